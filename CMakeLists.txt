@@ -1,0 +1,63 @@
+cmake_minimum_required(VERSION 3.21)
+
+file(STRINGS include/tilelore/base.h version_lines REGEX "^#define TLR_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version_numbers "${version_lines}")
+list(JOIN version_numbers . version)
+project(tilelore VERSION ${version} LANGUAGES C
+  DESCRIPTION "Exact, fast paths and sight for tile worlds of any shape")
+
+include(CMakeDependentOption)
+include(GNUInstallDirs)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(embedded OFF)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+  endif()
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+  set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+else()
+  set(embedded ON)
+endif()
+
+option(TILELORE_CORE_ONLY "Build only the core, which needs nothing but a C compiler" ${embedded})
+option(TILELORE_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
+option(TILELORE_WERROR "Treat warnings as errors" OFF)
+option(TILELORE_TESTS "Build the tests (needs cmocka)" OFF)
+cmake_dependent_option(TILELORE_BENCH "Build the benchmarks (needs libtcod and Boost.Graph)" OFF
+  "NOT TILELORE_CORE_ONLY" OFF)
+cmake_dependent_option(TILELORE_EXAMPLES "Build the examples (needs SDL2)" OFF
+  "NOT TILELORE_CORE_ONLY" OFF)
+
+include(cmake/Targets.cmake)
+
+set(core_sources)
+foreach(room base surface world move sight view scene gen)
+  file(GLOB_RECURSE room_sources CONFIGURE_DEPENDS src/${room}/*.c)
+  list(APPEND core_sources ${room_sources})
+endforeach()
+tilelore_library(tilelore SOURCES ${core_sources} DESCRIPTION "${PROJECT_DESCRIPTION}")
+
+if(NOT TILELORE_CORE_ONLY)
+  find_package(PkgConfig REQUIRED)
+  foreach(folder src/io src/draw src/threads apps/cli)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+      add_subdirectory(${folder})
+    endif()
+  endforeach()
+endif()
+
+if(TILELORE_EXAMPLES AND EXISTS ${PROJECT_SOURCE_DIR}/examples/CMakeLists.txt)
+  add_subdirectory(examples)
+endif()
+if(TILELORE_BENCH)
+  add_subdirectory(bench)
+endif()
+if(TILELORE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(TILELORE_INSTALL)
+  include(cmake/Install.cmake)
+endif()

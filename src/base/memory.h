@@ -1,0 +1,40 @@
+/* Allocation through the caller's hook. Each function returns NULL or false when memory runs out. */
+#ifndef TLRI_MEMORY_H
+#define TLRI_MEMORY_H
+
+#include <tilelore/base.h>
+
+/* The given allocator, or the C library's for NULL. */
+tlr_allocator tlri_allocator(const tlr_allocator *given);
+
+void *tlri_alloc(const tlr_allocator *allocator, size_t count, size_t size);
+
+/* With the C library's allocator, large blocks cost nothing until they are touched. */
+void *tlri_alloc_zero(const tlr_allocator *allocator, size_t count, size_t size);
+
+void *tlri_duplicate(const tlr_allocator *allocator, const void *block, size_t count, size_t size);
+void tlri_free(const tlr_allocator *allocator, void *block);
+
+/* A growable array, empty when zeroed. Free its `items` with tlri_free(). */
+#define TLRI_ARRAY(type)                                                                           \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        size_t count, capacity;                                                                    \
+    }
+
+/* `items` is the address of the array's pointer. */
+bool tlri_grow(const tlr_allocator *allocator, void *items, size_t *capacity, size_t wanted,
+               size_t size);
+
+/* Makes room for `wanted` items in all. */
+#define TLRI_RESERVE(allocator, array, wanted)                                                     \
+    ((size_t)(wanted) <= (array)->capacity ||                                                      \
+     tlri_grow(allocator, &(array)->items, &(array)->capacity, wanted, sizeof *(array)->items))
+
+#define TLRI_PUSH(allocator, array, item)                                                          \
+    (TLRI_RESERVE(allocator, array, (array)->count + 1) &&                                         \
+     ((array)->items[(array)->count++] = (item), true))
+
+typedef TLRI_ARRAY(tlr_cell) tlri_cell_array;
+
+#endif

@@ -1,0 +1,112 @@
+/* The inside of a surface, and its steps without checks. Cells and slots given here are valid. */
+#ifndef TLRI_SURFACE_H
+#define TLRI_SURFACE_H
+
+#include "base/integers.h"
+#include "surface/lattice.h"
+
+#include <tilelore/surface.h>
+
+/* A stored neighbour is a cell with this bit set when the step mirrors, or else TLR_NO_CELL. */
+#define TLRI_MIRRORED (UINT32_C(1) << 31)
+
+struct tlr_surface {
+    long references;
+    tlr_allocator allocator;
+    tlr_surface_info info;
+    tlr_surface_def def; /* what it was built from, without the two pointers */
+
+    /* Flat surfaces compute their steps. */
+    tlri_lattice lattice;
+    tlri_divisor by_width, by_height;
+
+    /* The others store them: slot s of cell c is half-edge first_edge[c] + s. */
+    uint32_t *first_edge; /* cell_count + 1 entries */
+    uint32_t *neighbours;
+    uint8_t *backs;
+};
+
+/* A zeroed surface with one reference, or NULL. tlr_surface_destroy() takes it at any stage. */
+tlr_surface *tlri_surface_new(const tlr_allocator *allocator);
+
+/* Allocates the three arrays of the stored form, unfilled. */
+bool tlri_surface_alloc_edges(tlr_surface *surface, uint32_t cell_count, uint32_t edge_count);
+
+/* Sets up a flat shape from surface->def. */
+tlr_status tlri_flat_init(tlr_surface *surface, tlr_error *error);
+
+/* Another reference, for tlr_surface_destroy() to give back. */
+tlr_surface *tlri_surface_share(const tlr_surface *surface);
+
+/* Whether the two have the same cells with the same steps, in the same form. */
+bool tlri_surface_equal(const tlr_surface *a, const tlr_surface *b);
+
+/* Squares in straight rows and columns, which the bit-row kernels need. They may wrap. */
+TLRI_INLINE bool tlri_is_square_grid(const tlr_surface *surface) {
+    return surface->info.flat && surface->info.pattern == TLR_SQUARE &&
+           surface->info.layout == TLR_LAYOUT_DEFAULT;
+}
+
+TLRI_INLINE tlr_coords tlri_coords(const tlr_surface *surface, tlr_cell cell) {
+    uint32_t row = tlri_divide(cell, surface->by_width);
+    uint32_t level = tlri_divide(row, surface->by_height);
+    return (tlr_coords){(int32_t)(cell - row * (uint32_t)surface->info.width),
+                        (int32_t)(row - level * (uint32_t)surface->info.height), (int32_t)level};
+}
+
+/* The cell at any place of a level: wrapped where the surface wraps, else TLR_NO_CELL. */
+TLRI_INLINE tlr_cell tlri_cell_at(const tlr_surface *surface, tlri_place place, int32_t level) {
+    const tlr_surface_info *info = &surface->info;
+    if (TLRI_UNLIKELY((uint32_t)place.x >= (uint32_t)info->width)) {
+        if (!info->wraps_x) return TLR_NO_CELL;
+        place.x = (int32_t)tlri_floor_mod(place.x, info->width);
+    }
+    if (TLRI_UNLIKELY((uint32_t)place.y >= (uint32_t)info->height)) {
+        if (!info->wraps_y) return TLR_NO_CELL;
+        place.y = (int32_t)tlri_floor_mod(place.y, info->height);
+    }
+    return (tlr_cell)((level * info->height + place.y) * info->width + place.x);
+}
+
+TLRI_INLINE uint32_t tlri_degree(const tlr_surface *surface, tlr_cell cell) {
+    if (surface->info.flat) return surface->lattice.degree;
+    return surface->first_edge[cell + 1] - surface->first_edge[cell];
+}
+
+TLRI_INLINE tlr_step tlri_stored_step(const tlr_surface *surface, uint32_t edge) {
+    uint32_t neighbour = surface->neighbours[edge];
+    if (neighbour == TLR_NO_CELL) return (tlr_step){TLR_NO_CELL, 0, false};
+    return (tlr_step){neighbour & ~TLRI_MIRRORED, surface->backs[edge], neighbour >= TLRI_MIRRORED};
+}
+
+TLRI_INLINE tlr_step tlri_step(const tlr_surface *surface, tlr_cell cell, uint32_t slot) {
+    if (!surface->info.flat) return tlri_stored_step(surface, surface->first_edge[cell] + slot);
+    tlr_coords at = tlri_coords(surface, cell);
+    tlri_place place = {at.x, at.y};
+    tlr_cell next =
+        tlri_cell_at(surface, tlri_lattice_move(&surface->lattice, place, slot), at.level);
+    if (next == TLR_NO_CELL) return (tlr_step){TLR_NO_CELL, 0, false};
+    return (tlr_step){next, tlri_kind_at(&surface->lattice, place)->back[slot], false};
+}
+
+/* Numbers half-edges for the layers that are kept by edge. A flat cell has eight numbers. */
+TLRI_INLINE uint64_t tlri_edge_index(const tlr_surface *surface, tlr_cell cell, uint32_t slot) {
+    return (surface->info.flat ? (uint64_t)cell * 8 : surface->first_edge[cell]) + slot;
+}
+
+TLRI_INLINE uint64_t tlri_edge_index_count(const tlr_surface *surface) {
+    return tlri_edge_index(surface, surface->info.cell_count, 0);
+}
+
+/* The two ways round a corner where four squares meet: through `slot`, and through the next. */
+typedef struct tlri_diagonal {
+    tlr_step across; /* as tlr_surface_diagonal() gives it */
+    tlr_cell side[2];
+    uint32_t onward[2]; /* the slot of each side cell that leads on to `across` */
+} tlri_diagonal;
+
+/* False where no such corner follows `slot`. */
+bool tlri_find_diagonal(const tlr_surface *surface, tlr_cell cell, uint32_t slot,
+                        tlri_diagonal *diagonal);
+
+#endif

@@ -1,0 +1,39 @@
+/* One-way links between any two cells, listed from both of their ends. */
+#ifndef TLRI_LINKS_H
+#define TLRI_LINKS_H
+
+#include "world/world.h"
+
+/* TLRI_OUT lists the links that leave a cell, TLRI_IN those that arrive. */
+typedef enum tlri_way { TLRI_OUT, TLRI_IN } tlri_way;
+
+typedef struct tlri_link {
+    tlr_cell ends[2]; /* from, to: a list by `way` shares ends[way], and rises by ends[!way] */
+    int32_t factor;   /* its length is factor * TLRI_STRAIGHT */
+    uint32_t next[2];
+} tlri_link;
+
+typedef struct tlri_links {
+    TLRI_ARRAY(tlri_link) pool; /* entry 0 stands for "none" */
+    uint32_t first_free;
+    uint32_t count;
+    tlri_map heads[2];
+    uint64_t *linked[2]; /* the cells that have a list, so that most skip the map */
+} tlri_links;
+
+TLRI_INLINE uint32_t tlri_link_count(const tlr_world *world) {
+    return world->links ? world->links->count : 0;
+}
+
+TLRI_INLINE const tlri_link *tlri_first_link(const tlr_world *world, tlr_cell cell, tlri_way way) {
+    const tlri_links *links = world->links;
+    if (!links || !tlri_bit(links->linked[way], cell)) return NULL;
+    return &links->pool.items[*tlri_map_find(&links->heads[way], cell)];
+}
+
+TLRI_INLINE const tlri_link *tlri_next_link(const tlr_world *world, const tlri_link *link,
+                                            tlri_way way) {
+    return link->next[way] ? &world->links->pool.items[link->next[way]] : NULL;
+}
+
+#endif

@@ -1,0 +1,153 @@
+/*
+ * The inside of a world, as the kernels read it. A layer is NULL until it is first used.
+ * Choose a kernel by a layer's count and not by its pointer: only the count forgets past edits.
+ */
+#ifndef TLRI_WORLD_H
+#define TLRI_WORLD_H
+
+#include "base/bitgrid.h"
+#include "base/error.h"
+#include "base/map.h"
+#include "base/memory.h"
+#include "surface/surface.h"
+
+#include <tilelore/world.h>
+
+/*
+ * A multiplier is kept as a whole number of 1/TLRI_FACTOR_ONE. A step costs its factor times one of
+ * the two lengths below, whose ratio is a convergent of the square root of 2. So nothing is rounded.
+ */
+enum { TLRI_FACTOR_ONE = 36000, TLRI_STRAIGHT = 80782, TLRI_DIAGONAL = 114243 };
+
+/* Indexes the arrays of two below. TLR_BLOCKS_* is 1 << kind. */
+typedef enum tlri_wall_kind { TLRI_MOVE, TLRI_SIGHT, TLRI_WALL_KINDS } tlri_wall_kind;
+
+/* The cells that block, whether by their ground or by an object stamped on them. */
+typedef struct tlri_walls {
+    uint64_t *cells;
+    uint32_t count;
+    tlri_bitgrid rows, columns; /* the same bits again, on a square grid only */
+    tlri_map stamps;            /* cell -> twice its objects, plus 1 if its ground blocks */
+} tlri_walls;
+
+typedef struct tlri_edge_walls {
+    uint64_t *bits; /* by tlri_edge_index(), set on both sides */
+    uint64_t count;
+} tlri_edge_walls;
+
+typedef struct tlri_values {
+    int32_t *cells;
+    uint32_t count; /* cells that differ from plain ground */
+} tlri_values;
+
+typedef struct tlri_range {
+    int32_t least, most;
+} tlri_range;
+
+typedef struct tlri_terrain_kind {
+    char *name;
+    uint32_t flags;
+    uint32_t count; /* cells of this terrain */
+} tlri_terrain_kind;
+
+typedef struct tlri_named_layer {
+    char *name;
+    tlri_values values;
+} tlri_named_layer;
+
+/* What an edit changed. The first two equal TLR_BLOCKS_*. */
+typedef enum tlri_change {
+    TLRI_CHANGED_MOVE = 1,
+    TLRI_CHANGED_SIGHT = 2,
+    TLRI_CHANGED_MOVE_EDGE = 4,
+    TLRI_CHANGED_SIGHT_EDGE = 8,
+    TLRI_CHANGED_COST = 16,
+    TLRI_CHANGED_ELEVATION = 32,
+    TLRI_CHANGED_TERRAIN = 64,
+    TLRI_CHANGED_LINK = 128,
+    TLRI_CHANGED_COVER = 256 /* features and spans */
+} tlri_change;
+
+typedef struct tlri_edit {
+    tlri_change change;
+    tlr_cell cell;  /* TLR_NO_CELL when the whole layer was replaced */
+    tlr_cell other; /* the far end of an edge or a link, else TLR_NO_CELL */
+} tlri_edit;
+
+/*
+ * Hears of each change, one at a time and just after it is made. It cannot refuse one: a watcher
+ * that runs out of memory marks itself out of date, and its questions fall back to searching.
+ */
+typedef struct tlri_watcher {
+    void (*changed)(struct tlri_watcher *watcher, const tlri_edit *edit);
+    struct tlri_watcher *next;
+} tlri_watcher;
+
+struct tlr_world {
+    long references;
+    tlr_allocator allocator;
+    tlr_surface *surface;
+    uint32_t cell_count;
+    uint64_t revision; /* rises with each change, so that a paused search can tell */
+    tlri_watcher *watchers;
+
+    tlri_walls walls[TLRI_WALL_KINDS];
+    tlri_edge_walls edges[TLRI_WALL_KINDS];
+    tlri_values cost;        /* factors */
+    tlri_range cost_range;   /* exact, over all cells */
+    tlri_range *cost_ranges; /* the tree that keeps it so */
+    tlri_values elevation;
+    uint8_t *terrain;
+    tlri_terrain_kind *terrain_kinds; /* TLR_TERRAIN_KINDS of them, made with `terrain` */
+    TLRI_ARRAY(tlri_named_layer) named;
+    struct tlri_links *links;
+    struct tlri_features *features;
+    struct tlri_spans *spans;
+    tlri_offset origin;
+
+    tlr_error error;
+};
+
+/* Another reference, for tlr_world_destroy() to give back. Whatever points at a world holds one. */
+tlr_world *tlri_world_share(const tlr_world *world);
+
+/* Adding or removing a watcher counts as an edit: it needs the world to itself. */
+void tlri_world_watch(tlr_world *world, tlri_watcher *watcher);
+void tlri_world_unwatch(tlr_world *world, tlri_watcher *watcher);
+void tlri_world_changed(tlr_world *world, tlri_change change, tlr_cell cell, tlr_cell other);
+
+/* TLR_OK, or an error whose sentence calls the cell `role`, such as "the goal". */
+tlr_status tlri_cell_error(const tlr_world *world, tlr_cell cell, const char *role,
+                           tlr_error *error);
+
+TLRI_INLINE tlr_status tlri_check_cell(const tlr_world *world, tlr_cell cell, const char *role,
+                                       tlr_error *error) {
+    return cell < world->cell_count ? TLR_OK : tlri_cell_error(world, cell, role, error);
+}
+
+/* Rounds a multiplier to a factor, or explains its limits in a sentence about `role`. */
+tlr_status tlri_make_factor(double multiplier, const char *role, int32_t *factor, tlr_error *error);
+
+TLRI_INLINE bool tlri_blocked(const tlr_world *world, tlri_wall_kind kind, tlr_cell cell) {
+    return world->walls[kind].cells && tlri_bit(world->walls[kind].cells, cell);
+}
+
+TLRI_INLINE bool tlri_edge_blocked(const tlr_world *world, tlri_wall_kind kind, tlr_cell cell,
+                                   uint32_t slot) {
+    return world->edges[kind].count &&
+           tlri_bit(world->edges[kind].bits, tlri_edge_index(world->surface, cell, slot));
+}
+
+TLRI_INLINE int32_t tlri_factor(const tlr_world *world, tlr_cell cell) {
+    return world->cost.cells ? world->cost.cells[cell] : TLRI_FACTOR_ONE;
+}
+
+TLRI_INLINE int32_t tlri_elevation(const tlr_world *world, tlr_cell cell) {
+    return world->elevation.cells ? world->elevation.cells[cell] : 0;
+}
+
+TLRI_INLINE uint32_t tlri_terrain(const tlr_world *world, tlr_cell cell) {
+    return world->terrain ? world->terrain[cell] : 0;
+}
+
+#endif

@@ -1,0 +1,42 @@
+# Each FOLDER/NAME.c is the cmocka program test-FOLDER-NAME, labelled FOLDER.
+# A folder with a CMakeLists.txt of its own adds its tests itself.
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+get_property(libraries GLOBAL PROPERTY TILELORE_STATIC_LIBRARIES)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c oracles/*.c)
+add_library(test-support STATIC ${support_sources})
+tilelore_c11(test-support)
+target_include_directories(test-support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(test-support PUBLIC _POSIX_C_SOURCE=200809L
+  TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(test-support PUBLIC ${libraries} PkgConfig::cmocka Threads::Threads m)
+
+set(folders unit exhaustive)
+if(NOT TILELORE_CORE_ONLY)
+  list(APPEND folders threads formats reference)
+endif()
+foreach(folder ${folders})
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
+  foreach(source ${sources})
+    cmake_path(GET source STEM name)
+    add_executable(test-${folder}-${name} ${source})
+    tilelore_c11(test-${folder}-${name})
+    target_link_libraries(test-${folder}-${name} PRIVATE test-support)
+    add_test(NAME ${folder}-${name} COMMAND test-${folder}-${name})
+    set_tests_properties(${folder}-${name} PROPERTIES LABELS ${folder} TIMEOUT 600)
+    if(folder STREQUAL reference AND NOT DEFINED ENV{TILELORE_DATA})
+      set_tests_properties(${folder}-${name} PROPERTIES SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
+    endif()
+  endforeach()
+endforeach()
+
+if(NOT TILELORE_CORE_ONLY)
+  file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+  foreach(list ${lists})
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endif()

@@ -1,0 +1,35 @@
+/* A path as a kernel found it, and its finishing into the path that the caller sees. */
+#ifndef TLRI_ROUTE_H
+#define TLRI_ROUTE_H
+
+#include "move/rules.h"
+
+/* Empty when zeroed. A kernel sets the first three members, and grows `cells` by rules->allocator.
+ */
+typedef struct tlri_route {
+    tlri_cell_array cells; /* from start to goal, both included */
+    tlr_cost cost;
+
+    /*
+     * On a square grid only: each cell lies along a row, column or diagonal from the one before,
+     * and those between are left out. Where the grid wraps, a run is shorter than half the way
+     * round.
+     */
+    bool sparse;
+
+    tlri_cell_array spare;
+    TLRI_ARRAY(tlr_cost) costs;
+    tlri_moves moves;
+    tlr_path path;
+} tlri_route;
+
+void tlri_route_release(tlri_route *route, const tlr_allocator *allocator);
+
+/*
+ * Points *path at the answer, and returns `status` or a failure. After TLR_FOUND and TLR_PARTIAL
+ * it gives the route the look and the form that the options ask for; otherwise the path is empty.
+ */
+tlr_status tlri_route_finish(tlri_route *route, tlri_rules *rules, tlr_status status,
+                             const tlr_path **path);
+
+#endif

@@ -1,0 +1,174 @@
+/*
+ * The rules of one question, resolved from its options, its mover and the world as it is now.
+ * They are the only statement of where a unit may stand, where it may step and what that costs.
+ */
+#ifndef TLRI_RULES_H
+#define TLRI_RULES_H
+
+#include "move/nodes.h"
+#include "world/links.h"
+#include "world/query.h"
+
+#include <tilelore/move.h>
+
+/* What a mover's definition comes to. A question without a mover has a gait too. */
+typedef struct tlri_gait {
+    tlr_diagonals diagonals;    /* TLR_DIAGONALS_NONE where the pattern has no corners to cross */
+    int64_t straight, diagonal; /* a step costs its length times the factor of the cell entered */
+    uint32_t size;
+    const int32_t *terrain; /* TLR_TERRAIN_KINDS factors, 0 for impassable; NULL if all are 1 */
+    int32_t max_climb, max_drop;
+    tlr_cost climb_cost;
+} tlri_gait;
+
+/* What is in force beyond walls and the factors of cells. Under fog, FOG stands in for the rest. */
+typedef enum tlri_extra {
+    TLRI_EXTRA_EDGES = 1,
+    TLRI_EXTRA_LINKS = 2,
+    TLRI_EXTRA_CLIMBING = 4,
+    TLRI_EXTRA_FOG = 8,
+    TLRI_EXTRA_OCCUPIED = 16,
+    TLRI_EXTRA_CALLBACK = 32,
+    TLRI_EXTRA_UNMAPPED = 64 /* the mover ran out of memory, so `walls` is not to be trusted */
+} tlri_extra;
+
+/* A direction counts half slots: 2 * slot crosses that edge, and one more the corner after it. */
+enum { TLRI_BY_LINK = UINT16_MAX };
+
+typedef struct tlri_move {
+    tlr_cost cost;      /* above 0, at most TLR_MAX_COST */
+    tlr_cell cell;      /* the other end */
+    uint16_t out, back; /* the direction of each end from the other, or TLRI_BY_LINK */
+} tlri_move;
+
+typedef TLRI_ARRAY(tlri_move) tlri_moves;
+
+/* The cells that a unit covers, and the memory that finding them needs. */
+typedef struct tlri_footprint {
+    tlri_cell_array cells;
+    tlri_nodes seen;
+} tlri_footprint;
+
+/* Keep one, zeroed at first, in your scratch: it owns memory, which it reuses when resolved again.
+ */
+typedef struct tlri_rules {
+    const tlr_world *world;
+    const tlr_surface *surface;
+    const tlr_allocator *allocator;
+    tlr_error *error;
+
+    /* The first failure (memory, a bad callback) while steps were listed. Check it at the end. */
+    tlr_status status;
+
+    tlr_path_options options; /* checked, with defaults filled in */
+    tlri_gait gait;
+    tlr_cell start; /* whose footprint is never occupied; may be TLR_NO_CELL */
+    uint32_t extras;
+
+    /* Where the unit cannot stand, by walls, terrain and size. Its arrays may be NULL if empty. */
+    const tlri_walls *walls;
+
+    /* Bounds on the factors of cells. Under fog `least` ignores the unknown, and `most` is loose.
+     */
+    tlri_range factors;
+    int32_t least_share; /* of a callback, as a factor; TLRI_FACTOR_ONE without one */
+
+    tlri_footprint footprint;
+    tlri_nodes fits; /* remembers which cells a big unit fits, where `walls` cannot tell */
+    tlri_nodes own;  /* the cells that a big unit covers at the start */
+} tlri_rules;
+
+/* Checks the options (NULL for defaults) and `start`; failures go to query->error. */
+tlr_status tlri_rules_resolve(tlri_rules *rules, tlr_query *query, const tlr_path_options *options,
+                              tlr_cell start);
+
+/* A mover's own rules, with nothing of a question. Resolve them again after each edit. */
+void tlri_rules_of_mover(tlri_rules *rules, const tlr_mover *mover, const tlr_allocator *allocator,
+                         tlr_error *error);
+
+void tlri_rules_release(tlri_rules *rules);
+
+/* Checks and converts the rules that a mover and a question share. */
+tlr_status tlri_gait_init(tlri_gait *gait, const tlr_surface *surface, tlr_diagonals diagonals,
+                          uint32_t straight, uint32_t diagonal, tlr_error *error);
+
+/* Each records the failure, unless one came before, and returns rules->status. */
+tlr_status tlri_rules_out_of_memory(tlri_rules *rules);
+tlr_status tlri_rules_overflow(tlri_rules *rules); /* a sum passed TLR_MAX_COST */
+
+/* Only `walls` matters, and a step costs its length times factors.least. Turn costs are apart. */
+TLRI_INLINE bool tlri_rules_uniform(const tlri_rules *rules) {
+    return !rules->extras && rules->factors.least == rules->factors.most;
+}
+
+/* Whether the question adds nothing to its mover's rules, so that what the mover derived holds. */
+TLRI_INLINE bool tlri_rules_are_movers(const tlri_rules *rules) {
+    return rules->options.mover && !rules->options.turn_cost &&
+           !(rules->extras &
+             (TLRI_EXTRA_FOG | TLRI_EXTRA_OCCUPIED | TLRI_EXTRA_CALLBACK | TLRI_EXTRA_UNMAPPED));
+}
+
+TLRI_INLINE bool tlri_in_walls(const tlri_walls *walls, tlr_cell cell) {
+    return walls->cells && tlri_bit(walls->cells, cell);
+}
+
+/* ---- Standing ---- */
+
+bool tlri_can_stand_slowly(tlri_rules *rules, tlr_cell cell);
+
+TLRI_INLINE bool tlri_can_stand(tlri_rules *rules, tlr_cell cell) {
+    if (rules->extras & (TLRI_EXTRA_FOG | TLRI_EXTRA_OCCUPIED | TLRI_EXTRA_UNMAPPED)) {
+        return tlri_can_stand_slowly(rules, cell);
+    }
+    return !tlri_in_walls(rules->walls, cell);
+}
+
+/* ---- Costs ---- */
+
+/* Two multipliers make a third, rounded and limited like any other. */
+TLRI_INLINE int32_t tlri_factor_product(int32_t a, int32_t b) {
+    int64_t product = ((int64_t)a * b + TLRI_FACTOR_ONE / 2) / TLRI_FACTOR_ONE;
+    return (int32_t)TLRI_MAX(TLRI_FACTOR_ONE / 1000, TLRI_MIN(product, TLRI_FACTOR_ONE * 10000));
+}
+
+/* The factor of an explored cell where the unit can stand: its cost times its terrain's. */
+TLRI_INLINE int32_t tlri_entry_factor(const tlri_rules *rules, tlr_cell cell) {
+    int32_t factor = tlri_factor(rules->world, cell);
+    if (!rules->gait.terrain) return factor;
+    return tlri_factor_product(factor, rules->gait.terrain[tlri_terrain(rules->world, cell)]);
+}
+
+/* ---- Steps ---- */
+
+/*
+ * Replaces `moves` with the legal steps out of a cell (TLRI_OUT) or into it (TLRI_IN), in a fixed
+ * order. The unit can stand on `cell`. One neighbour may come up twice. Free moves->items with
+ * rules->allocator. A failure leaves some out, and sets rules->status.
+ */
+void tlri_list_moves(tlri_rules *rules, tlr_cell cell, tlri_way way, tlri_moves *moves);
+
+/* The cheapest legal step between two cells, by way of `moves`, or NULL. */
+const tlri_move *tlri_find_move(tlri_rules *rules, tlr_cell from, tlr_cell to, tlri_moves *moves);
+
+/* The cost of the one step out of `from` in a direction; TLR_COST_INFINITE if it is not legal. */
+tlri_move tlri_move_towards(tlri_rules *rules, tlr_cell from, uint32_t direction);
+
+/*
+ * The same steps on a square grid with no extras, from its bit rows, as a mask of the 3 by 3 cells
+ * round (x, y): bit 3 * (dy + 1) + dx + 1. It knows nothing of wrap.
+ */
+TLRI_INLINE uint32_t tlri_grid_exits(const uint8_t *row, ptrdiff_t stride, int32_t x,
+                                     tlr_diagonals diagonals) {
+    uint32_t open = ~(uint32_t)((tlri_row_bits(row - stride, x - 1) & 7) |
+                                (tlri_row_bits(row, x - 1) & 7) << 3 |
+                                (tlri_row_bits(row + stride, x - 1) & 7) << 6);
+    uint32_t upright = open & 0202, level = open & 0050;
+    uint32_t beside = upright << 1 | upright >> 1, above = level << 3 | level >> 3;
+    uint32_t corners = diagonals == TLR_DIAGONALS_STRICT ? beside & above
+                       : diagonals == TLR_DIAGONALS_ONE  ? beside | above
+                       : diagonals == TLR_DIAGONALS_NONE ? 0
+                                                         : 0505;
+    return open & (0252 | corners);
+}
+
+#endif

@@ -3,6 +3,7 @@
 #define TLRI_SURFACE_H
 
 #include "base/integers.h"
+#include "surface/geometry.h"
 #include "surface/lattice.h"
 
 #include <tilelore/surface.h>
@@ -24,6 +25,17 @@ struct tlr_surface {
     uint32_t *first_edge; /* cell_count + 1 entries */
     uint32_t *neighbours;
     uint8_t *backs;
+
+    /*
+     * Every cell is the pattern's regular polygon and every seam a symmetry of its lattice, so a ray
+     * crosses seams by `back` and `mirrored` alone. Too many or too few cells may meet at a corner.
+     */
+    bool is_lattice;
+
+    tlr_topology topology;
+    tlri_geometry geometry;
+    int32_t *latitudes;           /* of a stored surface */
+    struct tlri_locator *locator; /* finds the cell at a point, where there is geometry */
 };
 
 /* A zeroed surface with one reference, or NULL. tlr_surface_destroy() takes it at any stage. */

@@ -1,0 +1,39 @@
+/* Where the cells of a stored surface lie in space. Flat surfaces have their lattice instead. */
+#ifndef TLRI_GEOMETRY_H
+#define TLRI_GEOMETRY_H
+
+#include "base/space.h"
+
+#include <tilelore/surface_geometry.h>
+
+/*
+ * The radius of every sphere. Its centres and corners lie on it, and each has its exact opposite.
+ * Its edges are arcs of great circles. A hex is the region that is nearest to its centre.
+ */
+enum { TLRI_SPHERE_SCALE = 1 << 20 };
+
+typedef struct tlri_geometry {
+    tlri_position *centres; /* NULL for a graph that was given no positions */
+
+    /*
+     * By half-edge: slot s runs from corner s to the next. Cells that share a corner have the very
+     * same integers for it, except at a tunnel's two mouths and where the caller gave them.
+     */
+    tlri_position *corners;
+
+    /* The caller sees origin + position * scale. */
+    tlr_vector origin;
+    double scale;
+
+    /*
+     * Distances between centres. No step covers more than `longest_step` for each unit of its
+     * length, diagonals included, so the straight distance divided by it bounds any path. Both are
+     * at least 1.
+     */
+    int64_t mean_step, longest_step;
+
+    /* Lengths in space are those on the surface. Not so where a flat sheet was bent into shape. */
+    bool true_lengths;
+} tlri_geometry;
+
+#endif

@@ -1,0 +1,14 @@
+/* Latitude and north in integers, on any surface. Cells given here are valid. */
+#ifndef TLRI_NORTH_H
+#define TLRI_NORTH_H
+
+#include "base/trig.h"
+#include "surface/surface.h"
+
+/* From TLRI_QUARTER_TURN at the north pole to its negative at the south pole. */
+int32_t tlri_latitude(const tlr_surface *surface, tlr_cell cell);
+
+/* Clockwise from the way through slot 0, with the cell's slots spread evenly round the turn. */
+tlri_angle tlri_north(const tlr_surface *surface, tlr_cell cell);
+
+#endif

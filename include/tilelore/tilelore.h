@@ -1,4 +1,5 @@
-/* All of tilelore's core. File formats and drawing are separate libraries with their own headers. */
+/* All of tilelore's core. File formats and drawing are separate libraries with their own headers.
+ */
 #ifndef TILELORE_H
 #define TILELORE_H
 

@@ -149,7 +149,8 @@ typedef struct tlr_link {
 TLR_API tlr_status tlr_world_set_link(tlr_world *world, tlr_cell from, tlr_cell to, double length);
 TLR_API tlr_status tlr_world_remove_link(tlr_world *world, tlr_cell from, tlr_cell to);
 
-/* Writes up to `capacity` of the links out of a cell, by rising `to`, and returns how many exist. */
+/* Writes up to `capacity` of the links out of a cell, by rising `to`, and returns how many exist.
+ */
 TLR_API size_t tlr_world_links(const tlr_world *world, tlr_cell from, tlr_link *links,
                                size_t capacity);
 

@@ -1,4 +1,5 @@
-/* A hash map from 32-bit keys to 32-bit values, for what only a few cells have. Empty when zeroed. */
+/* A hash map from 32-bit keys to 32-bit values, for what only a few cells have. Empty when zeroed.
+ */
 #ifndef TLRI_MAP_H
 #define TLRI_MAP_H
 

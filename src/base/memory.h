@@ -1,4 +1,5 @@
-/* Allocation through the caller's hook. Each function returns NULL or false when memory runs out. */
+/* Allocation through the caller's hook. Each function returns NULL or false when memory runs out.
+ */
 #ifndef TLRI_MEMORY_H
 #define TLRI_MEMORY_H
 

@@ -27,8 +27,9 @@ struct tlr_surface {
     uint8_t *backs;
 
     /*
-     * Every cell is the pattern's regular polygon and every seam a symmetry of its lattice, so a ray
-     * crosses seams by `back` and `mirrored` alone. Too many or too few cells may meet at a corner.
+     * Every cell is the pattern's regular polygon and every seam a symmetry of its lattice, so a
+     * ray crosses seams by `back` and `mirrored` alone. Too many or too few cells may meet at a
+     * corner.
      */
     bool is_lattice;
 

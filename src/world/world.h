@@ -15,7 +15,8 @@
 
 /*
  * A multiplier is kept as a whole number of 1/TLRI_FACTOR_ONE. A step costs its factor times one of
- * the two lengths below, whose ratio is a convergent of the square root of 2. So nothing is rounded.
+ * the two lengths below, whose ratio is a convergent of the square root of 2. So nothing is
+ * rounded.
  */
 enum { TLRI_FACTOR_ONE = 36000, TLRI_STRAIGHT = 80782, TLRI_DIAGONAL = 114243 };
 
@@ -100,6 +101,7 @@ struct tlr_world {
     uint8_t *terrain;
     tlri_terrain_kind *terrain_kinds; /* TLR_TERRAIN_KINDS of them, made with `terrain` */
     TLRI_ARRAY(tlri_named_layer) named;
+    size_t named_pending; /* further items of `named`, made ready for a copy of cells */
     struct tlri_links *links;
     struct tlri_features *features;
     struct tlri_spans *spans;
@@ -115,6 +117,12 @@ tlr_world *tlri_world_share(const tlr_world *world);
 void tlri_world_watch(tlr_world *world, tlri_watcher *watcher);
 void tlri_world_unwatch(tlr_world *world, tlri_watcher *watcher);
 void tlri_world_changed(tlr_world *world, tlri_change change, tlr_cell cell, tlr_cell other);
+
+/* A game may hand over its whole array each turn. Watchers then hear of the few cells that differ.
+ */
+TLRI_INLINE bool tlri_is_small_edit(const tlr_world *world, uint64_t changed_cells) {
+    return changed_cells <= world->cell_count / 1024;
+}
 
 /* TLR_OK, or an error whose sentence calls the cell `role`, such as "the goal". */
 tlr_status tlri_cell_error(const tlr_world *world, tlr_cell cell, const char *role,

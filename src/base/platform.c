@@ -1,0 +1,41 @@
+#include "base/platform.h"
+
+#if defined(__GNUC__)
+/* NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes through it */
+void tlri_retain(long *references) {
+    __atomic_add_fetch(references, 1, __ATOMIC_RELAXED);
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): likewise */
+bool tlri_release(long *references) {
+    return __atomic_sub_fetch(references, 1, __ATOMIC_ACQ_REL) == 0;
+}
+#else
+#include <intrin.h>
+
+void tlri_retain(long *references) {
+    _InterlockedIncrement(references);
+}
+
+bool tlri_release(long *references) {
+    return _InterlockedDecrement(references) == 0;
+}
+#endif
+
+bool tlri_cpu_has_simd(void) {
+#if TLRI_HAS_AVX2 && defined(__GNUC__)
+    /* Every processor with these two has the rest of TLRI_AVX2. */
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+#elif TLRI_HAS_AVX2
+    enum { SYSTEM_SAVES_STATE = 1 << 27, WIDE_STATE = 6, AVX2_AND_BMI2 = 1 << 5 | 1 << 8 };
+    int registers[4];
+    __cpuid(registers, 1);
+    if (!(registers[2] & SYSTEM_SAVES_STATE) || (_xgetbv(0) & WIDE_STATE) != WIDE_STATE) {
+        return false;
+    }
+    __cpuidex(registers, 7, 0);
+    return (registers[1] & AVX2_AND_BMI2) == AVX2_AND_BMI2;
+#else
+    return false;
+#endif
+}

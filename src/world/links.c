@@ -1,0 +1,202 @@
+#include "world/links.h"
+
+#include "world/parts.h"
+#include "world/values.h"
+#include "world/walls.h"
+
+static void destroy_links(tlr_world *world) {
+    tlri_links *links = world->links;
+    if (!links) return;
+    for (int way = 0; way < 2; way++) {
+        tlri_map_destroy(&links->heads[way], &world->allocator);
+        tlri_free(&world->allocator, links->linked[way]);
+    }
+    tlri_free(&world->allocator, links->pool.items);
+    tlri_free(&world->allocator, links);
+    world->links = NULL;
+}
+
+static bool create_links(tlr_world *world) {
+    tlri_links *links = world->links = tlri_alloc_zero(&world->allocator, 1, sizeof *links);
+    if (!links) return false;
+    links->linked[TLRI_OUT] = tlri_new_cell_bits(world);
+    links->linked[TLRI_IN] = tlri_new_cell_bits(world);
+    if (links->linked[TLRI_OUT] && links->linked[TLRI_IN] &&
+        TLRI_PUSH(&world->allocator, &links->pool, (tlri_link){0})) {
+        return true;
+    }
+    destroy_links(world);
+    return false;
+}
+
+static bool reserve_links(tlr_world *world, size_t more) {
+    if (!more) return true;
+    if (!world->links && !create_links(world)) return false;
+    tlri_links *links = world->links;
+    size_t wanted = links->count + more;
+    return wanted < UINT32_MAX && TLRI_RESERVE(&world->allocator, &links->pool, wanted + 1) &&
+           tlri_map_reserve(&links->heads[TLRI_OUT], &world->allocator, wanted) &&
+           tlri_map_reserve(&links->heads[TLRI_IN], &world->allocator, wanted);
+}
+
+/* The index in a cell's list that points, or would point, at the link with these ends. */
+static uint32_t *place_in_list(tlri_links *links, const tlr_cell ends[2], tlri_way way) {
+    uint32_t *place = tlri_map_find(&links->heads[way], ends[way]);
+    while (place && *place && links->pool.items[*place].ends[!way] < ends[!way]) {
+        place = &links->pool.items[*place].next[way];
+    }
+    return place;
+}
+
+static tlri_link *find_link(const tlr_world *world, tlr_cell from, tlr_cell to) {
+    if (!world->links) return NULL;
+    const uint32_t *place = place_in_list(world->links, (tlr_cell[]){from, to}, TLRI_OUT);
+    tlri_link *link = place && *place ? &world->links->pool.items[*place] : NULL;
+    return link && link->ends[1] == to ? link : NULL;
+}
+
+static tlri_link *insert_link(tlri_links *links, tlr_cell from, tlr_cell to) {
+    uint32_t index = links->first_free ? links->first_free : (uint32_t)links->pool.count++;
+    tlri_link *link = &links->pool.items[index];
+    if (links->first_free) links->first_free = link->next[0];
+    *link = (tlri_link){.ends = {from, to}};
+    for (tlri_way way = TLRI_OUT; way <= TLRI_IN; way++) {
+        uint32_t *place = place_in_list(links, link->ends, way);
+        if (place) {
+            link->next[way] = *place;
+            *place = index;
+        } else {
+            tlri_map_put(&links->heads[way], link->ends[way], index);
+            tlri_set_bit(links->linked[way], link->ends[way]);
+        }
+    }
+    links->count++;
+    return link;
+}
+
+static void put_link(tlr_world *world, tlr_cell from, tlr_cell to, int32_t factor) {
+    tlri_link *link = find_link(world, from, to);
+    if (!link) link = insert_link(world->links, from, to);
+    if (link->factor == factor) return;
+    link->factor = factor;
+    tlri_world_changed(world, TLRI_CHANGED_LINK, from, to);
+}
+
+static void drop_link(tlr_world *world, tlr_cell from, tlr_cell to) {
+    tlri_link *link = find_link(world, from, to);
+    if (!link) return;
+    tlri_links *links = world->links;
+    for (tlri_way way = TLRI_OUT; way <= TLRI_IN; way++) {
+        *place_in_list(links, link->ends, way) = link->next[way];
+        if (*tlri_map_find(&links->heads[way], link->ends[way])) continue;
+        tlri_map_remove(&links->heads[way], link->ends[way]);
+        tlri_clear_bit(links->linked[way], link->ends[way]);
+    }
+    link->next[0] = links->first_free;
+    links->first_free = (uint32_t)(link - links->pool.items);
+    links->count--;
+    tlri_world_changed(world, TLRI_CHANGED_LINK, from, to);
+}
+
+static tlr_status check_link_ends(tlr_world *world, tlr_cell from, tlr_cell to) {
+    if (!world) return TLR_ERROR_ARGUMENT;
+    tlr_status status = tlri_check_cell(world, from, "the start of the link", &world->error);
+    return status < 0 ? status : tlri_check_cell(world, to, "the end of the link", &world->error);
+}
+
+tlr_status tlr_world_set_link(tlr_world *world, tlr_cell from, tlr_cell to, double length) {
+    int32_t factor = 0;
+    tlr_status status = check_link_ends(world, from, to);
+    if (status >= 0) status = tlri_make_factor(length, "the link's length", &factor, &world->error);
+    if (status < 0) return status;
+    if (from == to) {
+        return TLRI_FAIL(&world->error, TLR_ERROR_ARGUMENT, "a link cannot join a cell to itself");
+    }
+    if (!reserve_links(world, 1)) return TLRI_OUT_OF_MEMORY(&world->error);
+    put_link(world, from, to, factor);
+    return TLR_OK;
+}
+
+tlr_status tlr_world_remove_link(tlr_world *world, tlr_cell from, tlr_cell to) {
+    tlr_status status = check_link_ends(world, from, to);
+    if (status >= 0) drop_link(world, from, to);
+    return status;
+}
+
+size_t tlr_world_links(const tlr_world *world, tlr_cell from, tlr_link *links, size_t capacity) {
+    if (from >= tlr_world_cell_count(world)) return 0;
+    size_t count = 0;
+    for (const tlri_link *link = tlri_first_link(world, from, TLRI_OUT); link;
+         link = tlri_next_link(world, link, TLRI_OUT), count++) {
+        if (!links || count >= capacity) continue;
+        links[count] = (tlr_link){link->ends[1], (double)link->factor / TLRI_FACTOR_ONE};
+    }
+    return count;
+}
+
+static bool reserve_links_copy(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
+                               size_t count) {
+    size_t more = 0;
+    for (size_t i = 0; i < count; i++) more += tlr_world_links(source, cells[i], NULL, 0);
+    return reserve_links(world, more);
+}
+
+static void copy_links(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
+                       size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const tlri_link *link = tlri_first_link(world, cells[i], TLRI_OUT);
+        while (link) {
+            tlr_cell to = link->ends[1];
+            link = tlri_next_link(world, link, TLRI_OUT);
+            if (!find_link(source, cells[i], to)) drop_link(world, cells[i], to);
+        }
+        for (link = tlri_first_link(source, cells[i], TLRI_OUT); link;
+             link = tlri_next_link(source, link, TLRI_OUT)) {
+            put_link(world, cells[i], link->ends[1], link->factor);
+        }
+    }
+}
+
+/* The first cell at or after `from` that a link leaves, or the number of cells. */
+static tlr_cell next_linked_cell(const tlr_world *world, tlr_cell from) {
+    if (!world->links) return world->cell_count;
+    return (tlr_cell)tlri_next_bit(world->links->linked[TLRI_OUT], from, world->cell_count);
+}
+
+static bool clone_links(tlr_world *world, const tlr_world *source) {
+    if (!reserve_links(world, tlri_link_count(source))) return false;
+    for (tlr_cell cell = next_linked_cell(source, 0); cell < source->cell_count;
+         cell = next_linked_cell(source, cell + 1)) {
+        copy_links(world, source, &cell, 1);
+    }
+    return true;
+}
+
+static void save_links(const tlr_world *world, tlri_writer *writer) {
+    for (tlr_cell cell = next_linked_cell(world, 0); cell < world->cell_count;
+         cell = next_linked_cell(world, cell + 1)) {
+        for (const tlri_link *link = tlri_first_link(world, cell, TLRI_OUT); link;
+             link = tlri_next_link(world, link, TLRI_OUT)) {
+            tlri_write_number(writer, cell);
+            tlri_write_number(writer, link->ends[1]);
+            tlri_write_signed(writer, link->factor);
+        }
+    }
+}
+
+static tlr_status load_links(tlr_world *world, tlri_reader *reader) {
+    tlri_range bounds = tlri_layer_bounds(TLR_LAYER_COST);
+    while (reader->left) {
+        tlr_cell from = (tlr_cell)tlri_read_number(reader, world->cell_count - 1);
+        tlr_cell to = (tlr_cell)tlri_read_number(reader, world->cell_count - 1);
+        int32_t factor = (int32_t)tlri_read_signed(reader, bounds.least, bounds.most);
+        if (from == to) reader->failed = true;
+        if (reader->failed) break;
+        if (!reserve_links(world, 1)) return TLR_ERROR_MEMORY;
+        put_link(world, from, to, factor);
+    }
+    return TLR_OK;
+}
+
+const tlri_part tlri_links_part = {"LINK",     destroy_links, clone_links, reserve_links_copy,
+                                   copy_links, save_links,    load_links};

@@ -1,0 +1,135 @@
+/* The game's own layers, which are found by name. */
+#include "world/names.h"
+#include "world/packing.h"
+#include "world/parts.h"
+#include "world/values.h"
+
+static tlr_layer named_layer(size_t index) {
+    return (tlr_layer)(TLR_LAYER_FIRST_NAMED + index);
+}
+
+tlr_layer tlr_world_find_layer(const tlr_world *world, const char *name) {
+    for (size_t i = 0; world && name && i < world->named.count; i++) {
+        if (strcmp(world->named.items[i].name, name) == 0) return named_layer(i);
+    }
+    return TLR_NO_LAYER;
+}
+
+const char *tlr_world_layer_name(const tlr_world *world, tlr_layer layer) {
+    uint32_t index = layer - TLR_LAYER_FIRST_NAMED;
+    return world && index < world->named.count ? world->named.items[index].name : NULL;
+}
+
+/* Makes an empty layer after the last, which shows only once it is counted. NULL on failure. */
+static tlri_named_layer *add_pending_layer(tlr_world *world, const char *name) {
+    size_t index = world->named.count + world->named_pending;
+    if (index == TLR_MAX_NAMED_LAYERS) return NULL;
+    if (!TLRI_RESERVE(&world->allocator, &world->named, index + 1)) return NULL;
+    char *copy = tlri_copy_name(world, name);
+    if (!copy) return NULL;
+    world->named.items[index] = (tlri_named_layer){.name = copy};
+    world->named_pending++;
+    return &world->named.items[index];
+}
+
+static void show_pending_layers(tlr_world *world) {
+    world->named.count += world->named_pending;
+    world->named_pending = 0;
+}
+
+void tlri_named_cancel_copy(tlr_world *world) {
+    for (; world->named_pending; world->named_pending--) {
+        tlri_named_layer *layer =
+            &world->named.items[world->named.count + world->named_pending - 1];
+        tlri_free(&world->allocator, layer->name);
+        tlri_free(&world->allocator, layer->values.cells);
+    }
+}
+
+tlr_status tlr_world_add_layer(tlr_world *world, const char *name, tlr_layer *layer) {
+    if (!world) return TLR_ERROR_ARGUMENT;
+    tlr_status status = tlri_check_name(world, name);
+    if (status < 0) return status;
+    if (tlr_world_find_layer(world, name) == TLR_NO_LAYER) {
+        if (world->named.count == TLR_MAX_NAMED_LAYERS) {
+            return TLRI_FAIL(&world->error, TLR_ERROR_LIMIT, "a world has at most %d named layers",
+                             TLR_MAX_NAMED_LAYERS);
+        }
+        if (!add_pending_layer(world, name)) return TLRI_OUT_OF_MEMORY(&world->error);
+        show_pending_layers(world);
+    }
+    if (layer) *layer = tlr_world_find_layer(world, name);
+    return TLR_OK;
+}
+
+static void destroy_named(tlr_world *world) {
+    world->named_pending = world->named.count;
+    world->named.count = 0;
+    tlri_named_cancel_copy(world);
+    tlri_free(&world->allocator, world->named.items);
+}
+
+static bool clone_named(tlr_world *world, const tlr_world *source) {
+    for (size_t i = 0; i < source->named.count; i++) {
+        if (tlr_world_add_layer(world, source->named.items[i].name, NULL) < 0 ||
+            !tlri_values_clone(world, named_layer(i), source)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool reserve_named_copy(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
+                               size_t count) {
+    (void)cells, (void)count;
+    for (size_t i = 0; i < source->named.count; i++) {
+        const tlri_named_layer *wanted = &source->named.items[i];
+        tlr_layer found = tlr_world_find_layer(world, wanted->name);
+        tlri_named_layer *layer = found == TLR_NO_LAYER
+                                      ? add_pending_layer(world, wanted->name)
+                                      : &world->named.items[found - TLR_LAYER_FIRST_NAMED];
+        if (!layer) return false;
+        if (!wanted->values.count || layer->values.cells) continue;
+        layer->values.cells =
+            tlri_alloc_zero(&world->allocator, world->cell_count, sizeof(int32_t));
+        if (!layer->values.cells) return false;
+    }
+    return true;
+}
+
+/* A layer that only the copy has, such as the turn when each cell was last seen, is left alone. */
+static void copy_named(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
+                       size_t count) {
+    show_pending_layers(world);
+    for (size_t index = 0; index < source->named.count; index++) {
+        tlr_layer layer = tlr_world_find_layer(world, source->named.items[index].name);
+        for (size_t i = 0; i < count; i++) {
+            tlri_put_value(world, layer, cells[i],
+                           tlri_value(source, named_layer(index), cells[i]));
+        }
+    }
+}
+
+static void save_named(const tlr_world *world, tlri_writer *writer) {
+    for (size_t i = 0; i < world->named.count; i++) {
+        tlri_pack_name(writer, world->named.items[i].name);
+        tlri_values_save(world, named_layer(i), writer);
+    }
+}
+
+static tlr_status load_named(tlr_world *world, tlri_reader *reader) {
+    tlr_status status = TLR_OK;
+    while (reader->left && status >= 0) {
+        char name[TLR_MAX_NAME + 1];
+        tlri_unpack_name(reader, name);
+        if (tlr_world_find_layer(world, name) != TLR_NO_LAYER) reader->failed = true;
+        if (reader->failed) break;
+        tlr_layer layer = TLR_NO_LAYER;
+        status = tlr_world_add_layer(world, name, &layer);
+        if (status >= 0) status = tlri_values_load(world, layer, reader);
+    }
+    return status;
+}
+
+const tlri_part tlri_named_part = {"GAME",     destroy_named, clone_named, reserve_named_copy,
+                                   copy_named, save_named,    load_named};

@@ -1,0 +1,112 @@
+#include "world/packing.h"
+
+#include "base/bits.h"
+
+#include <tilelore/world.h>
+
+enum { BITS_PLAIN, BITS_AS_RUNS };
+
+/* The end of the run of equal bits that starts at `from`. */
+static uint64_t end_of_run(const uint64_t *words, uint64_t from, uint64_t count, bool set) {
+    if (!set) return tlri_next_bit(words, from, count);
+    while (from < count && tlri_bits_from(words, from) == UINT64_MAX) from += 64;
+    if (from < count) from += (uint64_t)tlri_lowest_bit(~tlri_bits_from(words, from));
+    return from < count ? from : count;
+}
+
+static void pack_runs(tlri_writer *writer, const uint64_t *words, uint64_t count) {
+    bool set = false;
+    for (uint64_t from = 0; from < count; set = !set) {
+        uint64_t end = end_of_run(words, from, count, set);
+        tlri_write_number(writer, end - from);
+        from = end;
+    }
+}
+
+void tlri_pack_bits(tlri_writer *writer, const uint64_t *words, uint64_t count) {
+    size_t plain_size = (size_t)((count + 7) / 8);
+    tlri_writer measure = {0};
+    pack_runs(&measure, words, count);
+    if (measure.size < plain_size) {
+        tlri_write_number(writer, BITS_AS_RUNS);
+        pack_runs(writer, words, count);
+    } else {
+        tlri_write_number(writer, BITS_PLAIN);
+        tlri_write_bytes(writer, words, plain_size);
+    }
+}
+
+static void set_run(uint64_t *words, uint64_t from, uint64_t end) {
+    for (; from < end && from % 64; from++) tlri_set_bit(words, from);
+    for (; from + 64 <= end; from += 64) words[from / 64] = UINT64_MAX;
+    for (; from < end; from++) tlri_set_bit(words, from);
+}
+
+void tlri_unpack_bits(tlri_reader *reader, uint64_t *words, uint64_t count) {
+    if (tlri_read_number(reader, BITS_AS_RUNS) == BITS_PLAIN) {
+        const uint8_t *bytes = tlri_read_bytes(reader, (count + 7) / 8);
+        if (bytes) memcpy(words, bytes, (size_t)((count + 7) / 8));
+        if (words[count / 64] >> (count % 64)) reader->failed = true;
+        return;
+    }
+    bool set = false;
+    for (uint64_t from = 0; from < count && !reader->failed; set = !set) {
+        uint64_t end = from + tlri_read_number(reader, count - from);
+        if (set) set_run(words, from, end);
+        from = end;
+    }
+}
+
+static int64_t packed_value(const void *values, size_t size, uint32_t index) {
+    return size == 1 ? ((const uint8_t *)values)[index] : ((const int32_t *)values)[index];
+}
+
+/* Each value is its difference from the one before. A difference of 0 is followed by its repeats.
+ */
+void tlri_pack_values(tlri_writer *writer, const void *values, size_t size, uint32_t count) {
+    int64_t last = 0;
+    for (uint32_t at = 0; at < count;) {
+        int64_t value = packed_value(values, size, at++);
+        tlri_write_signed(writer, value - last);
+        if (value == last) {
+            uint32_t first = at;
+            while (at < count && packed_value(values, size, at) == value) at++;
+            tlri_write_number(writer, at - first);
+        }
+        last = value;
+    }
+}
+
+void tlri_unpack_values(tlri_reader *reader, void *values, size_t size, uint32_t count,
+                        int32_t least, int32_t most) {
+    int64_t value = 0;
+    for (uint32_t at = 0; at < count && !reader->failed;) {
+        int64_t difference = tlri_read_signed(reader, least - value, most - value);
+        uint32_t end = at + 1;
+        if (!difference) end += (uint32_t)tlri_read_number(reader, count - end);
+        value += difference;
+        if (size == 1) {
+            memset((uint8_t *)values + at, (int)value, end - at);
+        } else {
+            for (uint32_t i = at; i < end; i++) ((int32_t *)values)[i] = (int32_t)value;
+        }
+        at = end;
+    }
+}
+
+void tlri_pack_name(tlri_writer *writer, const char *name) {
+    tlri_write_number(writer, strlen(name));
+    tlri_write_bytes(writer, name, strlen(name));
+}
+
+void tlri_unpack_name(tlri_reader *reader, char *name) {
+    size_t length = (size_t)tlri_read_number(reader, TLR_MAX_NAME);
+    const uint8_t *bytes = tlri_read_bytes(reader, length);
+    if (!bytes || !length || memchr(bytes, 0, length)) {
+        reader->failed = true;
+        length = 0;
+    } else {
+        memcpy(name, bytes, length);
+    }
+    name[length] = '\0';
+}

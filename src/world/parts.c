@@ -1,0 +1,11 @@
+#include "world/parts.h"
+
+const tlri_part *const tlri_parts[] = {
+    &tlri_walls_part,
+    &tlri_edges_part,
+    &tlri_values_part,
+    &tlri_terrain_part,
+    &tlri_named_part,
+    &tlri_links_part,
+    NULL,
+};

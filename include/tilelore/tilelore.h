@@ -4,7 +4,14 @@
 #define TILELORE_H
 
 #include <tilelore/base.h>
+#include <tilelore/move.h>
+#include <tilelore/sight.h>
 #include <tilelore/surface.h>
+#include <tilelore/surface_custom.h>
+#include <tilelore/surface_geometry.h>
+#include <tilelore/surface_layout.h>
+#include <tilelore/surface_walker.h>
 #include <tilelore/world.h>
+#include <tilelore/world_rings.h>
 
 #endif

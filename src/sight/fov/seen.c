@@ -1,0 +1,141 @@
+#include "sight/fov/seen.h"
+
+/* Lists are written eight cells at a time, so they need this much room past their end. */
+enum { SEEN_LIST_SLACK = 8 };
+
+static void fill_bit_lists(uint8_t (*lists)[8]) {
+    for (unsigned byte = 1; byte < 256; byte++) {
+        uint8_t *place = lists[byte];
+        for (unsigned bits = byte; bits; bits &= bits - 1) {
+            *place++ = (uint8_t)tlri_lowest_bit(bits);
+        }
+    }
+}
+
+/* One block holds it all. Each set has a spare word before it, for rows that start off the map. */
+static bool allocate_seen(tlri_seen *seen, const tlr_query *query) {
+    uint32_t cell_count = query->world->cell_count;
+    size_t words = tlri_words_for(cell_count) + 1;
+    size_t mark_words = tlri_words_for(words);
+    uint64_t *block = tlri_alloc_zero(&query->allocator,
+                                      mark_words + 256 + 2 * words + words / 2 + 1, sizeof *block);
+    if (!block) return false;
+    uint64_t *sets = block + mark_words + 256;
+    seen->marks = block;
+    seen->bit_lists = (uint8_t(*)[8])(block + mark_words);
+    seen->set = (tlr_cell_set){query->allocator, cell_count, sets + 1};
+    seen->in_sight = (tlr_cell_set){query->allocator, cell_count, sets + words + 1};
+    seen->used = (uint32_t *)(sets + 2 * words);
+    fill_bit_lists(seen->bit_lists);
+    return true;
+}
+
+bool tlri_seen_start(tlri_seen *seen, const tlr_query *query) {
+    if (TLRI_UNLIKELY(!seen->marks)) return allocate_seen(seen, query);
+    for (size_t i = 0, count = seen->used_count; i < count; i++) {
+        seen->set.words[seen->used[i]] = 0;
+        seen->in_sight.words[seen->used[i]] = 0;
+    }
+    seen->used_count = 0;
+    return true;
+}
+
+void tlri_seen_destroy(tlri_seen *seen, const tlr_allocator *allocator) {
+    tlri_free(allocator, seen->marks);
+    tlri_free(allocator, seen->list.items);
+}
+
+void tlri_seen_merge(tlri_seen *seen, const tlri_seen *other) {
+    for (size_t i = 0; i < other->used_count; i++) {
+        uint32_t word = other->used[i];
+        tlri_seen_add_word(seen, (ptrdiff_t)word, other->set.words[word],
+                           other->in_sight.words[word]);
+    }
+}
+
+void tlri_seen_tidy(tlri_seen *seen) {
+    size_t kept = 0;
+    for (size_t i = 0; i < seen->used_count; i++) {
+        if (seen->set.words[seen->used[i]]) seen->used[kept++] = seen->used[i];
+    }
+    seen->used_count = kept;
+}
+
+static void sort_used_words(tlri_seen *seen) {
+    uint32_t *used = seen->used;
+    size_t count = seen->used_count, rising = 1;
+    while (rising < count && used[rising - 1] < used[rising]) rising++;
+    if (rising >= count) return;
+
+    uint32_t least = used[0];
+    for (size_t i = 0; i < count; i++) {
+        tlri_set_bit(seen->marks, used[i]);
+        least = TLRI_MIN(least, used[i]);
+    }
+    for (uint32_t mark = least / 64; used < seen->used + count; mark++) {
+        for (uint64_t bits = seen->marks[mark]; bits; bits &= bits - 1) {
+            *used++ = mark * 64 + (uint32_t)tlri_lowest_bit(bits);
+        }
+        seen->marks[mark] = 0;
+    }
+}
+
+/* Each turn writes eight cells, and keeps as many as the next eight bits hold. */
+TLRI_INLINE void list_seen_cells(const tlri_seen *seen) {
+    tlr_cell *cells = seen->list.items;
+    uint8_t(*bit_lists)[8] = seen->bit_lists;
+    for (size_t i = 0, count = seen->used_count; i < count; i++) {
+        uint64_t bits = seen->set.words[seen->used[i]];
+        tlr_cell first = seen->used[i] * 64;
+        do {
+            int skipped = tlri_lowest_bit(bits);
+            bits >>= skipped;
+            first += (tlr_cell)skipped;
+            uint8_t places[8];
+            memcpy(places, bit_lists[bits & 255], sizeof places);
+            for (int k = 0; k < 8; k++) cells[k] = first + places[k];
+            cells += tlri_count_bits(bits & 255);
+            bits >>= 8;
+            first += 8;
+        } while (bits);
+    }
+}
+
+TLRI_INLINE bool finish_seen(tlri_seen *seen, const tlr_allocator *allocator, bool with_list) {
+    size_t count = 0;
+    for (size_t i = 0; i < seen->used_count; i++) {
+        count += (size_t)tlri_count_bits(seen->set.words[seen->used[i]]);
+    }
+    seen->result = (tlr_cells){NULL, count, &seen->set, &seen->in_sight};
+    if (!with_list) return true;
+    if (!TLRI_RESERVE(allocator, &seen->list, count + SEEN_LIST_SLACK)) return false;
+    sort_used_words(seen);
+    list_seen_cells(seen);
+    seen->result.cells = seen->list.items;
+    return true;
+}
+
+#if TLRI_HAS_AVX2
+TLRI_AVX2 static bool finish_seen_avx2(tlri_seen *seen, const tlr_allocator *allocator,
+                                       bool with_list) {
+    return finish_seen(seen, allocator, with_list);
+}
+#endif
+
+bool tlri_seen_finish(tlri_seen *seen, const tlr_query *query, bool with_list) {
+#if TLRI_HAS_AVX2
+    if (query->simd) return finish_seen_avx2(seen, &query->allocator, with_list);
+#endif
+    return finish_seen(seen, &query->allocator, with_list);
+}
+
+tlr_status tlr_cell_set_add_seen(tlr_cell_set *set, const tlr_cells *seen) {
+    if (!set || !seen || !seen->set || seen->set->cell_count != set->cell_count) {
+        return TLR_ERROR_ARGUMENT;
+    }
+    const tlri_seen *source = (const tlri_seen *)seen->set;
+    for (size_t i = 0; i < source->used_count; i++) {
+        set->words[source->used[i]] |= source->set.words[source->used[i]];
+    }
+    return TLR_OK;
+}

@@ -26,13 +26,14 @@ typedef struct tlr_cell_pair {
 
 typedef struct tlr_sight_options {
     size_t struct_size;
-    bool peek;          /* see between two squares that meet only at a corner */
-    bool both_rays;     /* both nudged rays must be clear: the defender chooses */
-    bool whole_squares; /* squares block with their whole shape, not their diamond */
+    bool peek;                         /* see between two squares that meet only at a corner */
+    bool both_rays;                    /* both nudged rays must be clear: the defender chooses */
+    bool whole_squares;                /* squares block with their whole shape, not their diamond */
+    const struct tlr_heights *heights; /* see sight_cover.h; NULL ignores heights and cover */
 } tlr_sight_options;
 
 #define TLR_SIGHT_OPTIONS                                                                          \
-    { sizeof(tlr_sight_options), false, false, false }
+    { sizeof(tlr_sight_options), false, false, false, NULL }
 
 typedef enum tlr_obstacle {
     TLR_OBSTACLE_NONE,
@@ -114,6 +115,29 @@ TLR_API tlr_status tlr_line(tlr_query *query, tlr_cell from, tlr_cell to,
 /* The same between any two points of one level of a flat world. */
 TLR_API tlr_status tlr_line_between(tlr_query *query, tlr_point from, tlr_point to, int32_t level,
                                     const tlr_line_options *options, const tlr_trace **line);
+
+/* ---- An exact line on a flat world, a cell at a time, with no query and no buffer ---- */
+
+typedef enum tlr_meeting { TLR_CROSSED, TLR_TIED, TLR_TOUCHED } tlr_meeting;
+
+typedef struct tlr_line_step {
+    tlr_meeting meeting;
+    tlr_cell cell;
+    tlr_cell other; /* the cell that lost a tie, by elevation and then by number; or TLR_NO_CELL */
+} tlr_line_step;
+
+/* Lives wherever the caller puts it, may be copied, and needs no clean-up. */
+typedef union tlr_line_walk {
+    unsigned char hidden[512];
+    int64_t alignment;
+} tlr_line_walk;
+
+/* TLR_OK, or TLR_UNREACHABLE across levels. The world must outlast the walk. */
+TLR_API tlr_status tlr_line_begin(tlr_line_walk *walk, const tlr_world *world, tlr_cell from,
+                                  tlr_cell to, tlr_error *error);
+
+/* False once the line has ended, and after a tlr_line_begin() that was not TLR_OK. */
+TLR_API bool tlr_line_next(tlr_line_walk *walk, tlr_line_step *step);
 
 #ifdef __cplusplus
 }

@@ -15,9 +15,8 @@
  *    corner passes if either side cell is open. With `peek` as well, a square that is met only at
  *    a corner never stops a ray.
  *
- * `peek` and `whole_squares` change nothing on other patterns, nor where no lattice lies under the
- * squares (spheres, donuts, meshes): there they block with their whole shape. Staggered squares
- * follow the same rule, turned by 45 degrees.
+ * `peek` and `whole_squares` change nothing on other patterns, nor on donuts and meshes, whose rays
+ * are chains of whole cells. Staggered squares follow the same rule, turned by 45 degrees.
  *
  * A ray that leaves the map is no candidate, even for `both_rays`. Each equally short way round a
  * wrap (by length in world space) is judged by itself, and any clear way gives sight.
@@ -71,12 +70,21 @@ typedef struct tlri_rays {
 tlr_status tlri_find_rays(tlr_query *query, tlr_cell from, tlr_cell to, bool with_fractions,
                           tlri_rays *rays);
 
-/* Whether the other way round the corner of a cut square is shut, and by which side cell. */
-bool tlri_corner_is_shut(const tlr_world *world, const tlri_ray *ray, size_t index,
-                         tlr_cell *beside);
+/* The same between two points of a flat world, which it checks. */
+tlr_status tlri_find_rays_between(tlr_query *query, tlr_point from, tlr_point to, int32_t level,
+                                  bool with_fractions, tlri_rays *rays);
 
-/* The side cell across the corner from a cut square, or TLR_NO_CELL. */
-tlr_cell tlri_cell_beside(const tlr_surface *surface, const tlri_ray *ray, size_t index);
+/*
+ * Whether the other way round the corner of a cut square is shut. `beside` receives that way's side
+ * cell, or TLR_NO_CELL.
+ */
+bool tlri_corner_is_shut(const tlr_world *world, tlri_ray_cell cut, tlr_cell *beside);
+
+/* Whether a square with these flags, if it blocks, stops a ray that passes an open corner. */
+TLRI_INLINE bool tlri_ray_meets(const tlr_sight_options *options, unsigned flags) {
+    if (!(flags & TLRI_RAY_CUT)) return true;
+    return options->whole_squares && !(options->peek && (flags & TLRI_RAY_TOUCHED));
+}
 
 /*
  * Applies points 1 to 4. Returns the index of the first cell that the ray does not get into, or

@@ -1,0 +1,32 @@
+/* What the io and draw libraries both need. Each compiles its own copy, and neither exports it. */
+#ifndef TILELORE_FILES_FILES_H
+#define TILELORE_FILES_FILES_H
+
+#include <stdio.h>
+
+#include <tilelore/base.h>
+
+#define TLRI_FORMATS(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+/* Fills `error`, which may be NULL. */
+void tlri_explain(tlr_error *error, tlr_status status, const char *format, ...) TLRI_FORMATS(3);
+
+/* As an expression, so that the analyzer sees which status comes back. */
+#define TLRI_REFUSE(error, status, ...) (tlri_explain(error, status, __VA_ARGS__), (status))
+#define TLRI_NO_MEMORY(error) TLRI_REFUSE(error, TLR_ERROR_MEMORY, "out of memory")
+
+/* Lays the caller's options, of any version, over the defaults. False if their size is unset. */
+bool tlri_overlay_options(void *defaults, const void *given);
+
+/* Makes room for one more item in a growing array, whose address is `items`. */
+bool tlri_make_room(void *items, size_t count, size_t *capacity, size_t item_size);
+
+bool tlri_has_extension(const char *path, const char *extension);
+
+typedef tlr_status tlri_file_writer(FILE *file, const void *context, tlr_error *error);
+
+/* Writes beside `path`, and renames only a whole, flushed file over it. */
+tlr_status tlri_replace_file(const char *path, tlri_file_writer *writer, const void *context,
+                             tlr_error *error);
+
+#endif

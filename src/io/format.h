@@ -1,0 +1,87 @@
+/* What a format's reader and writer are given. A new format is one file and a line in formats.c. */
+#ifndef TILELORE_IO_FORMAT_H
+#define TILELORE_IO_FORMAT_H
+
+#include <tilelore/io.h>
+
+#include "files/files.h"
+
+/* The library's side of tlr_file_details. */
+typedef struct tlri_details {
+    tlr_file_details shown;
+    char **notes;
+    size_t note_capacity;
+} tlri_details;
+
+tlri_details *tlri_details_create(const char *format);
+
+/* Gives the details to a caller who asked for them and whose call succeeded, or destroys them. */
+void tlri_details_hand_over(tlri_details *details, tlr_status status, tlr_file_details **taker);
+
+/* A note is advice, so one that finds no memory is dropped. */
+void tlri_note(tlri_details *details, const char *format, ...) TLRI_FORMATS(2);
+
+/* A whole file in memory, with a NUL after it. A reader may overwrite the bytes. */
+typedef struct tlri_source {
+    const char *path;
+    char *bytes;
+    size_t size;
+    tlr_error *error; /* never NULL */
+} tlri_source;
+
+/* Fills `bytes`, which the caller frees, and `size`. */
+tlr_status tlri_source_read(tlri_source *source);
+
+typedef struct tlri_loading {
+    tlri_source source;
+    const tlr_load_options *options;
+    tlri_details *details;
+    tlr_world *world; /* the reader sets it, and leaves it to be destroyed after a failure */
+} tlri_loading;
+
+/* Makes loading->world. A refusal names the file. */
+tlr_status tlri_loading_create(tlri_loading *loading, tlr_world_def def);
+
+/* Passes on the status of an edit of loading->world, with its cause. `line` may be 0. */
+tlr_status tlri_loading_edited(tlri_loading *loading, size_t line, tlr_status status);
+
+typedef tlr_status tlri_reader(tlri_loading *loading);
+
+/* Failed writes to `file` need no check: the caller finds them. */
+typedef tlr_status tlri_writer(const tlr_world *world, FILE *file, tlr_error *error);
+
+tlri_reader tlri_read_shape, tlri_read_movingai, tlri_read_text_map;
+tlri_writer tlri_write_movingai, tlri_write_text_map;
+
+/* Whether a source is written as a shape, known or not, and not as a file's name. */
+bool tlri_is_shape(const char *source);
+
+/* What a format can hold besides its cells. Saving notes whatever else the world has. */
+enum {
+    TLRI_KEEPS_WALLS = 1 << 0,
+    TLRI_KEEPS_SIGHT_APART = 1 << 1,
+    TLRI_KEEPS_WRAP = 1 << 2,
+    TLRI_KEEPS_COSTS = 1 << 3,
+    TLRI_KEEPS_ELEVATION = 1 << 4,
+    TLRI_KEEPS_TERRAIN = 1 << 5,
+    TLRI_KEEPS_NAMED_LAYERS = 1 << 6,
+    TLRI_KEEPS_EDGES = 1 << 7,
+    TLRI_KEEPS_LINKS = 1 << 8,
+    TLRI_KEEPS_COORDINATES = 1 << 9,
+    TLRI_KEEPS_ORIGIN = 1 << 10,
+    TLRI_KEEPS_ALL = INT32_MAX
+};
+
+void tlri_note_losses(tlri_details *details, const tlr_world *world, uint32_t keeps);
+
+typedef struct tlri_format {
+    tlr_format shown;
+    tlri_reader *read;
+    tlri_writer *write;
+    uint32_t keeps;
+} tlri_format;
+
+/* The format of a path, or NULL with an error that lists the extensions. */
+const tlri_format *tlri_choose_format(const char *path, bool to_write, tlr_error *error);
+
+#endif

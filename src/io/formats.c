@@ -1,0 +1,43 @@
+/* The table of formats. */
+#include <string.h>
+
+#include "io/format.h"
+
+static const tlri_format formats[] = {
+    {{".map", "Moving AI map", true},
+     tlri_read_movingai,
+     tlri_write_movingai,
+     TLRI_KEEPS_WALLS | TLRI_KEEPS_COORDINATES},
+    {{".txt", "text map", true},
+     tlri_read_text_map,
+     tlri_write_text_map,
+     TLRI_KEEPS_WALLS | TLRI_KEEPS_COORDINATES},
+};
+
+enum { FORMAT_COUNT = sizeof formats / sizeof formats[0] };
+
+const tlr_format *tlr_format_at(size_t index) {
+    return index < FORMAT_COUNT ? &formats[index].shown : NULL;
+}
+
+const tlr_format *tlr_format_of(const char *path) {
+    for (size_t index = 0; path && index < FORMAT_COUNT; index++)
+        if (tlri_has_extension(path, formats[index].shown.extension)) return &formats[index].shown;
+    return NULL;
+}
+
+const tlri_format *tlri_choose_format(const char *path, bool to_write, tlr_error *error) {
+    const tlri_format *format = (const tlri_format *)tlr_format_of(path);
+    if (format && (!to_write || format->write)) return format;
+
+    char known[FORMAT_COUNT * 16] = "";
+    for (size_t index = 0, used = 0; index < FORMAT_COUNT; index++) {
+        if (to_write && !formats[index].write) continue;
+        (void)snprintf(known + used, sizeof known - used, " %s", formats[index].shown.extension);
+        used = strlen(known);
+    }
+    tlri_explain(error, TLR_ERROR_UNSUPPORTED,
+                 "%s: the extension is not one that tilelore %s (it knows%s)", path,
+                 to_write ? "writes" : "reads", known);
+    return NULL;
+}

@@ -1,0 +1,124 @@
+/* Moving AI scenarios: a trip a line, as bucket, map, width, height, x, y, x, y and length. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "io/lines.h"
+
+typedef struct scenario_store {
+    tlr_scenario shown;
+    tlr_trip *trips;
+    size_t capacity;
+} scenario_store;
+
+enum { MAP_WIDTH, MAP_HEIGHT, FROM_X, FROM_Y, TO_X, TO_Y, LENGTH, TAIL_FIELDS };
+
+static const char *const field_names[TAIL_FIELDS] = {
+    "map's width", "map's height", "start's x", "start's y", "goal's x", "goal's y", "length"};
+
+/* The map's name may hold spaces, so the numbers are counted from the line's end. */
+static bool split_trip(tlri_text line, tlri_text *bucket, tlri_text tail[TAIL_FIELDS]) {
+    size_t count = 0;
+    tlri_text word;
+    for (tlri_text rest = line; tlri_take_word(&rest, "", &word);) count++;
+    if (count < TAIL_FIELDS + 2) return false;
+    (void)tlri_take_word(&line, "", bucket);
+    for (; count > TAIL_FIELDS + 1; count--) (void)tlri_take_word(&line, "", &word);
+    for (size_t field = 0; field < TAIL_FIELDS; field++)
+        (void)tlri_take_word(&line, "", &tail[field]);
+    return true;
+}
+
+static tlr_status place_end(const tlri_lines *lines, const tlr_surface_info *info,
+                            const int64_t *place, tlr_cell *cell) {
+    int64_t x = place[0], y = place[1];
+    if (x < 0 || x >= info->width || y < 0 || y >= info->height)
+        return TLRI_REFUSE_AT(lines->source, lines->number, TLR_ERROR_OFF_MAP,
+                              "the cell %" PRId64 ",%" PRId64 " is off the map", x, y);
+    *cell = (tlr_cell)(y * info->width + x);
+    return TLR_OK;
+}
+
+static tlr_status read_trip(const tlri_lines *lines, const tlr_surface_info *info, tlr_trip *trip) {
+    tlri_text first, tail[TAIL_FIELDS];
+    int64_t bucket, values[LENGTH];
+    if (!split_trip(lines->line, &first, tail) || !tlri_parse_integer(first, &bucket) ||
+        bucket < 0 || bucket > UINT32_MAX)
+        return TLRI_BAD_LINE(lines, "a query has 9 fields: bucket, map, width, height, the start's "
+                                    "x and y, the goal's x and y, and length");
+    for (size_t field = 0; field < TAIL_FIELDS; field++) {
+        if (field == LENGTH ? !tlri_parse_decimal(tail[field], &trip->length) || trip->length < 0
+                            : !tlri_parse_integer(tail[field], &values[field]))
+            return TLRI_BAD_LINE(lines, "the %s cannot be '%.*s'", field_names[field],
+                                 TLRI_QUOTE(tail[field]));
+    }
+    if (values[MAP_WIDTH] != info->width || values[MAP_HEIGHT] != info->height)
+        return TLRI_BAD_LINE(lines,
+                             "the query is for a map of %" PRId64 " by %" PRId64
+                             ", and this one is %" PRId32 " by %" PRId32,
+                             values[MAP_WIDTH], values[MAP_HEIGHT], info->width, info->height);
+    trip->bucket = (uint32_t)bucket;
+    trip->line = (uint32_t)lines->number;
+    tlr_status status = place_end(lines, info, &values[FROM_X], &trip->from);
+    return status < 0 ? status : place_end(lines, info, &values[TO_X], &trip->to);
+}
+
+/* The trips start after the "version" line, above which may stand a title. */
+static bool skip_version(tlri_lines *lines) {
+    for (tlri_lines scan = *lines; tlri_next_filled_line(&scan, '#');) {
+        tlri_text rest = scan.line, word, tail[TAIL_FIELDS];
+        int64_t bucket;
+        if (split_trip(rest, &word, tail) && tlri_parse_integer(word, &bucket)) return true;
+        if (tlri_take_word(&rest, "", &word) && tlri_text_is(word, "version")) {
+            *lines = scan;
+            return true;
+        }
+    }
+    return false;
+}
+
+static tlr_status read_trips(const tlri_source *source, const tlr_surface_info *info,
+                             scenario_store *store) {
+    tlri_lines lines;
+    tlr_status status = tlri_lines_start(&lines, source);
+    if (status >= 0 && !skip_version(&lines))
+        return TLRI_REFUSE_AT(source, 1, TLR_ERROR_FORMAT, "a scenario starts with 'version 1'");
+    while (status >= 0 && tlri_next_filled_line(&lines, 0)) {
+        if (*lines.line.start == '#') continue;
+        if (!tlri_make_room(&store->trips, store->shown.count, &store->capacity, sizeof(tlr_trip)))
+            return TLRI_NO_MEMORY(source->error);
+        status = read_trip(&lines, info, &store->trips[store->shown.count++]);
+    }
+    store->shown.trips = store->trips;
+    return status;
+}
+
+tlr_status tlr_scenario_load(const char *path, const tlr_world *world, tlr_error *error,
+                             tlr_scenario **scenario) {
+    if (!path || !world || !scenario)
+        return TLRI_REFUSE(error, TLR_ERROR_ARGUMENT, "the path, world or scenario is NULL");
+    *scenario = NULL;
+    const tlr_surface_info *info = tlr_surface_describe(tlr_world_surface(world));
+    if (!info->flat)
+        return TLRI_REFUSE(error, TLR_ERROR_UNSUPPORTED, "a scenario needs a flat world");
+    scenario_store *store = calloc(1, sizeof *store);
+    if (!store) return TLRI_NO_MEMORY(error);
+
+    tlr_error unseen;
+    tlri_source source = {.path = path, .error = error ? error : &unseen};
+    locale_t callers = tlri_enter_plain_locale();
+    tlr_status status = tlri_source_read(&source);
+    if (status >= 0) status = read_trips(&source, info, store);
+    tlri_leave_plain_locale(callers);
+    free(source.bytes);
+    if (status < 0)
+        tlr_scenario_destroy(&store->shown);
+    else
+        *scenario = &store->shown;
+    return status;
+}
+
+void tlr_scenario_destroy(tlr_scenario *scenario) {
+    scenario_store *store = (scenario_store *)scenario;
+    if (store) free(store->trips);
+    free(store);
+}

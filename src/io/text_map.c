@@ -1,0 +1,135 @@
+/* Text maps: one character a cell, and '#' for a wall. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/wall_rows.h"
+
+static bool starts_character(char byte) {
+    return ((uint8_t)byte & 0xC0) != 0x80;
+}
+
+static size_t count_characters(tlri_text text) {
+    size_t count = 0;
+    for (const char *at = text.start; at < text.end; at++) count += starts_character(*at);
+    return count;
+}
+
+static size_t inked_width(tlri_text row) {
+    return count_characters(tlri_trim_end(row));
+}
+
+/* Three different letters in a row, which no run of trees or water is. */
+static bool holds_word(tlri_text line) {
+    for (const char *at = line.start; at + 2 < line.end; at++)
+        if (isalpha((uint8_t)at[0]) && isalpha((uint8_t)at[1]) && isalpha((uint8_t)at[2]) &&
+            at[0] != at[1] && at[1] != at[2] && at[0] != at[2])
+            return true;
+    return false;
+}
+
+/* A title is words above the map that are not as wide as its last row. */
+static void skip_title(tlri_lines *lines, tlri_details *details) {
+    size_t last_width = 0;
+    for (tlri_lines scan = *lines; tlri_next_line(&scan);)
+        if (tlri_text_size(tlri_trim(scan.line))) last_width = inked_width(scan.line);
+    for (tlri_lines scan = *lines; tlri_next_line(&scan);) {
+        if (!tlri_text_size(tlri_trim(scan.line))) continue;
+        if (!holds_word(scan.line) || inked_width(scan.line) == last_width) break;
+        *lines = scan;
+    }
+    if (lines->number)
+        tlri_note(details, "the rows start after a title, at line %zu", lines->number + 1);
+}
+
+typedef struct text_extent {
+    size_t width, widest_line, height;
+    bool spaces_are_ground;
+} text_extent;
+
+static bool next_row(tlri_lines *lines, const text_extent *extent) {
+    while (tlri_next_line(lines))
+        if (tlri_text_size(tlri_trim(lines->line)) ||
+            (extent->spaces_are_ground && tlri_text_size(lines->line) >= extent->width))
+            return true;
+    return false;
+}
+
+/*
+ * Blanks after a row are an editor's leavings, unless the map draws its ground with spaces, which
+ * shows in that it has no dots. Then the columns that every row fills count.
+ */
+static text_extent measure_rows(tlri_lines lines) {
+    text_extent extent = {0};
+    size_t narrowest = SIZE_MAX;
+    for (tlri_lines scan = lines; next_row(&scan, &extent);) {
+        size_t inked = inked_width(scan.line), whole = count_characters(scan.line);
+        if (inked > extent.width) extent.width = inked, extent.widest_line = scan.number;
+        if (whole < narrowest) narrowest = whole;
+    }
+    extent.spaces_are_ground = extent.width && !strchr(lines.rest.start, '.');
+    if (extent.spaces_are_ground && narrowest > extent.width) extent.width = narrowest;
+    while (next_row(&lines, &extent)) extent.height++;
+    return extent;
+}
+
+/* Where most rows agree, the odd one out is to blame, even if it is the widest. */
+static tlr_status refuse_ragged(tlri_lines rows, const tlri_lines *short_row,
+                                const text_extent *extent) {
+    size_t width = count_characters(short_row->line), agreeing = 0;
+    while (next_row(&rows, extent)) agreeing += count_characters(rows.line) == width;
+    if (agreeing > extent->height / 2)
+        return TLRI_REFUSE_AT(rows.source, extent->widest_line, TLR_ERROR_FORMAT,
+                              "the row is too long: it has %zu cells, and most rows have %zu",
+                              extent->width, width);
+    return TLRI_BAD_LINE(short_row, "the row is too short: it has %zu cells, and line %zu has %zu",
+                         width, extent->widest_line, extent->width);
+}
+
+static tlr_status read_text_rows(tlri_lines rows, const text_extent *extent, uint8_t *walls,
+                                 size_t *other_marks) {
+    for (tlri_lines lines = rows; next_row(&lines, extent);) {
+        size_t x = 0;
+        for (const char *at = lines.line.start; at < lines.line.end && x < extent->width; at++) {
+            if ((uint8_t)*at < ' ')
+                return TLRI_BAD_LINE(&lines,
+                                     "column %zu holds a tab or a control character, "
+                                     "where one character must be one cell",
+                                     x + 1);
+            if (!starts_character(*at)) continue;
+            *other_marks += *at != '#' && *at != '.' && *at != ' ';
+            *walls++ = *at == '#';
+            x++;
+        }
+        if (x < extent->width) return refuse_ragged(rows, &lines, extent);
+    }
+    return TLR_OK;
+}
+
+tlr_status tlri_read_text_map(tlri_loading *loading) {
+    tlri_lines lines;
+    tlr_status status = tlri_lines_start(&lines, &loading->source);
+    if (status < 0) return status;
+    skip_title(&lines, loading->details);
+    text_extent extent = measure_rows(lines);
+    if (!extent.width)
+        return TLRI_REFUSE_AT(&loading->source, 0, TLR_ERROR_FORMAT, "the file is empty");
+    status = tlri_check_rectangle(&loading->source, 0, extent.width, extent.height);
+    if (status < 0) return status;
+
+    uint8_t *walls = malloc(tlri_text_size(lines.rest));
+    if (!walls) return TLRI_NO_MEMORY(loading->source.error);
+    size_t other_marks = 0;
+    status = read_text_rows(lines, &extent, walls, &other_marks);
+    if (status >= 0)
+        status = tlri_create_walled_rectangle(loading, extent.width, extent.height, walls);
+    free(walls);
+    if (other_marks)
+        tlri_note(loading->details, "only # blocks: %zu cells with other marks are open",
+                  other_marks);
+    return status;
+}
+
+tlr_status tlri_write_text_map(const tlr_world *world, FILE *file, tlr_error *error) {
+    return tlri_write_wall_rows(world, '#', file, error);
+}

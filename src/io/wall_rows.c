@@ -1,0 +1,42 @@
+#include "io/wall_rows.h"
+
+#include <inttypes.h>
+
+tlr_status tlri_check_rectangle(const tlri_source *source, size_t line, uint64_t width,
+                                uint64_t height) {
+    if (width <= TLR_MAX_CELLS && height <= TLR_MAX_CELLS && width * height <= TLR_MAX_CELLS)
+        return TLR_OK;
+    return TLRI_REFUSE_AT(source, line, TLR_ERROR_LIMIT,
+                          "%" PRIu64 " by %" PRIu64 " is too large: the limit is 2^30 cells", width,
+                          height);
+}
+
+tlr_status tlri_create_walled_rectangle(tlri_loading *loading, uint64_t width, uint64_t height,
+                                        const uint8_t *walls) {
+    tlr_world_def def = TLR_WORLD_DEF;
+    def.width = (int32_t)width;
+    def.height = (int32_t)height;
+    tlr_status status = tlri_loading_create(loading, def);
+    if (status < 0) return status;
+    tlr_world *world = loading->world;
+    status = tlr_world_set_layer(world, TLR_LAYER_BLOCKS_MOVE, TLR_U8, walls, 0, 0);
+    if (status >= 0)
+        status = tlr_world_set_layer(world, TLR_LAYER_BLOCKS_SIGHT, TLR_U8, walls, 0, 0);
+    return tlri_loading_edited(loading, 0, status);
+}
+
+tlr_status tlri_write_wall_rows(const tlr_world *world, char wall, FILE *file, tlr_error *error) {
+    const tlr_surface_info *info = tlr_surface_describe(tlr_world_surface(world));
+    if (!info->flat || info->pattern != TLR_SQUARE || info->layout != TLR_LAYOUT_DEFAULT ||
+        info->levels != 1)
+        return TLRI_REFUSE(error, TLR_ERROR_UNSUPPORTED,
+                           "the format holds only flat squares on one level; .tlw holds any world");
+    tlr_cell cell = 0;
+    for (int32_t y = 0; y < info->height; y++) {
+        for (int32_t x = 0; x < info->width; x++)
+            (void)putc_unlocked(tlr_world_blocks(world, cell++) & TLR_BLOCKS_MOVE ? wall : '.',
+                                file);
+        (void)putc_unlocked('\n', file);
+    }
+    return TLR_OK;
+}

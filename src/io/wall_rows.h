@@ -1,0 +1,18 @@
+/* What the formats that are rows of letters share. */
+#ifndef TILELORE_IO_WALL_ROWS_H
+#define TILELORE_IO_WALL_ROWS_H
+
+#include "io/lines.h"
+
+/* Refuses a size past the limit, before anything of that size is made. */
+tlr_status tlri_check_rectangle(const tlri_source *source, size_t line, uint64_t width,
+                                uint64_t height);
+
+/* `walls` has a byte a cell; any but 0 blocks both movement and sight. */
+tlr_status tlri_create_walled_rectangle(tlri_loading *loading, uint64_t width, uint64_t height,
+                                        const uint8_t *walls);
+
+/* Refuses a world that is not one level of plain squares. */
+tlr_status tlri_write_wall_rows(const tlr_world *world, char wall, FILE *file, tlr_error *error);
+
+#endif

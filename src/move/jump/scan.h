@@ -1,0 +1,91 @@
+/*
+ * Scans along one line of a bit grid: a row, or a column as a row of the transpose.
+ *
+ * A scan stops at a wall, or where a neighbouring line opens: its cell there is clear, and its
+ * cell before was a wall. Only there can a shortest path need to leave the line.
+ */
+#ifndef TLRI_JUMP_SCAN_H
+#define TLRI_JUMP_SCAN_H
+
+#include "base/bitgrid.h"
+
+#if TLRI_HAS_AVX2
+#include <immintrin.h>
+#endif
+
+/* The line that is scanned, and its neighbours on the side of lower and of higher coordinates. */
+typedef struct tlri_lane {
+    const uint8_t *low, *middle, *high;
+} tlri_lane;
+
+typedef struct tlri_stop {
+    int32_t distance; /* at least 1 */
+    bool wall;
+} tlri_stop;
+
+/* A word of a line holds at least this many cells beyond the one that it was loaded for. */
+enum { TLRI_SCAN_WORD = 56, TLRI_SCAN_VECTOR_BYTES = 32 };
+
+TLRI_INLINE uint64_t tlri_openings(uint64_t walls, int sign) {
+    return (sign > 0 ? walls << 1 : walls >> 1) & ~walls;
+}
+
+/* Looks at one word beyond `at`. The distance is 0 if nothing there stops the scan. */
+TLRI_INLINE tlri_stop tlri_scan_word(tlri_lane lane, int32_t at, int sign) {
+    ptrdiff_t byte = (at >> 3) - (sign > 0 ? 0 : 7);
+    uint64_t walls = tlri_load_word(lane.middle + byte);
+    uint64_t stops = walls | tlri_openings(tlri_load_word(lane.low + byte), sign) |
+                     tlri_openings(tlri_load_word(lane.high + byte), sign);
+    int own = sign > 0 ? at & 7 : 56 + (at & 7);
+    stops &= sign > 0 ? ~UINT64_C(1) << own : ~(UINT64_MAX << own);
+    if (!stops) return (tlri_stop){0, false};
+    int first = sign > 0 ? tlri_lowest_bit(stops) : tlri_highest_bit(stops);
+    return (tlri_stop){(first - own) * sign, (walls >> first) & 1};
+}
+
+#if TLRI_HAS_AVX2
+/* A second load, a byte further back, carries the bit that crosses from word to word. */
+static inline TLRI_AVX2 __m256i tlri_wide_openings(const uint8_t *bytes, int sign) {
+    __m256i walls = _mm256_loadu_si256((const __m256i *)bytes);
+    __m256i behind = _mm256_loadu_si256((const __m256i *)(bytes - sign));
+    __m256i before =
+        sign > 0 ? _mm256_or_si256(_mm256_slli_epi64(walls, 1), _mm256_srli_epi64(behind, 7))
+                 : _mm256_or_si256(_mm256_srli_epi64(walls, 1), _mm256_slli_epi64(behind, 7));
+    return _mm256_andnot_si256(walls, before);
+}
+
+/* How many bytes, from `byte` on, hold no stop. It looks at one vector. */
+static inline TLRI_AVX2 int32_t tlri_count_clear_bytes(tlri_lane lane, ptrdiff_t byte, int sign) {
+    if (sign < 0) byte -= TLRI_SCAN_VECTOR_BYTES - 1;
+    __m256i stops = _mm256_or_si256(tlri_wide_openings(lane.low + byte, sign),
+                                    tlri_wide_openings(lane.high + byte, sign));
+    stops = _mm256_or_si256(stops, _mm256_loadu_si256((const __m256i *)(lane.middle + byte)));
+    uint32_t stopped =
+        ~(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(stops, _mm256_setzero_si256()));
+    return (int32_t)(sign > 0 ? _tzcnt_u32(stopped) : _lzcnt_u32(stopped));
+}
+#endif
+
+/*
+ * The first stop beyond `at`. A scan that meets none within `reach`, which is at least 64, stops
+ * there of its own accord, so the answer is the same with and without vectors.
+ */
+TLRI_INLINE tlri_stop tlri_scan(tlri_lane lane, int32_t at, int sign, int32_t reach, bool simd) {
+    tlri_stop stop = tlri_scan_word(lane, at, sign);
+    if (!TLRI_UNLIKELY(stop.distance == 0)) return stop;
+    int32_t clear = sign > 0 ? at | 7 : at & ~7; /* the last cell known to be no stop */
+    do {
+        clear += sign * TLRI_SCAN_WORD;
+#if TLRI_HAS_AVX2
+        if (simd) clear += sign * 8 * tlri_count_clear_bytes(lane, (clear >> 3) + sign, sign);
+#else
+        (void)simd;
+#endif
+        stop = tlri_scan_word(lane, clear, sign);
+    } while (stop.distance == 0 && (clear - at) * sign < reach);
+    int32_t distance = (clear - at) * sign + stop.distance;
+    if (stop.distance == 0 || distance > reach) return (tlri_stop){reach, false};
+    return (tlri_stop){distance, stop.wall};
+}
+
+#endif

@@ -20,7 +20,7 @@ typedef enum tlr_diagonals {
 } tlr_diagonals;
 
 #define TLR_MAX_STEP_LENGTH 1000
-#define TLR_MAX_UNIT_SIZE 64
+#define TLR_MAX_UNIT_SIZE 32
 #define TLR_ANY_HEIGHT INT32_MAX
 #define TLR_IMPASSABLE (-1.0)
 

@@ -2,19 +2,15 @@
 #ifndef TLRI_ESTIMATE_H
 #define TLRI_ESTIMATE_H
 
+#include "move/landmarks.h"
 #include "move/rules.h"
 
 enum { TLRI_MAX_SHORTCUTS = 8 };
 
-/* How far apart two cells are on the empty surface, at least. Levels are not counted. */
-typedef struct tlri_spacing {
-    int64_t edges; /* steps across edges */
-    int64_t steps; /* steps across edges and corners; no more than `edges` */
-} tlri_spacing;
-
 typedef struct tlri_estimate {
     const tlr_surface *surface;
-    const struct tlri_landmarks *landmarks; /* NULL on a flat surface */
+    const tlri_landmarks *landmarks; /* NULL on a flat surface */
+    bool corners;                    /* whether diagonal steps count */
     tlr_cell goal;
     tlri_place goal_place;
 
@@ -37,11 +33,9 @@ tlr_cost tlri_estimate_from(const tlri_estimate *estimate, tlr_cell cell);
 
 tlri_spacing tlri_spacing_between(const tlri_estimate *estimate, tlr_cell a, tlr_cell b);
 
-/* The place of `to` that lies fewest steps from `from` on a flat surface: off the map if it wraps.
- */
-tlri_place tlri_nearest_image(const tlr_surface *surface, tlri_place from, tlri_place to);
-
-/* Exact, on the endless lattice. */
-tlri_spacing tlri_lattice_spacing(const tlr_surface *surface, tlri_place a, tlri_place b);
+TLRI_INLINE tlr_cost tlri_cost_of_spacing(const tlri_estimate *estimate, tlri_spacing spacing) {
+    return TLRI_MIN(spacing.edges, estimate->farthest) * estimate->per_edge +
+           TLRI_MIN(spacing.steps, estimate->farthest) * estimate->per_step;
+}
 
 #endif

@@ -5,7 +5,8 @@
 #ifndef TLRI_RULES_H
 #define TLRI_RULES_H
 
-#include "move/nodes.h"
+#include "move/footprint.h"
+#include "world/cell_set.h"
 #include "world/links.h"
 #include "world/query.h"
 
@@ -36,18 +37,12 @@ typedef enum tlri_extra {
 enum { TLRI_BY_LINK = UINT16_MAX };
 
 typedef struct tlri_move {
-    tlr_cost cost;      /* above 0, at most TLR_MAX_COST */
+    tlr_cost cost;      /* above 0, and cut to TLR_MAX_COST + 1 */
     tlr_cell cell;      /* the other end */
-    uint16_t out, back; /* the direction of each end from the other, or TLRI_BY_LINK */
+    uint16_t out, back; /* the directions to the other end and back from it, or TLRI_BY_LINK */
 } tlri_move;
 
 typedef TLRI_ARRAY(tlri_move) tlri_moves;
-
-/* The cells that a unit covers, and the memory that finding them needs. */
-typedef struct tlri_footprint {
-    tlri_cell_array cells;
-    tlri_nodes seen;
-} tlri_footprint;
 
 /* Keep one, zeroed at first, in your scratch: it owns memory, which it reuses when resolved again.
  */
@@ -74,13 +69,19 @@ typedef struct tlri_rules {
     int32_t least_share; /* of a callback, as a factor; TLRI_FACTOR_ONE without one */
 
     tlri_footprint footprint;
-    tlri_nodes fits; /* remembers which cells a big unit fits, where `walls` cannot tell */
-    tlri_nodes own;  /* the cells that a big unit covers at the start */
+    tlri_footprint own; /* the cells that a big unit covers at the start */
+    tlri_nodes fits;    /* remembers where a big unit fits, when `walls` cannot tell */
 } tlri_rules;
 
-/* Checks the options (NULL for defaults) and `start`; failures go to query->error. */
-tlr_status tlri_rules_resolve(tlri_rules *rules, tlr_query *query, const tlr_path_options *options,
-                              tlr_cell start);
+/* Checks the options, which are NULL for defaults, and `start`. Keeps `allocator` and `error`. */
+tlr_status tlri_rules_init(tlri_rules *rules, const tlr_world *world,
+                           const tlr_allocator *allocator, const tlr_path_options *options,
+                           tlr_cell start, tlr_error *error);
+
+TLRI_INLINE tlr_status tlri_rules_resolve(tlri_rules *rules, tlr_query *query,
+                                          const tlr_path_options *options, tlr_cell start) {
+    return tlri_rules_init(rules, query->world, &query->allocator, options, start, &query->error);
+}
 
 /* A mover's own rules, with nothing of a question. Resolve them again after each edit. */
 void tlri_rules_of_mover(tlri_rules *rules, const tlr_mover *mover, const tlr_allocator *allocator,
@@ -114,6 +115,23 @@ TLRI_INLINE bool tlri_in_walls(const tlri_walls *walls, tlr_cell cell) {
 
 /* ---- Standing ---- */
 
+TLRI_INLINE bool tlri_known(const tlri_rules *rules, tlr_cell cell) {
+    return !rules->options.explored || tlri_bit(rules->options.explored->words, cell);
+}
+
+/* A wall on the edge between `cell` and `next` shows from either of them. */
+TLRI_INLINE bool tlri_edge_shut(const tlri_rules *rules, tlr_cell cell, uint32_t slot,
+                                tlr_cell next) {
+    return tlri_edge_blocked(rules->world, TLRI_MOVE, cell, slot) &&
+           (tlri_known(rules, cell) || tlri_known(rules, next));
+}
+
+/* Whether any part of the unit may lie on the cell. */
+bool tlri_ground_is_open(const tlri_rules *rules, tlr_cell cell);
+
+/* Whether the whole unit fits there, worked out from the world and not from `walls`. */
+bool tlri_unit_fits(tlri_rules *rules, tlr_cell cell);
+
 bool tlri_can_stand_slowly(tlri_rules *rules, tlr_cell cell);
 
 TLRI_INLINE bool tlri_can_stand(tlri_rules *rules, tlr_cell cell) {
@@ -138,7 +156,23 @@ TLRI_INLINE int32_t tlri_entry_factor(const tlri_rules *rules, tlr_cell cell) {
     return tlri_factor_product(factor, rules->gait.terrain[tlri_terrain(rules->world, cell)]);
 }
 
+/* What a link costs when it leads to a cell with this factor. */
+TLRI_INLINE tlr_cost tlri_link_cost(const tlri_rules *rules, const tlri_link *link,
+                                    int32_t factor) {
+    return rules->gait.straight * tlri_factor_product(link->factor, factor);
+}
+
+/* The least that a callback may make of a cost. */
+TLRI_INLINE tlr_cost tlri_least_share_of(const tlri_rules *rules, tlr_cost cost) {
+    return cost / TLRI_FACTOR_ONE * rules->least_share +
+           cost % TLRI_FACTOR_ONE * rules->least_share / TLRI_FACTOR_ONE;
+}
+
 /* ---- Steps ---- */
+
+TLRI_INLINE bool tlri_limits_climbing(const tlri_gait *gait) {
+    return gait->max_climb != TLR_ANY_HEIGHT || gait->max_drop != TLR_ANY_HEIGHT;
+}
 
 /*
  * Replaces `moves` with the legal steps out of a cell (TLRI_OUT) or into it (TLRI_IN), in a fixed
@@ -150,7 +184,7 @@ void tlri_list_moves(tlri_rules *rules, tlr_cell cell, tlri_way way, tlri_moves 
 /* The cheapest legal step between two cells, by way of `moves`, or NULL. */
 const tlri_move *tlri_find_move(tlri_rules *rules, tlr_cell from, tlr_cell to, tlri_moves *moves);
 
-/* The cost of the one step out of `from` in a direction; TLR_COST_INFINITE if it is not legal. */
+/* The one step out of `from` in a direction. Its cost is TLR_COST_INFINITE if it is not legal. */
 tlri_move tlri_move_towards(tlri_rules *rules, tlr_cell from, uint32_t direction);
 
 /*

@@ -1,0 +1,38 @@
+/*
+ * Distances from a few far-flung cells of a stored surface, with nothing in the way. Two cells lie
+ * at least as far apart as their distances from any landmark differ. That needs no geometry, sees
+ * through tunnels and seams, and is exact wherever the shortest way points at a landmark.
+ */
+#ifndef TLRI_LANDMARKS_H
+#define TLRI_LANDMARKS_H
+
+#include "move/spacing.h"
+#include "world/query.h"
+
+enum { TLRI_LANDMARKS = 16 };
+
+/* Cut to INT16_MAX, which keeps the bound true. */
+typedef struct tlri_bearings {
+    int16_t to[TLRI_LANDMARKS];
+} tlri_bearings;
+
+/* For each cell, as in tlri_spacing. */
+typedef struct tlri_landmarks {
+    tlri_bearings *edges;
+    tlri_bearings *steps; /* NULL until a question crosses corners */
+} tlri_landmarks;
+
+/* The query's landmarks, measured on first use. NULL when memory runs out. */
+const tlri_landmarks *tlri_landmarks_of(tlr_query *query, bool corners);
+
+TLRI_INLINE int64_t tlri_bearings_apart(const tlri_bearings *a, const tlri_bearings *b) {
+    int16_t most = 0;
+    for (int i = 0; i < TLRI_LANDMARKS; i++) {
+        int16_t ahead = (int16_t)(a->to[i] - b->to[i]), behind = (int16_t)-ahead;
+        int16_t apart = (int16_t)TLRI_MAX(ahead, behind);
+        most = (int16_t)TLRI_MAX(most, apart);
+    }
+    return most;
+}
+
+#endif

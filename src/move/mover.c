@@ -1,0 +1,194 @@
+/* A mover's life, and the passing of each edit on to what it has derived. */
+#include "move/clearance.h"
+#include "move/islands.h"
+
+tlri_rules *tlri_mover_rules(tlr_mover *mover) {
+    tlri_rules_of_mover(&mover->rules, mover, &mover->world->allocator, &mover->world->error);
+    return &mover->rules;
+}
+
+void tlri_mover_attach(tlr_mover *mover, tlri_attachment *attachment) {
+    tlri_mover_detach(mover, attachment->kind);
+    attachment->next = mover->attachments;
+    mover->attachments = attachment;
+}
+
+void tlri_mover_detach(tlr_mover *mover, const tlri_attachment_kind *kind) {
+    for (tlri_attachment **link = &mover->attachments; *link; link = &(*link)->next) {
+        tlri_attachment *attachment = *link;
+        if (attachment->kind != kind) continue;
+        *link = attachment->next;
+        kind->destroy(attachment, &mover->world->allocator);
+        return;
+    }
+}
+
+/* ---- Edits ---- */
+
+static tlri_range terrain_range(const tlr_mover *mover, bool present_only) {
+    const tlr_world *world = mover->world;
+    tlri_range range = {INT32_MAX, 0};
+    for (uint32_t terrain = 0; terrain < TLR_TERRAIN_KINDS; terrain++) {
+        int32_t factor = mover->terrain[terrain];
+        bool present = world->terrain ? world->terrain_kinds[terrain].count > 0 : terrain == 0;
+        if (!factor || (present_only && !present)) continue;
+        range = (tlri_range){TLRI_MIN(range.least, factor), TLRI_MAX(range.most, factor)};
+    }
+    return range.most ? range : (tlri_range){TLRI_FACTOR_ONE, TLRI_FACTOR_ONE};
+}
+
+static uint32_t changes_that_matter(const tlri_gait *gait) {
+    return TLRI_CHANGED_MOVE | TLRI_CHANGED_MOVE_EDGE | TLRI_CHANGED_COST | TLRI_CHANGED_LINK |
+           (gait->terrain ? TLRI_CHANGED_TERRAIN : 0U) |
+           (tlri_limits_climbing(gait) || gait->climb_cost ? TLRI_CHANGED_ELEVATION : 0U);
+}
+
+static bool changes_standing(const tlr_mover *mover, tlri_change change) {
+    return change & (TLRI_CHANGED_MOVE | TLRI_CHANGED_TERRAIN) ||
+           (change == TLRI_CHANGED_MOVE_EDGE && mover->gait.size > 1);
+}
+
+/* Brings the mover's walls up to date, and gathers the ends of the steps that may have changed. */
+static bool absorb_edit(tlr_mover *mover, const tlri_edit *edit) {
+    const tlr_surface *surface = mover->world->surface;
+    tlri_footprint *touched = &mover->touched;
+    if (!tlri_footprint_begin(touched, &mover->world->allocator, surface) ||
+        !tlri_footprint_add(touched, edit->cell) || !tlri_footprint_add(touched, edit->other)) {
+        return false;
+    }
+    if (mover->own_walls && changes_standing(mover, edit->change) &&
+        !(tlri_footprint_spread(touched, surface, mover->gait.size, TLRI_IN) &&
+          tlri_clearance_repair(mover, touched->cells.items, touched->cells.count))) {
+        return false;
+    }
+    return tlri_footprint_surround(touched, surface);
+}
+
+static bool edit_may_part(const tlr_mover *mover, const tlri_edit *edit) {
+    return edit->change != TLRI_CHANGED_MOVE || tlri_blocked(mover->world, TLRI_MOVE, edit->cell);
+}
+
+static void mover_hears(tlri_watcher *watcher, const tlri_edit *edit) {
+    tlr_mover *mover = (tlr_mover *)watcher;
+    if (!(edit->change & changes_that_matter(&mover->gait))) return;
+    if (edit->change == TLRI_CHANGED_TERRAIN) mover->terrain_range = terrain_range(mover, true);
+
+    tlri_mover_edit heard = {edit->change, true, NULL, 0};
+    bool remap = mover->unmapped;
+    if (edit->cell == TLR_NO_CELL) {
+        remap |= changes_standing(mover, edit->change);
+    } else if (!remap && absorb_edit(mover, edit)) {
+        heard = (tlri_mover_edit){edit->change, false, mover->touched.cells.items,
+                                  mover->touched.cells.count};
+    } else {
+        remap = true;
+    }
+    if (remap && mover->own_walls) mover->unmapped = !tlri_clearance_map(mover);
+    if (mover->islands)
+        tlri_islands_repair(mover, &heard, heard.everywhere || edit_may_part(mover, edit));
+    for (tlri_attachment *attachment = mover->attachments; attachment;
+         attachment = attachment->next) {
+        tlri_mover_rules(mover);
+        attachment->kind->changed(attachment, mover, &heard);
+    }
+}
+
+/* ---- Creation ---- */
+
+static tlr_status read_terrain_costs(tlr_mover *mover, const tlr_mover_def *def, tlr_error *error) {
+    if (def->terrain_count > TLR_TERRAIN_KINDS) {
+        return TLRI_FAIL(error, TLR_ERROR_LIMIT, "there are %u terrain costs, but only %d terrains",
+                         (unsigned)def->terrain_count, TLR_TERRAIN_KINDS);
+    }
+    if (def->terrain_count && !def->terrain_costs) {
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "the terrain costs are NULL");
+    }
+    for (uint32_t terrain = 0; terrain < TLR_TERRAIN_KINDS; terrain++) {
+        double cost = terrain < def->terrain_count ? def->terrain_costs[terrain] : 1;
+        if (cost == TLR_IMPASSABLE) {
+            mover->own_walls = true;
+        } else {
+            tlr_error cause;
+            tlr_status status =
+                tlri_make_factor(cost, "its cost", &mover->terrain[terrain], &cause);
+            if (status != TLR_OK) {
+                return TLRI_FAIL(error, status, "terrain %u: %.400s", (unsigned)terrain,
+                                 cause.message);
+            }
+        }
+        if (mover->terrain[terrain] != TLRI_FACTOR_ONE) mover->gait.terrain = mover->terrain;
+    }
+    mover->table_range = terrain_range(mover, false);
+    mover->terrain_range = terrain_range(mover, true);
+    return TLR_OK;
+}
+
+static tlr_status read_mover_def(tlr_mover *mover, const tlr_mover_def *def, tlr_error *error) {
+    tlri_gait *gait = &mover->gait;
+    tlr_status status = tlri_gait_init(gait, mover->world->surface, def->diagonals, def->straight,
+                                       def->diagonal, error);
+    if (status != TLR_OK) return status;
+    if (def->size < 1 || def->size > TLR_MAX_UNIT_SIZE) {
+        return TLRI_FAIL(error, def->size ? TLR_ERROR_LIMIT : TLR_ERROR_ARGUMENT,
+                         "a unit's size must lie between 1 and %d, not %u", TLR_MAX_UNIT_SIZE,
+                         (unsigned)def->size);
+    }
+    if (def->max_climb < 0 || def->max_drop < 0) {
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT,
+                         "the limits on climbing and dropping cannot be negative");
+    }
+    if (def->climb_cost < 0 || def->climb_cost > TLR_MAX_COST) {
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT,
+                         "the cost of climbing must lie between 0 and TLR_MAX_COST");
+    }
+    gait->size = def->size;
+    gait->max_climb = def->max_climb;
+    gait->max_drop = def->max_drop;
+    gait->climb_cost = def->climb_cost;
+    mover->own_walls = def->size > 1;
+    return read_terrain_costs(mover, def, error);
+}
+
+static void free_mover(tlr_mover *mover) {
+    tlr_world *world = mover->world;
+    while (mover->attachments) tlri_mover_detach(mover, mover->attachments->kind);
+    tlri_islands_destroy(mover);
+    tlri_clearance_destroy(mover);
+    tlri_rules_release(&mover->rules);
+    tlri_footprint_release(&mover->touched);
+    tlri_free(&world->allocator, mover);
+    tlr_world_destroy(world);
+}
+
+tlr_status tlr_mover_create(tlr_world *world, const tlr_mover_def *def, tlr_mover **mover) {
+    if (mover) *mover = NULL;
+    if (!world) return TLR_ERROR_ARGUMENT;
+    if (!mover)
+        return TLRI_FAIL(&world->error, TLR_ERROR_ARGUMENT, "the place for the mover is NULL");
+    tlr_mover_def wanted = TLR_MOVER_DEF;
+    tlr_status status = tlri_read_options(&wanted, def, &world->error);
+    if (status != TLR_OK) return status;
+
+    tlr_mover *made = tlri_alloc_zero(&world->allocator, 1, sizeof *made);
+    if (!made) return TLRI_OUT_OF_MEMORY(&world->error);
+    made->world = tlri_world_share(world);
+    status = read_mover_def(made, &wanted, &world->error);
+    if (status == TLR_OK && ((made->own_walls && !tlri_clearance_create(made)) ||
+                             (wanted.islands && !tlri_islands_create(made)))) {
+        status = TLRI_OUT_OF_MEMORY(&world->error);
+    }
+    if (status != TLR_OK) {
+        free_mover(made);
+        return status;
+    }
+    made->watcher.changed = mover_hears;
+    tlri_world_watch(world, &made->watcher);
+    *mover = made;
+    return TLR_OK;
+}
+
+void tlr_mover_destroy(tlr_mover *mover) {
+    if (!mover) return;
+    tlri_world_unwatch(mover->world, &mover->watcher);
+    free_mover(mover);
+}

@@ -1,0 +1,180 @@
+/* From a question's options to its rules. */
+#include "move/mover.h"
+
+tlr_status tlri_rules_out_of_memory(tlri_rules *rules) {
+    if (rules->status == TLR_OK) rules->status = TLRI_OUT_OF_MEMORY(rules->error);
+    return rules->status;
+}
+
+tlr_status tlri_rules_overflow(tlri_rules *rules) {
+    if (rules->status == TLR_OK) {
+        rules->status = TLRI_FAIL(rules->error, TLR_ERROR_LIMIT,
+                                  "the sum of costs would overflow: a path may cost at most %lld "
+                                  "straight steps",
+                                  (long long)(TLR_MAX_COST / TLR_COST_ONE));
+    }
+    return rules->status;
+}
+
+void tlri_rules_release(tlri_rules *rules) {
+    tlri_footprint_release(&rules->footprint);
+    tlri_footprint_release(&rules->own);
+    tlri_nodes_release(&rules->fits);
+}
+
+tlr_status tlri_gait_init(tlri_gait *gait, const tlr_surface *surface, tlr_diagonals diagonals,
+                          uint32_t straight, uint32_t diagonal, tlr_error *error) {
+    if ((unsigned)diagonals > TLR_DIAGONALS_ALWAYS) {
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "%d is no rule for diagonals", (int)diagonals);
+    }
+    if (straight > TLR_MAX_STEP_LENGTH) {
+        return TLRI_FAIL(error, TLR_ERROR_LIMIT,
+                         "a straight step of %u is longer than the limit of %d", (unsigned)straight,
+                         TLR_MAX_STEP_LENGTH);
+    }
+    if (diagonal < straight || diagonal > 2 * straight) {
+        return TLRI_FAIL(
+            error, TLR_ERROR_ARGUMENT,
+            "a diagonal step must be one to two straight ones long, but the pair is %u and %u",
+            (unsigned)straight, (unsigned)diagonal);
+    }
+    tlr_pattern pattern = surface->info.pattern;
+    *gait = (tlri_gait){
+        .diagonals = pattern == TLR_HEX || pattern == TLR_TRIANGLE ? TLR_DIAGONALS_NONE : diagonals,
+        .straight = straight ? (int64_t)straight * TLRI_STRAIGHT : TLRI_STRAIGHT,
+        .diagonal = straight ? (int64_t)diagonal * TLRI_STRAIGHT : TLRI_DIAGONAL,
+        .size = 1,
+        .max_climb = TLR_ANY_HEIGHT,
+        .max_drop = TLR_ANY_HEIGHT};
+    return TLR_OK;
+}
+
+static void start_rules(tlri_rules *rules, const tlr_world *world, const tlr_allocator *allocator,
+                        tlr_cell start, tlr_error *error) {
+    rules->world = world;
+    rules->surface = world->surface;
+    rules->allocator = allocator;
+    rules->error = error;
+    rules->status = TLR_OK;
+    rules->options = (tlr_path_options)TLR_PATH_OPTIONS;
+    rules->start = start;
+    rules->least_share = TLRI_FACTOR_ONE;
+}
+
+/* What follows from the gait and the whole world. */
+static void read_world(tlri_rules *rules) {
+    const tlr_world *world = rules->world;
+    const tlr_mover *mover = rules->options.mover;
+    bool climbs = tlri_limits_climbing(&rules->gait) || rules->gait.climb_cost;
+    rules->extras = (world->edges[TLRI_MOVE].count ? TLRI_EXTRA_EDGES : 0U) |
+                    (tlri_link_count(world) ? TLRI_EXTRA_LINKS : 0U) |
+                    (climbs && world->elevation.count ? TLRI_EXTRA_CLIMBING : 0U) |
+                    (mover && mover->unmapped ? TLRI_EXTRA_UNMAPPED : 0U);
+    rules->walls = mover && mover->own_walls ? &mover->walls : &world->walls[TLRI_MOVE];
+    rules->factors = world->cost_range;
+    if (mover && mover->gait.terrain) {
+        rules->factors.least =
+            tlri_factor_product(rules->factors.least, mover->terrain_range.least);
+        rules->factors.most = tlri_factor_product(rules->factors.most, mover->terrain_range.most);
+    }
+}
+
+/* Only a world with roads is scanned, and only until its cheapest kind of road turns up. */
+static int32_t least_explored_factor(const tlr_world *world, const uint64_t *explored) {
+    int32_t least = TLRI_FACTOR_ONE;
+    for (uint64_t cell = 0; least > world->cost_range.least; cell++) {
+        cell = tlri_next_bit(explored, cell, world->cell_count);
+        if (cell == world->cell_count) break;
+        least = TLRI_MIN(least, world->cost.cells[cell]);
+    }
+    return least;
+}
+
+/* Whatever steers a search must not depend on the unknown, or the choice among equal paths would.
+ */
+static void draw_fog(tlri_rules *rules) {
+    rules->extras = TLRI_EXTRA_FOG;
+    rules->factors.least = least_explored_factor(rules->world, rules->options.explored->words);
+    rules->factors.most = TLRI_FACTOR_ONE * 10000;
+    if (rules->gait.terrain && rules->options.mover->table_range.least < TLRI_FACTOR_ONE) {
+        rules->factors.least =
+            tlri_factor_product(rules->factors.least, rules->options.mover->table_range.least);
+    }
+}
+
+static tlr_status check_path_options(const tlr_path_options *options, const tlr_world *world,
+                                     tlr_error *error) {
+    if (options->mover && options->mover->world != world) {
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "the mover belongs to another world");
+    }
+    if ((unsigned)options->unknown > TLR_UNKNOWN_OPEN) {
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "%d is no rule for unknown ground",
+                         (int)options->unknown);
+    }
+    if ((unsigned)options->look > TLR_LOOK_ANY) {
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "%d is no look for a path", (int)options->look);
+    }
+    if (!(options->least_share >= 0 && options->least_share <= 1)) {
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "least_share must lie between 0 and 1");
+    }
+    if (options->turn_cost < 0 || options->turn_cost > TLR_MAX_COST) {
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT,
+                         "the cost of a turn must lie between 0 and TLR_MAX_COST");
+    }
+    tlr_status status = TLR_OK;
+    if (options->explored)
+        status = tlri_check_cell_set(world, options->explored, "the explored set", error);
+    if (options->occupied && status == TLR_OK) {
+        status = tlri_check_cell_set(world, options->occupied, "the occupied set", error);
+    }
+    return status;
+}
+
+static tlr_status add_question(tlri_rules *rules) {
+    const tlr_path_options *options = &rules->options;
+    if (options->explored) draw_fog(rules);
+    if (options->occupied) rules->extras |= TLRI_EXTRA_OCCUPIED;
+    if (options->step_cost) {
+        /* One part short, to forgive the callback's own rounding. */
+        int32_t share = (int32_t)(options->least_share * TLRI_FACTOR_ONE);
+        rules->least_share = share - (share > 0 && share < TLRI_FACTOR_ONE);
+        rules->extras |= TLRI_EXTRA_CALLBACK;
+    }
+    if (rules->gait.size == 1 || !(options->explored || options->occupied)) return TLR_OK;
+    bool ready = tlri_nodes_begin(&rules->fits, rules->allocator, rules->world->cell_count) &&
+                 tlri_footprint_find(&rules->own, rules->allocator, rules->surface,
+                                     rules->gait.size, rules->start);
+    return ready ? TLR_OK : tlri_rules_out_of_memory(rules);
+}
+
+tlr_status tlri_rules_init(tlri_rules *rules, const tlr_world *world,
+                           const tlr_allocator *allocator, const tlr_path_options *options,
+                           tlr_cell start, tlr_error *error) {
+    tlr_path_options given; /* `options` may be the rules' own */
+    if (options == &rules->options) given = *options, options = &given;
+    start_rules(rules, world, allocator, start, error);
+    tlr_status status = tlri_read_options(&rules->options, options, error);
+    if (status == TLR_OK) status = check_path_options(&rules->options, world, error);
+    if (status == TLR_OK && start != TLR_NO_CELL)
+        status = tlri_check_cell(world, start, "the start", error);
+    if (status != TLR_OK) return status;
+
+    options = &rules->options;
+    if (options->mover) {
+        rules->gait = options->mover->gait;
+    } else {
+        status = tlri_gait_init(&rules->gait, world->surface, options->diagonals, options->straight,
+                                options->diagonal, error);
+        if (status != TLR_OK) return status;
+    }
+    read_world(rules);
+    return add_question(rules);
+}
+
+void tlri_rules_of_mover(tlri_rules *rules, const tlr_mover *mover, const tlr_allocator *allocator,
+                         tlr_error *error) {
+    start_rules(rules, mover->world, allocator, TLR_NO_CELL, error);
+    rules->options.mover = mover;
+    rules->gait = mover->gait;
+    read_world(rules);
+}

@@ -1,0 +1,107 @@
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/integers.h"
+#include "base/map.h"
+#include "base/memory.h"
+#include "support/harness.h"
+
+static void division_by_multiplying_is_exact(void **state) {
+    (void)state;
+    rng random = {1};
+    for (int trial = 0; trial < 20000; trial++) {
+        uint32_t divisor = 1 + rng_below(&random, 1U << rng_between(&random, 1, 30));
+        uint32_t last_multiple = TLR_MAX_CELLS / divisor * divisor;
+        uint32_t values[] = {0, divisor - 1, last_multiple, last_multiple - 1, TLR_MAX_CELLS};
+        for (size_t i = 0; i < COUNT_OF(values); i++) {
+            assert_int_equal(tlri_divide(values[i], tlri_make_divisor(divisor)), values[i] / divisor);
+        }
+    }
+}
+
+static void roots_round_down(void **state) {
+    (void)state;
+    rng random = {2};
+    for (int trial = 0; trial < 20000; trial++) {
+        uint64_t root = 1 + (rng_below(&random, UINT32_MAX) >> rng_below(&random, 32));
+        assert_int_equal(tlri_sqrt(root * root), root);
+        assert_int_equal(tlri_sqrt(root * root - 1), root - 1);
+        assert_int_equal(tlri_sqrt(root * root + 2 * root), root);
+    }
+    assert_int_equal(tlri_sqrt(UINT64_MAX), UINT32_MAX);
+}
+
+static void products_compare_past_64_bits(void **state) {
+    (void)state;
+    const int64_t big = INT64_MAX - 1;
+    assert_int_equal(tlri_compare_products(big, big, big + 1, big - 1), 1);
+    assert_int_equal(tlri_compare_products(-big, big, big + 1, 1 - big), -1);
+    assert_int_equal(tlri_compare_products(-big, -6, big / 2, 12), 0);
+}
+
+static void a_map_equals_a_plain_array(void **state) {
+    (void)state;
+    tlr_allocator allocator = tlri_allocator(NULL);
+    tlri_map map = {0};
+    uint32_t plain[300] = {0};
+    rng random = {3};
+    for (uint32_t value = 1; value < 30000; value++) {
+        uint32_t key = rng_below(&random, COUNT_OF(plain));
+        plain[key] = rng_percent(&random, 50) ? value : 0;
+        if (plain[key]) {
+            assert_true(tlri_map_reserve(&map, &allocator, map.count + 1));
+            tlri_map_put(&map, key, value);
+        } else {
+            tlri_map_remove(&map, key);
+        }
+        key = rng_below(&random, COUNT_OF(plain));
+        const uint32_t *found = tlri_map_find(&map, key);
+        assert_int_equal(found ? *found : 0, plain[key]);
+    }
+    tlri_map_destroy(&map, &allocator);
+}
+
+static void numbers_come_back_and_bounds_hold(void **state) {
+    (void)state;
+    const int64_t values[] = {0, -1, 63, 64, -65, INT64_MAX, INT64_MIN};
+    uint8_t bytes[64];
+    tlri_writer writer = {bytes, sizeof bytes, 0};
+    for (size_t i = 0; i < COUNT_OF(values); i++) tlri_write_signed(&writer, values[i]);
+    tlri_reader reader = {bytes, (size_t)writer.size, false};
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        assert_true(tlri_read_signed(&reader, INT64_MIN, INT64_MAX) == values[i]);
+    }
+    assert_false(reader.failed);
+    tlri_read_number(&reader, 9);
+    assert_true(reader.failed);
+
+    reader = (tlri_reader){(const uint8_t[]){10}, 1, false};
+    assert_int_equal(tlri_read_number(&reader, 9), 0);
+    assert_true(reader.failed);
+}
+
+static void an_older_struct_keeps_the_newer_defaults(void **state) {
+    (void)state;
+    struct options {
+        size_t struct_size, old_field, new_field;
+    } options = {sizeof options, 1, 2}, given = {offsetof(struct options, new_field), 7, 8};
+    assert_ok(tlri_read_options(&options, &given, NULL));
+    assert_int_equal(options.old_field, 7);
+    assert_int_equal(options.new_field, 2);
+
+    tlr_error error;
+    given.struct_size = 0;
+    assert_int_equal(tlri_read_options(&options, &given, &error), TLR_ERROR_ARGUMENT);
+    assert_mentions(error.message, "initialiser macro");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(division_by_multiplying_is_exact),
+        cmocka_unit_test(roots_round_down),
+        cmocka_unit_test(products_compare_past_64_bits),
+        cmocka_unit_test(a_map_equals_a_plain_array),
+        cmocka_unit_test(numbers_come_back_and_bounds_hold),
+        cmocka_unit_test(an_older_struct_keeps_the_newer_defaults),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -27,7 +27,10 @@ TLR_API tlr_status tlr_world_create_on(const tlr_surface *surface, tlr_world **w
 TLR_API tlr_status tlr_world_clone(const tlr_world *source, tlr_world **world);
 TLR_API void tlr_world_destroy(tlr_world *world);
 
-/* Copies all that is on the given cells from a world with the same cells: a player's memory. */
+/*
+ * Copies all that is on the given cells from a world with the same surface: a player's memory.
+ * Named layers are matched by name. The terrain's legend is not copied.
+ */
 TLR_API tlr_status tlr_world_copy_cells(tlr_world *world, const tlr_world *source,
                                         const tlr_cell *cells, size_t count);
 
@@ -98,7 +101,7 @@ enum {
     TLR_LAYER_FIRST_NAMED = 256 /* named layers count up from here, in the order added */
 };
 #define TLR_NO_LAYER UINT32_MAX
-#define TLR_MAX_NAMED_LAYERS 1024
+#define TLR_MAX_NAMED_LAYERS 1024 /* and 2^31 values in all */
 
 typedef enum tlr_element {
     TLR_U8,

@@ -20,10 +20,15 @@ const char *tlr_world_layer_name(const tlr_world *world, tlr_layer layer) {
     return world && index < world->named.count ? world->named.items[index].name : NULL;
 }
 
+/* A few bytes of a file can fill a whole layer, so their memory needs a limit of its own. */
+static size_t most_named_layers(const tlr_world *world) {
+    return TLRI_MIN((uint32_t)TLR_MAX_NAMED_LAYERS, 2 * TLR_MAX_CELLS / world->cell_count);
+}
+
 /* Makes an empty layer after the last, which shows only once it is counted. NULL on failure. */
 static tlri_named_layer *add_pending_layer(tlr_world *world, const char *name) {
     size_t index = world->named.count + world->named_pending;
-    if (index == TLR_MAX_NAMED_LAYERS) return NULL;
+    if (index == most_named_layers(world)) return NULL;
     if (!TLRI_RESERVE(&world->allocator, &world->named, index + 1)) return NULL;
     char *copy = tlri_copy_name(world, name);
     if (!copy) return NULL;
@@ -51,9 +56,10 @@ tlr_status tlr_world_add_layer(tlr_world *world, const char *name, tlr_layer *la
     tlr_status status = tlri_check_name(world, name);
     if (status < 0) return status;
     if (tlr_world_find_layer(world, name) == TLR_NO_LAYER) {
-        if (world->named.count == TLR_MAX_NAMED_LAYERS) {
-            return TLRI_FAIL(&world->error, TLR_ERROR_LIMIT, "a world has at most %d named layers",
-                             TLR_MAX_NAMED_LAYERS);
+        if (world->named.count == most_named_layers(world)) {
+            return TLRI_FAIL(&world->error, TLR_ERROR_LIMIT,
+                             "a world of this size has at most %u named layers",
+                             (unsigned)world->named.count);
         }
         if (!add_pending_layer(world, name)) return TLRI_OUT_OF_MEMORY(&world->error);
         show_pending_layers(world);

@@ -1,38 +1,39 @@
 #include "world/packing.h"
 
 #include "base/bits.h"
+#include "base/integers.h"
 
 #include <tilelore/world.h>
 
 enum { BITS_PLAIN, BITS_AS_RUNS };
 
-/* The end of the run of equal bits that starts at `from`. */
-static uint64_t end_of_run(const uint64_t *words, uint64_t from, uint64_t count, bool set) {
-    if (!set) return tlri_next_bit(words, from, count);
-    while (from < count && tlri_bits_from(words, from) == UINT64_MAX) from += 64;
-    if (from < count) from += (uint64_t)tlri_lowest_bit(~tlri_bits_from(words, from));
-    return from < count ? from : count;
-}
-
-static void pack_runs(tlri_writer *writer, const uint64_t *words, uint64_t count) {
-    bool set = false;
-    for (uint64_t from = 0; from < count; set = !set) {
-        uint64_t end = end_of_run(words, from, count, set);
-        tlri_write_number(writer, end - from);
-        from = end;
+static void pack_runs(tlri_writer *writer, const tlri_bit_source *source) {
+    uint64_t start = 0, before = 0;
+    for (uint64_t first = 0; first < source->count; first += 64) {
+        uint64_t word = source->word(source->context, (size_t)(first / 64));
+        for (uint64_t turns = word ^ (word << 1 | before); turns; turns &= turns - 1) {
+            uint64_t end = first + (uint64_t)tlri_lowest_bit(turns);
+            tlri_write_number(writer, end - start);
+            start = end;
+        }
+        before = word >> 63;
     }
+    if (start < source->count) tlri_write_number(writer, source->count - start);
 }
 
-void tlri_pack_bits(tlri_writer *writer, const uint64_t *words, uint64_t count) {
-    size_t plain_size = (size_t)((count + 7) / 8);
+void tlri_pack_bits(tlri_writer *writer, const tlri_bit_source *source) {
+    size_t plain_size = (size_t)((source->count + 7) / 8);
     tlri_writer measure = {0};
-    pack_runs(&measure, words, count);
+    pack_runs(&measure, source);
     if (measure.size < plain_size) {
         tlri_write_number(writer, BITS_AS_RUNS);
-        pack_runs(writer, words, count);
-    } else {
-        tlri_write_number(writer, BITS_PLAIN);
-        tlri_write_bytes(writer, words, plain_size);
+        pack_runs(writer, source);
+        return;
+    }
+    tlri_write_number(writer, BITS_PLAIN);
+    for (size_t at = 0; at < plain_size; at += 8) {
+        tlri_write_fixed(writer, source->word(source->context, at / 8),
+                         TLRI_MIN(plain_size - at, 8));
     }
 }
 

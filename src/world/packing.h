@@ -4,8 +4,15 @@
 
 #include "base/bytes.h"
 
-/* A set of `count` bits. Reading needs `words` to be clear. */
-void tlri_pack_bits(tlri_writer *writer, const uint64_t *words, uint64_t count);
+/* A set of `count` bits, fetched a word at a time. Those past the end are clear. */
+typedef struct tlri_bit_source {
+    uint64_t (*word)(const void *context, size_t index);
+    const void *context;
+    uint64_t count;
+} tlri_bit_source;
+
+/* Reading needs `words` to be clear. */
+void tlri_pack_bits(tlri_writer *writer, const tlri_bit_source *source);
 void tlri_unpack_bits(tlri_reader *reader, uint64_t *words, uint64_t count);
 
 /* An array of uint8_t or of int32_t, as `size` says. Reading checks each value's bounds. */

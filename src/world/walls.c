@@ -198,12 +198,33 @@ static void copy_walls(tlr_world *world, const tlr_world *source, const tlr_cell
     }
 }
 
+/* Objects are not saved, so neither is what they block. */
+static uint64_t ground_word(const void *context, size_t index) {
+    const tlri_walls *walls = context;
+    uint64_t word = walls->cells[index];
+    for (uint64_t bits = walls->stamps.count ? word : 0; bits; bits &= bits - 1) {
+        int bit = tlri_lowest_bit(bits);
+        const uint32_t *stamps =
+            tlri_map_find(&walls->stamps, (uint32_t)(index * 64) + (uint32_t)bit);
+        if (stamps && !(*stamps & 1)) word ^= UINT64_C(1) << bit;
+    }
+    return word;
+}
+
+static bool has_ground_walls(const tlr_world *world, tlri_wall_kind kind) {
+    for (size_t i = 0; world->walls[kind].count && i < tlri_words_for(world->cell_count); i++) {
+        if (ground_word(&world->walls[kind], i)) return true;
+    }
+    return false;
+}
+
 static void save_walls(const tlr_world *world, tlri_writer *writer) {
-    if (!wall_kinds_in_use(world)) return;
-    tlri_write_number(writer, wall_kinds_in_use(world));
+    uint32_t kinds = (has_ground_walls(world, TLRI_MOVE) ? TLR_BLOCKS_MOVE : 0U) |
+                     (has_ground_walls(world, TLRI_SIGHT) ? TLR_BLOCKS_SIGHT : 0U);
+    if (kinds) tlri_write_number(writer, kinds);
     for (tlri_wall_kind kind = 0; kind < TLRI_WALL_KINDS; kind++) {
-        const tlri_walls *walls = &world->walls[kind];
-        if (walls->count) tlri_pack_bits(writer, walls->cells, world->cell_count);
+        tlri_bit_source source = {ground_word, &world->walls[kind], world->cell_count};
+        if (kinds >> kind & 1) tlri_pack_bits(writer, &source);
     }
 }
 

@@ -5,6 +5,11 @@
 
 #include <tilelore/base.h>
 #include <tilelore/move.h>
+#include <tilelore/move_any_angle.h>
+#include <tilelore/move_batch.h>
+#include <tilelore/move_coarse.h>
+#include <tilelore/move_field.h>
+#include <tilelore/move_turns.h>
 #include <tilelore/sight.h>
 #include <tilelore/surface.h>
 #include <tilelore/surface_custom.h>
@@ -12,6 +17,7 @@
 #include <tilelore/surface_layout.h>
 #include <tilelore/surface_walker.h>
 #include <tilelore/world.h>
+#include <tilelore/world_batch.h>
 #include <tilelore/world_rings.h>
 
 #endif

@@ -11,6 +11,7 @@
 #include <tilelore/move_field.h>
 #include <tilelore/move_turns.h>
 #include <tilelore/sight.h>
+#include <tilelore/sight_cover.h>
 #include <tilelore/surface.h>
 #include <tilelore/surface_custom.h>
 #include <tilelore/surface_geometry.h>
@@ -18,6 +19,8 @@
 #include <tilelore/surface_walker.h>
 #include <tilelore/world.h>
 #include <tilelore/world_batch.h>
+#include <tilelore/world_features.h>
 #include <tilelore/world_rings.h>
+#include <tilelore/world_spans.h>
 
 #endif

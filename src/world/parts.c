@@ -1,11 +1,7 @@
 #include "world/parts.h"
 
 const tlri_part *const tlri_parts[] = {
-    &tlri_walls_part,
-    &tlri_edges_part,
-    &tlri_values_part,
-    &tlri_terrain_part,
-    &tlri_named_part,
-    &tlri_links_part,
-    NULL,
+    &tlri_walls_part,    &tlri_edges_part, &tlri_values_part,
+    &tlri_terrain_part,  &tlri_named_part, &tlri_links_part,
+    &tlri_features_part, &tlri_spans_part, NULL,
 };

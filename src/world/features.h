@@ -1,0 +1,39 @@
+/* The features of each cell, as a list in the order given. */
+#ifndef TLRI_FEATURES_H
+#define TLRI_FEATURES_H
+
+#include "world/pool.h"
+#include "world/world.h"
+
+#include <tilelore/world_features.h>
+
+typedef struct tlri_feature_node {
+    uint32_t next;
+    tlr_feature feature;
+} tlri_feature_node;
+
+typedef struct tlri_features {
+    uint32_t *first; /* for each cell; NULL until one has a feature */
+    tlri_pool nodes;
+    tlr_height_rule rule;
+} tlri_features;
+
+TLRI_INLINE uint32_t tlri_feature_count(const tlr_world *world) {
+    return world->features ? world->features->nodes.used : 0;
+}
+
+TLRI_INLINE const tlri_feature_node *tlri_feature_node_at(const tlr_world *world, uint32_t node) {
+    return node ? (const tlri_feature_node *)world->features->nodes.records + node : NULL;
+}
+
+TLRI_INLINE const tlri_feature_node *tlri_first_feature(const tlr_world *world, tlr_cell cell) {
+    if (tlri_feature_count(world) == 0) return NULL;
+    return tlri_feature_node_at(world, world->features->first[cell]);
+}
+
+TLRI_INLINE const tlri_feature_node *tlri_next_feature(const tlr_world *world,
+                                                       const tlri_feature_node *node) {
+    return tlri_feature_node_at(world, node->next);
+}
+
+#endif

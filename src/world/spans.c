@@ -1,0 +1,191 @@
+/* The public edits of spans and items. */
+#include "world/columns.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Spans as the caller gave them, and the item that they all go to, unless each names its own. */
+typedef struct span_list {
+    const tlr_span *spans;
+    size_t count;
+    tlr_item item;
+} span_list;
+
+static tlr_span listed_span(const span_list *list, size_t index) {
+    tlr_span span = list->spans[index];
+    if (list->item) span.item = list->item;
+    return span;
+}
+
+static tlr_status check_span_list(tlr_world *world, const span_list *list) {
+    if (!list->spans && list->count) {
+        return TLRI_FAIL(&world->error, TLR_ERROR_ARGUMENT, "the array of spans is NULL");
+    }
+    for (size_t i = 0; i < list->count; i++) {
+        tlr_span span = listed_span(list, i);
+        if (tlri_check_span(world, &span, "", NULL) == TLR_OK) continue;
+        char role[32] = "the span";
+        if (list->count > 1) snprintf(role, sizeof role, "span %lu", (unsigned long)i);
+        return tlri_check_span(world, &span, role, &world->error);
+    }
+    return TLR_OK;
+}
+
+static tlr_status check_item_id(tlr_world *world, tlr_item item) {
+    if (item != TLR_NO_ITEM && item <= TLR_MAX_ITEM) return TLR_OK;
+    return TLRI_FAIL(&world->error, TLR_ERROR_ARGUMENT, "an item's id is from 1 to %lu, not %lu",
+                     (unsigned long)TLR_MAX_ITEM, (unsigned long)item);
+}
+
+static uint32_t newest_piece(const tlr_world *world, tlr_item item) {
+    if (!world->spans || item > TLR_MAX_ITEM) return 0;
+    const uint32_t *piece = tlri_map_find(&world->spans->items, item);
+    return piece ? *piece : 0;
+}
+
+static tlr_status insert_span(tlr_world *world, const tlr_span *span) {
+    size_t is_piece = span->item != TLR_NO_ITEM;
+    if (!tlri_spans_reserve(world, 1, is_piece, is_piece) ||
+        !tlri_column_reserve(world, span->cell)) {
+        return TLRI_OUT_OF_MEMORY(&world->error);
+    }
+    tlri_spans *spans = world->spans;
+    uint32_t previous = 0;
+    size_t count = 0;
+    for (uint32_t node = tlri_first_span(spans, span->cell); node;
+         node = tlri_next_span(spans, node), count++) {
+        tlr_span other = tlri_span_of(spans, span->cell, node);
+        if (tlri_compare_spans(&other, span) < 0) previous = node;
+    }
+    if (count >= TLR_MAX_SPANS_IN_CELL) {
+        return TLRI_FAIL(&world->error, TLR_ERROR_LIMIT, "a cell holds at most %d spans",
+                         TLR_MAX_SPANS_IN_CELL);
+    }
+    tlri_link_span(spans, previous, span);
+    tlri_sum_up_column(spans, span->cell);
+    return TLR_OK;
+}
+
+/* Removes the first equal span, which is the newest of them. */
+static bool erase_span(tlri_spans *spans, const tlr_span *span) {
+    uint32_t previous = 0;
+    for (uint32_t node = tlri_first_span(spans, span->cell); node;
+         previous = node, node = tlri_next_span(spans, node)) {
+        tlr_span other = tlri_span_of(spans, span->cell, node);
+        if (tlri_compare_spans(&other, span) != 0) continue;
+        tlri_unlink_span(spans, span->cell, previous);
+        tlri_sum_up_column(spans, span->cell);
+        return true;
+    }
+    return false;
+}
+
+/* Removes a piece of an item and all that are older. */
+static void erase_pieces(tlr_world *world, uint32_t piece) {
+    tlri_spans *spans = world->spans;
+    while (piece) {
+        tlri_item_piece gone = *tlri_item_piece_at(spans, piece);
+        uint32_t previous = 0;
+        for (uint32_t node = tlri_first_span(spans, gone.cell); node != gone.node;
+             node = tlri_next_span(spans, node)) {
+            previous = node;
+        }
+        tlri_unlink_span(spans, gone.cell, previous);
+        tlri_sum_up_column(spans, gone.cell);
+        tlri_world_changed(world, TLRI_CHANGED_COVER, gone.cell, TLR_NO_CELL);
+        piece = gone.next;
+    }
+}
+
+/* Adds all of the list or, since taking back cannot fail, none of it. */
+static tlr_status insert_span_list(tlr_world *world, const span_list *list) {
+    tlr_status status = check_span_list(world, list);
+    if (status < 0 || list->count == 0) return status;
+    if (!tlri_spans_reserve(world, list->count, 0, 0)) return TLRI_OUT_OF_MEMORY(&world->error);
+    for (size_t i = 0; i < list->count; i++) {
+        tlr_span span = listed_span(list, i);
+        status = insert_span(world, &span);
+        if (status == TLR_OK) continue;
+        while (i--) {
+            span = listed_span(list, i);
+            erase_span(world->spans, &span);
+        }
+        return status;
+    }
+    for (size_t i = 0; i < list->count; i++) {
+        tlri_world_changed(world, TLRI_CHANGED_COVER, list->spans[i].cell, TLR_NO_CELL);
+    }
+    return TLR_OK;
+}
+
+tlr_status tlr_world_add_spans(tlr_world *world, const tlr_span *spans, size_t count) {
+    if (!world) return TLR_ERROR_ARGUMENT;
+    return insert_span_list(world, &(span_list){spans, count, TLR_NO_ITEM});
+}
+
+tlr_status tlr_world_remove_spans(tlr_world *world, const tlr_span *spans, size_t count) {
+    if (!world) return TLR_ERROR_ARGUMENT;
+    tlr_status status = check_span_list(world, &(span_list){spans, count, TLR_NO_ITEM});
+    if (status < 0) return status;
+    for (size_t i = 0; i < count; i++) {
+        if (!erase_span(world->spans, &spans[i])) continue;
+        tlri_world_changed(world, TLRI_CHANGED_COVER, spans[i].cell, TLR_NO_CELL);
+    }
+    return TLR_OK;
+}
+
+size_t tlr_world_spans(const tlr_world *world, tlr_cell cell, tlr_span *spans, size_t capacity) {
+    if (!world || cell >= world->cell_count) return 0;
+    size_t count = 0;
+    for (uint32_t node = tlri_first_span(world->spans, cell); node;
+         node = tlri_next_span(world->spans, node), count++) {
+        if (spans && count < capacity) spans[count] = tlri_span_of(world->spans, cell, node);
+    }
+    return count;
+}
+
+size_t tlr_world_span_count(const tlr_world *world) {
+    return world ? tlri_span_count(world) : 0;
+}
+
+tlr_status tlr_world_set_item(tlr_world *world, tlr_item item, const tlr_span *spans,
+                              size_t count) {
+    if (!world) return TLR_ERROR_ARGUMENT;
+    tlr_status status = check_item_id(world, item);
+    if (status < 0) return status;
+    uint32_t old = newest_piece(world, item);
+    status = insert_span_list(world, &(span_list){spans, count, item});
+    if (status == TLR_OK) erase_pieces(world, old);
+    return status;
+}
+
+tlr_status tlr_world_remove_item(tlr_world *world, tlr_item item) {
+    if (!world) return TLR_ERROR_ARGUMENT;
+    uint32_t piece = newest_piece(world, item);
+    if (!piece) {
+        return TLRI_FAIL(&world->error, TLR_ERROR_STALE, "there is no item %lu",
+                         (unsigned long)item);
+    }
+    erase_pieces(world, piece);
+    return TLR_OK;
+}
+
+static int order_spans(const void *a, const void *b) {
+    return tlri_compare_spans(a, b);
+}
+
+size_t tlr_world_item(const tlr_world *world, tlr_item item, tlr_span *spans, size_t capacity) {
+    if (!world) return 0;
+    size_t count = 0;
+    for (uint32_t piece = newest_piece(world, item); piece; count++) {
+        piece = tlri_item_piece_at(world->spans, piece)->next;
+    }
+    if (!spans || count > capacity) return count;
+    for (uint32_t piece = newest_piece(world, item), i = 0; piece; i++) {
+        const tlri_item_piece *kept = tlri_item_piece_at(world->spans, piece);
+        spans[i] = tlri_span_of(world->spans, kept->cell, kept->node);
+        piece = kept->next;
+    }
+    if (count > 1) qsort(spans, count, sizeof *spans, order_spans);
+    return count;
+}

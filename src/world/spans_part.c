@@ -1,0 +1,133 @@
+/* Copying, saving and loading spans. docs/world-file.md gives the bytes. */
+#include "world/columns.h"
+#include "world/parts.h"
+
+/* The first cell at or after `cell` that has spans, or the number of cells. */
+static tlr_cell next_cell_with_spans(const tlr_world *world, tlr_cell cell) {
+    const tlri_spans *spans = world->spans;
+    while (spans && cell < world->cell_count) {
+        uint32_t region = cell >> TLRI_REGION_SHIFT;
+        if (spans->regions[region].used == 0) {
+            cell = (region + 1) << TLRI_REGION_SHIFT;
+        } else if (tlri_first_span(spans, cell)) {
+            return cell;
+        } else {
+            cell++;
+        }
+    }
+    return world->cell_count;
+}
+
+static void copy_column(tlri_spans *spans, const tlri_spans *source, tlr_cell cell) {
+    while (tlri_first_span(spans, cell)) tlri_unlink_span(spans, cell, 0);
+    uint32_t last = 0;
+    for (uint32_t node = tlri_first_span(source, cell); node; node = tlri_next_span(source, node)) {
+        tlr_span span = tlri_span_of(source, cell, node);
+        last = tlri_link_span(spans, last, &span);
+    }
+    tlri_sum_up_column(spans, cell);
+}
+
+static bool clone_spans(tlr_world *world, const tlr_world *source) {
+    const tlri_spans *from = source->spans;
+    if (tlri_span_count(source) == 0) return true;
+    if (!tlri_spans_reserve(world, from->nodes.used, from->pieces.used, from->items.count)) {
+        return false;
+    }
+    for (tlr_cell cell = next_cell_with_spans(source, 0); cell < source->cell_count;
+         cell = next_cell_with_spans(source, cell + 1)) {
+        if (!tlri_column_reserve(world, cell)) return false;
+        copy_column(world->spans, from, cell);
+    }
+    return true;
+}
+
+static bool reserve_span_copy(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
+                              size_t count) {
+    const tlri_spans *from = source->spans;
+    if (tlri_span_count(source) == 0 || world == source) return true;
+    if (!tlri_spans_reserve(world, 0, 0, 0)) return false;
+    uint64_t total = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t here = tlr_world_spans(source, cells[i], NULL, 0);
+        if (here && !tlri_column_reserve(world, cells[i])) return false;
+        total += here;
+    }
+    return tlri_spans_reserve(world, (size_t)TLRI_MIN(total, from->nodes.used),
+                              (size_t)TLRI_MIN(total, from->pieces.used),
+                              (size_t)TLRI_MIN(total, from->items.count));
+}
+
+static void copy_span_cells(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
+                            size_t count) {
+    if (!world->spans || world == source) return;
+    for (size_t i = 0; i < count; i++) {
+        tlr_cell cell = cells[i];
+        if (!tlri_first_span(world->spans, cell) && !tlri_first_span(source->spans, cell)) continue;
+        copy_column(world->spans, source->spans, cell);
+        tlri_world_changed(world, TLRI_CHANGED_COVER, cell, TLR_NO_CELL);
+    }
+}
+
+static void save_spans(const tlr_world *world, tlri_writer *writer) {
+    const tlri_spans *spans = world->spans;
+    if (tlri_span_count(world) == 0) return;
+    tlri_write_number(writer, tlri_span_count(world));
+    tlr_cell after = 0;
+    for (tlr_cell cell = next_cell_with_spans(world, 0); cell < world->cell_count;
+         cell = next_cell_with_spans(world, after)) {
+        tlri_write_number(writer, cell - after);
+        tlri_write_number(writer, tlr_world_spans(world, cell, NULL, 0));
+        for (uint32_t node = tlri_first_span(spans, cell); node;
+             node = tlri_next_span(spans, node)) {
+            tlr_span span = tlri_span_of(spans, cell, node);
+            tlri_write_signed(writer, span.z);
+            tlri_write_number(writer, (uint64_t)span.height);
+            tlri_write_number(writer, span.flags);
+            tlri_write_number(writer, span.item);
+        }
+        after = cell + 1;
+    }
+}
+
+/* False when memory runs out. */
+static bool load_column(tlr_world *world, tlri_reader *reader, tlr_cell cell, uint64_t count) {
+    if (!tlri_column_reserve(world, cell)) return false;
+    tlr_span below = {cell, INT32_MIN, 0, 0, TLR_NO_ITEM};
+    uint32_t last = 0;
+    for (uint64_t i = 0; i < count; i++) {
+        tlr_span span = {.cell = cell};
+        span.z = (int32_t)tlri_read_signed(reader, -TLR_MAX_ELEVATION, TLR_MAX_ELEVATION);
+        span.height = (int32_t)tlri_read_number(reader, (uint64_t)(TLR_MAX_ELEVATION - span.z));
+        span.flags = (uint32_t)tlri_read_number(reader, (1U << TLRI_SPAN_FLAG_BITS) - 1);
+        span.item = (tlr_item)tlri_read_number(reader, TLR_MAX_ITEM);
+        if (tlri_compare_spans(&below, &span) > 0) reader->failed = true;
+        if (reader->failed) break;
+        if (span.item && !tlri_spans_reserve(world, 1, 1, 1)) return false;
+        last = tlri_link_span(world->spans, last, &span);
+        below = span;
+    }
+    tlri_sum_up_column(world->spans, cell);
+    return true;
+}
+
+static tlr_status load_spans(tlr_world *world, tlri_reader *reader) {
+    enum { LEAST_SPAN_BYTES = 4 };
+    uint64_t left = tlri_read_number(reader, reader->left / LEAST_SPAN_BYTES);
+    if (left && !tlri_spans_reserve(world, (size_t)left, 0, 0)) return TLR_ERROR_MEMORY;
+    for (uint64_t cell = 0; left && !reader->failed; cell++) {
+        cell += tlri_read_number(reader, world->cell_count);
+        uint64_t count = tlri_read_number(reader, TLRI_MIN(left, TLR_MAX_SPANS_IN_CELL));
+        if (count == 0 || cell >= world->cell_count) {
+            reader->failed = true;
+        } else if (!load_column(world, reader, (tlr_cell)cell, count)) {
+            return TLR_ERROR_MEMORY;
+        }
+        left -= count;
+    }
+    return TLR_OK;
+}
+
+const tlri_part tlri_spans_part = {
+    "SPAN",          tlri_spans_destroy, clone_spans, reserve_span_copy,
+    copy_span_cells, save_spans,         load_spans};

@@ -18,7 +18,6 @@ typedef struct tlri_route {
     bool sparse;
 
     tlri_cell_array spare;
-    TLRI_ARRAY(tlr_cost) costs;
     tlri_moves moves;
     tlr_path path;
 } tlri_route;

@@ -1,0 +1,261 @@
+#include "move/nearest.h"
+
+#include "move/spacing.h"
+
+void tlri_nearest_release(tlri_nearest *nearest, const tlr_allocator *allocator) {
+    tlri_free(allocator, nearest->cells.items);
+    tlri_footprint_release(&nearest->rings);
+}
+
+/* ---- Flat surfaces: by straight distance ---- */
+
+typedef struct hunt {
+    tlri_nearest *nearest;
+    tlri_rules *rules;
+    tlri_plane point; /* fine, and on the map along an axis that wraps */
+    int32_t level;
+    tlri_plane best; /* the gap to the nearest cells so far */
+    int32_t best_levels;
+} hunt;
+
+static tlri_plane fine_extent(const tlr_surface *surface) {
+    return (tlri_plane){(int64_t)surface->info.width * surface->lattice.pitch.x * TLRI_FINE,
+                        (int64_t)surface->info.height * surface->lattice.pitch.y * TLRI_FINE};
+}
+
+static hunt start_hunt(tlri_nearest *nearest, tlri_rules *rules, tlri_plane point, int32_t level) {
+    tlri_plane extent = fine_extent(rules->surface);
+    if (rules->surface->info.wraps_x) point.x = tlri_floor_mod(point.x, extent.x);
+    if (rules->surface->info.wraps_y) point.y = tlri_floor_mod(point.y, extent.y);
+    nearest->cells.count = 0;
+    return (hunt){nearest, rules, point, level, {0, 0}, 0};
+}
+
+static tlri_plane fine_centre(const tlr_surface *surface, tlr_cell cell) {
+    tlri_plane centre = tlri_lattice_centre(&surface->lattice, tlri_place_of(surface, cell));
+    return (tlri_plane){centre.x * TLRI_FINE, centre.y * TLRI_FINE};
+}
+
+/* The sign of the difference in length. Their squares may not fit 64 bits. */
+static int compare_gaps(const hunt *search, tlri_plane a, tlri_plane b) {
+    tlri_offset weight = search->rules->surface->lattice.weight;
+    return tlri_compare_products(weight.x * (a.x - b.x), a.x + b.x, weight.y * (b.y - a.y),
+                                 b.y + a.y);
+}
+
+static void weigh_cell(hunt *search, tlr_cell cell) {
+    const tlr_surface *surface = search->rules->surface;
+    tlri_cell_array *cells = &search->nearest->cells;
+    tlri_plane centre = fine_centre(surface, cell), extent = fine_extent(surface);
+    tlri_plane gap = {TLRI_ABS(centre.x - search->point.x), TLRI_ABS(centre.y - search->point.y)};
+    if (surface->info.wraps_x) gap.x = TLRI_MIN(gap.x, extent.x - gap.x);
+    if (surface->info.wraps_y) gap.y = TLRI_MIN(gap.y, extent.y - gap.y);
+    int32_t levels = tlri_coords(surface, cell).level - search->level;
+    levels = TLRI_ABS(levels);
+
+    int order = cells->count ? levels - search->best_levels : -1;
+    if (!order) order = compare_gaps(search, gap, search->best);
+    if (order > 0) return;
+    if (order < 0) cells->count = 0;
+    search->best = gap, search->best_levels = levels;
+    if (!TLRI_PUSH(search->rules->allocator, cells, cell)) tlri_rules_out_of_memory(search->rules);
+}
+
+/* One axis of a window round the point. */
+typedef struct stretch {
+    int32_t first, last;
+    bool whole;
+    int64_t off_map, beyond; /* the least gaps to any cell, and to one outside the window */
+} stretch;
+
+static stretch stretch_round(int64_t point, int32_t pitch, int32_t size, bool wraps,
+                             int64_t radius) {
+    int64_t step = (int64_t)pitch * TLRI_FINE, past = point - size * step;
+    int64_t middle = TLRI_MAX(0, TLRI_MIN(point / step, size - 1));
+    int64_t first = middle - radius, last = middle + radius;
+    if (wraps && last - first >= size) first = 0, last = size - 1;
+    if (!wraps) first = TLRI_MAX(first, 0), last = TLRI_MIN(last, size - 1);
+    int64_t off_map = TLRI_MAX(0, TLRI_MAX(-point, past));
+    return (stretch){(int32_t)first, (int32_t)last, last - first + 1 == size, off_map,
+                     off_map + radius * step};
+}
+
+static void weigh_window(hunt *search, stretch across, stretch down, int32_t level) {
+    const tlri_nearest *nearest = search->nearest;
+    const tlr_surface *surface = search->rules->surface;
+    if (level < 0 || level >= surface->info.levels) return;
+    for (int32_t y = down.first; y <= down.last; y++) {
+        for (int32_t x = across.first; x <= across.last; x++) {
+            tlr_cell cell = tlri_cell_at(surface, (tlri_place){x, y}, level);
+            if (nearest->accepts(nearest->context, cell)) weigh_cell(search, cell);
+        }
+    }
+}
+
+/* Doubles a window on the levels that lie `apart` from the point's. False if patience ran out. */
+static bool hunt_on_levels(hunt *search, int32_t apart) {
+    tlri_nearest *nearest = search->nearest;
+    const tlr_surface *surface = search->rules->surface;
+    const tlr_surface_info *info = &surface->info;
+    for (int64_t radius = 2;; radius *= 2) {
+        stretch across = stretch_round(search->point.x, surface->lattice.pitch.x, info->width,
+                                       info->wraps_x, radius);
+        stretch down = stretch_round(search->point.y, surface->lattice.pitch.y, info->height,
+                                     info->wraps_y, radius);
+        uint64_t area =
+            (uint64_t)(across.last - across.first + 1) * (uint64_t)(down.last - down.first + 1);
+        nearest->cells.count = 0;
+        if (area > nearest->patience) return false;
+        nearest->patience -= area;
+        weigh_window(search, across, down, search->level - apart);
+        if (apart) weigh_window(search, across, down, search->level + apart);
+        if (across.whole && down.whole) return true;
+        if (nearest->cells.count &&
+            (across.whole ||
+             compare_gaps(search, search->best, (tlri_plane){across.beyond, down.off_map}) < 0) &&
+            (down.whole ||
+             compare_gaps(search, search->best, (tlri_plane){across.off_map, down.beyond}) < 0)) {
+            return true;
+        }
+    }
+}
+
+static void nearest_to_point(tlri_nearest *nearest, tlri_rules *rules, tlri_plane point,
+                             int32_t level) {
+    hunt search = start_hunt(nearest, rules, point, level);
+    int32_t farthest = TLRI_MAX(level, rules->surface->info.levels - 1 - level);
+    for (int32_t apart = 0; apart <= farthest && !nearest->cells.count; apart++) {
+        if (!hunt_on_levels(&search, apart)) return;
+    }
+}
+
+/* ---- Other surfaces: by steps ---- */
+
+static bool nearest_by_steps(tlri_nearest *nearest, const tlri_rules *rules, tlr_cell centre) {
+    tlri_footprint *rings = &nearest->rings;
+    nearest->cells.count = 0;
+    if (!tlri_footprint_begin(rings, rules->allocator, rules->surface) ||
+        !tlri_footprint_add(rings, centre))
+        return false;
+    for (size_t next = 0;
+         next < rings->cells.count && next < nearest->patience && !nearest->cells.count;) {
+        for (size_t end = rings->cells.count; next < end; next++) {
+            tlr_cell cell = rings->cells.items[next];
+            if (nearest->accepts(nearest->context, cell) &&
+                !TLRI_PUSH(rules->allocator, &nearest->cells, cell))
+                return false;
+            for (uint32_t slot = 0; slot < tlri_degree(rules->surface, cell); slot++) {
+                if (!tlri_footprint_add(rings, tlri_step(rules->surface, cell, slot).cell))
+                    return false;
+            }
+        }
+    }
+    return true;
+}
+
+void tlri_nearest_to_cell(tlri_nearest *nearest, tlri_rules *rules, tlr_cell cell) {
+    const tlr_surface *surface = rules->surface;
+    if (surface->info.flat) {
+        nearest_to_point(nearest, rules, fine_centre(surface, cell),
+                         tlri_coords(surface, cell).level);
+    } else if (!nearest_by_steps(nearest, rules, cell)) {
+        tlri_rules_out_of_memory(rules);
+    }
+}
+
+static bool was_reached(void *nodes, tlr_cell cell) {
+    return tlri_node_reached(nodes, tlri_node_of(nodes, cell));
+}
+
+void tlri_nearest_reached(tlri_nearest *nearest, tlri_rules *rules, tlr_cell cell,
+                          tlri_nodes *nodes) {
+    const tlr_surface *surface = rules->surface;
+    if (!surface->info.flat) {
+        nearest->accepts = was_reached, nearest->context = nodes, nearest->patience = UINT64_MAX;
+        tlri_nearest_to_cell(nearest, rules, cell);
+        return;
+    }
+    hunt search =
+        start_hunt(nearest, rules, fine_centre(surface, cell), tlri_coords(surface, cell).level);
+    for (size_t i = 0; i < nodes->pages.count; i++) {
+        tlr_cell first = nodes->pages.items[i] * TLRI_PAGE_CELLS;
+        for (tlr_cell other = first; other < first + TLRI_PAGE_CELLS; other++) {
+            if (was_reached(nodes, other)) weigh_cell(&search, other);
+        }
+    }
+}
+
+/* ---- The nearest open cell ---- */
+
+typedef struct open_hunt {
+    tlri_rules rules;
+    tlri_nearest nearest;
+} open_hunt;
+
+static void release_open_hunt(void *scratch, const tlr_allocator *allocator) {
+    open_hunt *search = scratch;
+    tlri_rules_release(&search->rules);
+    tlri_nearest_release(&search->nearest, allocator);
+}
+
+static const tlri_scratch_kind open_hunt_kind = {sizeof(open_hunt), release_open_hunt};
+
+static bool is_open(void *rules, tlr_cell cell) {
+    return tlri_can_stand(rules, cell);
+}
+
+static tlr_status begin_open_hunt(tlr_query *query, const tlr_path_options *options,
+                                  tlr_cell *answer, open_hunt **begun) {
+    if (answer) *answer = TLR_NO_CELL;
+    if (!query) return TLR_ERROR_ARGUMENT;
+    if (!answer)
+        return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT,
+                         "the place for the nearest cell is NULL");
+    open_hunt *search = *begun = tlri_query_scratch(query, &open_hunt_kind);
+    if (!search) return TLRI_OUT_OF_MEMORY(&query->error);
+    search->nearest.accepts = is_open;
+    search->nearest.context = &search->rules;
+    search->nearest.patience = UINT64_MAX;
+    return tlri_rules_resolve(&search->rules, query, options, TLR_NO_CELL);
+}
+
+static tlr_status end_open_hunt(const open_hunt *search, tlr_cell *answer) {
+    const tlri_cell_array *cells = &search->nearest.cells;
+    if (search->rules.status < 0) return search->rules.status;
+    for (size_t i = 0; i < cells->count; i++) *answer = TLRI_MIN(*answer, cells->items[i]);
+    return cells->count ? TLR_FOUND : TLR_UNREACHABLE;
+}
+
+tlr_status tlr_nearest_open(tlr_query *query, tlr_cell cell, const tlr_path_options *options,
+                            tlr_cell *nearest) {
+    open_hunt *search;
+    tlr_status status = begin_open_hunt(query, options, nearest, &search);
+    if (status == TLR_OK) status = tlri_check_cell(query->world, cell, "the cell", &query->error);
+    if (status != TLR_OK) return status;
+    tlri_nearest_to_cell(&search->nearest, &search->rules, cell);
+    return end_open_hunt(search, nearest);
+}
+
+tlr_status tlr_nearest_open_to_point(tlr_query *query, tlr_point point, int32_t level,
+                                     const tlr_path_options *options, tlr_cell *nearest) {
+    open_hunt *search;
+    tlr_status status = begin_open_hunt(query, options, nearest, &search);
+    if (status != TLR_OK) return status;
+    const tlr_surface *surface = search->rules.surface;
+    if (!surface->info.flat) {
+        return TLRI_FAIL(
+            &query->error, TLR_ERROR_UNSUPPORTED,
+            "only a flat world has points: find the cell with tlr_surface_cell_near()");
+    }
+    if (level < 0 || level >= surface->info.levels) {
+        return TLRI_FAIL(&query->error, TLR_ERROR_OFF_MAP, "there is no level %d: the world has %d",
+                         (int)level, (int)surface->info.levels);
+    }
+    tlri_plane fine;
+    if (!tlri_lattice_snap(&surface->lattice, point, &fine)) {
+        return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT,
+                         "the point is not a pair of numbers within 2^30 of the origin");
+    }
+    nearest_to_point(&search->nearest, &search->rules, fine, level);
+    return end_open_hunt(search, nearest);
+}

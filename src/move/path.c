@@ -1,0 +1,234 @@
+/* From a question to the kernel that answers it soonest. */
+#include "move/islands.h"
+#include "move/jump/jump.h"
+#include "move/nearest.h"
+#include "move/search.h"
+
+/* Past this many cells that tie as nearest to a goal, one flood is cheaper than a search for each.
+ */
+enum { MOST_TARGETS = 12 };
+
+typedef struct journey {
+    tlri_rules rules;
+    tlri_route route;
+    tlr_query *query;
+    tlr_cell goal;
+
+    /* The goal, or the cells that tie as nearest to it, or TLR_NO_CELL to flood and then choose. */
+    tlr_cell targets[MOST_TARGETS];
+    size_t target_count, tried;
+    tlri_route trial; /* to a target after the first */
+    tlri_archipelago archipelago;
+    tlri_nearest nearest;
+
+    tlri_search search;
+    bool searching, paused;
+    uint64_t revision; /* the world's, when it paused */
+} journey;
+
+static void release_journey(void *scratch, const tlr_allocator *allocator) {
+    journey *trip = scratch;
+    tlri_rules_release(&trip->rules);
+    tlri_route_release(&trip->route, allocator);
+    tlri_route_release(&trip->trial, allocator);
+    tlri_nearest_release(&trip->nearest, allocator);
+    tlri_search_release(&trip->search, allocator);
+}
+
+static const tlri_scratch_kind journey_kind = {sizeof(journey), release_journey};
+
+static const tlr_path no_path = {NULL, 0, TLR_COST_INFINITE, 0};
+
+/* ---- One target ---- */
+
+static tlr_status stay_put(tlri_rules *rules, tlri_route *route) {
+    route->cells.count = 0;
+    route->cost = 0;
+    route->sparse = false;
+    return TLRI_PUSH(rules->allocator, &route->cells, rules->start)
+               ? TLR_FOUND
+               : tlri_rules_out_of_memory(rules);
+}
+
+/* The kernels that cannot pause. TLR_OK when none of them applies. */
+static tlr_status find_quickly(journey *trip, tlr_cell to, tlri_route *route) {
+    tlri_rules *rules = &trip->rules;
+    if (to == rules->start) return stay_put(rules, route);
+    if (to == TLR_NO_CELL || rules->options.pause_after || rules->options.turn_cost) return TLR_OK;
+    if (tlri_jump_applies(rules))
+        return tlri_jump_find(trip->query, rules, rules->start, to, route);
+    return TLR_OK;
+}
+
+static tlr_status begin_search(journey *trip, tlr_cell to) {
+    tlri_search *search = &trip->search;
+    search->rules = &trip->rules;
+    search->goal = to;
+    tlr_status status = tlri_estimate_init(&search->estimate, trip->query, &trip->rules,
+                                           to == TLR_NO_CELL ? trip->goal : to);
+    return status == TLR_OK ? tlri_search_begin(search, trip->rules.start) : status;
+}
+
+/* With `nearest`, TLR_UNREACHABLE means that the search has reached all that it can. */
+static tlr_status pursue(journey *trip, tlr_cell to, tlri_route *route) {
+    tlr_status status;
+    if (!trip->searching) {
+        status = find_quickly(trip, to, route);
+        if (status == TLR_OK || (status == TLR_UNREACHABLE && trip->rules.options.nearest)) {
+            status = begin_search(trip, to);
+        }
+        if (status != TLR_OK) return status;
+    }
+    status = tlri_search_run(&trip->search);
+    trip->searching = status == TLR_PAUSED;
+    return status == TLR_FOUND ? tlri_search_trace(&trip->search, to, route) : status;
+}
+
+/* ---- A goal out of reach ---- */
+
+static bool may_be_reached(void *context, tlr_cell cell) {
+    journey *trip = context;
+    return tlri_archipelago_may_hold(&trip->archipelago, cell) &&
+           tlri_can_stand(&trip->rules, cell);
+}
+
+/* Looks round the goal, but not for longer than it would take to flood all that is in reach. */
+static void choose_nearest_targets(journey *trip) {
+    const tlr_path_options *options = &trip->rules.options;
+    tlri_nearest *nearest = &trip->nearest;
+    trip->archipelago = tlri_archipelago_from(trip->query, &trip->rules, trip->rules.start);
+    bool hemmed_in = options->explored && options->unknown == TLR_UNKNOWN_CLOSED;
+    nearest->accepts = may_be_reached;
+    nearest->context = trip;
+    nearest->patience = 4096 + (hemmed_in ? 0 : 16 * trip->archipelago.cell_count);
+    tlri_nearest_to_cell(nearest, &trip->rules, trip->goal);
+    trip->targets[0] = TLR_NO_CELL;
+    if (nearest->cells.count && nearest->cells.count <= MOST_TARGETS) {
+        trip->target_count = nearest->cells.count;
+        memcpy(trip->targets, nearest->cells.items, trip->target_count * sizeof *trip->targets);
+    }
+}
+
+static tlr_status settle_for_nearest_reached(journey *trip) {
+    tlri_nodes *nodes = &trip->search.nodes;
+    tlri_nearest_reached(&trip->nearest, &trip->rules, trip->goal, nodes);
+    const tlri_cell_array *ties = &trip->nearest.cells;
+    tlr_cell best = ties->count ? ties->items[0] : trip->rules.start;
+    for (size_t i = 1; i < ties->count; i++) {
+        if (tlri_node_of(nodes, ties->items[i])->cost < tlri_node_of(nodes, best)->cost)
+            best = ties->items[i];
+    }
+    tlr_status status = tlri_search_trace(&trip->search, best, &trip->route);
+    return status == TLR_FOUND ? TLR_PARTIAL : status;
+}
+
+/* ---- The whole question ---- */
+
+static tlr_status travel(journey *trip) {
+    for (; trip->tried < trip->target_count; trip->tried++) {
+        tlri_route *route = trip->tried ? &trip->trial : &trip->route;
+        tlr_status status = pursue(trip, trip->targets[trip->tried], route);
+        if (status == TLR_UNREACHABLE && trip->rules.options.nearest)
+            return settle_for_nearest_reached(trip);
+        if (status != TLR_FOUND) return status;
+        if (route->cost < trip->route.cost) {
+            tlri_route dearer = trip->route;
+            trip->route = trip->trial;
+            trip->trial = dearer;
+        }
+    }
+    return trip->targets[0] == trip->goal ? TLR_FOUND : TLR_PARTIAL;
+}
+
+/* What is known with no search. It also makes the goal the only target. */
+static tlri_reach size_up(journey *trip) {
+    tlri_rules *rules = &trip->rules;
+    trip->targets[0] = trip->goal;
+    trip->target_count = 1;
+    trip->tried = 0;
+    trip->searching = false;
+    if (!tlri_can_stand(rules, rules->start) || !tlri_can_stand(rules, trip->goal))
+        return TLRI_CUT_OFF;
+    return tlri_islands_reach(trip->query, rules, rules->start, trip->goal);
+}
+
+static tlr_status set_out(journey *trip) {
+    if (size_up(trip) == TLRI_CUT_OFF) {
+        tlri_rules *rules = &trip->rules;
+        if (!rules->options.nearest || !tlri_can_stand(rules, rules->start)) return TLR_UNREACHABLE;
+        choose_nearest_targets(trip);
+    }
+    return travel(trip);
+}
+
+static tlr_status answer(journey *trip, tlr_status status, const tlr_path **path) {
+    status = tlri_route_finish(&trip->route, &trip->rules, status, path);
+    trip->paused = status == TLR_PAUSED;
+    trip->revision = trip->rules.world->revision;
+    return status;
+}
+
+static tlr_status open_journey(tlr_query *query, const tlr_path **path, journey **opened) {
+    if (path) *path = &no_path;
+    if (!query) return TLR_ERROR_ARGUMENT;
+    if (!path)
+        return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "the place for the path is NULL");
+    *opened = tlri_query_scratch(query, &journey_kind);
+    if (!*opened) return TLRI_OUT_OF_MEMORY(&query->error);
+    (*opened)->query = query;
+    return TLR_OK;
+}
+
+static tlr_status plan_journey(journey *trip, tlr_cell from, tlr_cell to,
+                               const tlr_path_options *options) {
+    tlr_query *query = trip->query;
+    trip->paused = false;
+    trip->goal = to;
+    tlr_status status = tlri_check_cell(query->world, from, "the start", &query->error);
+    if (status == TLR_OK) status = tlri_check_cell(query->world, to, "the goal", &query->error);
+    return status == TLR_OK ? tlri_rules_resolve(&trip->rules, query, options, from) : status;
+}
+
+static void allow_cells(journey *trip, uint64_t pause_after) {
+    trip->search.budget = pause_after ? pause_after : UINT64_MAX;
+}
+
+tlr_status tlr_find_path(tlr_query *query, tlr_cell from, tlr_cell to,
+                         const tlr_path_options *options, const tlr_path **path) {
+    journey *trip;
+    tlr_status status = open_journey(query, path, &trip);
+    if (status == TLR_OK) status = plan_journey(trip, from, to, options);
+    if (status != TLR_OK) return status;
+    allow_cells(trip, trip->rules.options.pause_after);
+    return answer(trip, set_out(trip), path);
+}
+
+tlr_status tlr_resume_path(tlr_query *query, uint64_t pause_after, const tlr_path **path) {
+    journey *trip;
+    tlr_status status = open_journey(query, path, &trip);
+    if (status != TLR_OK) return status;
+    if (!trip->paused)
+        return TLRI_FAIL(&query->error, TLR_ERROR_STALE, "the query has no paused search");
+    allow_cells(trip, pause_after);
+    if (trip->revision == query->world->revision) return answer(trip, travel(trip), path);
+    status = plan_journey(trip, trip->rules.start, trip->goal, &trip->rules.options);
+    return status == TLR_OK ? answer(trip, set_out(trip), path) : status;
+}
+
+tlr_status tlr_can_reach(tlr_query *query, tlr_cell from, tlr_cell to,
+                         const tlr_path_options *options) {
+    const tlr_path *unused;
+    journey *trip;
+    tlr_status status = open_journey(query, &unused, &trip);
+    if (status == TLR_OK) status = plan_journey(trip, from, to, options);
+    if (status != TLR_OK) return status;
+    tlr_path_options *wanted = &trip->rules.options;
+    wanted->nearest = false, wanted->pause_after = 0, wanted->turn_cost = 0,
+    wanted->look = TLR_LOOK_ANY;
+    allow_cells(trip, 0);
+    tlri_reach reach = size_up(trip);
+    status = reach == TLRI_PERHAPS  ? travel(trip)
+             : reach == TLRI_JOINED ? TLR_FOUND
+                                    : TLR_UNREACHABLE;
+    return trip->rules.status < 0 ? trip->rules.status : status;
+}

@@ -1,0 +1,93 @@
+#include "move/route.h"
+
+#include "move/heading.h"
+#include "move/spacing.h"
+
+void tlri_route_release(tlri_route *route, const tlr_allocator *allocator) {
+    tlri_free(allocator, route->cells.items);
+    tlri_free(allocator, route->spare.items);
+    tlri_free(allocator, route->moves.items);
+}
+
+static bool fill_run(const tlri_rules *rules, tlr_cell from, tlr_cell to, tlri_cell_array *cells) {
+    const tlr_surface *surface = rules->surface;
+    tlr_coords at = tlri_coords(surface, from);
+    tlri_place end =
+        tlri_nearest_image(surface, (tlri_place){at.x, at.y}, tlri_place_of(surface, to));
+    int32_t dx = (end.x > at.x) - (end.x < at.x), dy = (end.y > at.y) - (end.y < at.y);
+    int32_t steps = TLRI_MAX(dx * (end.x - at.x), dy * (end.y - at.y));
+    if (!TLRI_RESERVE(rules->allocator, cells, cells->count + (size_t)steps)) return false;
+    tlr_cell *next = cells->items + cells->count,
+             stride = (tlr_cell)(dy * surface->info.width + dx);
+    cells->count += (size_t)steps;
+    if (from + (tlr_cell)steps * stride == to) {
+        for (int32_t i = 0; i < steps; i++) next[i] = from += stride;
+        return true;
+    }
+    for (int32_t i = 1; i <= steps; i++) {
+        *next++ = tlri_cell_at(surface, (tlri_place){at.x + i * dx, at.y + i * dy}, at.level);
+    }
+    return true;
+}
+
+static bool fill_runs(tlri_route *route, const tlri_rules *rules) {
+    tlri_cell_array ends = route->cells;
+    route->cells = route->spare;
+    route->spare = ends;
+    route->cells.count = 0;
+    route->sparse = false;
+    bool filled = TLRI_PUSH(rules->allocator, &route->cells, ends.items[0]);
+    for (size_t i = 1; filled && i < ends.count; i++) {
+        filled = fill_run(rules, ends.items[i - 1], ends.items[i], &route->cells);
+    }
+    return filled;
+}
+
+/* Whether a run's two ends would no longer tell which way round the world it went. */
+static bool run_is_too_long(const tlr_surface *surface, size_t steps) {
+    const tlr_surface_info *info = &surface->info;
+    return (info->wraps_x && 2 * steps >= (size_t)info->width) ||
+           (info->wraps_y && 2 * steps >= (size_t)info->height);
+}
+
+static void keep_turning_points(tlri_route *route, tlri_rules *rules) {
+    tlr_cell *cells = route->cells.items;
+    size_t kept = 0, run = 0;
+    uint32_t back = TLRI_BY_LINK;
+    for (size_t i = 0; i + 1 < route->cells.count; i++) {
+        const tlri_move *move = tlri_find_move(rules, cells[i], cells[i + 1], &route->moves);
+        bool walks_on = move && move->out != TLRI_BY_LINK && back != TLRI_BY_LINK;
+        if (!walks_on || tlri_swerve(tlri_degree(rules->surface, cells[i]), back, move->out) ||
+            run_is_too_long(rules->surface, ++run)) {
+            cells[kept++] = cells[i];
+            run = 1;
+        }
+        back = move ? move->back : TLRI_BY_LINK;
+    }
+    cells[kept++] = cells[route->cells.count - 1];
+    route->cells.count = kept;
+}
+
+static void shape_route(tlri_route *route, tlri_rules *rules) {
+    const tlr_path_options *options = &rules->options;
+    if (route->sparse && options->turning_points) return;
+    if (route->sparse && !fill_runs(route, rules)) {
+        tlri_rules_out_of_memory(rules);
+        return;
+    }
+    if (options->turning_points) keep_turning_points(route, rules);
+}
+
+tlr_status tlri_route_finish(tlri_route *route, tlri_rules *rules, tlr_status status,
+                             const tlr_path **path) {
+    bool found = status == TLR_FOUND || status == TLR_PARTIAL;
+    if (found && rules->status == TLR_OK) shape_route(route, rules);
+    route->path = (tlr_path){NULL, 0, TLR_COST_INFINITE, 0};
+    *path = &route->path;
+    if (rules->status < 0) return rules->status;
+    if (found) {
+        route->path = (tlr_path){route->cells.items, route->cells.count, route->cost,
+                                 (double)route->cost / (double)TLR_COST_ONE};
+    }
+    return status;
+}

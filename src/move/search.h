@@ -1,0 +1,50 @@
+/* A* under any rules, on any surface. It can stop after any cell and go on later. */
+#ifndef TLRI_SEARCH_H
+#define TLRI_SEARCH_H
+
+#include "move/estimate.h"
+#include "move/heading.h"
+#include "move/queue.h"
+#include "move/route.h"
+
+/* Where turns cost, what is searched is a cell with a heading. Stance 0 stands for "none". */
+typedef struct tlri_stance {
+    tlr_cost cost;
+    tlr_cell cell;
+    tlri_heading heading;
+    uint32_t parent, next; /* `next` is another stance on the same cell */
+    bool closed;
+} tlri_stance;
+
+/* Empty when zeroed. */
+typedef struct tlri_search {
+    tlri_rules *rules;
+    tlri_estimate estimate;
+    tlr_cell goal;    /* TLR_NO_CELL to reach all that can be reached */
+    uint64_t budget;  /* how many more cells it may expand before it pauses */
+    tlri_nodes nodes; /* where turns cost, `parent` is the cell's first stance */
+    tlri_queue queue;
+    tlri_moves moves;
+    TLRI_ARRAY(tlri_stance) stances;
+} tlri_search;
+
+void tlri_search_release(tlri_search *search, const tlr_allocator *allocator);
+
+/* The caller has set `rules`, `estimate` and `goal`. The unit can stand on `from`. */
+tlr_status tlri_search_begin(tlri_search *search, tlr_cell from);
+
+/*
+ * TLR_FOUND, TLR_PAUSED, a failure, or TLR_UNREACHABLE, after which `nodes` holds the least cost of
+ * every cell that can be reached.
+ */
+tlr_status tlri_search_run(tlri_search *search);
+
+/* Writes the cheapest route to the goal that was found, or to any cell once all are reached. */
+tlr_status tlri_search_trace(const tlri_search *search, tlr_cell last, tlri_route *route);
+
+/* The same three, where turns cost. */
+tlr_status tlri_stances_begin(tlri_search *search, tlr_cell from);
+tlr_status tlri_stances_run(tlri_search *search);
+bool tlri_stances_trace(const tlri_search *search, tlr_cell last, tlri_cell_array *cells);
+
+#endif

@@ -1,0 +1,89 @@
+/* A* over cells with headings, for paths whose turns cost. */
+#include "move/search.h"
+
+static uint32_t find_stance(const tlri_search *search, uint32_t first, tlri_heading heading) {
+    const tlri_stance *stances = search->stances.items;
+    while (first && (stances[first].heading.back != heading.back ||
+                     stances[first].heading.veer != heading.veer)) {
+        first = stances[first].next;
+    }
+    return first;
+}
+
+/* False when memory runs out. */
+static bool offer_stance(tlri_search *search, tlri_stance offered) {
+    const tlri_rules *rules = search->rules;
+    tlri_node *node = tlri_node_for(&search->nodes, offered.cell);
+    if (!node) return false;
+    if (!tlri_node_reached(&search->nodes, node)) {
+        tlri_node_improve(&search->nodes, node, offered.cost, 0);
+    }
+    /* A heading can spare the next turn or, by the way that it veers, the next two. */
+    int64_t spared = 1 + tlri_degree(rules->surface, offered.cell) % 2;
+    if (offered.cost >= node->cost + spared * rules->options.turn_cost) return true;
+    node->cost = TLRI_MIN(node->cost, offered.cost);
+
+    uint32_t index = find_stance(search, node->parent, offered.heading);
+    if (index) {
+        tlri_stance *known = &search->stances.items[index];
+        if (known->cost <= offered.cost) return true;
+        known->cost = offered.cost, known->parent = offered.parent;
+    } else {
+        index = (uint32_t)search->stances.count;
+        offered.next = node->parent;
+        if (index == UINT32_MAX || !TLRI_PUSH(rules->allocator, &search->stances, offered))
+            return false;
+        node->parent = index;
+    }
+    return tlri_queue_push(
+        &search->queue, offered.cost + tlri_estimate_from(&search->estimate, offered.cell), index);
+}
+
+tlr_status tlri_stances_begin(tlri_search *search, tlr_cell from) {
+    search->stances.count = 1;
+    tlri_stance start = {.cell = from, .heading = TLRI_NO_HEADING};
+    return offer_stance(search, start) ? TLR_OK : tlri_rules_out_of_memory(search->rules);
+}
+
+static bool expand_stance(tlri_search *search, uint32_t index) {
+    tlri_rules *rules = search->rules;
+    tlri_stance here = search->stances.items[index];
+    tlri_list_moves(rules, here.cell, TLRI_OUT, &search->moves);
+    for (size_t i = 0; i < search->moves.count; i++) {
+        const tlri_move *move = &search->moves.items[i];
+        tlri_stance next = {here.cost + move->cost, move->cell, here.heading, index, 0, false};
+        if (tlri_steer(rules->surface, here.cell, move, &next.heading))
+            next.cost += rules->options.turn_cost;
+        if (!offer_stance(search, next)) return false;
+    }
+    return rules->status == TLR_OK;
+}
+
+tlr_status tlri_stances_run(tlri_search *search) {
+    for (uint32_t index; search->budget;) {
+        if (!tlri_queue_pop(&search->queue, &index)) return TLR_UNREACHABLE;
+        tlri_stance *stance = &search->stances.items[index];
+        if (stance->closed) continue;
+        stance->closed = true;
+        if (stance->cost > TLR_MAX_COST) return tlri_rules_overflow(search->rules);
+        if (stance->cell == search->goal) return TLR_FOUND;
+        search->budget--;
+        if (!expand_stance(search, index)) return tlri_rules_out_of_memory(search->rules);
+    }
+    return TLR_PAUSED;
+}
+
+bool tlri_stances_trace(const tlri_search *search, tlr_cell last, tlri_cell_array *cells) {
+    const tlri_stance *stances = search->stances.items;
+    const tlri_node *node = tlri_node_of(&search->nodes, last);
+    uint32_t end = node->parent;
+    while (stances[end].cost != node->cost) end = stances[end].next;
+    size_t count = 0;
+    for (uint32_t index = end; index; index = stances[index].parent) count++;
+    if (!TLRI_RESERVE(search->rules->allocator, cells, count)) return false;
+    cells->count = count;
+    for (uint32_t index = end; index; index = stances[index].parent) {
+        cells->items[--count] = stances[index].cell;
+    }
+    return true;
+}

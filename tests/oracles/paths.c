@@ -1,0 +1,359 @@
+#include "oracles/paths.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { PARTS = 36000, MOST_STEPS = 600, MOST_COVERED = 512, NO_WAY = -1 };
+
+path_rules plain_path_rules(tlr_world *world) {
+    return (path_rules){world, TLR_PATH_OPTIONS, TLR_MOVER_DEF};
+}
+
+static tlr_mover_def unit_of(const path_rules *rules) {
+    if (rules->options.mover) return rules->def;
+    tlr_mover_def def = TLR_MOVER_DEF;
+    def.diagonals = rules->options.diagonals;
+    def.straight = rules->options.straight, def.diagonal = rules->options.diagonal;
+    return def;
+}
+
+static bool known(const path_rules *rules, tlr_cell cell) {
+    return !rules->options.explored || tlr_cell_set_has(rules->options.explored, cell);
+}
+
+static double terrain_cost(const path_rules *rules, tlr_cell cell) {
+    tlr_mover_def unit = unit_of(rules);
+    uint32_t terrain = tlr_world_terrain(rules->world, cell);
+    return terrain < unit.terrain_count ? unit.terrain_costs[terrain] : 1;
+}
+
+static bool fenced(const path_rules *rules, tlr_cell cell, uint32_t slot) {
+    tlr_cell next = tlr_surface_step(tlr_world_surface(rules->world), cell, slot).cell;
+    return tlr_world_edge(rules->world, cell, slot) & TLR_BLOCKS_MOVE &&
+           (known(rules, cell) || known(rules, next));
+}
+
+/* ---- Standing ---- */
+
+typedef struct cover {
+    tlr_cell cells[MOST_COVERED]; /* TLR_NO_CELL among them if the unit hangs over an edge */
+    size_t count;
+} cover;
+
+static bool covers(const cover *unit, tlr_cell cell) {
+    for (size_t i = 0; i < unit->count; i++) {
+        if (unit->cells[i] == cell) return true;
+    }
+    return false;
+}
+
+static void add_covered(cover *unit, tlr_cell cell) {
+    if (covers(unit, cell)) return;
+    assert_true(unit->count < MOST_COVERED);
+    unit->cells[unit->count++] = cell;
+}
+
+static void find_cover(const path_rules *rules, tlr_cell cell, cover *unit) {
+    const tlr_surface *surface = tlr_world_surface(rules->world);
+    const tlr_surface_info *info = tlr_surface_describe(surface);
+    int32_t size = (int32_t)unit_of(rules).size;
+    unit->cells[0] = cell, unit->count = 1;
+    if (info->flat && info->pattern == TLR_SQUARE && info->layout == TLR_LAYOUT_DEFAULT) {
+        tlr_coords at = tlr_surface_coords(surface, cell);
+        for (int32_t i = 1; i < size * size; i++) {
+            add_covered(unit,
+                        tlr_surface_cell_at(surface, at.x + i % size, at.y + i / size, at.level));
+        }
+        return;
+    }
+    for (int32_t round = 1; round < size; round++) {
+        for (size_t i = 0, count = unit->count; i < count; i++) {
+            for (uint32_t slot = 0; slot < tlr_surface_degree(surface, unit->cells[i]); slot++) {
+                add_covered(unit, tlr_surface_step(surface, unit->cells[i], slot).cell);
+            }
+        }
+    }
+}
+
+static bool ground_is_free(const path_rules *rules, tlr_cell start, tlr_cell cell) {
+    if (cell == TLR_NO_CELL) return false;
+    if (rules->options.occupied && tlr_cell_set_has(rules->options.occupied, cell)) {
+        if (start == TLR_NO_CELL) return false;
+        cover own;
+        find_cover(rules, start, &own);
+        if (!covers(&own, cell)) return false;
+    }
+    if (!known(rules, cell)) return rules->options.unknown == TLR_UNKNOWN_OPEN;
+    return !(tlr_world_blocks(rules->world, cell) & TLR_BLOCKS_MOVE) &&
+           terrain_cost(rules, cell) != TLR_IMPASSABLE;
+}
+
+bool oracle_can_stand(const path_rules *rules, tlr_cell start, tlr_cell cell) {
+    const tlr_surface *surface = tlr_world_surface(rules->world);
+    if (!ground_is_free(rules, start, cell)) return false;
+    if (unit_of(rules).size == 1) return true;
+    cover unit;
+    find_cover(rules, cell, &unit);
+    for (size_t i = 0; i < unit.count; i++) {
+        tlr_cell part = unit.cells[i];
+        if (!ground_is_free(rules, start, part)) return false;
+        for (uint32_t slot = 0; slot < tlr_surface_degree(surface, part); slot++) {
+            if (fenced(rules, part, slot) &&
+                covers(&unit, tlr_surface_step(surface, part, slot).cell))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* ---- Steps ---- */
+
+/* `out` and `back` count half slots, and are NO_WAY on a link. */
+typedef struct way {
+    tlr_cell to;
+    tlr_cost cost;
+    int out, back;
+    bool mirrored;
+} way;
+
+static int64_t product_in_parts(int64_t parts, double multiplier) {
+    int64_t product = (parts * llround(multiplier * PARTS) + PARTS / 2) / PARTS;
+    return product < PARTS / 1000    ? PARTS / 1000
+           : product > PARTS * 10000 ? PARTS * 10000
+                                     : product;
+}
+
+static tlr_cost price(const path_rules *rules, tlr_cell from, way step, double link_length) {
+    tlr_mover_def unit = unit_of(rules);
+    int64_t parts = PARTS;
+    if (known(rules, step.to)) {
+        parts = product_in_parts(llround(tlr_world_cost(rules->world, step.to) * PARTS),
+                                 terrain_cost(rules, step.to));
+    }
+    bool link = step.out == NO_WAY, diagonal = !link && step.out % 2;
+    tlr_cost length = diagonal ? TLR_COST_SQRT2 : TLR_COST_ONE;
+    if (unit.straight) length = TLR_COST_ONE * (diagonal ? unit.diagonal : unit.straight);
+    tlr_cost cost = length / PARTS * (link ? product_in_parts(parts, link_length) : parts);
+    if (!known(rules, from) || !known(rules, step.to)) return cost;
+    int32_t rise =
+        tlr_world_elevation(rules->world, step.to) - tlr_world_elevation(rules->world, from);
+    if (!link && (rise > unit.max_climb || -rise > unit.max_drop)) return TLR_COST_INFINITE;
+    if (!link && rise > 0) cost += rise * unit.climb_cost;
+    return rules->options.step_cost
+               ? rules->options.step_cost(rules->options.context, from, step.to, cost)
+               : cost;
+}
+
+static bool corner_is_open(const path_rules *rules, tlr_cell start, tlr_cell cell,
+                           uint32_t corner) {
+    const tlr_surface *surface = tlr_world_surface(rules->world);
+    tlr_diagonals rule = unit_of(rules).diagonals;
+    int open = 0;
+    for (uint32_t side = 0; side < 2; side++) {
+        uint32_t slot = (corner + side) % 4;
+        tlr_step first = tlr_surface_step(surface, cell, slot);
+        uint32_t onward = (first.back + ((side == 1) != first.mirrored ? 1U : 3U)) % 4;
+        open += !fenced(rules, cell, slot) && !fenced(rules, first.cell, onward) &&
+                (rule == TLR_DIAGONALS_ALWAYS || oracle_can_stand(rules, start, first.cell));
+    }
+    return rule != TLR_DIAGONALS_NONE && open >= (rule == TLR_DIAGONALS_STRICT ? 2 : 1);
+}
+
+static size_t list_ways(const path_rules *rules, tlr_cell start, tlr_cell cell, way *ways) {
+    const tlr_surface *surface = tlr_world_surface(rules->world);
+    size_t count = 0;
+    for (uint32_t out = 0; out < 2 * tlr_surface_degree(surface, cell); out++) {
+        tlr_step step = (out % 2 ? tlr_surface_diagonal : tlr_surface_step)(surface, cell, out / 2);
+        if (!oracle_can_stand(rules, start, step.cell)) continue;
+        if (out % 2 ? !corner_is_open(rules, start, cell, out / 2) : fenced(rules, cell, out / 2))
+            continue;
+        ways[count] = (way){step.cell, 0, (int)out, 2 * step.back + (int)out % 2, step.mirrored};
+        ways[count].cost = price(rules, cell, ways[count], 0);
+        count += ways[count].cost != TLR_COST_INFINITE;
+    }
+    tlr_link links[64];
+    size_t link_count = known(rules, cell) ? tlr_world_links(rules->world, cell, links, 64) : 0;
+    assert_true(link_count <= 64);
+    for (size_t i = 0; i < link_count; i++) {
+        if (!oracle_can_stand(rules, start, links[i].to)) continue;
+        ways[count] = (way){links[i].to, 0, NO_WAY, NO_WAY, false};
+        ways[count].cost = price(rules, cell, ways[count], links[i].length);
+        count += ways[count].cost != TLR_COST_INFINITE;
+    }
+    return count;
+}
+
+tlr_cost oracle_step_cost(const path_rules *rules, tlr_cell start, tlr_cell from, tlr_cell to) {
+    way ways[MOST_STEPS];
+    tlr_cost least = TLR_COST_INFINITE;
+    for (size_t i = list_ways(rules, start, from, ways); i-- > 0;) {
+        if (ways[i].to == to && ways[i].cost < least) least = ways[i].cost;
+    }
+    return least;
+}
+
+/* ---- Dijkstra ---- */
+
+/* A stage is a cell or, when one path is being priced, a place along it. */
+typedef struct state {
+    tlr_cost cost;
+    size_t stage;
+    int back, veer;
+} state;
+
+typedef struct agenda {
+    state *items; /* dearest first */
+    size_t count, capacity;
+} agenda;
+
+static void agenda_add(agenda *open, state added) {
+    if (open->count == open->capacity) {
+        state *items = realloc(open->items, (open->capacity = 2 * open->count + 64) * sizeof added);
+        if (!items) abort();
+        open->items = items;
+    }
+    size_t at = open->count++;
+    for (; at && open->items[at - 1].cost < added.cost; at--) open->items[at] = open->items[at - 1];
+    open->items[at] = added;
+}
+
+static state take_way(const path_rules *rules, tlr_cell cell, state here, way step) {
+    state next = {here.cost + step.cost, step.to, rules->options.turn_cost ? step.back : NO_WAY, 0};
+    if (here.back == NO_WAY || step.out == NO_WAY) return next;
+    int degree = (int)tlr_surface_degree(tlr_world_surface(rules->world), cell);
+    int side = (step.out - here.back + 2 * degree) % (2 * degree) - degree;
+    bool veers = degree % 2 && degree > 1 && abs(side) == 1;
+    if (veers) next.veer = step.mirrored ? -side : side;
+    if (veers ? side == here.veer : side != 0) next.cost += rules->options.turn_cost;
+    return next;
+}
+
+static tlr_cost *infinite_costs(size_t count) {
+    tlr_cost *costs = malloc(count * sizeof *costs);
+    if (!costs) abort();
+    for (size_t i = 0; i < count; i++) costs[i] = TLR_COST_INFINITE;
+    return costs;
+}
+
+/* Over the whole world, or along `only`. */
+static tlr_cost *dijkstra(const path_rules *rules, tlr_cell from, const tlr_path *only) {
+    const tlr_surface_info *info = tlr_surface_describe(tlr_world_surface(rules->world));
+    size_t stages = only ? only->count : info->cell_count;
+    size_t headings = rules->options.turn_cost ? 6 * (size_t)info->max_degree + 3 : 3;
+    tlr_cost *costs = infinite_costs(stages), *best = infinite_costs(stages * headings);
+    agenda open = {NULL, 0, 0};
+    if (oracle_can_stand(rules, from, from))
+        agenda_add(&open, (state){0, only ? 0 : from, NO_WAY, 0});
+    while (open.count) {
+        state here = open.items[--open.count];
+        if (best[here.stage * headings + (size_t)(3 * here.back + here.veer + 4)] < here.cost)
+            continue;
+        if (here.cost < costs[here.stage]) costs[here.stage] = here.cost;
+        tlr_cell cell = only ? only->cells[here.stage] : (tlr_cell)here.stage;
+        way ways[MOST_STEPS];
+        for (size_t i = list_ways(rules, from, cell, ways); i-- > 0;) {
+            state next = take_way(rules, cell, here, ways[i]);
+            if (only) next.stage = here.stage + 1;
+            if (only && (next.stage == stages || only->cells[next.stage] != ways[i].to)) continue;
+            tlr_cost *record =
+                &best[next.stage * headings + (size_t)(3 * next.back + next.veer + 4)];
+            if (next.cost >= *record) continue;
+            *record = next.cost;
+            agenda_add(&open, next);
+        }
+    }
+    free(open.items);
+    free(best);
+    return costs;
+}
+
+tlr_cost *oracle_path_costs(const path_rules *rules, tlr_cell from) {
+    return dijkstra(rules, from, NULL);
+}
+
+void assert_path_is_legal(const path_rules *rules, const tlr_path *path) {
+    assert_true(path->count > 0);
+    tlr_cost *costs = dijkstra(rules, path->cells[0], path);
+    tlr_cost total = costs[path->count - 1];
+    free(costs);
+    assert_int_equal(total, path->cost);
+    assert_true(path->length == (double)total / (double)TLR_COST_ONE);
+}
+
+/* ---- Nearness ---- */
+
+static int64_t flat_nearness(const tlr_surface *surface, tlr_cell a, tlr_cell b) {
+    const tlr_surface_info *info = tlr_surface_describe(surface);
+    tlr_point p, q, origin, along;
+    assert_ok(tlr_surface_centre(surface, a, &p));
+    assert_ok(tlr_surface_centre(surface, b, &q));
+    assert_ok(tlr_surface_centre(surface, 0, &origin));
+    double dx = fabs(p.x - q.x), dy = fabs(p.y - q.y);
+    if (info->wraps_x) {
+        assert_ok(tlr_surface_centre(surface, tlr_surface_cell_at(surface, 2, 0, 0), &along));
+        dx = fmin(dx, fabs((along.x - origin.x) / 2 * info->width - dx));
+    }
+    if (info->wraps_y) {
+        assert_ok(tlr_surface_centre(surface, tlr_surface_cell_at(surface, 0, 2, 0), &along));
+        dy = fmin(dy, fabs((along.y - origin.y) / 2 * info->height - dy));
+    }
+    int64_t levels =
+        abs(tlr_surface_coords(surface, a).level - tlr_surface_coords(surface, b).level);
+    return (levels << 40) + llround(12 * (dx * dx + dy * dy));
+}
+
+int64_t *oracle_nearness(const tlr_world *world, tlr_cell target) {
+    const tlr_surface *surface = tlr_world_surface(world);
+    uint32_t count = tlr_world_cell_count(world);
+    int64_t *nearness = infinite_costs(count);
+    nearness[target] = 0;
+    if (tlr_surface_describe(surface)->flat) {
+        for (tlr_cell cell = 0; cell < count; cell++)
+            nearness[cell] = flat_nearness(surface, cell, target);
+        return nearness;
+    }
+    for (int64_t steps = 0, reached = 0; reached == steps; steps++) {
+        for (tlr_cell cell = 0; cell < count; cell++) {
+            for (uint32_t slot = 0;
+                 nearness[cell] == steps && slot < tlr_surface_degree(surface, cell); slot++) {
+                tlr_cell next = tlr_surface_step(surface, cell, slot).cell;
+                if (next != TLR_NO_CELL && nearness[next] > steps)
+                    nearness[next] = reached = steps + 1;
+            }
+        }
+    }
+    return nearness;
+}
+
+static void assert_ends_nearest(const tlr_world *world, tlr_cell goal, tlr_cell end,
+                                const tlr_cost *costs) {
+    int64_t *nearness = oracle_nearness(world, goal);
+    for (tlr_cell cell = 0; cell < tlr_world_cell_count(world); cell++) {
+        if (costs[cell] == TLR_COST_INFINITE) continue;
+        assert_true(nearness[cell] >= nearness[end]);
+        assert_true(nearness[cell] > nearness[end] || costs[cell] >= costs[end]);
+    }
+    free(nearness);
+}
+
+void assert_finds_cheapest_path(const path_rules *rules, tlr_query *query, tlr_cell from,
+                                tlr_cell to, const tlr_cost *costs) {
+    const tlr_path *path;
+    tlr_status status = tlr_find_path(query, from, to, &rules->options, &path);
+    while (status == TLR_PAUSED) status = tlr_resume_path(query, rules->options.pause_after, &path);
+    if (status < 0) fail_msg("no answer: %s", tlr_query_error(query));
+    bool partial = rules->options.nearest && costs[from] == 0;
+    assert_int_equal(status, costs[to] != TLR_COST_INFINITE ? TLR_FOUND
+                             : partial                      ? TLR_PARTIAL
+                                                            : TLR_UNREACHABLE);
+    if (status == TLR_UNREACHABLE) {
+        assert_true(path->count == 0 && path->cost == TLR_COST_INFINITE);
+        return;
+    }
+    tlr_cell end = path->cells[path->count - 1];
+    assert_int_equal(path->cells[0], from);
+    assert_int_equal(path->cost, costs[end]);
+    if (status == TLR_FOUND) assert_int_equal(end, to);
+    if (status == TLR_PARTIAL) assert_ends_nearest(rules->world, to, end, costs);
+    if (!rules->options.turning_points) assert_path_is_legal(rules, path);
+}

@@ -1,0 +1,78 @@
+/* Movement by brute force, through the public interface alone, and random mixes of its rules. */
+#ifndef TESTS_ORACLE_PATHS_H
+#define TESTS_ORACLE_PATHS_H
+
+#include "support/worlds.h"
+
+#include <tilelore/move.h>
+
+/* `def` describes options.mover, and is ignored without one. */
+typedef struct path_rules {
+    tlr_world *world;
+    tlr_path_options options;
+    tlr_mover_def def;
+} path_rules;
+
+path_rules plain_path_rules(tlr_world *world);
+
+/* `start` is where the unit stands now, which is never occupied. It may be TLR_NO_CELL. */
+bool oracle_can_stand(const path_rules *rules, tlr_cell start, tlr_cell cell);
+
+/* The cheapest single step, turns aside, or TLR_COST_INFINITE. */
+tlr_cost oracle_step_cost(const path_rules *rules, tlr_cell start, tlr_cell from, tlr_cell to);
+
+/* The least cost to each cell, turns included, or TLR_COST_INFINITE. free() it. */
+tlr_cost *oracle_path_costs(const path_rules *rules, tlr_cell from);
+
+/* Fails unless each step of a path that lists every cell is legal, and they add up to its cost. */
+void assert_path_is_legal(const path_rules *rules, const tlr_path *path);
+
+/* Asks tlr_find_path() and checks all of its answer against oracle_path_costs() from `from`. */
+void assert_finds_cheapest_path(const path_rules *rules, tlr_query *query, tlr_cell from,
+                                tlr_cell to, const tlr_cost *costs);
+
+/* Orders the cells by how near they are to `target`, as tlr_nearest_open() does. free() it. */
+int64_t *oracle_nearness(const tlr_world *world, tlr_cell target);
+
+/* ---- Random mixes ---- */
+
+enum {
+    MIX_COSTS = 1,
+    MIX_TERRAIN = 2,
+    MIX_EDGES = 4,
+    MIX_LINKS = 8,
+    MIX_CLIMBING = 16,
+    MIX_SIZE = 32,
+    MIX_FOG = 64,
+    MIX_OCCUPIED = 128,
+    MIX_CALLBACK = 256,
+    MIX_TURNS = 512,
+    MIX_MOVERS_OWN = 63, /* all that belongs to the world and the mover, and not to a question */
+    MIX_ALL = 1023
+};
+
+typedef struct rule_mix {
+    path_rules rules;
+    uint32_t features; /* those that were drawn */
+    tlr_mover *mover;  /* never NULL, though rules.options sometimes does without it */
+    tlr_cell_set *explored, *occupied;
+    double terrain_costs[4];
+} rule_mix;
+
+/* A small, empty world of any shape and pattern. Flat ones have sides of up to `longest_side`. */
+tlr_world *random_empty_world(rng *random, int32_t longest_side);
+
+/*
+ * Takes over an empty world and gives it walls, a corner rule, step lengths, a mover and a random
+ * few of the `allowed` features. The mix points into itself, so do not copy it.
+ */
+void rule_mix_create(rule_mix *mix, tlr_world *world, rng *random, uint32_t allowed);
+void rule_mix_destroy(rule_mix *mix);
+
+/* One random edit of a wall, or of a layer among the mix's features. */
+void rule_mix_edit(rule_mix *mix, rng *random);
+
+/* A random cell, most often one where the unit can stand. */
+tlr_cell rule_mix_cell(const rule_mix *mix, rng *random);
+
+#endif

@@ -29,7 +29,7 @@ static bool create_links(tlr_world *world) {
     return false;
 }
 
-static bool reserve_links(tlr_world *world, size_t more) {
+bool tlri_links_reserve(tlr_world *world, size_t more) {
     if (!more) return true;
     if (!world->links && !create_links(world)) return false;
     tlri_links *links = world->links;
@@ -112,7 +112,7 @@ tlr_status tlr_world_set_link(tlr_world *world, tlr_cell from, tlr_cell to, doub
     if (from == to) {
         return TLRI_FAIL(&world->error, TLR_ERROR_ARGUMENT, "a link cannot join a cell to itself");
     }
-    if (!reserve_links(world, 1)) return TLRI_OUT_OF_MEMORY(&world->error);
+    if (!tlri_links_reserve(world, 1)) return TLRI_OUT_OF_MEMORY(&world->error);
     put_link(world, from, to, factor);
     return TLR_OK;
 }
@@ -138,7 +138,7 @@ static bool reserve_links_copy(tlr_world *world, const tlr_world *source, const 
                                size_t count) {
     size_t more = 0;
     for (size_t i = 0; i < count; i++) more += tlr_world_links(source, cells[i], NULL, 0);
-    return reserve_links(world, more);
+    return tlri_links_reserve(world, more);
 }
 
 static void copy_links(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
@@ -164,7 +164,7 @@ static tlr_cell next_linked_cell(const tlr_world *world, tlr_cell from) {
 }
 
 static bool clone_links(tlr_world *world, const tlr_world *source) {
-    if (!reserve_links(world, tlri_link_count(source))) return false;
+    if (!tlri_links_reserve(world, tlri_link_count(source))) return false;
     for (tlr_cell cell = next_linked_cell(source, 0); cell < source->cell_count;
          cell = next_linked_cell(source, cell + 1)) {
         copy_links(world, source, &cell, 1);
@@ -192,7 +192,7 @@ static tlr_status load_links(tlr_world *world, tlri_reader *reader) {
         int32_t factor = (int32_t)tlri_read_signed(reader, bounds.least, bounds.most);
         if (from == to) reader->failed = true;
         if (reader->failed) break;
-        if (!reserve_links(world, 1)) return TLR_ERROR_MEMORY;
+        if (!tlri_links_reserve(world, 1)) return TLR_ERROR_MEMORY;
         put_link(world, from, to, factor);
     }
     return TLR_OK;

@@ -36,4 +36,7 @@ TLRI_INLINE const tlri_link *tlri_next_link(const tlr_world *world, const tlri_l
     return link->next[way] ? &world->links->pool.items[link->next[way]] : NULL;
 }
 
+/* Makes room, so that setting that many valid links cannot fail. */
+bool tlri_links_reserve(tlr_world *world, size_t more);
+
 #endif

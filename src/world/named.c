@@ -1,4 +1,5 @@
-/* The game's own layers, which are found by name. */
+#include "world/named.h"
+
 #include "world/names.h"
 #include "world/packing.h"
 #include "world/parts.h"
@@ -37,12 +38,22 @@ static tlri_named_layer *add_pending_layer(tlr_world *world, const char *name) {
     return &world->named.items[index];
 }
 
-static void show_pending_layers(tlr_world *world) {
+bool tlri_named_reserve(tlr_world *world, const char *name, bool with_cells) {
+    tlr_layer found = tlr_world_find_layer(world, name);
+    tlri_named_layer *layer = found == TLR_NO_LAYER
+                                  ? add_pending_layer(world, name)
+                                  : &world->named.items[found - TLR_LAYER_FIRST_NAMED];
+    if (!layer || !with_cells || layer->values.cells) return layer != NULL;
+    layer->values.cells = tlri_alloc_zero(&world->allocator, world->cell_count, sizeof(int32_t));
+    return layer->values.cells != NULL;
+}
+
+void tlri_named_show(tlr_world *world) {
     world->named.count += world->named_pending;
     world->named_pending = 0;
 }
 
-void tlri_named_cancel_copy(tlr_world *world) {
+void tlri_named_cancel(tlr_world *world) {
     for (; world->named_pending; world->named_pending--) {
         tlri_named_layer *layer =
             &world->named.items[world->named.count + world->named_pending - 1];
@@ -62,7 +73,7 @@ tlr_status tlr_world_add_layer(tlr_world *world, const char *name, tlr_layer *la
                              (unsigned)world->named.count);
         }
         if (!add_pending_layer(world, name)) return TLRI_OUT_OF_MEMORY(&world->error);
-        show_pending_layers(world);
+        tlri_named_show(world);
     }
     if (layer) *layer = tlr_world_find_layer(world, name);
     return TLR_OK;
@@ -71,7 +82,7 @@ tlr_status tlr_world_add_layer(tlr_world *world, const char *name, tlr_layer *la
 static void destroy_named(tlr_world *world) {
     world->named_pending = world->named.count;
     world->named.count = 0;
-    tlri_named_cancel_copy(world);
+    tlri_named_cancel(world);
     tlri_free(&world->allocator, world->named.items);
 }
 
@@ -90,15 +101,7 @@ static bool reserve_named_copy(tlr_world *world, const tlr_world *source, const 
     (void)cells, (void)count;
     for (size_t i = 0; i < source->named.count; i++) {
         const tlri_named_layer *wanted = &source->named.items[i];
-        tlr_layer found = tlr_world_find_layer(world, wanted->name);
-        tlri_named_layer *layer = found == TLR_NO_LAYER
-                                      ? add_pending_layer(world, wanted->name)
-                                      : &world->named.items[found - TLR_LAYER_FIRST_NAMED];
-        if (!layer) return false;
-        if (!wanted->values.count || layer->values.cells) continue;
-        layer->values.cells =
-            tlri_alloc_zero(&world->allocator, world->cell_count, sizeof(int32_t));
-        if (!layer->values.cells) return false;
+        if (!tlri_named_reserve(world, wanted->name, wanted->values.count > 0)) return false;
     }
     return true;
 }
@@ -106,7 +109,7 @@ static bool reserve_named_copy(tlr_world *world, const tlr_world *source, const 
 /* A layer that only the copy has, such as the turn when each cell was last seen, is left alone. */
 static void copy_named(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
                        size_t count) {
-    show_pending_layers(world);
+    tlri_named_show(world);
     for (size_t index = 0; index < source->named.count; index++) {
         tlr_layer layer = tlr_world_find_layer(world, source->named.items[index].name);
         for (size_t i = 0; i < count; i++) {

@@ -31,7 +31,4 @@ extern const tlri_part tlri_walls_part, tlri_edges_part, tlri_values_part, tlri_
 /* All of them, in the order of a world file, and then NULL. */
 extern const tlri_part *const tlri_parts[];
 
-/* Gives back the names and layers that tlri_named_part reserved for a copy that will not happen. */
-void tlri_named_cancel_copy(tlr_world *world);
-
 #endif

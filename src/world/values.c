@@ -74,6 +74,11 @@ void tlri_values_replaced(tlr_world *world, tlr_layer layer) {
     announce_value(world, layer, TLR_NO_CELL);
 }
 
+void tlri_values_assign(tlr_world *world, tlr_layer layer, const int32_t *values) {
+    memcpy(values_to_edit(world, layer)->cells, values, world->cell_count * sizeof *values);
+    tlri_values_replaced(world, layer);
+}
+
 static tlr_status set_one_value(tlr_world *world, tlr_layer layer, tlr_cell cell, int32_t value) {
     tlr_status status = tlri_check_cell(world, cell, "the cell", &world->error);
     if (status < 0) return status;

@@ -21,6 +21,9 @@ void tlri_put_value(tlr_world *world, tlr_layer layer, tlr_cell cell, int32_t va
 /* Recounts the layer and tells the watchers, after its cells were written directly. */
 void tlri_values_replaced(tlr_world *world, tlr_layer layer);
 
+/* The same from an array of valid values. The layer must have been reserved. */
+void tlri_values_assign(tlr_world *world, tlr_layer layer, const int32_t *values);
+
 /* For the parts that are made of such layers. */
 bool tlri_values_clone(tlr_world *world, tlr_layer layer, const tlr_world *source);
 void tlri_values_save(const tlr_world *world, tlr_layer layer, tlri_writer *writer);

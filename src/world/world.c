@@ -1,6 +1,7 @@
 /* Making, copying and watching worlds. */
 #include "world/world.h"
 
+#include "world/named.h"
 #include "world/parts.h"
 
 tlr_status tlr_world_create_on(const tlr_surface *surface, tlr_world **world) {
@@ -71,7 +72,7 @@ tlr_status tlr_world_copy_cells(tlr_world *world, const tlr_world *source, const
     if (world == source || !count) return TLR_OK;
     for (const tlri_part *const *part = tlri_parts; *part; part++) {
         if ((*part)->reserve_copy(world, source, cells, count)) continue;
-        tlri_named_cancel_copy(world);
+        tlri_named_cancel(world);
         return TLRI_OUT_OF_MEMORY(&world->error);
     }
     for (const tlri_part *const *part = tlri_parts; *part; part++) {

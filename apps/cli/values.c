@@ -1,0 +1,98 @@
+/* The values of flags. */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "frame.h"
+
+static const cli_given_flag *last_given(const cli_call *call, const char *flag) {
+    const cli_frame *frame = call->frame;
+    for (size_t index = frame->given_count; index--;)
+        if (strcmp(frame->given[index].flag->name, flag) == 0) return &frame->given[index];
+    return NULL;
+}
+
+bool cli_has(const cli_call *call, const char *flag) {
+    return last_given(call, flag) != NULL;
+}
+
+const char *cli_text(const cli_call *call, const char *flag) {
+    const cli_given_flag *given = last_given(call, flag);
+    return given ? given->value : NULL;
+}
+
+const char *cli_nth_text(const cli_call *call, const char *flag, size_t index) {
+    const cli_frame *frame = call->frame;
+    for (size_t at = 0; at < frame->given_count; at++)
+        if (strcmp(frame->given[at].flag->name, flag) == 0 && index-- == 0)
+            return frame->given[at].value;
+    return NULL;
+}
+
+void cli_require(cli_call *call, const char *flag) {
+    if (!cli_has(call, flag)) cli_misuse(call, "%s needs --%s", call->frame->verb->name, flag);
+}
+
+int64_t cli_parse_integer(cli_call *call, const char *what, const char *text, int64_t least,
+                          int64_t most) {
+    char *end;
+    errno = 0;
+    intmax_t value = strtoimax(text, &end, 10);
+    if (end == text || *end)
+        cli_misuse(call, "%s must be a whole number, not '%s'", what, text);
+    else if (errno || value < least || value > most)
+        cli_misuse(call, "%s must be from %" PRId64 " to %" PRId64 ", not %s", what, least, most,
+                   text);
+    else
+        return (int64_t)value;
+    return least;
+}
+
+double cli_parse_decimal(cli_call *call, const char *what, const char *text, double least,
+                         double most) {
+    char *end;
+    double value = strtod(text, &end);
+    if (end == text || *end || text[strspn(text, "0123456789+-.eE ")])
+        cli_misuse(call, "%s must be a number such as 2.5, not '%s'", what, text);
+    else if (value < least || value > most)
+        cli_misuse(call, "%s must be from %.10g to %.10g, not %s", what, least, most, text);
+    else
+        return value;
+    return least;
+}
+
+typedef struct dashed_name {
+    char text[64];
+} dashed_name;
+
+static dashed_name dashed(const char *flag) {
+    dashed_name name;
+    (void)snprintf(name.text, sizeof name.text, "--%s", flag);
+    return name;
+}
+
+int64_t cli_integer(cli_call *call, const char *flag, int64_t absent, int64_t least, int64_t most) {
+    const char *text = cli_text(call, flag);
+    return text ? cli_parse_integer(call, dashed(flag).text, text, least, most) : absent;
+}
+
+double cli_decimal(cli_call *call, const char *flag, double absent, double least, double most) {
+    const char *text = cli_text(call, flag);
+    return text ? cli_parse_decimal(call, dashed(flag).text, text, least, most) : absent;
+}
+
+int cli_choice(cli_call *call, const char *flag, int absent) {
+    const cli_given_flag *given = last_given(call, flag);
+    if (!given) return absent;
+    const char *choice = given->flag->value;
+    for (int place = 0; *choice; place++) {
+        size_t length = strcspn(choice, "|");
+        if (strlen(given->value) == length && strncasecmp(given->value, choice, length) == 0)
+            return place;
+        choice += length + (choice[length] == '|');
+    }
+    cli_misuse(call, "--%s is one of %s, not '%s'", flag, given->flag->value, given->value);
+    return absent;
+}

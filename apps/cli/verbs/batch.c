@@ -1,0 +1,72 @@
+/* batch: many questions of one world, through a pipe. */
+#include <string.h>
+
+#include "frame.h"
+
+enum { LONGEST_LINE = 1 << 20 };
+
+/* Reads no further than the line's end, since the other side may be waiting for its answer. */
+static bool read_line(char *line, const char **fault) {
+    size_t size = 0;
+    int byte;
+    *fault = NULL;
+    while ((byte = getchar_unlocked()) != EOF && byte != '\n' && byte != '\r') {
+        if (byte == '\0') *fault = "the line holds a NUL byte: send UTF-8 text";
+        if (size == LONGEST_LINE)
+            *fault = "the line is longer than the limit of 1 MiB";
+        else
+            line[size++] = (char)byte;
+    }
+    line[size] = '\0';
+    return byte != EOF || size > 0;
+}
+
+/* Splits in place. Quotes of either kind keep spaces in a word, and '#' starts a comment. */
+static size_t split_line(char *line, char **words, const char **fault) {
+    if (strncmp(line, "\xEF\xBB\xBF", 3) == 0) line += 3;
+    size_t count = 0;
+    for (char *at = line; *(at += strspn(at, " \t")) && *at != '#';) {
+        char *end = words[count++] = at, quote = '\0';
+        for (; *at && (quote || (*at != ' ' && *at != '\t')); at++) {
+            if (*at == quote)
+                quote = '\0';
+            else if (!quote && (*at == '"' || *at == '\''))
+                quote = *at;
+            else
+                *end++ = *at;
+        }
+        if (quote) *fault = "a quotation mark is not closed";
+        if (*at) at++;
+        *end = '\0';
+    }
+    words[count] = NULL;
+    return count;
+}
+
+static void run_batch(cli_call *call) {
+    char *line = cli_allocate(call, LONGEST_LINE + 1, 1);
+    char **words = cli_allocate(call, LONGEST_LINE / 2 + 2, sizeof *words);
+    if (!line || !words) return;
+    const char *fault;
+    while (!ferror(stdout) && read_line(line, &fault)) {
+        size_t count = fault ? 0 : split_line(line, words, &fault);
+        if (fault)
+            cli_print_error_line(fault);
+        else if (count)
+            (void)cli_execute(call->frame->session, true, words, count);
+    }
+    if (ferror(stdin)) cli_fail(call, "cannot read standard input");
+}
+
+const cli_verb verb_batch = {
+    .name = "batch",
+    .arguments = "WORLD",
+    .summary = "answer questions from standard input",
+    .details = "Loads the world once, and reads one question or edit a line from standard input: "
+               "a verb and its arguments, without WORLD. Each gets one line of JSON at once. A bad "
+               "line answers {\"error\": \"...\"} and the rest go on. Blank lines and # comments "
+               "get no answer. With -o, the world is saved when the input ends.",
+    .example = "examples/maps/keep.txt < questions.txt",
+    .traits = CLI_NOT_IN_BATCH | CLI_PRINTS_ITSELF,
+    .run = run_batch,
+};

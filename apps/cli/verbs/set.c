@@ -1,0 +1,132 @@
+/* set: edit one cell. All flags are read and checked before anything changes. */
+#include <string.h>
+
+#include "cli.h"
+
+static const cli_flag set_flags[] = {
+    {"blocked", "yes|no", "block movement and sight both"},
+    {"blocks", "none|move|sight|both", "block movement and sight apart"},
+    {"cost", "N", "a decimal that multiplies each step into A"},
+    {"elevation", "N", "the height of the ground"},
+    {"terrain", "NAME", "a name in the world's legend, or a number from 0 to 255"},
+    {"edge", "B", "put a wall on the edge between A and its neighbour B"},
+    {"edge-blocks", "none|move|sight|both", "what that wall blocks (default both)"},
+    {"link", "B", "add a one-way step from A to any cell B: a portal or a ledge"},
+    {"length", "N", "the link's length (default 1)"},
+    {"unlink", "B", "remove the link from A to B"},
+    {"both-ways", NULL, "link or unlink from B to A too: stairs"},
+    {0}};
+
+enum { UNCHANGED = -1 };
+
+typedef struct cell_edit {
+    tlr_cell cell, across, link, unlink;
+    int blocks, edge_blocks, terrain;
+    double cost, length;
+    int32_t elevation;
+} cell_edit;
+
+static tlr_cell flag_cell(cli_call *call, const char *flag) {
+    return cli_has(call, flag) ? cli_parse_cell(call, cli_text(call, flag)) : TLR_NO_CELL;
+}
+
+static int read_terrain(cli_call *call) {
+    const char *text = cli_text(call, "terrain");
+    if (!text) return UNCHANGED;
+    for (int terrain = 0; terrain < TLR_TERRAIN_KINDS; terrain++) {
+        const char *name = tlr_world_terrain_name(call->world, (uint32_t)terrain);
+        if (name && strcmp(name, text) == 0) return terrain;
+    }
+    if (text[strspn(text, "-0123456789")]) cli_fail(call, "this world has no terrain '%s'", text);
+    return (int)cli_integer(call, "terrain", 0, 0, TLR_TERRAIN_KINDS - 1);
+}
+
+static cell_edit read_edit(cli_call *call) {
+    cell_edit edit = {.cell = cli_cell(call, 0)};
+    int blocked = cli_choice(call, "blocked", UNCHANGED);
+    edit.blocks = cli_choice(call, "blocks", UNCHANGED);
+    if (blocked != UNCHANGED && edit.blocks != UNCHANGED)
+        cli_misuse(call, "give --blocked or --blocks, not both");
+    if (blocked != UNCHANGED) edit.blocks = blocked == 0 ? TLR_BLOCKS_BOTH : 0;
+    edit.cost = cli_decimal(call, "cost", 1, TLR_MIN_MULTIPLIER, TLR_MAX_MULTIPLIER);
+    edit.elevation =
+        (int32_t)cli_integer(call, "elevation", 0, -TLR_MAX_ELEVATION, TLR_MAX_ELEVATION);
+    edit.terrain = read_terrain(call);
+    edit.across = flag_cell(call, "edge");
+    edit.edge_blocks = cli_choice(call, "edge-blocks", TLR_BLOCKS_BOTH);
+    edit.link = flag_cell(call, "link");
+    edit.unlink = flag_cell(call, "unlink");
+    edit.length = cli_decimal(call, "length", 1, TLR_MIN_MULTIPLIER, TLR_MAX_MULTIPLIER);
+
+    if (cli_has(call, "edge-blocks")) cli_require(call, "edge");
+    if (cli_has(call, "length") || (cli_has(call, "both-ways") && edit.unlink == TLR_NO_CELL))
+        cli_require(call, "link");
+    if (edit.link == edit.cell || edit.unlink == edit.cell)
+        cli_fail(call, "a link cannot lead from a cell to itself");
+    return edit;
+}
+
+/* The first slot from `slot` on that leads to `across`; on a tiny wrapped world there are several.
+ */
+static uint32_t slot_towards(const cli_call *call, const cell_edit *edit, uint32_t slot) {
+    const tlr_surface *surface = tlr_world_surface(call->world);
+    for (; slot < tlr_surface_degree(surface, edit->cell); slot++)
+        if (tlr_surface_step(surface, edit->cell, slot).cell == edit->across) return slot;
+    return TLR_MAX_DEGREE;
+}
+
+static tlr_status edit_links(const cli_call *call, const cell_edit *edit) {
+    bool both_ways = cli_has(call, "both-ways");
+    tlr_status status = TLR_OK;
+    if (edit->unlink != TLR_NO_CELL) {
+        status = tlr_world_remove_link(call->world, edit->cell, edit->unlink);
+        if (status >= 0 && both_ways)
+            status = tlr_world_remove_link(call->world, edit->unlink, edit->cell);
+    }
+    if (status >= 0 && edit->link != TLR_NO_CELL) {
+        status = tlr_world_set_link(call->world, edit->cell, edit->link, edit->length);
+        if (status >= 0 && both_ways)
+            status = tlr_world_set_link(call->world, edit->link, edit->cell, edit->length);
+    }
+    return status;
+}
+
+static tlr_status apply_edit(const cli_call *call, const cell_edit *edit) {
+    tlr_world *world = call->world;
+    tlr_status status = edit_links(call, edit);
+    if (status >= 0 && edit->blocks != UNCHANGED)
+        status = tlr_world_set_blocks(world, edit->cell, (uint32_t)edit->blocks);
+    if (status >= 0 && cli_has(call, "cost"))
+        status = tlr_world_set_cost(world, edit->cell, edit->cost);
+    if (status >= 0 && cli_has(call, "elevation"))
+        status = tlr_world_set_elevation(world, edit->cell, edit->elevation);
+    if (status >= 0 && edit->terrain != UNCHANGED)
+        status = tlr_world_set_terrain(world, edit->cell, (uint32_t)edit->terrain);
+    if (edit->across == TLR_NO_CELL) return status;
+    for (uint32_t slot = 0; status >= 0 && (slot = slot_towards(call, edit, slot)) < TLR_MAX_DEGREE;
+         slot++)
+        status = tlr_world_set_edge(world, edit->cell, slot, (uint32_t)edit->edge_blocks);
+    return status;
+}
+
+static void run_set(cli_call *call) {
+    cell_edit edit = read_edit(call);
+    if (edit.across != TLR_NO_CELL && slot_towards(call, &edit, 0) == TLR_MAX_DEGREE)
+        cli_fail(call, "%s and %s share no edge", cli_name(call, edit.cell).text,
+                 cli_name(call, edit.across).text);
+    if (cli_failed(call) || !cli_edited(call, apply_edit(call, &edit))) return;
+    cli_say(call, "set %s", cli_name(call, edit.cell).text);
+    tlr_picture_marker(call->picture, edit.cell, 'A', TLR_INK_GREEN);
+}
+
+const cli_verb verb_set = {
+    .name = "set",
+    .arguments = "WORLD A",
+    .summary = "edit a cell, an edge or a link",
+    .details = "Edits the cell A. If any flag is wrong, nothing changes. In a batch the edit holds "
+               "for the lines after it; as a command, -o saves the edited world.",
+    .example = "examples/maps/keep.txt 10,5 --cost 2.5 -o keep.tlw",
+    .flags = {set_flags},
+    .traits = CLI_EDITS,
+    .run = run_set,
+};

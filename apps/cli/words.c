@@ -1,0 +1,89 @@
+/* From a command's words to flags and arguments. */
+#include <ctype.h>
+#include <getopt.h>
+#include <string.h>
+
+#include "frame.h"
+
+const cli_flag cli_common_flags[] = {
+    {"json", NULL, "answer with one JSON object on one line"},
+    {"output", "FILE", "draw the answer as .png or .svg, or save the world in one of its formats"},
+    {"image-size", "PIXELS", "the most along the map's longer side (default 1200)"},
+    {"whole", NULL, "show all of a large map, not just the part round the answer"},
+    {"help", NULL, "show this"},
+    {0}};
+
+enum { MOST_FLAGS = 128, FIRST_FLAG_CODE = 256 };
+
+/* getopt_long()'s table, and ours in the same order. */
+typedef struct flag_table {
+    struct option options[MOST_FLAGS + 1];
+    const cli_flag *flags[MOST_FLAGS];
+    int count;
+} flag_table;
+
+static void add_flags(flag_table *table, const cli_flag *flag) {
+    for (; flag && flag->name && table->count < MOST_FLAGS; flag++, table->count++) {
+        table->flags[table->count] = flag;
+        table->options[table->count] =
+            (struct option){flag->name, flag->value ? required_argument : no_argument, NULL,
+                            FIRST_FLAG_CODE + table->count};
+    }
+}
+
+/* Only whole names count: an abbreviation in a script would break when a new flag shares it. */
+static const cli_flag *find_flag(const flag_table *table, const char *word) {
+    const char *name = word[1] == '-' ? word + 2 : word[1] == 'o' ? "output" : "";
+    if (strcmp(word, "-h") == 0) name = "help";
+    size_t length = strcspn(name, "=");
+    for (int index = 0; index < table->count; index++) {
+        const char *known = table->flags[index]->name;
+        if (strlen(known) == length && strncmp(known, name, length) == 0)
+            return table->flags[index];
+    }
+    return NULL;
+}
+
+static void take_flag(cli_call *call, const flag_table *table, char **words, int count) {
+    cli_frame *frame = call->frame;
+    const char *word = words[optind];
+    const cli_flag *flag = find_flag(table, word);
+    if (!flag) {
+        cli_misuse(call, "unknown flag %.*s", (int)strcspn(word, "="), word);
+        optind++;
+        return;
+    }
+    int code = getopt_long(count, words, "+:ho:", table->options, NULL);
+    if (code == ':')
+        cli_misuse(call, "%s needs a value: %s", word, flag->value);
+    else if (code == '?')
+        cli_misuse(call, "--%s takes no value", flag->name);
+    else
+        frame->given[frame->given_count++] = (cli_given_flag){flag, flag->value ? optarg : ""};
+}
+
+void cli_sort_words(cli_call *call, char **words, size_t count) {
+    const char **arguments = cli_allocate(call, count, sizeof *arguments);
+    call->frame->given = cli_allocate(call, count, sizeof(cli_given_flag));
+    if (!arguments || !call->frame->given) return;
+    call->arguments = arguments;
+
+    flag_table table = {0};
+    for (size_t list = 0; list < CLI_MAX_FLAG_LISTS; list++)
+        add_flags(&table, call->frame->verb->flags[list]);
+    add_flags(&table, cli_common_flags);
+
+    /* A scan of no words resets getopt_long(), which then sees only what is a flag. */
+    optind = 0;
+    (void)getopt_long(1, words, "+:", table.options, NULL);
+    bool flags_ended = false;
+    for (optind = 1; (size_t)optind < count;) {
+        const char *word = words[optind];
+        if (flags_ended || word[0] != '-' || !word[1] || isdigit((unsigned char)word[1]))
+            arguments[call->argument_count++] = words[optind++];
+        else if (strcmp(word, "--") == 0)
+            flags_ended = true, optind++;
+        else
+            take_flag(call, &table, words, (int)count);
+    }
+}

@@ -1,0 +1,256 @@
+/* The stage of a flat world: one panel for each level. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "draw/sheet.h"
+#include "draw/stage.h"
+
+/* In pixels for each step. Below the least for outlines, the ground is sampled pixel by pixel. */
+enum { LEAST_FOR_OUTLINES = 4, LEAST_FOR_GRID = 7, CROPPED_STEP = 12, MOST_STEP = 72 };
+enum { MOST_OUTLINES = 150000 };
+
+typedef struct flat_stage {
+    tlri_stage stage;
+    tlri_sheet sheet;
+    tlr_point least, most; /* what a panel shows, in the world's space */
+    int32_t across;        /* panels in a row */
+    int32_t margin, heading, panel_width, panel_height;
+} flat_stage;
+
+static tlr_point panel_corner(const flat_stage *flat, int32_t panel) {
+    int32_t column = panel % flat->across, row = panel / flat->across;
+    return (tlr_point){flat->margin + column * (flat->panel_width + flat->margin),
+                       (row + 1) * (flat->margin + flat->heading) + row * flat->panel_height};
+}
+
+static tlr_point to_pixel(const flat_stage *flat, int32_t panel, tlr_point point) {
+    tlr_point corner = panel_corner(flat, panel);
+    return (tlr_point){corner.x + (point.x - flat->least.x) * flat->stage.step,
+                       corner.y + (point.y - flat->least.y) * flat->stage.step};
+}
+
+static int32_t panel_of_cell(const flat_stage *flat, tlr_cell cell) {
+    return tlri_panel_of(&flat->sheet, tlr_cell_coords(flat->sheet.picture->world, cell).level);
+}
+
+static tlri_presence flat_outline(const tlri_stage *stage, tlr_cell cell, tlri_outline *outline) {
+    const flat_stage *flat = (const flat_stage *)stage;
+    const tlri_sheet *sheet = &flat->sheet;
+    tlr_coords at = tlr_cell_coords(sheet->picture->world, cell);
+    int32_t panel = tlri_panel_of(sheet, at.level), x = at.x - sheet->left, y = at.y - sheet->top;
+    if (panel < 0 || x < 0 || y < 0 || x >= sheet->columns || y >= sheet->rows) return TLRI_ABSENT;
+    outline->centre = to_pixel(flat, panel, tlri_sheet_centre(sheet, cell));
+    outline->count = sheet->picture->info->max_degree;
+    for (uint32_t corner = 0; corner < outline->count; corner++)
+        outline->corners[corner] = to_pixel(flat, panel, tlri_sheet_corner(sheet, cell, corner));
+    outline->corners[outline->count] = outline->corners[0];
+    return TLRI_IN_SIGHT;
+}
+
+/* Narrows the shares of a line, from `first` to `last`, to where one coordinate is in range. */
+static void clip_axis(double start, double run, double least, double most, double *first,
+                      double *last) {
+    if (run == 0) {
+        if (start < least || start > most) *last = -1;
+        return;
+    }
+    double enters = (least - start) / run, leaves = (most - start) / run;
+    *first = fmax(*first, fmin(enters, leaves));
+    *last = fmin(*last, fmax(enters, leaves));
+}
+
+/* A line, and its copies one period away, each cut to the panel. */
+static void trace_wrapped(const flat_stage *flat, cairo_t *pen, int32_t panel, tlr_point from,
+                          tlr_point run) {
+    tlr_point period = flat->sheet.period;
+    for (int copy = 0; panel >= 0 && copy < 9; copy++) {
+        int right = copy % 3 - 1, down = copy / 3 - 1;
+        if ((right && !period.x) || (down && !period.y)) continue;
+        tlr_point start = {from.x + right * period.x, from.y + down * period.y};
+        double first = 0, last = 1;
+        clip_axis(start.x, run.x, flat->least.x, flat->most.x, &first, &last);
+        clip_axis(start.y, run.y, flat->least.y, flat->most.y, &first, &last);
+        if (first >= last) continue;
+        tlri_trace_line(
+            pen,
+            to_pixel(flat, panel, (tlr_point){start.x + run.x * first, start.y + run.y * first}),
+            to_pixel(flat, panel, (tlr_point){start.x + run.x * last, start.y + run.y * last}));
+    }
+}
+
+/* A leg to another level passes behind the panels. */
+static void flat_leg(const tlri_stage *stage, cairo_t *pen, tlr_cell from, tlr_cell to,
+                     tlri_presence part) {
+    const flat_stage *flat = (const flat_stage *)stage;
+    int32_t panel = panel_of_cell(flat, from), other = panel_of_cell(flat, to);
+    tlr_point start = tlri_sheet_centre(&flat->sheet, from);
+    if (panel == other && part == TLRI_IN_SIGHT)
+        trace_wrapped(flat, pen, panel, start, tlri_sheet_offset(&flat->sheet, from, to));
+    if (panel != other && part == TLRI_BEHIND && panel >= 0 && other >= 0)
+        tlri_trace_line(pen, to_pixel(flat, panel, start),
+                        to_pixel(flat, other, tlri_sheet_centre(&flat->sheet, to)));
+}
+
+static void flat_segment(const tlri_stage *stage, cairo_t *pen, const tlri_mark *segment) {
+    const flat_stage *flat = (const flat_stage *)stage;
+    trace_wrapped(flat, pen, tlri_panel_of(&flat->sheet, segment->level), segment->from,
+                  (tlr_point){segment->to.x - segment->from.x, segment->to.y - segment->from.y});
+}
+
+/* The mean of a few samples, so that thin walls fade and do not vanish. */
+static tlri_colour sample_pixel(const flat_stage *flat, int32_t level, int32_t x, int32_t y) {
+    const tlri_palette *palette = flat->stage.palette;
+    tlri_colour colour = TLRI_PAGE, sample = TLRI_PAGE;
+    tlr_cell last = TLR_NO_CELL;
+    for (int index = 0; index < 4; index++) {
+        tlr_point point = {flat->least.x + (x + (index & 1 ? 0.75 : 0.25)) / flat->stage.step,
+                           flat->least.y + (y + (index & 2 ? 0.75 : 0.25)) / flat->stage.step};
+        point = (tlr_point){fmin(point.x, flat->most.x - 0.01), fmin(point.y, flat->most.y - 0.01)};
+        tlr_cell cell = tlr_surface_cell_at_point(palette->picture->surface, point, level);
+        if (cell != last)
+            sample = cell == TLR_NO_CELL ? TLRI_PAGE : tlri_cell_colour(palette, cell);
+        last = cell;
+        colour = tlri_mix(colour, sample, 1.0 / (index + 1));
+    }
+    return colour;
+}
+
+static tlr_status paint_sampled(const flat_stage *flat, cairo_t *pen, int32_t panel,
+                                tlr_error *error) {
+    cairo_surface_t *image =
+        cairo_image_surface_create(CAIRO_FORMAT_RGB24, flat->panel_width, flat->panel_height);
+    tlr_status status = tlri_check_cairo(cairo_surface_status(image), error);
+    for (int32_t y = 0; status >= 0 && y < flat->panel_height; y++) {
+        uint32_t *row = (uint32_t *)cairo_image_surface_get_data(image) +
+                        (ptrdiff_t)y * (cairo_image_surface_get_stride(image) / 4);
+        for (int32_t x = 0; x < flat->panel_width; x++)
+            row[x] = 0xFF000000 | sample_pixel(flat, flat->sheet.levels[panel], x, y);
+    }
+    cairo_surface_mark_dirty(image);
+    tlr_point corner = panel_corner(flat, panel);
+    cairo_set_source_surface(pen, image, corner.x, corner.y);
+    cairo_paint(pen);
+    cairo_surface_destroy(image);
+    return status;
+}
+
+static void paint_cell(const flat_stage *flat, cairo_t *pen, tlr_cell cell) {
+    const tlr_picture *picture = flat->sheet.picture;
+    tlri_outline outline;
+    if (flat_outline(&flat->stage, cell, &outline) != TLRI_IN_SIGHT) return;
+    tlri_colour colour = tlri_cell_colour(flat->stage.palette, cell);
+    tlri_trace_outline(pen, &outline);
+    tlri_use_colour(pen, colour, 1);
+    cairo_fill_preserve(pen);
+    /* The stroke also closes the hairline that two smoothed edges leave between them. */
+    bool gridded = flat->stage.step >= LEAST_FOR_GRID &&
+                   tlr_world_blocks(picture->world, cell) != TLR_BLOCKS_BOTH;
+    tlri_stroke(pen, gridded ? tlri_mix(colour, TLRI_WALL, 0.1) : colour, 1, 0.8);
+}
+
+static tlr_status paint_outlined(const flat_stage *flat, cairo_t *pen, tlr_error *error) {
+    const tlri_sheet *sheet = &flat->sheet;
+    size_t count = 0;
+    tlr_cell *cells =
+        calloc((size_t)sheet->columns * (size_t)(sheet->rows * sheet->level_count), sizeof *cells);
+    if (!cells) return TLRI_NO_MEMORY(error);
+    for (int32_t panel = 0; panel < sheet->level_count; panel++)
+        for (int32_t y = sheet->top; y < sheet->top + sheet->rows; y++)
+            for (int32_t x = sheet->left; x < sheet->left + sheet->columns; x++) {
+                cells[count] =
+                    tlr_surface_cell_at(sheet->picture->surface, x, y, sheet->levels[panel]);
+                paint_cell(flat, pen, cells[count++]);
+            }
+    tlri_paint_features(&flat->stage, pen, cells, count);
+    free(cells);
+    return TLR_OK;
+}
+
+static void write_heading(const flat_stage *flat, cairo_t *pen, int32_t panel) {
+    char text[32];
+    (void)snprintf(text, sizeof text, "level %d", flat->sheet.levels[panel]);
+    tlr_point corner = panel_corner(flat, panel);
+    tlri_write(
+        pen, (tlr_point){corner.x, corner.y - flat->heading * 0.6}, text,
+        (tlri_lettering){flat->heading * 0.75, flat->panel_width, 0, TLRI_PRINT, false, false});
+}
+
+static tlr_status flat_ground(const tlri_stage *stage, cairo_t *pen, tlr_error *error) {
+    const flat_stage *flat = (const flat_stage *)stage;
+    const tlri_sheet *sheet = &flat->sheet;
+    bool outlined = stage->step >= LEAST_FOR_OUTLINES &&
+                    (int64_t)sheet->columns * sheet->rows * sheet->level_count <= MOST_OUTLINES;
+    tlr_status status = outlined ? paint_outlined(flat, pen, error) : TLR_OK;
+    for (int32_t panel = 0; status >= 0 && panel < sheet->level_count; panel++) {
+        if (!outlined) status = paint_sampled(flat, pen, panel, error);
+        if (flat->heading) write_heading(flat, pen, panel);
+    }
+    return status;
+}
+
+/* Each pattern repeats every two rows and columns, so those at the ends reach farthest. */
+static void measure_panel(flat_stage *flat) {
+    const tlri_sheet *sheet = &flat->sheet;
+    flat->least = (tlr_point){INFINITY, INFINITY};
+    flat->most = (tlr_point){-INFINITY, -INFINITY};
+    for (int32_t index = 0; index < 16; index++) {
+        int32_t x = (int32_t)((index % 4 - 2 + 2 * (int64_t)sheet->columns) % sheet->columns);
+        int32_t y = (int32_t)((index / 4 - 2 + 2 * (int64_t)sheet->rows) % sheet->rows);
+        tlr_cell cell = tlr_cell_at(sheet->picture->world, sheet->left + x, sheet->top + y);
+        for (uint32_t corner = 0; corner < sheet->picture->info->max_degree; corner++) {
+            tlr_point at = tlri_sheet_corner(sheet, cell, corner);
+            flat->least = (tlr_point){fmin(flat->least.x, at.x), fmin(flat->least.y, at.y)};
+            flat->most = (tlr_point){fmax(flat->most.x, at.x), fmax(flat->most.y, at.y)};
+        }
+    }
+}
+
+/* Sets the panels in the rows that let them be largest. */
+static void arrange_panels(flat_stage *flat, int32_t size) {
+    measure_panel(flat);
+    int32_t count = flat->sheet.level_count;
+    tlr_point extent = {flat->most.x - flat->least.x, flat->most.y - flat->least.y};
+    flat->margin = size / 80;
+    flat->heading = flat->sheet.picture->info->levels > 1 ? size / 60 : 0;
+    double best = 0;
+    for (int32_t across = count; across > 0; across--) {
+        int32_t down = (count + across - 1) / across;
+        int32_t width = (size - flat->margin) / across - flat->margin;
+        int32_t height = (size - flat->margin) / down - flat->margin - flat->heading;
+        double step = fmin(MOST_STEP, fmin(width / extent.x, height / extent.y));
+        if (step > best * 1.1) best = step, flat->across = across;
+    }
+    flat->stage.step = best >= LEAST_FOR_OUTLINES ? floor(best) : best;
+    flat->panel_width = (int32_t)fmax(1, ceil(extent.x * flat->stage.step - 1e-6));
+    flat->panel_height = (int32_t)fmax(1, ceil(extent.y * flat->stage.step - 1e-6));
+    flat->stage.width = flat->across * (flat->panel_width + flat->margin) + flat->margin;
+    flat->stage.height =
+        (int32_t)panel_corner(flat, count - 1).y + flat->panel_height + flat->margin;
+}
+
+static void destroy_flat(tlri_stage *stage) {
+    free(stage);
+}
+
+tlr_status tlri_stage_flat(const tlri_palette *palette, int32_t size, bool whole,
+                           tlri_stage **stage, tlr_error *error) {
+    flat_stage *flat = malloc(sizeof *flat);
+    if (!flat) return TLRI_NO_MEMORY(error);
+    *flat = (flat_stage){.stage = {.palette = palette,
+                                   .paint_ground = flat_ground,
+                                   .outline = flat_outline,
+                                   .trace_leg = flat_leg,
+                                   .trace_segment = flat_segment,
+                                   .destroy = destroy_flat},
+                         .sheet = tlri_sheet_of(palette->picture),
+                         .across = 1};
+    arrange_panels(flat, size);
+    if (!whole && flat->stage.step < LEAST_FOR_OUTLINES) {
+        double room = (double)size / CROPPED_STEP;
+        tlri_crop_to_marks(&flat->sheet, (int32_t)(room / flat->sheet.pitch.x),
+                           (int32_t)(room * 0.7 / flat->sheet.pitch.y));
+        arrange_panels(flat, size);
+    }
+    *stage = &flat->stage;
+    return TLR_OK;
+}

@@ -1,0 +1,112 @@
+/* An image: the map, then any side view, then the captions. */
+#include <cairo-svg.h>
+#include <math.h>
+
+#include "draw/stage.h"
+
+enum { MOST_CAPTIONS = 12, LEAST_WIDTH_FOR_TEXT = 560 };
+
+typedef struct page {
+    const tlr_picture *picture;
+    const tlri_stage *stage;
+    bool is_svg;
+    int32_t width, height, side_view, line_height;
+} page;
+
+bool tlr_is_image_path(const char *path) {
+    return path && (tlri_has_extension(path, ".png") || tlri_has_extension(path, ".svg"));
+}
+
+static page lay_out(const tlri_stage *stage, const char *path, int32_t size) {
+    page layout = {.picture = stage->palette->picture,
+                   .stage = stage,
+                   .is_svg = tlri_has_extension(path, ".svg"),
+                   .width = stage->width};
+    int32_t captions = 0;
+    TLRI_EACH_MARK(caption, layout.picture, TLRI_CAPTION) captions += captions < MOST_CAPTIONS;
+    if (captions || tlri_side_view_height(layout.picture, size))
+        layout.width = (int32_t)fmax(layout.width, fmin(size, LEAST_WIDTH_FOR_TEXT));
+    layout.side_view = tlri_side_view_height(layout.picture, layout.width);
+    layout.line_height = (int32_t)fmax(20, layout.width / 46.0);
+    layout.height = stage->height + layout.side_view +
+                    (captions ? captions * layout.line_height + layout.line_height / 2 : 0);
+    return layout;
+}
+
+static tlr_status paint_page(const page *layout, cairo_t *pen, tlr_error *error) {
+    const tlri_stage *stage = layout->stage;
+    tlri_use_colour(pen, TLRI_PAGE, 1);
+    cairo_paint(pen);
+    cairo_set_line_cap(pen, CAIRO_LINE_CAP_ROUND);
+    cairo_set_line_join(pen, CAIRO_LINE_JOIN_ROUND);
+
+    double indent = floor((layout->width - stage->width) / 2.0);
+    cairo_translate(pen, indent, 0);
+    tlr_status status = stage->paint_ground(stage, pen, error);
+    if (status < 0) return status;
+    tlri_paint_marks(stage, pen);
+
+    cairo_translate(pen, -indent, stage->height);
+    if (layout->side_view) tlri_paint_side_view(layout->picture, pen, layout->width);
+    tlr_point at = {layout->width / 2.0, layout->side_view + layout->line_height / 2.0};
+    tlri_lettering style = {
+        layout->line_height * 0.66, layout->width * 0.96, 0.5, TLRI_PRINT, false, false};
+    int written = 0;
+    TLRI_EACH_MARK(caption, layout->picture, TLRI_CAPTION) {
+        if (written++ < MOST_CAPTIONS) tlri_write(pen, at, caption->text, style);
+        at.y += layout->line_height;
+    }
+    return tlri_check_cairo(cairo_status(pen), error);
+}
+
+static cairo_status_t write_bytes(void *file, const unsigned char *bytes, unsigned int count) {
+    return fwrite(bytes, 1, count, file) == count ? CAIRO_STATUS_SUCCESS : CAIRO_STATUS_WRITE_ERROR;
+}
+
+static tlr_status write_page(FILE *file, const void *context, tlr_error *error) {
+    const page *layout = context;
+    cairo_surface_t *surface =
+        layout->is_svg
+            ? cairo_svg_surface_create_for_stream(write_bytes, file, layout->width, layout->height)
+            : cairo_image_surface_create(CAIRO_FORMAT_RGB24, layout->width, layout->height);
+    if (layout->is_svg) cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
+    cairo_t *pen = cairo_create(surface);
+    tlr_status status = paint_page(layout, pen, error);
+    cairo_destroy(pen);
+    if (status >= 0 && !layout->is_svg)
+        status =
+            tlri_check_cairo(cairo_surface_write_to_png_stream(surface, write_bytes, file), error);
+    cairo_surface_finish(surface);
+    if (status >= 0) status = tlri_check_cairo(cairo_surface_status(surface), error);
+    cairo_surface_destroy(surface);
+    return status;
+}
+
+tlr_status tlr_picture_save(const tlr_picture *picture, const char *path,
+                            const tlr_image_options *options) {
+    tlr_image_options chosen = TLR_IMAGE_OPTIONS;
+    if (!tlri_overlay_options(&chosen, options)) return TLR_ERROR_ARGUMENT;
+    tlr_error *error = chosen.error;
+    tlr_status status = tlri_check_picture(picture, error);
+    if (status < 0) return status;
+    if (!tlr_is_image_path(path))
+        return TLRI_REFUSE(error, TLR_ERROR_ARGUMENT, "an image's path ends in .png or .svg");
+    if (chosen.size < TLR_MIN_IMAGE_SIZE || chosen.size > TLR_MAX_IMAGE_SIZE)
+        return TLRI_REFUSE(error, TLR_ERROR_ARGUMENT, "an image's size is from %d to %d, not %d",
+                           TLR_MIN_IMAGE_SIZE, TLR_MAX_IMAGE_SIZE, chosen.size);
+
+    tlri_palette palette;
+    tlri_stage *stage = NULL;
+    status = tlri_palette_init(&palette, picture, error);
+    if (status >= 0)
+        status = picture->info->flat
+                     ? tlri_stage_flat(&palette, chosen.size, chosen.whole, &stage, error)
+                     : TLRI_REFUSE(error, TLR_ERROR_UNSUPPORTED, "only flat worlds are drawn");
+    if (status >= 0) {
+        page layout = lay_out(stage, path, chosen.size);
+        status = tlri_replace_file(path, write_page, &layout, error);
+        stage->destroy(stage);
+    }
+    tlri_palette_release(&palette);
+    return status;
+}

@@ -1,0 +1,74 @@
+/* Painting the lines, markers and labels of an answer. */
+#include <math.h>
+
+#include "draw/stage.h"
+
+void tlri_trace_outline(cairo_t *pen, const tlri_outline *outline) {
+    cairo_new_sub_path(pen);
+    for (uint32_t corner = 0; corner < outline->count; corner++)
+        cairo_line_to(pen, outline->corners[corner].x, outline->corners[corner].y);
+    cairo_close_path(pen);
+}
+
+/* A share of a step, but never too thin to see in an image of this size. */
+static double visible_size(const tlri_stage *stage, double steps, double thousandths) {
+    double least = fmax(stage->width, stage->height) * thousandths / 1000;
+    return fmax(1, fmin(fmax(stage->step * steps, least), least * 2.5));
+}
+
+static void trace_route(const tlri_stage *stage, cairo_t *pen, const tlri_mark *route,
+                        tlri_presence part) {
+    for (size_t index = 1; index < route->count; index++)
+        stage->trace_leg(stage, pen, route->cells[index - 1], route->cells[index], part);
+}
+
+void tlri_paint_badge(const tlri_stage *stage, cairo_t *pen, tlr_cell cell, const char *text,
+                      tlri_colour colour) {
+    tlri_outline outline;
+    tlri_presence presence = stage->outline(stage, cell, &outline);
+    if (presence == TLRI_ABSENT) return;
+    double radius = fmax(1.5, visible_size(stage, 0.4, 9));
+    tlri_trace_disc(pen, outline.centre, radius);
+    tlri_use_colour(pen, colour, presence == TLRI_BEHIND ? 0.45 : 1);
+    cairo_fill_preserve(pen);
+    tlri_stroke(pen, TLRI_PAGE, 0.95, radius / 6);
+    if (radius < 4) return;
+    tlri_write(pen, outline.centre, text,
+               (tlri_lettering){radius * 1.25, radius * 1.6, 0.5, TLRI_PAGE, true, false});
+}
+
+static void paint_lines(const tlri_stage *stage, cairo_t *pen) {
+    const tlr_picture *picture = stage->palette->picture;
+    double width = visible_size(stage, 0.26, 3.5);
+    TLRI_EACH_MARK(route, picture, TLRI_ROUTE) {
+        trace_route(stage, pen, route, TLRI_BEHIND);
+        tlri_stroke_dashed(pen, tlri_ink_colour(route->ink), 0.55, width * 0.55);
+        trace_route(stage, pen, route, TLRI_IN_SIGHT);
+        tlri_stroke_cased(pen, tlri_ink_colour(route->ink), width);
+    }
+    TLRI_EACH_MARK(edge, picture, TLRI_EDGE) {
+        tlri_outline outline;
+        if (stage->outline(stage, edge->cells[0], &outline) != TLRI_IN_SIGHT) continue;
+        tlri_trace_line(pen, outline.corners[edge->slot], outline.corners[edge->slot + 1]);
+        tlri_stroke_cased(pen, tlri_ink_colour(edge->ink), width);
+    }
+    TLRI_EACH_MARK(segment, picture, TLRI_SEGMENT) {
+        stage->trace_segment(stage, pen, segment);
+        tlri_stroke_cased(pen, tlri_ink_colour(segment->ink), width * 0.4);
+    }
+}
+
+void tlri_paint_marks(const tlri_stage *stage, cairo_t *pen) {
+    const tlr_picture *picture = stage->palette->picture;
+    paint_lines(stage, pen);
+    tlri_lettering style = {
+        visible_size(stage, 0.3, 7), fmax(stage->step * 0.9, 18), 0.5, TLRI_PRINT, false, true};
+    TLRI_EACH_MARK(label, picture, TLRI_LABEL) {
+        tlri_outline outline;
+        if (stage->outline(stage, label->cells[0], &outline) == TLRI_IN_SIGHT)
+            tlri_write(pen, outline.centre, label->text, style);
+    }
+    TLRI_EACH_MARK(marker, picture, TLRI_MARKER) {
+        tlri_paint_badge(stage, pen, marker->cells[0], marker->text, tlri_ink_colour(marker->ink));
+    }
+}

@@ -1,0 +1,170 @@
+#include "draw/palette.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SHADOW = 0x1B2333, SEA = 0x5B9BD0, MUD = 0x9C7444, ROAD = 0xE2B866 };
+
+tlri_colour tlri_ink_colour(tlr_ink ink) {
+    static const tlri_colour inks[] = {0x0072B2, 0x009E73, 0xCC79A7, 0xD55E00,
+                                       0xE69F00, 0x56B4E9, 0xF0E442, 0x8A8F98};
+    return inks[ink];
+}
+
+tlri_colour tlri_mix(tlri_colour under, tlri_colour over, double share) {
+    uint32_t weight = share > 0 ? share < 1 ? (uint32_t)(share * 256) : 256 : 0;
+    tlri_colour mixed = 0;
+    for (int shift = 0; shift < 24; shift += 8)
+        mixed |= ((under >> shift & 255) * (256 - weight) + (over >> shift & 255) * weight) / 256
+                 << shift;
+    return mixed;
+}
+
+tlri_colour tlri_blocks_colour(uint32_t blocks) {
+    static const tlri_colour colours[] = {TLRI_GROUND, TLRI_GLASS, TLRI_SCRUB, TLRI_WALL};
+    return colours[blocks & TLR_BLOCKS_BOTH];
+}
+
+bool tlri_is_water(const tlr_world *world, tlr_cell cell) {
+    return tlr_world_terrain_flags(world, tlr_world_terrain(world, cell)) & TLR_TERRAIN_WATER;
+}
+
+/* The first word that a terrain's name contains gives its colour. */
+static const struct {
+    const char *word;
+    tlri_colour colour;
+} terrain_words[] = {
+    {"deep", 0x35679F},     {"ocean", 0x4F8FC7},  {"lake", 0x6FB0DC},       {"coast", 0x74B0DA},
+    {"shallow", 0x74B0DA},  {"water", SEA},       {"glacier", 0xF3F7FA},    {"arctic", 0xF3F7FA},
+    {"snow", 0xF3F7FA},     {"ice", 0xDDECF4},    {"tundra", 0xB9C0AE},     {"desert", 0xEAD699},
+    {"sand", 0xEAD699},     {"jungle", 0x2E7A4A}, {"heavy wood", 0x3B7043}, {"forest", 0x45824A},
+    {"wood", 0x6BA062},     {"grass", 0x8DBF62},  {"plain", 0xC5C675},      {"hill", 0xA59C62},
+    {"mountain", 0x83786F}, {"swamp", 0x5F8C7B},  {"marsh", 0x5F8C7B},      {"rough", 0xB9A584},
+    {"rubble", 0xA39A90},   {"road", 0xC9BCA4},   {"pave", 0xC4C4C4},       {"building", 0x8D8795},
+    {"clear", 0xDDE0B4}};
+
+static tlri_colour terrain_colour(const tlr_world *world, uint32_t terrain) {
+    const char *name = tlr_world_terrain_name(world, terrain);
+    char lower[TLR_MAX_NAME + 1] = "";
+    for (size_t at = 0; name && name[at]; at++) lower[at] = (char)tolower((unsigned char)name[at]);
+    for (size_t index = 0; index < sizeof terrain_words / sizeof terrain_words[0]; index++)
+        if (strstr(lower, terrain_words[index].word)) return terrain_words[index].colour;
+    if (tlr_world_terrain_flags(world, terrain) & TLR_TERRAIN_WATER) return SEA;
+    return terrain ? tlri_mix(terrain * 0x9E3779B1u >> 8, TLRI_GROUND, 0.5) : TLRI_GROUND;
+}
+
+static void measure_elevation(tlri_palette *palette) {
+    const tlr_world *world = palette->picture->world;
+    if (!tlr_world_count(world, TLR_LAYER_ELEVATION)) return;
+    palette->lowest = palette->highest = tlr_world_elevation(world, 0);
+    for (tlr_cell cell = tlr_world_cell_count(world); cell--;) {
+        int32_t elevation = tlr_world_elevation(world, cell);
+        if (elevation < palette->lowest) palette->lowest = elevation;
+        if (elevation > palette->highest) palette->highest = elevation;
+    }
+}
+
+static void add_coats(tlri_palette *palette, const tlri_mark *mark) {
+    double least = INFINITY, most = -INFINITY;
+    for (size_t index = 0; mark->values && index < mark->count; index++)
+        if (isfinite(mark->values[index]))
+            least = fmin(least, mark->values[index]), most = fmax(most, mark->values[index]);
+    for (size_t index = 0; index < mark->count; index++) {
+        double strength = mark->kind == TLRI_LIGHT ? 0.22 : 0.55;
+        if (mark->values && most > least)
+            strength = fmax(0.2, 0.85 - 0.65 * (mark->values[index] - least) / (most - least));
+        palette->coats[palette->coat_count++] =
+            (tlri_coat){mark->cells[index], (float)strength, mark};
+    }
+}
+
+static int compare_coats(const void *one, const void *other) {
+    const tlri_coat *a = one, *b = other;
+    if (a->cell != b->cell) return a->cell < b->cell ? -1 : 1;
+    return (a->mark > b->mark) - (a->mark < b->mark);
+}
+
+tlr_status tlri_palette_init(tlri_palette *palette, const tlr_picture *picture, tlr_error *error) {
+    const tlr_world *world = picture->world;
+    *palette = (tlri_palette){.picture = picture,
+                              .has_light = tlri_next_mark(picture, TLRI_LIGHT, NULL),
+                              .has_terrain = tlr_world_count(world, TLR_LAYER_TERRAIN),
+                              .rivers = tlr_world_find_layer(world, "river"),
+                              .specials = tlr_world_find_layer(world, "special"),
+                              .starts = tlr_world_find_layer(world, "start")};
+    for (uint32_t terrain = 0; terrain < TLR_TERRAIN_KINDS; terrain++)
+        palette->terrains[terrain] = terrain_colour(world, terrain);
+    measure_elevation(palette);
+
+    size_t count = 1;
+    for (size_t index = 0; index < picture->mark_count; index++)
+        if (picture->marks[index].kind <= TLRI_LIGHT) count += picture->marks[index].count;
+    palette->coats = calloc(count, sizeof *palette->coats);
+    if (!palette->coats) return TLRI_NO_MEMORY(error);
+    for (size_t index = 0; index < picture->mark_count; index++)
+        if (picture->marks[index].kind <= TLRI_LIGHT) add_coats(palette, &picture->marks[index]);
+    qsort(palette->coats, palette->coat_count, sizeof *palette->coats, compare_coats);
+    return TLR_OK;
+}
+
+void tlri_palette_release(tlri_palette *palette) {
+    free(palette->coats);
+}
+
+static tlri_colour open_ground_colour(const tlri_palette *palette, tlr_cell cell) {
+    const tlr_world *world = palette->picture->world;
+    tlri_colour colour = palette->terrains[tlr_world_terrain(world, cell)];
+    double height = 0;
+    if (palette->highest > palette->lowest)
+        height = ((double)tlr_world_elevation(world, cell) - palette->lowest) /
+                 ((double)palette->highest - palette->lowest);
+    if (palette->has_terrain && tlri_is_water(world, cell)) return colour;
+    if (palette->has_terrain) return tlri_mix(colour, 0x6B4F2E, 0.28 * height);
+
+    colour = tlri_mix(colour, 0x9A6B3C, 0.75 * height);
+    double cost = tlr_world_cost(world, cell);
+    if (cost > 1) return tlri_mix(colour, MUD, fmin(0.8, 0.15 + 0.18 * log2(cost)));
+    return cost < 1 ? tlri_mix(colour, ROAD, 0.6) : colour;
+}
+
+static tlri_colour ground_colour(const tlri_palette *palette, tlr_cell cell) {
+    const tlr_world *world = palette->picture->world;
+    uint32_t blocks = tlr_world_blocks(world, cell);
+    if (!blocks) return open_ground_colour(palette, cell);
+    uint32_t terrain = tlr_world_terrain(world, cell);
+    if (!terrain && !tlr_world_terrain_name(world, 0)) return tlri_blocks_colour(blocks);
+    double share = tlri_is_water(world, cell) ? 0 : blocks == TLR_BLOCKS_BOTH ? 0.7 : 0.3;
+    return tlri_mix(open_ground_colour(palette, cell), TLRI_WALL, share);
+}
+
+/* The cell's coats run from here while they name it; a zeroed coat ends the array. */
+static const tlri_coat *first_coat(const tlri_palette *palette, tlr_cell cell) {
+    size_t low = 0, high = palette->coat_count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (palette->coats[middle].cell < cell)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return &palette->coats[low];
+}
+
+bool tlri_in_shadow(const tlri_palette *palette, tlr_cell cell) {
+    if (!palette->has_light) return false;
+    for (const tlri_coat *coat = first_coat(palette, cell); coat->mark && coat->cell == cell;
+         coat++)
+        if (coat->mark->kind == TLRI_LIGHT) return false;
+    return true;
+}
+
+tlri_colour tlri_cell_colour(const tlri_palette *palette, tlr_cell cell) {
+    tlri_colour colour = ground_colour(palette, cell);
+    if (tlri_in_shadow(palette, cell)) colour = tlri_mix(colour, SHADOW, 0.6);
+    for (const tlri_coat *coat = first_coat(palette, cell); coat->mark && coat->cell == cell;
+         coat++)
+        colour = tlri_mix(colour, tlri_ink_colour(coat->mark->ink), coat->strength);
+    return colour;
+}

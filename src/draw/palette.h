@@ -1,0 +1,54 @@
+/* The colour of each cell: its ground, and the areas that are marked on it. */
+#ifndef TILELORE_DRAW_PALETTE_H
+#define TILELORE_DRAW_PALETTE_H
+
+#include "draw/picture.h"
+
+typedef uint32_t tlri_colour; /* 0xRRGGBB */
+
+enum {
+    TLRI_PAGE = 0xFFFFFF,
+    TLRI_GROUND = 0xF1EBDC,
+    TLRI_WALL = 0x394150,
+    TLRI_GLASS = 0x7FB2D6, /* blocks only movement */
+    TLRI_SCRUB = 0x8FAE7E, /* blocks only sight */
+    TLRI_RIVER = 0x3F86C6,
+    TLRI_PRINT = 0x20252E
+};
+
+tlri_colour tlri_ink_colour(tlr_ink ink);
+
+/* `share` of `over`, and the rest of `under`. */
+tlri_colour tlri_mix(tlri_colour under, tlri_colour over, double share);
+
+/* Of a cell or an edge with these TLR_BLOCKS_* bits. */
+tlri_colour tlri_blocks_colour(uint32_t blocks);
+
+/* One area's claim on one cell. */
+typedef struct tlri_coat {
+    tlr_cell cell;
+    float strength;
+    const tlri_mark *mark;
+} tlri_coat;
+
+typedef struct tlri_palette {
+    const tlr_picture *picture;
+    tlri_coat *coats; /* by cell, then in the order marked */
+    size_t coat_count;
+    bool has_light, has_terrain;
+    int32_t lowest, highest; /* elevations */
+    tlr_layer rivers, specials, starts;
+    tlri_colour terrains[TLR_TERRAIN_KINDS];
+} tlri_palette;
+
+tlr_status tlri_palette_init(tlri_palette *palette, const tlr_picture *picture, tlr_error *error);
+void tlri_palette_release(tlri_palette *palette);
+
+tlri_colour tlri_cell_colour(const tlri_palette *palette, tlr_cell cell);
+
+/* Whether a field of view is marked, and the cell is not in it. */
+bool tlri_in_shadow(const tlri_palette *palette, tlr_cell cell);
+
+bool tlri_is_water(const tlr_world *world, tlr_cell cell);
+
+#endif

@@ -1,0 +1,33 @@
+/* The few strokes of cairo that every painter uses. */
+#ifndef TILELORE_DRAW_PEN_H
+#define TILELORE_DRAW_PEN_H
+
+#include <cairo.h>
+
+#include "draw/palette.h"
+
+void tlri_use_colour(cairo_t *pen, tlri_colour colour, double opacity);
+
+/* These add to the current path. */
+void tlri_trace_line(cairo_t *pen, tlr_point from, tlr_point to);
+void tlri_trace_disc(cairo_t *pen, tlr_point centre, double radius);
+
+void tlri_stroke(cairo_t *pen, tlri_colour colour, double opacity, double width);
+
+/* With a pale rim, which shows on any ground. */
+void tlri_stroke_cased(cairo_t *pen, tlri_colour colour, double width);
+void tlri_stroke_dashed(cairo_t *pen, tlri_colour colour, double opacity, double width);
+
+typedef struct tlri_lettering {
+    double size, room; /* in pixels; the text shrinks to fit `room` */
+    double anchor;     /* 0 starts the text at the point, 0.5 centres it, 1 ends it there */
+    tlri_colour colour;
+    bool bold, rimmed;
+} tlri_lettering;
+
+void tlri_write(cairo_t *pen, tlr_point at, const char *text, tlri_lettering style);
+
+/* The pen's fault, if any, as an error of ours. */
+tlr_status tlri_check_cairo(cairo_status_t status, tlr_error *error);
+
+#endif

@@ -1,0 +1,218 @@
+#include "movement.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+const cli_flag cli_mover_flags[] = {
+    {"diagonals", "none|strict|one|always",
+     "when a step may cross a corner (default strict: no corner is cut)"},
+    {"size", "N", "a unit of N by N squares, or elsewhere a disc of N - 1 steps round its cell"},
+    {"steps", "S,D", "whole lengths for a straight and a diagonal step, such as 10,14"},
+    {"terrain", "NAME=COST", "multiply steps into a terrain, or shut it with NAME=no; repeatable"},
+    {"max-climb", "N", "the most elevation that one step may gain"},
+    {"max-drop", "N", "the most that it may lose"},
+    {"climb-cost", "N", "added for each unit of elevation gained"},
+    {0}};
+
+const cli_flag cli_question_flags[] = {
+    {"explored", "AREA", "fog: only these cells are known. A or A..B; repeatable"},
+    {"unknown", "closed|open", "what to assume of the others (default closed)"},
+    {"occupied", "AREA", "cells that other units stand on. A or A..B; repeatable"},
+    {"turn-cost", "N", "added for each change of direction"},
+    {0}};
+
+/* A batch drops the mover that it used least lately. Islands take 4 bytes a cell. */
+enum { MOST_MOVERS = 16, MOST_CELLS_FOR_ISLANDS = 1 << 24 };
+
+typedef struct unit_kind {
+    tlr_mover_def def;
+    double terrain_costs[TLR_TERRAIN_KINDS];
+    tlr_mover *mover;
+    uint64_t last_use;
+} unit_kind;
+
+typedef struct stable {
+    unit_kind kinds[MOST_MOVERS];
+    uint64_t uses;
+} stable;
+
+tlr_cost cli_cost(cli_call *call, const char *flag, double absent) {
+    const tlr_cost most = TLR_MAX_COST / TLR_COST_ONE;
+    return llround(cli_decimal(call, flag, absent, 0, (double)most) * (double)TLR_COST_ONE);
+}
+
+/* Copies what comes before the last `mark` in a flag's value, and points `rest` past it. */
+static const char *split_value(cli_call *call, const char *text, const char *mark,
+                               const char **rest) {
+    const char *cut = NULL;
+    for (const char *next = text; (next = strstr(next, mark)); next++) cut = next;
+    char *head = cut ? cli_allocate(call, (size_t)(cut - text) + 1, 1) : NULL;
+    *rest = head ? cut + strlen(mark) : NULL;
+    return head ? memcpy(head, text, (size_t)(cut - text)) : text;
+}
+
+/* ---- Movers ---- */
+
+static void read_steps(cli_call *call, tlr_mover_def *def) {
+    if (!cli_has(call, "steps")) return;
+    const char *diagonal, *straight = split_value(call, cli_text(call, "steps"), ",", &diagonal);
+    if (!diagonal) {
+        cli_misuse(call, "--steps takes two whole numbers, such as 10,14");
+        return;
+    }
+    def->straight =
+        (uint32_t)cli_parse_integer(call, "a straight step", straight, 1, TLR_MAX_STEP_LENGTH);
+    def->diagonal = (uint32_t)cli_parse_integer(call, "a diagonal step", diagonal, def->straight,
+                                                2 * def->straight);
+}
+
+uint32_t cli_parse_terrain(cli_call *call, const char *text) {
+    for (uint32_t terrain = 0; terrain < TLR_TERRAIN_KINDS; terrain++) {
+        const char *name = tlr_world_terrain_name(call->world, terrain);
+        if (name && strcasecmp(name, text) == 0) return terrain;
+    }
+    if (text[strspn(text, "-0123456789")]) cli_fail(call, "this world has no terrain '%s'", text);
+    return (uint32_t)cli_parse_integer(call, "a terrain", text, 0, TLR_TERRAIN_KINDS - 1);
+}
+
+static void read_terrain_cost(cli_call *call, const char *text, unit_kind *kind) {
+    const char *cost, *name = split_value(call, text, "=", &cost);
+    if (!cost) {
+        cli_misuse(call, "--terrain takes NAME=COST or NAME=no, not '%s'", text);
+        return;
+    }
+    kind->terrain_costs[cli_parse_terrain(call, name)] =
+        strcmp(cost, "no") == 0 ? TLR_IMPASSABLE
+                                : cli_parse_decimal(call, "a terrain's cost", cost,
+                                                    TLR_MIN_MULTIPLIER, TLR_MAX_MULTIPLIER);
+    kind->def.terrain_count = TLR_TERRAIN_KINDS;
+}
+
+static void read_unit_kind(cli_call *call, unit_kind *kind) {
+    *kind = (unit_kind){.def = TLR_MOVER_DEF};
+    tlr_mover_def *def = &kind->def;
+    def->diagonals = (tlr_diagonals)cli_choice(call, "diagonals", TLR_DIAGONALS_STRICT);
+    def->size = (uint32_t)cli_integer(call, "size", 1, 1, TLR_MAX_UNIT_SIZE);
+    def->max_climb = (int32_t)cli_integer(call, "max-climb", TLR_ANY_HEIGHT, 0, TLR_ANY_HEIGHT);
+    def->max_drop = (int32_t)cli_integer(call, "max-drop", TLR_ANY_HEIGHT, 0, TLR_ANY_HEIGHT);
+    def->climb_cost = cli_cost(call, "climb-cost", 0);
+    def->islands = tlr_world_cell_count(call->world) <= MOST_CELLS_FOR_ISLANDS;
+    read_steps(call, def);
+    for (size_t terrain = 0; terrain < TLR_TERRAIN_KINDS; terrain++)
+        kind->terrain_costs[terrain] = 1;
+    const char *text;
+    for (size_t i = 0; (text = cli_nth_text(call, "terrain", i)); i++)
+        read_terrain_cost(call, text, kind);
+}
+
+static bool same_kind(const unit_kind *a, const unit_kind *b) {
+    bool same = a->def.diagonals == b->def.diagonals && a->def.size == b->def.size &&
+                a->def.straight == b->def.straight && a->def.diagonal == b->def.diagonal &&
+                a->def.max_climb == b->def.max_climb && a->def.max_drop == b->def.max_drop &&
+                a->def.climb_cost == b->def.climb_cost;
+    for (size_t i = 0; same && i < TLR_TERRAIN_KINDS; i++)
+        same = a->terrain_costs[i] == b->terrain_costs[i];
+    return same;
+}
+
+static void release_stable(void *state) {
+    stable *movers = state;
+    for (size_t i = 0; i < MOST_MOVERS; i++) tlr_mover_destroy(movers->kinds[i].mover);
+    free(movers);
+}
+
+static stable *stable_of(cli_call *call) {
+    stable *movers = cli_kept(call, "movers");
+    if (movers) return movers;
+    movers = calloc(1, sizeof *movers);
+    if (!movers) cli_fail(call, "out of memory");
+    return movers && cli_keep(call, "movers", movers, release_stable) ? movers : NULL;
+}
+
+static tlr_mover *mover_for(cli_call *call, const unit_kind *wanted, bool create) {
+    stable *movers = cli_failed(call) ? NULL : stable_of(call);
+    if (!movers) return NULL;
+    unit_kind *place = movers->kinds;
+    for (unit_kind *kind = movers->kinds; kind < movers->kinds + MOST_MOVERS; kind++) {
+        if (kind->mover && same_kind(kind, wanted)) {
+            kind->last_use = ++movers->uses;
+            return kind->mover;
+        }
+        if (kind->last_use < place->last_use) place = kind;
+    }
+    if (!create) return NULL;
+    tlr_mover_destroy(place->mover);
+    *place = *wanted;
+    place->def.terrain_costs = place->terrain_costs;
+    if (cli_edited(call, tlr_mover_create(call->world, &place->def, &place->mover)))
+        place->last_use = ++movers->uses;
+    return place->mover;
+}
+
+tlr_mover *cli_mover(cli_call *call) {
+    unit_kind kind;
+    read_unit_kind(call, &kind);
+    return mover_for(call, &kind, true);
+}
+
+/* ---- Areas ---- */
+
+static void add_between(cli_call *call, tlr_cell_set *set, tlr_cell a, tlr_cell b) {
+    const tlr_surface *surface = tlr_world_surface(call->world);
+    tlr_coords p = tlr_surface_coords(surface, a), q = tlr_surface_coords(surface, b);
+    if (!tlr_surface_describe(surface)->flat) {
+        for (tlr_cell cell = a < b ? a : b; cell <= (a < b ? b : a); cell++)
+            (void)tlr_cell_set_add(set, &cell, 1);
+        return;
+    }
+    tlr_coords first = {p.x < q.x ? p.x : q.x, p.y < q.y ? p.y : q.y,
+                        p.level < q.level ? p.level : q.level};
+    for (int32_t level = first.level; level <= p.level + q.level - first.level; level++) {
+        for (int32_t y = first.y; y <= p.y + q.y - first.y; y++) {
+            for (int32_t x = first.x; x <= p.x + q.x - first.x; x++) {
+                tlr_cell cell = tlr_surface_cell_at(surface, x, y, level);
+                (void)tlr_cell_set_add(set, &cell, 1);
+            }
+        }
+    }
+}
+
+static void release_area(void *set) {
+    tlr_cell_set_destroy(set);
+}
+
+const tlr_cell_set *cli_area(cli_call *call, const char *flag) {
+    tlr_cell_set *set;
+    if (!cli_has(call, flag) || !cli_check(call, tlr_cell_set_create(call->world, &set), NULL) ||
+        !cli_keep(call, flag, set, release_area)) {
+        return NULL;
+    }
+    const char *text, *last;
+    for (size_t i = 0; (text = cli_nth_text(call, flag, i)); i++) {
+        tlr_cell first = cli_parse_cell(call, split_value(call, text, "..", &last));
+        add_between(call, set, first, last ? cli_parse_cell(call, last) : first);
+    }
+    return set;
+}
+
+/* ---- Both ---- */
+
+tlr_path_options cli_path_options(cli_call *call) {
+    unit_kind kind;
+    read_unit_kind(call, &kind);
+    const tlr_mover_def *def = &kind.def;
+    tlr_path_options options = TLR_PATH_OPTIONS;
+    options.diagonals = def->diagonals;
+    options.straight = def->straight, options.diagonal = def->diagonal;
+    options.explored = cli_area(call, "explored");
+    options.unknown = (tlr_unknown)cli_choice(call, "unknown", TLR_UNKNOWN_CLOSED);
+    if (cli_has(call, "unknown")) cli_require(call, "explored");
+    options.occupied = cli_area(call, "occupied");
+    options.turn_cost = cli_cost(call, "turn-cost", 0);
+    bool needed = def->size > 1 || def->terrain_count || def->climb_cost ||
+                  def->max_climb != TLR_ANY_HEIGHT || def->max_drop != TLR_ANY_HEIGHT;
+    options.mover = mover_for(call, &kind, needed || (call->in_batch && def->islands));
+    return options;
+}

@@ -1,0 +1,33 @@
+/* The flags that say who moves and what it knows, for every verb of movement. */
+#ifndef CLI_MOVEMENT_H
+#define CLI_MOVEMENT_H
+
+#include <tilelore/move.h>
+
+#include "cli.h"
+
+extern const cli_flag cli_mover_flags[];    /* --diagonals, --size, --terrain and the like */
+extern const cli_flag cli_question_flags[]; /* fog, occupied cells and the cost of a turn */
+
+/*
+ * The mover that the call's flags describe, or NULL after a failure. A batch keeps it, with
+ * whatever is prepared on it, for later lines with the same rules.
+ */
+tlr_mover *cli_mover(cli_call *call);
+
+/* All that both lists of flags say. It has a mover if one is kept, needed, or likely to pay. */
+tlr_path_options cli_path_options(cli_call *call);
+
+/* A name in the world's legend, or a number. */
+uint32_t cli_parse_terrain(cli_call *call, const char *text);
+
+/* A decimal flag that counts straight steps, as a cost. */
+tlr_cost cli_cost(cli_call *call, const char *flag, double absent);
+
+/*
+ * The cells of a flag that may be repeated, each time with A or A..B: a rectangle or, on a world
+ * that is not flat, a range of numbers. NULL when absent. It lasts until that flag is next read.
+ */
+const tlr_cell_set *cli_area(cli_call *call, const char *flag);
+
+#endif

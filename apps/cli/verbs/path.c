@@ -1,0 +1,99 @@
+/* path: a cheapest way from A to B, under any rules. */
+#include <math.h>
+
+#include "movement.h"
+
+static const cli_flag path_flags[] = {
+    {"nearest", NULL, "if B cannot be reached, go to the nearest cell that can"},
+    {"look", "straight|few-turns|any", "which of the equally short paths (default straight)"},
+    {"turning-points", NULL, "leave out the cells that the path runs straight through"},
+    {"pause-after", "N", "search N cells at a time, and count the slices that it takes"},
+    {0}};
+
+typedef struct errand {
+    tlr_cell from, to;
+    tlr_path_options options;
+} errand;
+
+static bool can_stand(const cli_call *call, const errand *asked, tlr_cell cell) {
+    tlr_path_options options = asked->options;
+    options.occupied = NULL;
+    return tlr_can_reach(call->query, cell, cell, &options) == TLR_FOUND;
+}
+
+/* Like the path, the cause tells nothing of what lies under fog. */
+static const char *why_not(const cli_call *call, const errand *asked) {
+    const tlr_path_options *options = &asked->options;
+    bool closed = options->explored && options->unknown == TLR_UNKNOWN_CLOSED;
+    if (closed && !tlr_cell_set_has(options->explored, asked->from))
+        return "the start is unexplored";
+    if (!can_stand(call, asked, asked->from)) return "the unit cannot stand on the start";
+    if (closed && !tlr_cell_set_has(options->explored, asked->to)) return "the goal is unexplored";
+    if (!can_stand(call, asked, asked->to)) return "the unit cannot stand on the goal";
+    if (options->occupied && tlr_cell_set_has(options->occupied, asked->to))
+        return "the goal is occupied";
+    return "the goal is cut off";
+}
+
+static void report_path(cli_call *call, const errand *asked, tlr_status status,
+                        const tlr_path *path) {
+    cli_cell_name from = cli_name(call, asked->from), to = cli_name(call, asked->to);
+    cli_put_boolean(call, "found", status != TLR_UNREACHABLE);
+    cli_put(call, "length", path->count ? json_real(path->length) : json_null());
+    cli_put_cells(call, "cells", path->cells, path->count);
+    if (asked->options.nearest) cli_put_boolean(call, "partial", status == TLR_PARTIAL);
+    if (status == TLR_FOUND) {
+        cli_headline(call, "path from %s to %s: length %.10g", from.text, to.text,
+                     round(path->length * 1000) / 1000);
+    } else if (status == TLR_PARTIAL) {
+        cli_headline(call, "path from %s to %s, the nearest to %s: length %.10g", from.text,
+                     cli_name(call, path->cells[path->count - 1]).text, to.text,
+                     round(path->length * 1000) / 1000);
+    }
+    if (path->count) cli_say_cells(call, "cells", path->cells, path->count);
+    tlr_picture_route(call->picture, path->cells, path->count, TLR_INK_BLUE);
+    tlr_picture_marker(call->picture, asked->from, 'A', TLR_INK_GREEN);
+    tlr_picture_marker(call->picture, asked->to, 'B', TLR_INK_PURPLE);
+    if (status != TLR_UNREACHABLE) return;
+    const char *cause = why_not(call, asked);
+    cli_put_string(call, "reason", cause);
+    cli_headline(call, "no path from %s to %s: %s", from.text, to.text, cause);
+}
+
+static void find_cells(cli_call *call, const errand *asked) {
+    const tlr_path *path;
+    int64_t slices = 1;
+    tlr_status status = tlr_find_path(call->query, asked->from, asked->to, &asked->options, &path);
+    for (; status == TLR_PAUSED; slices++)
+        status = tlr_resume_path(call->query, asked->options.pause_after, &path);
+    if (!cli_asked(call, status)) return;
+    report_path(call, asked, status, path);
+    if (!asked->options.pause_after) return;
+    cli_put_integer(call, "slices", slices);
+    cli_say(call, "slices: %lld", (long long)slices);
+}
+
+static void run_path(cli_call *call) {
+    errand asked;
+    asked.from = cli_cell(call, 0);
+    asked.to = cli_cell(call, 1);
+    asked.options = cli_path_options(call);
+    asked.options.nearest = cli_has(call, "nearest");
+    asked.options.look = (tlr_look)cli_choice(call, "look", TLR_LOOK_STRAIGHT);
+    asked.options.turning_points = cli_has(call, "turning-points");
+    asked.options.pause_after = (uint64_t)cli_integer(call, "pause-after", 0, 1, INT64_MAX);
+    if (cli_failed(call)) return;
+    find_cells(call, &asked);
+}
+
+const cli_verb verb_path = {
+    .name = "path",
+    .arguments = "WORLD A B",
+    .summary = "find a cheapest path",
+    .details =
+        "Finds a cheapest path from A to B. A straight step on plain ground has length 1, and "
+        "the length includes all costs. That there is no path is an answer, not an error.",
+    .example = "examples/maps/keep.txt 2,2 38,18 --diagonals one -o path.png",
+    .flags = {path_flags, cli_mover_flags, cli_question_flags},
+    .run = run_path,
+};

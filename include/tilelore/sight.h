@@ -54,10 +54,11 @@ typedef struct tlr_sight {
     tlr_cell blocker;      /* TLR_NO_CELL where there is none */
     tlr_cell beside;       /* across the edge or the corner from `blocker`, else TLR_NO_CELL */
     uint32_t slot;
-    const tlr_cell
-        *cells; /* the ray taken, both ends included; if hidden, the one to get furthest */
+    /* The ray taken, both ends included. If hidden, it is the one that gets furthest. */
+    const tlr_cell *cells;
     size_t count;
-    size_t reached; /* how many of `cells` come before the obstacle */
+    size_t reached;                /* how many of `cells` come before the obstacle */
+    const struct tlr_cover *cover; /* see sight_cover.h; NULL without heights */
 } tlr_sight;
 
 /* TLR_VISIBLE or TLR_HIDDEN. `why` may be NULL, which is faster. */

@@ -18,6 +18,9 @@
  * `peek` and `whole_squares` change nothing on other patterns, nor on donuts and meshes, whose rays
  * are chains of whole cells. Staggered squares follow the same rule, turned by 45 degrees.
  *
+ * A point on an edge belongs to one cell, and a nudged ray that misses that cell is no candidate.
+ * Across the seams of a block or a strip, neither is a ray that is longer than the fewest steps.
+ *
  * A ray that leaves the map is no candidate, even for `both_rays`. Each equally short way round a
  * wrap (by length in world space) is judged by itself, and any clear way gives sight.
  */
@@ -92,6 +95,16 @@ TLRI_INLINE bool tlri_ray_meets(const tlr_sight_options *options, unsigned flags
  */
 size_t tlri_follow_ray(const tlr_world *world, const tlri_ray *ray,
                        const tlr_sight_options *options, tlr_sight *sight);
+
+typedef struct tlri_verdict {
+    tlr_sight sight;     /* as tlri_follow_ray() leaves it */
+    const tlri_ray *ray; /* the one to tell of; NULL where there is none */
+    size_t stop;
+} tlri_verdict;
+
+/* Follows each ray until a way is clear. If none is, it tells of the ray that gets furthest. */
+tlri_verdict tlri_judge_rays(const tlr_world *world, const tlri_rays *rays,
+                             const tlr_sight_options *options);
 
 /* Sets the rest of `sight`, in the query's memory, for a ray that is stopped at index `stop`. */
 tlr_status tlri_list_ray(tlr_query *query, const tlri_ray *ray, size_t stop,

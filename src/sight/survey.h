@@ -1,12 +1,13 @@
 /*
- * What one viewer sees, on any surface and with any options: the field of view's general kernel.
+ * What one viewer sees, on any surface, heights aside: the field of view's general kernel.
  *
  * A blocker is lit if a beam from the viewer's centre, of any direction and more than zero width,
- * is stopped by it. A beam that is stopped at the closed corner of a diagonal step lights the
- * blockers among the two side cells and the cell behind the corner. A beam that is stopped by a
- * wall on an edge lights nothing behind it. On a wrapped world a blocker is lit only where it lies
- * at a shortest way round. Where sight follows chains of cells there are no beams: a blocker is lit
- * if it is next to an open cell that has sight and is nearer to the viewer.
+ * is stopped by it. A beam that stops in a cut square, where the other side cell blocks too, lights
+ * both and a blocker behind the corner. One that cuts a square on its way off the map does not
+ * light it. A beam that is stopped by a wall on an edge lights nothing behind it. On a wrapped
+ * world a blocker is lit only where it lies at a shortest way round. Where sight follows chains of
+ * cells there are no beams: a blocker is lit if it is next to an open cell that has sight and is
+ * nearer to the viewer.
  */
 #ifndef TLRI_SURVEY_H
 #define TLRI_SURVEY_H

@@ -1,0 +1,74 @@
+#include "sight/aims.h"
+
+#include "sight/beams.h"
+#include "sight/ray_store.h"
+#include "sight/steps.h"
+
+typedef struct aim_search {
+    tlri_cast cast; /* first, so that a contact leads back here */
+    tlri_aims *aims;
+    tlr_cell goal;
+} aim_search;
+
+static void aims_release(void *scratch, const tlr_allocator *allocator) {
+    tlri_free(allocator, ((tlri_aims *)scratch)->list.items);
+}
+
+bool tlri_rays_of_aim(tlr_query *query, const tlri_chart *chart, const tlri_aim *aim,
+                      tlri_rays *rays) {
+    tlri_ray_store *store = tlri_ray_store_open(query, false);
+    if (!store || !tlri_ray_store_aim(store, chart, aim)) return false;
+    tlri_ray_store_finish(store, false, rays);
+    return true;
+}
+
+static bool aims_meet(tlri_cast *cast, const tlri_aim *aim, uint64_t distance,
+                      tlri_contact contact) {
+    aim_search *search = (aim_search *)cast;
+    tlri_aims *aims = search->aims;
+    if (aim->cell != search->goal) return true;
+    if (contact == TLRI_CENTRE_ON_RIM) {
+        tlri_rays rays;
+        if (!tlri_rays_of_aim(cast->query, cast->chart, aim, &rays)) return false;
+        if (rays.count == 0) return true;
+    }
+    if (distance < cast->farthest) aims->list.count = 0;
+    cast->farthest = distance;
+    for (size_t i = 0; i < aims->list.count; i++) {
+        if (tlri_same_place(aims->list.items[i].place, aim->place)) return true;
+    }
+    return TLRI_PUSH(&cast->query->allocator, &aims->list, *aim);
+}
+
+/* Unrolls the empty surface in all directions at once, until the goal shows. */
+static bool aims_unroll(tlr_query *query, tlri_aims *aims, tlr_cell to) {
+    const tlri_spread *spread = tlri_spread_from(query, aims->chart.start.cell, UINT32_MAX, to);
+    if (!spread) return false;
+    uint32_t steps = tlri_spread_steps(spread, to);
+    if (steps == TLRI_NOT_REACHED) return true;
+    aim_search search = {
+        {query, &aims->chart, NULL, tlri_lattice_distance(steps), aims_meet}, aims, to};
+    return tlri_cast_beams(&search.cast);
+}
+
+const tlri_aims *tlri_find_aims(tlr_query *query, tlr_cell from, tlr_cell to) {
+    static const tlri_scratch_kind kind = {sizeof(tlri_aims), aims_release};
+    const tlr_surface *surface = query->world->surface;
+    tlri_aims *aims = tlri_query_scratch(query, &kind);
+    tlri_flat_aims flat;
+    if (!aims || !TLRI_RESERVE(&query->allocator, &aims->list, TLRI_COUNT_OF(flat.items)))
+        return NULL;
+    tlri_chart_cell(&aims->chart, surface, from, &aims->lattice);
+    aims->list.count = 0;
+    if (surface->info.flat) {
+        tlri_aim_at_cell(&aims->chart, to, &flat);
+        for (size_t i = 0; i < flat.count; i++)
+            aims->list.items[aims->list.count++] = flat.items[i];
+    } else if (!aims->chart.lattice || from == to) {
+        tlri_tile goal = {.cell = to};
+        aims->list.items[aims->list.count++] = tlri_aim_at_tile(&aims->chart, goal);
+    } else if (!aims_unroll(query, aims, to)) {
+        return NULL;
+    }
+    return aims;
+}

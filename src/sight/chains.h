@@ -1,0 +1,21 @@
+/*
+ * Rays where nothing is straight. Of all the shortest chains of cells between two ends on the empty
+ * surface, take the most travelled: from the end of lower number, step each time to the cell that
+ * the most of them pass through. On a regular grid that follows the straight line. Where cells tie,
+ * one ray takes the lowest number and the other the highest. Counts keep their first 30 bits.
+ */
+#ifndef TLRI_CHAINS_H
+#define TLRI_CHAINS_H
+
+#include "sight/ray_store.h"
+#include "sight/steps.h"
+
+/* Adds the way between the spread's source and a cell in it. False when memory runs out. */
+bool tlri_ray_store_chain(tlr_query *query, tlri_ray_store *store, const tlri_spread *spread,
+                          tlr_cell goal);
+
+/* The same with a spread of its own, as the query's only rays. */
+tlr_status tlri_find_chains(tlr_query *query, tlr_cell from, tlr_cell to, bool with_fractions,
+                            tlri_rays *rays);
+
+#endif

@@ -1,0 +1,209 @@
+#include "sight/chart.h"
+
+#include "base/error.h"
+
+static bool chart_is_sphere(const tlr_surface *surface) {
+    return surface->info.shape == TLR_SPHERE;
+}
+
+static tlri_vector chart_sphere_centre(const tlr_surface *surface, tlr_cell cell) {
+    return tlri_widen(surface->geometry.centres[cell]);
+}
+
+static tlri_vector chart_sphere_corner(const tlr_surface *surface, tlr_cell cell, uint32_t slot) {
+    return tlri_widen(surface->geometry.corners[surface->first_edge[cell] + slot]);
+}
+
+bool tlri_has_chart(const tlr_surface *surface) {
+    return surface->info.flat || surface->is_lattice || chart_is_sphere(surface);
+}
+
+void tlri_chart_cell(tlri_chart *chart, const tlr_surface *surface, tlr_cell cell,
+                     tlri_lattice *spare) {
+    *chart = (tlri_chart){.surface = surface, .scale = 1, .axis = {0, 0, 1}, .start.cell = cell};
+    if (surface->info.flat) {
+        tlr_coords at = tlri_coords(surface, cell);
+        chart->lattice = &surface->lattice;
+        chart->level = at.level;
+        chart->start.place = (tlri_place){at.x, at.y};
+    } else if (chart_is_sphere(surface)) {
+        /* Slots run clockwise as seen from outside, so the axis points into the sphere. */
+        chart->axis = tlri_minus((tlri_vector){0, 0, 0}, chart_sphere_centre(surface, cell));
+        return;
+    } else {
+        tlri_lattice_init(spare, surface->info.pattern,
+                          surface->info.pattern == TLR_HEX ? TLR_ODD_Q : TLR_LAYOUT_DEFAULT);
+        chart->lattice = spare;
+    }
+    chart->origin = tlri_lattice_centre(chart->lattice, chart->start.place);
+}
+
+/* A point of a flat world, moved onto the map if it wraps. */
+typedef struct chart_spot {
+    tlri_plane fine;
+    tlr_cell cell;
+} chart_spot;
+
+static tlr_status chart_find_spot(const tlr_surface *surface, tlr_point point, int32_t level,
+                                  const char *role, chart_spot *spot, tlr_error *error) {
+    const tlri_lattice *lattice = &surface->lattice;
+    if (!surface->info.flat) {
+        return TLRI_FAIL(error, TLR_ERROR_UNSUPPORTED, "only flat worlds have points; use cells");
+    }
+    if (level < 0 || level >= surface->info.levels) {
+        return TLRI_FAIL(error, TLR_ERROR_OFF_MAP, "level %d is off the map, which has %d",
+                         (int)level, (int)surface->info.levels);
+    }
+    if (!tlri_lattice_snap(lattice, point, &spot->fine)) {
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "%s is not a point within 2^30 cells of 0",
+                         role);
+    }
+    tlri_place place = tlri_lattice_locate(lattice, spot->fine);
+    spot->cell = tlri_cell_at(surface, place, level);
+    if (spot->cell == TLR_NO_CELL) {
+        return TLRI_FAIL(error, TLR_ERROR_OFF_MAP, "%s lies in cell %d,%d, which is off the map",
+                         role, (int)place.x, (int)place.y);
+    }
+    tlr_coords at = tlri_coords(surface, spot->cell);
+    spot->fine.x += ((int64_t)at.x - place.x) * lattice->pitch.x * TLRI_FINE;
+    spot->fine.y += ((int64_t)at.y - place.y) * lattice->pitch.y * TLRI_FINE;
+    return TLR_OK;
+}
+
+tlri_plane tlri_wrap_period(const tlr_surface *surface) {
+    const tlr_surface_info *info = &surface->info;
+    return (tlri_plane){info->wraps_x ? (int64_t)info->width * surface->lattice.pitch.x : 0,
+                        info->wraps_y ? (int64_t)info->height * surface->lattice.pitch.y : 0};
+}
+
+/* How many periods to add to an offset to make it shortest. Returns 2 where two answers tie. */
+static int chart_laps(int64_t offset, int64_t period, int32_t laps[2]) {
+    laps[0] = 0;
+    if (period == 0) return 1;
+    for (; 2 * offset > period; offset -= period) laps[0]--;
+    for (; 2 * offset < -period; offset += period) laps[0]++;
+    laps[1] = laps[0] + (offset > 0 ? -1 : 1);
+    return 2 * TLRI_ABS(offset) == period ? 2 : 1;
+}
+
+static void chart_aim(const tlri_chart *chart, tlr_cell cell, tlr_coords at, tlri_plane point,
+                      tlri_flat_aims *aims) {
+    const tlr_surface_info *info = &chart->surface->info;
+    tlri_plane period = tlri_wrap_period(chart->surface);
+    tlri_plane offset = {point.x - chart->origin.x, point.y - chart->origin.y};
+    period = (tlri_plane){period.x * chart->scale, period.y * chart->scale};
+    int32_t laps_x[2], laps_y[2];
+    int ways_x = chart_laps(offset.x, period.x, laps_x);
+    int ways_y = chart_laps(offset.y, period.y, laps_y);
+    aims->count = 0;
+    if (at.level != chart->level) return;
+    for (int y = 0; y < ways_y; y++) {
+        for (int x = 0; x < ways_x; x++) {
+            aims->items[aims->count++] =
+                (tlri_aim){{offset.x + laps_x[x] * period.x, offset.y + laps_y[y] * period.y, 0},
+                           cell,
+                           {at.x + laps_x[x] * info->width, at.y + laps_y[y] * info->height}};
+        }
+    }
+}
+
+void tlri_aim_at_cell(const tlri_chart *chart, tlr_cell cell, tlri_flat_aims *aims) {
+    tlr_coords at = tlri_coords(chart->surface, cell);
+    chart_aim(chart, cell, at, tlri_lattice_centre(chart->lattice, (tlri_place){at.x, at.y}), aims);
+}
+
+tlr_status tlri_aim_between(const tlr_surface *surface, tlr_point from, tlr_point to, int32_t level,
+                            tlri_segment *segment, tlr_error *error) {
+    chart_spot ends[2];
+    tlr_status status = chart_find_spot(surface, from, level, "the first point", &ends[0], error);
+    if (status < 0) return status;
+    status = chart_find_spot(surface, to, level, "the second point", &ends[1], error);
+    if (status < 0) return status;
+    segment->reversed = ends[0].cell > ends[1].cell;
+    const chart_spot *first = &ends[segment->reversed], *last = &ends[!segment->reversed];
+    tlri_chart *chart = &segment->chart;
+    tlri_chart_cell(chart, surface, first->cell, NULL);
+    chart->scale = TLRI_FINE;
+    chart->origin = first->fine;
+    chart_aim(chart, last->cell, tlri_coords(surface, last->cell), last->fine, &segment->aims);
+    return TLR_OK;
+}
+
+tlri_vector tlri_tile_centre(const tlri_chart *chart, tlri_tile tile) {
+    if (!chart->lattice) return chart_sphere_centre(chart->surface, tile.cell);
+    tlri_plane centre = tlri_lattice_centre(chart->lattice, tile.place);
+    return (tlri_vector){centre.x * chart->scale - chart->origin.x,
+                         centre.y * chart->scale - chart->origin.y, 0};
+}
+
+uint32_t tlri_tile_outline(const tlri_chart *chart, tlri_tile tile,
+                           tlri_vector corners[TLRI_MOST_SIDES + 1]) {
+    uint32_t sides = tlri_tile_sides(chart, tile);
+    if (chart->lattice) {
+        const tlri_offset *offsets = tlri_kind_at(chart->lattice, tile.place)->corner;
+        tlri_vector centre = tlri_tile_centre(chart, tile);
+        for (uint32_t i = 0; i < sides; i++) {
+            corners[i] = (tlri_vector){centre.x + offsets[i].x * chart->scale,
+                                       centre.y + offsets[i].y * chart->scale, 0};
+        }
+    } else {
+        for (uint32_t i = 0; i < sides; i++) {
+            corners[i] = chart_sphere_corner(chart->surface, tile.cell, i);
+        }
+    }
+    corners[sides] = corners[0];
+    return sides;
+}
+
+tlri_tile tlri_tile_step(const tlri_chart *chart, tlri_tile tile, uint32_t side, uint32_t *entry) {
+    const tlr_surface *surface = chart->surface;
+    tlri_tile next = {TLR_NO_CELL, {0, 0}, 0, false};
+    if (chart->lattice) {
+        next.place = tlri_lattice_move(chart->lattice, tile.place, side);
+        *entry = tlri_kind_at(chart->lattice, tile.place)->back[side];
+        if (surface->info.flat) {
+            next.cell = tlri_cell_at(surface, next.place, chart->level);
+            return next;
+        }
+    }
+    tlr_step step = tlri_stored_step(surface, surface->first_edge[tile.cell] +
+                                                  tlri_tile_slot(chart, tile, side));
+    next.cell = step.cell;
+    if (!chart->lattice) {
+        *entry = step.back;
+        return next;
+    }
+    uint32_t degree = chart->lattice->degree;
+    next.mirrored = tile.mirrored != step.mirrored;
+    next.turn =
+        (uint8_t)((next.mirrored ? step.back + *entry : step.back + degree - *entry) % degree);
+    return next;
+}
+
+uint64_t tlri_chart_distance(const tlri_chart *chart, tlri_vector point) {
+    if (!chart->lattice) {
+        tlri_vector chord = tlri_plus(point, chart->axis);
+        return (uint64_t)tlri_dot(chord, chord);
+    }
+    uint64_t x = (uint64_t)point.x, y = (uint64_t)point.y;
+    return x * x * (uint64_t)chart->lattice->weight.x + y * y * (uint64_t)chart->lattice->weight.y;
+}
+
+bool tlri_is_cone_point(const tlri_chart *chart, tlri_tile first, uint32_t side, bool at_its_end) {
+    if (!chart->lattice || chart->surface->info.flat) return false;
+    tlri_tile tile = first;
+    do {
+        tile = tlri_tile_round(chart, tile, &side, at_its_end);
+        if (tile.cell == TLR_NO_CELL) return false;
+    } while (!tlri_same_place(tile.place, first.place));
+    return !tlri_same_tile(tile, first);
+}
+
+tlri_tile tlri_tile_round(const tlri_chart *chart, tlri_tile tile, uint32_t *side,
+                          bool at_its_end) {
+    tile = tlri_tile_step(chart, tile, *side, side);
+    if (!chart->lattice && tile.cell == TLR_NO_CELL) return tile;
+    uint32_t sides = tlri_tile_sides(chart, tile);
+    *side = (*side + (at_its_end ? sides - 1 : 1)) % sides;
+    return tile;
+}

@@ -1,0 +1,89 @@
+/* Line of sight: the public calls, and the choice of kernel. */
+#include "sight/rays.h"
+
+static tlr_status los_answer(tlr_query *query, const tlri_rays *rays,
+                             const tlr_sight_options *options, const tlr_sight **why) {
+    static const tlri_scratch_kind kind = {sizeof(tlr_sight), NULL};
+    tlri_verdict verdict = tlri_judge_rays(query->world, rays, options);
+    if (why) {
+        tlr_sight *sight = tlri_query_scratch(query, &kind);
+        if (!sight) return TLRI_OUT_OF_MEMORY(&query->error);
+        *sight = verdict.sight;
+        if (verdict.ray && tlri_list_ray(query, verdict.ray, verdict.stop, options, sight) < 0) {
+            return TLR_ERROR_MEMORY;
+        }
+        *why = sight;
+    }
+    return verdict.sight.visible ? TLR_VISIBLE : TLR_HIDDEN;
+}
+
+tlr_status tlri_line_of_sight(tlr_query *query, tlr_cell from, tlr_cell to,
+                              const tlr_sight_options *options, const tlr_sight **why) {
+    tlri_rays rays;
+    tlr_status status = tlri_find_rays(query, from, to, false, &rays);
+    return status < 0 ? status : los_answer(query, &rays, options, why);
+}
+
+static tlr_status los_check_pair(tlr_query *query, tlr_cell from, tlr_cell to) {
+    tlr_status status = tlri_check_cell(query->world, from, "the viewer", &query->error);
+    return status < 0 ? status : tlri_check_cell(query->world, to, "the target", &query->error);
+}
+
+tlr_status tlr_line_of_sight(tlr_query *query, tlr_cell from, tlr_cell to,
+                             const tlr_sight_options *options, const tlr_sight **why) {
+    if (why) *why = NULL;
+    if (!query) return TLR_ERROR_ARGUMENT;
+    tlr_sight_options rule = TLR_SIGHT_OPTIONS;
+    tlr_status status = options ? tlri_read_options(&rule, options, &query->error) : TLR_OK;
+    if (status >= 0) status = los_check_pair(query, from, to);
+    return status < 0 ? status : tlri_line_of_sight(query, from, to, &rule, why);
+}
+
+tlr_status tlr_sight_between(tlr_query *query, tlr_point from, tlr_point to, int32_t level,
+                             const tlr_sight_options *options, const tlr_sight **why) {
+    if (why) *why = NULL;
+    if (!query) return TLR_ERROR_ARGUMENT;
+    tlr_sight_options rule = TLR_SIGHT_OPTIONS;
+    tlr_status status = tlri_read_options(&rule, options, &query->error);
+    if (status < 0) return status;
+    tlri_rays rays;
+    status = tlri_find_rays_between(query, from, to, level, false, &rays);
+    return status < 0 ? status : los_answer(query, &rays, &rule, why);
+}
+
+typedef TLRI_ARRAY(bool) los_answers;
+
+static void los_answers_release(void *scratch, const tlr_allocator *allocator) {
+    tlri_free(allocator, ((los_answers *)scratch)->items);
+}
+
+/* The answers gather in the query, so that a failure part way leaves the caller's array alone. */
+tlr_status tlr_lines_of_sight(tlr_query *query, const tlr_cell_pair *pairs, size_t count,
+                              const tlr_sight_options *options, bool *visible) {
+    static const tlri_scratch_kind kind = {sizeof(los_answers), los_answers_release};
+    if (!query) return TLR_ERROR_ARGUMENT;
+    if (count && (!pairs || !visible)) {
+        return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "`pairs` or `visible` is NULL");
+    }
+    tlr_sight_options rule = TLR_SIGHT_OPTIONS;
+    tlr_status status = tlri_read_options(&rule, options, &query->error);
+    if (status < 0) return status;
+    los_answers *answers = tlri_query_scratch(query, &kind);
+    if (!answers || !TLRI_RESERVE(&query->allocator, answers, count)) {
+        return TLRI_OUT_OF_MEMORY(&query->error);
+    }
+    for (size_t i = 0; i < count; i++) {
+        tlr_cell highest = TLRI_MAX(pairs[i].a, pairs[i].b);
+        if (highest >= query->world->cell_count) {
+            return TLRI_FAIL(&query->error, TLR_ERROR_OFF_MAP,
+                             "pair %lu has cell %lu, which is off the map of %lu cells",
+                             (unsigned long)i, (unsigned long)highest,
+                             (unsigned long)query->world->cell_count);
+        }
+        status = tlri_line_of_sight(query, pairs[i].a, pairs[i].b, &rule, NULL);
+        if (status < 0) return status;
+        answers->items[i] = status == TLR_VISIBLE;
+    }
+    for (size_t i = 0; i < count; i++) visible[i] = answers->items[i];
+    return TLR_OK;
+}

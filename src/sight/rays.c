@@ -1,0 +1,36 @@
+#include "sight/rays.h"
+
+#include "sight/aims.h"
+#include "sight/chains.h"
+
+static tlr_status rays_walk(tlr_query *query, const tlri_chart *chart, const tlri_aim *aims,
+                            size_t aim_count, bool with_fractions, bool reversed, tlri_rays *rays) {
+    tlri_ray_store *store = tlri_ray_store_open(query, with_fractions);
+    if (!store) return TLRI_OUT_OF_MEMORY(&query->error);
+    for (size_t i = 0; i < aim_count; i++) {
+        if (!tlri_ray_store_aim(store, chart, &aims[i])) return TLRI_OUT_OF_MEMORY(&query->error);
+    }
+    tlri_ray_store_finish(store, reversed, rays);
+    return TLR_OK;
+}
+
+tlr_status tlri_find_rays(tlr_query *query, tlr_cell from, tlr_cell to, bool with_fractions,
+                          tlri_rays *rays) {
+    if (!tlri_has_chart(query->world->surface)) {
+        return tlri_find_chains(query, from, to, with_fractions, rays);
+    }
+    const tlri_aims *aims = tlri_find_aims(query, TLRI_MIN(from, to), TLRI_MAX(from, to));
+    if (!aims) return TLRI_OUT_OF_MEMORY(&query->error);
+    return rays_walk(query, &aims->chart, aims->list.items, aims->list.count, with_fractions,
+                     from > to, rays);
+}
+
+tlr_status tlri_find_rays_between(tlr_query *query, tlr_point from, tlr_point to, int32_t level,
+                                  bool with_fractions, tlri_rays *rays) {
+    tlri_segment segment;
+    tlr_status status =
+        tlri_aim_between(query->world->surface, from, to, level, &segment, &query->error);
+    if (status < 0) return status;
+    return rays_walk(query, &segment.chart, segment.aims.items, segment.aims.count, with_fractions,
+                     segment.reversed, rays);
+}

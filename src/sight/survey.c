@@ -1,0 +1,185 @@
+#include "sight/survey.h"
+
+#include "sight/aims.h"
+#include "sight/beams.h"
+#include "sight/chains.h"
+
+typedef struct surveyor {
+    tlri_cast cast; /* first, so that a contact leads back here */
+    const tlr_sight_options *options;
+    bool doubts;                /* the beams are cast by a laxer rule, so they only suggest */
+    const tlri_spread *spread;  /* the cells in reach, unless the surface is flat */
+    TLRI_ARRAY(uint64_t) notes; /* by index in the spread: the shortest ray, or CHAINS_* */
+    TLRI_ARRAY(tlri_glimpse) glimpses;
+    uint64_t *listed, *sighted; /* a bit for each cell; only those of `glimpses` are set */
+} surveyor;
+
+/* What becomes of the shortest chains from the viewer into a cell. */
+enum { CHAINS_SOME_CLEAR = 1, CHAINS_SOME_STOPPED = 2 };
+
+static void survey_release(void *scratch, const tlr_allocator *allocator) {
+    surveyor *self = scratch;
+    tlri_free(allocator, self->notes.items);
+    tlri_free(allocator, self->glimpses.items);
+    tlri_free(allocator, self->listed);
+}
+
+static bool survey_add(surveyor *self, tlr_cell cell, bool has_sight) {
+    if (!tlri_bit(self->listed, cell)) {
+        tlri_glimpse glimpse = {cell, false};
+        if (!TLRI_PUSH(&self->cast.query->allocator, &self->glimpses, glimpse)) return false;
+        tlri_set_bit(self->listed, cell);
+    }
+    if (has_sight) tlri_set_bit(self->sighted, cell);
+    return true;
+}
+
+static bool survey_add_if_clear(surveyor *self, tlr_cell cell, const tlri_rays *rays) {
+    return !tlri_judge_rays(self->cast.query->world, rays, self->options).sight.visible ||
+           survey_add(self, cell, true);
+}
+
+static bool survey_meet(tlri_cast *cast, const tlri_aim *aim, uint64_t distance,
+                        tlri_contact contact) {
+    surveyor *self = (surveyor *)cast;
+    if (tlri_bit(self->sighted, aim->cell)) return true;
+    if (self->spread) {
+        uint32_t index = tlri_spread_index(self->spread, aim->cell);
+        if (index == TLRI_NOT_REACHED || distance > self->notes.items[index]) return true;
+    }
+    if (contact == TLRI_BLOCKER_LIT) return self->doubts || survey_add(self, aim->cell, false);
+    if (contact == TLRI_CENTRE_INSIDE && !self->doubts) return survey_add(self, aim->cell, true);
+    tlri_rays rays;
+    return tlri_rays_of_aim(cast->query, cast->chart, aim, &rays) &&
+           survey_add_if_clear(self, aim->cell, &rays);
+}
+
+static bool survey_measure(tlri_cast *cast, const tlri_aim *aim, uint64_t distance,
+                           tlri_contact contact) {
+    surveyor *self = (surveyor *)cast;
+    uint32_t index = tlri_spread_index(self->spread, aim->cell);
+    if (index == TLRI_NOT_REACHED || distance >= self->notes.items[index]) return true;
+    tlri_rays rays = {NULL, 1};
+    if (contact == TLRI_CENTRE_ON_RIM && !tlri_rays_of_aim(cast->query, cast->chart, aim, &rays)) {
+        return false;
+    }
+    if (rays.count) self->notes.items[index] = distance;
+    return true;
+}
+
+/* Notes how far off each cell of the spread may show, and sets how far the beams must go. */
+static bool survey_find_shortest(surveyor *self) {
+    const tlri_chart *chart = self->cast.chart;
+    self->cast.farthest = 0;
+    for (size_t i = 0; i < self->spread->cells.count; i++) {
+        tlri_reached reached = self->spread->cells.items[i];
+        tlri_tile tile = {.cell = reached.cell};
+        uint64_t distance = chart->lattice
+                                ? tlri_lattice_distance(reached.steps)
+                                : tlri_chart_distance(chart, tlri_tile_centre(chart, tile));
+        self->notes.items[i] = distance;
+        self->cast.farthest = TLRI_MAX(self->cast.farthest, distance);
+    }
+    self->cast.meet = survey_measure;
+    return !chart->lattice || tlri_cast_beams(&self->cast);
+}
+
+static bool survey_by_beams(surveyor *self, tlr_cell viewer, uint32_t reach) {
+    const tlr_surface *surface = self->cast.query->world->surface;
+    tlri_chart chart;
+    tlri_lattice lattice;
+    tlri_chart_cell(&chart, surface, viewer, &lattice);
+    self->cast = (tlri_cast){self->cast.query, &chart, NULL, tlri_lattice_distance(reach), NULL};
+    if (self->spread && !survey_find_shortest(self)) return false;
+    self->cast.meet = survey_meet;
+    self->cast.rule = self->options;
+    self->doubts = false;
+    if (!tlri_cast_beams(&self->cast)) return false;
+    if (!self->options->peek || !self->options->whole_squares) return true;
+    if (surface->info.pattern != TLR_SQUARE) return true;
+
+    /* A ray between whole squares that meet at a corner is in no beam, but passes their diamonds.
+     */
+    tlr_sight_options laxer = *self->options;
+    laxer.whole_squares = false;
+    self->cast.rule = &laxer;
+    self->doubts = true;
+    return tlri_cast_beams(&self->cast);
+}
+
+/* Looks back at the neighbours that are nearer to the viewer. `lit` says if one of them sees. */
+static uint64_t survey_look_back(const surveyor *self, tlri_reached here, bool *lit) {
+    const tlr_world *world = self->cast.query->world;
+    uint64_t chains = 0;
+    for (uint32_t slot = 0; slot < tlri_degree(world->surface, here.cell); slot++) {
+        tlr_cell before = tlri_step(world->surface, here.cell, slot).cell;
+        if (tlri_spread_steps(self->spread, before) != here.steps - 1) continue;
+        if (tlri_edge_blocked(world, TLRI_SIGHT, here.cell, slot) ||
+            (here.steps > 1 && tlri_blocked(world, TLRI_SIGHT, before))) {
+            chains |= CHAINS_SOME_STOPPED;
+        } else {
+            chains |= self->notes.items[tlri_spread_index(self->spread, before)];
+            *lit |= tlri_bit(self->sighted, before);
+        }
+    }
+    return chains;
+}
+
+/* A chain is traced only where it matters which of the shortest it is. */
+static bool survey_by_chains(surveyor *self) {
+    tlr_query *query = self->cast.query;
+    self->notes.items[0] = CHAINS_SOME_CLEAR;
+    for (size_t i = 1; i < self->spread->cells.count; i++) {
+        tlri_reached here = self->spread->cells.items[i];
+        bool lit = false;
+        uint64_t chains = self->notes.items[i] = survey_look_back(self, here, &lit);
+        lit = lit && tlri_blocked(query->world, TLRI_SIGHT, here.cell);
+        bool sure = chains == CHAINS_SOME_CLEAR;
+        if ((lit || sure) && !survey_add(self, here.cell, sure)) return false;
+        if (chains != (CHAINS_SOME_CLEAR | CHAINS_SOME_STOPPED)) continue;
+        tlri_ray_store *store = tlri_ray_store_open(query, false);
+        tlri_rays rays;
+        if (!store || !tlri_ray_store_chain(query, store, self->spread, here.cell)) return false;
+        tlri_ray_store_finish(store, false, &rays);
+        if (!survey_add_if_clear(self, here.cell, &rays)) return false;
+    }
+    return true;
+}
+
+static bool survey_start(surveyor *self, tlr_query *query, tlr_cell viewer, uint32_t reach) {
+    if (!self->listed) {
+        size_t words = tlri_words_for(query->world->cell_count);
+        self->listed = tlri_alloc_zero(&query->allocator, 2 * words, sizeof(uint64_t));
+        if (!self->listed) return false;
+        self->sighted = self->listed + words;
+    }
+    for (size_t i = 0; i < self->glimpses.count; i++) {
+        size_t word = self->glimpses.items[i].cell / 64;
+        self->listed[word] = self->sighted[word] = 0;
+    }
+    self->glimpses.count = 0;
+    self->cast.query = query;
+    if (!survey_add(self, viewer, true)) return false;
+    if (query->world->surface->info.flat) return true;
+    self->spread = tlri_spread_from(query, viewer, reach, TLR_NO_CELL);
+    return self->spread && TLRI_RESERVE(&query->allocator, &self->notes, self->spread->cells.count);
+}
+
+tlr_status tlri_survey_from(tlr_query *query, tlr_cell viewer, uint32_t reach,
+                            const tlr_sight_options *options, tlri_survey *survey) {
+    static const tlri_scratch_kind kind = {sizeof(surveyor), survey_release};
+    surveyor *self = tlri_query_scratch(query, &kind);
+    if (!self || !survey_start(self, query, viewer, reach))
+        return TLRI_OUT_OF_MEMORY(&query->error);
+    self->options = options;
+    if (!(tlri_has_chart(query->world->surface) ? survey_by_beams(self, viewer, reach)
+                                                : survey_by_chains(self))) {
+        return TLRI_OUT_OF_MEMORY(&query->error);
+    }
+    for (size_t i = 0; i < self->glimpses.count; i++) {
+        tlri_glimpse *glimpse = &self->glimpses.items[i];
+        glimpse->has_sight = tlri_bit(self->sighted, glimpse->cell);
+    }
+    *survey = (tlri_survey){self->glimpses.items, self->glimpses.count};
+    return TLR_OK;
+}

@@ -13,6 +13,9 @@ typedef struct tlr_surface tlr_surface;
 /* The most edges that one cell may have. */
 #define TLR_MAX_DEGREE 255
 
+/* The most cells that a surface may be asked for, unless it is flat. */
+#define TLR_MAX_STORED_CELLS (UINT32_C(1) << 26)
+
 /* The first four shapes are flat: their cells have an x, a y and a level. */
 typedef enum tlr_shape {
     TLR_RECTANGLE,

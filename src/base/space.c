@@ -22,3 +22,7 @@ tlri_vector tlri_with_length(tlri_vector v, int64_t length) {
     tlri_vector unit = tlri_vector_times(v, TLRI_TRIG_ONE * TLRI_TRIG_ONE / tlri_length(v));
     return tlri_vector_times(unit, length);
 }
+
+tlri_vector tlri_round_axis(int64_t radius, tlri_angle east, int64_t y) {
+    return (tlri_vector){tlri_times(radius, tlri_sin(east)), y, tlri_times(radius, tlri_cos(east))};
+}

@@ -62,4 +62,7 @@ int64_t tlri_length(tlri_vector v);
 /* Any vector's direction, at a length of at most 2^30. Opposites stay opposite, and 0 stays 0. */
 tlri_vector tlri_with_length(tlri_vector v, int64_t length);
 
+/* The point at `radius` from the y axis, `east` of z towards x. */
+tlri_vector tlri_round_axis(int64_t radius, tlri_angle east, int64_t y);
+
 #endif

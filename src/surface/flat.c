@@ -30,6 +30,18 @@ static tlr_status check_seam(const tlr_surface *surface, const char *side, int32
         size, size < least ? "too small to wrap" : "odd", side, nearest);
 }
 
+/* A single column of triangles or line of diamonds falls apart into discs. */
+static tlr_topology flat_topology(const tlr_surface_info *info, tlri_offset parity) {
+    int32_t discs = 0;
+    if (info->pattern == TLR_TRIANGLE && info->width == 1) discs = (info->height + 1) / 2;
+    if (info->pattern == TLR_SQUARE && parity.x && info->width == 1) discs = info->height;
+    if (info->pattern == TLR_SQUARE && parity.y && info->height == 1) discs = info->width;
+    if (!discs && info->shape == TLR_RECTANGLE) discs = 1;
+    uint32_t pieces = (uint32_t)(TLRI_MAX(discs, 1) * info->levels);
+    if (discs) return (tlr_topology){pieces, pieces, pieces, true};
+    return (tlr_topology){0, info->shape == TLR_BICYLINDER ? 0 : 2 * pieces, pieces, true};
+}
+
 tlr_status tlri_flat_init(tlr_surface *surface, tlr_error *error) {
     tlr_surface_def *def = &surface->def;
     tlr_status status = check_flat_size(def, error);
@@ -55,6 +67,8 @@ tlr_status tlri_flat_init(tlr_surface *surface, tlr_error *error) {
         .height = def->height,
         .levels = def->levels,
     };
+    surface->is_lattice = true;
+    surface->topology = flat_topology(&surface->info, surface->lattice.parity);
     if (surface->info.wraps_x) {
         status = check_seam(surface, "width", def->width, surface->lattice.parity.x, error);
     }

@@ -36,4 +36,29 @@ typedef struct tlri_geometry {
     bool true_lengths;
 } tlri_geometry;
 
+#define TLRI_LEAST_SCALE 0x1p-100
+
+/* The box round some points. Empty when zeroed. */
+typedef struct tlri_extent {
+    tlr_vector least, most;
+    bool any;
+} tlri_extent;
+
+/* Whether each coordinate is a number within 10^30 of 0. */
+bool tlri_is_position(tlr_vector point);
+void tlri_extend(tlri_extent *extent, tlr_vector at);
+
+/* Chooses the origin and scale at which the box's points can be snapped. */
+void tlri_fit_geometry(tlri_geometry *geometry, const tlri_extent *extent);
+tlri_position tlri_snap_position(const tlri_geometry *geometry, tlr_vector point);
+
+/* Fills in the mean and the longest step. */
+void tlri_measure_steps(tlr_surface *surface);
+
+/* In place of a corner's number. */
+#define TLRI_CENTRE UINT32_MAX
+
+tlr_vector tlri_flat_position(const tlr_surface *surface, tlr_cell cell, uint32_t corner);
+tlr_cell tlri_flat_cell_near(const tlr_surface *surface, tlr_vector point);
+
 #endif

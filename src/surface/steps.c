@@ -11,6 +11,14 @@ tlr_step tlr_surface_step(const tlr_surface *surface, tlr_cell cell, uint32_t sl
     return slot < tlr_surface_degree(surface, cell) ? tlri_step(surface, cell, slot) : no_step;
 }
 
+bool tlri_leads_back(const tlr_surface *surface, tlr_cell cell, uint32_t slot) {
+    tlr_step step = tlri_step(surface, cell, slot);
+    if (step.cell == TLR_NO_CELL) return true;
+    tlr_step back = tlr_surface_step(surface, step.cell, step.back);
+    return back.cell == cell && back.back == slot && back.mirrored == step.mirrored &&
+           step.cell != cell;
+}
+
 /* The slot `turns` clockwise of the one that a step came in by, as its first cell sees clockwise.
  */
 static uint32_t square_slot_after(tlr_step step, uint32_t turns) {

@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "surface/locator.h"
+#include "surface/shapes/shapes.h"
 
 #include <string.h>
 
@@ -12,15 +14,8 @@ tlr_surface *tlri_surface_new(const tlr_allocator *allocator) {
     if (!surface) return NULL;
     surface->references = 1;
     surface->allocator = chosen;
+    surface->def.shape = TLR_CUSTOM;
     return surface;
-}
-
-bool tlri_surface_alloc_edges(tlr_surface *surface, uint32_t cell_count, uint32_t edge_count) {
-    const tlr_allocator *allocator = &surface->allocator;
-    surface->first_edge = tlri_alloc(allocator, (size_t)cell_count + 1, sizeof(uint32_t));
-    surface->neighbours = tlri_alloc(allocator, edge_count, sizeof(uint32_t));
-    surface->backs = tlri_alloc(allocator, edge_count, 1);
-    return surface->first_edge && surface->neighbours && surface->backs;
 }
 
 tlr_surface *tlri_surface_share(const tlr_surface *surface) {
@@ -35,7 +30,36 @@ void tlr_surface_destroy(tlr_surface *surface) {
     tlri_free(&allocator, surface->first_edge);
     tlri_free(&allocator, surface->neighbours);
     tlri_free(&allocator, surface->backs);
+    tlri_free(&allocator, surface->geometry.centres);
+    tlri_free(&allocator, surface->geometry.corners);
+    tlri_free(&allocator, surface->latitudes);
+    tlri_locator_destroy(surface->locator, &allocator);
     tlri_free(&allocator, surface);
+}
+
+tlr_status tlri_hand_over(tlr_surface *made, tlr_status status, tlr_surface **surface,
+                          tlr_error *error) {
+    if (status >= 0) {
+        *surface = made;
+        return TLR_OK;
+    }
+    tlr_surface_destroy(made);
+    return status == TLR_ERROR_MEMORY ? TLRI_OUT_OF_MEMORY(error) : status;
+}
+
+static tlr_status build_curved(tlr_surface *surface, tlr_error *error) {
+    const tlr_surface_def *def = &surface->def;
+    if (def->levels > 1) {
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "only flat shapes have levels");
+    }
+    switch (def->shape) {
+    case TLR_BLOCK: return tlri_build_block(surface, error);
+    case TLR_SPHERE: return tlri_build_sphere(surface, error);
+    case TLR_DONUT: return tlri_build_donut(surface, error);
+    default:
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "%d is not a shape that can be built",
+                         (int)def->shape);
+    }
 }
 
 static tlr_status build_shape(tlr_surface *surface, tlr_error *error) {
@@ -46,9 +70,12 @@ static tlr_status build_shape(tlr_surface *surface, tlr_error *error) {
     if ((unsigned)def->layout > TLR_EVEN_R) {
         return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "%d is not a layout", (int)def->layout);
     }
+    if ((unsigned)def->holes > TLR_HOLES_TUNNEL) {
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "holes must be paper or tunnel");
+    }
     if ((unsigned)def->shape <= TLR_BICYLINDER) return tlri_flat_init(surface, error);
-    return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "%d is not a shape that can be built",
-                     (int)def->shape);
+    tlr_status status = build_curved(surface, error);
+    return status < 0 ? status : tlri_surface_finish(surface);
 }
 
 tlr_status tlr_surface_create(const tlr_surface_def *def, tlr_surface **surface) {
@@ -64,44 +91,7 @@ tlr_status tlr_surface_create(const tlr_surface_def *def, tlr_surface **surface)
     made->def = whole;
     made->def.allocator = NULL;
     made->def.error = NULL;
-    status = build_shape(made, whole.error);
-    if (status < 0) {
-        tlr_surface_destroy(made);
-        return status;
-    }
-    *surface = made;
-    return TLR_OK;
-}
-
-tlr_status tlr_surface_create_stored(const tlr_surface *source, tlr_surface **surface) {
-    if (surface) *surface = NULL;
-    if (!source || !surface) return TLR_ERROR_ARGUMENT;
-    uint32_t cell_count = source->info.cell_count;
-    uint64_t edge_count = source->info.flat ? (uint64_t)cell_count * source->lattice.degree
-                                            : source->first_edge[cell_count];
-    if (edge_count >= UINT32_MAX) return TLR_ERROR_LIMIT;
-    tlr_surface *made = tlri_surface_new(&source->allocator);
-    if (!made || !tlri_surface_alloc_edges(made, cell_count, (uint32_t)edge_count)) {
-        tlr_surface_destroy(made);
-        return TLR_ERROR_MEMORY;
-    }
-    made->def.shape = TLR_CUSTOM;
-    made->info = (tlr_surface_info){.cell_count = cell_count,
-                                    .max_degree = source->info.max_degree,
-                                    .shape = TLR_CUSTOM,
-                                    .pattern = source->info.pattern};
-    uint32_t edge = 0;
-    for (tlr_cell cell = 0; cell < cell_count; cell++) {
-        made->first_edge[cell] = edge;
-        for (uint32_t slot = 0; slot < tlri_degree(source, cell); slot++, edge++) {
-            tlr_step step = tlri_step(source, cell, slot);
-            made->neighbours[edge] = step.cell | (step.mirrored ? TLRI_MIRRORED : 0);
-            made->backs[edge] = step.back;
-        }
-    }
-    made->first_edge[cell_count] = edge;
-    *surface = made;
-    return TLR_OK;
+    return tlri_hand_over(made, build_shape(made, whole.error), surface, whole.error);
 }
 
 const tlr_surface_info *tlr_surface_describe(const tlr_surface *surface) {

@@ -39,11 +39,23 @@ struct tlr_surface {
     struct tlri_locator *locator; /* finds the cell at a point, where there is geometry */
 };
 
-/* A zeroed surface with one reference, or NULL. tlr_surface_destroy() takes it at any stage. */
+/* An empty custom surface with one reference, or NULL. It may be destroyed at any stage. */
 tlr_surface *tlri_surface_new(const tlr_allocator *allocator);
 
-/* Allocates the three arrays of the stored form, unfilled. */
+/* Gives `made` to the caller or, after a failure, destroys it. Reports a lack of memory. */
+tlr_status tlri_hand_over(tlr_surface *made, tlr_status status, tlr_surface **surface,
+                          tlr_error *error);
+
+/* These allocate the arrays of the stored form, unfilled. The first sets the count of cells. */
 bool tlri_surface_alloc_edges(tlr_surface *surface, uint32_t cell_count, uint32_t edge_count);
+bool tlri_surface_alloc_geometry(tlr_surface *surface, size_t cell_count, size_t edge_count);
+bool tlri_surface_alloc_latitudes(tlr_surface *surface);
+
+/* Stores the steps of any surface in another. */
+tlr_status tlri_copy_steps(const tlr_surface *source, tlr_surface *copy);
+
+/* Derives the rest from the definition, the steps, and any positions and latitudes. */
+tlr_status tlri_surface_finish(tlr_surface *surface);
 
 /* Sets up a flat shape from surface->def. */
 tlr_status tlri_flat_init(tlr_surface *surface, tlr_error *error);
@@ -92,6 +104,11 @@ TLRI_INLINE tlr_step tlri_stored_step(const tlr_surface *surface, uint32_t edge)
     return (tlr_step){neighbour & ~TLRI_MIRRORED, surface->backs[edge], neighbour >= TLRI_MIRRORED};
 }
 
+TLRI_INLINE void tlri_store_step(tlr_surface *surface, uint32_t edge, tlr_step step) {
+    surface->neighbours[edge] = step.cell | (step.mirrored ? TLRI_MIRRORED : 0);
+    surface->backs[edge] = step.back;
+}
+
 TLRI_INLINE tlr_step tlri_step(const tlr_surface *surface, tlr_cell cell, uint32_t slot) {
     if (!surface->info.flat) return tlri_stored_step(surface, surface->first_edge[cell] + slot);
     tlr_coords at = tlri_coords(surface, cell);
@@ -100,6 +117,25 @@ TLRI_INLINE tlr_step tlri_step(const tlr_surface *surface, tlr_cell cell, uint32
         tlri_cell_at(surface, tlri_lattice_move(&surface->lattice, place, slot), at.level);
     if (next == TLR_NO_CELL) return (tlr_step){TLR_NO_CELL, 0, false};
     return (tlr_step){next, tlri_kind_at(&surface->lattice, place)->back[slot], false};
+}
+
+/* Whether a slot is a gap, or one side of an edge whose other side agrees with it. */
+bool tlri_leads_back(const tlr_surface *surface, tlr_cell cell, uint32_t slot);
+
+/* The checks of a public question about one cell. */
+TLRI_INLINE tlr_status tlri_check_asked(const tlr_surface *surface, tlr_cell cell,
+                                        const void *result) {
+    if (!surface || !result) return TLR_ERROR_ARGUMENT;
+    return cell < surface->info.cell_count ? TLR_OK : TLR_ERROR_OFF_MAP;
+}
+
+/* The middle step of a counting sort. */
+TLRI_INLINE void tlri_counts_to_starts(uint32_t *counts, size_t length) {
+    for (uint32_t start = 0; length-- > 0; counts++) {
+        uint32_t count = *counts;
+        *counts = start;
+        start += count;
+    }
 }
 
 /* Numbers half-edges for the layers that are kept by edge. A flat cell has eight numbers. */

@@ -1,0 +1,60 @@
+#include "surface/disc.h"
+
+#include "base/bits.h"
+
+/* Takes in a cell's new neighbours, clockwise from the one that it was reached from. */
+static bool expand(tlri_disc *disc, const tlr_allocator *allocator, const tlr_surface *surface,
+                   size_t index) {
+    tlr_cell cell = disc->cells.items[index];
+    uint32_t degree = tlri_degree(surface, cell), slot = disc->arrivals.items[index] / 2U;
+    bool mirrored = disc->arrivals.items[index] & 1;
+    if (!TLRI_RESERVE(allocator, &disc->cells, disc->cells.count + degree) ||
+        !TLRI_RESERVE(allocator, &disc->arrivals, disc->cells.count + degree)) {
+        return false;
+    }
+    for (uint32_t turn = 0; turn < degree; turn++) {
+        tlr_step step = tlri_step(surface, cell, slot);
+        slot += mirrored ? degree - 1 : 1;
+        if (slot >= degree) slot -= degree;
+        if (step.cell == TLR_NO_CELL || tlri_bit(disc->members, step.cell)) continue;
+        tlri_set_bit(disc->members, step.cell);
+        disc->cells.items[disc->cells.count++] = step.cell;
+        disc->arrivals.items[disc->arrivals.count++] =
+            (uint16_t)(step.back * 2 + (mirrored != step.mirrored));
+    }
+    return true;
+}
+
+bool tlri_disc_gather(tlri_disc *disc, const tlr_allocator *allocator, const tlr_surface *surface,
+                      tlr_cell centre, uint32_t radius) {
+    if (!disc->members) {
+        size_t words = tlri_words_for(surface->info.cell_count);
+        disc->members = tlri_alloc_zero(allocator, words, sizeof *disc->members);
+        if (!disc->members) return false;
+    }
+    for (size_t i = 0; i < disc->cells.count; i++) disc->members[disc->cells.items[i] / 64] = 0;
+    disc->cells.count = disc->arrivals.count = disc->first_of_ring.count = 0;
+    if (!TLRI_PUSH(allocator, &disc->cells, centre) || !TLRI_PUSH(allocator, &disc->arrivals, 0) ||
+        !TLRI_PUSH(allocator, &disc->first_of_ring, 0)) {
+        return false;
+    }
+    tlri_set_bit(disc->members, centre);
+    size_t next = 0;
+    for (uint32_t ring = 0; next < disc->cells.count; ring++) {
+        size_t end = disc->cells.count;
+        if (!TLRI_PUSH(allocator, &disc->first_of_ring, (uint32_t)end)) return false;
+        if (ring == radius) break;
+        for (; next < end; next++) {
+            if (!expand(disc, allocator, surface, next)) return false;
+        }
+    }
+    return true;
+}
+
+void tlri_disc_destroy(tlri_disc *disc, const tlr_allocator *allocator) {
+    tlri_free(allocator, disc->cells.items);
+    tlri_free(allocator, disc->first_of_ring.items);
+    tlri_free(allocator, disc->arrivals.items);
+    tlri_free(allocator, disc->members);
+    *disc = (tlri_disc){0};
+}

@@ -1,0 +1,54 @@
+/* The curved shapes. Each builder reads surface->def, and leaves steps and geometry. */
+#ifndef TLRI_SHAPES_H
+#define TLRI_SHAPES_H
+
+#include "base/error.h"
+#include "surface/polygons.h"
+
+/* These write no message when memory runs out. */
+tlr_status tlri_build_block(tlr_surface *surface, tlr_error *error);
+tlr_status tlri_build_sphere(tlr_surface *surface, tlr_error *error);
+tlr_status tlri_build_donut(tlr_surface *surface, tlr_error *error);
+tlr_status tlri_build_strip(tlr_surface *surface, tlr_error *error);
+
+/* Refuses a length below 1 or above 2^20, so that a product of three fits 64 bits. */
+tlr_status tlri_check_length(const char *name, int32_t length, tlr_error *error);
+tlr_status tlri_check_cell_count(int64_t count, tlr_error *error);
+
+/* The integers to a step for a shape that reaches so many steps from its middle: a power of 2. */
+int64_t tlri_unit_for(int64_t reach);
+
+/* The distance between vertices along a row, and between rows, where cells lie `unit` apart. */
+tlri_plane tlri_row_spacing(tlr_pattern pattern, int64_t unit);
+
+#define TLRI_ROW_SPAN (INT64_C(1) << 38)
+
+/* Vertices evenly spread from left to right. In a ring, the last is the first. */
+typedef struct tlri_row {
+    uint32_t first, second, last;
+    int32_t stride; /* from the second vertex onward */
+    uint32_t edge_count;
+    int64_t shift; /* to the right, of which TLRI_ROW_SPAN make the row's length */
+} tlri_row;
+
+/* A ring of consecutive vertices. With no edges it is a pole. */
+tlri_row tlri_ring_row(uint32_t first, uint32_t edge_count, int64_t shift);
+
+/* Fills the band between two rows: with squares, and pentagons if they differ, or triangles. */
+void tlri_join_rows(tlri_polygons *polygons, tlr_pattern pattern, tlri_row upper, tlri_row lower);
+
+/* A box round the origin, with so many edges along x, y and z, and vertices so far apart. */
+void tlri_add_box(tlri_polygons *polygons, tlr_pattern pattern, tlri_position edges,
+                  tlri_plane spacing);
+
+/* Where the three hexes that have these centres meet. */
+typedef tlri_vector tlri_meeting(tlri_vector a, tlri_vector b, tlri_vector c);
+tlri_meeting tlri_centroid;
+
+/*
+ * Makes cells of a closed shape's faces or, for hexes, of its vertices, and destroys the polygons.
+ * Makes room for the latitudes too.
+ */
+tlr_status tlri_close_shape(tlr_surface *surface, tlri_polygons *polygons, tlri_meeting *meeting);
+
+#endif

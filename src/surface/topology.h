@@ -1,0 +1,40 @@
+/* Corners, boundaries and pieces of a stored surface, from its steps alone. */
+#ifndef TLRI_TOPOLOGY_H
+#define TLRI_TOPOLOGY_H
+
+#include "base/memory.h"
+#include "surface/surface.h"
+
+/* One end of an edge, from inside a cell. Crossing edge after edge, it goes round that corner. */
+typedef struct tlri_pivot {
+    tlr_cell cell;
+    uint32_t slot;
+    bool at_start; /* the corner is `slot`, not the next */
+} tlri_pivot;
+
+/* Crosses the edge, and takes the other edge at the same corner. False at a boundary. */
+bool tlri_pivot_cross(const tlr_surface *surface, tlri_pivot *pivot);
+
+/* Numbers the corners in order of first use, by half-edge. NULL when memory runs out. */
+uint32_t *tlri_number_corners(const tlr_surface *surface, uint32_t *corner_count);
+
+/*
+ * Appends the cells along the boundary that has this gap, and marks its gaps in `walked`, a bit
+ * for each half-edge. `cells` may be NULL. False when memory runs out.
+ */
+bool tlri_walk_boundary(const tlr_surface *surface, tlr_cell cell, uint32_t slot, uint64_t *walked,
+                        tlri_cell_array *cells);
+
+enum { TLRI_UNVISITED, TLRI_UPRIGHT, TLRI_TURNED_OVER };
+
+/*
+ * Lists the piece that holds `start`, and notes in `sides` how each of its cells lies against that
+ * one. Returns their number.
+ */
+uint32_t tlri_flood_piece(const tlr_surface *surface, tlr_cell start, tlr_cell *cells,
+                          uint8_t *sides, bool *orientable);
+
+/* Fills surface->topology. False when memory runs out. */
+bool tlri_derive_topology(tlr_surface *surface);
+
+#endif

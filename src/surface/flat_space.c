@@ -107,7 +107,8 @@ tlr_cell tlri_flat_cell_near(const tlr_surface *surface, tlr_vector point) {
     int32_t level = (int32_t)tlri_round(within(out, 0, info->levels - 1));
 
     /* Just outside the map's ragged edge, so that a point further out finds no cell either. */
-    tlr_point rim = {within(flat.x, -0.25, roll.size.x + 1), within(flat.y, -0.25, roll.size.y + 1)};
+    tlr_point rim = {within(flat.x, -0.25, roll.size.x + 1),
+                     within(flat.y, -0.25, roll.size.y + 1)};
     tlri_plane fine;
     if (!tlri_lattice_snap(&surface->lattice, rim, &fine)) return TLR_NO_CELL;
     tlri_place place = tlri_lattice_locate(&surface->lattice, fine);

@@ -10,8 +10,9 @@ static tlr_status find_position(const tlr_surface *surface, tlr_cell cell, uint3
     }
     const tlri_geometry *geometry = &surface->geometry;
     if (!geometry->centres) return TLR_ERROR_UNSUPPORTED;
-    tlri_position at = corner == TLRI_CENTRE ? geometry->centres[cell]
-                                             : geometry->corners[surface->first_edge[cell] + corner];
+    tlri_position at = corner == TLRI_CENTRE
+                           ? geometry->centres[cell]
+                           : geometry->corners[surface->first_edge[cell] + corner];
     *position = (tlr_vector){geometry->origin.x + at.x * geometry->scale,
                              geometry->origin.y + at.y * geometry->scale,
                              geometry->origin.z + at.z * geometry->scale};
@@ -51,10 +52,10 @@ tlr_cell tlr_surface_cell_near(const tlr_surface *surface, tlr_vector point) {
 
 void tlri_extend(tlri_extent *extent, tlr_vector at) {
     tlr_vector least = extent->any ? extent->least : at, most = extent->any ? extent->most : at;
-    *extent = (tlri_extent){
-        {TLRI_MIN(least.x, at.x), TLRI_MIN(least.y, at.y), TLRI_MIN(least.z, at.z)},
-        {TLRI_MAX(most.x, at.x), TLRI_MAX(most.y, at.y), TLRI_MAX(most.z, at.z)},
-        true};
+    *extent =
+        (tlri_extent){{TLRI_MIN(least.x, at.x), TLRI_MIN(least.y, at.y), TLRI_MIN(least.z, at.z)},
+                      {TLRI_MAX(most.x, at.x), TLRI_MAX(most.y, at.y), TLRI_MAX(most.z, at.z)},
+                      true};
 }
 
 void tlri_fit_geometry(tlri_geometry *geometry, const tlri_extent *extent) {

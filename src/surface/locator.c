@@ -68,7 +68,8 @@ static void sort_by_digit(const uint32_t *keys, uint32_t count, int digit, const
 static void fill_boxes(const tlr_surface *surface, tlri_locator *locator, uint32_t *leaves) {
     const uint32_t *first = locator->first_of_tier;
     for (uint32_t i = 0; i < first[locator->tier_count]; i++) locator->boxes[i] = no_bounds;
-    for (uint32_t i = 0; i < surface->info.cell_count; i++) leaves[locator->order[i]] = i / LEAF_CELLS;
+    for (uint32_t i = 0; i < surface->info.cell_count; i++)
+        leaves[locator->order[i]] = i / LEAF_CELLS;
     for (tlr_cell cell = 0; cell < surface->info.cell_count; cell++) {
         bounds box = locator->boxes[leaves[cell]];
         take_in(&box, surface->geometry.centres[cell]);
@@ -120,7 +121,7 @@ void tlri_locator_destroy(tlri_locator *locator, const tlr_allocator *allocator)
 typedef struct search {
     const tlr_surface *surface;
     tlr_vector point;
-    tlr_cell cell;            /* the nearest so far */
+    tlr_cell cell;             /* the nearest so far */
     double to_cell, to_centre; /* squared, as all distances here are */
 } search;
 
@@ -207,7 +208,8 @@ tlr_cell tlri_locate(const tlr_surface *surface, tlr_vector point) {
         if (box.distance > best.to_cell) continue;
         if (box.tier == 0) {
             uint32_t end = TLRI_MIN((box.index + 1) * LEAF_CELLS, surface->info.cell_count);
-            for (uint32_t i = box.index * LEAF_CELLS; i < end; i++) try_cell(&best, locator->order[i]);
+            for (uint32_t i = box.index * LEAF_CELLS; i < end; i++)
+                try_cell(&best, locator->order[i]);
             continue;
         }
         struct pending halves[2];

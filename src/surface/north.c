@@ -3,7 +3,8 @@
 #include "surface/locator.h"
 
 int32_t tlri_elevation(tlri_vector direction) {
-    return (int32_t)tlri_atan2(direction.y, tlri_length((tlri_vector){direction.x, 0, direction.z}));
+    return (int32_t)tlri_atan2(direction.y,
+                               tlri_length((tlri_vector){direction.x, 0, direction.z}));
 }
 
 int32_t tlri_latitude(const tlr_surface *surface, tlr_cell cell) {
@@ -38,7 +39,8 @@ static tlri_angle sphere_north(const tlr_surface *surface, tlr_cell cell) {
         tlri_angle after = bearing(centres[cell], centres[next]);
         tlri_angle to_north = 0 - before, apart = after - before;
         if (to_north < apart) {
-            return tlri_turns(slot, degree) + (tlri_angle)(((uint64_t)to_north << 32) / apart / degree);
+            return tlri_turns(slot, degree) +
+                   (tlri_angle)(((uint64_t)to_north << 32) / apart / degree);
         }
         before = after;
     }
@@ -127,11 +129,12 @@ tlr_cell tlr_sphere_cell_at(const tlr_surface *sphere, double latitude, double l
         return TLR_NO_CELL;
     }
     tlri_angle up = from_degrees(latitude);
-    tlri_vector point = tlri_round_axis(tlri_times(TLRI_SPHERE_SCALE, tlri_cos(up)),
-                                        from_degrees(longitude),
-                                        tlri_times(TLRI_SPHERE_SCALE, tlri_sin(up)));
+    tlri_vector point =
+        tlri_round_axis(tlri_times(TLRI_SPHERE_SCALE, tlri_cos(up)), from_degrees(longitude),
+                        tlri_times(TLRI_SPHERE_SCALE, tlri_sin(up)));
     /* The nearest facet is the cell itself or lies beside it. */
-    tlr_cell cell = tlri_locate(sphere, (tlr_vector){(double)point.x, (double)point.y, (double)point.z});
+    tlr_cell cell =
+        tlri_locate(sphere, (tlr_vector){(double)point.x, (double)point.y, (double)point.z});
     for (uint32_t steps = 0; steps < sphere->info.max_degree; steps++) {
         uint32_t slot = slot_towards(sphere, cell, point);
         if (slot == tlri_degree(sphere, cell)) break;

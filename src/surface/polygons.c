@@ -22,7 +22,8 @@ bool tlri_place_cells(tlr_surface *surface, const tlri_polygons *polygons) {
             surface->geometry.corners[edge] = corner;
             sum = tlri_plus(sum, tlri_widen(corner));
         }
-        surface->geometry.centres[face] = tlri_narrow(tlri_scaled(sum, 1, TLRI_MAX(end - start, 1)));
+        surface->geometry.centres[face] =
+            tlri_narrow(tlri_scaled(sum, 1, TLRI_MAX(end - start, 1)));
     }
     return true;
 }

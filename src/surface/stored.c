@@ -97,7 +97,8 @@ static bool copy_geometry(const tlr_surface *source, tlr_surface *copy) {
 static tlr_status fill_copy(const tlr_surface *source, tlr_surface *copy) {
     tlr_status status = tlri_copy_steps(source, copy);
     if (status < 0) return status;
-    if (!copy_geometry(source, copy) || !tlri_surface_alloc_latitudes(copy)) return TLR_ERROR_MEMORY;
+    if (!copy_geometry(source, copy) || !tlri_surface_alloc_latitudes(copy))
+        return TLR_ERROR_MEMORY;
     for (tlr_cell cell = 0; cell < source->info.cell_count; cell++) {
         copy->latitudes[cell] = tlri_latitude(source, cell);
     }

@@ -136,7 +136,8 @@ static bool load_cells(tlri_reader *reader, tlr_surface *surface, uint32_t edge_
             tlr_step step = {TLR_NO_CELL, 0, false};
             if (way) {
                 int64_t offset = tlri_read_signed(reader, -(int64_t)cell, count - 1 - cell);
-                step = (tlr_step){(tlr_cell)(cell + offset), (uint8_t)((way - 1) / 2), way % 2 == 0};
+                step =
+                    (tlr_step){(tlr_cell)(cell + offset), (uint8_t)((way - 1) / 2), way % 2 == 0};
             }
             tlri_store_step(surface, edge++, step);
         }

@@ -30,8 +30,9 @@ tlr_status tlr_disc(tlr_query *query, tlr_cell centre, uint32_t radius, const tl
         return TLRI_OUT_OF_MEMORY(&query->error);
     }
     const tlri_disc *found = &scratch->disc;
-    scratch->result = (tlr_rings){found->cells.items, found->cells.count, found->first_of_ring.items,
-                                  (uint32_t)found->first_of_ring.count - 1};
+    scratch->result =
+        (tlr_rings){found->cells.items, found->cells.count, found->first_of_ring.items,
+                    (uint32_t)found->first_of_ring.count - 1};
     *disc = &scratch->result;
     return TLR_OK;
 }
@@ -44,6 +45,7 @@ tlr_status tlr_ring(tlr_query *query, tlr_cell centre, uint32_t radius, const tl
     bool reached = radius < disc.ring_count;
     size_t first = reached ? disc.first_of_ring[radius] : disc.count;
     scratch->one_ring[1] = (uint32_t)(disc.count - first);
-    scratch->result = (tlr_rings){disc.cells + first, disc.count - first, scratch->one_ring, reached};
+    scratch->result =
+        (tlr_rings){disc.cells + first, disc.count - first, scratch->one_ring, reached};
     return TLR_OK;
 }

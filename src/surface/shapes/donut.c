@@ -20,7 +20,8 @@ static int64_t count_round(int64_t radius, int64_t spacing, int64_t step) {
 
 static int64_t ring_radius(const donut *shape, int64_t ring) {
     int64_t mirrored = TLRI_MIN(ring, shape->ring_count - ring);
-    return shape->radius - tlri_times(shape->tube, tlri_cos(tlri_turns(mirrored, shape->ring_count)));
+    return shape->radius -
+           tlri_times(shape->tube, tlri_cos(tlri_turns(mirrored, shape->ring_count)));
 }
 
 /* The ring after `last`. Triangles need it shifted by half an edge unless it grows or shrinks. */
@@ -56,10 +57,11 @@ tlr_status tlri_build_donut(tlr_surface *surface, tlr_error *error) {
     if (status >= 0) status = tlri_check_length("tube", def->tube, error);
     if (status < 0) return status;
     if (def->radius <= def->tube) {
-        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT,
-                         "a donut with a tube of %d cannot close at a radius of %d, which leaves no "
-                         "hole; the nearest radius that can is %d",
-                         def->tube, def->radius, def->tube + 1);
+        return TLRI_FAIL(
+            error, TLR_ERROR_ARGUMENT,
+            "a donut with a tube of %d cannot close at a radius of %d, which leaves no "
+            "hole; the nearest radius that can is %d",
+            def->tube, def->radius, def->tube + 1);
     }
     static const int64_t cells_by_area[] = {[TLR_SQUARE] = 40, [TLR_HEX] = 46, [TLR_TRIANGLE] = 31};
     status = tlri_check_cell_count(cells_by_area[def->pattern] * def->radius * def->tube, error);

@@ -54,7 +54,8 @@ static tlri_row add_ring(tlri_polygons *polygons, const globe *shape, int64_t ri
     int64_t twist = TLRI_MIN(TLRI_MAX(ring - whole, 0), whole);
     uint32_t first = (uint32_t)polygons->vertices.count;
     if (per_sector == 0) {
-        tlri_add_vertex(polygons, (tlri_vector){0, ring ? -TLRI_SPHERE_SCALE : TLRI_SPHERE_SCALE, 0});
+        tlri_add_vertex(polygons,
+                        (tlri_vector){0, ring ? -TLRI_SPHERE_SCALE : TLRI_SPHERE_SCALE, 0});
     }
     for (int sector = 0; sector < 5; sector++) {
         for (int64_t along = 0; along < per_sector; along++) {
@@ -113,7 +114,8 @@ tlr_status tlri_build_sphere(tlr_surface *surface, tlr_error *error) {
     tlr_status status = tlri_check_length("radius", def->radius, error);
     if (status < 0) return status;
     int64_t divisions = (def->radius * forms[def->pattern].divisions + 5000) / 10000;
-    status = tlri_check_cell_count(divisions * divisions * forms[def->pattern].cells_by_square, error);
+    status =
+        tlri_check_cell_count(divisions * divisions * forms[def->pattern].cells_by_square, error);
     if (status < 0) return status;
 
     tlri_polygons polygons = {.allocator = &surface->allocator};

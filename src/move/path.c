@@ -1,6 +1,7 @@
 /* From a question to the kernel that answers it soonest. */
 #include "move/islands.h"
 #include "move/jump/jump.h"
+#include "move/look.h"
 #include "move/nearest.h"
 #include "move/search.h"
 
@@ -50,11 +51,22 @@ static tlr_status stay_put(tlri_rules *rules, tlri_route *route) {
                : tlri_rules_out_of_memory(rules);
 }
 
+/* Jump point search and the index are too quick to wait for it, unless the look calls for it. */
+static bool goes_direct(journey *trip, tlr_cell to, tlri_route *route) {
+    tlri_rules *rules = &trip->rules;
+    tlri_estimate *estimate = &trip->search.estimate;
+    if (rules->options.look == TLR_LOOK_ANY && tlri_jump_applies(rules)) return false;
+    return rules->surface->info.flat &&
+           tlri_estimate_init(estimate, trip->query, rules, to) == TLR_OK &&
+           tlri_take_direct_line(route, rules, to, tlri_estimate_from(estimate, rules->start));
+}
+
 /* The kernels that cannot pause. TLR_OK when none of them applies. */
 static tlr_status find_quickly(journey *trip, tlr_cell to, tlri_route *route) {
     tlri_rules *rules = &trip->rules;
     if (to == rules->start) return stay_put(rules, route);
     if (to == TLR_NO_CELL || rules->options.pause_after || rules->options.turn_cost) return TLR_OK;
+    if (goes_direct(trip, to, route)) return TLR_FOUND;
     if (tlri_jump_applies(rules))
         return tlri_jump_find(trip->query, rules, rules->start, to, route);
     return TLR_OK;
@@ -73,6 +85,7 @@ static tlr_status begin_search(journey *trip, tlr_cell to) {
 static tlr_status pursue(journey *trip, tlr_cell to, tlri_route *route) {
     tlr_status status;
     if (!trip->searching) {
+        route->styled = false;
         status = find_quickly(trip, to, route);
         if (status == TLR_OK || (status == TLR_UNREACHABLE && trip->rules.options.nearest)) {
             status = begin_search(trip, to);
@@ -118,6 +131,7 @@ static tlr_status settle_for_nearest_reached(journey *trip) {
         if (tlri_node_of(nodes, ties->items[i])->cost < tlri_node_of(nodes, best)->cost)
             best = ties->items[i];
     }
+    trip->route.styled = false;
     tlr_status status = tlri_search_trace(&trip->search, best, &trip->route);
     return status == TLR_FOUND ? TLR_PARTIAL : status;
 }
@@ -131,10 +145,9 @@ static tlr_status travel(journey *trip) {
         if (status == TLR_UNREACHABLE && trip->rules.options.nearest)
             return settle_for_nearest_reached(trip);
         if (status != TLR_FOUND) return status;
-        if (route->cost < trip->route.cost) {
-            tlri_route dearer = trip->route;
-            trip->route = trip->trial;
-            trip->trial = dearer;
+        if (route->cost < trip->route.cost &&
+            !tlri_route_copy(&trip->route, route, trip->rules.allocator)) {
+            return tlri_rules_out_of_memory(&trip->rules);
         }
     }
     return trip->targets[0] == trip->goal ? TLR_FOUND : TLR_PARTIAL;

@@ -1,12 +1,30 @@
 #include "move/route.h"
 
 #include "move/heading.h"
+#include "move/look.h"
 #include "move/spacing.h"
 
 void tlri_route_release(tlri_route *route, const tlr_allocator *allocator) {
     tlri_free(allocator, route->cells.items);
     tlri_free(allocator, route->spare.items);
+    tlri_free(allocator, route->paces.items);
+    tlri_free(allocator, route->undo.items);
     tlri_free(allocator, route->moves.items);
+}
+
+static bool copy_route_cells(tlri_cell_array *cells, const tlri_cell_array *source,
+                             const tlr_allocator *allocator) {
+    if (!TLRI_RESERVE(allocator, cells, source->count)) return false;
+    memcpy(cells->items, source->items, source->count * sizeof *cells->items);
+    cells->count = source->count;
+    return true;
+}
+
+bool tlri_route_copy(tlri_route *route, const tlri_route *source, const tlr_allocator *allocator) {
+    route->cost = source->cost;
+    route->sparse = source->sparse;
+    route->styled = source->styled;
+    return copy_route_cells(&route->cells, &source->cells, allocator);
 }
 
 static bool fill_run(const tlri_rules *rules, tlr_cell from, tlr_cell to, tlri_cell_array *cells) {
@@ -31,12 +49,10 @@ static bool fill_run(const tlri_rules *rules, tlr_cell from, tlr_cell to, tlri_c
 }
 
 static bool fill_runs(tlri_route *route, const tlri_rules *rules) {
-    tlri_cell_array ends = route->cells;
-    route->cells = route->spare;
-    route->spare = ends;
-    route->cells.count = 0;
+    bool filled = copy_route_cells(&route->spare, &route->cells, rules->allocator);
+    tlri_cell_array ends = route->spare;
+    route->cells.count = 1;
     route->sparse = false;
-    bool filled = TLRI_PUSH(rules->allocator, &route->cells, ends.items[0]);
     for (size_t i = 1; filled && i < ends.count; i++) {
         filled = fill_run(rules, ends.items[i - 1], ends.items[i], &route->cells);
     }
@@ -50,7 +66,25 @@ static bool run_is_too_long(const tlr_surface *surface, size_t steps) {
            (info->wraps_y && 2 * steps >= (size_t)info->height);
 }
 
+static void keep_grid_turning_points(tlri_cell_array *path) {
+    tlr_cell *cells = path->items, stride = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i + 1 < path->count; i++) {
+        tlr_cell next_stride = cells[i + 1] - cells[i];
+        cells[kept] = cells[i];
+        kept += next_stride != stride;
+        stride = next_stride;
+    }
+    cells[kept] = cells[path->count - 1];
+    path->count = kept + 1;
+}
+
 static void keep_turning_points(tlri_route *route, tlri_rules *rules) {
+    /* In two columns, east and south-west add the same to a cell's number. */
+    if (tlri_is_bare_grid(rules) && rules->surface->info.width > 2) {
+        keep_grid_turning_points(&route->cells);
+        return;
+    }
     tlr_cell *cells = route->cells.items;
     size_t kept = 0, run = 0;
     uint32_t back = TLRI_BY_LINK;
@@ -70,11 +104,14 @@ static void keep_turning_points(tlri_route *route, tlri_rules *rules) {
 
 static void shape_route(tlri_route *route, tlri_rules *rules) {
     const tlr_path_options *options = &rules->options;
-    if (route->sparse && options->turning_points) return;
+    /* Where turns cost, another look would have another cost. */
+    bool restyle = options->look != TLR_LOOK_ANY && !options->turn_cost && !route->styled;
+    if (route->sparse && options->turning_points && !restyle) return;
     if (route->sparse && !fill_runs(route, rules)) {
         tlri_rules_out_of_memory(rules);
         return;
     }
+    if (restyle) tlri_restyle(route, rules);
     if (options->turning_points) keep_turning_points(route, rules);
 }
 
@@ -82,6 +119,7 @@ tlr_status tlri_route_finish(tlri_route *route, tlri_rules *rules, tlr_status st
                              const tlr_path **path) {
     bool found = status == TLR_FOUND || status == TLR_PARTIAL;
     if (found && rules->status == TLR_OK) shape_route(route, rules);
+    route->styled = false;
     route->path = (tlr_path){NULL, 0, TLR_COST_INFINITE, 0};
     *path = &route->path;
     if (rules->status < 0) return rules->status;

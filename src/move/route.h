@@ -2,7 +2,7 @@
 #ifndef TLRI_ROUTE_H
 #define TLRI_ROUTE_H
 
-#include "move/rules.h"
+#include "move/stroke.h"
 
 /* Empty when zeroed. A kernel sets the first three members, and grows `cells` by rules->allocator.
  */
@@ -17,12 +17,18 @@ typedef struct tlri_route {
      */
     bool sparse;
 
+    bool styled; /* it has the look that was asked for already; finishing clears this */
+
     tlri_cell_array spare;
+    tlri_paces paces, undo;
     tlri_moves moves;
     tlr_path path;
 } tlri_route;
 
 void tlri_route_release(tlri_route *route, const tlr_allocator *allocator);
+
+/* Copies what a kernel sets. False when memory runs out. */
+bool tlri_route_copy(tlri_route *route, const tlri_route *source, const tlr_allocator *allocator);
 
 /*
  * Points *path at the answer, and returns `status` or a failure. After TLR_FOUND and TLR_PARTIAL

@@ -102,6 +102,12 @@ TLRI_INLINE bool tlri_rules_uniform(const tlri_rules *rules) {
     return !rules->extras && rules->factors.least == rules->factors.most;
 }
 
+/* Uniform rules on a square grid that does not wrap, and whose walls have bit rows. */
+TLRI_INLINE bool tlri_is_bare_grid(const tlri_rules *rules) {
+    return tlri_rules_uniform(rules) && rules->walls->rows.memory &&
+           rules->surface->info.shape == TLR_RECTANGLE;
+}
+
 /* Whether the question adds nothing to its mover's rules, so that what the mover derived holds. */
 TLRI_INLINE bool tlri_rules_are_movers(const tlri_rules *rules) {
     return rules->options.mover && !rules->options.turn_cost &&

@@ -1,0 +1,171 @@
+/*
+ * From an anchor, a stroke replaces the longest stretch that it can at the same cost, and its end
+ * is the next anchor. That end overshoots the corner that stopped it, so a second pass runs
+ * backwards and pulls the path tight.
+ */
+#include "move/look.h"
+
+#include "move/spacing.h"
+
+static bool unfold_by_rules(tlri_route *route, tlri_rules *rules) {
+    tlri_pace *paces = route->paces.items;
+    for (size_t i = 1; i < route->cells.count; i++) {
+        const tlri_move *move =
+            tlri_find_move(rules, paces[i - 1].cell, route->cells.items[i], &route->moves);
+        if (!move) return false;
+        paces[i] = tlri_next_pace(rules->surface, &paces[i - 1], move);
+    }
+    return true;
+}
+
+static void unfold_on_grid(tlri_route *route, const tlri_rules *rules) {
+    static const uint8_t ways[9] = {7, 0, 1, 6, 0, 2, 5, 4, 3};
+    tlri_pace here = route->paces.items[0];
+    tlri_place place = tlri_place_of(rules->surface, here.cell);
+    for (size_t i = 1; i < route->cells.count; i++) {
+        here.cell = route->cells.items[i];
+        tlri_place next = tlri_place_of(rules->surface, here.cell);
+        int32_t dx = next.x - place.x, dy = next.y - place.y;
+        here.cost +=
+            (dx && dy ? rules->gait.diagonal : rules->gait.straight) * rules->factors.least;
+        here.at.x -= dy, here.at.y += dx, here.way = ways[3 * dy + dx + 4];
+        route->paces.items[i] = here;
+        place = next;
+    }
+}
+
+/* Finds a stroke that can replace the steps between two paces. */
+static bool find_stroke(tlri_rules *rules, const tlri_pace *first, const tlri_pace *last,
+                        tlri_stroke *stroke) {
+    int64_t edges =
+        (int64_t)TLRI_ABS(last->at.x - first->at.x) + TLRI_ABS(last->at.y - first->at.y);
+    *stroke = tlri_stroke_to(first, last->at, last - first < edges);
+    if (stroke->steps != last - first) return false;
+    stroke->in_legs = rules->options.look == TLR_LOOK_FEW_TURNS;
+    bool swapped = stroke->in_legs && first->way == stroke->strides[1][first->degree == 3];
+    for (int tries = stroke->in_legs ? 2 : 1; tries--; swapped = true) {
+        if (swapped) {
+            tlri_stroke was = *stroke;
+            for (int i = 0; i < 2; i++) {
+                memcpy(stroke->strides[i], was.strides[!i], sizeof was.strides[i]);
+                stroke->counts[i] = was.counts[!i];
+            }
+        }
+        /* Round the far side of a pole, a walker comes to the same cell with other bearings. */
+        tlri_pace end = *last;
+        if (tlri_stroke_walk(rules, first, stroke, &end, NULL) && end.zero == last->zero &&
+            end.mirrored == last->mirrored) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A stretch of the paces that one unfolding covers. */
+typedef struct stretch {
+    tlri_route *route;
+    tlri_rules *rules;
+    tlri_pace *first, *last;
+} stretch;
+
+/* Counts the turns that the steps after `from`, up to `to`, have a part in. */
+static size_t turns_touching(const stretch *all, const tlri_pace *from, const tlri_pace *to) {
+    ptrdiff_t stride = from->degree == 3 ? 2 : 1;
+    ptrdiff_t end = TLRI_MIN(to - all->first + stride, all->last - all->first);
+    size_t turns = 0;
+    for (ptrdiff_t i = TLRI_MAX(from - all->first, stride) + 1; i <= end; i++) {
+        turns += all->first[i].way != all->first[i - stride].way;
+    }
+    return turns;
+}
+
+static void redraw(const stretch *all, tlri_pace *from, const tlri_stroke *stroke) {
+    tlri_pace *to = from + stroke->steps, end = *to, *before = all->route->undo.items;
+    size_t size = (size_t)stroke->steps * sizeof *from;
+    size_t turns = stroke->in_legs ? turns_touching(all, from, to) : 0;
+    if (stroke->in_legs || !tlri_is_bare_grid(all->rules)) memcpy(before, from + 1, size);
+    bool drawn = tlri_stroke_walk(all->rules, from, stroke, &end, from + 1);
+    if (!drawn || (stroke->in_legs && turns_touching(all, from, to) > turns))
+        memcpy(from + 1, before, size);
+}
+
+/* Redraws as many steps as it can from the anchor, forwards (1) or backwards, and counts them. */
+static ptrdiff_t pull_from(const stretch *all, tlri_pace *anchor, ptrdiff_t sign) {
+    ptrdiff_t room = sign > 0 ? all->last - anchor : anchor - all->first;
+    ptrdiff_t good = 1, bad = room + 1;
+    bool doubling = true;
+    tlri_stroke best, stroke;
+    while (good + 1 + good / 16 < bad || (doubling && good < room)) {
+        ptrdiff_t span = doubling ? TLRI_MIN(4 * good, room) : (good + bad) / 2;
+        if (find_stroke(all->rules, sign > 0 ? anchor : anchor - span,
+                        sign > 0 ? anchor + span : anchor, &stroke)) {
+            good = span, best = stroke;
+        } else {
+            bad = span, doubling = false;
+        }
+    }
+    if (good > 1) redraw(all, sign > 0 ? anchor : anchor - good, &best);
+    return good;
+}
+
+static void restyle_stretch(const stretch *all) {
+    tlri_stroke whole;
+    if (all->last - all->first < 2) return;
+    if (find_stroke(all->rules, all->first, all->last, &whole)) {
+        redraw(all, all->first, &whole);
+        return;
+    }
+    for (tlri_pace *anchor = all->first; anchor < all->last;) anchor += pull_from(all, anchor, 1);
+    for (tlri_pace *anchor = all->last; anchor > all->first;) anchor -= pull_from(all, anchor, -1);
+}
+
+static void list_cells(tlri_route *route) {
+    for (size_t i = 0; i < route->cells.count; i++)
+        route->cells.items[i] = route->paces.items[i].cell;
+}
+
+void tlri_restyle(tlri_route *route, tlri_rules *rules) {
+    size_t count = route->cells.count;
+    if (!TLRI_RESERVE(rules->allocator, &route->paces, count) ||
+        !TLRI_RESERVE(rules->allocator, &route->undo, count)) {
+        tlri_rules_out_of_memory(rules);
+        return;
+    }
+    tlri_pace *paces = route->paces.items;
+    paces[0] = tlri_first_pace(rules->surface, route->cells.items[0], 0);
+    if (tlri_is_bare_grid(rules)) {
+        unfold_on_grid(route, rules);
+    } else if (!unfold_by_rules(route, rules)) {
+        return;
+    }
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        while (end < count && paces[end].way != TLRI_NO_WAY) end++;
+        restyle_stretch(&(stretch){route, rules, paces + first, paces + end - 1});
+    }
+    list_cells(route);
+}
+
+bool tlri_take_direct_line(tlri_route *route, tlri_rules *rules, tlr_cell to, tlr_cost least) {
+    const tlr_surface *surface = rules->surface;
+    if (tlri_coords(surface, rules->start).level != tlri_coords(surface, to).level) return false;
+    tlri_pace start = tlri_first_pace(surface, rules->start, 0),
+              end = tlri_first_pace(surface, to, least);
+    tlri_stroke stroke = tlri_stroke_to(&start, tlri_unfold_flat(surface, rules->start, to),
+                                        rules->gait.diagonals != TLR_DIAGONALS_NONE);
+    stroke.in_legs = rules->options.look == TLR_LOOK_FEW_TURNS;
+    if (!tlri_stroke_walk(rules, &start, &stroke, &end, NULL)) return false;
+    size_t count = (size_t)stroke.steps + 1;
+    if (!TLRI_RESERVE(rules->allocator, &route->paces, count) ||
+        !TLRI_RESERVE(rules->allocator, &route->cells, count)) {
+        tlri_rules_out_of_memory(rules);
+        return false;
+    }
+    route->paces.items[0] = start;
+    if (!tlri_stroke_walk(rules, &start, &stroke, &end, route->paces.items + 1)) return false;
+    route->cells.count = count;
+    route->cost = least;
+    route->sparse = false;
+    route->styled = true;
+    list_cells(route);
+    return true;
+}

@@ -1,0 +1,16 @@
+/* Choosing among equally cheap paths by their looks. */
+#ifndef TLRI_LOOK_H
+#define TLRI_LOOK_H
+
+#include "move/route.h"
+
+/* Redraws stretches of a route that lists every cell. Its cost and its ends stay as they are. */
+void tlri_restyle(tlri_route *route, tlri_rules *rules);
+
+/*
+ * On a flat surface: whether the direct line from the start is legal and costs `least`, which no
+ * path can beat. It is then the route.
+ */
+bool tlri_take_direct_line(tlri_route *route, tlri_rules *rules, tlr_cell to, tlr_cost least);
+
+#endif

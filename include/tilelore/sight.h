@@ -79,7 +79,7 @@ typedef enum tlr_line_method {
     TLR_LINE_DEFAULT,  /* thin on squares, else exact */
     TLR_LINE_EXACT,    /* every cell whose inside the segment crosses */
     TLR_LINE_THIN,     /* squares: those whose diamond it crosses, which is Bresenham's line */
-    TLR_LINE_TRIANGLES /* flat hexes: Bresenham's line over their triangles */
+    TLR_LINE_TRIANGLES /* flat hexes: Bresenham's line over their sixths; see sight_sixths.h */
 } tlr_line_method;
 
 typedef struct tlr_line_options {
@@ -113,7 +113,7 @@ typedef struct tlr_trace {
 TLR_API tlr_status tlr_line(tlr_query *query, tlr_cell from, tlr_cell to,
                             const tlr_line_options *options, const tlr_trace **line);
 
-/* The same between any two points of one level of a flat world. */
+/* The same between any two points of one level of a flat world. Their own cells never tie. */
 TLR_API tlr_status tlr_line_between(tlr_query *query, tlr_point from, tlr_point to, int32_t level,
                                     const tlr_line_options *options, const tlr_trace **line);
 

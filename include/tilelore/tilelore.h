@@ -12,6 +12,7 @@
 #include <tilelore/move_turns.h>
 #include <tilelore/sight.h>
 #include <tilelore/sight_cover.h>
+#include <tilelore/sight_sixths.h>
 #include <tilelore/surface.h>
 #include <tilelore/surface_custom.h>
 #include <tilelore/surface_geometry.h>

@@ -82,6 +82,15 @@ bool tlri_ray_advance(tlri_ray_walker *walker, const tlri_chart *chart, const tl
     return walker->tile.cell == aim->cell;
 }
 
+bool tlri_ray_touches(const tlri_ray_walker *walker, const tlri_chart *chart, tlri_tile tile) {
+    tlri_ray_walker there = {.tile = tile, .normal = walker->normal, .nudge = TLRI_NUDGE_LEFT};
+    if (!walker_look(&there, chart)) {
+        there.nudge = TLRI_NUDGE_RIGHT;
+        walker_look(&there, chart);
+    }
+    return there.flags & TLRI_RAY_TOUCHED;
+}
+
 tlri_ray_cell tlri_ray_here(const tlri_ray_walker *walker, const tlri_chart *chart) {
     uint32_t entry = tlri_tile_slot(chart, walker->tile, walker->entry);
     uint32_t exit = walker->arrived ? 0 : tlri_tile_slot(chart, walker->tile, walker->exit);

@@ -32,6 +32,9 @@ bool tlri_ray_start(tlri_ray_walker *walker, const tlri_chart *chart, const tlri
  */
 bool tlri_ray_advance(tlri_ray_walker *walker, const tlri_chart *chart, const tlri_aim *aim);
 
+/* Whether the walker's line meets some tile only at a corner. */
+bool tlri_ray_touches(const tlri_ray_walker *walker, const tlri_chart *chart, tlri_tile tile);
+
 tlri_ray_cell tlri_ray_here(const tlri_ray_walker *walker, const tlri_chart *chart);
 
 /* Where the ray leaves the walker's tile. */

@@ -36,3 +36,35 @@ void survey_view(tlr_query *query, tlr_cell from, int32_t reach, const tlr_sight
         seen[glimpse.cell] = glimpse.has_sight ? ORACLE_IN_SIGHT : ORACLE_LIT;
     }
 }
+
+oracle_point random_point(const tlr_world *world, rng *random) {
+    const tlr_surface_info *info = tlr_surface_describe(tlr_world_surface(world));
+    oracle_point pitch = oracle_pitch(info);
+    int64_t grain = rng_percent(random, 60) ? ORACLE_UNIT : 1;
+    for (;;) {
+        oracle_point point = {
+            rng_below(random, (uint32_t)((info->width + 1) * pitch.x)) / grain * grain,
+            rng_below(random, (uint32_t)((info->height + 1) * pitch.y)) / grain * grain};
+        oracle_tile tile = oracle_tile_holding(info, point);
+        if (tile.x >= 0 && tile.y >= 0 && tile.x < info->width && tile.y < info->height)
+            return point;
+    }
+}
+
+void assert_lines_mirror(const tlr_trace *there, const tlr_trace *back) {
+    bool same = there->count == back->count && there->tie_count == back->tie_count &&
+                there->touched_count == back->touched_count;
+    for (size_t i = 0; same && i < there->count; i++) {
+        same = there->cells[i] == back->cells[back->count - 1 - i];
+    }
+    for (size_t i = 0; same && i < there->tie_count; i++) {
+        tlr_cell_pair tie = back->ties[back->tie_count - 1 - i];
+        same = there->ties[i].a == tie.a && there->ties[i].b == tie.b;
+    }
+    for (size_t i = 0; same && i < there->touched_count; i++) {
+        size_t left = back->touched_count;
+        while (left && back->touched[left - 1] != there->touched[i]) left--;
+        same = left;
+    }
+    if (!same) fail_msg("the lines between %u and %u differ", there->cells[0], back->cells[0]);
+}

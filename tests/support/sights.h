@@ -2,6 +2,7 @@
 #ifndef TESTS_SIGHTS_H
 #define TESTS_SIGHTS_H
 
+#include "oracles/tiling.h"
 #include "support/worlds.h"
 
 #include <tilelore/sight.h>
@@ -10,6 +11,12 @@ tlr_sight_options random_sight_rule(rng *random);
 
 /* Blockers of any density, and in one world of three, walls on edges too. */
 void scatter_blockers(tlr_world *world, rng *random);
+
+/* A point in some cell of a flat map, as often as not on an edge or at a corner. */
+oracle_point random_point(const tlr_world *world, rng *random);
+
+/* Fails unless one line is the other backwards. Touched cells may come in any order. */
+void assert_lines_mirror(const tlr_trace *there, const tlr_trace *back);
 
 /* The general field of view, as oracle_view() writes it. */
 void survey_view(tlr_query *query, tlr_cell from, int32_t reach, const tlr_sight_options *options,

@@ -11,6 +11,7 @@
 #include <tilelore/move_field.h>
 #include <tilelore/move_turns.h>
 #include <tilelore/sight.h>
+#include <tilelore/sight_3d.h>
 #include <tilelore/sight_cover.h>
 #include <tilelore/sight_sixths.h>
 #include <tilelore/surface.h>

@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <tilelore/world_features.h>
+#include <tilelore/world_spans.h>
+
 #include "io/format.h"
 
 tlri_details *tlri_details_create(const char *format) {
@@ -57,6 +60,8 @@ static uint32_t parts_in_use(const tlr_world *world) {
     if (tlr_world_count(world, TLR_LAYER_TERRAIN)) parts |= TLRI_KEEPS_TERRAIN;
     if (tlr_world_layer_name(world, TLR_LAYER_FIRST_NAMED)) parts |= TLRI_KEEPS_NAMED_LAYERS;
     if (info->wraps_x || info->wraps_y) parts |= TLRI_KEEPS_WRAP;
+    if (tlr_world_feature_count(world)) parts |= TLRI_KEEPS_FEATURES;
+    if (tlr_world_span_count(world)) parts |= TLRI_KEEPS_SPANS;
     if (info->flat) parts |= TLRI_KEEPS_COORDINATES;
     if (origin.x || origin.y) parts |= TLRI_KEEPS_ORIGIN;
     return parts;
@@ -77,6 +82,8 @@ void tlri_note_losses(tlri_details *details, const tlr_world *world, uint32_t ke
         {TLRI_KEEPS_EDGES, "walls on edges"},
         {TLRI_KEEPS_LINKS, "links"},
         {TLRI_KEEPS_COORDINATES, "x and y: its cells go by number"},
+        {TLRI_KEEPS_FEATURES, "features, such as woods and buildings"},
+        {TLRI_KEEPS_SPANS, "spans and items"},
         {TLRI_KEEPS_ORIGIN, "the origin"},
     };
     if (keeps == TLRI_KEEPS_ALL) return;

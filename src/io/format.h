@@ -50,6 +50,7 @@ typedef tlr_status tlri_reader(tlri_loading *loading);
 /* Failed writes to `file` need no check: the caller finds them. */
 typedef tlr_status tlri_writer(const tlr_world *world, FILE *file, tlr_error *error);
 
+tlri_reader tlri_read_board;
 tlri_reader tlri_read_shape, tlri_read_movingai, tlri_read_text_map;
 tlri_writer tlri_write_movingai, tlri_write_text_map;
 
@@ -69,6 +70,8 @@ enum {
     TLRI_KEEPS_LINKS = 1 << 8,
     TLRI_KEEPS_COORDINATES = 1 << 9,
     TLRI_KEEPS_ORIGIN = 1 << 10,
+    TLRI_KEEPS_FEATURES = 1 << 11,
+    TLRI_KEEPS_SPANS = 1 << 12,
     TLRI_KEEPS_ALL = INT32_MAX
 };
 

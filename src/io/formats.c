@@ -12,6 +12,7 @@ static const tlri_format formats[] = {
      tlri_read_text_map,
      tlri_write_text_map,
      TLRI_KEEPS_WALLS | TLRI_KEEPS_COORDINATES},
+    {{".board", "MegaMek board", false}, tlri_read_board, NULL, 0},
 };
 
 enum { FORMAT_COUNT = sizeof formats / sizeof formats[0] };

@@ -3,6 +3,7 @@
 #define TLRI_COVER_H
 
 #include "sight/rays.h"
+#include "sight/survey.h"
 
 #include <tilelore/sight_cover.h>
 
@@ -15,5 +16,12 @@ bool tlri_uses_heights(const tlr_sight_options *options);
 /* The whole answer, walls included, for rays that have their fractions. `why` may be NULL. */
 tlr_status tlri_judge_heights(tlr_query *query, const tlri_rays *rays,
                               const tlr_sight_options *options, const tlr_sight **why);
+
+/*
+ * Whether a cell that shows past the walls still shows with heights: TLR_VISIBLE, TLR_HIDDEN or an
+ * error. A wall that has no sight stays lit, unless heights alone would hide it.
+ */
+tlr_status tlri_heights_show(tlr_query *query, tlr_cell viewer, const tlr_sight_options *options,
+                             tlri_glimpse *glimpse);
 
 #endif

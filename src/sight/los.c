@@ -1,9 +1,18 @@
 /* Line of sight: the public calls, and the choice of kernel. */
-#include "sight/rays.h"
+#include "sight/cover.h"
+
+static tlr_status los_read_rule(tlr_query *query, const tlr_sight_options *options,
+                                tlr_sight_options *rule) {
+    *rule = (tlr_sight_options)TLR_SIGHT_OPTIONS;
+    if (!options) return TLR_OK;
+    tlr_status status = tlri_read_options(rule, options, &query->error);
+    return status < 0 || !rule->heights ? status : tlri_check_heights(rule->heights, &query->error);
+}
 
 static tlr_status los_answer(tlr_query *query, const tlri_rays *rays,
                              const tlr_sight_options *options, const tlr_sight **why) {
     static const tlri_scratch_kind kind = {sizeof(tlr_sight), NULL};
+    if (tlri_uses_heights(options)) return tlri_judge_heights(query, rays, options, why);
     tlri_verdict verdict = tlri_judge_rays(query->world, rays, options);
     if (why) {
         tlr_sight *sight = tlri_query_scratch(query, &kind);
@@ -20,7 +29,7 @@ static tlr_status los_answer(tlr_query *query, const tlri_rays *rays,
 tlr_status tlri_line_of_sight(tlr_query *query, tlr_cell from, tlr_cell to,
                               const tlr_sight_options *options, const tlr_sight **why) {
     tlri_rays rays;
-    tlr_status status = tlri_find_rays(query, from, to, false, &rays);
+    tlr_status status = tlri_find_rays(query, from, to, tlri_uses_heights(options), &rays);
     return status < 0 ? status : los_answer(query, &rays, options, why);
 }
 
@@ -33,8 +42,8 @@ tlr_status tlr_line_of_sight(tlr_query *query, tlr_cell from, tlr_cell to,
                              const tlr_sight_options *options, const tlr_sight **why) {
     if (why) *why = NULL;
     if (!query) return TLR_ERROR_ARGUMENT;
-    tlr_sight_options rule = TLR_SIGHT_OPTIONS;
-    tlr_status status = options ? tlri_read_options(&rule, options, &query->error) : TLR_OK;
+    tlr_sight_options rule;
+    tlr_status status = los_read_rule(query, options, &rule);
     if (status >= 0) status = los_check_pair(query, from, to);
     return status < 0 ? status : tlri_line_of_sight(query, from, to, &rule, why);
 }
@@ -43,11 +52,11 @@ tlr_status tlr_sight_between(tlr_query *query, tlr_point from, tlr_point to, int
                              const tlr_sight_options *options, const tlr_sight **why) {
     if (why) *why = NULL;
     if (!query) return TLR_ERROR_ARGUMENT;
-    tlr_sight_options rule = TLR_SIGHT_OPTIONS;
-    tlr_status status = tlri_read_options(&rule, options, &query->error);
+    tlr_sight_options rule;
+    tlr_status status = los_read_rule(query, options, &rule);
     if (status < 0) return status;
     tlri_rays rays;
-    status = tlri_find_rays_between(query, from, to, level, false, &rays);
+    status = tlri_find_rays_between(query, from, to, level, tlri_uses_heights(&rule), &rays);
     return status < 0 ? status : los_answer(query, &rays, &rule, why);
 }
 
@@ -65,8 +74,8 @@ tlr_status tlr_lines_of_sight(tlr_query *query, const tlr_cell_pair *pairs, size
     if (count && (!pairs || !visible)) {
         return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "`pairs` or `visible` is NULL");
     }
-    tlr_sight_options rule = TLR_SIGHT_OPTIONS;
-    tlr_status status = tlri_read_options(&rule, options, &query->error);
+    tlr_sight_options rule;
+    tlr_status status = los_read_rule(query, options, &rule);
     if (status < 0) return status;
     los_answers *answers = tlri_query_scratch(query, &kind);
     if (!answers || !TLRI_RESERVE(&query->allocator, answers, count)) {

@@ -3,6 +3,7 @@
 #include "sight/aims.h"
 #include "sight/beams.h"
 #include "sight/chains.h"
+#include "sight/cover.h"
 
 typedef struct surveyor {
     tlri_cast cast; /* first, so that a contact leads back here */
@@ -165,6 +166,24 @@ static bool survey_start(surveyor *self, tlr_query *query, tlr_cell viewer, uint
     return self->spread && TLRI_RESERVE(&query->allocator, &self->notes, self->spread->cells.count);
 }
 
+/* Heights only ever hide. After a failure the list still names every bit that is set. */
+static tlr_status survey_apply_heights(surveyor *self, tlr_query *query, tlr_cell viewer) {
+    tlr_status status = TLR_OK;
+    size_t kept = 1;
+    for (size_t i = 1; i < self->glimpses.count; i++) {
+        tlri_glimpse glimpse = self->glimpses.items[i];
+        if (status >= 0) status = tlri_heights_show(query, viewer, self->options, &glimpse);
+        if (status == TLR_VISIBLE) {
+            self->glimpses.items[kept++] = glimpse;
+        } else {
+            tlri_clear_bit(self->listed, glimpse.cell);
+            tlri_clear_bit(self->sighted, glimpse.cell);
+        }
+    }
+    self->glimpses.count = kept;
+    return status;
+}
+
 tlr_status tlri_survey_from(tlr_query *query, tlr_cell viewer, uint32_t reach,
                             const tlr_sight_options *options, tlri_survey *survey) {
     static const tlri_scratch_kind kind = {sizeof(surveyor), survey_release};
@@ -179,6 +198,9 @@ tlr_status tlri_survey_from(tlr_query *query, tlr_cell viewer, uint32_t reach,
     for (size_t i = 0; i < self->glimpses.count; i++) {
         tlri_glimpse *glimpse = &self->glimpses.items[i];
         glimpse->has_sight = tlri_bit(self->sighted, glimpse->cell);
+    }
+    if (tlri_uses_heights(options) && survey_apply_heights(self, query, viewer) < 0) {
+        return TLR_ERROR_MEMORY;
     }
     *survey = (tlri_survey){self->glimpses.items, self->glimpses.count};
     return TLR_OK;

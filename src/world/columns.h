@@ -92,6 +92,13 @@ TLRI_INLINE tlr_span tlri_span_of(const tlri_spans *spans, tlr_cell cell, uint32
                       kept->piece ? tlri_item_piece_at(spans, kept->piece)->item : TLR_NO_ITEM};
 }
 
+/* The piece of an item that leads to all its others, or 0. */
+TLRI_INLINE uint32_t tlri_newest_piece(const tlr_world *world, tlr_item item) {
+    if (!world->spans || item > TLR_MAX_ITEM) return 0;
+    const uint32_t *piece = tlri_map_find(&world->spans->items, item);
+    return piece ? *piece : 0;
+}
+
 /* The lowest and the highest z that a span fills. */
 TLRI_INLINE tlri_range tlri_span_fill(const tlr_span *span) {
     return (tlri_range){span->z - (span->height == 0), span->z + span->height - 1};

@@ -37,12 +37,6 @@ static tlr_status check_item_id(tlr_world *world, tlr_item item) {
                      (unsigned long)TLR_MAX_ITEM, (unsigned long)item);
 }
 
-static uint32_t newest_piece(const tlr_world *world, tlr_item item) {
-    if (!world->spans || item > TLR_MAX_ITEM) return 0;
-    const uint32_t *piece = tlri_map_find(&world->spans->items, item);
-    return piece ? *piece : 0;
-}
-
 static tlr_status insert_span(tlr_world *world, const tlr_span *span) {
     size_t is_piece = span->item != TLR_NO_ITEM;
     if (!tlri_spans_reserve(world, 1, is_piece, is_piece) ||
@@ -153,7 +147,7 @@ tlr_status tlr_world_set_item(tlr_world *world, tlr_item item, const tlr_span *s
     if (!world) return TLR_ERROR_ARGUMENT;
     tlr_status status = check_item_id(world, item);
     if (status < 0) return status;
-    uint32_t old = newest_piece(world, item);
+    uint32_t old = tlri_newest_piece(world, item);
     status = insert_span_list(world, &(span_list){spans, count, item});
     if (status == TLR_OK) erase_pieces(world, old);
     return status;
@@ -161,7 +155,7 @@ tlr_status tlr_world_set_item(tlr_world *world, tlr_item item, const tlr_span *s
 
 tlr_status tlr_world_remove_item(tlr_world *world, tlr_item item) {
     if (!world) return TLR_ERROR_ARGUMENT;
-    uint32_t piece = newest_piece(world, item);
+    uint32_t piece = tlri_newest_piece(world, item);
     if (!piece) {
         return TLRI_FAIL(&world->error, TLR_ERROR_STALE, "there is no item %lu",
                          (unsigned long)item);
@@ -177,11 +171,11 @@ static int order_spans(const void *a, const void *b) {
 size_t tlr_world_item(const tlr_world *world, tlr_item item, tlr_span *spans, size_t capacity) {
     if (!world) return 0;
     size_t count = 0;
-    for (uint32_t piece = newest_piece(world, item); piece; count++) {
+    for (uint32_t piece = tlri_newest_piece(world, item); piece; count++) {
         piece = tlri_item_piece_at(world->spans, piece)->next;
     }
     if (!spans || count > capacity) return count;
-    for (uint32_t piece = newest_piece(world, item), i = 0; piece; i++) {
+    for (uint32_t piece = tlri_newest_piece(world, item), i = 0; piece; i++) {
         const tlri_item_piece *kept = tlri_item_piece_at(world->spans, piece);
         spans[i] = tlri_span_of(world->spans, kept->cell, kept->node);
         piece = kept->next;

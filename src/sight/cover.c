@@ -1,0 +1,304 @@
+/* Following rays over the ground and its features, and choosing the one that counts. */
+#include "sight/cover_cell.h"
+#include "sight/fractions.h"
+
+/* The points so far of features that have a threshold of their own. */
+typedef struct separate_sum {
+    uint32_t kind, threshold;
+    uint64_t points;
+} separate_sum;
+
+typedef struct cover_scratch {
+    TLRI_ARRAY(tlr_intervening) things;
+    TLRI_ARRAY(separate_sum) sums;
+    tlr_sight sight;
+    tlr_cover cover;
+} cover_scratch;
+
+static void release_cover(void *memory, const tlr_allocator *allocator) {
+    cover_scratch *scratch = memory;
+    tlri_free(allocator, scratch->things.items);
+    tlri_free(allocator, scratch->sums.items);
+}
+
+static const tlri_scratch_kind cover_kind = {sizeof(cover_scratch), release_cover};
+
+typedef struct cover_trial {
+    tlri_duel duel;
+    const tlr_sight_options *options;
+    const tlr_allocator *allocator;
+    cover_scratch *scratch;
+    bool heeds_walls;
+    bool failed; /* for lack of memory */
+} cover_trial;
+
+/* How one ray fared. What intervened on it is in the scratch, until the next is followed. */
+typedef struct ray_verdict {
+    const tlri_ray_pair *way;
+    size_t side;
+    tlr_sight sight;
+    size_t stop;
+    uint64_t obscurance;
+    uint32_t effects;
+} ray_verdict;
+
+static tlr_status read_heights(const tlr_heights *given, tlr_heights *heights, tlr_error *error) {
+    *heights = (tlr_heights)TLR_HEIGHTS;
+    return tlri_read_options(heights, given, error);
+}
+
+static tlr_status check_unit_height(int32_t height, const char *role, tlr_error *error) {
+    if (height < 0) {
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "the %s's height is negative: %ld", role,
+                         (long)height);
+    }
+    if (height <= TLR_MAX_ELEVATION) return TLR_OK;
+    return TLRI_FAIL(error, TLR_ERROR_LIMIT, "the %s's height is at most %ld, not %ld", role,
+                     (long)TLR_MAX_ELEVATION, (long)height);
+}
+
+tlr_status tlri_check_heights(const tlr_heights *heights, tlr_error *error) {
+    if (!heights) return TLR_OK;
+    tlr_heights read;
+    tlr_status status = read_heights(heights, &read, error);
+    if (status < 0) return status;
+    if ((uint32_t)read.rule > TLR_HEIGHTS_TABLETOP) {
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "%d is no height rule", (int)read.rule);
+    }
+    status = check_unit_height(read.eye, "eye", error);
+    return status < 0 ? status : check_unit_height(read.target, "target", error);
+}
+
+bool tlri_uses_heights(const tlr_sight_options *options) {
+    tlr_heights read;
+    return options->heights && read_heights(options->heights, &read, NULL) == TLR_OK &&
+           read.rule != TLR_HEIGHTS_IGNORED;
+}
+
+/* Adds a feature's points to their sum, and says whether that now blocks. */
+static bool add_obscurance(cover_trial *trial, ray_verdict *verdict, const tlr_feature *feature) {
+    if (feature->threshold == 0) {
+        uint32_t threshold = trial->duel.heights.threshold;
+        verdict->obscurance += feature->obscurance;
+        return threshold && verdict->obscurance >= threshold;
+    }
+    cover_scratch *scratch = trial->scratch;
+    for (size_t i = 0; i < scratch->sums.count; i++) {
+        separate_sum *sum = &scratch->sums.items[i];
+        if (sum->kind != feature->kind || sum->threshold != feature->threshold) continue;
+        return (sum->points += feature->obscurance) >= sum->threshold;
+    }
+    separate_sum first = {feature->kind, feature->threshold, feature->obscurance};
+    if (!TLRI_PUSH(trial->allocator, &scratch->sums, first)) trial->failed = true;
+    return first.points >= first.threshold;
+}
+
+static tlr_obstacle obstacle_of_kind(uint32_t kind) {
+    if (kind == TLR_FEATURE_GROUND) return TLR_OBSTACLE_GROUND;
+    return kind == TLR_FEATURE_SPAN ? TLR_OBSTACLE_SPAN : TLR_OBSTACLE_FEATURE;
+}
+
+static bool stop_ray(ray_verdict *verdict, tlr_obstacle obstacle, tlr_cell cell, tlr_cell beside) {
+    verdict->sight = (tlr_sight){.obstacle = obstacle, .blocker = cell, .beside = beside};
+    return false;
+}
+
+/* Takes in those effects of a cell that `allowed` has. False if the ray ends here. */
+static bool suffer(cover_trial *trial, ray_verdict *verdict, const tlri_hindrance *hindrance,
+                   uint32_t allowed) {
+    for (size_t i = 0; i < hindrance->count; i++) {
+        tlr_intervening thing = hindrance->things[i];
+        thing.effects &= allowed;
+        if (!thing.effects) continue;
+        if (!thing.feature.solid && add_obscurance(trial, verdict, &thing.feature)) {
+            thing.effects |= TLR_EFFECT_BLOCKS;
+        }
+        verdict->effects |= thing.effects;
+        if (trial->duel.wants_cover &&
+            !TLRI_PUSH(trial->allocator, &trial->scratch->things, thing)) {
+            trial->failed = true;
+        }
+        if (thing.effects & TLR_EFFECT_BLOCKS) {
+            return stop_ray(verdict, obstacle_of_kind(thing.feature.kind), thing.cell, TLR_NO_CELL);
+        }
+    }
+    return true;
+}
+
+/* A diagonal step goes by the side cell that hinders less, and has cover only if both give it. */
+static bool pass_corner(cover_trial *trial, ray_verdict *verdict, tlri_ray_cell cut,
+                        const tlri_stretch *stretch) {
+    const tlr_world *world = trial->duel.world;
+    tlri_hindrance sides[2];
+    tlri_weigh_cell(&trial->duel, stretch, cut.cell, &sides[0]);
+    bool is_wall = trial->heeds_walls && tlri_blocked(world, TLRI_SIGHT, cut.cell);
+    if (!is_wall && !sides[0].effects) return true;
+
+    tlr_cell beside;
+    const tlri_hindrance *taken = &sides[0];
+    uint32_t allowed = UINT32_MAX;
+    if (!tlri_corner_is_shut(world, cut, &beside)) {
+        tlri_weigh_cell(&trial->duel, stretch, beside, &sides[1]);
+        bool solid_here = is_wall || (sides[0].effects & TLR_EFFECT_BLOCKS);
+        if (!(sides[1].effects & TLR_EFFECT_BLOCKS)) {
+            if (solid_here || sides[1].points < sides[0].points) taken = &sides[1];
+            if (!solid_here) allowed = sides[0].effects & sides[1].effects;
+        } else if (is_wall) {
+            taken = &sides[1];
+        }
+    }
+    if (suffer(trial, verdict, taken, allowed)) return true;
+    verdict->sight.beside = verdict->sight.blocker == beside ? cut.cell : beside;
+    return false;
+}
+
+static bool turns_in_square(const tlr_surface *surface, tlri_ray_cell here) {
+    return surface->info.pattern == TLR_SQUARE && (here.entry + here.exit) % 2;
+}
+
+/* Next to a unit is the first cell from its end, and a diagonal neighbour after that. */
+static tlri_stretch stretch_of(const tlr_surface *surface, const tlri_ray *ray, size_t index) {
+    size_t left = ray->count - 1 - index;
+    return (tlri_stretch){
+        ray->fractions[index],
+        ray->fractions[index + 1],
+        {index == 1 || (index == 2 && turns_in_square(surface, ray->cells[1])),
+         left == 1 || (left == 2 && turns_in_square(surface, ray->cells[index + 1]))}};
+}
+
+static bool pass_cell(cover_trial *trial, ray_verdict *verdict, const tlri_ray *ray, size_t index) {
+    tlri_ray_cell here = ray->cells[index];
+    tlri_stretch stretch = stretch_of(trial->duel.world->surface, ray, index);
+    if (!tlri_ray_meets(trial->options, here.flags)) {
+        return trial->options->peek || pass_corner(trial, verdict, here, &stretch);
+    }
+    tlri_hindrance hindrance;
+    tlri_weigh_cell(&trial->duel, &stretch, here.cell, &hindrance);
+    return suffer(trial, verdict, &hindrance, UINT32_MAX);
+}
+
+/* On the tabletop, what the other ray touches counts too. This takes those up to `until`. */
+static bool pass_touched(cover_trial *trial, ray_verdict *verdict, size_t *next,
+                         tlri_fraction until) {
+    const tlri_ray *other = &verdict->way->rays[1 - verdict->side];
+    for (; *next + 1 < other->count; ++*next) {
+        unsigned flags = other->cells[*next].flags;
+        if (!(flags & TLRI_RAY_TOUCHED) || !tlri_ray_meets(trial->options, flags)) continue;
+        if (tlri_compare_fractions(other->fractions[*next], until) > 0) break;
+        if (!pass_cell(trial, verdict, other, *next)) return false;
+    }
+    return true;
+}
+
+static ray_verdict follow_with_heights(cover_trial *trial, const tlri_ray_pair *way, size_t side) {
+    const tlri_ray *ray = &way->rays[side];
+    ray_verdict verdict = {
+        .way = way, .side = side, .sight = {.visible = true}, .stop = ray->count};
+    if (trial->heeds_walls) {
+        verdict.stop = tlri_follow_ray(trial->duel.world, ray, trial->options, &verdict.sight);
+    }
+    trial->scratch->things.count = trial->scratch->sums.count = 0;
+    if (!verdict.sight.visible && !trial->duel.wants_cover) return verdict;
+
+    bool borrows = trial->duel.heights.rule == TLR_HEIGHTS_TABLETOP && way->count == 2;
+    for (size_t i = 1, touched = 1; i < verdict.stop; i++) {
+        bool passes = (!borrows || pass_touched(trial, &verdict, &touched, ray->fractions[i])) &&
+                      (i + 1 == ray->count || pass_cell(trial, &verdict, ray, i));
+        if (!passes) verdict.stop = i;
+    }
+    return verdict;
+}
+
+/* Lower is better for the viewer. Partial cover weighs as much as a point of obscurance. */
+static uint64_t difficulty(const ray_verdict *verdict) {
+    if (!verdict->sight.visible) return UINT64_MAX - verdict->stop;
+    uint64_t covered = (verdict->effects & TLR_EFFECT_COVERS_TARGET) != 0;
+    uint64_t hampered = (verdict->effects & TLR_EFFECT_COVERS_VIEWER) != 0;
+    return (verdict->obscurance + covered) * 4 + (1 - covered) * 2 + hampered;
+}
+
+static ray_verdict judge_way(cover_trial *trial, const tlri_ray_pair *way) {
+    bool defender_chooses =
+        trial->options->both_rays || trial->duel.heights.rule == TLR_HEIGHTS_TABLETOP;
+    ray_verdict first = follow_with_heights(trial, way, 0);
+    bool is_settled = !trial->duel.wants_cover && first.sight.visible != defender_chooses;
+    if (way->count == 1 || is_settled) return first;
+    ray_verdict second = follow_with_heights(trial, way, 1);
+    uint64_t of_first = difficulty(&first), of_second = difficulty(&second);
+    return (defender_chooses ? of_second > of_first : of_second < of_first) ? second : first;
+}
+
+static tlr_status explain_cover(tlr_query *query, cover_trial *trial, const ray_verdict *chosen) {
+    cover_scratch *scratch = trial->scratch;
+    ray_verdict verdict = follow_with_heights(trial, chosen->way, chosen->side);
+    if (trial->failed) return TLRI_OUT_OF_MEMORY(&query->error);
+    bool visible = verdict.sight.visible;
+    size_t kept = 0;
+    for (size_t i = 0; i < scratch->things.count; i++) {
+        tlr_intervening thing = scratch->things.items[i];
+        if (!visible) thing.effects &= TLR_EFFECT_BLOCKS | TLR_EFFECT_OBSCURES;
+        if (thing.effects) scratch->things.items[kept++] = thing;
+    }
+    scratch->cover = (tlr_cover){trial->duel.head[TLRI_VIEWER],
+                                 trial->duel.head[TLRI_TARGET],
+                                 (uint32_t)TLRI_MIN(verdict.obscurance, UINT32_MAX),
+                                 visible && (verdict.effects & TLR_EFFECT_COVERS_TARGET),
+                                 visible && (verdict.effects & TLR_EFFECT_COVERS_VIEWER),
+                                 scratch->things.items,
+                                 kept};
+    scratch->sight = verdict.sight;
+    scratch->sight.cover = &scratch->cover;
+    return tlri_list_ray(query, &verdict.way->rays[verdict.side], verdict.stop, trial->options,
+                         &scratch->sight);
+}
+
+static void place_units(tlri_duel *duel, const tlri_ray *ray) {
+    duel->feet[TLRI_VIEWER] = tlri_elevation(duel->world, ray->cells[0].cell);
+    duel->feet[TLRI_TARGET] = tlri_elevation(duel->world, ray->cells[ray->count - 1].cell);
+    duel->head[TLRI_VIEWER] = duel->feet[TLRI_VIEWER] + duel->heights.eye;
+    duel->head[TLRI_TARGET] = duel->feet[TLRI_TARGET] + duel->heights.target;
+}
+
+static tlr_status judge_ways(tlr_query *query, const tlri_rays *rays,
+                             const tlr_sight_options *options, bool heeds_walls,
+                             const tlr_sight **why) {
+    cover_trial trial = {.duel = {.world = query->world, .wants_cover = why != NULL},
+                         .options = options,
+                         .heeds_walls = heeds_walls,
+                         .allocator = &query->allocator,
+                         .scratch = tlri_query_scratch(query, &cover_kind)};
+    if (!trial.scratch) return TLRI_OUT_OF_MEMORY(&query->error);
+    (void)read_heights(options->heights, &trial.duel.heights, NULL);
+
+    ray_verdict best = {0};
+    (void)stop_ray(&best, TLR_OBSTACLE_NO_RAY, TLR_NO_CELL, TLR_NO_CELL);
+    for (size_t i = 0; i < rays->count && (why || !best.sight.visible); i++) {
+        place_units(&trial.duel, &rays->ways[i].rays[0]);
+        ray_verdict verdict = judge_way(&trial, &rays->ways[i]);
+        if (i == 0 || difficulty(&verdict) < difficulty(&best)) best = verdict;
+    }
+    if (trial.failed) return TLRI_OUT_OF_MEMORY(&query->error);
+    trial.scratch->sight = best.sight;
+    tlr_status status = why && best.way ? explain_cover(query, &trial, &best) : TLR_OK;
+    if (status < 0) return status;
+    if (why) *why = &trial.scratch->sight;
+    return best.sight.visible ? TLR_VISIBLE : TLR_HIDDEN;
+}
+
+tlr_status tlri_judge_heights(tlr_query *query, const tlri_rays *rays,
+                              const tlr_sight_options *options, const tlr_sight **why) {
+    return judge_ways(query, rays, options, true, why);
+}
+
+tlr_status tlri_heights_show(tlr_query *query, tlr_cell viewer, const tlr_sight_options *options,
+                             tlri_glimpse *glimpse) {
+    tlri_rays rays;
+    tlr_status status = tlri_find_rays(query, viewer, glimpse->cell, true, &rays);
+    if (status < 0) return status;
+    status = glimpse->has_sight ? judge_ways(query, &rays, options, true, NULL) : TLR_HIDDEN;
+    if (status != TLR_HIDDEN || !tlri_blocked(query->world, TLRI_SIGHT, glimpse->cell)) {
+        return status;
+    }
+    glimpse->has_sight = false;
+    return rays.count ? judge_ways(query, &rays, options, false, NULL) : TLR_VISIBLE;
+}

@@ -1,0 +1,235 @@
+/* The questions of sight in three dimensions: their checks, their kernel and their account. */
+#include "sight/space/grid.h"
+
+static tlr_status check_3d_options(tlr_query *query, const tlr_3d_options *options) {
+    tlr_error *error = &query->error;
+    if ((uint32_t)options->method > TLR_3D_STEPPED) {
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "%d is no method of sight in three dimensions",
+                         (int)options->method);
+    }
+    if (options->range < 0) {
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "the range is negative: %ld",
+                         (long)options->range);
+    }
+    if (options->ignore > (TLR_IGNORE_GROUND | TLR_IGNORE_WALLS | TLR_IGNORE_FEATURES)) {
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "`ignore` is %#lx, which is not TLR_IGNORE_*",
+                         (unsigned long)options->ignore);
+    }
+    if (options->method == TLR_3D_STEPPED && !tlri_is_square_grid(query->world->surface)) {
+        return TLRI_FAIL(
+            error, TLR_ERROR_UNSUPPORTED,
+            "the stepped method needs flat squares in straight rows; use the exact one");
+    }
+    return TLR_OK;
+}
+
+TLRI_INLINE tlr_status read_3d_options(tlr_query *query, const tlr_3d_options *given,
+                                       tlr_3d_options *options) {
+    if (given && given->struct_size == sizeof *given) {
+        *options = *given;
+    } else {
+        *options = (tlr_3d_options)TLR_3D_OPTIONS;
+        tlr_status status = tlri_read_options(options, given, &query->error);
+        if (status < 0) return status;
+    }
+    return check_3d_options(query, options);
+}
+
+/* Among equals it takes the first in the order of spans, so past edits play no part. */
+static tlr_span highest_span(const tlri_spans *spans, uint32_t piece) {
+    tlr_span highest = {.cell = TLR_NO_CELL, .z = INT32_MIN};
+    while (piece) {
+        const tlri_item_piece *kept = tlri_item_piece_at(spans, piece);
+        tlr_span span = tlri_span_of(spans, kept->cell, kept->node);
+        int32_t top = span.z + span.height, best = highest.z + highest.height;
+        if (top > best || (top == best && tlri_compare_spans(&span, &highest) < 0)) highest = span;
+        piece = kept->next;
+    }
+    return highest;
+}
+
+/* Looks up its item, and says whether that has spans outside the party's cell. */
+static tlr_status find_party(tlr_query *query, tlr_party *party, const char *role, bool *is_wide) {
+    const tlr_world *world = query->world;
+    bool has_item = party->item != TLR_NO_ITEM && party->item <= TLR_MAX_ITEM;
+    uint32_t piece = tlri_newest_piece(world, party->item);
+    if (has_item && party->cell == TLR_NO_CELL) {
+        if (!piece) {
+            return TLRI_FAIL(&query->error, TLR_ERROR_STALE, "%s is item %lu, and there is none",
+                             role, (unsigned long)party->item);
+        }
+        *party = highest_span(world->spans, piece);
+    }
+    if (piece) {
+        const tlri_item_piece *kept = tlri_item_piece_at(world->spans, piece);
+        *is_wide |= kept->next || kept->cell != party->cell;
+    }
+    return tlri_check_span(world, party, role, &query->error);
+}
+
+/* Whether it is valid as it stands, and has no item to look up. */
+TLRI_INLINE bool is_plain_party(const tlr_world *world, const tlr_party *party) {
+    int64_t top = (int64_t)party->z + party->height;
+    return (party->cell < world->cell_count) & (party->height >= 0) &
+           (party->z >= -TLR_MAX_ELEVATION) & (top <= TLR_MAX_ELEVATION) &
+           ((party->flags >> TLRI_SPAN_FLAG_BITS | party->item) == 0);
+}
+
+TLRI_INLINE tlr_status find_pair(tlr_query *query, tlr_party_pair *pair, bool *is_wide) {
+    *is_wide = false;
+    if (is_plain_party(query->world, &pair->from) && is_plain_party(query->world, &pair->to)) {
+        return TLR_OK;
+    }
+    tlr_status status = find_party(query, &pair->from, "the viewer", is_wide);
+    return status < 0 ? status : find_party(query, &pair->to, "the target", is_wide);
+}
+
+TLRI_INLINE tlri_eye eye_of(const tlr_party *party, tlr_3d_method method) {
+    int32_t top = method == TLR_3D_STEPPED ? party->height : TLRI_MAX(party->height - 1, 0);
+    int32_t z = party->z + (party->flags & TLR_SPAN_CHARACTER ? top : party->height / 2);
+    tlri_range own = {z, z};
+    if (method == TLR_3D_STEPPED) own = (tlri_range){party->z, party->z + party->height};
+    return (tlri_eye){party->cell, z, own, party->item};
+}
+
+TLRI_INLINE tlri_gaze gaze_of(const tlr_world *world, const tlr_party_pair *pair, bool is_wide,
+                              const tlr_3d_options *options) {
+    return (tlri_gaze){world,
+                       options->ignore,
+                       options->see_through || (pair->from.flags & TLR_SPAN_SEES_THROUGH),
+                       is_wide,
+                       eye_of(&pair->from, options->method),
+                       eye_of(&pair->to, options->method)};
+}
+
+static tlr_status judge_anywhere(tlr_query *query, const tlri_gaze *gaze,
+                                 const tlr_3d_options *options, tlri_course *course) {
+    tlr_status status = tlri_within_range(query, gaze->from.cell, gaze->to.cell, options->range);
+    if (status == TLR_HIDDEN && course) course->solid.obstacle = TLR_OBSTACLE_RANGE;
+    if (status != TLR_VISIBLE) return status;
+    return options->method == TLR_3D_STEPPED ? tlri_stepped_3d(query, gaze, course)
+                                             : tlri_exact_3d(query, gaze, course);
+}
+
+/* TLR_OK where the general kernel must decide. */
+TLRI_INLINE tlr_status judge_on_grid(const tlri_gaze *gaze, const tlr_3d_options *options) {
+    const tlr_surface *surface = gaze->world->surface;
+    if (!tlri_is_square_grid(surface)) return TLR_OK;
+    tlr_coords from = tlri_coords(surface, gaze->from.cell),
+               to = tlri_coords(surface, gaze->to.cell);
+    tlri_offset way = {to.x - from.x, to.y - from.y};
+    int32_t across = TLRI_ABS(way.x), along = TLRI_ABS(way.y);
+    if (surface->info.wraps_x && across >= surface->info.width - across) return TLR_OK;
+    if (surface->info.wraps_y && along >= surface->info.height - along) return TLR_OK;
+    if (from.level != to.level || TLRI_MAX(across, along) > options->range) return TLR_HIDDEN;
+    if (gaze->sees_through) return TLR_VISIBLE;
+    if (TLRI_MAX(across, along) > TLRI_GRID_REACH) return TLR_OK;
+    return options->method == TLR_3D_STEPPED ? tlri_grid_stepped(gaze, way)
+                                             : tlri_grid_exact(gaze, way);
+}
+
+TLRI_INLINE tlr_status judge_gaze(tlr_query *query, const tlri_gaze *gaze,
+                                  const tlr_3d_options *options) {
+    tlr_status status = judge_on_grid(gaze, options);
+    return status == TLR_OK ? judge_anywhere(query, gaze, options, NULL) : status;
+}
+
+typedef struct account_3d {
+    tlri_course course;
+    tlr_sight sight;
+    tlr_3d_sight shown;
+} account_3d;
+
+static void release_account(void *memory, const tlr_allocator *allocator) {
+    account_3d *account = memory;
+    tlri_free(allocator, account->course.cells.items);
+    tlri_free(allocator, account->course.passages.items);
+}
+
+static tlr_status explain_gaze(tlr_query *query, const tlri_gaze *gaze, tlr_party_pair pair,
+                               const tlr_3d_options *options, const tlr_3d_sight **why) {
+    static const tlri_scratch_kind kind = {sizeof(account_3d), release_account};
+    account_3d *account = tlri_query_scratch(query, &kind);
+    if (!account) return TLRI_OUT_OF_MEMORY(&query->error);
+    tlri_course *course = &account->course;
+    tlri_solid solid = {TLR_OBSTACLE_NO_RAY, TLR_NO_CELL, TLR_NO_CELL, 0, 0, {.cell = TLR_NO_CELL}};
+    course->cells.count = course->passages.count = course->reached = 0;
+    course->solid = solid;
+    tlr_status status = judge_anywhere(query, gaze, options, course);
+    if (status < 0) return status;
+
+    solid.obstacle = TLR_OBSTACLE_NONE;
+    if (status == TLR_HIDDEN) solid = course->solid;
+    account->sight = (tlr_sight){.visible = status == TLR_VISIBLE,
+                                 .obstacle = solid.obstacle,
+                                 .blocker = solid.cell,
+                                 .beside = solid.beside,
+                                 .slot = solid.slot,
+                                 .cells = course->cells.items,
+                                 .count = course->cells.count,
+                                 .reached = course->reached};
+    account->shown = (tlr_3d_sight){&account->sight, course->passages.items,
+                                    pair.from,       pair.to,
+                                    gaze->from.z,    gaze->to.z,
+                                    solid.z,         solid.span};
+    *why = &account->shown;
+    return status;
+}
+
+tlr_status tlr_sight_3d(tlr_query *query, const tlr_party *from, const tlr_party *to,
+                        const tlr_3d_options *options, const tlr_3d_sight **why) {
+    if (why) *why = NULL;
+    if (!query) return TLR_ERROR_ARGUMENT;
+    if (!from || !to) {
+        return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "the viewer or the target is NULL");
+    }
+    tlr_3d_options read;
+    tlr_party_pair pair = {*from, *to};
+    bool is_wide = false;
+    tlr_status status = read_3d_options(query, options, &read);
+    if (status == TLR_OK) status = find_pair(query, &pair, &is_wide);
+    if (status < 0) return status;
+    tlri_gaze gaze = gaze_of(query->world, &pair, is_wide, &read);
+    return why ? explain_gaze(query, &gaze, pair, &read, why) : judge_gaze(query, &gaze, &read);
+}
+
+/* Puts the pair's number before the cause. */
+static tlr_status blame_pair(tlr_query *query, tlr_status status, size_t index) {
+    tlr_error cause = query->error;
+    return TLRI_FAIL(&query->error, status, "pair %lu: %.400s", (unsigned long)index,
+                     cause.message);
+}
+
+typedef TLRI_ARRAY(bool) answer_array;
+
+static void release_answers(void *memory, const tlr_allocator *allocator) {
+    tlri_free(allocator, ((answer_array *)memory)->items);
+}
+
+tlr_status tlr_sights_3d(tlr_query *query, const tlr_party_pair *pairs, size_t count,
+                         const tlr_3d_options *options, bool *visible) {
+    static const tlri_scratch_kind kind = {sizeof(answer_array), release_answers};
+    if (!query) return TLR_ERROR_ARGUMENT;
+    if (count && (!pairs || !visible)) {
+        return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "the pairs or the answers are NULL");
+    }
+    tlr_3d_options read;
+    tlr_status status = read_3d_options(query, options, &read);
+    if (status < 0 || count == 0) return status;
+    answer_array *answers = tlri_query_scratch(query, &kind);
+    if (!answers || !TLRI_RESERVE(&query->allocator, answers, count)) {
+        return TLRI_OUT_OF_MEMORY(&query->error);
+    }
+    for (size_t i = 0; i < count; i++) {
+        tlr_party_pair pair = pairs[i];
+        bool is_wide;
+        status = find_pair(query, &pair, &is_wide);
+        if (status < 0) return blame_pair(query, status, i);
+        tlri_gaze gaze = gaze_of(query->world, &pair, is_wide, &read);
+        status = judge_gaze(query, &gaze, &read);
+        if (status < 0) return status;
+        answers->items[i] = status == TLR_VISIBLE;
+    }
+    memcpy(visible, answers->items, count * sizeof *visible);
+    return TLR_OK;
+}

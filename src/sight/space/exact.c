@@ -1,0 +1,152 @@
+/*
+ * The exact method on any surface. Seen from above, the segment is the two nudged rays, which part
+ * at a corner or along an edge and meet again. Each time it may go by either. Where it crosses from
+ * one z to the next just as it crosses from cell to cell, it may do either first. It is clear if
+ * some such chain of voxels, each sharing a face with the last, is free.
+ */
+#include "sight/fractions.h"
+#include "sight/space/space.h"
+
+/* The voxels just before and just after a point of the segment, and whether each can be reached. */
+typedef struct ray_front {
+    int32_t before, after;
+    bool has_before, has_after;
+    tlri_solid solid; /* the last that was met */
+} ray_front;
+
+static bool is_alive(const ray_front *front) {
+    return front->has_before || front->has_after;
+}
+
+/* Counts in halves, since the segment starts half way up a voxel. */
+static void move_front(const tlri_gaze *gaze, tlri_fraction share, ray_front *front) {
+    int64_t rise = (int64_t)gaze->to.z - gaze->from.z, halves = 2 * TLRI_ABS(rise);
+    int32_t before = (int32_t)(-tlri_share_of(-halves, share) / 2);
+    int32_t after = (int32_t)((tlri_share_of(halves, share) + 1) / 2);
+    front->before = gaze->from.z + (rise < 0 ? -before : before);
+    front->after = gaze->from.z + (rise < 0 ? -after : after);
+}
+
+static bool is_free(const tlri_gaze *gaze, tlr_cell cell, int32_t first, int32_t last,
+                    ray_front *front) {
+    return !tlri_find_solid(gaze, cell, (tlr_passage){first, last}, &front->solid);
+}
+
+/* Takes the front through one cell of a ray, and returns the voxels whose inside it crosses. */
+static tlr_passage cross_cell(const tlri_gaze *gaze, const tlri_ray *ray, size_t index,
+                              ray_front *front) {
+    tlr_cell cell = ray->cells[index].cell;
+    tlr_passage passage = {front->after, front->after};
+    bool by_before = front->has_before && is_free(gaze, cell, front->before, front->before, front);
+    bool enters = by_before || front->has_after;
+    if (ray->cells[index].flags & TLRI_RAY_TOUCHED) {
+        front->has_before = by_before;
+    } else {
+        move_front(gaze, ray->fractions[index + 1], front);
+        passage.leave = front->before;
+        enters = enters && is_free(gaze, cell, passage.enter, passage.leave, front);
+        front->has_before = enters;
+    }
+    front->has_after = enters && is_free(gaze, cell, front->after, front->after, front);
+    return passage;
+}
+
+static void cross_edge(const tlri_gaze *gaze, tlri_ray_cell from, ray_front *front) {
+    if (is_alive(front) &&
+        tlri_find_edge_wall(gaze, from.cell, from.exit, front->after, &front->solid)) {
+        front->has_before = front->has_after = false;
+    }
+}
+
+typedef struct exact_walk {
+    const tlri_gaze *gaze;
+    const tlr_allocator *allocator;
+    bool failed;
+} exact_walk;
+
+static void take_cell(exact_walk *walk, const tlri_ray *ray, size_t index, ray_front *front,
+                      tlri_course *course) {
+    tlr_passage passage = cross_cell(walk->gaze, ray, index, front);
+    if (ray->cells[index].flags & TLRI_RAY_TOUCHED) return;
+    if (!tlri_course_add(course, walk->allocator, ray->cells[index].cell, passage,
+                         is_alive(front))) {
+        walk->failed = true;
+    }
+}
+
+/* From the shared cell `from` to the threshold of the next shared one. */
+static ray_front take_detour(exact_walk *walk, const tlri_ray *ray, size_t from, size_t to,
+                             ray_front front, tlri_course *course) {
+    for (size_t i = from; i < to; i++) {
+        if (i > from) take_cell(walk, ray, i, &front, course);
+        cross_edge(walk->gaze, ray->cells[i], &front);
+    }
+    return front;
+}
+
+/* Moves both indices on to the next cell that the two rays share. The last cell is such a one. */
+static void find_reunion(const tlri_ray *rays, size_t at[2]) {
+    for (at[0]++, at[1]++;;) {
+        int order = tlri_compare_fractions(rays[0].fractions[at[0]], rays[1].fractions[at[1]]);
+        if (order == 0 && rays[0].cells[at[0]].cell == rays[1].cells[at[1]].cell) return;
+        if (order == 0) {
+            order =
+                tlri_compare_fractions(rays[0].fractions[at[0] + 1], rays[1].fractions[at[1] + 1]);
+        }
+        bool second_moves = at[0] + 1 == rays[0].count || (order > 0 && at[1] + 1 < rays[1].count);
+        if (second_moves && at[1] + 1 == rays[1].count) return;
+        at[second_moves]++;
+    }
+}
+
+static ray_front take_either_detour(exact_walk *walk, const tlri_ray *rays, size_t at[2],
+                                    ray_front front, tlri_course *course) {
+    size_t from[2] = {at[0], at[1]};
+    find_reunion(rays, at);
+    ray_front sides[2];
+    for (int side = 0; side < 2; side++) {
+        sides[side] = take_detour(walk, &rays[side], from[side], at[side], front, NULL);
+    }
+    int best = sides[1].has_after > sides[0].has_after || is_alive(&sides[1]) > is_alive(&sides[0]);
+    if (course) (void)take_detour(walk, &rays[best], from[best], at[best], front, course);
+
+    ray_front merged = sides[best];
+    const tlri_solid *other = &sides[1 - best].solid;
+    merged.has_before |= sides[1 - best].has_before;
+    if (is_alive(&front) && !is_alive(&merged) && merged.solid.beside == TLR_NO_CELL &&
+        other->cell != merged.solid.cell) {
+        merged.solid.beside = other->cell;
+    }
+    return merged;
+}
+
+static bool follow_way(exact_walk *walk, const tlri_ray_pair *way, tlri_course *course) {
+    const tlri_ray *ray = &way->rays[0];
+    ray_front front = {walk->gaze->from.z, walk->gaze->from.z, false, true, {0}};
+    size_t at[2] = {0, 0};
+    take_cell(walk, ray, 0, &front, course);
+    while (at[0] + 1 < ray->count && (course || is_alive(&front))) {
+        if (way->count == 2) {
+            front = take_either_detour(walk, way->rays, at, front, course);
+        } else {
+            cross_edge(walk->gaze, ray->cells[at[0]++], &front);
+        }
+        take_cell(walk, ray, at[0], &front, course);
+    }
+    if (course && !is_alive(&front)) course->solid = front.solid;
+    return is_alive(&front);
+}
+
+tlr_status tlri_exact_3d(tlr_query *query, const tlri_gaze *gaze, tlri_course *course) {
+    tlri_rays rays;
+    tlr_status status = tlri_find_rays(query, gaze->from.cell, gaze->to.cell, true, &rays);
+    if (status < 0) return status;
+    exact_walk walk = {gaze, &query->allocator, false};
+    bool visible = false;
+    for (size_t i = 0; i < rays.count && !visible; i++) {
+        if (course) course->cells.count = course->passages.count = course->reached = 0;
+        visible = follow_way(&walk, &rays.ways[i], course);
+    }
+    if (walk.failed) return TLRI_OUT_OF_MEMORY(&query->error);
+    return visible ? TLR_VISIBLE : TLR_HIDDEN;
+}

@@ -1,0 +1,217 @@
+#include "sight/space/grid.h"
+
+#include "world/features.h"
+
+/*
+ * Positions have 32 bits of fraction. Within TLRI_GRID_REACH their error stays below half of HAIR,
+ * and one that is not whole misses a whole number by at least four times HAIR.
+ */
+#define FIXED_ONE (INT64_C(1) << 32)
+#define HAIR (INT64_C(1) << 20)
+
+static int32_t whole_part(int64_t fixed) {
+    return (int32_t)(fixed >> 32);
+}
+
+/* What a world holds, so that each loop is compiled to read no more than that. */
+typedef enum grid_content { ONLY_SPANS, SPANS_AND_GROUND, ANYTHING } grid_content;
+
+typedef struct grid_layers {
+    const tlr_world *world;
+    const uint16_t *column_of;
+    const tlri_pool *regions;
+    const int32_t *ground;
+} grid_layers;
+
+TLRI_INLINE grid_content read_layers(const tlri_gaze *gaze, grid_layers *layers) {
+    const tlr_world *world = gaze->world;
+    *layers = (grid_layers){world, NULL, NULL, world->elevation.cells};
+    if (!world->spans) return ANYTHING;
+    layers->column_of = world->spans->column_of;
+    layers->regions = world->spans->regions;
+    bool has_walls = world->walls[TLRI_SIGHT].count || world->edges[TLRI_SIGHT].count;
+    if (has_walls && !(gaze->ignore & TLR_IGNORE_WALLS)) return ANYTHING;
+    if (tlri_feature_count(world) && !(gaze->ignore & TLR_IGNORE_FEATURES)) return ANYTHING;
+    if (gaze->ignore & TLR_IGNORE_GROUND) return ONLY_SPANS;
+    if (world->elevation.count) return SPANS_AND_GROUND;
+    return (gaze->from.z | gaze->to.z) < 0 ? ANYTHING : ONLY_SPANS;
+}
+
+TLRI_INLINE const tlri_column *column_in(const grid_layers *layers, tlr_cell cell) {
+    const tlri_column *columns = layers->regions[cell >> TLRI_REGION_SHIFT].records;
+    return &columns[layers->column_of[cell]];
+}
+
+/* How many voxels from `z` up are surely free of spans. */
+TLRI_INLINE int32_t free_run(const tlri_column *column, int32_t z) {
+    return tlri_lowest_bit(tlri_column_bits(column, z) | UINT64_C(1) << TLRI_COLUMN_RUN);
+}
+
+TLRI_INLINE bool has_edge_wall(const tlr_world *world, tlr_cell cell) {
+    return world->edges[TLRI_SIGHT].count && ((const uint8_t *)world->edges[TLRI_SIGHT].bits)[cell];
+}
+
+/* False only if nothing is solid from `low` to `high`, and no edge of the cell has a wall. */
+TLRI_INLINE bool may_block(const grid_layers *layers, grid_content content, tlr_cell cell,
+                           int32_t low, int32_t high) {
+    if (content == ANYTHING) {
+        const tlr_world *world = layers->world;
+        return low < tlri_elevation(world, cell) || tlri_blocked(world, TLRI_SIGHT, cell) ||
+               has_edge_wall(world, cell) || tlri_first_feature(world, cell) ||
+               (world->spans && free_run(column_in(layers, cell), low) <= high - low);
+    }
+    const tlri_column *column = column_in(layers, cell);
+    if (content == SPANS_AND_GROUND && TLRI_UNLIKELY(low < layers->ground[cell])) return true;
+    return TLRI_UNLIKELY(free_run(column, low) <= high - low);
+}
+
+/* Most often the bits settle it: they are exact within the column's window, but name no owner. */
+TLRI_INLINE bool does_block(const tlri_gaze *gaze, const grid_layers *layers, grid_content content,
+                            tlr_cell cell, int32_t low, int32_t high) {
+    if (content != ANYTHING && cell != gaze->from.cell && cell != gaze->to.cell) {
+        if (content == SPANS_AND_GROUND && low < layers->ground[cell]) return true;
+        const tlri_column *column = column_in(layers, cell);
+        int32_t run = free_run(column, low);
+        if (run > high - low) return false;
+        bool is_exact = (uint32_t)(low + run - column->window) < TLRI_COLUMN_BITS;
+        if (is_exact && run < TLRI_COLUMN_RUN && !gaze->has_wide_party) return true;
+    }
+    tlri_solid solid;
+    return tlri_find_solid(gaze, cell, (tlr_passage){low, high}, &solid);
+}
+
+/* ---- Exact ---- */
+
+/* The rising segment, with time counted so that it crosses from cell to cell at whole times. */
+typedef struct grid_segment {
+    tlr_cell first, last;
+    int32_t step_x, step_y;     /* from cell number to cell number */
+    int32_t period_x, period_y; /* the time between crossings */
+    int32_t next_x, next_y, end;
+    int64_t base, slope; /* z at a time, a hair too high */
+} grid_segment;
+
+TLRI_INLINE grid_segment lay_segment(const tlri_gaze *gaze, tlri_offset way) {
+    int32_t rise = gaze->to.z - gaze->from.z, sign = rise >> 31 | 1;
+    int32_t across = TLRI_ABS(way.x), along = TLRI_ABS(way.y);
+    int32_t half_x = TLRI_MAX(along, 1), half_y = TLRI_MAX(across, 1), end = 2 * half_x * half_y;
+    tlr_cell swap = (gaze->from.cell ^ gaze->to.cell) & (tlr_cell)(rise >> 31);
+    return (grid_segment){gaze->from.cell ^ swap,
+                          gaze->to.cell ^ swap,
+                          (way.x >> 31 | 1) * sign,
+                          (way.y >> 31 | 1) * sign * gaze->world->surface->info.width,
+                          2 * half_x,
+                          2 * half_y,
+                          half_x + (across ? 0 : end),
+                          half_y + (along ? 0 : end),
+                          end,
+                          TLRI_MIN(gaze->from.z, gaze->to.z) * FIXED_ONE + FIXED_ONE / 2 + HAIR,
+                          (int64_t)((uint64_t)(rise * sign) * FIXED_ONE / (uint32_t)end)};
+}
+
+/* The voxels just before and just after a time. They differ where the segment crosses a whole z. */
+TLRI_INLINE tlri_range voxels_at(const grid_segment *segment, int32_t time) {
+    int64_t z = segment->base + time * segment->slope;
+    return (tlri_range){whole_part(z - 2 * HAIR), whole_part(z)};
+}
+
+/* The segment may graze one solid at a time. Two at once may shut it out, which is left open here.
+ */
+typedef struct grid_doubts {
+    int32_t grazed_at;
+    bool is_unsure;
+} grid_doubts;
+
+TLRI_INLINE bool stops_segment(const tlri_gaze *gaze, const grid_layers *layers,
+                               grid_content content, const grid_segment *segment, tlr_cell cell,
+                               tlri_range times, grid_doubts *doubts) {
+    tlri_range enter = voxels_at(segment, times.least), leave = voxels_at(segment, times.most);
+    if (times.least == times.most) {
+        tlr_cell beside = cell - (tlr_cell)segment->step_x + (tlr_cell)segment->step_y;
+        doubts->is_unsure |= may_block(layers, content, beside, enter.least, enter.most);
+        return false;
+    }
+    if (does_block(gaze, layers, content, cell, enter.most, leave.least)) return true;
+    doubts->is_unsure |= enter.least != enter.most && doubts->grazed_at == times.least;
+    doubts->is_unsure |= content == ANYTHING && has_edge_wall(layers->world, cell);
+    doubts->grazed_at = times.most;
+    return false;
+}
+
+/* Through a corner it steps along x first, so it spends no time in that side cell. */
+TLRI_INLINE tlr_status walk_segment(const tlri_gaze *gaze, const grid_layers *layers,
+                                    grid_content content, tlri_offset way) {
+    grid_segment segment = lay_segment(gaze, way);
+    grid_doubts doubts = {-1, false};
+    tlr_cell cell = segment.first;
+    int32_t entered = 0, low = whole_part(segment.base);
+    for (;;) {
+        int32_t time = TLRI_MIN(TLRI_MIN(segment.next_x, segment.next_y), segment.end);
+        tlri_range voxels = voxels_at(&segment, time);
+        if (may_block(layers, content, cell, low, voxels.most) &&
+            stops_segment(gaze, layers, content, &segment, cell, (tlri_range){entered, time},
+                          &doubts)) {
+            return TLR_HIDDEN;
+        }
+        if (cell == segment.last) return doubts.is_unsure ? TLR_OK : TLR_VISIBLE;
+        int32_t along = (segment.next_y - segment.next_x) >> 31;
+        cell += (tlr_cell)(segment.step_x + ((segment.step_y - segment.step_x) & along));
+        segment.next_x += segment.period_x & ~along;
+        segment.next_y += segment.period_y & along;
+        entered = time;
+        low = voxels.least;
+    }
+}
+
+tlr_status tlri_grid_exact(const tlri_gaze *gaze, tlri_offset way) {
+    grid_layers layers;
+    switch (read_layers(gaze, &layers)) {
+    case ONLY_SPANS: return walk_segment(gaze, &layers, ONLY_SPANS, way);
+    case SPANS_AND_GROUND: return walk_segment(gaze, &layers, SPANS_AND_GROUND, way);
+    default: return walk_segment(gaze, &layers, ANYTHING, way);
+    }
+}
+
+/* ---- Stepped ---- */
+
+typedef struct grid_axis {
+    int64_t at, pace;
+} grid_axis;
+
+/* `lean` tips each half onwards or back. */
+TLRI_INLINE grid_axis lay_axis(int32_t start, int32_t delta, int64_t share, int64_t lean) {
+    return (grid_axis){start * FIXED_ONE + FIXED_ONE / 2 + (delta >> 31 | 1) * lean, delta * share};
+}
+
+TLRI_INLINE tlr_status walk_steps(const tlri_gaze *gaze, const grid_layers *layers,
+                                  grid_content content, tlri_offset way) {
+    int32_t rise = gaze->to.z - gaze->from.z, width = gaze->world->surface->info.width;
+    int32_t steps = TLRI_MAX(TLRI_MAX(TLRI_ABS(way.x), TLRI_ABS(way.y)), TLRI_ABS(rise));
+    if (steps > TLRI_GRID_REACH || steps == 0) return TLR_OK;
+    int64_t share = UINT32_MAX / (uint32_t)steps;
+    int64_t lean = HAIR - 2 * HAIR * tlri_steps_backwards(way.x, way.y, rise);
+    grid_axis x = lay_axis(0, way.x, share, lean), y = lay_axis(0, way.y, share, lean);
+    grid_axis z = lay_axis(gaze->from.z, rise, share, lean);
+
+    tlr_cell start = gaze->from.cell;
+    if (content == ANYTHING && has_edge_wall(layers->world, start)) return TLR_OK;
+    while (--steps) {
+        x.at += x.pace, y.at += y.pace, z.at += z.pace;
+        tlr_cell cell = start + (tlr_cell)(whole_part(y.at) * width + whole_part(x.at));
+        int32_t height = whole_part(z.at);
+        if (!may_block(layers, content, cell, height, height)) continue;
+        if (does_block(gaze, layers, content, cell, height, height)) return TLR_HIDDEN;
+        if (content == ANYTHING && has_edge_wall(layers->world, cell)) return TLR_OK;
+    }
+    return content == ANYTHING && has_edge_wall(layers->world, gaze->to.cell) ? TLR_OK
+                                                                              : TLR_VISIBLE;
+}
+
+tlr_status tlri_grid_stepped(const tlri_gaze *gaze, tlri_offset way) {
+    grid_layers layers;
+    switch (read_layers(gaze, &layers)) {
+    case ONLY_SPANS: return walk_steps(gaze, &layers, ONLY_SPANS, way);
+    case SPANS_AND_GROUND: return walk_steps(gaze, &layers, SPANS_AND_GROUND, way);
+    default: return walk_steps(gaze, &layers, ANYTHING, way);
+    }
+}

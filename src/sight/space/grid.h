@@ -1,0 +1,18 @@
+/*
+ * Both methods on a square grid, where only the answer is wanted. They walk with no branch but one,
+ * which asks whether a column's bits show anything near the ray. Each gives TLR_VISIBLE,
+ * TLR_HIDDEN, or TLR_OK for the rare ray that it leaves to the general kernel.
+ */
+#ifndef TLRI_SPACE_GRID_H
+#define TLRI_SPACE_GRID_H
+
+#include "sight/space/space.h"
+
+/* Along any axis for `stepped`, and along x and y for `exact`. The fixed point is exact so far. */
+enum { TLRI_GRID_REACH = 512 };
+
+/* `way` leads from the viewer to the target without crossing a seam. */
+tlr_status tlri_grid_exact(const tlri_gaze *gaze, tlri_offset way);
+tlr_status tlri_grid_stepped(const tlri_gaze *gaze, tlri_offset way);
+
+#endif

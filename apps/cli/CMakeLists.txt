@@ -19,3 +19,17 @@ target_link_libraries(tilelore-cli PRIVATE ${libraries} PkgConfig::jansson m)
 if(TILELORE_INSTALL)
   install(TARGETS tilelore-cli)
 endif()
+
+# The program prints its own manual page and completion, so neither can go stale.
+if(NOT CMAKE_CROSSCOMPILING)
+  add_custom_command(OUTPUT tilelore.1 tilelore.bash
+    COMMAND tilelore-cli --manual > tilelore.1
+    COMMAND tilelore-cli --completion > tilelore.bash
+    DEPENDS tilelore-cli)
+  add_custom_target(tilelore-manual ALL DEPENDS tilelore.1 tilelore.bash)
+  if(TILELORE_INSTALL)
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/tilelore.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/tilelore.bash RENAME tilelore
+      DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+  endif()
+endif()

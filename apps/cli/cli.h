@@ -132,6 +132,14 @@ typedef struct cli_cell_name {
 
 cli_cell_name cli_name(const cli_call *call, tlr_cell cell);
 
+/* A terrain's name in the legend, or else its number. */
+typedef struct cli_terrain_name {
+    char text[TLR_MAX_NAME + 1];
+} cli_terrain_name;
+
+cli_terrain_name cli_terrain(const cli_call *call, uint32_t terrain);
+bool cli_has_terrain(const cli_call *call);
+
 /* Takes over `value`. */
 void cli_put(cli_call *call, const char *key, json_t *value);
 void cli_put_boolean(cli_call *call, const char *key, bool value);

@@ -63,6 +63,11 @@ void cli_sort_words(cli_call *call, char **words, size_t count);
 
 void cli_print_overview(FILE *file);
 void cli_print_help(const cli_verb *verb);
+void cli_print_manual(void);
+void cli_print_completion(void);
+
+extern const char *const cli_shape_names[]; /* for each tlr_shape */
+extern const char cli_shapes_help[];
 
 /* The room on the terminal, or a fixed room if standard output is none. */
 tlr_print_options cli_terminal(void);

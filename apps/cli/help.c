@@ -34,7 +34,11 @@ static void print_flags(FILE *file, const cli_flag *flag) {
     }
 }
 
-static const char shapes_help[] =
+const char *const cli_shape_names[] = {"rectangle", "cylinder", "cylinder-y", "bicylinder",
+                                       "block",     "sphere",   "donut",      "mobius",
+                                       "klein",     "custom"};
+
+const char cli_shapes_help[] =
     "or a shape, each of which also takes pattern=square|hex|triangle:\n"
     "  rectangle:width=W,height=H   and likewise cylinder, cylinder-y, bicylinder;\n"
     "                               with levels=N, layout=odd-q|even-q|odd-r|even-r\n"
@@ -60,9 +64,11 @@ void cli_print_overview(FILE *file) {
     const tlr_format *format;
     for (size_t index = 0; (format = tlr_format_at(index)); index++)
         (void)fprintf(file, " %s", format->extension);
-    (void)fprintf(file, "\n%s\nFlags of every verb:\n", shapes_help);
+    (void)fprintf(file, "\n%s\nFlags of every verb:\n", cli_shapes_help);
     print_flags(file, cli_common_flags);
-    (void)fputs("\nExit status: 0 answered, 1 bad or unreadable input, 2 a wrong call.\n", file);
+    (void)fputs("\nExit status: 0 answered, 1 bad or unreadable input, 2 a wrong call.\n"
+                "Alone, --version, --manual and --completion print what they say.\n",
+                file);
 }
 
 void cli_print_help(const cli_verb *verb) {

@@ -17,6 +17,10 @@ static int run_command(char **words, size_t count) {
         printf("tilelore %s\n", tlr_version());
         return CLI_ANSWERED;
     }
+    if (is_either(words[0], "--manual", "--completion")) {
+        (strcmp(words[0], "--manual") == 0 ? cli_print_manual : cli_print_completion)();
+        return CLI_ANSWERED;
+    }
     if (is_either(words[0], "--help", "-h") || strcmp(words[0], "help") == 0) {
         if (count == 1) {
             cli_print_overview(stdout);

@@ -1,6 +1,9 @@
 /* Painting what a world has besides the colours of its cells. */
 #include <math.h>
 
+#include <tilelore/world_features.h>
+#include <tilelore/world_spans.h>
+
 #include "draw/stage.h"
 
 typedef struct painting {
@@ -14,6 +17,10 @@ typedef struct painting {
 
 static tlr_cell across(const painting *job, uint32_t slot) {
     return tlr_surface_step(job->surface, job->cell, slot).cell;
+}
+
+static tlri_colour shaded(const painting *job, tlri_colour colour) {
+    return tlri_shaded(job->stage->palette, job->cell, colour);
 }
 
 static void trace_edge(const painting *job, uint32_t slot) {
@@ -37,23 +44,76 @@ static void paint_contours(const painting *job) {
     }
 }
 
-/* A river runs to the middle of each edge with a river beyond it, and to one with water. */
+/*
+ * A river's value is 1 + the slot that it flows out through. Where that is unknown it is negative,
+ * and the river joins all rivers beside it, and one body of water.
+ */
 static void paint_river(const painting *job) {
     tlr_layer rivers = job->stage->palette->rivers;
-    if (!tlr_world_value(job->world, rivers, job->cell)) return;
+    int32_t flow = tlr_world_value(job->world, rivers, job->cell);
+    if (!flow) return;
     const tlri_outline *outline = &job->outline;
-    bool has_mouth = false;
+    bool has_mouth = flow > 0;
     tlri_trace_line(job->pen, outline->centre, outline->centre);
     for (uint32_t slot = 0; slot < outline->count; slot++) {
-        tlr_cell other = across(job, slot);
-        if (other == TLR_NO_CELL) continue;
-        bool is_mouth = !has_mouth && tlri_is_water(job->world, other);
-        if (!is_mouth && !tlr_world_value(job->world, rivers, other)) continue;
+        tlr_step step = tlr_surface_step(job->surface, job->cell, slot);
+        if (step.cell == TLR_NO_CELL) continue;
+        int32_t beyond = tlr_world_value(job->world, rivers, step.cell);
+        bool is_mouth = !has_mouth && tlri_is_water(job->world, step.cell);
         has_mouth |= is_mouth;
+        if (!is_mouth && flow != (int32_t)slot + 1 && beyond != step.back + 1 &&
+            (flow > 0 || beyond >= 0))
+            continue;
         tlr_point a = outline->corners[slot], b = outline->corners[slot + 1];
         tlri_trace_line(job->pen, outline->centre, (tlr_point){(a.x + b.x) / 2, (a.y + b.y) / 2});
     }
-    tlri_stroke(job->pen, TLRI_RIVER, 1, job->stage->step * 0.2);
+    tlri_stroke(job->pen, shaded(job, TLRI_RIVER), 1, job->stage->step * 0.2);
+}
+
+static void paint_coast(const painting *job) {
+    if (!job->stage->palette->has_terrain || !tlri_is_water(job->world, job->cell)) return;
+    for (uint32_t slot = 0; slot < job->outline.count; slot++) {
+        tlr_cell other = across(job, slot);
+        if (other != TLR_NO_CELL && !tlri_is_water(job->world, other)) trace_edge(job, slot);
+    }
+    if (cairo_has_current_point(job->pen))
+        tlri_stroke(job->pen, 0x24466B, 0.55, job->stage->step * 0.08);
+}
+
+/* A building is a block with its height on it, and anything else a clump for each point it adds. */
+static void paint_standing(const painting *job) {
+    tlr_feature feature;
+    if (!tlr_world_features(job->world, job->cell, &feature, 1)) return;
+    tlr_point at = job->outline.centre;
+    double step = job->stage->step;
+    if (feature.solid) {
+        char height[16];
+        (void)snprintf(height, sizeof height, "%d", feature.height);
+        cairo_rectangle(job->pen, at.x - step * 0.28, at.y - step * 0.28, step * 0.56, step * 0.56);
+        tlri_use_colour(job->pen, shaded(job, 0x5E5A6B), 1);
+        cairo_fill(job->pen);
+        tlri_write(job->pen, at, height,
+                   (tlri_lettering){step * 0.34, step * 0.5, 0.5, TLRI_PAGE, false, false});
+        return;
+    }
+    bool is_green = feature.kind == TLR_FEATURE_WOODS || feature.kind == TLR_FEATURE_JUNGLE;
+    int clumps = 2 + (int)fmin(feature.obscurance, 3);
+    for (int clump = 0; clump < clumps; clump++) {
+        double angle = 2 * M_PI * clump / clumps;
+        tlr_point centre = {at.x + step * 0.22 * sin(angle), at.y - step * 0.22 * cos(angle)};
+        tlri_trace_disc(job->pen, centre, step * 0.14);
+    }
+    tlri_use_colour(job->pen, shaded(job, is_green ? 0x2C6136 : 0x7C8088), 0.7);
+    cairo_fill(job->pen);
+}
+
+static void paint_spans(const painting *job) {
+    if (!tlr_world_spans(job->world, job->cell, NULL, 0)) return;
+    double half = job->stage->step * 0.32;
+    tlr_point at = job->outline.centre;
+    cairo_rectangle(job->pen, at.x - half, at.y - half, 2 * half, 2 * half);
+    tlri_use_colour(job->pen, TLRI_WALL, 0.35);
+    cairo_fill(job->pen);
 }
 
 static void paint_edge_walls(const painting *job) {
@@ -85,7 +145,7 @@ static void paint_links(const painting *job) {
 static void paint_special(const painting *job) {
     if (!tlr_world_value(job->world, job->stage->palette->specials, job->cell)) return;
     tlri_trace_disc(job->pen, job->outline.centre, job->stage->step * 0.14);
-    tlri_use_colour(job->pen, 0xFFD54A, 1);
+    tlri_use_colour(job->pen, shaded(job, 0xFFD54A), 1);
     cairo_fill_preserve(job->pen);
     tlri_stroke(job->pen, TLRI_PRINT, 0.6, job->stage->step * 0.04);
 }
@@ -100,14 +160,17 @@ static void paint_start(const painting *job) {
 
 void tlri_paint_features(const tlri_stage *stage, cairo_t *pen, const tlr_cell *cells,
                          size_t count) {
-    static void (*const layers[])(const painting *) = {
-        paint_contours, paint_river, paint_edge_walls, paint_links, paint_special, paint_start};
+    /* In two passes, lest a river or a contour of one cell cover a wall or a badge of the next. */
+    static void (*const passes[2][5])(const painting *) = {
+        {paint_contours, paint_coast, paint_river, paint_standing, paint_spans},
+        {paint_edge_walls, paint_links, paint_special, paint_start}};
     const tlr_picture *picture = stage->palette->picture;
     painting job = {
         .stage = stage, .pen = pen, .world = picture->world, .surface = picture->surface};
-    for (size_t layer = 0; layer < sizeof layers / sizeof layers[0]; layer++)
+    for (int pass = 0; pass < 2; pass++)
         for (size_t index = 0; index < count; index++) {
             job.cell = cells[index];
-            if (stage->outline(stage, job.cell, &job.outline) == TLRI_IN_SIGHT) layers[layer](&job);
+            if (stage->outline(stage, job.cell, &job.outline) != TLRI_IN_SIGHT) continue;
+            for (int part = 0; part < 5 && passes[pass][part]; part++) passes[pass][part](&job);
         }
 }

@@ -5,9 +5,7 @@
 #include "draw/sheet.h"
 #include "draw/stage.h"
 
-/* In pixels for each step. Below the least for outlines, the ground is sampled pixel by pixel. */
-enum { LEAST_FOR_OUTLINES = 4, LEAST_FOR_GRID = 7, CROPPED_STEP = 12, MOST_STEP = 72 };
-enum { MOST_OUTLINES = 150000 };
+enum { CROPPED_STEP = 12, MOST_STEP = 72 }; /* in pixels */
 
 typedef struct flat_stage {
     tlri_stage stage;
@@ -98,7 +96,8 @@ static void flat_segment(const tlri_stage *stage, cairo_t *pen, const tlri_mark 
 }
 
 /* The mean of a few samples, so that thin walls fade and do not vanish. */
-static tlri_colour sample_pixel(const flat_stage *flat, int32_t level, int32_t x, int32_t y) {
+static tlri_colour sample_pixel(const tlri_stage *stage, int32_t level, int32_t x, int32_t y) {
+    const flat_stage *flat = (const flat_stage *)stage;
     const tlri_palette *palette = flat->stage.palette;
     tlri_colour colour = TLRI_PAGE, sample = TLRI_PAGE;
     tlr_cell last = TLR_NO_CELL;
@@ -115,37 +114,12 @@ static tlri_colour sample_pixel(const flat_stage *flat, int32_t level, int32_t x
     return colour;
 }
 
-static tlr_status paint_sampled(const flat_stage *flat, cairo_t *pen, int32_t panel,
-                                tlr_error *error) {
-    cairo_surface_t *image =
-        cairo_image_surface_create(CAIRO_FORMAT_RGB24, flat->panel_width, flat->panel_height);
-    tlr_status status = tlri_check_cairo(cairo_surface_status(image), error);
-    for (int32_t y = 0; status >= 0 && y < flat->panel_height; y++) {
-        uint32_t *row = (uint32_t *)cairo_image_surface_get_data(image) +
-                        (ptrdiff_t)y * (cairo_image_surface_get_stride(image) / 4);
-        for (int32_t x = 0; x < flat->panel_width; x++)
-            row[x] = 0xFF000000 | sample_pixel(flat, flat->sheet.levels[panel], x, y);
-    }
-    cairo_surface_mark_dirty(image);
-    tlr_point corner = panel_corner(flat, panel);
-    cairo_set_source_surface(pen, image, corner.x, corner.y);
-    cairo_paint(pen);
-    cairo_surface_destroy(image);
-    return status;
-}
-
-static void paint_cell(const flat_stage *flat, cairo_t *pen, tlr_cell cell) {
-    const tlr_picture *picture = flat->sheet.picture;
+static void paint_cell(const tlri_stage *stage, cairo_t *pen, tlr_cell cell) {
     tlri_outline outline;
-    if (flat_outline(&flat->stage, cell, &outline) != TLRI_IN_SIGHT) return;
-    tlri_colour colour = tlri_cell_colour(flat->stage.palette, cell);
-    tlri_trace_outline(pen, &outline);
-    tlri_use_colour(pen, colour, 1);
-    cairo_fill_preserve(pen);
-    /* The stroke also closes the hairline that two smoothed edges leave between them. */
-    bool gridded = flat->stage.step >= LEAST_FOR_GRID &&
-                   tlr_world_blocks(picture->world, cell) != TLR_BLOCKS_BOTH;
-    tlri_stroke(pen, gridded ? tlri_mix(colour, TLRI_WALL, 0.1) : colour, 1, 0.8);
+    if (flat_outline(stage, cell, &outline) != TLRI_IN_SIGHT) return;
+    bool is_wall = tlr_world_blocks(stage->palette->picture->world, cell) == TLR_BLOCKS_BOTH;
+    tlri_paint_cell(stage, pen, &outline, tlri_cell_colour(stage->palette, cell),
+                    is_wall ? 0 : 0.12);
 }
 
 static tlr_status paint_outlined(const flat_stage *flat, cairo_t *pen, tlr_error *error) {
@@ -159,7 +133,7 @@ static tlr_status paint_outlined(const flat_stage *flat, cairo_t *pen, tlr_error
             for (int32_t x = sheet->left; x < sheet->left + sheet->columns; x++) {
                 cells[count] =
                     tlr_surface_cell_at(sheet->picture->surface, x, y, sheet->levels[panel]);
-                paint_cell(flat, pen, cells[count++]);
+                paint_cell(&flat->stage, pen, cells[count++]);
             }
     tlri_paint_features(&flat->stage, pen, cells, count);
     free(cells);
@@ -178,11 +152,14 @@ static void write_heading(const flat_stage *flat, cairo_t *pen, int32_t panel) {
 static tlr_status flat_ground(const tlri_stage *stage, cairo_t *pen, tlr_error *error) {
     const flat_stage *flat = (const flat_stage *)stage;
     const tlri_sheet *sheet = &flat->sheet;
-    bool outlined = stage->step >= LEAST_FOR_OUTLINES &&
-                    (int64_t)sheet->columns * sheet->rows * sheet->level_count <= MOST_OUTLINES;
+    bool outlined =
+        stage->step >= TLRI_LEAST_FOR_OUTLINES &&
+        (int64_t)sheet->columns * sheet->rows * sheet->level_count <= TLRI_MOST_OUTLINES;
     tlr_status status = outlined ? paint_outlined(flat, pen, error) : TLR_OK;
     for (int32_t panel = 0; status >= 0 && panel < sheet->level_count; panel++) {
-        if (!outlined) status = paint_sampled(flat, pen, panel, error);
+        tlri_patch patch = {panel_corner(flat, panel), flat->panel_width, flat->panel_height,
+                            sheet->levels[panel]};
+        if (!outlined) status = tlri_paint_pixels(stage, pen, patch, sample_pixel, error);
         if (flat->heading) write_heading(flat, pen, panel);
     }
     return status;
@@ -220,7 +197,7 @@ static void arrange_panels(flat_stage *flat, int32_t size) {
         double step = fmin(MOST_STEP, fmin(width / extent.x, height / extent.y));
         if (step > best * 1.1) best = step, flat->across = across;
     }
-    flat->stage.step = best >= LEAST_FOR_OUTLINES ? floor(best) : best;
+    flat->stage.step = best >= TLRI_LEAST_FOR_OUTLINES ? floor(best) : best;
     flat->panel_width = (int32_t)fmax(1, ceil(extent.x * flat->stage.step - 1e-6));
     flat->panel_height = (int32_t)fmax(1, ceil(extent.y * flat->stage.step - 1e-6));
     flat->stage.width = flat->across * (flat->panel_width + flat->margin) + flat->margin;
@@ -245,7 +222,7 @@ tlr_status tlri_stage_flat(const tlri_palette *palette, int32_t size, bool whole
                          .sheet = tlri_sheet_of(palette->picture),
                          .across = 1};
     arrange_panels(flat, size);
-    if (!whole && flat->stage.step < LEAST_FOR_OUTLINES) {
+    if (!whole && flat->stage.step < TLRI_LEAST_FOR_OUTLINES) {
         double room = (double)size / CROPPED_STEP;
         tlri_crop_to_marks(&flat->sheet, (int32_t)(room / flat->sheet.pitch.x),
                            (int32_t)(room * 0.7 / flat->sheet.pitch.y));

@@ -35,16 +35,10 @@ static page lay_out(const tlri_stage *stage, const char *path, int32_t size) {
 
 static tlr_status paint_page(const page *layout, cairo_t *pen, tlr_error *error) {
     const tlri_stage *stage = layout->stage;
-    tlri_use_colour(pen, TLRI_PAGE, 1);
-    cairo_paint(pen);
-    cairo_set_line_cap(pen, CAIRO_LINE_CAP_ROUND);
-    cairo_set_line_join(pen, CAIRO_LINE_JOIN_ROUND);
-
     double indent = floor((layout->width - stage->width) / 2.0);
     cairo_translate(pen, indent, 0);
-    tlr_status status = stage->paint_ground(stage, pen, error);
+    tlr_status status = tlri_paint_stage(stage, pen, error);
     if (status < 0) return status;
-    tlri_paint_marks(stage, pen);
 
     cairo_translate(pen, -indent, stage->height);
     if (layout->side_view) tlri_paint_side_view(layout->picture, pen, layout->width);
@@ -101,7 +95,7 @@ tlr_status tlr_picture_save(const tlr_picture *picture, const char *path,
     if (status >= 0)
         status = picture->info->flat
                      ? tlri_stage_flat(&palette, chosen.size, chosen.whole, &stage, error)
-                     : TLRI_REFUSE(error, TLR_ERROR_UNSUPPORTED, "only flat worlds are drawn");
+                     : tlri_stage_solid(&palette, chosen.size, &stage, error);
     if (status >= 0) {
         page layout = lay_out(stage, path, chosen.size);
         status = tlri_replace_file(path, write_page, &layout, error);

@@ -3,13 +3,6 @@
 
 #include "draw/stage.h"
 
-void tlri_trace_outline(cairo_t *pen, const tlri_outline *outline) {
-    cairo_new_sub_path(pen);
-    for (uint32_t corner = 0; corner < outline->count; corner++)
-        cairo_line_to(pen, outline->corners[corner].x, outline->corners[corner].y);
-    cairo_close_path(pen);
-}
-
 /* A share of a step, but never too thin to see in an image of this size. */
 static double visible_size(const tlri_stage *stage, double steps, double thousandths) {
     double least = fmax(stage->width, stage->height) * thousandths / 1000;
@@ -58,7 +51,7 @@ static void paint_lines(const tlri_stage *stage, cairo_t *pen) {
     }
 }
 
-void tlri_paint_marks(const tlri_stage *stage, cairo_t *pen) {
+static void paint_marks(const tlri_stage *stage, cairo_t *pen) {
     const tlr_picture *picture = stage->palette->picture;
     paint_lines(stage, pen);
     tlri_lettering style = {
@@ -71,4 +64,15 @@ void tlri_paint_marks(const tlri_stage *stage, cairo_t *pen) {
     TLRI_EACH_MARK(marker, picture, TLRI_MARKER) {
         tlri_paint_badge(stage, pen, marker->cells[0], marker->text, tlri_ink_colour(marker->ink));
     }
+}
+
+tlr_status tlri_paint_stage(const tlri_stage *stage, cairo_t *pen, tlr_error *error) {
+    tlri_use_colour(pen, TLRI_PAGE, 1);
+    cairo_paint(pen);
+    cairo_set_line_cap(pen, CAIRO_LINE_CAP_ROUND);
+    cairo_set_line_join(pen, CAIRO_LINE_JOIN_ROUND);
+    tlr_status status = stage->paint_ground(stage, pen, error);
+    if (status < 0) return status;
+    paint_marks(stage, pen);
+    return tlri_check_cairo(cairo_status(pen), error);
 }

@@ -160,9 +160,12 @@ bool tlri_in_shadow(const tlri_palette *palette, tlr_cell cell) {
     return true;
 }
 
+tlri_colour tlri_shaded(const tlri_palette *palette, tlr_cell cell, tlri_colour colour) {
+    return tlri_in_shadow(palette, cell) ? tlri_mix(colour, SHADOW, 0.55) : colour;
+}
+
 tlri_colour tlri_cell_colour(const tlri_palette *palette, tlr_cell cell) {
-    tlri_colour colour = ground_colour(palette, cell);
-    if (tlri_in_shadow(palette, cell)) colour = tlri_mix(colour, SHADOW, 0.6);
+    tlri_colour colour = tlri_shaded(palette, cell, ground_colour(palette, cell));
     for (const tlri_coat *coat = first_coat(palette, cell); coat->mark && coat->cell == cell;
          coat++)
         colour = tlri_mix(colour, tlri_ink_colour(coat->mark->ink), coat->strength);

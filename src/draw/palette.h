@@ -49,6 +49,9 @@ tlri_colour tlri_cell_colour(const tlri_palette *palette, tlr_cell cell);
 /* Whether a field of view is marked, and the cell is not in it. */
 bool tlri_in_shadow(const tlri_palette *palette, tlr_cell cell);
 
+/* A colour, darkened if the cell is in shadow. */
+tlri_colour tlri_shaded(const tlri_palette *palette, tlr_cell cell, tlri_colour colour);
+
 bool tlri_is_water(const tlr_world *world, tlr_cell cell);
 
 #endif

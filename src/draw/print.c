@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "draw/palette.h"
 #include "draw/sheet.h"
+#include "draw/stage.h"
 
 typedef struct glyph {
     char letter; /* 0 where there is no cell */
@@ -185,6 +185,45 @@ static tlr_status print_flat(const tlri_palette *palette, FILE *file,
     return TLR_OK;
 }
 
+/* Two pixels a character. The terminal's own background stands in for the page. */
+static void print_pixel_pair(FILE *file, tlri_colour upper, tlri_colour lower) {
+    if (upper != TLRI_PAGE && lower != TLRI_PAGE) {
+        print_colours(file, upper, lower);
+        (void)fputs("\u2580", file);
+    } else if (upper == lower) {
+        (void)fputs("\033[0m ", file);
+    } else {
+        tlri_colour ink = upper == TLRI_PAGE ? lower : upper;
+        (void)fprintf(file, "\033[0;38;2;%u;%u;%um%s", ink >> 16, ink >> 8 & 255, ink & 255,
+                      ink == upper ? "\u2580" : "\u2584");
+    }
+}
+
+static tlr_status print_solid(const tlri_palette *palette, FILE *file,
+                              const tlr_print_options *options) {
+    enum { MOST_PIXELS = 64 };
+    tlri_stage *stage;
+    int32_t size = (int32_t)fmin(MOST_PIXELS, fmin(options->columns, 2 * options->rows));
+    tlr_status status = tlri_stage_solid(palette, size, &stage, options->error);
+    if (status < 0) return status;
+    cairo_surface_t *image =
+        cairo_image_surface_create(CAIRO_FORMAT_RGB24, stage->width, stage->height + 1);
+    cairo_t *pen = cairo_create(image);
+    cairo_set_antialias(pen, CAIRO_ANTIALIAS_NONE);
+    status = tlri_paint_stage(stage, pen, options->error);
+    cairo_surface_flush(image);
+    for (int32_t y = 0; status >= 0 && y < stage->height; y += 2) {
+        for (int32_t x = 0; x < stage->width; x++)
+            print_pixel_pair(file, tlri_pixel_row(image, y)[x] & 0xFFFFFF,
+                             tlri_pixel_row(image, y + 1)[x] & 0xFFFFFF);
+        (void)fputs("\033[0m\n", file);
+    }
+    cairo_destroy(pen);
+    cairo_surface_destroy(image);
+    stage->destroy(stage);
+    return status;
+}
+
 tlr_status tlr_picture_print(const tlr_picture *picture, FILE *file,
                              const tlr_print_options *options) {
     enum { LEAST_ROOM = 8, MOST_ROOM = 4096 };
@@ -201,6 +240,8 @@ tlr_status tlr_picture_print(const tlr_picture *picture, FILE *file,
     tlri_palette palette;
     status = tlri_palette_init(&palette, picture, chosen.error);
     if (status >= 0 && picture->info->flat) status = print_flat(&palette, file, &chosen);
+    if (status >= 0 && !picture->info->flat && chosen.colour)
+        status = print_solid(&palette, file, &chosen);
     tlri_palette_release(&palette);
     return status;
 }

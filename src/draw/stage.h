@@ -36,13 +36,30 @@ tlr_status tlri_stage_flat(const tlri_palette *palette, int32_t size, bool whole
 tlr_status tlri_stage_solid(const tlri_palette *palette, int32_t size, tlri_stage **stage,
                             tlr_error *error);
 
-void tlri_trace_outline(cairo_t *pen, const tlri_outline *outline);
+/* With a smaller step, or more cells in sight, the ground is painted pixel by pixel. */
+enum { TLRI_LEAST_FOR_OUTLINES = 4, TLRI_MOST_OUTLINES = 150000 };
+
+/* `grid` is how dark the cell's border is, from 0 to 1. */
+void tlri_paint_cell(const tlri_stage *stage, cairo_t *pen, const tlri_outline *outline,
+                     tlri_colour colour, double grid);
+
+typedef struct tlri_patch {
+    tlr_point corner;
+    int32_t width, height, level;
+} tlri_patch;
+
+typedef tlri_colour tlri_sampler(const tlri_stage *stage, int32_t level, int32_t x, int32_t y);
+
+tlr_status tlri_paint_pixels(const tlri_stage *stage, cairo_t *pen, tlri_patch patch,
+                             tlri_sampler *sample, tlr_error *error);
+uint32_t *tlri_pixel_row(cairo_surface_t *image, int32_t y);
+
+/* The ground and all marks on it, with the pen's origin at the stage's top left. */
+tlr_status tlri_paint_stage(const tlri_stage *stage, cairo_t *pen, tlr_error *error);
 
 /* What the world has on these cells besides colour: walls on edges, rivers, links, starts. */
 void tlri_paint_features(const tlri_stage *stage, cairo_t *pen, const tlr_cell *cells,
                          size_t count);
-
-void tlri_paint_marks(const tlri_stage *stage, cairo_t *pen);
 
 /* A disc with a few letters in it. */
 void tlri_paint_badge(const tlri_stage *stage, cairo_t *pen, tlr_cell cell, const char *text,

@@ -1,7 +1,5 @@
 /* set: edit one cell. All flags are read and checked before anything changes. */
-#include <string.h>
-
-#include "cli.h"
+#include "movement.h"
 
 static const cli_flag set_flags[] = {
     {"blocked", "yes|no", "block movement and sight both"},
@@ -30,17 +28,6 @@ static tlr_cell flag_cell(cli_call *call, const char *flag) {
     return cli_has(call, flag) ? cli_parse_cell(call, cli_text(call, flag)) : TLR_NO_CELL;
 }
 
-static int read_terrain(cli_call *call) {
-    const char *text = cli_text(call, "terrain");
-    if (!text) return UNCHANGED;
-    for (int terrain = 0; terrain < TLR_TERRAIN_KINDS; terrain++) {
-        const char *name = tlr_world_terrain_name(call->world, (uint32_t)terrain);
-        if (name && strcmp(name, text) == 0) return terrain;
-    }
-    if (text[strspn(text, "-0123456789")]) cli_fail(call, "this world has no terrain '%s'", text);
-    return (int)cli_integer(call, "terrain", 0, 0, TLR_TERRAIN_KINDS - 1);
-}
-
 static cell_edit read_edit(cli_call *call) {
     cell_edit edit = {.cell = cli_cell(call, 0)};
     int blocked = cli_choice(call, "blocked", UNCHANGED);
@@ -51,7 +38,9 @@ static cell_edit read_edit(cli_call *call) {
     edit.cost = cli_decimal(call, "cost", 1, TLR_MIN_MULTIPLIER, TLR_MAX_MULTIPLIER);
     edit.elevation =
         (int32_t)cli_integer(call, "elevation", 0, -TLR_MAX_ELEVATION, TLR_MAX_ELEVATION);
-    edit.terrain = read_terrain(call);
+    edit.terrain = cli_has(call, "terrain")
+                       ? (int)cli_parse_terrain(call, cli_text(call, "terrain"))
+                       : UNCHANGED;
     edit.across = flag_cell(call, "edge");
     edit.edge_blocks = cli_choice(call, "edge-blocks", TLR_BLOCKS_BOTH);
     edit.link = flag_cell(call, "link");

@@ -1,0 +1,129 @@
+/* info: what a world is. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include <tilelore/move.h>
+#include <tilelore/surface_geometry.h>
+
+#include "frame.h"
+
+static const char *const pattern_names[] = {"square", "hex", "triangle", "irregular"};
+static const char *const layout_names[] = {NULL, "odd-q", "even-q", "odd-r", "even-r"};
+
+static void describe_surface(cli_call *call) {
+    const tlr_surface *surface = tlr_world_surface(call->world);
+    const tlr_surface_info *info = tlr_surface_describe(surface);
+    cli_put_integer(call, "cells", info->cell_count);
+    cli_put_string(call, "pattern", pattern_names[info->pattern]);
+    cli_put_string(call, "shape", cli_shape_names[info->shape]);
+    cli_headline(call, "%s: %u %s cells", cli_shape_names[info->shape], info->cell_count,
+                 pattern_names[info->pattern]);
+    if (info->flat) {
+        tlr_coords origin = tlr_world_origin(call->world);
+        cli_put_integer(call, "width", info->width);
+        cli_put_integer(call, "height", info->height);
+        cli_put_integer(call, "levels", info->levels);
+        cli_put(call, "origin", json_pack("[ii]", origin.x, origin.y));
+        cli_put_string(call, "layout", layout_names[info->layout]);
+        cli_say(call, "size: %d by %d, from %s to %s", info->width, info->height,
+                cli_name(call, 0).text, cli_name(call, info->cell_count - 1).text);
+        if (info->layout) cli_say(call, "layout: %s", layout_names[info->layout]);
+    }
+
+    const tlr_topology *topology = tlr_surface_topology(surface);
+    cli_put_integer(call, "euler", topology->euler);
+    cli_put_boolean(call, "orientable", topology->orientable);
+    cli_put_integer(call, "boundaries", topology->boundaries);
+    cli_say(call, "topology: Euler number %" PRId64 ", %sorientable, %u %s", topology->euler,
+            topology->orientable ? "" : "not ", topology->boundaries,
+            topology->boundaries == 1 ? "boundary" : "boundaries");
+}
+
+static void describe_walls(cli_call *call) {
+    tlr_mover *mover;
+    if (!cli_edited(call, tlr_mover_create(call->world, NULL, &mover))) return;
+    uint32_t islands = tlr_mover_island_count(mover);
+    uint32_t blocked = tlr_world_count(call->world, TLR_LAYER_BLOCKS_MOVE);
+    tlr_mover_destroy(mover);
+    cli_put_integer(call, "blocked", blocked);
+    cli_put_integer(call, "islands", islands);
+    cli_say(call, "blocked: %u (%.1f%%)", blocked,
+            100.0 * blocked / tlr_world_cell_count(call->world));
+    cli_say(call, "islands: %u", islands);
+}
+
+typedef struct start {
+    int32_t player;
+    tlr_cell cell;
+} start;
+
+static int compare_starts(const void *one, const void *other) {
+    const start *a = one, *b = other;
+    if (a->player != b->player) return a->player < b->player ? -1 : 1;
+    return (a->cell > b->cell) - (a->cell < b->cell);
+}
+
+static void describe_starts(cli_call *call) {
+    tlr_layer layer = tlr_world_find_layer(call->world, "start");
+    size_t count = layer == TLR_NO_LAYER ? 0 : tlr_world_count(call->world, layer), found = 0;
+    start *starts = cli_allocate(call, count, sizeof *starts);
+    tlr_cell *cells = cli_allocate(call, count, sizeof *cells);
+    if (!starts || !cells) return;
+    for (tlr_cell cell = 0; found < count; cell++) {
+        int32_t player = tlr_world_value(call->world, layer, cell);
+        if (player) starts[found++] = (start){player, cell};
+    }
+    qsort(starts, count, sizeof *starts, compare_starts);
+    for (size_t index = 0; index < count; index++) cells[index] = starts[index].cell;
+    cli_put_cells(call, "starts", cells, count);
+    if (count) cli_say_cells(call, "starts", cells, count);
+}
+
+static void describe_terrain(cli_call *call) {
+    const tlr_world *world = call->world;
+    uint32_t counts[TLR_TERRAIN_KINDS] = {0}, water = 0;
+    for (tlr_cell cell = tlr_world_cell_count(world); cell--;)
+        counts[tlr_world_terrain(world, cell)]++;
+    json_t *terrains = json_array();
+    for (uint32_t terrain = 0; terrain < TLR_TERRAIN_KINDS; terrain++) {
+        if (!counts[terrain]) continue;
+        if (tlr_world_terrain_flags(world, terrain) & TLR_TERRAIN_WATER) water += counts[terrain];
+        (void)json_array_append_new(
+            terrains, json_pack("{sosI}", "name", cli_json_string(cli_terrain(call, terrain).text),
+                                "cells", (json_int_t)counts[terrain]));
+        cli_say(call, "%10u %s", counts[terrain], cli_terrain(call, terrain).text);
+    }
+    cli_put(call, "terrains", terrains);
+    cli_put_integer(call, "water", water);
+    cli_say(call, "water: %u (%.1f%%)", water, 100.0 * water / tlr_world_cell_count(world));
+}
+
+static void describe_file(cli_call *call) {
+    json_t *notes = json_array();
+    for (size_t index = 0; index < call->file->note_count; index++) {
+        (void)json_array_append_new(notes, cli_json_string(call->file->notes[index]));
+        cli_say(call, "note: %s", call->file->notes[index]);
+    }
+    cli_put_string(call, "format", call->file->format);
+    cli_put(call, "notes", notes);
+}
+
+void cli_describe_world(cli_call *call) {
+    describe_surface(call);
+    describe_walls(call);
+    bool has_terrain = cli_has_terrain(call);
+    if (has_terrain) describe_terrain(call);
+    if (has_terrain || tlr_world_find_layer(call->world, "start") != TLR_NO_LAYER)
+        describe_starts(call);
+    describe_file(call);
+}
+
+const cli_verb verb_info = {
+    .name = "info",
+    .arguments = "WORLD",
+    .summary = "size, walls, islands and topology",
+    .details = "Describes the world. An island is a group of open cells that steps across edges "
+               "join. Notes say how the file was read.",
+    .example = "klein:width=40,height=20,pattern=hex",
+    .run = cli_describe_world,
+};

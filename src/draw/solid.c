@@ -1,0 +1,180 @@
+/* The stage of a world that is not flat: a shaded solid or, for a loose graph, a diagram. */
+#include <stdlib.h>
+
+#include "draw/camera.h"
+#include "draw/stage.h"
+
+typedef struct solid_stage {
+    tlri_stage stage;
+    tlri_body body;
+    tlri_camera camera;
+} solid_stage;
+
+static tlr_point pixel_of(const solid_stage *solid, tlr_vector point) {
+    tlr_vector at = tlri_project(&solid->camera, point);
+    return (tlr_point){at.x, at.y};
+}
+
+static double disc_radius(const solid_stage *solid) {
+    return solid->stage.step * 0.3;
+}
+
+static tlri_presence solid_outline(const tlri_stage *stage, tlr_cell cell, tlri_outline *outline) {
+    const solid_stage *solid = (const solid_stage *)stage;
+    const tlri_body *body = &solid->body;
+    tlr_point centre = outline->centre = pixel_of(solid, body->centres[cell]);
+    outline->count = tlr_surface_degree(stage->palette->picture->surface, cell);
+    for (uint32_t corner = 0; corner < outline->count; corner++) {
+        double angle = 2 * M_PI * corner / outline->count, radius = disc_radius(solid);
+        outline->corners[corner] =
+            body->is_diagram
+                ? (tlr_point){centre.x + radius * sin(angle), centre.y - radius * cos(angle)}
+                : pixel_of(solid, tlri_body_corner(body, body->first_corner[cell] + corner));
+    }
+    outline->corners[outline->count] = outline->corners[0];
+    return tlri_camera_sees(&solid->camera, cell) ? TLRI_IN_SIGHT : TLRI_BEHIND;
+}
+
+/* A step bends at the edge that it crosses, so it stays on the surface round a block's corner. */
+static tlr_vector crossing_point(const solid_stage *solid, tlr_cell from, tlr_cell to) {
+    const tlri_body *body = &solid->body;
+    tlr_vector a = body->centres[from], b = body->centres[to];
+    size_t first = body->first_corner[from], count = body->first_corner[from + 1] - first;
+    for (uint32_t slot = 0; slot < count; slot++) {
+        if (tlr_surface_step(solid->stage.palette->picture->surface, from, slot).cell != to)
+            continue;
+        a = tlri_body_corner(body, first + slot);
+        b = tlri_body_corner(body, first + (slot + 1) % count);
+    }
+    return tlri_vector_add(a, tlri_vector_add(b, a, -1), 0.5);
+}
+
+static void solid_leg(const tlri_stage *stage, cairo_t *pen, tlr_cell from, tlr_cell to,
+                      tlri_presence part) {
+    const solid_stage *solid = (const solid_stage *)stage;
+    tlr_point middle = pixel_of(solid, crossing_point(solid, from, to));
+    if (tlri_camera_sees(&solid->camera, from) == (part == TLRI_IN_SIGHT))
+        tlri_trace_line(pen, pixel_of(solid, solid->body.centres[from]), middle);
+    if (tlri_camera_sees(&solid->camera, to) == (part == TLRI_IN_SIGHT))
+        tlri_trace_line(pen, middle, pixel_of(solid, solid->body.centres[to]));
+}
+
+/* A warm lamp above the viewer's left shoulder, and cool shade. */
+static tlri_colour lit_colour(const solid_stage *solid, tlr_cell cell) {
+    const tlri_camera *camera = &solid->camera;
+    tlr_vector normal = tlri_body_normal(&solid->body, cell);
+    double facing = tlri_vector_dot(normal, camera->back), side = facing < 0 ? -1 : 1;
+    double lamp = 0.76 * fabs(facing) + side * (0.5 * tlri_vector_dot(normal, camera->up) -
+                                                0.42 * tlri_vector_dot(normal, camera->right));
+    tlri_colour colour = tlri_cell_colour(solid->stage.palette, cell);
+    colour = tlri_mix(colour, 0x1D3557, 0.62 * pow(fmin(1, fmax(0, 1 - lamp) * 0.9), 1.15));
+    return tlri_mix(colour, 0xFFFDF4, 0.16 * pow(fmax(0, lamp), 14));
+}
+
+static tlri_colour sample_exposure(const tlri_stage *stage, int32_t unused, int32_t x, int32_t y) {
+    const solid_stage *solid = (const solid_stage *)stage;
+    (void)unused;
+    tlr_cell cell = solid->camera.pixels[y * stage->width + x].cell;
+    return cell == TLR_NO_CELL ? TLRI_PAGE : lit_colour(solid, cell);
+}
+
+typedef struct face {
+    float nearness;
+    tlr_cell cell;
+} face;
+
+static int compare_faces(const void *one, const void *other) {
+    const face *a = one, *b = other;
+    if (a->nearness != b->nearness) return a->nearness < b->nearness ? -1 : 1;
+    return (a->cell > b->cell) - (a->cell < b->cell);
+}
+
+/* Fills `cells` with those that show at all, farthest first, and returns how many they are. */
+static size_t sort_faces(const solid_stage *solid, face *faces, tlr_cell *cells) {
+    const tlri_camera *camera = &solid->camera;
+    for (int32_t pixel = 0; pixel < camera->width * camera->height; pixel++)
+        if (camera->pixels[pixel].cell != TLR_NO_CELL) cells[camera->pixels[pixel].cell] = true;
+    size_t count = 0;
+    for (tlr_cell cell = 0; cell < solid->body.cell_count; cell++)
+        if (cells[cell] || tlri_camera_sees(camera, cell))
+            faces[count++] = (face){(float)tlri_nearness(camera, cell), cell};
+    qsort(faces, count, sizeof *faces, compare_faces);
+    for (size_t index = 0; index < count; index++) cells[index] = faces[index].cell;
+    return count;
+}
+
+static void paint_face(const solid_stage *solid, cairo_t *pen, tlr_cell cell) {
+    tlri_outline outline;
+    (void)solid_outline(&solid->stage, cell, &outline);
+    tlri_paint_cell(&solid->stage, pen, &outline, lit_colour(solid, cell),
+                    solid->stage.palette->has_terrain ? 0.1 : 0.3);
+}
+
+static void paint_diagram(const solid_stage *solid, cairo_t *pen) {
+    const tlri_stage *stage = &solid->stage;
+    const tlr_surface *surface = stage->palette->picture->surface;
+    for (tlr_cell cell = 0; cell < solid->body.cell_count; cell++) {
+        for (uint32_t slot = tlr_surface_degree(surface, cell); slot--;) {
+            tlr_cell other = tlr_surface_step(surface, cell, slot).cell;
+            if (other < cell) solid_leg(stage, pen, cell, other, TLRI_IN_SIGHT);
+        }
+        tlri_stroke(pen, tlri_ink_colour(TLR_INK_GREY), 1, fmax(0.5, stage->step / 30));
+    }
+    for (tlr_cell cell = 0; cell < solid->body.cell_count; cell++) {
+        tlri_trace_disc(pen, pixel_of(solid, solid->body.centres[cell]), disc_radius(solid));
+        tlri_use_colour(pen, tlri_cell_colour(stage->palette, cell), 1);
+        cairo_fill_preserve(pen);
+        tlri_stroke(pen, TLRI_WALL, 1, fmax(0.5, stage->step / 50));
+    }
+}
+
+static tlr_status solid_ground(const tlri_stage *stage, cairo_t *pen, tlr_error *error) {
+    const solid_stage *solid = (const solid_stage *)stage;
+    if (solid->body.is_diagram)
+        paint_diagram(solid, pen);
+    else if (stage->step < TLRI_LEAST_FOR_OUTLINES ||
+             solid->body.cell_count > 2 * TLRI_MOST_OUTLINES)
+        return tlri_paint_pixels(stage, pen, (tlri_patch){{0, 0}, stage->width, stage->height, 0},
+                                 sample_exposure, error);
+
+    face *faces = calloc(solid->body.cell_count, sizeof *faces);
+    tlr_cell *cells = calloc(solid->body.cell_count, sizeof *cells);
+    tlr_status status = faces && cells ? TLR_OK : TLRI_NO_MEMORY(error);
+    size_t count = status >= 0 ? sort_faces(solid, faces, cells) : 0;
+    for (size_t index = 0; !solid->body.is_diagram && index < count; index++)
+        paint_face(solid, pen, cells[index]);
+    tlri_paint_features(stage, pen, cells, count);
+    free(faces);
+    free(cells);
+    return status;
+}
+
+static void destroy_solid(tlri_stage *stage) {
+    solid_stage *solid = (solid_stage *)stage;
+    tlri_body_release(&solid->body);
+    free(solid->camera.pixels);
+    free(solid);
+}
+
+tlr_status tlri_stage_solid(const tlri_palette *palette, int32_t size, tlri_stage **stage,
+                            tlr_error *error) {
+    solid_stage *solid = calloc(1, sizeof *solid);
+    if (!solid) return TLRI_NO_MEMORY(error);
+    tlr_status status = tlri_body_init(&solid->body, palette->picture->surface, error);
+    if (status >= 0)
+        status = tlri_aim_camera(&solid->camera, &solid->body, palette->picture, size, error);
+    if (status < 0) {
+        destroy_solid(&solid->stage);
+        return status;
+    }
+    solid->stage = (tlri_stage){.palette = palette,
+                                .width = solid->camera.width,
+                                .height = solid->camera.height,
+                                .step = fmin(solid->body.step * solid->camera.scale, size / 11.0),
+                                .paint_ground = solid_ground,
+                                .outline = solid_outline,
+                                .trace_leg = solid_leg,
+                                .destroy = destroy_solid};
+    *stage = &solid->stage;
+    return TLR_OK;
+}

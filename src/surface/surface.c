@@ -52,10 +52,16 @@ static tlr_status build_curved(tlr_surface *surface, tlr_error *error) {
     if (def->levels > 1) {
         return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "only flat shapes have levels");
     }
+    if (def->layout != TLR_LAYOUT_DEFAULT && (def->shape < TLR_MOBIUS || def->pattern != TLR_HEX)) {
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT,
+                         "only flat shapes, and hexes on a strip or a bottle, take a layout");
+    }
     switch (def->shape) {
     case TLR_BLOCK: return tlri_build_block(surface, error);
     case TLR_SPHERE: return tlri_build_sphere(surface, error);
     case TLR_DONUT: return tlri_build_donut(surface, error);
+    case TLR_MOBIUS:
+    case TLR_KLEIN: return tlri_build_strip(surface, error);
     default:
         return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "%d is not a shape that can be built",
                          (int)def->shape);

@@ -1,0 +1,234 @@
+/* Cuts a strip's cells and holes from its lattice, and joins the holes' rims. */
+#include "surface/shapes/strip.h"
+
+#include "base/bits.h"
+
+#include <tilelore/surface_layout.h>
+
+typedef TLRI_ARRAY(uint32_t) vertex_list;
+
+typedef struct cutting {
+    tlri_strip strip;
+    tlri_polygons polygons;
+    uint64_t *holes;   /* a bit for each place */
+    uint32_t *numbers; /* for each point of the plane on each face: its vertex plus 1, or 0 */
+    int64_t rows;      /* of such points */
+    uint32_t *same_as; /* for each vertex, the one that it is glued to, or itself */
+    vertex_list rims[2];
+} cutting;
+
+static bool is_hole(const cutting *cut, tlri_place place) {
+    const tlri_strip *strip = &cut->strip;
+    return (uint32_t)place.x < (uint32_t)strip->width && (uint32_t)place.y < (uint32_t)strip->height &&
+           tlri_bit(cut->holes, (uint64_t)place.y * (uint64_t)strip->width + (uint64_t)place.x);
+}
+
+static bool faces_hole(const cutting *cut, tlri_place place, uint32_t slot) {
+    return is_hole(cut, tlri_lattice_move(&cut->strip.lattice, place, slot));
+}
+
+/* The middle of a hole, or the place before it. Holes count down each column in turn. */
+static tlri_place anchor_of(const tlri_strip *strip, int64_t hole) {
+    int64_t column = hole / strip->hole_rows, row = hole % strip->hole_rows;
+    int64_t left = column * strip->width / strip->hole_columns;
+    int64_t right = (column + 1) * strip->width / strip->hole_columns;
+    int64_t top = row * strip->height / strip->hole_rows;
+    int64_t bottom = (row + 1) * strip->height / strip->hole_rows;
+    int32_t even = strip->hole_size % 2 == 0;
+    tlri_place anchor = {(int32_t)(left + right - 1 - even) / 2, (int32_t)(top + bottom - 1 - even) / 2};
+    if (strip->pattern == TLR_TRIANGLE) anchor.x += even + (anchor.x + even + anchor.y) % 2;
+    return anchor;
+}
+
+/* A hole is `hole_size` lines of cells across in each of the pattern's directions. */
+static bool lies_in_hole(const tlri_strip *strip, tlri_place anchor, tlri_place place) {
+    int64_t x = place.x - anchor.x, y = place.y - anchor.y, lines[3] = {x, y, 0};
+    if (strip->pattern == TLR_HEX) {
+        tlr_hex from = tlr_hex_from_offset(strip->layout, anchor.x, anchor.y);
+        tlr_hex to = tlr_hex_from_offset(strip->layout, place.x, place.y);
+        lines[0] = to.q - from.q, lines[1] = to.r - from.r, lines[2] = from.s - to.s;
+    } else if (strip->pattern == TLR_TRIANGLE) {
+        lines[0] = -tlri_floor_div(x + y, 2), lines[2] = -tlri_floor_div(x - y + 1, 2);
+    }
+    for (int i = 0; i < 3; i++) {
+        if (lines[i] < -(strip->hole_size - 1) / 2 || lines[i] > strip->hole_size / 2) return false;
+    }
+    return true;
+}
+
+static void punch_hole(cutting *cut, tlri_place anchor) {
+    const tlri_strip *strip = &cut->strip;
+    int32_t reach = strip->hole_size;
+    for (int32_t y = anchor.y - reach / 2; y <= anchor.y + reach / 2; y++) {
+        for (int32_t x = anchor.x - reach; x <= anchor.x + reach; x++) {
+            if (!lies_in_hole(strip, anchor, (tlri_place){x, y})) continue;
+            tlri_set_bit(cut->holes, (uint64_t)y * (uint64_t)strip->width + (uint64_t)x);
+        }
+    }
+}
+
+/* The vertex that is filed under a point of the plane. A new one is put at `doubled`. */
+static uint32_t vertex_at(cutting *cut, tlri_plane point, tlri_plane doubled, int32_t face) {
+    const tlri_strip *strip = &cut->strip;
+    int32_t filed_face = face;
+    if (point.x >= strip->span.x) {
+        point = (tlri_plane){point.x - strip->span.x, strip->mirror - point.y};
+        filed_face = strip->faces - 1 - face;
+    }
+    if (strip->is_bottle) point.y = tlri_floor_mod(point.y, strip->span.y);
+    uint32_t *number = cut->numbers + (filed_face * cut->rows + point.y) * strip->span.x + point.x;
+    if (!*number) *number = 1 + tlri_add_vertex(&cut->polygons, tlri_bend(strip, doubled, face));
+    return *number - 1;
+}
+
+static tlri_plane corner_of(const tlri_lattice *lattice, tlri_place place, uint32_t corner) {
+    tlri_plane centre = tlri_lattice_centre(lattice, place);
+    tlri_offset offset = tlri_kind_at(lattice, place)->corner[corner % lattice->degree];
+    return (tlri_plane){centre.x + offset.x, centre.y + offset.y};
+}
+
+static uint32_t corner_vertex(cutting *cut, tlri_place place, uint32_t corner, int32_t face) {
+    tlri_plane at = corner_of(&cut->strip.lattice, place, corner);
+    return vertex_at(cut, at, (tlri_plane){2 * at.x, 2 * at.y}, face);
+}
+
+/*
+ * Two rims of hexes mesh like gears, so that three cells meet at each corner. For that each hex
+ * needs two edges on the rim, and one that has a single edge there splits it.
+ */
+static bool is_split(const cutting *cut, tlri_place place, uint32_t slot) {
+    return cut->strip.pattern == TLR_HEX && cut->strip.hole_size && faces_hole(cut, place, slot) &&
+           !faces_hole(cut, place, (slot + 1) % 6) && !faces_hole(cut, place, (slot + 5) % 6);
+}
+
+static uint32_t split_vertex(cutting *cut, tlri_place place, uint32_t slot, int32_t face) {
+    const tlri_lattice *lattice = &cut->strip.lattice;
+    tlri_plane from = corner_of(lattice, place, slot), to = corner_of(lattice, place, slot + 1);
+    return vertex_at(cut, tlri_lattice_centre(lattice, place),
+                     (tlri_plane){from.x + to.x, from.y + to.y}, face);
+}
+
+/* The back face is seen from behind, so its corners run the other way, from the same slot 0. */
+static void add_cell(cutting *cut, tlri_place place, int32_t face) {
+    uint32_t degree = cut->strip.lattice.degree;
+    for (uint32_t turn = 0; turn < degree; turn++) {
+        uint32_t slot = face ? (degree - turn) % degree : turn;
+        tlri_add_index(&cut->polygons, corner_vertex(cut, place, slot + (uint32_t)face, face));
+        if (is_split(cut, place, slot)) {
+            tlri_add_index(&cut->polygons, split_vertex(cut, place, slot, face));
+        }
+    }
+    tlri_end_face(&cut->polygons);
+}
+
+/* Lists the vertices round a hole, clockwise. Every hole's list starts at the same corner. */
+static bool trace_rim(cutting *cut, int64_t hole, int32_t face, vertex_list *rim) {
+    const tlri_lattice *lattice = &cut->strip.lattice;
+    const tlr_allocator *allocator = cut->polygons.allocator;
+    tlri_place place = anchor_of(&cut->strip, hole);
+    while (faces_hole(cut, place, 0)) place = tlri_lattice_move(lattice, place, 0);
+    rim->count = 0;
+    for (uint32_t slot = 0;;) {
+        tlri_place beyond = tlri_lattice_move(lattice, place, slot);
+        uint32_t back = tlri_kind_at(lattice, place)->back[slot];
+        if (is_hole(cut, beyond)) {
+            place = beyond;
+            slot = (back + 1) % lattice->degree;
+            continue;
+        }
+        uint32_t vertex = corner_vertex(cut, place, slot, face);
+        if (rim->count && vertex == rim->items[0]) return true;
+        if (!TLRI_PUSH(allocator, rim, vertex)) return false;
+        if (is_split(cut, beyond, back) &&
+            !TLRI_PUSH(allocator, rim, split_vertex(cut, beyond, back, face))) {
+            return false;
+        }
+        slot = (slot + 1) % lattice->degree;
+    }
+}
+
+/* The two faces meet halfway through the paper. */
+static bool join_faces(cutting *cut, int64_t hole) {
+    vertex_list *front = &cut->rims[0], *back = &cut->rims[1];
+    if (!trace_rim(cut, hole, 0, front) || !trace_rim(cut, hole, 1, back)) return false;
+    tlri_position *at = cut->polygons.vertices.items;
+    for (size_t i = 0; i < front->count; i++) {
+        uint32_t kept = front->items[i];
+        uint32_t glued = back->items[(i + (cut->strip.pattern == TLR_HEX)) % back->count];
+        cut->same_as[glued] = kept;
+        at[kept] = at[glued] =
+            tlri_narrow(tlri_scaled(tlri_plus(tlri_widen(at[kept]), tlri_widen(at[glued])), 1, 2));
+    }
+    return true;
+}
+
+/* Like a tube under the sheet: what goes in at one mouth's west comes out at the other's east. */
+static bool join_mouths(cutting *cut, int64_t hole, int64_t partner) {
+    vertex_list *near = &cut->rims[0], *far = &cut->rims[1];
+    if (!trace_rim(cut, hole, 0, near) || !trace_rim(cut, partner, 0, far)) return false;
+    size_t turn = cut->strip.pattern == TLR_SQUARE && cut->strip.hole_size % 2 == 0 ? 2 : 1;
+    for (size_t i = 0; i < near->count; i++) {
+        cut->same_as[far->items[(far->count + turn - i) % far->count]] = near->items[i];
+    }
+    return true;
+}
+
+static bool join_rims(cutting *cut, int64_t hole_count) {
+    size_t vertex_count = cut->polygons.vertices.count;
+    cut->same_as = tlri_alloc(cut->polygons.allocator, vertex_count, sizeof(uint32_t));
+    if (!cut->same_as) return false;
+    for (uint32_t vertex = 0; vertex < vertex_count; vertex++) cut->same_as[vertex] = vertex;
+    bool tunnels = cut->strip.has_tunnels;
+    int64_t join_count = tunnels ? hole_count / 2 : hole_count;
+    for (int64_t hole = 0; hole < join_count; hole++) {
+        if (!(tunnels ? join_mouths(cut, hole, hole + join_count) : join_faces(cut, hole))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static tlr_status cut_cells(cutting *cut, tlr_surface *surface) {
+    const tlri_strip *strip = &cut->strip;
+    int64_t hole_count = (int64_t)strip->hole_columns * strip->hole_rows;
+    for (int64_t hole = 0; hole < hole_count; hole++) punch_hole(cut, anchor_of(strip, hole));
+    for (int32_t face = 0; face < strip->faces; face++) {
+        for (tlri_place place = {0, 0}; place.y < strip->height; place.y++) {
+            for (place.x = 0; place.x < strip->width; place.x++) {
+                if (!is_hole(cut, place)) add_cell(cut, place, face);
+            }
+        }
+    }
+    tlri_polygons *polygons = &cut->polygons;
+    if (polygons->failed || !join_rims(cut, hole_count) || !tlri_place_cells(surface, polygons)) {
+        return TLR_ERROR_MEMORY;
+    }
+    for (size_t i = 0; i < polygons->indices.count; i++) {
+        polygons->indices.items[i] = cut->same_as[polygons->indices.items[i]];
+    }
+    surface->geometry.scale = 1.0 / (double)strip->unit;
+    surface->is_lattice = strip->pattern != TLR_HEX || hole_count == 0;
+    return tlri_glue(surface, polygons, NULL);
+}
+
+tlr_status tlri_build_strip(tlr_surface *surface, tlr_error *error) {
+    const tlr_allocator *allocator = &surface->allocator;
+    cutting cut = {.polygons.allocator = allocator};
+    tlri_strip *strip = &cut.strip;
+    tlr_status status = tlri_plan_strip(&surface->def, strip, error);
+    if (status < 0) return status;
+    tlri_plan_bending(strip);
+    cut.rows = strip->mirror + 1;
+    cut.holes = tlri_alloc_zero(
+        allocator, tlri_words_for((uint64_t)strip->width * (uint64_t)strip->height), sizeof(uint64_t));
+    cut.numbers = tlri_alloc_zero(allocator, (size_t)(strip->faces * cut.rows * strip->span.x),
+                                  sizeof(uint32_t));
+    status = cut.holes && cut.numbers ? cut_cells(&cut, surface) : TLR_ERROR_MEMORY;
+    tlri_polygons_destroy(&cut.polygons);
+    tlri_free(allocator, cut.holes);
+    tlri_free(allocator, cut.numbers);
+    tlri_free(allocator, cut.same_as);
+    tlri_free(allocator, cut.rims[0].items);
+    tlri_free(allocator, cut.rims[1].items);
+    return status;
+}

@@ -73,8 +73,13 @@ static void count_corners(census *all, oracle_shape *shape) {
 oracle_shape oracle_topology(const tlr_surface *surface) {
     const tlr_surface_info *info = tlr_surface_describe(surface);
     uint32_t count = info->cell_count;
-    census all = {surface,          count, info->max_degree, make_sets(count * info->max_degree),
-                  make_sets(count), make_sets(2 * count), 0};
+    census all = {surface,
+                  count,
+                  info->max_degree,
+                  make_sets(count * info->max_degree),
+                  make_sets(count),
+                  make_sets(2 * count),
+                  0};
     for (tlr_cell cell = 0; cell < count; cell++) {
         for (uint32_t slot = 0; slot < tlr_surface_degree(surface, cell); slot++) {
             merge_across(&all, cell, slot);
@@ -84,7 +89,8 @@ oracle_shape oracle_topology(const tlr_surface *surface) {
     count_corners(&all, &shape);
     for (tlr_cell cell = 0; cell < count; cell++) {
         shape.topology.pieces += root_of(all.pieces, cell) == cell;
-        shape.topology.orientable &= root_of(all.sides, 2 * cell) != root_of(all.sides, 2 * cell + 1);
+        shape.topology.orientable &=
+            root_of(all.sides, 2 * cell) != root_of(all.sides, 2 * cell + 1);
     }
     free(all.corners), free(all.pieces), free(all.sides);
     return shape;

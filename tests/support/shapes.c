@@ -79,8 +79,9 @@ tlr_surface *make_surface(const tlr_surface_def *def) {
 }
 
 const char *shape_text(const tlr_surface_def *def) {
-    static const char *const shapes[] = {"rectangle", "cylinder", "cylinder-y", "bicylinder", "block",
-                                         "sphere",    "donut",    "mobius",     "klein"};
+    static const char *const shapes[] = {"rectangle",  "cylinder", "cylinder-y",
+                                         "bicylinder", "block",    "sphere",
+                                         "donut",      "mobius",   "klein"};
     static const char *const patterns[] = {"square", "hex", "triangle"};
     static const char *const layouts[] = {"", ",layout=odd-q", ",layout=even-q", ",layout=odd-r",
                                           ",layout=even-r"};
@@ -92,9 +93,9 @@ const char *shape_text(const tlr_surface_def *def) {
                    {"radius", def->radius},       {"tube", def->tube},
                    {"hole_size", def->hole_size}, {"hole_spacing", def->hole_spacing}};
     static char text[320];
-    int used = snprintf(text, sizeof text, "%s:pattern=%s%s%s", shapes[def->shape],
-                        patterns[def->pattern], layouts[def->layout],
-                        def->holes == TLR_HOLES_TUNNEL ? ",holes=tunnel" : "");
+    int used =
+        snprintf(text, sizeof text, "%s:pattern=%s%s%s", shapes[def->shape], patterns[def->pattern],
+                 layouts[def->layout], def->holes == TLR_HOLES_TUNNEL ? ",holes=tunnel" : "");
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         if (!numbers[i].value) continue;
         used += snprintf(text + used, sizeof text - (size_t)used, ",%s=%d", numbers[i].key,

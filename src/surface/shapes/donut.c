@@ -28,6 +28,8 @@ static int64_t ring_radius(const donut *shape, int64_t ring) {
 static tlri_row add_ring(tlri_polygons *polygons, const donut *shape, tlr_pattern pattern,
                          int64_t ring, tlri_row last) {
     int64_t radius = ring_radius(shape, ring), count = count_round(radius, shape->spacing.x, 6);
+    /* A lone longest ring would pinch the cells on both its sides. */
+    if (2 * ring == shape->ring_count) count = last.edge_count;
     int64_t shift = last.shift;
     if (pattern != TLR_SQUARE && count == last.edge_count) {
         shift += (2 * ring <= shape->ring_count ? 1 : -1) * (TLRI_ROW_SPAN / 2 / count);

@@ -19,7 +19,8 @@ typedef struct cutting {
 
 static bool is_hole(const cutting *cut, tlri_place place) {
     const tlri_strip *strip = &cut->strip;
-    return (uint32_t)place.x < (uint32_t)strip->width && (uint32_t)place.y < (uint32_t)strip->height &&
+    return (uint32_t)place.x < (uint32_t)strip->width &&
+           (uint32_t)place.y < (uint32_t)strip->height &&
            tlri_bit(cut->holes, (uint64_t)place.y * (uint64_t)strip->width + (uint64_t)place.x);
 }
 
@@ -35,7 +36,8 @@ static tlri_place anchor_of(const tlri_strip *strip, int64_t hole) {
     int64_t top = row * strip->height / strip->hole_rows;
     int64_t bottom = (row + 1) * strip->height / strip->hole_rows;
     int32_t even = strip->hole_size % 2 == 0;
-    tlri_place anchor = {(int32_t)(left + right - 1 - even) / 2, (int32_t)(top + bottom - 1 - even) / 2};
+    tlri_place anchor = {(int32_t)(left + right - 1 - even) / 2,
+                         (int32_t)(top + bottom - 1 - even) / 2};
     if (strip->pattern == TLR_TRIANGLE) anchor.x += even + (anchor.x + even + anchor.y) % 2;
     return anchor;
 }
@@ -219,8 +221,9 @@ tlr_status tlri_build_strip(tlr_surface *surface, tlr_error *error) {
     if (status < 0) return status;
     tlri_plan_bending(strip);
     cut.rows = strip->mirror + 1;
-    cut.holes = tlri_alloc_zero(
-        allocator, tlri_words_for((uint64_t)strip->width * (uint64_t)strip->height), sizeof(uint64_t));
+    cut.holes =
+        tlri_alloc_zero(allocator, tlri_words_for((uint64_t)strip->width * (uint64_t)strip->height),
+                        sizeof(uint64_t));
     cut.numbers = tlri_alloc_zero(allocator, (size_t)(strip->faces * cut.rows * strip->span.x),
                                   sizeof(uint32_t));
     status = cut.holes && cut.numbers ? cut_cells(&cut, surface) : TLR_ERROR_MEMORY;

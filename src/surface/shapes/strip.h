@@ -24,8 +24,8 @@ typedef struct tlri_strip {
 
     /* How it is bent into shape. */
     int64_t unit;
-    tlri_plane pitch; /* the length in space of the plane's units */
-    int64_t size;     /* the strip's radius, or the bottle's scale */
+    tlri_plane pitch;                     /* the length in space of the plane's units */
+    int64_t size;                         /* the strip's radius, or the bottle's scale */
     int64_t stops[TLRI_BOTTLE_STOPS + 1]; /* angles along the bottle, at equal distances */
 } tlri_strip;
 

@@ -20,7 +20,8 @@ typedef struct section {
 static section section_at(int64_t turned) {
     tlri_angle t = (tlri_angle)turned, half = (tlri_angle)(turned / 2);
     int64_t sine = tlri_sin(t), cosine = tlri_cos(t), rise = TLRI_TRIG_ONE - cosine;
-    tlri_vector heading = {tlri_times(WIDE, tlri_sin(3 * half)), tlri_times(TALL, tlri_cos(half)), 0};
+    tlri_vector heading = {tlri_times(WIDE, tlri_sin(3 * half)), tlri_times(TALL, tlri_cos(half)),
+                           0};
     return (section){
         .centre = {tlri_times(tlri_times(WIDE, sine), rise), -tlri_times(TALL, cosine), 0},
         .forward = tlri_with_length(heading, TLRI_TRIG_ONE),
@@ -57,7 +58,8 @@ void tlri_plan_bending(tlri_strip *strip) {
     if (strip->is_bottle) {
         /* The bottle has the sheet's area. */
         int64_t area = place_stops(strip->stops) * (MEAN_RADIUS * TLRI_TWO_PI >> 28);
-        strip->size = tlri_sqrt((uint64_t)(length * breadth)) * TLRI_TRIG_ONE / tlri_sqrt((uint64_t)area);
+        strip->size =
+            tlri_sqrt((uint64_t)(length * breadth)) * TLRI_TRIG_ONE / tlri_sqrt((uint64_t)area);
     } else {
         /* A broad strip is stretched, so that it does not pass through itself. */
         strip->size = TLRI_MAX((length << 28) / TLRI_TWO_PI, breadth * 3 / 4);

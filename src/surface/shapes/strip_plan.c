@@ -72,7 +72,8 @@ static int64_t count_cells_at_least(const tlri_strip *strip) {
 static tlr_status size_by_radius(const tlr_surface_def *def, tlri_strip *strip, int32_t spacing,
                                  tlr_error *error) {
     if (def->width || def->height) {
-        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "give a radius, or a width and a height, not both");
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT,
+                         "give a radius, or a width and a height, not both");
     }
     int64_t wanted = 4 * (int64_t)def->radius * def->radius;
     tlr_status status = tlri_check_length("radius", def->radius, error);
@@ -110,7 +111,8 @@ static tlr_layout choose_layout(const tlr_surface_def *def) {
 static int64_t mirror_of(const tlri_strip *strip) {
     bool odd_width = strip->width % 2;
     if (strip->pattern == TLR_SQUARE) return strip->span.y;
-    if (strip->pattern == TLR_TRIANGLE) return strip->span.y + (strip->is_bottle && odd_width ? 3 : 0);
+    if (strip->pattern == TLR_TRIANGLE)
+        return strip->span.y + (strip->is_bottle && odd_width ? 3 : 0);
     if (has_shifted_rows(strip->layout)) return strip->span.y + (strip->is_bottle ? 4 : 1);
     return strip->span.y + odd_width;
 }

@@ -53,6 +53,12 @@ void tlri_seen_merge(tlri_seen *seen, const tlri_seen *other) {
     }
 }
 
+void tlri_seen_copy_to(const tlri_seen *seen, tlr_cell_set *set) {
+    for (size_t i = 0, count = seen->used_count; i < count; i++) {
+        set->words[seen->used[i]] |= seen->set.words[seen->used[i]];
+    }
+}
+
 void tlri_seen_tidy(tlri_seen *seen) {
     size_t kept = 0;
     for (size_t i = 0; i < seen->used_count; i++) {
@@ -133,9 +139,6 @@ tlr_status tlr_cell_set_add_seen(tlr_cell_set *set, const tlr_cells *seen) {
     if (!set || !seen || !seen->set || seen->set->cell_count != set->cell_count) {
         return TLR_ERROR_ARGUMENT;
     }
-    const tlri_seen *source = (const tlri_seen *)seen->set;
-    for (size_t i = 0; i < source->used_count; i++) {
-        set->words[source->used[i]] |= source->set.words[source->used[i]];
-    }
+    tlri_seen_copy_to((const tlri_seen *)seen->set, set);
     return TLR_OK;
 }

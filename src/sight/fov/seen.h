@@ -21,6 +21,10 @@ typedef struct tlri_seen {
     tlr_cells result;
 } tlri_seen;
 
+TLRI_INLINE uint64_t tlri_low_bits(int64_t count) {
+    return count >= 64 ? UINT64_MAX : (UINT64_C(1) << count) - 1;
+}
+
 /* Empties it. False when memory runs out; after that, adding cannot fail. */
 bool tlri_seen_start(tlri_seen *seen, const tlr_query *query);
 void tlri_seen_destroy(tlri_seen *seen, const tlr_allocator *allocator);
@@ -51,6 +55,9 @@ TLRI_INLINE void tlri_seen_add_cell(tlri_seen *seen, tlr_cell cell, bool has_sig
 }
 
 void tlri_seen_merge(tlri_seen *seen, const tlri_seen *other);
+
+/* Adds its cells to a set of the same world. */
+void tlri_seen_copy_to(const tlri_seen *seen, tlr_cell_set *set);
 
 /* Takes cells out of one word. Call tlri_seen_tidy() before adding again or finishing. */
 TLRI_INLINE void tlri_seen_remove(tlri_seen *seen, uint32_t word, uint64_t bits) {

@@ -1,0 +1,109 @@
+/* Each edge of a cone cuts a row of cells at one place, so a word of cells is cut at a time. */
+#include "sight/fov/cone.h"
+
+#include "sight/chart.h"
+
+/* More than the error of the trigonometry, so that a centre on the cone's very edge is inside. */
+enum { CONE_SLACK = 64 };
+
+/* The vectors in the plane whose dot product with `normal` is not negative. */
+typedef struct cone_edges {
+    tlri_plane normal[2];
+    bool convex; /* both must hold, and else either */
+    tlri_plane origin, period;
+} cone_edges;
+
+static tlri_angle angle_of_degrees(double degrees) {
+    return (tlri_angle)tlri_round(degrees * (4294967296.0 / 360));
+}
+
+tlr_status tlri_make_cone(double facing, double arc, tlri_cone *cone, tlr_error *error) {
+    if (!(arc >= 0 && arc <= 360)) {
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "the arc must be 0 to 360 degrees, not %g",
+                         arc);
+    }
+    if (!(facing >= -1e6 && facing <= 1e6)) {
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT,
+                         "the facing must lie within a million degrees of 0, not %g", facing);
+    }
+    tlri_angle half_arc = angle_of_degrees(arc / 2) + CONE_SLACK;
+    *cone = (tlri_cone){angle_of_degrees(facing), TLRI_MIN(half_arc, TLRI_HALF_TURN)};
+    return TLR_OK;
+}
+
+/* The vector whose dot product is positive for what lies within a quarter turn of `direction`. */
+static tlri_plane normal_towards(tlri_angle direction, tlri_offset weight) {
+    return (tlri_plane){tlri_times(tlri_sin(direction), tlri_sqrt((uint64_t)weight.x << 56)),
+                        tlri_times(-tlri_cos(direction), tlri_sqrt((uint64_t)weight.y << 56))};
+}
+
+/* The bits i for which at_first + i * step is not negative. */
+static uint64_t bits_where(int64_t at_first, int64_t step) {
+    bool first = at_first >= 0, last = at_first + 63 * step >= 0;
+    if (first == last) return first ? UINT64_MAX : 0;
+    if (first) return UINT64_MAX >> (63 - at_first / -step);
+    return UINT64_MAX << (step - 1 - at_first) / step;
+}
+
+/* Of 64 centres that start at `first` from the viewer and lie `pitch` apart. */
+static uint64_t bits_in_cone(const cone_edges *edges, tlri_plane first, int64_t pitch) {
+    uint64_t shortest = UINT64_MAX, inside[2];
+    if (edges->period.x) {
+        shortest = bits_where(edges->period.x + 2 * first.x, 2 * pitch) &
+                   bits_where(edges->period.x - 2 * first.x, -2 * pitch);
+    }
+    if (!shortest || (edges->period.y && 2 * TLRI_ABS(first.y) > edges->period.y)) return 0;
+    for (int i = 0; i < 2; i++) {
+        tlri_plane normal = edges->normal[i];
+        inside[i] = bits_where(normal.x * first.x + normal.y * first.y, normal.x * pitch);
+    }
+    return shortest & (edges->convex ? inside[0] & inside[1] : inside[0] | inside[1]);
+}
+
+static uint64_t bits_by_any_way(const cone_edges *edges, tlri_plane first, int64_t pitch) {
+    int64_t wraps_x = edges->period.x != 0, wraps_y = edges->period.y != 0;
+    uint64_t bits = 0;
+    for (int64_t y = -wraps_y; y <= wraps_y; y++) {
+        for (int64_t x = -wraps_x; x <= wraps_x; x++) {
+            tlri_plane way = {first.x + x * edges->period.x, first.y + y * edges->period.y};
+            bits |= bits_in_cone(edges, way, pitch);
+        }
+    }
+    return bits;
+}
+
+/* Of the 64 columns from a place. Where their kinds alternate, each kind lies on its own line. */
+static uint64_t row_in_cone(const cone_edges *edges, const tlri_lattice *lattice, tlri_place from) {
+    uint64_t bits = 0, of_kind = lattice->parity.x ? UINT64_C(0x5555555555555555) : UINT64_MAX;
+    for (int32_t kind = 0; kind <= lattice->parity.x; kind++) {
+        tlri_plane centre = tlri_lattice_centre(lattice, (tlri_place){from.x + kind, from.y});
+        tlri_plane first = {centre.x - edges->origin.x, centre.y - edges->origin.y};
+        bits |= (bits_by_any_way(edges, first, lattice->pitch.x) & of_kind) << kind;
+    }
+    return bits;
+}
+
+void tlri_cut_to_cone(tlri_seen *seen, const tlr_surface *surface, tlr_cell viewer,
+                      tlri_cone cone) {
+    const tlri_lattice *lattice = &surface->lattice;
+    tlr_coords at = tlri_coords(surface, viewer);
+    tlri_angle inward = TLRI_QUARTER_TURN - cone.half_arc;
+    cone_edges edges = {{normal_towards(cone.facing + inward, lattice->weight),
+                         normal_towards(cone.facing - inward, lattice->weight)},
+                        cone.half_arc <= TLRI_QUARTER_TURN,
+                        tlri_lattice_centre(lattice, (tlri_place){at.x, at.y}),
+                        tlri_wrap_period(surface)};
+    for (size_t i = 0; i < seen->used_count; i++) {
+        uint32_t word = seen->used[i];
+        for (uint64_t left = seen->set.words[word]; left;) {
+            int bit = tlri_lowest_bit(left);
+            at = tlri_coords(surface, word * 64 + (tlr_cell)bit);
+            uint64_t row = tlri_low_bits(surface->info.width - at.x) << bit;
+            uint64_t inside = row_in_cone(&edges, lattice, (tlri_place){at.x, at.y}) << bit;
+            tlri_seen_remove(seen, word, row & ~inside);
+            left &= ~row;
+        }
+    }
+    tlri_seen_tidy(seen);
+    tlri_seen_add_cell(seen, viewer, true);
+}

@@ -1,0 +1,28 @@
+/* The directions that a viewer faces. */
+#ifndef TLRI_CONE_H
+#define TLRI_CONE_H
+
+#include "base/trig.h"
+#include "sight/fov/seen.h"
+
+typedef struct tlri_cone {
+    tlri_angle facing;
+    tlri_angle half_arc; /* TLRI_HALF_TURN where there is no cone */
+} tlri_cone;
+
+/* Takes degrees, and checks them. */
+tlr_status tlri_make_cone(double facing, double arc, tlri_cone *cone, tlr_error *error);
+
+TLRI_INLINE bool tlri_cone_is_full(tlri_cone cone) {
+    return cone.half_arc == TLRI_HALF_TURN;
+}
+
+TLRI_INLINE bool tlri_cone_holds(tlri_cone cone, tlri_angle direction) {
+    tlri_angle off = direction - cone.facing;
+    return off <= cone.half_arc || 0 - off <= cone.half_arc;
+}
+
+/* Flat only. Keeps the viewer, and the cells that the cone holds by some shortest way round. */
+void tlri_cut_to_cone(tlri_seen *seen, const tlr_surface *surface, tlr_cell viewer, tlri_cone cone);
+
+#endif

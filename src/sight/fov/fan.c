@@ -1,0 +1,226 @@
+#include "sight/fov/fan.h"
+
+#include "base/bits.h"
+
+enum {
+    /* Directions run from 0, straight down, to this, straight across. Distinct ones stay distinct.
+     */
+    QUARTER = 1 << 20,
+    MOST_KEYS = 2048,
+    MOST_BLADES = 6144 /* in all sizes together; the tests build every fan */
+};
+
+static const int32_t fan_reaches[TLRI_FAN_SIZES] = {8, 12, 16, 21, TLRI_FAN_REACH};
+
+typedef struct sorted_keys {
+    int32_t keys[MOST_KEYS];
+    int32_t count;
+} sorted_keys;
+
+/* A range of directions, or of bits. */
+typedef struct span {
+    int32_t low, high;
+} span;
+
+typedef struct fan_cell {
+    span shadow, centre;
+    uint8_t column, row, reach;
+} fan_cell;
+
+typedef struct tlri_fan_store {
+    tlri_quarters columns[2 * TLRI_WINDOW_MIDDLE];
+    tlri_blade blades[MOST_BLADES];
+    size_t blade_count;
+    /* The rest serves while a fan is built. */
+    sorted_keys order, directions;
+    fan_cell cells[MOST_KEYS];
+} fan_store;
+
+static int32_t keys_below(const sorted_keys *sorted, int32_t key) {
+    int32_t low = 0, high = sorted->count;
+    while (low < high) {
+        int32_t middle = (low + high) / 2;
+        if (sorted->keys[middle] < key) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+static void add_key(sorted_keys *sorted, int32_t key) {
+    int32_t at = keys_below(sorted, key);
+    if (at < sorted->count && sorted->keys[at] == key) return;
+    memmove(sorted->keys + at + 1, sorted->keys + at, (size_t)(sorted->count++ - at) * sizeof key);
+    sorted->keys[at] = key;
+}
+
+bool tlri_fan_centre(const tlri_lattice *lattice, int32_t column, int32_t row, tlri_plane *centre) {
+    if (lattice->parity.x) {
+        *centre = (tlri_plane){3 * column, row};
+        return ((column ^ row) & 1) == 0;
+    }
+    *centre = (tlri_plane){2 * column + (row & lattice->parity.y), lattice->pitch.y * row};
+    return true;
+}
+
+static int32_t direction_of(int64_t x, int64_t y) {
+    if (x < 0) return -1;
+    return y < 0 ? QUARTER + 1 : (int32_t)(x * QUARTER / (x + y));
+}
+
+static span outline_span(tlri_plane centre, const tlri_offset *corners, uint32_t count) {
+    span covered = {QUARTER + 1, -1};
+    for (uint32_t i = 0; i < count; i++) {
+        int32_t direction = direction_of(centre.x + corners[i].x, centre.y + corners[i].y);
+        covered.low = TLRI_MIN(covered.low, direction);
+        covered.high = TLRI_MAX(covered.high, direction);
+    }
+    return covered;
+}
+
+static span diamond_span(int64_t x, int64_t y) {
+    static const tlri_offset diamond[4] = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}};
+    return outline_span((tlri_plane){x, y}, diamond, 4);
+}
+
+static int32_t distance_up(int32_t x, int32_t y) {
+    int32_t squared = x * x + y * y;
+    return squared ? (int32_t)tlri_sqrt((uint64_t)squared - 1) + 1 : 0;
+}
+
+/* The least reach that needs a cell. A diamond also stands for the corner in front of it. */
+static int32_t reach_of(const tlri_lattice *lattice, bool whole, int32_t column, int32_t row) {
+    if (lattice->parity.x) return TLRI_MAX(column, (column + row) / 2);
+    if (lattice->parity.y) return TLRI_MAX(row, column + (row + 1) / 2);
+    if (whole || !column || !row) return distance_up(column, row);
+    return TLRI_MIN(distance_up(column - 1, row), distance_up(column, row - 1));
+}
+
+/* The parts of a key that puts cells in order. Along any ray, both reach and distance rise. */
+enum { COLUMN_SHIFT = 1, ROW_SHIFT = 6, DISTANCE_SHIFT = 12, REACH_SHIFT = 26, IS_CORNER = 1 };
+
+static void order_cells(sorted_keys *order, const tlri_lattice *lattice, bool whole,
+                        bool with_corners, int32_t most) {
+    order->count = 0;
+    for (int32_t row = 0; row <= (lattice->parity.x ? 2 * most : most); row++) {
+        for (int32_t column = 0; column <= most; column++) {
+            tlri_plane at;
+            int32_t reach = reach_of(lattice, whole, column, row);
+            if (!tlri_fan_centre(lattice, column, row, &at) || reach > most) continue;
+            int64_t distance = lattice->weight.x * at.x * at.x + lattice->weight.y * at.y * at.y;
+            int32_t key = reach << REACH_SHIFT | (int32_t)distance << DISTANCE_SHIFT |
+                          row << ROW_SHIFT | column << COLUMN_SHIFT;
+            if (key) add_key(order, key);
+            if (with_corners) add_key(order, key | IS_CORNER);
+        }
+    }
+}
+
+/* In directions. A corner is the beams that leave a square by a diagonal step, and has no centre.
+ */
+static fan_cell describe_cell(const tlri_lattice *lattice, bool whole, int32_t key) {
+    fan_cell cell = {.column = (uint8_t)(key >> COLUMN_SHIFT & 31),
+                     .row = (uint8_t)(key >> ROW_SHIFT & 63),
+                     .reach = (uint8_t)(key >> REACH_SHIFT)};
+    tlri_plane at;
+    tlri_fan_centre(lattice, cell.column, cell.row, &at);
+    if (key & IS_CORNER) {
+        cell.shadow = (span){diamond_span(at.x, at.y + 2).high, diamond_span(at.x + 2, at.y).low};
+        cell.centre = (span){QUARTER + 1, -1};
+        cell.column++;
+        cell.row += TLRI_CORNER_ROWS + 1;
+        return cell;
+    }
+    cell.shadow = whole ? outline_span(at, lattice->kinds[0].corner, lattice->degree)
+                        : diamond_span(at.x, at.y);
+    cell.centre.low = cell.centre.high = direction_of(at.x, at.y);
+    return cell;
+}
+
+static void add_direction(sorted_keys *directions, int32_t direction) {
+    add_key(directions, TLRI_MIN(TLRI_MAX(direction, 0), QUARTER));
+}
+
+/* The bits that lie within a range of directions or, if it is `closed`, at least touch it. */
+static span bits_of(const sorted_keys *directions, tlri_fan_kind kind, span range, bool closed) {
+    if (range.low > range.high) return (span){0, 0};
+    int32_t first = keys_below(directions, range.low + !closed);
+    int32_t end = keys_below(directions, range.high + closed);
+    if (kind != TLRI_FAN_BEAMS) return (span){first, end};
+    /* Beam i lies between directions i and i + 1. */
+    return (span){TLRI_MAX(first - 1, 0), TLRI_MIN(end, directions->count - 1)};
+}
+
+/* Fills store->cells, in bits, and returns the number of bits. */
+static int32_t measure_cells(fan_store *store, const tlri_lattice *lattice, bool whole,
+                             tlri_fan_kind kind) {
+    sorted_keys *directions = &store->directions;
+    directions->count = 0;
+    for (int32_t i = 0; i < store->order.count; i++) {
+        fan_cell cell = store->cells[i] = describe_cell(lattice, whole, store->order.keys[i]);
+        add_direction(directions, kind == TLRI_FAN_BEAMS ? cell.shadow.low : cell.centre.low);
+        if (kind == TLRI_FAN_BEAMS) add_direction(directions, cell.shadow.high);
+    }
+    for (int32_t i = 0; i < store->order.count; i++) {
+        fan_cell *cell = &store->cells[i];
+        cell->shadow = bits_of(directions, kind, cell->shadow, kind == TLRI_FAN_STOPPED_RAYS);
+        cell->centre = bits_of(directions, kind, cell->centre, true);
+    }
+    return directions->count - (kind == TLRI_FAN_BEAMS);
+}
+
+static uint64_t word_of(span bits, int32_t word) {
+    int32_t low = TLRI_MAX(bits.low - 64 * word, 0), high = TLRI_MIN(bits.high - 64 * word, 64);
+    return low < high ? UINT64_MAX >> (64 - (high - low)) << low : 0;
+}
+
+static void cut_blades(tlri_fan *fan, fan_store *store, const tlri_lattice *lattice, int32_t word) {
+    fan->first[word] = (uint16_t)store->blade_count;
+    int32_t reach = 0;
+    for (int32_t i = 0; i < store->order.count; i++) {
+        const fan_cell *cell = &store->cells[i];
+        for (; reach < cell->reach; reach++) fan->end[word][reach] = (uint16_t)store->blade_count;
+        uint32_t column = cell->column + (cell->row & lattice->parity.y ? TLRI_WINDOW_MIDDLE : 0U);
+        tlri_blade blade = {word_of(cell->shadow, word), word_of(cell->centre, word),
+                            cell->row * (uint32_t)sizeof(tlri_quarters),
+                            column * (uint32_t)sizeof(tlri_quarters)};
+        if (blade.shadow) store->blades[store->blade_count++] = blade;
+    }
+    fan->end[word][reach] = (uint16_t)store->blade_count;
+}
+
+/* The second half serves shifted rows, whose cells lie half a column to each side of the viewer. */
+static void fill_columns(tlri_quarters *columns) {
+    for (int shifted = 0; shifted < 2; shifted++) {
+        for (int column = 0; column < TLRI_WINDOW_MIDDLE; column++) {
+            uint64_t right = UINT64_C(1) << (TLRI_WINDOW_MIDDLE + column);
+            uint64_t left = UINT64_C(1) << (TLRI_WINDOW_MIDDLE - shifted - column);
+            *columns++ = (tlri_quarters){{right, left, right, left}};
+        }
+    }
+}
+
+const tlri_fan *tlri_fan_for(tlri_fans *fans, const tlr_allocator *allocator,
+                             const tlri_lattice *lattice, bool whole, tlri_fan_kind kind,
+                             int32_t reach) {
+    size_t size = 0;
+    while (fan_reaches[size] < reach) size++;
+    tlri_fan *fan = &fans->sizes[size];
+    if (fan->word_count) return fan;
+    if (!fans->store) {
+        fans->store = tlri_alloc_zero(allocator, 1, sizeof *fans->store);
+        if (!fans->store) return NULL;
+        fill_columns(fans->store->columns);
+    }
+    fan_store *store = fans->store;
+    bool with_corners = whole && lattice->degree == 4 && kind == TLRI_FAN_BEAMS;
+    order_cells(&store->order, lattice, whole, with_corners, fan_reaches[size]);
+    int32_t word_count = (measure_cells(store, lattice, whole, kind) + 63) / 64;
+    for (int32_t word = 0; word < word_count; word++) cut_blades(fan, store, lattice, word);
+    fan->word_count = (size_t)word_count;
+    fan->blades = store->blades;
+    fan->columns = store->columns;
+    return fan;
+}

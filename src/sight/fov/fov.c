@@ -1,4 +1,5 @@
 /* Field of view: the public calls, and the choice of kernel. */
+#include "sight/cover.h"
 #include "sight/fov/outlook.h"
 
 typedef struct fov_scratch {
@@ -57,6 +58,9 @@ TLRI_INLINE tlr_status read_outlook(tlr_query *query, const tlr_viewer *viewer,
     if (status >= 0 && options->sight) {
         status = tlri_read_options(&outlook->rule, options->sight, error);
     }
+    if (status >= 0 && outlook->rule.heights) {
+        status = tlri_check_heights(outlook->rule.heights, error);
+    }
     if (status >= 0 && (options->arc != 360 || options->facing != 0)) {
         status = tlri_make_cone(options->facing, options->arc, &outlook->cone, error);
     }
@@ -67,8 +71,8 @@ TLRI_INLINE tlr_status read_outlook(tlr_query *query, const tlr_viewer *viewer,
 TLRI_INLINE tlr_status cast_outlook(tlr_query *query, const tlri_outlook *outlook,
                                     tlri_seen *seen) {
     const tlr_world *world = query->world;
-    bool plain =
-        world->surface->info.flat && !world->edges[TLRI_SIGHT].count && !outlook->rule.heights;
+    bool plain = world->surface->info.flat && !world->edges[TLRI_SIGHT].count &&
+                 !(outlook->rule.heights && tlri_uses_heights(&outlook->rule));
     bool fits;
     if (plain && tlri_masks_apply(query, outlook)) {
         fits = tlri_cast_masks(query, outlook, seen);

@@ -228,6 +228,25 @@ tlr_status tlr_resume_path(tlr_query *query, uint64_t pause_after, const tlr_pat
     return status == TLR_OK ? answer(trip, set_out(trip), path) : status;
 }
 
+/* Costs have no say in what can be reached, so a square grid is searched as if it had none. */
+static tlr_status search_for_any_way(journey *trip) {
+    tlri_rules *rules = &trip->rules;
+    tlr_path_options *options = &rules->options;
+    options->nearest = false;
+    options->pause_after = 0;
+    options->turn_cost = 0;
+    options->look = TLR_LOOK_ANY;
+    allow_cells(trip, 0);
+
+    tlri_range factors = rules->factors;
+    rules->factors = (tlri_range){1, 1};
+    if (rules->start != trip->goal && tlri_jump_applies(rules)) {
+        return tlri_jump_find(trip->query, rules, rules->start, trip->goal, &trip->route);
+    }
+    rules->factors = factors;
+    return travel(trip);
+}
+
 tlr_status tlr_can_reach(tlr_query *query, tlr_cell from, tlr_cell to,
                          const tlr_path_options *options) {
     const tlr_path *unused;
@@ -235,12 +254,8 @@ tlr_status tlr_can_reach(tlr_query *query, tlr_cell from, tlr_cell to,
     tlr_status status = open_journey(query, &unused, &trip);
     if (status == TLR_OK) status = plan_journey(trip, from, to, options);
     if (status != TLR_OK) return status;
-    tlr_path_options *wanted = &trip->rules.options;
-    wanted->nearest = false, wanted->pause_after = 0, wanted->turn_cost = 0,
-    wanted->look = TLR_LOOK_ANY;
-    allow_cells(trip, 0);
     tlri_reach reach = size_up(trip);
-    status = reach == TLRI_PERHAPS  ? travel(trip)
+    status = reach == TLRI_PERHAPS  ? search_for_any_way(trip)
              : reach == TLRI_JOINED ? TLR_FOUND
                                     : TLR_UNREACHABLE;
     return trip->rules.status < 0 ? trip->rules.status : status;

@@ -1,34 +1,14 @@
 #include "oracles/paths.h"
-
-static tlr_world *random_curved_world(rng *random) {
-    tlr_world_def def = TLR_WORLD_DEF;
-    def.shape = (tlr_shape)rng_between(random, TLR_BLOCK, TLR_KLEIN);
-    def.pattern = (tlr_pattern)rng_below(random, 3);
-    if (def.shape == TLR_BLOCK) {
-        def.width = rng_between(random, 3, 6), def.height = rng_between(random, 3, 6);
-        def.depth = rng_between(random, 3, 6);
-    } else if (def.shape == TLR_SPHERE) {
-        def.radius = rng_between(random, 2, 4);
-    } else if (def.shape == TLR_DONUT) {
-        def.radius = rng_between(random, 3, 4), def.tube = rng_between(random, 1, 2);
-    } else {
-        def.width = rng_between(random, 6, 20), def.height = rng_between(random, 4, 12);
-        if (rng_percent(random, 40)) {
-            def.hole_size = 1, def.hole_spacing = rng_between(random, 4, 8);
-            def.holes = (tlr_holes)rng_below(random, 2);
-        }
-    }
-    tlr_world *world;
-    return tlr_world_create(&def, &world) == TLR_OK ? world : NULL;
-}
+#include "support/shapes.h"
 
 tlr_world *random_empty_world(rng *random, int32_t longest_side) {
-    /* Not every size closes a curved shape's seams. A flat one then takes its place. */
-    tlr_world *world = rng_percent(random, 35) ? random_curved_world(random) : NULL;
-    if (world) return world;
+    if (rng_percent(random, 30)) {
+        tlr_world_def curved = random_curved_def(random, longest_side < 12 ? longest_side : 12);
+        return make_world(&curved);
+    }
     tlr_world_def def = random_flat_def(random, longest_side);
     if (rng_percent(random, 30)) def.pattern = TLR_SQUARE, def.layout = TLR_LAYOUT_DEFAULT;
-    world = make_world(&def);
+    tlr_world *world = make_world(&def);
     if (!rng_percent(random, 10)) return world;
     tlr_world *twin = stored_twin(world);
     tlr_world_destroy(world);

@@ -59,7 +59,7 @@ static void solid_leg(const tlri_stage *stage, cairo_t *pen, tlr_cell from, tlr_
         tlri_trace_line(pen, middle, pixel_of(solid, solid->body.centres[to]));
 }
 
-/* A warm lamp above the viewer's left shoulder, and cool shade. */
+/* A warm lamp above the viewer's left shoulder. Bare ground looks like clay. */
 static tlri_colour lit_colour(const solid_stage *solid, tlr_cell cell) {
     const tlri_camera *camera = &solid->camera;
     tlr_vector normal = tlri_body_normal(&solid->body, cell);
@@ -67,7 +67,10 @@ static tlri_colour lit_colour(const solid_stage *solid, tlr_cell cell) {
     double lamp = 0.76 * fabs(facing) + side * (0.5 * tlri_vector_dot(normal, camera->up) -
                                                 0.42 * tlri_vector_dot(normal, camera->right));
     tlri_colour colour = tlri_cell_colour(solid->stage.palette, cell);
-    colour = tlri_mix(colour, 0x1D3557, 0.62 * pow(fmin(1, fmax(0, 1 - lamp) * 0.9), 1.15));
+    double shade = 0.62 * pow(fmin(1, fmax(0, 1 - lamp) * 0.9), 1.15);
+    colour = solid->stage.palette->has_terrain
+                 ? tlri_mix(colour, 0x14284B, shade)
+                 : tlri_mix(tlri_mix(colour, 0xF5B85A, 0.16), 0x6B3226, shade);
     return tlri_mix(colour, 0xFFFDF4, 0.16 * pow(fmax(0, lamp), 14));
 }
 
@@ -108,6 +111,18 @@ static void paint_face(const solid_stage *solid, cairo_t *pen, tlr_cell cell) {
     (void)solid_outline(&solid->stage, cell, &outline);
     tlri_paint_cell(&solid->stage, pen, &outline, lit_colour(solid, cell),
                     solid->stage.palette->has_terrain ? 0.1 : 0.3);
+
+    /* Boundaries and creases get a line of their own, without which two sheets run together. */
+    tlr_vector normal = tlri_body_normal(&solid->body, cell);
+    for (uint32_t slot = 0; slot < outline.count; slot++) {
+        tlr_step step = tlr_surface_step(solid->stage.palette->picture->surface, cell, slot);
+        double bend = step.cell == TLR_NO_CELL
+                          ? 0
+                          : tlri_vector_dot(normal, tlri_body_normal(&solid->body, step.cell));
+        if ((step.mirrored ? -bend : bend) > 0.1) continue;
+        tlri_trace_line(pen, outline.corners[slot], outline.corners[slot + 1]);
+        tlri_stroke(pen, 0x4A342C, 1, fmax(1, solid->stage.width / 600.0));
+    }
 }
 
 static void paint_diagram(const solid_stage *solid, cairo_t *pen) {

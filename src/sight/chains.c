@@ -2,10 +2,7 @@
 
 #include "base/bits.h"
 
-/* digits * 2^shift. The shift is 0 unless the digits fill their 30 bits. */
-typedef struct tally {
-    uint32_t digits, shift;
-} tally;
+#include <string.h>
 
 enum { TALLY_BITS = 30 };
 typedef enum chain_end { CHAIN_SOURCE, CHAIN_GOAL } chain_end;
@@ -14,13 +11,14 @@ typedef enum chain_end { CHAIN_SOURCE, CHAIN_GOAL } chain_end;
 typedef struct chain_link {
     tlr_cell cell;
     uint32_t index; /* in the spread */
-    tally from[2];
+    tlri_tally from[2];
 } chain_link;
 
 typedef struct chain_room {
     TLRI_ARRAY(chain_link) links; /* by rising steps from the goal */
     TLRI_ARRAY(uint32_t) numbers; /* by index in the spread: 1 + that of the link, or 0 */
     TLRI_ARRAY(tlri_ray_cell) cells;
+    TLRI_ARRAY(tlri_chain_lead) leads;
     const tlr_surface *surface;
     const tlri_spread *spread;
 } chain_room;
@@ -30,24 +28,30 @@ static void chain_release(void *scratch, const tlr_allocator *allocator) {
     tlri_free(allocator, room->links.items);
     tlri_free(allocator, room->numbers.items);
     tlri_free(allocator, room->cells.items);
+    tlri_free(allocator, room->leads.items);
 }
 
-static tally tally_of(uint64_t digits, uint32_t shift) {
+static const tlri_scratch_kind chain_kind = {sizeof(chain_room), chain_release};
+
+static tlri_tally tally_of(uint64_t digits, uint32_t shift) {
     int excess = TLRI_MAX(tlri_highest_bit(digits | 1) + 1 - TALLY_BITS, 0);
-    return (tally){(uint32_t)(digits >> excess), shift + (uint32_t)excess};
+    return (tlri_tally){(uint32_t)(digits >> excess), shift + (uint32_t)excess};
 }
 
-static tally tally_sum(tally a, tally b) {
+/* Its digits at a shift that is no lower than its own. */
+static int64_t tally_at(tlri_tally count, uint32_t shift) {
+    return count.digits >> TLRI_MIN(shift - count.shift, TALLY_BITS);
+}
+
+static tlri_tally tally_sum(tlri_tally a, tlri_tally b) {
     uint32_t shift = TLRI_MAX(a.shift, b.shift);
-    return tally_of((uint64_t)(a.digits >> TLRI_MIN(shift - a.shift, TALLY_BITS)) +
-                        (b.digits >> TLRI_MIN(shift - b.shift, TALLY_BITS)),
-                    shift);
+    return tally_of((uint64_t)(tally_at(a, shift) + tally_at(b, shift)), shift);
 }
 
 /* Rises with the number of shortest chains through the link, and is never 0. */
 static uint64_t chain_traffic(const chain_link *link) {
-    tally both = tally_of((uint64_t)link->from[0].digits * link->from[1].digits,
-                          link->from[0].shift + link->from[1].shift);
+    tlri_tally both = tally_of((uint64_t)link->from[0].digits * link->from[1].digits,
+                               link->from[0].shift + link->from[1].shift);
     return (uint64_t)both.shift << TALLY_BITS | both.digits;
 }
 
@@ -101,7 +105,7 @@ static void chain_count(chain_room *room, chain_end end) {
     for (size_t i = 1; i < count; i++) {
         chain_link *link = &room->links.items[end == CHAIN_GOAL ? i : count - 1 - i];
         const uint32_t *edges = &room->surface->first_edge[link->cell];
-        tally sum = {0, 0};
+        tlri_tally sum = {0, 0};
         for (uint32_t edge = edges[0]; edge < edges[1]; edge++) {
             const chain_link *nearer = chain_link_towards(room, link, edge, end);
             if (nearer) sum = tally_sum(sum, nearer->from[end]);
@@ -138,8 +142,7 @@ static bool chain_trace(const chain_room *room, chain_end towards, bool highest,
 
 bool tlri_ray_store_chain(tlr_query *query, tlri_ray_store *store, const tlri_spread *spread,
                           tlr_cell goal) {
-    static const tlri_scratch_kind kind = {sizeof(chain_room), chain_release};
-    chain_room *room = tlri_query_scratch(query, &kind);
+    chain_room *room = tlri_query_scratch(query, &chain_kind);
     size_t length = (size_t)tlri_spread_steps(spread, goal) + 1;
     if (!room || !TLRI_RESERVE(&query->allocator, &room->cells, 2 * length)) return false;
     room->surface = query->world->surface;
@@ -171,4 +174,34 @@ tlr_status tlri_find_chains(tlr_query *query, tlr_cell from, tlr_cell to, bool w
     }
     tlri_ray_store_finish(store, from > to, rays);
     return TLR_OK;
+}
+
+static void chain_blend(tlri_chain_lead *lead, const tlri_chain_lead *more) {
+    uint32_t shift = TLRI_MAX(lead->chains.shift, more->chains.shift);
+    int64_t own = tally_at(lead->chains, shift), other = tally_at(more->chains, shift);
+    *lead = (tlri_chain_lead){(int32_t)((lead->ahead * own + more->ahead * other) / (own + other)),
+                              (int32_t)((lead->right * own + more->right * other) / (own + other)),
+                              tally_sum(lead->chains, more->chains)};
+}
+
+const tlri_chain_lead *tlri_chain_leads(tlr_query *query, const tlri_spread *spread) {
+    const tlr_surface *surface = query->world->surface;
+    chain_room *room = tlri_query_scratch(query, &chain_kind);
+    if (!room || !TLRI_RESERVE(&query->allocator, &room->leads, spread->cells.count)) return NULL;
+    tlri_chain_lead *leads = room->leads.items;
+    memset(leads, 0, spread->cells.count * sizeof *leads);
+    for (size_t i = 0; i < spread->cells.count; i++) {
+        tlri_reached here = spread->cells.items[i];
+        uint32_t degree = tlri_degree(surface, here.cell);
+        for (uint32_t slot = 0; slot < degree; slot++) {
+            tlr_cell next = tlri_step(surface, here.cell, slot).cell;
+            if (tlri_spread_steps(spread, next) != here.steps + 1) continue;
+            if (i == 0) {
+                tlri_angle angle = tlri_turns(slot, degree);
+                leads[0] = (tlri_chain_lead){tlri_cos(angle), tlri_sin(angle), {1, 0}};
+            }
+            chain_blend(&leads[tlri_spread_index(spread, next)], &leads[i]);
+        }
+    }
+    return leads;
 }

@@ -10,11 +10,27 @@
 #include "sight/ray_store.h"
 #include "sight/steps.h"
 
+/* A number of chains: digits * 2^shift. The shift is 0 unless the digits fill their 30 bits. */
+typedef struct tlri_tally {
+    uint32_t digits, shift;
+} tlri_tally;
+
 /* Adds the way between the spread's source and a cell in it. False when memory runs out. */
 bool tlri_ray_store_chain(tlr_query *query, tlri_ray_store *store, const tlri_spread *spread,
                           tlr_cell goal);
 
-/* The same with a spread of its own, as the query's only rays. */
+/*
+ * Which way each cell of the spread lies, by its index: the mean first step of the shortest chains
+ * to it, clockwise from the source's slot 0. NULL when memory runs out.
+ */
+typedef struct tlri_chain_lead {
+    int32_t ahead, right;
+    tlri_tally chains;
+} tlri_chain_lead;
+
+const tlri_chain_lead *tlri_chain_leads(tlr_query *query, const tlri_spread *spread);
+
+/* tlri_ray_store_chain() with a spread of its own, as the query's only rays. */
 tlr_status tlri_find_chains(tlr_query *query, tlr_cell from, tlr_cell to, bool with_fractions,
                             tlri_rays *rays);
 

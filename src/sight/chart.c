@@ -207,3 +207,20 @@ tlri_tile tlri_tile_round(const tlri_chart *chart, tlri_tile tile, uint32_t *sid
     *side = (*side + (at_its_end ? sides - 1 : 1)) % sides;
     return tile;
 }
+
+tlri_compass tlri_chart_compass(const tlri_chart *chart) {
+    const int64_t unit = 1 << 26;
+    tlri_vector corners[TLRI_MOST_SIDES + 1];
+    tlri_tile_outline(chart, chart->start, corners);
+    tlri_vector middle = tlri_plus(corners[0], corners[1]);
+    tlri_vector right = tlri_ray_normal(chart, middle);
+    if (!chart->lattice) {
+        right = tlri_with_length(right, unit);
+        return (tlri_compass){tlri_with_length(tlri_cross(right, chart->axis), unit), right};
+    }
+    /* The plane is world space stretched, so its dot and cross products need their weights. */
+    tlri_offset weight = chart->lattice->weight;
+    int64_t area = tlri_sqrt((uint64_t)(weight.x * weight.y * unit * unit));
+    return (tlri_compass){{middle.x * weight.x * unit, middle.y * weight.y * unit, 0},
+                          tlri_scaled(right, area, 1)};
+}

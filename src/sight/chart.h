@@ -88,7 +88,18 @@ bool tlri_is_cone_point(const tlri_chart *chart, tlri_tile first, uint32_t side,
 /* Rises with the distance from a cell's centre: 12 * length^2 on a lattice, else chord^2. */
 uint64_t tlri_chart_distance(const tlri_chart *chart, tlri_vector point);
 
-/* The same for a length on a lattice, which counts as 2^30 if it is more. */
+/* Ahead, through the middle of the first tile's side 0, and to the right of that, at one scale. */
+typedef struct tlri_compass {
+    tlri_vector ahead, right;
+} tlri_compass;
+
+tlri_compass tlri_chart_compass(const tlri_chart *chart);
+
+TLRI_INLINE tlri_angle tlri_compass_read(const tlri_compass *compass, tlri_vector direction) {
+    return tlri_atan2(tlri_dot(compass->right, direction), tlri_dot(compass->ahead, direction));
+}
+
+/* The tlri_chart_distance() of a length on a lattice, which counts as 2^30 if it is more. */
 TLRI_INLINE uint64_t tlri_lattice_distance(uint64_t length) {
     length = TLRI_MIN(length, TLR_MAX_CELLS);
     return 12 * length * length;

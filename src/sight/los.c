@@ -1,5 +1,6 @@
 /* Line of sight: the public calls, and the choice of kernel. */
 #include "sight/cover.h"
+#include "sight/grid_rays.h"
 
 static tlr_status los_read_rule(tlr_query *query, const tlr_sight_options *options,
                                 tlr_sight_options *rule) {
@@ -26,8 +27,23 @@ static tlr_status los_answer(tlr_query *query, const tlri_rays *rays,
     return verdict.sight.visible ? TLR_VISIBLE : TLR_HIDDEN;
 }
 
+static bool los_has_plain_walls(const tlr_world *world, const tlr_sight_options *options) {
+    return !world->edges[TLRI_SIGHT].count && !(options->heights && tlri_uses_heights(options)) &&
+           !(options->whole_squares && world->surface->info.pattern == TLR_SQUARE);
+}
+
 tlr_status tlri_line_of_sight(tlr_query *query, tlr_cell from, tlr_cell to,
                               const tlr_sight_options *options, const tlr_sight **why) {
+    const tlr_world *world = query->world;
+    tlri_grid_ends ends;
+    if (!why && los_has_plain_walls(world, options) &&
+        tlri_find_grid_ends(world->surface, from, to, &ends)) {
+        bool hexes = world->surface->info.pattern == TLR_HEX;
+        bool clear =
+            !world->walls[TLRI_SIGHT].count || (hexes ? tlri_hex_sight(world, &ends, options)
+                                                      : tlri_square_sight(world, &ends, options));
+        return clear ? TLR_VISIBLE : TLR_HIDDEN;
+    }
     tlri_rays rays;
     tlr_status status = tlri_find_rays(query, from, to, tlri_uses_heights(options), &rays);
     return status < 0 ? status : los_answer(query, &rays, options, why);

@@ -8,6 +8,8 @@
 typedef struct surveyor {
     tlri_cast cast; /* first, so that a contact leads back here */
     const tlr_sight_options *options;
+    tlri_compass compass;
+    tlri_vector direction;      /* of the cell in hand */
     bool doubts;                /* the beams are cast by a laxer rule, so they only suggest */
     const tlri_spread *spread;  /* the cells in reach, unless the surface is flat */
     TLRI_ARRAY(uint64_t) notes; /* by index in the spread: the shortest ray, or CHAINS_* */
@@ -27,7 +29,8 @@ static void survey_release(void *scratch, const tlr_allocator *allocator) {
 
 static bool survey_add(surveyor *self, tlr_cell cell, bool has_sight) {
     if (!tlri_bit(self->listed, cell)) {
-        tlri_glimpse glimpse = {cell, false};
+        tlri_glimpse glimpse = {
+            cell, false, self->spread ? tlri_compass_read(&self->compass, self->direction) : 0};
         if (!TLRI_PUSH(&self->cast.query->allocator, &self->glimpses, glimpse)) return false;
         tlri_set_bit(self->listed, cell);
     }
@@ -48,6 +51,7 @@ static bool survey_meet(tlri_cast *cast, const tlri_aim *aim, uint64_t distance,
         uint32_t index = tlri_spread_index(self->spread, aim->cell);
         if (index == TLRI_NOT_REACHED || distance > self->notes.items[index]) return true;
     }
+    self->direction = aim->direction;
     if (contact == TLRI_BLOCKER_LIT) return self->doubts || survey_add(self, aim->cell, false);
     if (contact == TLRI_CENTRE_INSIDE && !self->doubts) return survey_add(self, aim->cell, true);
     tlri_rays rays;
@@ -71,6 +75,7 @@ static bool survey_measure(tlri_cast *cast, const tlri_aim *aim, uint64_t distan
 /* Notes how far off each cell of the spread may show, and sets how far the beams must go. */
 static bool survey_find_shortest(surveyor *self) {
     const tlri_chart *chart = self->cast.chart;
+    self->compass = tlri_chart_compass(chart);
     self->cast.farthest = 0;
     for (size_t i = 0; i < self->spread->cells.count; i++) {
         tlri_reached reached = self->spread->cells.items[i];
@@ -129,9 +134,13 @@ static uint64_t survey_look_back(const surveyor *self, tlri_reached here, bool *
 /* A chain is traced only where it matters which of the shortest it is. */
 static bool survey_by_chains(surveyor *self) {
     tlr_query *query = self->cast.query;
+    const tlri_chain_lead *leads = tlri_chain_leads(query, self->spread);
+    if (!leads) return false;
+    self->compass = (tlri_compass){{1, 0, 0}, {0, 1, 0}};
     self->notes.items[0] = CHAINS_SOME_CLEAR;
     for (size_t i = 1; i < self->spread->cells.count; i++) {
         tlri_reached here = self->spread->cells.items[i];
+        self->direction = (tlri_vector){leads[i].ahead, leads[i].right, 0};
         bool lit = false;
         uint64_t chains = self->notes.items[i] = survey_look_back(self, here, &lit);
         lit = lit && tlri_blocked(query->world, TLRI_SIGHT, here.cell);
@@ -160,6 +169,7 @@ static bool survey_start(surveyor *self, tlr_query *query, tlr_cell viewer, uint
     }
     self->glimpses.count = 0;
     self->cast.query = query;
+    self->direction = (tlri_vector){0, 0, 0};
     if (!survey_add(self, viewer, true)) return false;
     if (query->world->surface->info.flat) return true;
     self->spread = tlri_spread_from(query, viewer, reach, TLR_NO_CELL);

@@ -1,5 +1,5 @@
 /*
- * What one viewer sees, on any surface, heights aside: the field of view's general kernel.
+ * What one viewer sees, on any surface, with any options: the field of view's general kernel.
  *
  * A blocker is lit if a beam from the viewer's centre, of any direction and more than zero width,
  * is stopped by it. A beam that stops in a cut square, where the other side cell blocks too, lights
@@ -18,7 +18,8 @@
 
 typedef struct tlri_glimpse {
     tlr_cell cell;
-    bool has_sight; /* else it is a blocker that is merely lit */
+    bool has_sight;     /* else it is a blocker that is merely lit */
+    tlri_angle bearing; /* clockwise from the middle of the viewer's slot 0; 0 on flat worlds */
 } tlri_glimpse;
 
 typedef struct tlri_survey {

@@ -68,3 +68,29 @@ void assert_lines_mirror(const tlr_trace *there, const tlr_trace *back) {
     }
     if (!same) fail_msg("the lines between %u and %u differ", there->cells[0], back->cells[0]);
 }
+
+static bool blocks_sight(const tlr_world *world, tlr_cell cell) {
+    return tlr_world_blocks(world, cell) & TLR_BLOCKS_SIGHT;
+}
+
+void assert_explains(const tlr_world *world, tlr_cell from, tlr_cell to, const tlr_sight *why) {
+    assert_int_equal(why->visible, why->obstacle == TLR_OBSTACLE_NONE);
+    assert_int_equal(why->count == 0, why->obstacle == TLR_OBSTACLE_NO_RAY);
+    assert_int_equal(why->blocker == TLR_NO_CELL, why->visible || why->count == 0);
+    if (why->count == 0) return;
+    assert_int_equal(why->cells[0], from);
+    assert_int_equal(why->cells[why->count - 1], to);
+    assert_in_range(why->reached, why->visible ? why->count : 1, why->count - !why->visible);
+    for (size_t i = 1; i < why->reached && i + 1 < why->count; i++) {
+        assert_false(blocks_sight(world, why->cells[i]));
+    }
+    if (why->obstacle == TLR_OBSTACLE_EDGE) {
+        assert_true(tlr_world_edge(world, why->blocker, why->slot) & TLR_BLOCKS_SIGHT);
+        assert_int_equal(tlr_surface_step(tlr_world_surface(world), why->blocker, why->slot).cell,
+                         why->beside);
+    } else if (!why->visible) {
+        assert_true(blocks_sight(world, why->blocker));
+        assert_int_equal(why->cells[why->reached] == why->blocker,
+                         why->obstacle == TLR_OBSTACLE_CELL);
+    }
+}

@@ -18,6 +18,9 @@ oracle_point random_point(const tlr_world *world, rng *random);
 /* Fails unless one line is the other backwards. Touched cells may come in any order. */
 void assert_lines_mirror(const tlr_trace *there, const tlr_trace *back);
 
+/* Fails unless the answer names a true obstacle, or a ray that has none. */
+void assert_explains(const tlr_world *world, tlr_cell from, tlr_cell to, const tlr_sight *why);
+
 /* The general field of view, as oracle_view() writes it. */
 void survey_view(tlr_query *query, tlr_cell from, int32_t reach, const tlr_sight_options *options,
                  uint8_t *seen);

@@ -1,0 +1,82 @@
+/* los: whether A sees B, and if not, why not. */
+#include "sighting.h"
+
+static const char *const obstacle_names[] = {
+    [TLR_OBSTACLE_NONE] = NULL,         [TLR_OBSTACLE_CELL] = "cell",
+    [TLR_OBSTACLE_EDGE] = "edge",       [TLR_OBSTACLE_CORNER] = "corner",
+    [TLR_OBSTACLE_NO_RAY] = "no_ray",   [TLR_OBSTACLE_GROUND] = "ground",
+    [TLR_OBSTACLE_FEATURE] = "feature", [TLR_OBSTACLE_SPAN] = "span",
+    [TLR_OBSTACLE_RANGE] = "range"};
+
+static void say_verdict(cli_call *call, const cli_ends *ends, const tlr_sight *sight) {
+    cli_cell_name blocker = cli_name(call, sight->blocker), beside = cli_name(call, sight->beside);
+    char cause[200];
+    if (sight->obstacle == TLR_OBSTACLE_CELL)
+        (void)snprintf(cause, sizeof cause, "%s blocks", blocker.text);
+    else if (sight->obstacle == TLR_OBSTACLE_EDGE)
+        (void)snprintf(cause, sizeof cause, "a wall stands between %s and %s", blocker.text,
+                       beside.text);
+    else if (sight->obstacle == TLR_OBSTACLE_CORNER)
+        (void)snprintf(cause, sizeof cause, "the corner beside %s is closed", blocker.text);
+    else if (sight->obstacle == TLR_OBSTACLE_NO_RAY)
+        (void)snprintf(cause, sizeof cause, "no straight ray joins them");
+    else if (!sight->visible)
+        (void)snprintf(cause, sizeof cause, "blocked by the %s at %s",
+                       obstacle_names[sight->obstacle], blocker.text);
+
+    if (sight->visible)
+        cli_headline(call, "%s sees %s", ends->names[0], ends->names[1]);
+    else
+        cli_headline(call, "%s does not see %s: %s", ends->names[0], ends->names[1], cause);
+    if (sight->count) cli_say_cells(call, "ray", sight->cells, sight->count);
+}
+
+static void draw_sight(cli_call *call, const cli_ends *ends, const tlr_sight *sight) {
+    tlr_picture_tint(call->picture, sight->cells, sight->reached, TLR_INK_SKY);
+    if (sight->obstacle == TLR_OBSTACLE_EDGE) {
+        tlr_picture_edge(call->picture, sight->blocker, sight->slot, TLR_INK_RED);
+    } else if (sight->blocker != TLR_NO_CELL) {
+        tlr_picture_marker(call->picture, sight->blocker, 'X', TLR_INK_RED);
+        if (sight->beside != TLR_NO_CELL)
+            tlr_picture_marker(call->picture, sight->beside, 'X', TLR_INK_RED);
+    }
+    cli_draw_ends(call, ends, sight->cells, sight->count);
+}
+
+static void report_sight(cli_call *call, const cli_ends *ends, const tlr_sight *sight) {
+    cli_put_boolean(call, "visible", sight->visible);
+    cli_put_cell(call, "blocker", sight->blocker);
+    cli_put_cells(call, "cells", sight->cells, sight->count);
+    cli_put_string(call, "obstacle", obstacle_names[sight->obstacle]);
+    cli_put_cell(call, "beside", sight->beside);
+    cli_put_integer(call, "reached", (int64_t)sight->reached);
+    say_verdict(call, ends, sight);
+    draw_sight(call, ends, sight);
+}
+
+static void run_los(cli_call *call) {
+    cli_ends ends = cli_read_ends(call);
+    tlr_sight_options options = cli_sight_options(call);
+    if (cli_failed(call)) return;
+    const tlr_sight *sight;
+    tlr_status status =
+        ends.are_points
+            ? tlr_sight_between(call->query, ends.points[0], ends.points[1], ends.level, &options,
+                                &sight)
+            : tlr_line_of_sight(call->query, ends.cells[0], ends.cells[1], &options, &sight);
+    if (cli_asked(call, status)) report_sight(call, &ends, sight);
+}
+
+const cli_verb verb_los = {
+    .name = "los",
+    .arguments = "WORLD A B",
+    .summary = "tell whether one cell sees another, and why not",
+    .details = "Tells whether A sees B, which is always whether B sees A. The ray between their "
+               "centres is "
+               "nudged to the left and to the right, and sight is clear if either meets no "
+               "blocker. The two "
+               "ends never block. The answer names the ray taken and what stops it.",
+    .example = "examples/maps/keep.txt 2,2 38,18 -o why.png",
+    .flags = {cli_sight_flags, cli_ends_flags},
+    .run = run_los,
+};

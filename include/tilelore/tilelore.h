@@ -9,6 +9,7 @@
 #include <tilelore/move_batch.h>
 #include <tilelore/move_coarse.h>
 #include <tilelore/move_field.h>
+#include <tilelore/move_index.h>
 #include <tilelore/move_turns.h>
 #include <tilelore/sight.h>
 #include <tilelore/sight_3d.h>

@@ -1,4 +1,5 @@
 /* From a question to the kernel that answers it soonest. */
+#include "move/index/index.h"
 #include "move/islands.h"
 #include "move/jump/jump.h"
 #include "move/look.h"
@@ -67,9 +68,9 @@ static tlr_status find_quickly(journey *trip, tlr_cell to, tlri_route *route) {
     if (to == rules->start) return stay_put(rules, route);
     if (to == TLR_NO_CELL || rules->options.pause_after || rules->options.turn_cost) return TLR_OK;
     if (goes_direct(trip, to, route)) return TLR_FOUND;
-    if (tlri_jump_applies(rules))
-        return tlri_jump_find(trip->query, rules, rules->start, to, route);
-    return TLR_OK;
+    tlr_status status = tlri_index_find(trip->query, rules, rules->start, to, route);
+    if (status != TLR_OK || !tlri_jump_applies(rules)) return status;
+    return tlri_jump_find(trip->query, rules, rules->start, to, route);
 }
 
 static tlr_status begin_search(journey *trip, tlr_cell to) {

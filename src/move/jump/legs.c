@@ -34,40 +34,77 @@ static void legs_run_wrapped(tlri_legs *legs, tlri_offset step, int32_t count) {
     }
 }
 
-/* Room for one more cell has been reserved. Legs of no steps are too common to be worth a test. */
-TLRI_INLINE void legs_run(tlri_legs *legs, tlri_offset step, int32_t count) {
-    const tlr_surface_info *info = &legs->rules->surface->info;
-    if (TLRI_UNLIKELY(info->wraps_x || info->wraps_y)) {
-        legs_run_wrapped(legs, step, count);
-        return;
+typedef struct leg {
+    tlri_offset step;
+    int32_t count;
+} leg;
+
+TLRI_INLINE void split_offset(tlri_offset offset, bool diagonal, leg parts[2]) {
+    int32_t across = TLRI_ABS(offset.x), down = TLRI_ABS(offset.y);
+    tlri_offset sign = {offset.x >> 31 | 1, offset.y >> 31 | 1};
+    parts[0] = (leg){{0, sign.y}, down};
+    parts[1] = (leg){{sign.x, 0}, across};
+    if (diagonal) {
+        parts[0] = (leg){sign, TLRI_MIN(across, down)};
+        parts[1] =
+            (leg){{sign.x * (across > down), sign.y * (across < down)}, TLRI_ABS(across - down)};
     }
-    tlri_cell_array *cells = &legs->route->cells;
-    int32_t heading = count ? 3 * step.y + step.x : legs->heading;
-    tlr_cell end =
-        cells->items[cells->count - 1] + (tlr_cell)(count * (step.y * info->width + step.x));
-    cells->count += heading != legs->heading;
-    cells->items[cells->count - 1] = end;
-    legs->heading = heading;
 }
 
-void tlri_legs_add(tlri_legs *legs, tlri_offset offset, bool reversed) {
-    tlri_cell_array *cells = &legs->route->cells;
+/* The end of a route that does not wrap. */
+typedef struct legs_tip {
+    tlr_cell *last, cell;
+    int32_t heading;
+} legs_tip;
+
+/* Legs of no steps are too common to be worth a branch. */
+TLRI_INLINE void extend_tip(legs_tip *tip, leg part, int32_t width) {
+    int32_t turned = (tip->heading ^ (3 * part.step.y + part.step.x)) & -(part.count != 0);
+    tip->cell += (tlr_cell)(part.count * (part.step.y * width + part.step.x));
+    tip->last += turned != 0;
+    *tip->last = tip->cell;
+    tip->heading ^= turned;
+}
+
+void tlri_legs_visit(tlri_legs *legs, const tlr_cell *cells, size_t count) {
+    tlri_cell_array *route = &legs->route->cells;
     if (legs->rules->status < 0) return;
-    if (!TLRI_RESERVE(legs->rules->allocator, cells, cells->count + 2)) {
+    if (!TLRI_RESERVE(legs->rules->allocator, route, route->count + 2 * count)) {
         tlri_rules_out_of_memory(legs->rules);
         return;
     }
-    int32_t across = TLRI_ABS(offset.x), down = TLRI_ABS(offset.y);
-    tlri_offset sign = {offset.x < 0 ? -1 : 1, offset.y < 0 ? -1 : 1};
-    tlri_offset steps[2] = {{0, sign.y}, {sign.x, 0}};
-    int32_t counts[2] = {down, across};
-    if (legs->diagonal) {
-        steps[0] = sign,
-        steps[1] = (tlri_offset){sign.x * (across > down), sign.y * (across < down)};
-        counts[0] = TLRI_MIN(across, down), counts[1] = TLRI_ABS(across - down);
+    const int32_t width = legs->rules->surface->info.width;
+    const tlri_divisor by_width = legs->rules->surface->by_width;
+    const bool diagonal = legs->diagonal;
+    legs_tip tip = {route->items + route->count - 1, route->items[route->count - 1], legs->heading};
+    tlr_cell from = tip.cell;
+    int32_t row = (int32_t)tlri_divide(from, by_width);
+    for (size_t i = 0; i < count; i++) {
+        int32_t down = (int32_t)tlri_divide(cells[i], by_width) - row;
+        leg parts[2];
+        split_offset((tlri_offset){(int32_t)(cells[i] - from) - down * width, down}, diagonal,
+                     parts);
+        extend_tip(&tip, parts[0], width);
+        extend_tip(&tip, parts[1], width);
+        from = cells[i], row += down;
     }
-    legs_run(legs, steps[reversed], counts[reversed]);
-    legs_run(legs, steps[!reversed], counts[!reversed]);
+    route->count = (size_t)(tip.last - route->items) + 1;
+    legs->heading = tip.heading;
+}
+
+void tlri_legs_add(tlri_legs *legs, tlri_offset offset) {
+    const tlr_surface_info *info = &legs->rules->surface->info;
+    if (legs->rules->status < 0) return;
+    if (info->wraps_x || info->wraps_y) {
+        leg parts[2];
+        split_offset(offset, legs->diagonal, parts);
+        legs_run_wrapped(legs, parts[0].step, parts[0].count);
+        legs_run_wrapped(legs, parts[1].step, parts[1].count);
+        return;
+    }
+    const tlri_cell_array *route = &legs->route->cells;
+    tlr_cell end = route->items[route->count - 1] + (tlr_cell)(offset.y * info->width + offset.x);
+    tlri_legs_visit(legs, &end, 1);
 }
 
 tlr_status tlri_legs_end(tlri_legs *legs, int64_t length) {

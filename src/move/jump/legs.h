@@ -38,9 +38,12 @@ void tlri_legs_begin(tlri_legs *legs, tlri_route *route, tlri_rules *rules, tlr_
 
 /*
  * Moves by an offset in two legs: along the diagonal or, with four directions, along the column,
- * and then straight on. `reversed` takes the same two legs in the other order.
+ * and then straight on.
  */
-void tlri_legs_add(tlri_legs *legs, tlri_offset offset, bool reversed);
+void tlri_legs_add(tlri_legs *legs, tlri_offset offset);
+
+/* Moves to each of the cells in that way, on a grid that does not wrap. */
+void tlri_legs_visit(tlri_legs *legs, const tlr_cell *cells, size_t count);
 
 /* Prices the route from its length, and returns TLR_FOUND or a failure. */
 tlr_status tlri_legs_end(tlri_legs *legs, int64_t length);

@@ -369,7 +369,7 @@ static void jump_trace(const jump_search *search, tlri_legs *legs) {
         tlri_place from = jump_wrap_place(search, node->x, node->y, (jump_form){false, true});
         tlri_place to = search->goal;
         if (node->next) to = (tlri_place){nodes[node->next].x, nodes[node->next].y};
-        tlri_legs_add(legs, (tlri_offset){to.x - from.x, to.y - from.y}, false);
+        tlri_legs_add(legs, (tlri_offset){to.x - from.x, to.y - from.y});
     }
 }
 
@@ -398,7 +398,7 @@ tlr_status tlri_jump_find(tlr_query *query, tlri_rules *rules, tlr_cell from, tl
     if (!rules->walls->count) {
         tlri_offset gap = {jump_way_round(start.x, goal.x, info->width, info->wraps_x),
                            jump_way_round(start.y, goal.y, info->height, info->wraps_y)};
-        tlri_legs_add(&legs, gap, false);
+        tlri_legs_add(&legs, gap);
         return tlri_legs_end(&legs, tlri_free_length(&stride, TLRI_ABS(gap.x), TLRI_ABS(gap.y)));
     }
 

@@ -1,0 +1,45 @@
+/* The cheapest path through a hierarchy, from any of some nodes to any of some others. */
+#ifndef TLRI_INDEX_CLIMB_H
+#define TLRI_INDEX_CLIMB_H
+
+#include "move/index/hierarchy.h"
+#include "move/nodes.h"
+
+/* A node, and the cost between it and one end of the path. */
+typedef struct tlri_foothold {
+    tlr_cost cost;
+    uint32_t node;
+} tlri_foothold;
+
+typedef TLRI_ARRAY(tlri_foothold) tlri_footholds;
+
+/* An arc of the path, and where the nodes that it passes over belong among the path's cells. */
+typedef struct tlri_stretch {
+    uint32_t arc, place;
+    uint32_t rises;
+} tlri_stretch;
+
+/* Empty when zeroed. Arrays of two are by tlri_way: from the start, and into the goal. */
+typedef struct tlri_climb {
+    const tlr_allocator *allocator;
+    tlri_footholds ends[2]; /* the caller's, with no node twice */
+    tlr_cost cost;          /* the caller's best so far, and then the path's */
+    tlri_cell_array cells;  /* of the path's nodes */
+
+    const tlri_hierarchy *hierarchy;
+    tlri_footholds gates[2]; /* the labelled nodes at which the search stopped */
+    tlri_nodes nodes[2];
+    tlri_cell_array heap;
+    TLRI_ARRAY(uint64_t) hubs; /* the distance from the start, above the gate that it came by */
+    TLRI_ARRAY(tlri_stretch) stretches;
+} tlri_climb;
+
+/*
+ * TLR_FOUND, or TLR_UNREACHABLE if no path betters `cost`. The failures, both unreported, are
+ * TLR_ERROR_MEMORY and TLR_ERROR_LIMIT for costs beyond the reach of labels.
+ */
+tlr_status tlri_climb_find(tlri_climb *climb, const tlri_hierarchy *hierarchy);
+
+void tlri_climb_release(tlri_climb *climb, const tlr_allocator *allocator);
+
+#endif

@@ -1,0 +1,50 @@
+/* What is left of a graph while its nodes are taken out, and the shortcuts that this calls for. */
+#ifndef TLRI_INDEX_REMNANT_H
+#define TLRI_INDEX_REMNANT_H
+
+#include "move/index/graph.h"
+#include "move/queue.h"
+
+typedef struct tlri_edge_list {
+    uint32_t first, count, room;
+} tlri_edge_list;
+
+typedef struct tlri_shortcut {
+    tlr_cost cost;
+    uint32_t from, to;
+} tlri_shortcut;
+
+/* Zero it first. A node that has been taken out keeps its edges as they were then. */
+typedef struct tlri_remnant {
+    const tlr_allocator *allocator;
+    bool failed; /* memory ran out at some time */
+    unsigned directed;
+    tlri_edge_list *lists; /* in rows, as in a hierarchy */
+    TLRI_ARRAY(tlri_edge) pool;
+
+    TLRI_ARRAY(tlri_shortcut) shortcuts;
+    TLRI_ARRAY(tlri_edge) targets;
+    tlr_cost *distances; /* TLR_COST_INFINITE between searches */
+    uint32_t *reached, reached_count;
+    tlri_queue queue;
+} tlri_remnant;
+
+void tlri_remnant_create(tlri_remnant *remnant, const tlri_graph *graph,
+                         const tlr_allocator *allocator);
+void tlri_remnant_release(tlri_remnant *remnant);
+
+TLRI_INLINE tlri_edge_list *tlri_edges_of(const tlri_remnant *remnant, uint32_t node,
+                                          tlri_way way) {
+    return &remnant->lists[node << remnant->directed | ((uint32_t)way & remnant->directed)];
+}
+
+/*
+ * Lists the shortcuts that must replace a node: one for each path over it that has no witness, a
+ * path as cheap that avoids it. A search for witnesses gives up after `patience` nodes.
+ */
+void tlri_remnant_find_shortcuts(tlri_remnant *remnant, uint32_t node, uint32_t patience);
+
+/* Replaces the node with the shortcuts that were just found for it. */
+void tlri_remnant_take_out(tlri_remnant *remnant, uint32_t node);
+
+#endif

@@ -1,0 +1,15 @@
+/* Walls of the kinds that real maps have, which scattered single cells do not stand for. */
+#ifndef TESTS_OBSTACLES_H
+#define TESTS_OBSTACLES_H
+
+#include "support/harness.h"
+
+/* Multiplies the seeds of the longer sweeps: build with -DEFFORT=50 for a thorough run. */
+#ifndef EFFORT
+#define EFFORT UINT64_C(1)
+#endif
+
+/* Draws or erases blocks, slanted walls and specks on a flat world, cell by cell. */
+void scatter_obstacles(tlr_world *world, rng *random);
+
+#endif

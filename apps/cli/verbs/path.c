@@ -1,6 +1,7 @@
 /* path: a cheapest way from A to B, under any rules. */
 #include <math.h>
 
+#include "index.h"
 #include "movement.h"
 
 static const cli_flag path_flags[] = {
@@ -78,6 +79,7 @@ static void run_path(cli_call *call) {
     asked.from = cli_cell(call, 0);
     asked.to = cli_cell(call, 1);
     asked.options = cli_path_options(call);
+    cli_use_index(call, &asked.options);
     asked.options.nearest = cli_has(call, "nearest");
     asked.options.look = (tlr_look)cli_choice(call, "look", TLR_LOOK_STRAIGHT);
     asked.options.turning_points = cli_has(call, "turning-points");
@@ -94,6 +96,6 @@ const cli_verb verb_path = {
         "Finds a cheapest path from A to B. A straight step on plain ground has length 1, and "
         "the length includes all costs. That there is no path is an answer, not an error.",
     .example = "examples/maps/keep.txt 2,2 38,18 --diagonals one -o path.png",
-    .flags = {path_flags, cli_mover_flags, cli_question_flags},
+    .flags = {path_flags, cli_mover_flags, cli_question_flags, cli_index_flags},
     .run = run_path,
 };

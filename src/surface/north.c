@@ -2,7 +2,7 @@
 
 #include "surface/locator.h"
 
-int32_t tlri_elevation(tlri_vector direction) {
+int32_t tlri_latitude_of(tlri_vector direction) {
     return (int32_t)tlri_atan2(direction.y,
                                tlri_length((tlri_vector){direction.x, 0, direction.z}));
 }

@@ -12,7 +12,7 @@ int32_t tlri_latitude(const tlr_surface *surface, tlr_cell cell);
 tlri_angle tlri_north(const tlr_surface *surface, tlr_cell cell);
 
 /* The latitude of a direction. Each coordinate lies within 2^30. */
-int32_t tlri_elevation(tlri_vector direction);
+int32_t tlri_latitude_of(tlri_vector direction);
 
 /* Fills surface->latitudes from its steps and topology. False when memory runs out. */
 bool tlri_derive_latitudes(tlr_surface *surface);

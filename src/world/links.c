@@ -92,6 +92,7 @@ static void drop_link(tlr_world *world, tlr_cell from, tlr_cell to) {
         tlri_map_remove(&links->heads[way], link->ends[way]);
         tlri_clear_bit(links->linked[way], link->ends[way]);
     }
+    link->factor = 0;
     link->next[0] = links->first_free;
     links->first_free = (uint32_t)(link - links->pool.items);
     links->count--;

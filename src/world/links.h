@@ -9,7 +9,7 @@ typedef enum tlri_way { TLRI_OUT, TLRI_IN } tlri_way;
 
 typedef struct tlri_link {
     tlr_cell ends[2]; /* from, to: a list by `way` shares ends[way], and rises by ends[!way] */
-    int32_t factor;   /* its length is factor * TLRI_STRAIGHT */
+    int32_t factor;   /* its length is factor * TLRI_STRAIGHT; 0 in a free entry */
     uint32_t next[2];
 } tlri_link;
 

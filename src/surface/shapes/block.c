@@ -107,7 +107,7 @@ tlr_status tlri_build_block(tlr_surface *surface, tlr_error *error) {
     /* Latitude is that of the cube that the box was stretched from. */
     for (tlr_cell cell = 0; cell < surface->info.cell_count; cell++) {
         tlri_vector at = tlri_scaled(tlri_widen(surface->geometry.centres[cell]), 1 << 28, 1);
-        surface->latitudes[cell] = tlri_elevation((tlri_vector){
+        surface->latitudes[cell] = tlri_latitude_of((tlri_vector){
             at.x / (size.x * spacing.x), at.y / (size.y * spacing.y), at.z / (size.z * spacing.x)});
     }
     return TLR_OK;

@@ -80,7 +80,7 @@ tlr_status tlri_build_donut(tlr_surface *surface, tlr_error *error) {
     for (tlr_cell cell = 0; cell < surface->info.cell_count; cell++) {
         tlri_position at = surface->geometry.centres[cell];
         int64_t outward = tlri_length((tlri_vector){at.x, 0, at.z}) - shape.radius;
-        surface->latitudes[cell] = tlri_elevation((tlri_vector){outward, at.y, 0});
+        surface->latitudes[cell] = tlri_latitude_of((tlri_vector){outward, at.y, 0});
     }
     return TLR_OK;
 }

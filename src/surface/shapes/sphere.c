@@ -132,7 +132,7 @@ tlr_status tlri_build_sphere(tlr_surface *surface, tlr_error *error) {
         if (def->pattern != TLR_HEX) {
             *centre = tlri_narrow(tlri_with_length(tlri_widen(*centre), TLRI_SPHERE_SCALE));
         }
-        surface->latitudes[cell] = tlri_elevation(tlri_widen(*centre));
+        surface->latitudes[cell] = tlri_latitude_of(tlri_widen(*centre));
     }
     return TLR_OK;
 }

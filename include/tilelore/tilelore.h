@@ -4,6 +4,7 @@
 #define TILELORE_H
 
 #include <tilelore/base.h>
+#include <tilelore/gen.h>
 #include <tilelore/move.h>
 #include <tilelore/move_any_angle.h>
 #include <tilelore/move_batch.h>
@@ -20,7 +21,9 @@
 #include <tilelore/surface_geometry.h>
 #include <tilelore/surface_layout.h>
 #include <tilelore/surface_walker.h>
+#include <tilelore/view.h>
 #include <tilelore/world.h>
+#include <tilelore/world_file.h>
 #include <tilelore/world_batch.h>
 #include <tilelore/world_features.h>
 #include <tilelore/world_rings.h>

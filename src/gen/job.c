@@ -1,0 +1,86 @@
+#include "gen/job.h"
+
+void *tlri_gen_take(tlri_gen_job *job, size_t count, size_t size) {
+    const tlr_allocator *allocator = &job->world->allocator;
+    void *block = NULL;
+    if (!job->failed && TLRI_RESERVE(allocator, &job->blocks, job->blocks.count + 1)) {
+        block = tlri_alloc_zero(allocator, count + 1, size);
+    }
+    if (block) job->blocks.items[job->blocks.count++] = block;
+    job->failed = !block;
+    return block;
+}
+
+void tlri_gen_rewind(tlri_gen_job *job, size_t mark) {
+    while (job->blocks.count > mark) {
+        tlri_free(&job->world->allocator, job->blocks.items[--job->blocks.count]);
+    }
+}
+
+static void list_neighbours(tlri_gen_job *job) {
+    const tlr_surface *surface = job->world->surface;
+    size_t slots = surface->info.flat ? (size_t)job->count * surface->lattice.degree
+                                      : surface->first_edge[job->count];
+    uint32_t *first = TLRI_PER_CELL(job, uint32_t);
+    uint32_t *next = tlri_gen_take(job, slots, sizeof *next);
+    if (job->failed) return;
+    uint32_t edges = 0;
+    for (tlr_cell cell = 0; cell < job->count; cell++) {
+        for (uint32_t slot = 0, degree = tlri_degree(surface, cell); slot < degree; slot++) {
+            next[edges] = tlri_step(surface, cell, slot).cell;
+            edges += next[edges] != TLR_NO_CELL;
+        }
+        first[cell + 1] = edges;
+    }
+    job->graph = (tlri_graph){job->count, first, next};
+}
+
+tlr_status tlri_gen_start(tlri_gen_job *job, tlr_world *world, uint32_t version, uint64_t seed) {
+    *job = (tlri_gen_job){.world = world, .count = world->cell_count, .seed = tlri_mix(seed)};
+    if (version != TLR_GEN_VERSION) {
+        return TLRI_FAIL(&world->error, TLR_ERROR_ARGUMENT,
+                         "there is no generator of version %u; the latest is %d", version,
+                         TLR_GEN_VERSION);
+    }
+    if (job->count > TLR_MAX_GEN_CELLS) {
+        return TLRI_FAIL(&world->error, TLR_ERROR_LIMIT,
+                         "the world has %u cells, and a generator takes at most %u", job->count,
+                         TLR_MAX_GEN_CELLS);
+    }
+    list_neighbours(job);
+    job->queue = TLRI_PER_CELL(job, uint32_t);
+    return job->failed ? TLRI_OUT_OF_MEMORY(&world->error) : TLR_OK;
+}
+
+void tlri_gen_end(tlri_gen_job *job) {
+    tlri_gen_rewind(job, 0);
+    tlri_free(&job->world->allocator, job->blocks.items);
+}
+
+uint32_t tlri_gen_share(uint32_t count, double percent) {
+    const int64_t whole = 100000000;
+    return (uint32_t)((count * tlri_round(percent * 1e6) + whole / 2) / whole);
+}
+
+tlr_status tlri_gen_check(tlr_world *world, const tlri_gen_limit *limits, size_t count) {
+    for (const tlri_gen_limit *limit = limits; limit < limits + count; limit++) {
+        if (limit->value >= limit->least && limit->value <= limit->most) continue;
+        return TLRI_FAIL(&world->error, TLR_ERROR_ARGUMENT, "%s must be from %d to %d", limit->name,
+                         limit->least, limit->most);
+    }
+    return TLR_OK;
+}
+
+uint32_t *tlri_gen_shuffled(tlri_gen_job *job, uint32_t count, tlri_stream stream, uint32_t round) {
+    enum { SWEEPS = 8 };
+    uint32_t *order = tlri_gen_take(job, count, sizeof *order);
+    if (!order) return NULL;
+    uint32_t place[SWEEPS + 1] = {0};
+    for (uint32_t i = 0; i < count; i++)
+        place[tlri_gen_random(job, stream, round, i) % SWEEPS + 1]++;
+    for (int sweep = 1; sweep < SWEEPS; sweep++) place[sweep] += place[sweep - 1];
+    for (uint32_t i = 0; i < count; i++) {
+        order[place[tlri_gen_random(job, stream, round, i) % SWEEPS]++] = i;
+    }
+    return order;
+}

@@ -1,0 +1,154 @@
+/* Reads a world's layers for the stages, and writes back those that they made. */
+#include "gen/land.h"
+#include "gen/new_walls.h"
+#include "world/named.h"
+#include "world/names.h"
+#include "world/terrain.h"
+#include "world/values.h"
+
+static const struct {
+    const char *name;
+    uint32_t stage;
+    int32_t missing; /* what the stages assume where the world has no such layer */
+} named_layers[TLRI_LAND_LAYERS] = {{"temperature", TLR_GEN_CLIMATE, 50},
+                                    {"moisture", TLR_GEN_CLIMATE, 50},
+                                    {"river", TLR_GEN_RIVERS, 0},
+                                    {"special", TLR_GEN_SPECIALS, 0},
+                                    {"start", TLR_GEN_STARTS, 0}};
+
+enum { MAKES_TERRAIN = TLR_GEN_CONTINENTS | TLR_GEN_TERRAIN };
+enum { MAKES_ELEVATION = TLR_GEN_HEIGHT | TLR_GEN_CONTINENTS | TLR_GEN_RIVERS };
+
+static int lower_case(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+static const tlr_terrain_rule *rule_named(const tlr_gen_options *options, const char *name) {
+    for (size_t i = 0; name && i < options->rule_count; i++) {
+        const char *a = name, *b = options->rules[i].name;
+        while (*a && lower_case(*a) == lower_case(*b)) a++, b++;
+        if (!*a && !*b) return &options->rules[i];
+    }
+    return NULL;
+}
+
+/* Water is what the legend calls water. Failing that, in a world with heights, all at 0 or below.
+ */
+static void fetch_ground(tlri_land *land) {
+    const tlr_world *world = land->job.world;
+    bool has_legend = false;
+    for (uint32_t terrain = 0; terrain < TLR_TERRAIN_KINDS; terrain++) {
+        const char *name = tlr_world_terrain_name(world, terrain);
+        has_legend |= name != NULL;
+        land->rule_of[terrain] = rule_named(&land->options, name);
+        if (land->options.stages & MAKES_TERRAIN && terrain < land->options.rule_count) {
+            land->rule_of[terrain] = &land->options.rules[terrain];
+        }
+    }
+    bool has_sea_level = world->elevation.count > 0;
+    for (tlr_cell cell = 0; cell < world->cell_count; cell++) {
+        land->elevation[cell] = tlri_elevation(world, cell);
+        land->terrain[cell] = (uint8_t)tlri_terrain(world, cell);
+        land->blocks[cell] = tlri_blocked(world, TLRI_MOVE, cell);
+        land->water[cell] =
+            has_legend ? (world->terrain_kinds[land->terrain[cell]].flags & TLR_TERRAIN_WATER) != 0
+                       : has_sea_level && land->elevation[cell] <= 0;
+    }
+}
+
+void tlri_land_fetch(tlri_land *land) {
+    tlri_gen_job *job = &land->job;
+    land->elevation = TLRI_PER_CELL(job, int32_t);
+    land->water = TLRI_PER_CELL(job, uint8_t);
+    land->terrain = TLRI_PER_CELL(job, uint8_t);
+    land->blocks = TLRI_PER_CELL(job, uint8_t);
+    for (int i = 0; i < TLRI_LAND_LAYERS; i++) land->layers[i] = TLRI_PER_CELL(job, int32_t);
+    if (job->failed) return;
+    fetch_ground(land);
+    for (int i = 0; i < TLRI_LAND_LAYERS; i++) {
+        tlr_layer layer = tlr_world_find_layer(job->world, named_layers[i].name);
+        if (layer == TLR_NO_LAYER && land->options.stages & TLR_GEN_TERRAIN) {
+            land->options.stages |= named_layers[i].stage & TLR_GEN_CLIMATE;
+        }
+        if (land->options.stages & named_layers[i].stage) continue;
+        for (tlr_cell cell = 0; cell < job->count; cell++) {
+            land->layers[i][cell] = layer == TLR_NO_LAYER ? named_layers[i].missing
+                                                          : tlri_value(job->world, layer, cell);
+        }
+    }
+}
+
+/* All that the store needs to allocate. */
+typedef struct land_reserve {
+    char *names[TLR_TERRAIN_KINDS];
+    tlri_new_walls walls;
+} land_reserve;
+
+static bool reserve_layers(tlri_land *land, land_reserve *reserve) {
+    tlr_world *world = land->job.world;
+    uint32_t stages = land->options.stages;
+    if (stages & MAKES_ELEVATION && !tlri_values_reserve(world, TLR_LAYER_ELEVATION)) return false;
+    for (int i = 0; i < TLRI_LAND_LAYERS; i++) {
+        if (!(stages & named_layers[i].stage)) continue;
+        if (!tlri_named_reserve(world, named_layers[i].name, true)) return false;
+    }
+    if (!(stages & MAKES_TERRAIN)) return true;
+    for (size_t i = 0; i < land->options.rule_count; i++) {
+        reserve->names[i] = tlri_copy_name(world, land->options.rules[i].name);
+        if (!reserve->names[i]) return false;
+    }
+    if (!tlri_terrain_reserve(world)) return false;
+    return !(stages & TLR_GEN_TERRAIN) ||
+           (tlri_values_reserve(world, TLR_LAYER_COST) &&
+            tlri_new_walls_prepare(&reserve->walls, world, land->blocks));
+}
+
+/* Leaves the old names in `names`, for the caller to free. */
+static void store_terrain(tlri_land *land, char **names) {
+    tlr_world *world = land->job.world;
+    for (size_t i = 0; i < TLR_TERRAIN_KINDS; i++) {
+        tlri_terrain_kind *kind = &world->terrain_kinds[i];
+        char *old_name = kind->name;
+        kind->name = names[i];
+        kind->flags =
+            names[i] && land->options.rules[i].ground != TLR_GROUND_LAND ? TLR_TERRAIN_WATER : 0;
+        names[i] = old_name;
+    }
+    memcpy(world->terrain, land->terrain, world->cell_count);
+    tlri_terrain_replaced(world);
+}
+
+static void store_costs(tlri_land *land) {
+    tlr_world *world = land->job.world;
+    int32_t factors[TLR_TERRAIN_KINDS] = {0};
+    for (size_t i = 0; i < land->options.rule_count; i++) {
+        tlri_make_factor(land->options.rules[i].cost, "a cost", &factors[i], NULL);
+    }
+    for (tlr_cell cell = 0; cell < world->cell_count; cell++) {
+        world->cost.cells[cell] = factors[land->terrain[cell]];
+    }
+    tlri_values_replaced(world, TLR_LAYER_COST);
+}
+
+bool tlri_land_store(tlri_land *land) {
+    tlr_world *world = land->job.world;
+    uint32_t stages = land->options.stages;
+    land_reserve reserve = {0};
+    bool reserved = reserve_layers(land, &reserve);
+    if (reserved) {
+        tlri_named_show(world);
+        for (int i = 0; i < TLRI_LAND_LAYERS; i++) {
+            if (!(stages & named_layers[i].stage)) continue;
+            tlri_values_assign(world, tlr_world_find_layer(world, named_layers[i].name),
+                               land->layers[i]);
+        }
+        if (stages & MAKES_ELEVATION)
+            tlri_values_assign(world, TLR_LAYER_ELEVATION, land->elevation);
+        if (stages & MAKES_TERRAIN) store_terrain(land, reserve.names);
+        if (stages & TLR_GEN_TERRAIN) store_costs(land);
+        if (stages & TLR_GEN_TERRAIN) tlri_new_walls_commit(&reserve.walls, world);
+    }
+    tlri_named_cancel(world);
+    for (size_t i = 0; i < TLR_TERRAIN_KINDS; i++) tlri_free(&world->allocator, reserve.names[i]);
+    return reserved;
+}

@@ -1,0 +1,118 @@
+/*
+ * A flood climbs from the sea, lowest cell first, and each cell drains the way that it was reached.
+ * So all water finds the sea. Rivers are the cells that drain the most rain.
+ */
+#include "gen/land.h"
+#include "gen/ranks.h"
+
+enum { LEVELS = 1024, MEANDER = 24, FROZEN = 13 };
+
+/* A queue for each level of height, linked through the cells. */
+typedef struct rising_flood {
+    uint32_t first[LEVELS], last[LEVELS];
+    uint64_t waiting[LEVELS / 64 + 1];
+    uint32_t *behind;
+    const int32_t *height;
+} rising_flood;
+
+static void flood_push(const tlri_gen_job *job, rising_flood *flood, tlr_cell cell) {
+    uint32_t level = (uint32_t)flood->height[cell] * (LEVELS - MEANDER) / TLRI_RANK_ONE +
+                     (uint32_t)(tlri_gen_random(job, TLRI_STREAM_MEANDER, 0, cell) % MEANDER);
+    if (tlri_bit(flood->waiting, level)) {
+        flood->behind[flood->last[level]] = cell;
+    } else {
+        flood->first[level] = cell;
+        tlri_set_bit(flood->waiting, level);
+    }
+    flood->last[level] = cell;
+}
+
+static tlr_cell flood_pop(rising_flood *flood) {
+    uint64_t level = tlri_next_bit(flood->waiting, 0, LEVELS);
+    if (level == LEVELS) return TLR_NO_CELL;
+    tlr_cell cell = flood->first[level];
+    if (cell == flood->last[level]) tlri_clear_bit(flood->waiting, level);
+    flood->first[level] = flood->behind[cell];
+    return cell;
+}
+
+static bool is_sea(uint8_t ground) {
+    return ground == TLR_GROUND_OCEAN || ground == TLR_GROUND_COAST;
+}
+
+/* Fills `outflow`, and lists the drained cells in job->queue, each after its outflow. */
+static uint32_t drain(tlri_gen_job *job, const uint8_t *ground, rising_flood *flood,
+                      tlr_cell *outflow) {
+    for (tlr_cell cell = 0; cell < job->count; cell++) {
+        outflow[cell] = is_sea(ground[cell]) ? cell : TLR_NO_CELL;
+        if (ground[cell] == TLR_GROUND_COAST) flood_push(job, flood, cell);
+    }
+    uint32_t count = 0;
+    for (tlr_cell cell; (cell = flood_pop(flood)) != TLR_NO_CELL;) {
+        TLRI_EACH_NEIGHBOUR(next, &job->graph, cell) {
+            if (outflow[*next] != TLR_NO_CELL) continue;
+            outflow[*next] = cell;
+            job->queue[count++] = *next;
+            flood_push(job, flood, *next);
+        }
+    }
+    return count;
+}
+
+/* Flow rises strictly downstream, so the cells of greatest flow form whole rivers. */
+static void gather_rain(const tlri_land *land, const tlr_cell *outflow, uint32_t count,
+                        int32_t *flow) {
+    const int32_t *temperature = land->layers[TLRI_TEMPERATURE];
+    const int32_t *moisture = land->layers[TLRI_MOISTURE];
+    for (uint32_t i = count; i--;) {
+        tlr_cell cell = land->job.queue[i];
+        bool frozen = temperature[cell] <= FROZEN;
+        flow[cell] += frozen ? 1 : 4 + TLRI_MAX(0, TLRI_MIN(moisture[cell], 100)) / 9;
+        if (outflow[outflow[cell]] != outflow[cell]) flow[outflow[cell]] += flow[cell];
+    }
+}
+
+static int32_t slot_towards(const tlr_surface *surface, tlr_cell cell, tlr_cell next) {
+    uint32_t slot = 0;
+    while (tlri_step(surface, cell, slot).cell != next) slot++;
+    return (int32_t)slot;
+}
+
+static void cut_rivers(tlri_land *land, const tlr_cell *outflow, uint32_t count,
+                       const uint8_t *chosen) {
+    int32_t *river = land->layers[TLRI_RIVER], *elevation = land->elevation;
+    for (uint32_t i = count; i--;) {
+        tlr_cell cell = land->job.queue[i], next = outflow[cell];
+        bool fed = river[cell] != 0, at_sea = outflow[next] == next;
+        /* No river springs from a lake, or is a single cell at the shore. */
+        if (!fed && (!chosen[cell] || land->water[cell] || land->water[next])) continue;
+        river[cell] = 1 + slot_towards(land->job.world->surface, cell, next);
+        if (at_sea) continue;
+        river[next] = 1;
+        if (!land->water[cell] && !land->water[next]) {
+            elevation[next] = TLRI_MIN(elevation[next], elevation[cell]);
+        }
+    }
+}
+
+tlr_status tlri_gen_rivers(tlri_land *land) {
+    tlri_gen_job *job = &land->job;
+    const uint8_t *ground = tlri_land_grounds(land);
+    const int32_t *height = tlri_land_height_ranks(land);
+    tlr_cell *outflow = TLRI_PER_CELL(job, tlr_cell);
+    uint32_t *behind = TLRI_PER_CELL(job, uint32_t);
+    int32_t *flow = TLRI_PER_CELL(job, int32_t);
+    uint8_t *chosen = TLRI_PER_CELL(job, uint8_t);
+    rising_flood *flood = tlri_gen_take(job, 1, sizeof *flood);
+    if (job->failed) return TLR_OK;
+    flood->behind = behind;
+    flood->height = height;
+
+    uint32_t count = drain(job, ground, flood, outflow), dry = 0;
+    gather_rain(land, outflow, count, flow);
+    for (uint32_t i = 0; i < count; i++) dry += !land->water[job->queue[i]];
+    tlri_gen_mark_top(job, flow, tlri_gen_share(dry, land->options.river_percent), chosen, 1);
+    memset(land->layers[TLRI_RIVER], 0, job->count * sizeof(int32_t));
+    cut_rivers(land, outflow, count, chosen);
+    return TLR_OK;
+}

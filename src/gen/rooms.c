@@ -1,0 +1,105 @@
+/* Rooms of random sizes are tried at random places, and kept where rock is left all round. */
+#include "gen/dungeon.h"
+#include "gen/regions.h"
+
+enum { ROOM_MARGIN = 2 };
+
+typedef struct room_plan {
+    tlri_dungeon *dungeon;
+    uint32_t *clearance; /* steps from the nearest room, up to one past the margin */
+    uint32_t count;      /* of its cells, which are in job->queue */
+    uint32_t number;
+} room_plan;
+
+/* Takes a cell for the room. False where it may not have it. */
+static bool claim_cell(room_plan *plan, tlr_cell cell) {
+    tlri_dungeon *dungeon = plan->dungeon;
+    if (cell == TLR_NO_CELL || dungeon->rim[cell] || plan->clearance[cell] <= ROOM_MARGIN)
+        return false;
+    if (!dungeon->rooms[cell]) dungeon->job.queue[plan->count++] = cell;
+    dungeon->rooms[cell] = (int32_t)plan->number;
+    return true;
+}
+
+typedef struct heading {
+    tlr_cell cell;
+    uint32_t ahead, aside; /* slots */
+} heading;
+
+/* One step ahead across squares, with both directions carried over any seam. */
+static heading walk_on(const tlr_surface *surface, heading at) {
+    tlr_step step = tlri_step(surface, at.cell, at.ahead);
+    if (step.cell == TLR_NO_CELL || tlri_degree(surface, step.cell) != 4) {
+        return (heading){TLR_NO_CELL, 0, 0};
+    }
+    uint32_t ahead = step.back + 2U,
+             turn = step.mirrored ? at.ahead - at.aside : at.aside - at.ahead;
+    return (heading){step.cell, ahead % 4, (ahead + turn) % 4};
+}
+
+static bool claim_rectangle(room_plan *plan, tlr_cell corner, uint32_t width, uint32_t height) {
+    const tlr_surface *surface = plan->dungeon->job.world->surface;
+    heading row = {corner, 2, 1};
+    for (uint32_t y = 0; y < height; y++, row = walk_on(surface, row)) {
+        heading at = {row.cell, row.aside, row.ahead};
+        for (uint32_t x = 0; x < width; x++, at = walk_on(surface, at)) {
+            if (!claim_cell(plan, at.cell)) return false;
+        }
+    }
+    return true;
+}
+
+static bool claim_disc(room_plan *plan, tlr_cell centre, uint32_t radius) {
+    const tlri_gen_job *job = &plan->dungeon->job;
+    if (!claim_cell(plan, centre)) return false;
+    /* Where a graph fans out faster than a plane, a disc would swallow it whole. */
+    uint32_t most = 4 * (radius + 1) * (radius + 1);
+    for (uint32_t ring = 0, head = 0; ring < radius; ring++) {
+        for (uint32_t end = plan->count; head < end && plan->count < most; head++) {
+            TLRI_EACH_NEIGHBOUR(next, &job->graph, job->queue[head]) {
+                if (!claim_cell(plan, *next)) return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool claim_room(room_plan *plan, tlr_cell cell, uint32_t longest) {
+    const tlri_gen_job *job = &plan->dungeon->job;
+    const tlr_surface *surface = job->world->surface;
+    uint32_t least = plan->dungeon->options.min_room, sizes = longest - least + 1;
+    uint64_t chance = tlri_gen_random(job, TLRI_STREAM_ROOMS, 1, cell);
+    uint32_t width = least + (uint32_t)chance % sizes,
+             height = least + (uint32_t)(chance >> 32) % sizes;
+    if (surface->info.pattern == TLR_SQUARE && tlri_degree(surface, cell) == 4) {
+        return claim_rectangle(plan, cell, width, height);
+    }
+    return claim_disc(plan, cell, surface->info.pattern == TLR_TRIANGLE ? width - 1 : width / 2);
+}
+
+void tlri_dig_rooms(tlri_dungeon *dungeon) {
+    tlri_gen_job *job = &dungeon->job;
+    room_plan plan = {dungeon, tlri_gen_distances(job, ROOM_MARGIN + 1), 0, 1};
+    uint32_t *order = TLRI_PER_CELL(job, uint32_t);
+    if (job->failed) return;
+    /* A full shuffle, since digging may stop early and must not favour one end. */
+    for (uint32_t i = 0; i < job->count; i++) {
+        uint32_t other = (uint32_t)(tlri_gen_random(job, TLRI_STREAM_ROOMS, 0, i) % (i + 1));
+        order[i] = order[other];
+        order[other] = i;
+    }
+    for (uint32_t i = 0, open = 0; i < job->count && open < dungeon->wanted; i++) {
+        plan.count = 0;
+        bool fits = claim_room(&plan, order[i], dungeon->options.max_room);
+        for (uint32_t k = 0; k < plan.count; k++) {
+            if (fits)
+                dungeon->blocks[job->queue[k]] = TLRI_OPEN;
+            else
+                dungeon->rooms[job->queue[k]] = 0;
+        }
+        if (!fits) continue;
+        tlri_gen_spread(job, plan.count, plan.clearance);
+        open += plan.count;
+        plan.number++;
+    }
+}

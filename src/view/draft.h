@@ -1,0 +1,159 @@
+/*
+ * A view while it is laid out: not yet squashed, and with a margin of tiles round the window, so
+ * that those within it get their true shapes. Its memory is reused from one view to the next.
+ */
+#ifndef TLRI_VIEW_DRAFT_H
+#define TLRI_VIEW_DRAFT_H
+
+#include "base/map.h"
+#include "base/memory.h"
+#include "view/spokes.h"
+
+#include <tilelore/view.h>
+
+/* Where a cell's frame lies in the picture: flipped if mirrored, then turned, then moved. */
+typedef struct tlri_pose {
+    tlr_point at, turn;
+    bool mirrored;
+} tlri_pose;
+
+typedef struct tlri_draft_link {
+    tlr_point spoke; /* flipped with its tile, but not turned */
+    tlr_step step;
+    uint32_t tile;
+} tlri_draft_link;
+
+typedef struct tlri_draft_tile {
+    tlri_pose pose;
+    tlr_cell cell;
+    uint32_t first_link, degree;
+    uint32_t next_in_bucket;
+    uint32_t index; /* in the view, or TLR_NO_TILE in the margin */
+} tlri_draft_tile;
+
+typedef struct tlri_lead {
+    float distance; /* squared, from the middle */
+    uint32_t tile, slot;
+} tlri_lead;
+
+/* A grid of square buckets round the middle. Points outside it fall into its edge. */
+typedef struct tlri_buckets {
+    tlr_point half;
+    double per_step;
+    int32_t columns, rows;
+} tlri_buckets;
+
+typedef struct tlri_draft {
+    const tlr_surface *surface;
+    const tlr_allocator *allocator;
+    tlri_wheels wheels;
+    tlr_status status; /* of the first failure, after which no tile is added */
+
+    tlr_view_options options;
+    tlr_point half, reach; /* of the window, and of it with its margin */
+    double horizon;        /* the radius of a round map, or 0 */
+    bool is_exact;         /* each tile is its pattern's regular polygon */
+    uint32_t first_key;    /* 1 where squares stand on a corner, else 0 */
+
+    TLRI_ARRAY(tlri_draft_tile) tiles;
+    TLRI_ARRAY(tlri_draft_link) links;
+    TLRI_ARRAY(tlri_lead) leads;
+    TLRI_ARRAY(uint32_t) first_in_bucket;
+    TLRI_ARRAY(uint32_t) places; /* a flat view's tile at each column and row */
+    tlri_buckets buckets;
+    uint32_t *last_of_cell; /* 1 + a cell's latest tile, or 0; NULL until a view needs it */
+} tlri_draft;
+
+/* Empties the draft for a view with these options. */
+void tlri_draft_start(tlri_draft *draft, const tlr_view_options *options);
+void tlri_draft_destroy(tlri_draft *draft);
+
+/* Each is false on failure, and sets the draft's status. */
+bool tlri_draft_check(tlri_draft *draft, bool allocated);
+bool tlri_draft_track_cells(tlri_draft *draft);
+
+/* Adds a tile with no links yet. TLR_NO_TILE on failure. */
+uint32_t tlri_draft_add(tlri_draft *draft, tlr_cell cell, tlri_pose pose);
+
+/* Sorts all tiles into new buckets, `size` steps wide. Later ones need tlri_draft_file(). */
+bool tlri_draft_sort(tlri_draft *draft, double size);
+void tlri_draft_file(tlri_draft *draft, uint32_t tile);
+
+/* Turns a tile to fit where its neighbours lie. */
+void tlri_draft_fit_turn(tlri_draft *draft, uint32_t tile);
+
+tlri_buckets tlri_buckets_over(tlr_point half, double size);
+
+TLRI_INLINE tlri_place tlri_bucket_at(const tlri_buckets *buckets, tlr_point at) {
+    double x = (at.x + buckets->half.x) * buckets->per_step;
+    double y = (at.y + buckets->half.y) * buckets->per_step;
+    return (tlri_place){(int32_t)TLRI_MAX(0, TLRI_MIN(x, buckets->columns - 1)),
+                        (int32_t)TLRI_MAX(0, TLRI_MIN(y, buckets->rows - 1))};
+}
+
+/* Goes through the tiles in the buckets near a point, which hold all within a distance of it. */
+typedef struct tlri_nearby {
+    tlri_place low, high, at;
+    uint32_t tile;
+} tlri_nearby;
+
+TLRI_INLINE tlri_nearby tlri_nearby_start(const tlri_draft *draft, tlr_point at, double distance) {
+    tlr_point corner = {distance, distance};
+    tlri_place low = tlri_bucket_at(&draft->buckets, tlri_less(at, corner));
+    return (tlri_nearby){low,
+                         tlri_bucket_at(&draft->buckets, tlri_sum(at, corner)),
+                         {low.x - 1, low.y},
+                         TLR_NO_TILE};
+}
+
+TLRI_INLINE bool tlri_nearby_next(const tlri_draft *draft, tlri_nearby *near) {
+    if (near->tile != TLR_NO_TILE) near->tile = draft->tiles.items[near->tile].next_in_bucket;
+    while (near->tile == TLR_NO_TILE) {
+        if (++near->at.x > near->high.x) near->at = (tlri_place){near->low.x, near->at.y + 1};
+        if (near->at.y > near->high.y) return false;
+        near->tile = draft->first_in_bucket.items[near->at.y * draft->buckets.columns + near->at.x];
+    }
+    return true;
+}
+
+TLRI_INLINE tlri_draft_link *tlri_links_of(const tlri_draft *draft, uint32_t tile) {
+    return draft->links.items + draft->tiles.items[tile].first_link;
+}
+
+TLRI_INLINE bool tlri_is_within(tlr_point at, tlr_point half) {
+    return TLRI_ABS(at.x) <= half.x + 1e-7 && TLRI_ABS(at.y) <= half.y + 1e-7;
+}
+
+/* From a tile to a linked one, the short way on a map of the whole world. */
+TLRI_INLINE tlr_point tlri_draft_way(const tlri_draft *draft, uint32_t from, uint32_t to) {
+    tlr_point way = tlri_less(draft->tiles.items[to].pose.at, draft->tiles.items[from].pose.at);
+    if (draft->options.projection == TLR_PROJECT_EQUIRECTANGULAR &&
+        TLRI_ABS(way.x) > draft->half.x) {
+        way.x += way.x < 0 ? 2 * draft->half.x : -2 * draft->half.x;
+    }
+    return way;
+}
+
+/* ---- The projections. Each puts the centre first, and leaves the tiles sorted. ---- */
+
+void tlri_lay_flat(tlri_draft *draft, tlr_cell centre, tlri_pose pose);
+void tlri_lay_sphere(tlri_draft *draft, tlr_cell centre, tlri_pose pose);
+void tlri_unfold(tlri_draft *draft, tlr_cell centre, tlri_pose pose);
+
+/* Evens out the strain of an unfolded draft. */
+void tlri_relax(tlri_draft *draft);
+
+/* The cell that a straight walk from the first tile to `goal` ends in, or TLR_NO_CELL. */
+tlr_cell tlri_walk_to(const tlri_draft *draft, tlr_point goal, tlri_pose *pose);
+
+/* ---- What follows from the layout ---- */
+
+enum { TLRI_MOST_CORNERS = TLR_MAX_DEGREE + 9 };
+
+/* Writes the tile's polygon round its centre, and returns how many corners it has. */
+uint32_t tlri_outline(const tlri_draft *draft, uint32_t tile, tlr_point *corners);
+
+/* Writes the draft's tiles that the eight keys lead to. */
+void tlri_assign_moves(const tlri_draft *draft, uint32_t tile, uint32_t *moves);
+
+#endif

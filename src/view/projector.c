@@ -1,0 +1,187 @@
+/* Checks a view's options, works out how its centre lies, and picks the projection. */
+#include "base/error.h"
+#include "view/cache.h"
+#include "view/snap.h"
+
+enum { MOST_SNAP = 64 };
+
+struct tlr_projector {
+    tlr_surface *surface;
+    tlri_draft draft;
+    tlri_view_cache cache;
+    uint32_t snap;
+    tlr_cell *snapped;
+    tlri_spoke *eased;
+    bool has_eased;
+    tlr_error error;
+};
+
+tlr_status tlr_projector_create(const tlr_surface *surface, const tlr_projector_def *def,
+                                tlr_projector **projector) {
+    if (projector) *projector = NULL;
+    tlr_projector_def whole = TLR_PROJECTOR_DEF;
+    tlr_status status = tlri_read_options(&whole, def, NULL);
+    if (status < 0) return status;
+    if (!surface || !projector)
+        return TLRI_FAIL(whole.error, TLR_ERROR_ARGUMENT,
+                         "the surface or the result pointer is NULL");
+    if (whole.snap > MOST_SNAP)
+        return TLRI_FAIL(whole.error, TLR_ERROR_LIMIT, "snap is %u, and at most %d", whole.snap,
+                         MOST_SNAP);
+    tlr_projector *made = tlri_alloc_zero(&surface->allocator, 1, sizeof *made);
+    if (!made) return TLRI_OUT_OF_MEMORY(whole.error);
+    made->draft.surface = made->surface = tlri_surface_share(surface);
+    made->draft.allocator = &surface->allocator;
+    tlri_wheels_init(&made->draft.wheels, surface);
+    made->cache.budget = whole.cache_bytes;
+    made->snap = whole.snap;
+    if (whole.snap && !surface->info.flat) {
+        made->snapped = tlri_snap_centres(surface, whole.snap);
+        if (!made->snapped) {
+            tlr_projector_destroy(made);
+            return TLRI_OUT_OF_MEMORY(whole.error);
+        }
+    }
+    *projector = made;
+    return TLR_OK;
+}
+
+void tlr_projector_destroy(tlr_projector *projector) {
+    if (!projector) return;
+    tlr_surface *surface = projector->surface;
+    tlri_cache_destroy(&projector->cache, &surface->allocator);
+    tlri_draft_destroy(&projector->draft);
+    tlri_free(&surface->allocator, projector->snapped);
+    tlri_free(&surface->allocator, projector->eased);
+    tlri_free(&surface->allocator, projector);
+    tlr_surface_destroy(surface);
+}
+
+const char *tlr_projector_error(const tlr_projector *projector) {
+    return projector ? projector->error.message : "the projector is NULL";
+}
+
+static tlr_status check_view(tlr_projector *projector, tlr_cell centre,
+                             const tlr_view_options *options) {
+    const tlr_surface *surface = projector->surface;
+    tlr_error *error = &projector->error;
+    if (centre >= surface->info.cell_count)
+        return TLRI_FAIL(error, TLR_ERROR_OFF_MAP, "the view's centre is off the map");
+    if (!(options->width >= 0.01 && options->height >= 0.01 && TLRI_ABS(options->north) < 1e9)) {
+        return TLRI_FAIL(
+            error, TLR_ERROR_ARGUMENT,
+            "a view needs a width and a height of at least 0.01, and a number for north");
+    }
+    if (options->width > TLR_MAX_WINDOW || options->height > TLR_MAX_WINDOW) {
+        return TLRI_FAIL(error, TLR_ERROR_LIMIT, "a window is at most %d steps each way",
+                         TLR_MAX_WINDOW);
+    }
+    if (options->pixels_per_step > TLR_MAX_PIXELS_PER_STEP ||
+        TLRI_MAX(options->width, options->height) * options->pixels_per_step >
+            TLR_MAX_WINDOW_PIXELS) {
+        return TLRI_FAIL(error, TLR_ERROR_LIMIT,
+                         "masks have at most %d pixels a step, and %d each way in all",
+                         TLR_MAX_PIXELS_PER_STEP, TLR_MAX_WINDOW_PIXELS);
+    }
+    if ((uint32_t)options->projection > TLR_PROJECT_ORTHOGRAPHIC) {
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "%d is not a TLR_PROJECT_*",
+                         (int)options->projection);
+    }
+    if (options->projection >= TLR_PROJECT_EQUIRECTANGULAR && surface->info.shape != TLR_SPHERE) {
+        return TLRI_FAIL(error, TLR_ERROR_UNSUPPORTED,
+                         "only a sphere has equirectangular and orthographic maps");
+    }
+    if (options->previous &&
+        !tlri_surface_equal(((const tlri_view *)options->previous)->surface, surface)) {
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "the previous view is of another surface");
+    }
+    return TLR_OK;
+}
+
+static bool choose_wheels(tlr_projector *projector, tlr_projection projection) {
+    const tlr_surface *surface = projector->surface;
+    tlri_wheels *wheels = &projector->draft.wheels;
+    wheels->from_geometry = projection != TLR_PROJECT_GRAPH && surface->geometry.centres &&
+                            surface->geometry.true_lengths &&
+                            (surface->info.shape == TLR_SPHERE ||
+                             (!surface->is_lattice && surface->info.shape != TLR_BLOCK));
+    bool as_it_is =
+        wheels->from_geometry || (projection == TLR_PROJECT_RAYS && surface->is_lattice);
+    if (!as_it_is && !projector->has_eased)
+        projector->has_eased = tlri_ease_curvature(surface, &projector->eased);
+    wheels->eased = as_it_is ? NULL : projector->eased;
+    return as_it_is || projector->has_eased;
+}
+
+static tlri_pose pose_of_centre(const tlr_projector *projector, tlr_cell centre,
+                                const tlr_view_options *options) {
+    tlri_pose pose = {{0, 0}, {1, 0}, false};
+    if (options->projection == TLR_PROJECT_EQUIRECTANGULAR) return pose;
+    const tlr_view *previous = options->previous;
+    double north = options->north + (options->isometric ? 45 : 0);
+    if (previous) {
+        double tilt = 45 * (options->isometric - ((const tlri_view *)previous)->isometric);
+        uint32_t tile = tlr_view_tile_of(previous, centre);
+        if (tile != TLR_NO_TILE && !projector->surface->info.flat) {
+            /* A cache would never meet the same angle twice, so it takes whole degrees. */
+            double degrees = previous->tiles[tile].rotation + tilt;
+            pose.turn =
+                tlri_turn_by(projector->cache.budget ? (double)tlri_round(degrees) : degrees);
+            pose.mirrored = previous->tiles[tile].mirrored;
+            return pose;
+        }
+        north = previous->north + tilt;
+        pose.mirrored = previous->tiles[0].mirrored;
+    }
+    tlr_point own_north =
+        tlri_flipped(tlri_north_spoke(&projector->draft.wheels, centre), pose.mirrored);
+    pose.turn = tlri_turned_back(tlri_turned(TLRI_UP, tlri_turn_by(north)), own_north);
+    return pose;
+}
+
+static tlr_status make_view(tlr_projector *projector, const tlri_view_key *key, tlri_view **view) {
+    tlri_draft *draft = &projector->draft;
+    tlr_projection projection = key->options.projection;
+    tlri_draft_start(draft, &key->options);
+    if (projector->surface->info.flat && projection != TLR_PROJECT_GRAPH) {
+        tlri_lay_flat(draft, key->centre, key->pose);
+    } else if (projector->surface->info.shape == TLR_SPHERE && projection != TLR_PROJECT_GRAPH &&
+               projection != TLR_PROJECT_RAYS) {
+        tlri_lay_sphere(draft, key->centre, key->pose);
+    } else {
+        tlri_unfold(draft, key->centre, key->pose);
+    }
+    if (draft->status == TLR_ERROR_LIMIT) {
+        return TLRI_FAIL(&projector->error, TLR_ERROR_LIMIT,
+                         "the view would have more than %u tiles", TLR_MAX_TILES);
+    }
+    *view = draft->status < 0 ? NULL : tlri_view_finish(draft);
+    if (!*view) return TLRI_OUT_OF_MEMORY(&projector->error);
+    (*view)->key = *key;
+    tlri_cache_add(&projector->cache, draft->allocator, *view);
+    return TLR_OK;
+}
+
+tlr_status tlr_view_create(tlr_projector *projector, tlr_cell centre,
+                           const tlr_view_options *options, const tlr_view **view) {
+    if (view) *view = NULL;
+    if (!projector) return TLR_ERROR_ARGUMENT;
+    if (!view)
+        return TLRI_FAIL(&projector->error, TLR_ERROR_ARGUMENT, "the result pointer is NULL");
+    tlri_view_key key = {.centre = centre, .options = TLR_VIEW_OPTIONS};
+    tlr_status status = tlri_read_options(&key.options, options, &projector->error);
+    if (status >= 0) status = check_view(projector, centre, &key.options);
+    if (status < 0) return status;
+    if (!choose_wheels(projector, key.options.projection))
+        return TLRI_OUT_OF_MEMORY(&projector->error);
+    if (projector->snap) {
+        key.centre = projector->snapped
+                         ? projector->snapped[centre]
+                         : tlri_snap_flat(projector->surface, centre, projector->snap);
+    }
+    key.pose = pose_of_centre(projector, key.centre, &key.options);
+    tlri_view *made = tlri_cache_find(&projector->cache, &key);
+    if (!made) status = make_view(projector, &key, &made);
+    if (status >= 0) *view = &made->shown;
+    return status;
+}

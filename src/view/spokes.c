@@ -1,0 +1,94 @@
+#include "view/spokes.h"
+
+#include "surface/north.h"
+
+static tlr_point even_spoke(uint32_t slot, uint32_t degree) {
+    return tlri_turned(TLRI_UP, tlri_turn_by(360.0 * slot / degree));
+}
+
+void tlri_wheels_init(tlri_wheels *wheels, const tlr_surface *surface) {
+    *wheels = (tlri_wheels){.surface = surface};
+    for (uint32_t degree = 1; degree < TLRI_COUNT_OF(wheels->even); degree++) {
+        for (uint32_t slot = 0; slot < degree; slot++)
+            wheels->even[degree][slot] = even_spoke(slot, degree);
+    }
+}
+
+static tlr_vector real_cross(tlr_vector a, tlr_vector b) {
+    return (tlr_vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static tlr_vector real_unit(tlr_vector v) {
+    double length = tlri_root(tlri_real_dot(v, v)), factor = length > 0 ? 1 / length : 0;
+    return (tlr_vector){v.x * factor, v.y * factor, v.z * factor};
+}
+
+/* To the neighbour's centre or, at a gap, to where it would be. */
+static tlr_vector across(const tlr_surface *surface, tlr_cell cell, uint32_t slot) {
+    const tlri_geometry *geometry = &surface->geometry;
+    tlri_position centre = geometry->centres[cell];
+    tlr_cell next = tlri_step(surface, cell, slot).cell;
+    if (next != TLR_NO_CELL) return tlri_real(tlri_from_to(centre, geometry->centres[next]));
+    const tlri_position *corners = geometry->corners + surface->first_edge[cell];
+    return tlri_real(
+        tlri_plus(tlri_from_to(centre, corners[slot]),
+                  tlri_from_to(centre, corners[(slot + 1) % tlri_degree(surface, cell)])));
+}
+
+tlri_tangent tlri_tangent_at(const tlr_surface *surface, tlr_cell cell) {
+    uint32_t degree = tlri_degree(surface, cell);
+    tlr_vector first = across(surface, cell, 0), last = first;
+    tlr_vector out = tlri_real(tlri_widen(surface->geometry.centres[cell]));
+    if (surface->info.shape != TLR_SPHERE) {
+        out = (tlr_vector){0, 0, 0};
+        for (uint32_t slot = 1; slot <= degree; slot++) {
+            tlr_vector next = slot < degree ? across(surface, cell, slot) : first;
+            tlr_vector normal = real_cross(next, last);
+            out = (tlr_vector){out.x + normal.x, out.y + normal.y, out.z + normal.z};
+            last = next;
+        }
+    }
+    out = real_unit(out);
+    tlr_vector right = real_unit(real_cross(first, out));
+    return (tlri_tangent){right, real_cross(right, out), out};
+}
+
+/* False for a cell so flattened that it has no plane. */
+static bool true_spokes(const tlr_surface *surface, tlr_cell cell, tlr_point *spokes) {
+    tlri_tangent tangent = tlri_tangent_at(surface, cell);
+    if (tlri_real_dot(tangent.down, tangent.down) < 0.5) return false;
+    for (uint32_t slot = 0; slot < tlri_degree(surface, cell); slot++) {
+        tlr_vector way = across(surface, cell, slot);
+        double length = tlri_root(tlri_real_dot(way, way)) / (double)surface->geometry.mean_step;
+        spokes[slot] = tlri_stretched(tlri_unit(tlri_onto(&tangent, way)),
+                                      TLRI_MAX(0.25, TLRI_MIN(length, 4)));
+    }
+    return true;
+}
+
+void tlri_spokes(const tlri_wheels *wheels, tlr_cell cell, tlr_point *spokes) {
+    const tlr_surface *surface = wheels->surface;
+    uint32_t degree = tlri_degree(surface, cell);
+    if (wheels->from_geometry && degree >= 3 && true_spokes(surface, cell, spokes)) return;
+    for (uint32_t slot = 0; slot < degree; slot++) {
+        if (wheels->eased && !wheels->from_geometry) {
+            tlri_spoke spoke = wheels->eased[surface->first_edge[cell] + slot];
+            spokes[slot] = (tlr_point){spoke.x, spoke.y};
+        } else {
+            bool listed = degree < TLRI_COUNT_OF(wheels->even);
+            spokes[slot] = listed ? wheels->even[degree][slot] : even_spoke(slot, degree);
+        }
+    }
+}
+
+tlr_point tlri_north_spoke(const tlri_wheels *wheels, tlr_cell cell) {
+    const tlr_surface *surface = wheels->surface;
+    if (wheels->from_geometry && surface->info.shape == TLR_SPHERE) {
+        tlri_tangent tangent = tlri_tangent_at(surface, cell);
+        tlr_point north = tlri_onto(&tangent, (tlr_vector){0, 1, 0});
+        return tlri_square_of(north) > 1e-12 ? tlri_unit(north) : TLRI_UP;
+    }
+    /* Whole thousandths of a degree, so that a lattice stands exactly upright. */
+    double degrees = tlri_north(surface, cell) * (90.0 / TLRI_QUARTER_TURN);
+    return tlri_turned(TLRI_UP, tlri_turn_by((double)tlri_round(degrees * 1000) / 1000));
+}

@@ -1,0 +1,53 @@
+/*
+ * A cell's spokes are the vectors to its neighbours, in a frame of its own in which slot 0 points
+ * about upwards. Two cells' spokes on one edge are equally long. Unfolding needs nothing else.
+ */
+#ifndef TLRI_VIEW_SPOKES_H
+#define TLRI_VIEW_SPOKES_H
+
+#include "surface/surface.h"
+#include "view/plane.h"
+
+typedef struct tlri_spoke {
+    float x, y;
+} tlri_spoke;
+
+typedef struct tlri_wheels {
+    const tlr_surface *surface;
+    bool from_geometry;
+    const tlri_spoke *eased; /* by half-edge; NULL where they are spread evenly */
+    tlr_point even[9][8];    /* by degree and slot */
+} tlri_wheels;
+
+void tlri_wheels_init(tlri_wheels *wheels, const tlr_surface *surface);
+void tlri_spokes(const tlri_wheels *wheels, tlr_cell cell, tlr_point *spokes);
+
+/* The direction of north in the cell's frame. */
+tlr_point tlri_north_spoke(const tlri_wheels *wheels, tlr_cell cell);
+
+/* The plane that touches a surface with geometry at a cell, along the axes of the cell's frame. */
+typedef struct tlri_tangent {
+    tlr_vector right, down, out;
+} tlri_tangent;
+
+tlri_tangent tlri_tangent_at(const tlr_surface *surface, tlr_cell cell);
+
+TLRI_INLINE tlr_vector tlri_real(tlri_vector v) {
+    return (tlr_vector){(double)v.x, (double)v.y, (double)v.z};
+}
+
+TLRI_INLINE double tlri_real_dot(tlr_vector a, tlr_vector b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+TLRI_INLINE tlr_point tlri_onto(const tlri_tangent *tangent, tlr_vector v) {
+    return (tlr_point){tlri_real_dot(v, tangent->right), tlri_real_dot(v, tangent->down)};
+}
+
+/*
+ * Spokes that spread the curvature of a stored surface's cone points over the cells around them.
+ * `*eased` stays NULL where that would not help. False when memory runs out.
+ */
+bool tlri_ease_curvature(const tlr_surface *surface, tlri_spoke **eased);
+
+#endif

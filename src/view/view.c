@@ -1,0 +1,151 @@
+#include "view/view.h"
+
+/* Numbers the tiles in the window. */
+static uint32_t crop(tlri_draft *draft, size_t *link_count) {
+    uint32_t count = 0;
+    for (size_t i = 0; i < draft->tiles.count; i++) {
+        tlri_draft_tile *tile = &draft->tiles.items[i];
+        if (!tlri_is_within(tile->pose.at, draft->half)) continue;
+        tile->index = count++;
+        *link_count += tile->degree;
+    }
+    return count;
+}
+
+static uint32_t index_of(const tlri_draft *draft, uint32_t tile) {
+    return tile == TLR_NO_TILE ? tile : draft->tiles.items[tile].index;
+}
+
+static tlr_point squashed(const tlri_view *view, tlr_point at) {
+    return (tlr_point){at.x + 0.0, (view->isometric ? at.y / 2 : at.y) + 0.0};
+}
+
+static void list_neighbours(tlri_view *view, const tlri_draft *draft, uint32_t source,
+                            tlr_tile *tile) {
+    const tlri_draft_link *links = tlri_links_of(draft, source);
+    uint32_t degree = draft->tiles.items[source].degree;
+    uint32_t *neighbours = view->neighbours.items + view->neighbours.count;
+    uint8_t *slots = view->slots.items + view->neighbours.count;
+    for (uint32_t i = 0; i < degree; i++) {
+        uint32_t slot = tile->mirrored && i ? degree - i : i,
+                 other = index_of(draft, links[slot].tile);
+        if (other == TLR_NO_TILE) continue;
+        slots[tile->neighbour_count] = (uint8_t)slot;
+        neighbours[tile->neighbour_count++] = other;
+    }
+    tile->neighbours = neighbours, tile->slots = slots;
+    view->neighbours.count += tile->neighbour_count;
+}
+
+/* Keeps the tile that is nearest to the middle at the head of its cell's list. */
+static void list_under_cell(tlri_view *view, uint32_t index) {
+    tlr_tile *tiles = view->tiles.items, *tile = &tiles[index];
+    uint32_t *head = tlri_map_find(&view->tile_of_cell, tile->cell);
+    if (!head) {
+        tlri_map_put(&view->tile_of_cell, tile->cell, index);
+        return;
+    }
+    if (tlri_square_of(tile->centre) >= tlri_square_of(tiles[*head].centre))
+        head = &tiles[*head].next_of_cell;
+    tile->next_of_cell = *head;
+    *head = index;
+}
+
+static bool add_tile(tlri_view *view, const tlri_draft *draft, uint32_t source) {
+    const tlri_draft_tile *own = &draft->tiles.items[source];
+    if (!TLRI_RESERVE(draft->allocator, &view->corners, view->corners.count + TLRI_MOST_CORNERS))
+        return false;
+    tlr_point *corners = view->corners.items + view->corners.count;
+    tlr_tile *tile = &view->tiles.items[own->index];
+    *tile = (tlr_tile){.cell = own->cell,
+                       .next_of_cell = TLR_NO_TILE,
+                       .centre = squashed(view, own->pose.at),
+                       .rotation = tlri_degrees_of(own->pose.turn),
+                       .mirrored = own->pose.mirrored,
+                       .corner_count = tlri_outline(draft, source, corners)};
+    for (uint32_t i = 0; i < tile->corner_count; i++)
+        corners[i] = squashed(view, tlri_sum(own->pose.at, corners[i]));
+    view->corners.count += tile->corner_count;
+    list_neighbours(view, draft, source, tile);
+    tlri_assign_moves(draft, source, tile->moves);
+    for (int key = 0; key < 8; key++) tile->moves[key] = index_of(draft, tile->moves[key]);
+    list_under_cell(view, own->index);
+    return true;
+}
+
+static bool fill_view(tlri_view *view, tlri_draft *draft) {
+    const tlr_allocator *allocator = draft->allocator;
+    size_t links = 1;
+    uint32_t count = crop(draft, &links);
+    if (!TLRI_RESERVE(allocator, &view->tiles, count) ||
+        !TLRI_RESERVE(allocator, &view->neighbours, links) ||
+        !TLRI_RESERVE(allocator, &view->slots, links) ||
+        !TLRI_RESERVE(allocator, &view->corners,
+                      links + (draft->is_exact ? 0 : 2 * count) + TLRI_MOST_CORNERS) ||
+        !tlri_map_reserve(&view->tile_of_cell, allocator,
+                          TLRI_MIN(count, view->surface->info.cell_count))) {
+        return false;
+    }
+    for (uint32_t tile = 0; tile < draft->tiles.count; tile++) {
+        if (draft->tiles.items[tile].index != TLR_NO_TILE && !add_tile(view, draft, tile))
+            return false;
+    }
+    const tlr_point *polygon = view->corners.items;
+    for (uint32_t i = 0; i < count; polygon += view->tiles.items[i++].corner_count)
+        view->tiles.items[i].polygon = polygon;
+    view->tiles.count = count;
+
+    const tlri_draft_tile *centre = &draft->tiles.items[0];
+    tlr_point north =
+        tlri_flipped(tlri_north_spoke(&draft->wheels, centre->cell), centre->pose.mirrored);
+    north = tlri_turned_back(tlri_turned(north, centre->pose.turn), TLRI_UP);
+    view->shown = (tlr_view){.tiles = view->tiles.items,
+                             .tile_count = count,
+                             .width = draft->options.width,
+                             .height = draft->options.height,
+                             .north = (double)tlri_round(tlri_degrees_of(north) * 1e6) / 1e6};
+    if (draft->options.projection == TLR_PROJECT_EQUIRECTANGULAR) view->shown.north = 0;
+    return tlri_view_make_buckets(view) && (!view->pixels_per_step || tlri_view_make_masks(view));
+}
+
+tlri_view *tlri_view_finish(tlri_draft *draft) {
+    tlri_view *view = tlri_alloc_zero(draft->allocator, 1, sizeof *view);
+    if (!view) return NULL;
+    view->references = 1;
+    view->surface = tlri_surface_share(draft->surface);
+    view->isometric = draft->options.isometric;
+    view->pixels_per_step = draft->options.pixels_per_step;
+    if (fill_view(view, draft)) return view;
+    tlr_view_destroy(&view->shown);
+    return NULL;
+}
+
+#define BYTES_OF(array) ((array).capacity * sizeof *(array).items)
+
+size_t tlri_view_bytes(const tlri_view *view) {
+    return sizeof *view + BYTES_OF(view->tiles) + BYTES_OF(view->corners) +
+           BYTES_OF(view->neighbours) + BYTES_OF(view->slots) + BYTES_OF(view->masks) +
+           BYTES_OF(view->runs) + BYTES_OF(view->first_in_bucket) + BYTES_OF(view->in_bucket) +
+           view->tile_of_cell.capacity * sizeof(tlri_map_entry);
+}
+
+void tlr_view_destroy(const tlr_view *view) {
+    tlri_view *whole = (tlri_view *)view;
+    if (!whole || !tlri_release(&whole->references)) return;
+    tlr_surface *surface = whole->surface;
+    tlri_map_destroy(&whole->tile_of_cell, &surface->allocator);
+    void *blocks[] = {whole->tiles.items,           whole->corners.items,   whole->neighbours.items,
+                      whole->slots.items,           whole->masks.items,     whole->runs.items,
+                      whole->first_in_bucket.items, whole->in_bucket.items, whole};
+    for (size_t i = 0; i < TLRI_COUNT_OF(blocks); i++) tlri_free(&surface->allocator, blocks[i]);
+    tlr_surface_destroy(surface);
+}
+
+tlri_bounds tlri_tile_bounds(const tlr_tile *tile) {
+    tlri_bounds bounds = {tile->centre, tile->centre};
+    for (const tlr_point *at = tile->polygon; at < tile->polygon + tile->corner_count; at++) {
+        bounds.low = (tlr_point){TLRI_MIN(bounds.low.x, at->x), TLRI_MIN(bounds.low.y, at->y)};
+        bounds.high = (tlr_point){TLRI_MAX(bounds.high.x, at->x), TLRI_MAX(bounds.high.y, at->y)};
+    }
+    return bounds;
+}

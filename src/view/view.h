@@ -1,0 +1,52 @@
+/* The inside of a finished view. */
+#ifndef TLRI_VIEW_H
+#define TLRI_VIEW_H
+
+#include "view/draft.h"
+
+/* All that decides a view's contents. */
+typedef struct tlri_view_key {
+    tlr_cell centre;
+    tlri_pose pose;
+    tlr_view_options options;
+} tlri_view_key;
+
+typedef struct tlri_view {
+    tlr_view shown;
+    long references;
+    tlr_surface *surface;
+    bool isometric;
+    uint32_t pixels_per_step;
+
+    TLRI_ARRAY(tlr_tile) tiles;
+    TLRI_ARRAY(tlr_point) corners;
+    TLRI_ARRAY(uint32_t) neighbours;
+    TLRI_ARRAY(uint8_t) slots;
+    TLRI_ARRAY(tlr_mask) masks;
+    TLRI_ARRAY(tlr_run) runs;
+    tlri_map tile_of_cell;
+
+    /* The tiles whose polygons may reach into each bucket. */
+    tlri_buckets buckets;
+    TLRI_ARRAY(uint32_t) first_in_bucket;
+    TLRI_ARRAY(uint32_t) in_bucket;
+
+    /* For the one cache that may hold it. */
+    tlri_view_key key;
+    struct tlri_view *newer, *older, *next_in_chain;
+} tlri_view;
+
+/* Crops, squashes and indexes a draft. NULL when memory runs out. */
+tlri_view *tlri_view_finish(tlri_draft *draft);
+size_t tlri_view_bytes(const tlri_view *view);
+
+bool tlri_view_make_masks(tlri_view *view);
+bool tlri_view_make_buckets(tlri_view *view);
+
+typedef struct tlri_bounds {
+    tlr_point low, high;
+} tlri_bounds;
+
+tlri_bounds tlri_tile_bounds(const tlr_tile *tile);
+
+#endif

@@ -121,7 +121,7 @@ static void relax_in_plane(const embedding *job, tlr_cell *queue) {
         double weights = 0;
         for (tlr_cell other = 0; other < job->count; other++) {
             if (other == cell) continue;
-            double apart = fmax(row_of(job, cell)[other], row_of(job, other)[cell]);
+            double apart = fmaxf(row_of(job, cell)[other], row_of(job, other)[cell]);
             tlr_vector away =
                 tlri_vector_unit(tlri_vector_add(positions[cell], positions[other], -1));
             sum = tlri_vector_add(sum, tlri_vector_add(positions[other], away, apart),

@@ -63,7 +63,7 @@ static void trace_wrapped(const flat_stage *flat, cairo_t *pen, int32_t panel, t
     tlr_point period = flat->sheet.period;
     for (int copy = 0; panel >= 0 && copy < 9; copy++) {
         int right = copy % 3 - 1, down = copy / 3 - 1;
-        if ((right && !period.x) || (down && !period.y)) continue;
+        if ((right && period.x == 0) || (down && period.y == 0)) continue;
         tlr_point start = {from.x + right * period.x, from.y + down * period.y};
         double first = 0, last = 1;
         clip_axis(start.x, run.x, flat->least.x, flat->most.x, &first, &last);

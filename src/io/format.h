@@ -54,6 +54,9 @@ tlri_reader tlri_read_board;
 tlri_reader tlri_read_shape, tlri_read_movingai, tlri_read_text_map;
 tlri_writer tlri_write_movingai, tlri_write_text_map;
 
+tlri_reader tlri_read_world_file, tlri_read_graph, tlri_read_wavefront;
+tlri_writer tlri_write_world_file, tlri_write_graph, tlri_write_wavefront;
+
 /* Whether a source is written as a shape, known or not, and not as a file's name. */
 bool tlri_is_shape(const char *source);
 

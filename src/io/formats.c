@@ -4,6 +4,7 @@
 #include "io/format.h"
 
 static const tlri_format formats[] = {
+    {{".tlw", "tilelore world", true}, tlri_read_world_file, tlri_write_world_file, TLRI_KEEPS_ALL},
     {{".map", "Moving AI map", true},
      tlri_read_movingai,
      tlri_write_movingai,

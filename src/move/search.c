@@ -47,8 +47,7 @@ TLRI_INLINE int64_t factor_into(const tlri_rules *rules, tlr_cell cell, bool wei
 }
 
 /* With no branch, which would be wrong too often. A cell that is not reached costs "infinity". */
-TLRI_INLINE uint32_t would_improve(const tlri_nodes *nodes, tlr_cell cell, tlr_cost cost) {
-    const tlri_node *node = tlri_node_of(nodes, cell);
+TLRI_INLINE uint32_t would_improve(const tlri_nodes *nodes, const tlri_node *node, tlr_cost cost) {
     return (uint32_t)(!tlri_node_reached(nodes, node) | (cost < node->cost));
 }
 
@@ -60,6 +59,19 @@ TLRI_INLINE bool open_cell(tlri_search *search, tlr_cell cell, tlr_cost cost, tl
     return tlri_queue_push(&search->queue, cost + estimate, cell);
 }
 
+/* What lies beyond a cell just opened is read when that cell's turn comes, and is seldom cached. */
+TLRI_INLINE void prefetch_cell(const tlri_search *search, tlr_cell cell, bool weighted) {
+    const tlr_world *world = search->rules->world;
+    cell = TLRI_MIN(cell, world->cell_count - 1);
+    TLRI_PREFETCH(tlri_node_of(&search->nodes, cell));
+    if (weighted && world->cost.cells) TLRI_PREFETCH(&world->cost.cells[cell]);
+}
+
+TLRI_INLINE bool is_on_border(const tlr_surface *surface, tlr_coords at) {
+    return TLRI_UNLIKELY(at.x == 0 || at.y == 0 || at.x == surface->info.width - 1 ||
+                         at.y == surface->info.height - 1);
+}
+
 TLRI_INLINE tlr_cost estimate_on_grid(const tlri_estimate *estimate, int32_t x, int32_t y) {
     const tlr_surface_info *info = &estimate->surface->info;
     int32_t across = TLRI_ABS(x - estimate->goal_place.x),
@@ -69,34 +81,46 @@ TLRI_INLINE tlr_cost estimate_on_grid(const tlri_estimate *estimate, int32_t x, 
     return tlri_cost_of_spacing(estimate, (tlri_spacing){across + down, TLRI_MAX(across, down)});
 }
 
-TLRI_INLINE bool expand_on_grid(tlri_search *search, tlr_cell cell, tlr_cost cost, bool weighted) {
-    const tlri_rules *rules = search->rules;
-    const tlr_surface_info *info = &rules->surface->info;
-    tlr_coords at = tlri_coords(rules->surface, cell);
-    if (TLRI_UNLIKELY(at.x == 0 || at.y == 0 || at.x == info->width - 1 ||
-                      at.y == info->height - 1)) {
-        return expand_by_rules(search, cell, cost);
+/* Prices the steps into three cells side by side, and returns a bit for each that would improve. */
+TLRI_INLINE uint32_t weigh_row(const tlri_search *search, tlr_cell middle, tlr_cost cost,
+                               int64_t side_length, int64_t middle_length, tlr_cost costs[3],
+                               bool weighted) {
+    const tlri_nodes *nodes = &search->nodes;
+    costs[0] = cost + side_length * factor_into(search->rules, middle - 1, weighted);
+    costs[1] = cost + middle_length * factor_into(search->rules, middle, weighted);
+    costs[2] = cost + side_length * factor_into(search->rules, middle + 1, weighted);
+    const tlri_node *here = tlri_node_of(nodes, middle), *left = here - 1, *right = here + 1;
+    if (TLRI_UNLIKELY((middle + 1) % TLRI_PAGE_CELLS < 2)) {
+        left = tlri_node_of(nodes, middle - 1), right = tlri_node_of(nodes, middle + 1);
     }
-    const tlri_bitgrid *rows = &rules->walls->rows;
-    uint32_t exits = rules->gait.diagonals == TLR_DIAGONALS_NONE ? 0252 : 0757;
-    if (rules->walls->count)
-        exits = tlri_grid_exits(tlri_bitgrid_row(rows, at.y, at.level), rows->stride, at.x,
-                                rules->gait.diagonals);
+    return would_improve(nodes, left, costs[0]) | would_improve(nodes, here, costs[1]) << 1 |
+           would_improve(nodes, right, costs[2]) << 2;
+}
+
+TLRI_INLINE bool expand_on_grid(tlri_search *search, tlr_cell cell, tlr_cost cost, bool weighted) {
     static const int8_t dx[9] = {-1, 0, 1, -1, 0, 1, -1, 0, 1},
                         dy[9] = {-1, -1, -1, 0, 0, 0, 1, 1, 1};
+    const tlri_rules *rules = search->rules;
+    const tlri_gait *gait = &rules->gait;
+    tlr_coords at = tlri_coords(rules->surface, cell);
+    if (is_on_border(rules->surface, at)) return expand_by_rules(search, cell, cost);
+    const tlri_bitgrid *rows = &rules->walls->rows;
+    uint32_t better = gait->diagonals == TLR_DIAGONALS_NONE ? 0252 : 0757;
+    if (rules->walls->count)
+        better = tlri_grid_exits(tlri_bitgrid_row(rows, at.y, at.level), rows->stride, at.x,
+                                 gait->diagonals);
+    tlr_cell width = (tlr_cell)rules->surface->info.width;
     tlr_cost costs[9];
-    uint32_t better = 0;
-    for (int way = 0; way < 9; way++) {
-        if (way == 4) continue;
-        tlr_cell next = cell + (tlr_cell)(dy[way] * info->width + dx[way]);
-        costs[way] = cost + (way % 2 ? rules->gait.straight : rules->gait.diagonal) *
-                                factor_into(rules, next, weighted);
-        better |= would_improve(&search->nodes, next, costs[way]) << way;
-    }
-    for (better &= exits; better; better &= better - 1) {
+    better &=
+        weigh_row(search, cell - width, cost, gait->diagonal, gait->straight, costs, weighted) |
+        weigh_row(search, cell, cost, gait->straight, 0, costs + 3, weighted) << 3 |
+        weigh_row(search, cell + width, cost, gait->diagonal, gait->straight, costs + 6, weighted)
+            << 6;
+    for (; better; better &= better - 1) {
         int way = tlri_lowest_bit(better);
-        tlr_cell next = cell + (tlr_cell)(dy[way] * info->width + dx[way]);
-        if (!open_cell(search, next, costs[way], cell,
+        tlr_cell ahead = (tlr_cell)dy[way] * width + (tlr_cell)dx[way];
+        prefetch_cell(search, cell + 2 * ahead, weighted);
+        if (!open_cell(search, cell + ahead, costs[way], cell,
                        estimate_on_grid(&search->estimate, at.x + dx[way], at.y + dy[way])))
             return false;
     }
@@ -108,10 +132,7 @@ TLRI_INLINE bool expand_on_lattice(tlri_search *search, tlr_cell cell, tlr_cost 
     const tlri_rules *rules = search->rules;
     const tlr_surface *surface = rules->surface;
     tlr_coords at = tlri_coords(surface, cell);
-    if (TLRI_UNLIKELY(at.x == 0 || at.y == 0 || at.x == surface->info.width - 1 ||
-                      at.y == surface->info.height - 1)) {
-        return expand_by_rules(search, cell, cost);
-    }
+    if (is_on_border(surface, at)) return expand_by_rules(search, cell, cost);
     const tlri_offset *moves = tlri_kind_at(&surface->lattice, (tlri_place){at.x, at.y})->move;
     tlr_cell cells[6];
     tlr_cost costs[6];
@@ -120,9 +141,9 @@ TLRI_INLINE bool expand_on_lattice(tlri_search *search, tlr_cell cell, tlr_cost 
         tlr_cell next = cells[slot] =
             cell + (tlr_cell)(moves[slot].y * surface->info.width + moves[slot].x);
         costs[slot] = cost + rules->gait.straight * factor_into(rules, next, weighted);
-        better |=
-            (would_improve(&search->nodes, next, costs[slot]) & !tlri_in_walls(rules->walls, next))
-            << slot;
+        better |= (would_improve(&search->nodes, tlri_node_of(&search->nodes, next), costs[slot]) &
+                   !tlri_in_walls(rules->walls, next))
+                  << slot;
     }
     for (; better; better &= better - 1) {
         int slot = tlri_lowest_bit(better);
@@ -144,7 +165,7 @@ TLRI_INLINE bool expand_on_stored(tlri_search *search, tlr_cell cell, tlr_cost c
     for (uint32_t edge = surface->first_edge[cell]; edge < surface->first_edge[cell + 1]; edge++) {
         if (TLRI_UNLIKELY(surface->neighbours[edge] == TLR_NO_CELL)) continue;
         tlr_cell next = cells[count] = surface->neighbours[edge] & ~TLRI_MIRRORED;
-        count += would_improve(&search->nodes, next,
+        count += would_improve(&search->nodes, tlri_node_of(&search->nodes, next),
                                cost + rules->gait.straight * factor_into(rules, next, weighted)) &
                  !tlri_in_walls(rules->walls, next);
     }

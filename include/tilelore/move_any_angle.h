@@ -36,7 +36,10 @@ TLR_API tlr_status tlr_find_waypoints(tlr_query *query, tlr_cell from, tlr_cell 
                                       const tlr_path_options *rules,
                                       const tlr_waypoints **waypoints);
 
-/* The same between points of the world's space. With `nearest`, the goal may lie off the map. */
+/*
+ * The same between points of the world's space. One that lies on an edge moves a thousandth of a
+ * step into its cell. With `nearest`, the goal may lie off the map.
+ */
 TLR_API tlr_status tlr_find_waypoints_between(tlr_query *query, tlr_point from, int32_t from_level,
                                               tlr_point to, int32_t to_level,
                                               const tlr_path_options *rules,

@@ -30,7 +30,7 @@ TLR_API tlr_status tlr_find_route(tlr_query *query, tlr_cell from, tlr_cell to,
                                   const tlr_path_options *rules, tlr_route *route);
 
 /*
- * Cells some 16 steps apart, from start to end, to draw on a minimap. Its cost is that of passing
+ * Cells some 8 steps apart, from start to end, to draw on a minimap. Its cost is that of passing
  * through them all, so the refined way is mostly cheaper. It lasts until the route next changes.
  */
 TLR_API const tlr_path *tlr_route_outline(const tlr_route *route);
@@ -38,7 +38,7 @@ TLR_API const tlr_path *tlr_route_outline(const tlr_route *route);
 /*
  * The next leg, step by step from `at`. Walk to its end and ask again, or ask sooner. It obeys the
  * world as it is now and these rules, which may add occupied cells or a callback to the plan's. The
- * route is planned anew when edits have broken it or opened a better one.
+ * route is planned anew after an edit, when the unit has strayed, and each time under fog.
  *
  * TLR_FOUND         the leg ends where the route does
  * TLR_PARTIAL       more legs follow

@@ -50,7 +50,7 @@ TLR_API void tlr_range_destroy(tlr_range *range);
 
 /*
  * Fills `range` with the cells that a unit with `points` a turn can reach: none if it cannot stand
- * at `from`. TLR_COST_INFINITE points reach all that can be reached.
+ * at `from`. A range ends at TLR_MAX_COST, and more points than that count as that many.
  */
 TLR_API tlr_status tlr_find_range(tlr_query *query, tlr_cell from, tlr_cost points,
                                   const tlr_turn_options *options, const tlr_path_options *rules,
@@ -102,7 +102,10 @@ TLR_API tlr_status tlr_split_path(tlr_query *query, const tlr_cell *cells, size_
 
 /* ---- Choosing a goal ---- */
 
-/* A cheapest path to whichever goal is cheapest; of equal ones, the lowest cell. */
+/*
+ * A cheapest path to whichever goal is cheapest; of equal ones, the lowest cell. Here and in
+ * tlr_find_best() the status is TLR_FOUND or TLR_UNREACHABLE: `nearest` plays no part.
+ */
 TLR_API tlr_status tlr_find_path_to_any(tlr_query *query, tlr_cell from, const tlr_cell *goals,
                                         size_t count, const tlr_path_options *rules,
                                         const tlr_path **path);

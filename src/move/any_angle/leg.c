@@ -1,0 +1,144 @@
+#include "move/any_angle/leg.h"
+
+/* ---- Lengths ---- */
+
+enum { ROOT_BITS = 28, LONGEST_LEG_BITS = 38 };
+
+tlr_cost tlri_leg_at_rate(const tlri_lattice *lattice, const tlri_stop *from, const tlri_stop *to,
+                          tlr_cost rate) {
+    uint64_t x = (uint64_t)TLRI_ABS(to->fine.x - from->fine.x);
+    uint64_t y = (uint64_t)TLRI_ABS(to->fine.y - from->fine.y);
+    int bits = tlri_highest_bit(x | y | 1);
+    if (bits > LONGEST_LEG_BITS) return TLRI_BARRED;
+
+    /* Scaled to fill a word, the root keeps 28 bits, and is exact along a row of cells. */
+    int up = TLRI_MAX(ROOT_BITS - bits, 0), down = TLRI_MAX(bits - ROOT_BITS, 0);
+    x = x << up >> down, y = y << up >> down;
+    uint64_t root =
+        tlri_sqrt(((uint64_t)lattice->weight.x * x * x + (uint64_t)lattice->weight.y * y * y) / 12);
+    int shift = tlri_highest_bit(TLRI_FINE) + up - down;
+    uint64_t high = ((uint64_t)rate >> 32) * root, low = (uint32_t)rate * root;
+    if (shift >= 32) return (tlr_cost)TLRI_MIN((high + (low >> 32)) >> (shift - 32), TLRI_BARRED);
+    if (high > (uint64_t)TLR_MAX_COST >> (32 - shift)) return TLRI_BARRED;
+    return (tlr_cost)TLRI_MIN((high << (32 - shift)) + (low >> shift), TLRI_BARRED);
+}
+
+/* ---- Plain lines, a row at a time ---- */
+
+TLRI_INLINE bool run_is_clear(const uint8_t *row, int32_t first, int32_t last) {
+    for (; TLRI_UNLIKELY(last - first >= 56); first += 56) {
+        if (tlri_row_bits(row, first) << 8) return false;
+    }
+    return !(tlri_row_bits(row, first) << (63 - (last - first)));
+}
+
+/* The line is no steeper than a diagonal. Where it meets a corner, both rows take both cells. */
+TLRI_INLINE bool rows_are_clear(const tlri_bitgrid *grid, int32_t level, tlri_place a,
+                                tlri_place b) {
+    tlri_place left = a.x < b.x ? a : b, right = a.x < b.x ? b : a;
+    const uint8_t *row = tlri_bitgrid_row(grid, left.y, level);
+    uint32_t run = (uint32_t)(right.x - left.x), rise = (uint32_t)TLRI_ABS(right.y - left.y);
+    int32_t first = left.x;
+    if (rise) {
+        ptrdiff_t stride = right.y > left.y ? grid->stride : -grid->stride;
+        uint32_t whole = run / rise, part = 2 * (run % rise);
+        uint32_t over = (run + rise) % (2 * rise);
+        int32_t last = left.x + (int32_t)((run + rise) / (2 * rise));
+        for (uint32_t rows = rise; rows > 0; rows--, row += stride) {
+            if (!run_is_clear(row, first, last)) return false;
+            first = last - !over;
+            over += part;
+            uint32_t carry = over >= 2 * rise;
+            over -= carry ? 2 * rise : 0;
+            last += (int32_t)(whole + carry);
+        }
+    }
+    return run_is_clear(row, first, right.x);
+}
+
+bool tlri_line_is_clear(const tlri_walls *walls, int32_t level, tlri_place a, tlri_place b) {
+    if (TLRI_ABS(b.x - a.x) >= TLRI_ABS(b.y - a.y)) {
+        return rows_are_clear(&walls->rows, level, a, b);
+    }
+    return rows_are_clear(&walls->columns, level, (tlri_place){a.y, a.x}, (tlri_place){b.y, b.x});
+}
+
+/* ---- Any line, a step at a time ---- */
+
+typedef struct leg_walk {
+    tlri_rules *rules;
+    const tlri_stop *from, *to;
+    tlri_plane along;
+    bool grazed; /* it met a corner that no diagonal step crosses */
+    int64_t factors, steps;
+} leg_walk;
+
+/* Positive on the line's right. */
+TLRI_INLINE int64_t leg_side(const leg_walk *walk, int64_t x, int64_t y) {
+    return walk->along.x * y - walk->along.y * x;
+}
+
+/*
+ * Corners run clockwise, so the line leaves by the edge that starts on its left and ends on its
+ * right. `lean`, 1 or -1, is the side given to a corner that lies on the line.
+ */
+static uint32_t leg_exit(leg_walk *walk, tlri_place place, int64_t centre_side, int lean) {
+    const tlri_lattice *lattice = &walk->rules->surface->lattice;
+    const tlri_offset *corner = tlri_kind_at(lattice, place)->corner;
+    int64_t start = centre_side + leg_side(walk, corner[0].x, corner[0].y) * TLRI_FINE, end;
+    uint32_t slot = 0;
+    for (;; slot++, start = end) {
+        bool last = slot + 1 == lattice->degree;
+        tlri_offset next = corner[last ? 0 : slot + 1];
+        end = centre_side + leg_side(walk, next.x, next.y) * TLRI_FINE;
+        if (last || ((start ? start : lean) < 0 && (end ? end : lean) > 0)) break;
+    }
+    if (start && end) return 2 * slot;
+    if (walk->rules->gait.diagonals != TLR_DIAGONALS_NONE) return (2 * slot + (end ? 7 : 1)) % 8;
+    walk->grazed = true;
+    return 2 * slot;
+}
+
+static bool walk_leg(leg_walk *walk, int lean) {
+    tlri_rules *rules = walk->rules;
+    const tlri_lattice *lattice = &rules->surface->lattice;
+    tlri_place place = walk->from->place, end = walk->to->place;
+    tlri_plane centre = tlri_lattice_centre(lattice, place);
+    int64_t side = leg_side(walk, centre.x * TLRI_FINE - walk->from->fine.x,
+                            centre.y * TLRI_FINE - walk->from->fine.y);
+    for (tlr_cell cell = walk->from->cell; place.x != end.x || place.y != end.y; walk->steps++) {
+        uint32_t direction = leg_exit(walk, place, side, lean);
+        tlri_move move = tlri_move_towards(rules, cell, direction);
+        if (move.cost == TLR_COST_INFINITE || walk->factors > TLR_MAX_COST) return false;
+        walk->factors += move.cost / (direction % 2 ? rules->gait.diagonal : rules->gait.straight);
+        cell = move.cell;
+        place = tlri_place_towards(lattice, place, direction);
+        tlri_plane next = tlri_lattice_centre(lattice, place);
+        side += leg_side(walk, next.x - centre.x, next.y - centre.y) * TLRI_FINE;
+        centre = next;
+    }
+    return true;
+}
+
+tlr_cost tlri_leg_cost(tlri_rules *rules, const tlri_stop *from, const tlri_stop *to) {
+    const tlr_surface *surface = rules->surface;
+    if (from->centred && to->centred && tlri_lines_are_plain(rules)) {
+        int32_t level = tlri_coords(surface, from->cell).level;
+        if (!tlri_line_is_clear(rules->walls, level, from->place, to->place)) return TLRI_BARRED;
+        return tlri_leg_at_rate(&surface->lattice, from, to, tlri_least_rate(rules));
+    }
+    leg_walk walk = {.rules = rules,
+                     .from = from,
+                     .to = to,
+                     .along = {to->fine.x - from->fine.x, to->fine.y - from->fine.y}};
+    if (!walk_leg(&walk, 1) || (walk.grazed && !walk_leg(&walk, -1))) return TLRI_BARRED;
+    if (!walk.steps) {
+        walk.steps = 1;
+        walk.factors =
+            tlri_known(rules, to->cell) ? tlri_entry_factor(rules, to->cell) : TLRI_FACTOR_ONE;
+    }
+    int64_t straight = rules->gait.straight;
+    tlr_cost rate =
+        walk.factors / walk.steps * straight + walk.factors % walk.steps * straight / walk.steps;
+    return tlri_leg_at_rate(&surface->lattice, from, to, rate);
+}

@@ -1,0 +1,128 @@
+/* A* from hub to hub. Scouts join the start and the goal to the hubs round them. */
+#include "move/coarse/outline.h"
+
+#include "move/estimate.h"
+
+typedef struct road_search {
+    tlri_outline *outline;
+    const tlri_regions *regions;
+    tlri_estimate estimate;
+    int key_shift; /* keys are coarser than costs, so that many share one */
+    uint32_t last; /* the region whose hub is left for the goal; TLR_NO_CELL for none */
+} road_search;
+
+void tlri_outline_release(tlri_outline *outline, const tlr_allocator *allocator) {
+    tlri_scout_release(&outline->scout, allocator);
+    tlri_nodes_release(&outline->nodes);
+    tlri_nodes_release(&outline->exits);
+    tlri_queue_release(&outline->queue);
+    tlri_free(allocator, outline->cells.items);
+}
+
+static bool take_roads(road_search *search, const tlri_road *roads, size_t count, tlr_cost before,
+                       uint32_t parent) {
+    tlri_nodes *nodes = &search->outline->nodes;
+    for (size_t i = 0; i < count; i++) {
+        tlri_node *node = tlri_node_for(nodes, roads[i].region);
+        if (!node) return false;
+        tlr_cost cost = TLRI_MIN(before + roads[i].cost, TLR_MAX_COST + 1);
+        if (tlri_node_closed(nodes, node) || !tlri_node_improve(nodes, node, cost, parent))
+            continue;
+        tlr_cost key = cost + tlri_estimate_from(&search->estimate, roads[i].hub);
+        if (!tlri_queue_push(&search->outline->queue, key >> search->key_shift, roads[i].region)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool scout_end(road_search *search, tlri_rules *rules, tlr_cell cell, tlri_way way) {
+    tlri_scout *scout = &search->outline->scout;
+    if (!tlri_scout_begin(scout, search->regions, rules, search->regions->patches.of[cell], way)) {
+        return false;
+    }
+    tlri_scout_from(scout, search->regions, rules, cell, way);
+    return rules->status == TLR_OK;
+}
+
+static bool join_ends(road_search *search, tlri_rules *rules, tlr_cell from, tlr_cell to) {
+    tlri_outline *outline = search->outline;
+    const tlri_scout *scout = &outline->scout;
+    uint32_t numbers = search->regions->patches.count * TLRI_MAX_PATCH_CELLS;
+    if (!tlri_nodes_begin(&outline->nodes, rules->allocator, numbers) ||
+        !tlri_nodes_begin(&outline->exits, rules->allocator, numbers) ||
+        !tlri_queue_begin(&outline->queue, rules->allocator) ||
+        !scout_end(search, rules, to, TLRI_IN)) {
+        return false;
+    }
+    for (size_t i = 0; i < scout->roads.count; i++) {
+        tlri_node *exit = tlri_node_for(&outline->exits, scout->roads.items[i].region);
+        if (!exit) return false;
+        tlri_node_improve(&outline->exits, exit, scout->roads.items[i].cost, TLR_NO_CELL);
+    }
+    if (!scout_end(search, rules, from, TLRI_OUT)) return false;
+    const tlri_node *direct = tlri_node_of(&scout->nodes, to);
+    outline->cost = tlri_node_reached(&scout->nodes, direct) ? direct->cost : TLR_COST_INFINITE;
+    return take_roads(search, scout->roads.items, scout->roads.count, 0, TLR_NO_CELL);
+}
+
+static bool search_roads(road_search *search) {
+    tlri_outline *outline = search->outline;
+    for (uint32_t region; tlri_queue_pop(&outline->queue, &region) &&
+                          outline->queue.least.key < outline->cost >> search->key_shift;) {
+        tlri_node *node = tlri_node_of(&outline->nodes, region);
+        if (tlri_node_closed(&outline->nodes, node)) continue;
+        tlri_node_close(&outline->nodes, node);
+        const tlri_node *exit = tlri_node_of(&outline->exits, region);
+        if (tlri_node_reached(&outline->exits, exit) && node->cost + exit->cost < outline->cost) {
+            outline->cost = node->cost + exit->cost;
+            search->last = region;
+        }
+        const tlri_road *roads;
+        size_t count;
+        tlri_hub_of(search->regions, region, &roads, &count);
+        if (!take_roads(search, roads, count, node->cost, region)) return false;
+    }
+    return true;
+}
+
+static bool trace_outline(const road_search *search, const tlr_allocator *allocator, tlr_cell from,
+                          tlr_cell to) {
+    tlri_cell_array *cells = &search->outline->cells;
+    if (!tlri_nodes_trace(&search->outline->nodes, search->last, cells) ||
+        !TLRI_RESERVE(allocator, cells, cells->count + 2)) {
+        return false;
+    }
+    size_t count = 0;
+    tlr_cell waiting = from;
+    for (size_t i = 0; i < cells->count; i++) {
+        const tlri_road *roads;
+        size_t road_count;
+        tlr_cell hub = tlri_hub_of(search->regions, cells->items[i], &roads, &road_count)->cell;
+        if (hub == from || hub == to) continue;
+        cells->items[count++] = waiting;
+        waiting = hub;
+    }
+    cells->items[count] = waiting;
+    cells->items[count + 1] = to;
+    cells->count = count + 2;
+    return true;
+}
+
+tlr_status tlri_outline_find(tlri_outline *outline, tlr_query *query, tlri_rules *rules,
+                             const tlri_regions *regions, tlr_cell from, tlr_cell to) {
+    tlr_cost cheapest_step = rules->gait.straight * rules->factors.least;
+    road_search search = {.outline = outline,
+                          .regions = regions,
+                          .key_shift = tlri_highest_bit((uint64_t)cheapest_step),
+                          .last = TLR_NO_CELL};
+    tlr_status status = tlri_estimate_init(&search.estimate, query, rules, to);
+    if (status < 0) return status;
+    if (!join_ends(&search, rules, from, to) || !search_roads(&search)) {
+        return tlri_rules_out_of_memory(rules);
+    }
+    if (outline->cost == TLR_COST_INFINITE) return TLR_UNREACHABLE;
+    if (outline->cost > TLR_MAX_COST) return tlri_rules_overflow(rules);
+    return trace_outline(&search, rules->allocator, from, to) ? TLR_FOUND
+                                                              : tlri_rules_out_of_memory(rules);
+}

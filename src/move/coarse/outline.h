@@ -1,0 +1,22 @@
+/* The search over roads. */
+#ifndef TLRI_OUTLINE_H
+#define TLRI_OUTLINE_H
+
+#include "move/coarse/regions.h"
+
+/* Empty when zeroed. */
+typedef struct tlri_outline {
+    tlri_scout scout;
+    tlri_nodes nodes, exits; /* by region; an exit holds the cost from its hub on to the goal */
+    tlri_queue queue;
+    tlri_cell_array cells; /* the start, hubs and the goal */
+    tlr_cost cost;
+} tlri_outline;
+
+void tlri_outline_release(tlri_outline *outline, const tlr_allocator *allocator);
+
+/* The ends differ, and the unit can stand on both. TLR_FOUND, TLR_UNREACHABLE or a failure. */
+tlr_status tlri_outline_find(tlri_outline *outline, tlr_query *query, tlri_rules *rules,
+                             const tlri_regions *regions, tlr_cell from, tlr_cell to);
+
+#endif

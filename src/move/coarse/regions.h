@@ -1,0 +1,87 @@
+/*
+ * A mover's layer of regions. A region is a part of one patch within which the mover can get from
+ * any cell to any other, and its hub is one of those cells. Roads lead from each hub to the hubs of
+ * the patches around, at the cost of a real path through those patches. So roads reach exactly what
+ * steps reach, one-way ledges and links included.
+ */
+#ifndef TLRI_REGIONS_H
+#define TLRI_REGIONS_H
+
+#include "move/coarse/patches.h"
+#include "move/mover.h"
+#include "move/queue.h"
+
+/* A region's number is its rank within its patch times the number of patches, plus the patch. */
+typedef struct tlri_road {
+    tlr_cost cost;
+    uint32_t region;
+    tlr_cell hub;
+} tlri_road;
+
+typedef TLRI_ARRAY(tlri_road) tlri_roads;
+
+typedef struct tlri_hub {
+    tlr_cell cell;
+    uint32_t roads_end; /* its roads follow those of the hub before */
+} tlri_hub;
+
+/* What one patch holds. */
+typedef struct tlri_district {
+    tlri_hub *hubs;
+    tlri_road *roads;
+    uint32_t hub_count;
+} tlri_district;
+
+/* A search confined to the patches round one cell. Empty when zeroed. */
+typedef struct tlri_scout {
+    tlri_footprint area; /* of patches */
+    tlri_nodes nodes;
+    tlri_queue queue;
+    tlri_moves moves;
+    tlri_roads roads;
+} tlri_scout;
+
+enum { TLRI_HUB_MARK = 0x100, TLRI_NO_RANK = 0xff };
+
+typedef struct tlri_regions {
+    tlri_attachment attachment;
+    bool current; /* false after memory ran out, until an edit can build them afresh */
+    tlri_patches patches;
+    uint16_t *ranks; /* of each cell's region, plus TLRI_HUB_MARK on a hub */
+    tlri_district *districts;
+
+    tlri_scout scout;
+    tlri_footprint dirty; /* patches */
+} tlri_regions;
+
+/* The regions of the question's mover, or NULL. */
+const tlri_regions *tlri_regions_for(const tlri_rules *rules);
+
+TLRI_INLINE const tlri_hub *tlri_hub_of(const tlri_regions *regions, uint32_t region,
+                                        const tlri_road **roads, size_t *road_count) {
+    uint32_t rank = region < regions->patches.count ? 0 : region / regions->patches.count;
+    const tlri_district *district = &regions->districts[region - rank * regions->patches.count];
+    uint32_t first = rank ? district->hubs[rank - 1].roads_end : 0;
+    *road_count = district->hubs[rank].roads_end - first;
+    *roads = *road_count ? district->roads + first : NULL;
+    return &district->hubs[rank];
+}
+
+/* Adds the patches that a step or a link can lead to from `patch` (TLRI_OUT), or come from. */
+bool tlri_gather_near(const tlri_regions *regions, const tlr_world *world, uint32_t patch,
+                      tlri_way way, tlri_footprint *area);
+
+/* Readies a scout for the cells of one patch. */
+bool tlri_scout_begin(tlri_scout *scout, const tlri_regions *regions, const tlri_rules *rules,
+                      uint32_t patch, tlri_way way);
+
+/*
+ * Adds to scout->roads the ways from `cell` to the hubs around (TLRI_OUT), or from them to it.
+ * Failures go to rules->status.
+ */
+void tlri_scout_from(tlri_scout *scout, const tlri_regions *regions, tlri_rules *rules,
+                     tlr_cell cell, tlri_way way);
+
+void tlri_scout_release(tlri_scout *scout, const tlr_allocator *allocator);
+
+#endif

@@ -1,0 +1,176 @@
+/* The questions that fill a field: each lays out its sources, and lets the flood spread. */
+#include "move/field/field.h"
+
+static void release_flood(void *scratch, const tlr_allocator *allocator) {
+    tlri_tide *flood = scratch;
+    tlri_rules_release(&flood->rules);
+    tlri_wave_release(&flood->wave);
+    tlri_free(allocator, flood->moves.items);
+    tlri_free(allocator, flood->values);
+}
+
+static const tlri_scratch_kind flood_scratch = {sizeof(tlri_tide), release_flood};
+
+tlr_status tlri_tide_open(tlr_query *query, const tlr_field *field, const tlr_path_options *rules,
+                          tlr_cell start, tlri_tide **flood) {
+    if (!query) return TLR_ERROR_ARGUMENT;
+    if (!field || field->world != query->world) {
+        return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT,
+                         "the field is NULL or belongs to another world");
+    }
+    *flood = tlri_query_scratch(query, &flood_scratch);
+    if (!*flood) return TLRI_OUT_OF_MEMORY(&query->error);
+    tlr_status status = tlri_rules_resolve(&(*flood)->rules, query, rules, start);
+    if (status == TLR_OK && (*flood)->rules.options.turn_cost) {
+        return TLRI_FAIL(&query->error, TLR_ERROR_UNSUPPORTED,
+                         "a field has one value a cell, whichever way a unit faces, so it can take "
+                         "no turn cost");
+    }
+    return status;
+}
+
+/* No step is cheaper. A bound that is too low costs only time. */
+static tlr_cost cheapest_step(const tlri_rules *rules) {
+    int64_t factor = rules->factors.least;
+    if (tlri_link_count(rules->world)) {
+        const tlri_links *links = rules->world->links;
+        int64_t shortest = TLRI_FACTOR_ONE;
+        for (size_t i = 1; i < links->pool.count; i++) {
+            shortest = TLRI_MIN(shortest, links->pool.items[i].factor);
+        }
+        factor = TLRI_MIN(factor, TLRI_FACTOR_ONE) * shortest / TLRI_FACTOR_ONE;
+    }
+    return rules->gait.straight * (factor * rules->least_share / TLRI_FACTOR_ONE);
+}
+
+static bool allocate_flood_values(tlri_tide *flood) {
+    const tlri_rules *rules = &flood->rules;
+    if (!flood->values) {
+        flood->values = tlri_alloc(rules->allocator, rules->world->cell_count, sizeof(tlr_cost));
+    }
+    return flood->values != NULL;
+}
+
+static tlr_status flood_into(tlri_tide *flood, tlr_field *field) {
+    tlri_tide_spread(flood);
+    if (flood->rules.status < 0) return flood->rules.status;
+    tlr_cost *spare = field->values;
+    field->values = flood->values;
+    flood->values = spare;
+    field->outward = flood->way == TLRI_OUT;
+    field->settled = true;
+    memset(field->bottoms, 0, tlri_words_for(field->world->cell_count) * sizeof *field->bottoms);
+    return TLR_OK;
+}
+
+/* Checks the sources, and finds the lowest of their values. */
+static tlr_status check_field_sources(tlr_query *query, const tlr_cell *sources, size_t count,
+                                      const tlr_cost *head_starts, tlr_cost *lowest) {
+    if (count && !sources) {
+        return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "the sources are NULL");
+    }
+    *lowest = TLR_MAX_COST;
+    for (size_t i = 0; i < count; i++) {
+        tlr_status status = tlri_check_cell(query->world, sources[i], "a source", &query->error);
+        if (status < 0) return status;
+        tlr_cost value = head_starts ? head_starts[i] : 0;
+        if (!tlri_fits_field(value)) {
+            return TLRI_FAIL(&query->error, TLR_ERROR_LIMIT,
+                             "head start %zu does not lie within TLR_MAX_COST of 0", i);
+        }
+        *lowest = TLRI_MIN(*lowest, value);
+    }
+    return TLR_OK;
+}
+
+tlr_status tlr_find_field(tlr_query *query, const tlr_cell *sources, size_t count,
+                          const tlr_field_options *options, const tlr_path_options *rules,
+                          tlr_field *field) {
+    tlri_tide *flood = NULL;
+    tlr_field_options chosen = TLR_FIELD_OPTIONS;
+    tlr_cost lowest = 0;
+    tlr_status status = tlri_tide_open(query, field, rules, TLR_NO_CELL, &flood);
+    if (status < 0) return status;
+    status = tlri_read_options(&chosen, options, &query->error);
+    if (status < 0) return status;
+    status = check_field_sources(query, sources, count, chosen.head_starts, &lowest);
+    if (status < 0) return status;
+    if (!allocate_flood_values(flood) ||
+        !tlri_wave_begin(&flood->wave, &query->allocator, cheapest_step(&flood->rules), lowest)) {
+        return TLRI_OUT_OF_MEMORY(&query->error);
+    }
+
+    flood->way = chosen.outward ? TLRI_OUT : TLRI_IN;
+    flood->limit = chosen.limit;
+    tlr_cost *values = flood->values;
+    for (size_t i = 0, end = query->world->cell_count; i < end; i++) values[i] = TLR_COST_INFINITE;
+    for (size_t i = 0; i < count; i++) {
+        tlr_cost value = chosen.head_starts ? chosen.head_starts[i] : 0;
+        if (value >= values[sources[i]] || value > chosen.limit) continue;
+        if (!tlri_can_stand(&flood->rules, sources[i])) continue;
+        values[sources[i]] = value;
+        tlri_wave_push(&flood->wave, value, sources[i], TLRI_ANY_HEADING);
+    }
+    status = flood_into(flood, field);
+    if (status < 0) return status;
+    field->revision = query->world->revision;
+    for (size_t i = 0; i < count; i++) {
+        tlr_cost value = chosen.head_starts ? chosen.head_starts[i] : 0;
+        if (values[sources[i]] == value) tlri_set_bit(field->bottoms, sources[i]);
+    }
+    return TLR_OK;
+}
+
+static tlr_status settle_weighted(tlr_query *query, tlr_field *field, double weight,
+                                  const tlr_path_options *rules) {
+    tlri_tide *flood = NULL;
+    int32_t factor = 0;
+    tlr_status status = tlri_tide_open(query, field, rules, TLR_NO_CELL, &flood);
+    if (status < 0) return status;
+    status = tlri_make_weight(weight, &factor, &query->error);
+    if (status < 0) return status;
+    if (!allocate_flood_values(flood)) return TLRI_OUT_OF_MEMORY(&query->error);
+
+    tlr_cost *values = flood->values, lowest = TLR_MAX_COST;
+    for (tlr_cell cell = 0; cell < query->world->cell_count; cell++) {
+        values[cell] = TLR_COST_INFINITE;
+        if (field->values[cell] == TLR_COST_INFINITE) continue;
+        if (!tlri_can_stand(&flood->rules, cell)) continue;
+        values[cell] = tlri_weigh(field->values[cell], factor);
+        if (!tlri_fits_field(values[cell])) return tlri_rules_overflow(&flood->rules);
+        lowest = TLRI_MIN(lowest, values[cell]);
+    }
+    if (!tlri_wave_begin(&flood->wave, &query->allocator, cheapest_step(&flood->rules), lowest)) {
+        return TLRI_OUT_OF_MEMORY(&query->error);
+    }
+    flood->way = TLRI_IN;
+    flood->limit = TLR_COST_INFINITE;
+    for (tlr_cell cell = 0; cell < query->world->cell_count; cell++) {
+        if (values[cell] == TLR_COST_INFINITE) continue;
+        tlri_wave_push(&flood->wave, values[cell], cell, TLRI_ANY_HEADING);
+    }
+    const tlr_cost *before = field->values;
+    status = flood_into(flood, field);
+    if (status < 0) return status;
+    field->revision = TLRI_MIN(field->revision, query->world->revision);
+    for (tlr_cell cell = 0; cell < query->world->cell_count; cell++) {
+        if (before[cell] != TLR_COST_INFINITE && values[cell] == tlri_weigh(before[cell], factor)) {
+            tlri_set_bit(field->bottoms, cell);
+        }
+    }
+    return TLR_OK;
+}
+
+tlr_status tlr_field_settle(tlr_query *query, tlr_field *field, const tlr_path_options *rules) {
+    return settle_weighted(query, field, 1.0, rules);
+}
+
+tlr_status tlr_field_flee(tlr_query *query, tlr_field *field, double daring,
+                          const tlr_path_options *rules) {
+    if (query && !(daring > 0 && daring <= TLR_MAX_MULTIPLIER)) {
+        return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT,
+                         "daring lies above 0 and up to %g, and %g does not", TLR_MAX_MULTIPLIER,
+                         daring);
+    }
+    return settle_weighted(query, field, -daring, rules);
+}

@@ -1,0 +1,169 @@
+/* Ranges, and the zones of control that limit them. */
+#include "move/turns/march.h"
+
+typedef struct range_step {
+    tlr_cost time;
+    tlr_cell cell;
+    uint32_t parent;
+} range_step;
+
+struct tlr_range {
+    tlr_world *world;
+    uint64_t revision;
+    tlri_cell_array cells;
+
+    /* A tree of ways, numbered as the arrivals were. Where turns cost, several may cross a cell. */
+    TLRI_ARRAY(range_step) steps;
+    tlri_map earliest; /* from each cell to its step */
+};
+
+tlr_status tlr_range_create(const tlr_world *world, tlr_range **range) {
+    if (range) *range = NULL;
+    if (!world || !range) return TLR_ERROR_ARGUMENT;
+    *range = tlri_alloc_zero(&world->allocator, 1, sizeof **range);
+    if (!*range) return TLR_ERROR_MEMORY;
+    (*range)->world = tlri_world_share(world);
+    (*range)->revision = world->revision;
+    return TLR_OK;
+}
+
+void tlr_range_destroy(tlr_range *range) {
+    if (!range) return;
+    tlr_world *world = range->world;
+    tlri_free(&world->allocator, range->cells.items);
+    tlri_free(&world->allocator, range->steps.items);
+    tlri_map_destroy(&range->earliest, &world->allocator);
+    tlri_free(&world->allocator, range);
+    tlr_world_destroy(world);
+}
+
+static bool fill_range(tlr_range *range, const tlri_march *march, const tlri_cell_array *cells) {
+    const tlr_allocator *allocator = &range->world->allocator;
+    if (!TLRI_RESERVE(allocator, &range->cells, cells->count) ||
+        !TLRI_RESERVE(allocator, &range->steps, march->arrivals.count) ||
+        !tlri_map_reserve(&range->earliest, allocator, cells->count)) {
+        return false;
+    }
+    for (size_t i = 0; i < range->cells.count; i++) {
+        tlri_map_remove(&range->earliest, range->cells.items[i]);
+    }
+    for (size_t i = 1; i < march->arrivals.count; i++) {
+        const tlri_arrival *arrival = &march->arrivals.items[i];
+        range->steps.items[i] = (range_step){arrival->time, arrival->cell, arrival->parent};
+    }
+    for (size_t i = 0; i < cells->count; i++) {
+        tlr_cell cell = range->cells.items[i] = cells->items[i];
+        tlri_map_put(&range->earliest, cell, tlri_march_arrival_at(march, cell));
+    }
+    range->cells.count = cells->count;
+    range->revision = range->world->revision;
+    return true;
+}
+
+static void release_gathered(void *scratch, const tlr_allocator *allocator) {
+    tlri_free(allocator, ((tlri_cell_array *)scratch)->items);
+}
+
+/* Cells wait here until nothing more can fail. */
+static const tlri_scratch_kind gathered_scratch = {sizeof(tlri_cell_array), release_gathered};
+
+tlr_status tlr_find_range(tlr_query *query, tlr_cell from, tlr_cost points,
+                          const tlr_turn_options *options, const tlr_path_options *rules,
+                          tlr_range *range) {
+    tlri_march *march = NULL;
+    tlr_status status = tlri_march_open(query, from, points, options, rules, range, &march);
+    if (status != TLR_OK) return status;
+    if (range->world != query->world) {
+        return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "the range belongs to another world");
+    }
+    tlri_cell_array *cells = tlri_query_scratch(query, &gathered_scratch);
+    if (!cells) return TLRI_OUT_OF_MEMORY(&query->error);
+    if (march->points <= TLR_MAX_COST / march->options.turns) {
+        march->limit = march->points * march->options.turns;
+    }
+    cells->count = 0;
+    tlri_march_start(march);
+    for (uint32_t index; (index = tlri_march_next(march, TLR_COST_INFINITE));) {
+        if (!TLRI_PUSH(&query->allocator, cells, march->arrivals.items[index].cell)) {
+            tlri_rules_out_of_memory(&march->rules);
+        }
+    }
+    if (march->rules.status < 0) return march->rules.status;
+    return fill_range(range, march, cells) ? TLR_OK : TLRI_OUT_OF_MEMORY(&query->error);
+}
+
+size_t tlr_range_count(const tlr_range *range) {
+    return range ? range->cells.count : 0;
+}
+
+const tlr_cell *tlr_range_cells(const tlr_range *range) {
+    return range ? range->cells.items : NULL;
+}
+
+static uint32_t earliest_step(const tlr_range *range, tlr_cell cell) {
+    const uint32_t *step =
+        range && cell != TLR_NO_CELL ? tlri_map_find(&range->earliest, cell) : NULL;
+    return step ? *step : 0;
+}
+
+tlr_cost tlr_range_cost(const tlr_range *range, tlr_cell cell) {
+    uint32_t step = earliest_step(range, cell);
+    return step ? range->steps.items[step].time : TLR_COST_INFINITE;
+}
+
+size_t tlr_range_path(const tlr_range *range, tlr_cell cell, tlr_cell *cells, size_t capacity) {
+    uint32_t last = earliest_step(range, cell);
+    size_t count = 0;
+    for (uint32_t step = last; step; step = range->steps.items[step].parent) count++;
+    size_t place = count;
+    for (uint32_t step = last; cells && step; step = range->steps.items[step].parent) {
+        if (--place < capacity) cells[place] = range->steps.items[step].cell;
+    }
+    return count;
+}
+
+bool tlr_range_is_current(const tlr_range *range) {
+    return range && range->revision == range->world->revision;
+}
+
+/* ---- Zones of control ---- */
+
+static bool gather_zone(tlri_march *march, tlri_cell_array *cells) {
+    tlri_rules *rules = &march->rules;
+    tlri_footprint *zone = &march->footprint;
+    if (!tlri_can_stand(rules, rules->start)) return true;
+    if (!tlri_footprint_begin(zone, rules->allocator, rules->surface)) return false;
+    tlri_list_moves(rules, rules->start, TLRI_OUT, &march->moves);
+    for (size_t i = 0; i < march->moves.count; i++) {
+        tlri_move move = march->moves.items[i];
+        if (move.out != TLRI_BY_LINK && !tlri_footprint_add(zone, move.cell)) return false;
+    }
+    bool gathered = tlri_footprint_spread(zone, rules->surface, rules->gait.size, TLRI_OUT);
+    for (size_t i = 0; gathered && i < zone->cells.count; i++) {
+        gathered = TLRI_PUSH(rules->allocator, cells, zone->cells.items[i]);
+    }
+    return gathered;
+}
+
+tlr_status tlr_add_zones(tlr_query *query, const tlr_cell *units, size_t count,
+                         const tlr_path_options *rules, tlr_cell_set *zones) {
+    if (!query) return TLR_ERROR_ARGUMENT;
+    if (!zones || (count && !units)) {
+        return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "the units or the zones are NULL");
+    }
+    tlr_status status = tlri_check_cell_set(query->world, zones, "the set of zones", &query->error);
+    if (status < 0) return status;
+    tlri_cell_array *cells = tlri_query_scratch(query, &gathered_scratch);
+    if (!cells) return TLRI_OUT_OF_MEMORY(&query->error);
+    cells->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        tlri_march *march = NULL;
+        status = tlri_check_cell(query->world, units[i], "a unit", &query->error);
+        if (status == TLR_OK)
+            status = tlri_march_open(query, units[i], 0, NULL, rules, zones, &march);
+        if (status != TLR_OK) return status;
+        if (!gather_zone(march, cells)) tlri_rules_out_of_memory(&march->rules);
+        if (march->rules.status < 0) return march->rules.status;
+    }
+    return tlr_cell_set_add(zones, cells->items, cells->count);
+}

@@ -1,0 +1,154 @@
+/* Fields against Bellman and Ford, and their flow against the steps that are legal. */
+#include "oracles/steps.h"
+#include "support/sweep.h"
+
+#include <stdlib.h>
+#include <tilelore/move_field.h>
+
+enum { MOST_CELLS = 8192, MOST_SOURCES = 4 };
+
+static void assert_values(const tlr_field *field, const tlr_cost *values, uint32_t count) {
+    for (tlr_cell cell = 0; cell < count; cell++) {
+        assert_int_equal(tlr_field_value(field, cell), values[cell]);
+    }
+}
+
+/* Each cell flows by a step that falls by just its cost, unless it still has its value from before.
+ */
+static void check_flow(const path_rules *rules, tlr_query *query, const tlr_field *field,
+                       const tlr_cost *before, bool outward) {
+    static tlr_cell flow[MOST_CELLS];
+    const tlr_cost *values = tlr_field_values(field);
+    assert_ok(tlr_field_flow(query, field, &rules->options, flow));
+    for (tlr_cell cell = 0; cell < tlr_world_cell_count(rules->world); cell++) {
+        tlr_cell next = flow[cell], stepped;
+        tlr_status status = TLR_PARTIAL;
+        if (values[cell] == TLR_COST_INFINITE) {
+            assert_int_equal(next, TLR_NO_CELL);
+            status = TLR_UNREACHABLE;
+        } else if (values[cell] == before[cell]) {
+            assert_int_equal(next, cell);
+            status = TLR_FOUND;
+        } else {
+            assert_int_equal(
+                values[cell] - values[next],
+                oracle_step_cost(rules, TLR_NO_CELL, outward ? next : cell, outward ? cell : next));
+        }
+        assert_int_equal(tlr_field_step(query, field, cell, &rules->options, &stepped), status);
+        if (!rules->options.occupied) assert_int_equal(stepped, next);
+    }
+}
+
+static void check_settled(const path_rules *rules, tlr_query *query, const tlr_field *field,
+                          const step_table *table, tlr_cost *before, tlr_field_options options) {
+    static tlr_cost values[MOST_CELLS];
+    uint32_t count = tlr_world_cell_count(rules->world);
+    for (tlr_cell cell = 0; cell < count; cell++) {
+        if (before[cell] > options.limit || !oracle_can_stand(rules, TLR_NO_CELL, cell)) {
+            before[cell] = TLR_COST_INFINITE;
+        }
+        values[cell] = before[cell];
+    }
+    oracle_settle(table, options.outward, options.limit, values);
+    assert_values(field, values, count);
+    check_flow(rules, query, field, before, options.outward);
+}
+
+static void check_fields(rule_mix *mix, tlr_query *query, rng *random) {
+    static tlr_cost before[MOST_CELLS];
+    const path_rules *rules = &mix->rules;
+    uint32_t cells = tlr_world_cell_count(rules->world),
+             count = rng_below(random, MOST_SOURCES + 1);
+    assert_true(cells <= MOST_CELLS);
+    tlr_cell sources[MOST_SOURCES];
+    tlr_cost head_starts[MOST_SOURCES];
+    tlr_field_options options = TLR_FIELD_OPTIONS;
+    options.outward = rng_percent(random, 40);
+    if (rng_percent(random, 50)) options.head_starts = head_starts;
+    if (rng_percent(random, 25)) options.limit = rng_between(random, -2, 20) * TLR_COST_ONE;
+    tlr_cost unit = rng_percent(random, 20) ? 3000 * TLR_COST_ONE : TLR_COST_ONE / 2;
+    for (tlr_cell cell = 0; cell < cells; cell++) before[cell] = TLR_COST_INFINITE;
+    for (uint32_t i = 0; i < count; i++) {
+        sources[i] = rule_mix_cell(mix, random);
+        head_starts[i] = options.head_starts ? rng_between(random, -9, 9) * unit : 0;
+        if (head_starts[i] < before[sources[i]]) before[sources[i]] = head_starts[i];
+    }
+    step_table table = oracle_steps(rules, TLR_NO_CELL);
+    tlr_field *field;
+    assert_ok(tlr_field_create(rules->world, &field));
+    assert_ok(tlr_find_field(query, sources, count, &options, &rules->options, field));
+    check_settled(rules, query, field, &table, before, options);
+
+    for (tlr_cell cell = 0; cell < cells; cell++) {
+        tlr_cost value = tlr_field_value(field, cell);
+        before[cell] = value == TLR_COST_INFINITE ? value : -2 * value;
+    }
+    assert_ok(tlr_field_flee(query, field, 2, &rules->options));
+    check_settled(rules, query, field, &table, before, (tlr_field_options)TLR_FIELD_OPTIONS);
+    tlr_field_destroy(field);
+    free(table.steps);
+}
+
+static void any_mix_of_rules_equals_brute_force(void **state) {
+    (void)state;
+    run_sweep((sweep){250, 16, false, MIX_ALL & ~MIX_TURNS, check_fields});
+}
+
+/* These take the bit rows, and on even ground leave out most steps. */
+static void plain_squares_equal_brute_force(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        rng random = {seed};
+        rule_mix mix;
+        rule_mix_create(&mix, make_rectangle(20, 17), &random, MIX_COSTS | MIX_LINKS | MIX_TERRAIN);
+        tlr_query *query = make_query(mix.rules.world);
+        check_fields(&mix, query, &random);
+        tlr_query_destroy(query);
+        rule_mix_destroy(&mix);
+    }
+}
+
+static void fields_add_scale_and_cap(void **state) {
+    (void)state;
+    const tlr_cost one = TLR_COST_ONE, none = TLR_COST_INFINITE;
+    tlr_world *world = world_from_text("...#.\n");
+    tlr_query *query = make_query(world);
+    tlr_field *field, *other;
+    assert_ok(tlr_field_create(world, &field));
+    assert_ok(tlr_field_create(world, &other));
+    assert_ok(tlr_find_field(query, (tlr_cell[]){0}, 1, NULL, NULL, field));
+    assert_ok(tlr_field_set_values(other, (tlr_cost[]){9 * one, none, -3 * one, 0, 0}));
+    assert_ok(tlr_field_scale(field, -1.5));
+    assert_values(field, (tlr_cost[]){0, -3 * one / 2, -3 * one, none, none}, 5);
+    assert_ok(tlr_field_add(field, other, 1.0 / 3));
+    assert_values(field, (tlr_cost[]){3 * one, none, -4 * one, none, none}, 5);
+    assert_ok(tlr_field_cap(field, one));
+    assert_values(field, (tlr_cost[]){one, one, -4 * one, one, one}, 5);
+    tlr_cell next;
+    assert_int_equal(tlr_field_step(query, field, 0, NULL, &next), TLR_FOUND);
+    assert_ok(tlr_field_settle(query, field, NULL));
+    assert_values(field, (tlr_cost[]){-2 * one, -3 * one, -4 * one, none, one}, 5);
+    assert_int_equal(tlr_field_step(query, field, 0, NULL, &next), TLR_PARTIAL);
+    assert_int_equal(next, 1);
+
+    assert_ok(tlr_field_set_values(other, (tlr_cost[]){0, 0, TLR_MAX_COST, 0, 0}));
+    assert_int_equal(tlr_field_add(field, other, -10000), TLR_ERROR_LIMIT);
+    assert_mentions(tlr_field_error(field), "overflow");
+    assert_int_equal(tlr_field_value(field, 0), -2 * one);
+    assert_true(tlr_field_is_current(field));
+    assert_ok(tlr_world_set_blocks(world, 3, 0));
+    assert_false(tlr_field_is_current(field));
+    tlr_field_destroy(field);
+    tlr_field_destroy(other);
+    tlr_query_destroy(query);
+    tlr_world_destroy(world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_mix_of_rules_equals_brute_force),
+        cmocka_unit_test(plain_squares_equal_brute_force),
+        cmocka_unit_test(fields_add_scale_and_cap),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

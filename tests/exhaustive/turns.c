@@ -1,0 +1,284 @@
+/* Ranges, turns and choices against a game that is played out step by step. */
+#include "oracles/steps.h"
+#include "support/sweep.h"
+
+#include <stdlib.h>
+#include <tilelore/move_turns.h>
+
+enum { MOST_CELLS = 4096 };
+
+typedef struct game {
+    const path_rules *rules;
+    tlr_cell from;
+    tlr_cost points;
+    tlr_turn_options options;
+    bool in_zone[MOST_CELLS];
+} game;
+
+typedef struct moment {
+    int64_t turn; /* -1 for never */
+    tlr_cost left;
+} moment;
+
+static tlr_cost points_gone(const game *play, moment when) {
+    return when.turn < 0 ? TLR_COST_INFINITE : (when.turn + 1) * play->points - when.left;
+}
+
+static moment first_moment(const game *play) {
+    return (moment){0, play->points - play->options.spent};
+}
+
+static moment play_step(const game *play, moment now, oracle_step step) {
+    const tlr_turn_options *options = &play->options;
+    const moment never = {-1, 0};
+    if (now.turn < 0 || step.cost == TLR_COST_INFINITE) return never;
+    if (play->in_zone[step.from] && play->in_zone[step.to] && options->zones_bar_sliding)
+        return never;
+    if (play->in_zone[step.from]) step.cost += options->zone_exit_cost;
+    if (step.cost > play->points && options->shortfall == TLR_SHORTFALL_WAIT) return never;
+    bool affords = step.cost <= now.left || now.left == play->points ||
+                   (now.left > 0 && options->shortfall == TLR_SHORTFALL_ALLOW);
+    if (!affords) now = (moment){now.turn + 1, play->points};
+    now.left -= step.cost;
+    if (now.left < 0 || (play->in_zone[step.to] && options->zones_stop)) now.left = 0;
+    return now;
+}
+
+static void play_all_ways(const game *play, moment *best) {
+    for (tlr_cell cell = 0; cell < MOST_CELLS; cell++) best[cell] = (moment){-1, 0};
+    if (oracle_can_stand(play->rules, play->from, play->from))
+        best[play->from] = first_moment(play);
+    step_table table = oracle_steps(play->rules, play->from);
+    for (bool sooner = true; sooner;) {
+        sooner = false;
+        for (const oracle_step *step = table.steps; step < table.steps + table.count; step++) {
+            moment next = play_step(play, best[step->from], *step);
+            if (points_gone(play, next) >= points_gone(play, best[step->to])) continue;
+            best[step->to] = next;
+            sooner = true;
+        }
+    }
+    free(table.steps);
+}
+
+static moment play_path(const game *play, const tlr_cell *cells, size_t count,
+                        const uint32_t *turn_of) {
+    moment now = first_moment(play);
+    assert_int_equal(cells[0], play->from);
+    for (size_t i = 1; i < count; i++) {
+        tlr_cost cost = oracle_step_cost(play->rules, play->from, cells[i - 1], cells[i]);
+        now = play_step(play, now, (oracle_step){cells[i - 1], cells[i], cost});
+        if (turn_of) assert_int_equal(turn_of[i], now.turn);
+    }
+    return now;
+}
+
+/* A unit covers a cell if occupying that cell keeps it from standing. */
+static void draw_zones(game *play, tlr_cell_set *zones, rng *random) {
+    path_rules probe = *play->rules;
+    uint32_t count = tlr_world_cell_count(probe.world);
+    for (tlr_cell cell = 0; cell < count; cell++) {
+        if (rng_percent(random, probe.def.size > 1 ? 3 : 20))
+            assert_ok(tlr_cell_set_add(zones, &cell, 1));
+    }
+    probe.options.occupied = zones;
+    for (tlr_cell cell = 0; cell < count; cell++) {
+        play->in_zone[cell] = !oracle_can_stand(&probe, TLR_NO_CELL, cell);
+    }
+    play->options.zones = zones;
+    play->options.zones_stop = rng_percent(random, 60);
+    play->options.zones_bar_sliding = rng_percent(random, 40);
+    play->options.zone_exit_cost = rng_below(random, 3) * TLR_COST_ONE;
+}
+
+static void check_range(const game *play, tlr_query *query, const moment *best) {
+    static tlr_cell way[MOST_CELLS];
+    tlr_range *range;
+    assert_ok(tlr_range_create(play->rules->world, &range));
+    assert_ok(tlr_find_range(query, 0, play->points, NULL, NULL, range));
+    assert_ok(tlr_find_range(query, play->from, play->points, &play->options, &play->rules->options,
+                             range));
+    size_t inside = 0;
+    for (tlr_cell cell = 0; cell < tlr_world_cell_count(play->rules->world); cell++) {
+        bool within = best[cell].turn >= 0 && best[cell].turn < play->options.turns;
+        size_t count = tlr_range_path(range, cell, way, MOST_CELLS);
+        assert_int_equal(count > 0, within);
+        assert_int_equal(tlr_range_cost(range, cell),
+                         within ? points_gone(play, best[cell]) : TLR_COST_INFINITE);
+        if (!within) continue;
+        inside++;
+        assert_int_equal(way[count - 1], cell);
+        assert_int_equal(points_gone(play, play_path(play, way, count, NULL)),
+                         tlr_range_cost(range, cell));
+    }
+    assert_int_equal(tlr_range_count(range), inside);
+    const tlr_cell *cells = tlr_range_cells(range);
+    for (size_t i = 1; i < inside; i++) {
+        assert_true(tlr_range_cost(range, cells[i - 1]) <= tlr_range_cost(range, cells[i]));
+    }
+    tlr_range_destroy(range);
+}
+
+static void check_turns(const game *play, tlr_query *query, const moment *best, tlr_cell to,
+                        bool nearest) {
+    tlr_path_options rules = play->rules->options;
+    rules.nearest = nearest;
+    const tlr_turns *turns;
+    tlr_status status = nearest && !best[play->from].turn ? TLR_PARTIAL : TLR_UNREACHABLE;
+    assert_int_equal(
+        tlr_find_turns(query, play->from, to, play->points, &play->options, &rules, &turns),
+        best[to].turn >= 0 ? TLR_FOUND : status);
+    if (!turns->count) return;
+    tlr_cell end = turns->cells[turns->count - 1];
+    int64_t *nearness = oracle_nearness(play->rules->world, to);
+    for (tlr_cell cell = 0; cell < tlr_world_cell_count(play->rules->world); cell++) {
+        assert_true(best[cell].turn < 0 || nearness[cell] >= nearness[end]);
+    }
+    free(nearness);
+    moment arrival = play_path(play, turns->cells, turns->count, turns->turn_of);
+    assert_memory_equal(&arrival, &best[end], sizeof arrival);
+    assert_int_equal(turns->turns, turns->count > 1 ? arrival.turn + 1 : 0);
+    assert_int_equal(turns->points_left, arrival.left);
+}
+
+/* The cheapest path knows nothing of turns, so it may hold a step that cannot be made. */
+static void check_split(const game *play, tlr_query *query, tlr_cell to) {
+    const tlr_path *path;
+    const tlr_turns *turns;
+    const tlr_path_options *rules = &play->rules->options;
+    if (tlr_find_path(query, play->from, to, rules, &path) != TLR_FOUND) return;
+    tlr_status status = tlr_split_path(query, path->cells, path->count, play->points,
+                                       &play->options, rules, &turns);
+    assert_int_equal(status, turns->count == path->count ? TLR_FOUND : TLR_PARTIAL);
+    assert_memory_equal(turns->cells, path->cells, turns->count * sizeof *path->cells);
+    assert_int_equal(play_path(play, turns->cells, turns->count, turns->turn_of).left,
+                     turns->points_left);
+    if (status == TLR_PARTIAL)
+        assert_true(play_path(play, path->cells, turns->count + 1, NULL).turn < 0);
+}
+
+static void check_game(rule_mix *mix, tlr_query *query, rng *random) {
+    static moment best[MOST_CELLS];
+    assert_true(tlr_world_cell_count(mix->rules.world) <= MOST_CELLS);
+    game play = {&mix->rules, rule_mix_cell(mix, random), 0, TLR_TURN_OPTIONS, {false}};
+    tlr_cost half_step = TLR_COST_ONE / 2 * (mix->rules.def.straight ? mix->rules.def.straight : 1);
+    int32_t halves = rng_between(random, 1, 12);
+    play.points = halves * half_step;
+    play.options.spent = rng_percent(random, 50) ? rng_between(random, 0, halves) * half_step : 0;
+    play.options.shortfall = (tlr_shortfall)rng_below(random, 3);
+    play.options.turns = 1 + rng_below(random, 3);
+    tlr_cell_set *zones;
+    assert_ok(tlr_cell_set_create(mix->rules.world, &zones));
+    if (rng_percent(random, 60)) draw_zones(&play, zones, random);
+    play_all_ways(&play, best);
+    check_range(&play, query, best);
+    for (int i = 0; i < 3; i++) {
+        check_turns(&play, query, best, rule_mix_cell(mix, random), i == 0);
+        check_split(&play, query, rule_mix_cell(mix, random));
+    }
+    tlr_cell_set_destroy(zones);
+}
+
+static void any_mix_of_rules_equals_the_game_played_out(void **state) {
+    (void)state;
+    run_sweep((sweep){250, 14, false, MIX_ALL & ~MIX_TURNS, check_game});
+}
+
+/* ---- Choices, and ranges where a change of direction costs ---- */
+
+static tlr_cost score_from_table(void *scores, tlr_cell cell) {
+    return ((const tlr_cost *)scores)[cell];
+}
+
+static void assert_chose_best(const path_rules *rules, tlr_status status, const tlr_path *path,
+                              const tlr_cost *scores, const tlr_cost *costs) {
+    tlr_cell best = TLR_NO_CELL;
+    for (tlr_cell cell = 0; cell < tlr_world_cell_count(rules->world); cell++) {
+        if (scores[cell] == TLR_NO_SCORE || costs[cell] == TLR_COST_INFINITE) continue;
+        if (best == TLR_NO_CELL || scores[cell] - costs[cell] > scores[best] - costs[best])
+            best = cell;
+    }
+    assert_int_equal(status, best == TLR_NO_CELL ? TLR_UNREACHABLE : TLR_FOUND);
+    if (best == TLR_NO_CELL) return;
+    assert_int_equal(path->cells[path->count - 1], best);
+    assert_int_equal(path->cost, costs[best]);
+    assert_path_is_legal(rules, path);
+}
+
+static void check_choices(rule_mix *mix, tlr_query *query, rng *random) {
+    static tlr_cost scores[MOST_CELLS];
+    static tlr_cell way[4 * MOST_CELLS];
+    const path_rules *rules = &mix->rules;
+    tlr_cell from = rule_mix_cell(mix, random), goals[12];
+    tlr_cost *costs = oracle_path_costs(rules, from);
+    uint32_t count = rng_below(random, COUNT_OF(goals) + 1);
+    for (tlr_cell cell = 0; cell < MOST_CELLS; cell++) scores[cell] = TLR_NO_SCORE;
+    for (uint32_t i = 0; i < count; i++) scores[goals[i] = rule_mix_cell(mix, random)] = 0;
+    const tlr_path *path;
+    tlr_status status = tlr_find_path_to_any(query, from, goals, count, &rules->options, &path);
+    assert_chose_best(rules, status, path, scores, costs);
+    for (uint32_t i = 0; i < count; i++)
+        scores[goals[i]] = rng_between(random, -4, 9) * TLR_COST_ONE;
+    status = tlr_find_best(query, from, score_from_table, scores, 9 * TLR_COST_ONE, &rules->options,
+                           &path);
+    assert_chose_best(rules, status, path, scores, costs);
+
+    tlr_range *range;
+    assert_ok(tlr_range_create(rules->world, &range));
+    assert_ok(tlr_find_range(query, from, TLR_COST_INFINITE, NULL, &rules->options, range));
+    for (tlr_cell cell = 0; cell < tlr_world_cell_count(rules->world); cell++) {
+        assert_int_equal(tlr_range_cost(range, cell), costs[cell]);
+    }
+    tlr_cell to = rule_mix_cell(mix, random);
+    tlr_path kept = {way, tlr_range_path(range, to, way, COUNT_OF(way)), costs[to],
+                     (double)costs[to] / (double)TLR_COST_ONE};
+    if (kept.count) {
+        const tlr_turns *turns;
+        assert_path_is_legal(rules, &kept);
+        assert_int_equal(tlr_split_path(query, way, kept.count, TLR_COST_INFINITE, NULL,
+                                        &rules->options, &turns),
+                         TLR_FOUND);
+        assert_int_equal(turns->cost, costs[to]);
+    }
+    tlr_range_destroy(range);
+    free(costs);
+}
+
+static void any_mix_of_rules_chooses_as_dijkstra_would(void **state) {
+    (void)state;
+    run_sweep((sweep){250, 14, false, MIX_ALL, check_choices});
+}
+
+static void zones_are_what_one_step_covers(void **state) {
+    (void)state;
+    tlr_world *world = world_from_text("..#...\n......\n......\n......\n");
+    tlr_query *query = make_query(world);
+    tlr_cell_set *zones;
+    assert_ok(tlr_cell_set_create(world, &zones));
+    assert_ok(tlr_world_set_link(world, 1, 23, 1));
+    assert_ok(tlr_add_zones(query, (tlr_cell[]){1, 2}, 2, NULL, zones));
+    assert_int_equal(tlr_cell_set_words(zones)[0], 0301);
+
+    tlr_mover_def def = TLR_MOVER_DEF;
+    tlr_path_options rules = TLR_PATH_OPTIONS;
+    tlr_mover *mover;
+    def.size = 2, def.diagonals = TLR_DIAGONALS_NONE;
+    assert_ok(tlr_mover_create(world, &def, &mover));
+    rules.mover = mover;
+    tlr_cell_set_clear(zones);
+    assert_ok(tlr_add_zones(query, (tlr_cell[]){16}, 1, &rules, zones));
+    assert_int_equal(tlr_cell_set_words(zones)[0], 030706000);
+    tlr_mover_destroy(mover);
+    tlr_cell_set_destroy(zones);
+    tlr_query_destroy(query);
+    tlr_world_destroy(world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_mix_of_rules_equals_the_game_played_out),
+        cmocka_unit_test(any_mix_of_rules_chooses_as_dijkstra_would),
+        cmocka_unit_test(zones_are_what_one_step_covers),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

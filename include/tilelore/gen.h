@@ -112,7 +112,7 @@ typedef struct tlr_dungeon_options {
 } tlr_dungeon_options;
 
 #define TLR_DUNGEON_OPTIONS                                                                        \
-    { sizeof(tlr_dungeon_options), TLR_GEN_VERSION, 0, TLR_DUNGEON_CAVES, 45.0, 3, 9, 15 }
+    { sizeof(tlr_dungeon_options), TLR_GEN_VERSION, 0, TLR_DUNGEON_CAVES, 40.0, 3, 9, 15 }
 
 /*
  * Replaces what blocks movement and sight. Steps across edges join all open cells, and links, as

@@ -62,6 +62,8 @@ typedef struct tlr_view {
     uint32_t mask_count;
     double width, height;
     double north; /* where north lies at the centre, before any tilt squashes it */
+    uint32_t pixels_per_step;
+    bool isometric;
 } tlr_view;
 
 /* ---- Making views ---- */

@@ -22,18 +22,14 @@ void tlri_dig_caves(tlri_dungeon *dungeon) {
     if (!hollowness) return;
 
     /* Sinking the cells near the rim rounds the caves off, where they would be cut straight. */
-    uint32_t *inset = tlri_gen_distances(job, 3), rim_cells = 0;
-    if (!inset) return;
-    for (tlr_cell cell = 0; cell < job->count; cell++) {
-        if (dungeon->rim[cell]) job->queue[rim_cells++] = cell;
-    }
-    tlri_gen_spread(job, rim_cells, inset);
     tlri_gen_rank(job, hollowness, NULL);
+    uint32_t inside = 0;
     for (tlr_cell cell = 0; cell < job->count; cell++) {
-        hollowness[cell] -=
-            inset[cell] ? (3 - (int32_t)inset[cell]) * TLRI_RANK_ONE / 8 : 2 * TLRI_RANK_ONE;
+        int32_t inset = (int32_t)dungeon->inset[cell];
+        hollowness[cell] -= inset ? (TLRI_INLAND - inset) * TLRI_RANK_ONE / 8 : 2 * TLRI_RANK_ONE;
+        inside += inset > 0;
     }
-    uint32_t open = TLRI_MIN(dungeon->wanted, job->count - rim_cells);
+    uint32_t open = TLRI_MIN(dungeon->wanted, inside);
     tlri_gen_mark_top(job, hollowness, open, dungeon->blocks, TLRI_OPEN);
     fill_pockets(dungeon, TLRI_MIN(SMALLEST_POCKET, open / 8));
 }

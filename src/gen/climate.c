@@ -12,6 +12,12 @@ int32_t *tlri_land_height_ranks(tlri_land *land) {
     return ranks;
 }
 
+int32_t tlri_gen_polarity(const tlri_gen_job *job, tlr_cell cell) {
+    int32_t latitude = tlri_latitude(job->world->surface, cell);
+    int32_t polarity = TLRI_ABS(latitude) / (int32_t)(TLRI_QUARTER_TURN / TLRI_RANK_ONE);
+    return TLRI_MIN(polarity, TLRI_RANK_ONE - 1);
+}
+
 static int32_t *inland_ranks(tlri_land *land) {
     tlri_gen_job *job = &land->job;
     uint32_t *distance = tlri_gen_distances(job, job->count);
@@ -43,7 +49,7 @@ static int32_t belt_rain(int32_t polarity) {
 tlr_status tlri_gen_climate(tlri_land *land) {
     tlri_gen_job *job = &land->job;
     const int32_t one = TLRI_RANK_ONE;
-    uint32_t patches = TLRI_MAX(200, 8 * tlri_sqrt(job->count));
+    uint32_t patches = TLRI_MAX(200, 32 * tlri_sqrt(job->count));
     int32_t *warmth =
         tlri_gen_noise(job, &land->pyramid, (tlri_noise){TLRI_STREAM_WARMTH, patches, 2});
     int32_t *rain = tlri_gen_noise(job, &land->pyramid, (tlri_noise){TLRI_STREAM_RAIN, patches, 1});
@@ -53,9 +59,7 @@ tlr_status tlri_gen_climate(tlri_land *land) {
     tlri_gen_rank(job, rain, NULL);
 
     for (tlr_cell cell = 0; cell < job->count; cell++) {
-        int32_t latitude = tlri_latitude(job->world->surface, cell);
-        int32_t polarity = TLRI_ABS(latitude) / (int32_t)(TLRI_QUARTER_TURN / TLRI_RANK_ONE);
-        polarity = TLRI_MIN(polarity, one - 1);
+        int32_t polarity = tlri_gen_polarity(job, cell);
         int32_t chill = (int32_t)((int64_t)height[cell] * height[cell] / one / 12);
         int32_t heat = one - polarity + (warmth[cell] - one / 2) / 7 - chill;
         land->layers[TLRI_TEMPERATURE][cell] = TLRI_MAX(0, TLRI_MIN(100, heat * 100 / one));

@@ -18,7 +18,7 @@ static tlr_cell *choose_landings(tlri_dungeon *dungeon, const tlri_regions *piec
     uint64_t *best = tlri_gen_take(job, pieces->count, sizeof *best);
     if (job->failed) return NULL;
     for (tlr_cell cell = 0; cell < job->count; cell++) {
-        uint64_t merit = dungeon->blocks[cell] == TLRI_OPEN ? 3 : 2U - dungeon->rim[cell];
+        uint64_t merit = dungeon->blocks[cell] == TLRI_OPEN ? 3 : 1U + (dungeon->inset[cell] > 0);
         merit = merit << 32 | tlri_gen_random(job, TLRI_STREAM_STAIRS, 0, cell) >> 32;
         uint32_t piece = pieces->of_cell[cell];
         if (merit <= best[piece]) continue;
@@ -71,15 +71,11 @@ static bool store_dungeon(tlri_dungeon *dungeon, const stairway *stairs, uint32_
 static bool dig_dungeon(tlri_dungeon *dungeon) {
     tlri_gen_job *job = &dungeon->job;
     dungeon->blocks = TLRI_PER_CELL(job, uint8_t);
-    dungeon->rim = TLRI_PER_CELL(job, uint8_t);
+    dungeon->inset = tlri_gen_insets(job, TLRI_INLAND);
     dungeon->rooms = TLRI_PER_CELL(job, int32_t);
     if (job->failed) return false;
     dungeon->wanted = tlri_gen_share(job->count, dungeon->options.open_percent);
     memset(dungeon->blocks, TLRI_ROCK, job->count);
-    for (tlr_cell cell = 0; cell < job->count; cell++) {
-        dungeon->rim[cell] = job->graph.first[cell + 1] - job->graph.first[cell] <
-                             tlri_degree(job->world->surface, cell);
-    }
     size_t mark = job->blocks.count;
     (dungeon->options.style == TLR_DUNGEON_CAVES ? tlri_dig_caves : tlri_dig_rooms)(dungeon);
     tlri_gen_rewind(job, mark);

@@ -4,13 +4,13 @@
 
 #include "gen/job.h"
 
-enum { TLRI_OPEN = 0, TLRI_ROCK = TLR_BLOCKS_BOTH };
+enum { TLRI_OPEN = 0, TLRI_ROCK = TLR_BLOCKS_BOTH, TLRI_INLAND = 3 };
 
 typedef struct tlri_dungeon {
     tlri_gen_job job;
     tlr_dungeon_options options;
     uint8_t *blocks; /* TLRI_OPEN or TLRI_ROCK */
-    uint8_t *rim;    /* 1 at the surface's boundary, which stays rock where it can */
+    uint32_t *inset; /* up to TLRI_INLAND. The boundary, at 0, stays rock where it can */
     int32_t *rooms;
     uint32_t wanted; /* open cells */
 } tlri_dungeon;

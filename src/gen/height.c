@@ -1,32 +1,48 @@
 /* Relief: broad swells for continents, and ridges on them for ranges of mountains. */
 #include "gen/land.h"
 #include "gen/ranks.h"
+#include "gen/regions.h"
 
 static int64_t clamp_share(int64_t value) {
     return TLRI_MAX(0, TLRI_MIN(value, TLRI_RANK_ONE));
 }
 
+/* Sinks the ground towards boundaries and poles, so that little land is cut off or frozen. */
+static void sink_margins(tlri_gen_job *job, int32_t *base) {
+    uint32_t width = 1 + tlri_sqrt(job->count) / 14;
+    const uint32_t *inset = tlri_gen_insets(job, width);
+    if (!inset) return;
+    for (tlr_cell cell = 0; cell < job->count; cell++) {
+        int64_t rim = (int64_t)(width - inset[cell]) * TLRI_RANK_ONE / width;
+        int64_t pole = clamp_share(3 * tlri_gen_polarity(job, cell) - 2 * TLRI_RANK_ONE);
+        base[cell] -= (int32_t)(rim * rim / TLRI_RANK_ONE / 4 + pole / 5);
+    }
+    tlri_gen_rank(job, base, NULL);
+}
+
+static int32_t *ranked_noise(tlri_land *land, tlri_noise noise) {
+    int32_t *values = tlri_gen_noise(&land->job, &land->pyramid, noise);
+    if (values) tlri_gen_rank(&land->job, values, NULL);
+    return values;
+}
+
 tlr_status tlri_gen_height(tlri_land *land) {
     tlri_gen_job *job = &land->job;
     const int64_t one = TLRI_RANK_ONE;
-    uint32_t swells = 24 * land->options.continents;
-    uint32_t ranges = TLRI_MAX(swells, tlri_sqrt(job->count));
-    int32_t *base = tlri_gen_noise(job, &land->pyramid, (tlri_noise){TLRI_STREAM_BASE, swells, 3});
-    int32_t *fold =
-        tlri_gen_noise(job, &land->pyramid, (tlri_noise){TLRI_STREAM_RIDGES, ranges, 4});
-    int32_t *uplift =
-        tlri_gen_noise(job, &land->pyramid, (tlri_noise){TLRI_STREAM_UPLIFT, 2 * ranges, 1});
+    uint32_t swells = 30 * land->options.continents;
+    uint32_t ranges = TLRI_MAX(swells, 2 * tlri_sqrt(job->count));
+    int32_t *base = ranked_noise(land, (tlri_noise){TLRI_STREAM_BASE, swells, 3});
+    const int32_t *fold = ranked_noise(land, (tlri_noise){TLRI_STREAM_RIDGES, ranges, 4});
+    const int32_t *uplift = ranked_noise(land, (tlri_noise){TLRI_STREAM_UPLIFT, 16 * ranges, 1});
+    sink_margins(job, base);
     if (job->failed) return TLR_OK;
-    tlri_gen_rank(job, base, NULL);
-    tlri_gen_rank(job, fold, NULL);
-    tlri_gen_rank(job, uplift, NULL);
 
     int64_t dry = TLRI_MAX(tlri_gen_share(TLRI_RANK_ONE, land->options.land_percent), one / 16);
     for (tlr_cell cell = 0; cell < job->count; cell++) {
         /* Ridges follow a contour of `fold`, so they are long and thin. They die out offshore. */
         int64_t crest = clamp_share(one - 4 * TLRI_ABS(fold[cell] - one / 2));
-        int64_t inland = clamp_share((base[cell] - (one - dry) + dry / 4) * 2 * one / dry);
-        int64_t lift = crest * crest / one * (one / 2 + uplift[cell]) / one + uplift[cell] / 4;
+        int64_t inland = clamp_share((base[cell] - (one - dry) + dry / 3) * 2 * one / dry);
+        int64_t lift = crest * crest / one * (one + uplift[cell]) / one + uplift[cell] / 2;
         land->elevation[cell] = (int32_t)(base[cell] + lift * inland / one * 2 * dry / one);
     }
     return TLR_OK;

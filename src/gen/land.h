@@ -46,6 +46,9 @@ bool tlri_land_store(tlri_land *land);
 /* Each cell's tlr_ground, or NULL. */
 uint8_t *tlri_land_grounds(tlri_land *land);
 
+/* How near a cell is to a pole, from 0 at the equator to just under TLRI_RANK_ONE. */
+int32_t tlri_gen_polarity(const tlri_gen_job *job, tlr_cell cell);
+
 /* The rank of each land cell's height, or NULL. */
 int32_t *tlri_land_height_ranks(tlri_land *land);
 

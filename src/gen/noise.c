@@ -74,7 +74,7 @@ void tlri_pyramid_build(tlri_gen_job *job, tlri_pyramid *pyramid) {
 
 static uint32_t strength_of(uint32_t nodes, tlri_noise noise) {
     if (nodes <= noise.features) {
-        return (uint32_t)((uint64_t)nodes * STRENGTH_ONE / noise.features);
+        return (uint32_t)((uint64_t)nodes * STRENGTH_ONE / noise.features * nodes / noise.features);
     }
     uint64_t eighth_root = ((uint64_t)noise.features << 30) / nodes, strength = STRENGTH_ONE;
     for (int i = 0; i < 3; i++) eighth_root = tlri_sqrt(eighth_root << 30);

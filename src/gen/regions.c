@@ -19,6 +19,17 @@ uint32_t *tlri_gen_distances(tlri_gen_job *job, uint32_t far) {
     return distance;
 }
 
+uint32_t *tlri_gen_insets(tlri_gen_job *job, uint32_t far) {
+    uint32_t *inset = tlri_gen_distances(job, far), count = 0;
+    if (!inset) return NULL;
+    for (tlr_cell cell = 0; cell < job->count; cell++) {
+        uint32_t neighbours = job->graph.first[cell + 1] - job->graph.first[cell];
+        if (neighbours < tlri_degree(job->world->surface, cell)) job->queue[count++] = cell;
+    }
+    tlri_gen_spread(job, count, inset);
+    return inset;
+}
+
 uint32_t tlri_gen_root(uint32_t *parent, uint32_t cell) {
     for (; parent[cell] != cell; cell = parent[cell]) parent[cell] = parent[parent[cell]];
     return cell;

@@ -14,6 +14,9 @@ void tlri_gen_spread(tlri_gen_job *job, uint32_t count, uint32_t *distance);
 /* `far` for each cell, or NULL. */
 uint32_t *tlri_gen_distances(tlri_gen_job *job, uint32_t far);
 
+/* Each cell's steps from the surface's boundary, up to `far`. Or NULL. */
+uint32_t *tlri_gen_insets(tlri_gen_job *job, uint32_t far);
+
 /* Regions count from 1, by their lowest cells. */
 typedef struct tlri_regions {
     uint32_t count;

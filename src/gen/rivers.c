@@ -5,7 +5,7 @@
 #include "gen/land.h"
 #include "gen/ranks.h"
 
-enum { LEVELS = 1024, MEANDER = 24, FROZEN = 13 };
+enum { LEVELS = 1024, MEANDER = 160, FROZEN = 13 };
 
 /* A queue for each level of height, linked through the cells. */
 typedef struct rising_flood {
@@ -67,7 +67,7 @@ static void gather_rain(const tlri_land *land, const tlr_cell *outflow, uint32_t
     for (uint32_t i = count; i--;) {
         tlr_cell cell = land->job.queue[i];
         bool frozen = temperature[cell] <= FROZEN;
-        flow[cell] += frozen ? 1 : 4 + TLRI_MAX(0, TLRI_MIN(moisture[cell], 100)) / 9;
+        flow[cell] += frozen ? 1 : 12 + TLRI_MAX(0, TLRI_MIN(moisture[cell], 100)) / 6;
         if (outflow[outflow[cell]] != outflow[cell]) flow[outflow[cell]] += flow[cell];
     }
 }

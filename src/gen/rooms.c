@@ -14,7 +14,7 @@ typedef struct room_plan {
 /* Takes a cell for the room. False where it may not have it. */
 static bool claim_cell(room_plan *plan, tlr_cell cell) {
     tlri_dungeon *dungeon = plan->dungeon;
-    if (cell == TLR_NO_CELL || dungeon->rim[cell] || plan->clearance[cell] <= ROOM_MARGIN)
+    if (cell == TLR_NO_CELL || !dungeon->inset[cell] || plan->clearance[cell] <= ROOM_MARGIN)
         return false;
     if (!dungeon->rooms[cell]) dungeon->job.queue[plan->count++] = cell;
     dungeon->rooms[cell] = (int32_t)plan->number;

@@ -40,13 +40,15 @@ static void grow_regions(tunnelling *work) {
     tlri_gen_job *job = &work->dungeon->job;
     uint32_t *region = work->regions.of_cell, count = 0;
     for (uint32_t i = 0; i <= work->regions.count; i++) work->joined[i] = i;
-    for (tlr_cell cell = 0; cell < job->count; cell++) {
-        if (region[cell]) job->queue[count++] = cell;
+    /* In a random order, or all tunnels would leave their rooms at the same corner. */
+    const uint32_t *order = tlri_gen_shuffled(job, job->count, TLRI_STREAM_LOOPS, 1);
+    for (uint32_t i = 0; order && i < job->count; i++) {
+        if (region[order[i]]) job->queue[count++] = order[i];
     }
     for (uint32_t head = 0; head < count; head++) {
         tlr_cell cell = job->queue[head];
         TLRI_EACH_NEIGHBOUR(next, &job->graph, cell) {
-            if (!region[*next] && (work->through_rim || !work->dungeon->rim[*next])) {
+            if (!region[*next] && (work->through_rim || work->dungeon->inset[*next])) {
                 region[*next] = region[cell];
                 work->way_back[*next] = cell;
                 job->queue[count++] = *next;

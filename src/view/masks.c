@@ -9,7 +9,7 @@ static const tlr_point sample_at = {0.5 + 1.3717e-4, 0.5 + 0.3571e-4};
 /* In pixels, such that the samples have whole coordinates. */
 static tlr_point in_pixels(const tlri_view *view, tlr_point at) {
     at = tlri_sum(at, (tlr_point){view->shown.width / 2, view->shown.height / 2});
-    return tlri_less(tlri_stretched(at, view->pixels_per_step), sample_at);
+    return tlri_less(tlri_stretched(at, view->shown.pixels_per_step), sample_at);
 }
 
 /* The polygon runs clockwise, so edges that go down end the runs, and those that go up begin them.

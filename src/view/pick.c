@@ -71,8 +71,8 @@ uint32_t tlr_view_tile_at_pixel(const tlr_view *view, int32_t x, int32_t y) {
     if (!view || !view->mask_count) return TLR_NO_TILE;
     const tlri_view *whole = (const tlri_view *)view;
     const uint32_t *bucket =
-        bucket_under(whole, (tlr_point){(x + 0.5) / whole->pixels_per_step - view->width / 2,
-                                        (y + 0.5) / whole->pixels_per_step - view->height / 2});
+        bucket_under(whole, (tlr_point){(x + 0.5) / view->pixels_per_step - view->width / 2,
+                                        (y + 0.5) / view->pixels_per_step - view->height / 2});
     for (uint32_t i = bucket[0]; i < bucket[1]; i++) {
         const tlr_tile *tile = &view->tiles[whole->in_bucket.items[i]];
         const tlr_mask *mask = &view->masks[tile->mask];

@@ -120,7 +120,7 @@ static tlri_pose pose_of_centre(const tlr_projector *projector, tlr_cell centre,
     const tlr_view *previous = options->previous;
     double north = options->north + (options->isometric ? 45 : 0);
     if (previous) {
-        double tilt = 45 * (options->isometric - ((const tlri_view *)previous)->isometric);
+        double tilt = 45 * (options->isometric - previous->isometric);
         uint32_t tile = tlr_view_tile_of(previous, centre);
         if (tile != TLR_NO_TILE && !projector->surface->info.flat) {
             /* A cache would never meet the same angle twice, so it takes whole degrees. */

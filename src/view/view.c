@@ -17,7 +17,7 @@ static uint32_t index_of(const tlri_draft *draft, uint32_t tile) {
 }
 
 static tlr_point squashed(const tlri_view *view, tlr_point at) {
-    return (tlr_point){at.x + 0.0, (view->isometric ? at.y / 2 : at.y) + 0.0};
+    return (tlr_point){at.x + 0.0, (view->shown.isometric ? at.y / 2 : at.y) + 0.0};
 }
 
 static void list_neighbours(tlri_view *view, const tlri_draft *draft, uint32_t source,
@@ -93,19 +93,16 @@ static bool fill_view(tlri_view *view, tlri_draft *draft) {
     const tlr_point *polygon = view->corners.items;
     for (uint32_t i = 0; i < count; polygon += view->tiles.items[i++].corner_count)
         view->tiles.items[i].polygon = polygon;
-    view->tiles.count = count;
+    view->tiles.count = view->shown.tile_count = count;
+    view->shown.tiles = view->tiles.items;
 
     const tlri_draft_tile *centre = &draft->tiles.items[0];
     tlr_point north =
         tlri_flipped(tlri_north_spoke(&draft->wheels, centre->cell), centre->pose.mirrored);
     north = tlri_turned_back(tlri_turned(north, centre->pose.turn), TLRI_UP);
-    view->shown = (tlr_view){.tiles = view->tiles.items,
-                             .tile_count = count,
-                             .width = draft->options.width,
-                             .height = draft->options.height,
-                             .north = (double)tlri_round(tlri_degrees_of(north) * 1e6) / 1e6};
+    view->shown.north = (double)tlri_round(tlri_degrees_of(north) * 1e6) / 1e6;
     if (draft->options.projection == TLR_PROJECT_EQUIRECTANGULAR) view->shown.north = 0;
-    return tlri_view_make_buckets(view) && (!view->pixels_per_step || tlri_view_make_masks(view));
+    return tlri_view_make_buckets(view) && (!view->shown.pixels_per_step || tlri_view_make_masks(view));
 }
 
 tlri_view *tlri_view_finish(tlri_draft *draft) {
@@ -113,8 +110,9 @@ tlri_view *tlri_view_finish(tlri_draft *draft) {
     if (!view) return NULL;
     view->references = 1;
     view->surface = tlri_surface_share(draft->surface);
-    view->isometric = draft->options.isometric;
-    view->pixels_per_step = draft->options.pixels_per_step;
+    view->shown.width = draft->options.width, view->shown.height = draft->options.height;
+    view->shown.isometric = draft->options.isometric;
+    view->shown.pixels_per_step = draft->options.pixels_per_step;
     if (fill_view(view, draft)) return view;
     tlr_view_destroy(&view->shown);
     return NULL;

@@ -15,8 +15,6 @@ typedef struct tlri_view {
     tlr_view shown;
     long references;
     tlr_surface *surface;
-    bool isometric;
-    uint32_t pixels_per_step;
 
     TLRI_ARRAY(tlr_tile) tiles;
     TLRI_ARRAY(tlr_point) corners;

@@ -27,7 +27,7 @@ static const cli_flag world_flags[] = {
     {0}};
 
 static const cli_flag dungeon_flags[] = {
-    {"open", "PERCENT", "the share of a dungeon to open, before its tunnels (default 45)"},
+    {"open", "PERCENT", "the share of a dungeon to open, before its tunnels (default 40)"},
     {"min-room", "N", "cells across the smallest room (default 3)"},
     {"max-room", "N", "cells across the largest room (default 9)"},
     {"loops", "PERCENT", "how many of the tunnels that are not needed are dug (default 15)"},

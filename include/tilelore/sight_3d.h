@@ -7,8 +7,7 @@
 #ifndef TILELORE_SIGHT_3D_H
 #define TILELORE_SIGHT_3D_H
 
-#include <tilelore/sight.h>
-#include <tilelore/world_spans.h>
+#include <tilelore/sight_cover.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -68,6 +67,7 @@ typedef struct tlr_passage {
 typedef struct tlr_3d_sight {
     const tlr_sight *sight;      /* the obstacle, its cell, and the ray's cells */
     const tlr_passage *passages; /* one for each of those cells */
+    const tlr_extent *extents;   /* the same */
     tlr_party from, to;          /* with items looked up */
     int32_t from_z, to_z;        /* their eyes */
     int32_t z;                   /* of the voxel that stopped the ray */

@@ -11,6 +11,7 @@ typedef struct separate_sum {
 typedef struct cover_scratch {
     TLRI_ARRAY(tlr_intervening) things;
     TLRI_ARRAY(separate_sum) sums;
+    TLRI_ARRAY(tlr_extent) extents;
     tlr_sight sight;
     tlr_cover cover;
 } cover_scratch;
@@ -19,6 +20,7 @@ static void release_cover(void *memory, const tlr_allocator *allocator) {
     cover_scratch *scratch = memory;
     tlri_free(allocator, scratch->things.items);
     tlri_free(allocator, scratch->sums.items);
+    tlri_free(allocator, scratch->extents.items);
 }
 
 static const tlri_scratch_kind cover_kind = {sizeof(cover_scratch), release_cover};
@@ -231,7 +233,10 @@ static ray_verdict judge_way(cover_trial *trial, const tlri_ray_pair *way) {
 static tlr_status explain_cover(tlr_query *query, cover_trial *trial, const ray_verdict *chosen) {
     cover_scratch *scratch = trial->scratch;
     ray_verdict verdict = follow_with_heights(trial, chosen->way, chosen->side);
-    if (trial->failed) return TLRI_OUT_OF_MEMORY(&query->error);
+    const tlri_ray *ray = &verdict.way->rays[verdict.side];
+    if (trial->failed || !TLRI_RESERVE(&query->allocator, &scratch->extents, ray->count)) {
+        return TLRI_OUT_OF_MEMORY(&query->error);
+    }
     bool visible = verdict.sight.visible;
     size_t kept = 0;
     for (size_t i = 0; i < scratch->things.count; i++) {
@@ -245,11 +250,18 @@ static tlr_status explain_cover(tlr_query *query, cover_trial *trial, const ray_
                                  visible && (verdict.effects & TLR_EFFECT_COVERS_TARGET),
                                  visible && (verdict.effects & TLR_EFFECT_COVERS_VIEWER),
                                  scratch->things.items,
-                                 kept};
+                                 kept,
+                                 scratch->extents.items};
     scratch->sight = verdict.sight;
     scratch->sight.cover = &scratch->cover;
-    return tlri_list_ray(query, &verdict.way->rays[verdict.side], verdict.stop, trial->options,
-                         &scratch->sight);
+    tlr_status status = tlri_list_ray(query, ray, verdict.stop, trial->options, &scratch->sight);
+    for (size_t i = 0, listed = 0; status >= 0 && i < ray->count && listed < scratch->sight.count;
+         i++) {
+        if (ray->cells[i].cell != scratch->sight.cells[listed]) continue;
+        scratch->extents.items[listed++] =
+            tlri_extent_between(ray->fractions[i], ray->fractions[i + 1]);
+    }
+    return status;
 }
 
 static void place_units(tlri_duel *duel, const tlri_ray *ray) {

@@ -74,10 +74,12 @@ void tlri_weigh_cell(const tlri_duel *duel, const tlri_stretch *stretch, tlr_cel
     hindrance->count = hindrance->effects = hindrance->points = 0;
 
     tlr_feature solid = {TLR_FEATURE_GROUND, 0, true, 0, 0};
-    weigh_thing(&lines, INT32_MIN, (tlr_intervening){cell, 0, ground, solid, 0}, hindrance);
+    weigh_thing(&lines, INT32_MIN, (tlr_intervening){.cell = cell, .top = ground, .feature = solid},
+                hindrance);
     for (const tlri_feature_node *node = tlri_first_feature(world, cell); node;
          node = tlri_next_feature(world, node)) {
-        tlr_intervening thing = {cell, 0, ground + node->feature.height, node->feature, 0};
+        tlr_intervening thing = {
+            .cell = cell, .top = ground + node->feature.height, .feature = node->feature};
         weigh_thing(&lines, INT32_MIN, thing, hindrance);
     }
     for (uint32_t node = tlri_first_span(world->spans, cell); node;
@@ -85,7 +87,11 @@ void tlri_weigh_cell(const tlri_duel *duel, const tlri_stretch *stretch, tlr_cel
         tlr_span span = tlri_span_of(world->spans, cell, node);
         if (!(span.flags & TLR_SPAN_OPAQUE)) continue;
         solid.kind = TLR_FEATURE_SPAN, solid.height = span.height;
-        tlr_intervening thing = {cell, 0, span.z + span.height, solid, span.item};
+        tlr_intervening thing = {
+            .cell = cell, .top = span.z + span.height, .feature = solid, .item = span.item};
         weigh_thing(&lines, tlri_span_fill(&span).least, thing, hindrance);
+    }
+    for (size_t i = 0; i < hindrance->count; i++) {
+        hindrance->things[i].extent = tlri_extent_between(stretch->enter, stretch->leave);
     }
 }

@@ -4,6 +4,13 @@
 
 #include "sight/rays.h"
 
+#include <tilelore/sight_cover.h>
+
+TLRI_INLINE tlr_extent tlri_extent_between(tlri_fraction enter, tlri_fraction leave) {
+    return (tlr_extent){(double)enter.over / (double)enter.under,
+                        (double)leave.over / (double)leave.under};
+}
+
 /* The sign of a - b. */
 TLRI_INLINE int tlri_compare_fractions(tlri_fraction a, tlri_fraction b) {
     return tlri_compare_products(a.over, b.under, b.over, a.under);

@@ -144,6 +144,7 @@ static void release_account(void *memory, const tlr_allocator *allocator) {
     account_3d *account = memory;
     tlri_free(allocator, account->course.cells.items);
     tlri_free(allocator, account->course.passages.items);
+    tlri_free(allocator, account->course.extents.items);
 }
 
 static tlr_status explain_gaze(tlr_query *query, const tlri_gaze *gaze, tlr_party_pair pair,
@@ -153,7 +154,7 @@ static tlr_status explain_gaze(tlr_query *query, const tlri_gaze *gaze, tlr_part
     if (!account) return TLRI_OUT_OF_MEMORY(&query->error);
     tlri_course *course = &account->course;
     tlri_solid solid = {TLR_OBSTACLE_NO_RAY, TLR_NO_CELL, TLR_NO_CELL, 0, 0, {.cell = TLR_NO_CELL}};
-    course->cells.count = course->passages.count = course->reached = 0;
+    tlri_course_clear(course);
     course->solid = solid;
     tlr_status status = judge_anywhere(query, gaze, options, course);
     if (status < 0) return status;
@@ -168,10 +169,15 @@ static tlr_status explain_gaze(tlr_query *query, const tlri_gaze *gaze, tlr_part
                                  .cells = course->cells.items,
                                  .count = course->cells.count,
                                  .reached = course->reached};
-    account->shown = (tlr_3d_sight){&account->sight, course->passages.items,
-                                    pair.from,       pair.to,
-                                    gaze->from.z,    gaze->to.z,
-                                    solid.z,         solid.span};
+    account->shown = (tlr_3d_sight){&account->sight,
+                                    course->passages.items,
+                                    course->extents.items,
+                                    pair.from,
+                                    pair.to,
+                                    gaze->from.z,
+                                    gaze->to.z,
+                                    solid.z,
+                                    solid.span};
     *why = &account->shown;
     return status;
 }

@@ -67,8 +67,9 @@ typedef struct exact_walk {
 static void take_cell(exact_walk *walk, const tlri_ray *ray, size_t index, ray_front *front,
                       tlri_course *course) {
     tlr_passage passage = cross_cell(walk->gaze, ray, index, front);
-    if (ray->cells[index].flags & TLRI_RAY_TOUCHED) return;
-    if (!tlri_course_add(course, walk->allocator, ray->cells[index].cell, passage,
+    if (!course || (ray->cells[index].flags & TLRI_RAY_TOUCHED)) return;
+    tlr_extent extent = tlri_extent_between(ray->fractions[index], ray->fractions[index + 1]);
+    if (!tlri_course_add(course, walk->allocator, ray->cells[index].cell, passage, extent,
                          is_alive(front))) {
         walk->failed = true;
     }
@@ -144,7 +145,7 @@ tlr_status tlri_exact_3d(tlr_query *query, const tlri_gaze *gaze, tlri_course *c
     exact_walk walk = {gaze, &query->allocator, false};
     bool visible = false;
     for (size_t i = 0; i < rays.count && !visible; i++) {
-        if (course) course->cells.count = course->passages.count = course->reached = 0;
+        tlri_course_clear(course);
         visible = follow_way(&walk, &rays.ways[i], course);
     }
     if (walk.failed) return TLRI_OUT_OF_MEMORY(&query->error);

@@ -93,10 +93,16 @@ bool tlri_find_edge_wall(const tlri_gaze *gaze, tlr_cell cell, uint32_t slot, in
     return true;
 }
 
+void tlri_course_clear(tlri_course *course) {
+    if (!course) return;
+    course->cells.count = course->passages.count = course->extents.count = course->reached = 0;
+}
+
 bool tlri_course_add(tlri_course *course, const tlr_allocator *allocator, tlr_cell cell,
-                     tlr_passage passage, bool is_reached) {
+                     tlr_passage passage, tlr_extent extent, bool is_reached) {
     if (!course) return true;
     course->reached += is_reached;
     return TLRI_PUSH(allocator, &course->cells, cell) &&
-           TLRI_PUSH(allocator, &course->passages, passage);
+           TLRI_PUSH(allocator, &course->passages, passage) &&
+           TLRI_PUSH(allocator, &course->extents, extent);
 }

@@ -42,13 +42,15 @@ bool tlri_find_edge_wall(const tlri_gaze *gaze, tlr_cell cell, uint32_t slot, in
 typedef struct tlri_course {
     tlri_cell_array cells;
     TLRI_ARRAY(tlr_passage) passages;
+    TLRI_ARRAY(tlr_extent) extents;
     size_t reached;
     tlri_solid solid;
 } tlri_course;
 
-/* Does nothing to a NULL course. False when memory runs out. */
+/* Both do nothing to a NULL course. False when memory runs out. */
+void tlri_course_clear(tlri_course *course);
 bool tlri_course_add(tlri_course *course, const tlr_allocator *allocator, tlr_cell cell,
-                     tlr_passage passage, bool is_reached);
+                     tlr_passage passage, tlr_extent extent, bool is_reached);
 
 /*
  * The two methods on any world that has them: TLR_VISIBLE, TLR_HIDDEN or TLR_ERROR_MEMORY. `course`

@@ -27,6 +27,12 @@ static int64_t next_move(const stepped_line *line, int axis, int64_t step) {
     return (2 * line->steps * (moved + 1) - line->half + 2 * length - 1) / (2 * length);
 }
 
+static tlr_extent extent_of_steps(const stepped_line *line, int64_t first, int64_t end) {
+    double steps = (double)line->steps;
+    return (tlr_extent){first ? ((double)first - 0.5) / steps : 0,
+                        end > line->steps ? 1 : ((double)end - 0.5) / steps};
+}
+
 static bool meets_edges(const tlri_gaze *gaze, tlr_cell cell, uint32_t first, uint32_t second,
                         int32_t z, tlri_solid *solid) {
     tlr_cell side = tlri_step(gaze->world->surface, cell, first).cell;
@@ -71,7 +77,8 @@ static tlr_status follow_steps(tlr_query *query, const tlri_gaze *gaze, tlri_pla
                                      passage.enter, &solid);
         }
         clear = clear && !tlri_find_solid(gaze, cell, passage, &solid);
-        if (!tlri_course_add(course, &query->allocator, cell, passage, clear)) {
+        if (!tlri_course_add(course, &query->allocator, cell, passage,
+                             extent_of_steps(&line, step, next), clear)) {
             return TLRI_OUT_OF_MEMORY(&query->error);
         }
         last = place;
@@ -88,7 +95,7 @@ tlr_status tlri_stepped_3d(tlr_query *query, const tlri_gaze *gaze, tlri_course 
     tlri_aim_at_cell(&chart, gaze->to.cell, &aims);
     tlr_status status = TLR_HIDDEN;
     for (size_t i = 0; i < aims.count && status == TLR_HIDDEN; i++) {
-        if (course) course->cells.count = course->passages.count = course->reached = 0;
+        tlri_course_clear(course);
         status = follow_steps(query, gaze, aims.items[i].place, course);
     }
     return status;

@@ -1,0 +1,42 @@
+/* Heights, cover and three dimensions, for the verbs that ask about sight. */
+#ifndef CLI_HEIGHTS_H
+#define CLI_HEIGHTS_H
+
+#include <tilelore/sight_3d.h>
+
+#include "cli.h"
+
+extern const cli_flag cli_heights_flags[], cli_3d_flags[];
+
+/* For tlr_sight_options.heights: what the flags or the world's own rule ask for, or NULL. */
+const tlr_heights *cli_heights(cli_call *call);
+
+/* Adds what intervened to an answer that has heights, and the view from the side. */
+void cli_tell_cover(cli_call *call, const tlr_sight *sight, const tlr_heights *heights);
+
+/*
+ * Asks in three dimensions if either argument has a z or names an item. NULL if neither does, or
+ * if the call has failed.
+ */
+const tlr_3d_sight *cli_ask_3d(cli_call *call);
+
+/* Adds the heights and the span in the way to such an answer, and the view from the side. */
+void cli_tell_3d(cli_call *call, const tlr_3d_sight *why);
+
+/* ---- The view from the side ---- */
+
+typedef struct cli_profile {
+    const tlr_sight *sight;
+    const tlr_extent *extents;
+    double from_z, to_z;
+    double stop; /* how far the ray gets, from 0 to 1 */
+} cli_profile;
+
+/* Draws the ray, and all that stands in its cells. */
+void cli_draw_profile(cli_call *call, const cli_profile *profile);
+
+/* Picks out one thing of it. */
+void cli_mark_profile(cli_call *call, const cli_profile *profile, tlr_extent extent, double bottom,
+                      double top, tlr_ink ink, const char *text);
+
+#endif

@@ -1,0 +1,64 @@
+/* A ray seen from the side. Along the ground the unit is about one cell. */
+#include <math.h>
+
+#include "heights.h"
+
+static tlr_point profile_point(const cli_profile *profile, double share, double z) {
+    return (tlr_point){share * fmax((double)profile->sight->count - 1, 1), z};
+}
+
+static tlr_point ray_point(const cli_profile *profile, double share) {
+    return profile_point(profile, share,
+                         profile->from_z + share * (profile->to_z - profile->from_z));
+}
+
+/* A cell that the ray only touches still gets some width. */
+void cli_mark_profile(cli_call *call, const cli_profile *profile, tlr_extent extent, double bottom,
+                      double top, tlr_ink ink, const char *text) {
+    tlr_point corner = profile_point(profile, extent.enter, bottom);
+    tlr_point opposite = profile_point(profile, extent.leave, top);
+    if (extent.enter == extent.leave) corner.x -= 0.1, opposite.x += 0.1;
+    tlr_picture_side_box(call->picture, corner, opposite, ink, text);
+}
+
+static void draw_column(cli_call *call, const cli_profile *profile, size_t index, double floor,
+                        tlr_span *spans) {
+    tlr_cell cell = profile->sight->cells[index];
+    tlr_extent extent = profile->extents[index];
+    double ground = tlr_world_elevation(call->world, cell);
+    bool is_end = index == 0 || index + 1 == profile->sight->count;
+    bool is_wall = !is_end && (tlr_world_blocks(call->world, cell) & TLR_BLOCKS_SIGHT);
+    cli_mark_profile(call, profile, extent, floor, ground, TLR_INK_GREY, NULL);
+    if (is_wall)
+        cli_mark_profile(call, profile, extent, ground,
+                         fmax(fmax(profile->from_z, profile->to_z), ground) + 2,
+                         cell == profile->sight->blocker ? TLR_INK_RED : TLR_INK_BLUE, "wall");
+
+    tlr_feature features[TLR_MAX_FEATURES_IN_CELL];
+    size_t count = tlr_world_features(call->world, cell, features, TLR_MAX_FEATURES_IN_CELL);
+    for (size_t i = 0; i < count; i++)
+        cli_mark_profile(call, profile, extent, ground, ground + features[i].height,
+                         features[i].solid ? TLR_INK_BLUE : TLR_INK_GREEN, NULL);
+
+    count = tlr_world_spans(call->world, cell, spans, TLR_MAX_SPANS_IN_CELL);
+    for (size_t i = 0; i < count; i++)
+        cli_mark_profile(call, profile, extent, spans[i].z - !spans[i].height,
+                         spans[i].z + spans[i].height,
+                         spans[i].flags & TLR_SPAN_OPAQUE ? TLR_INK_BLUE : TLR_INK_SKY, NULL);
+}
+
+void cli_draw_profile(cli_call *call, const cli_profile *profile) {
+    const tlr_sight *sight = profile->sight;
+    if (!call->picture || sight->count == 0) return;
+    tlr_span *spans = cli_allocate(call, TLR_MAX_SPANS_IN_CELL, sizeof *spans);
+    if (!spans) return;
+    double floor = fmin(profile->from_z, profile->to_z);
+    for (size_t i = 0; i < sight->count; i++)
+        floor = fmin(floor, tlr_world_elevation(call->world, sight->cells[i]));
+    for (size_t i = 0; i < sight->count; i++) draw_column(call, profile, i, floor - 1, spans);
+
+    tlr_point stop = ray_point(profile, profile->stop);
+    tlr_picture_side_ray(call->picture, ray_point(profile, 0), stop, TLR_INK_BLUE);
+    if (!sight->visible)
+        tlr_picture_side_ray(call->picture, stop, ray_point(profile, 1), TLR_INK_RED);
+}

@@ -150,20 +150,12 @@ static void paint_special(const painting *job) {
     tlri_stroke(job->pen, TLRI_PRINT, 0.6, job->stage->step * 0.04);
 }
 
-static void paint_start(const painting *job) {
-    int32_t player = tlr_world_value(job->world, job->stage->palette->starts, job->cell);
-    if (!player) return;
-    char text[16];
-    (void)snprintf(text, sizeof text, "%d", player);
-    tlri_paint_badge(job->stage, job->pen, job->cell, text, 0xB3261E);
-}
-
 void tlri_paint_features(const tlri_stage *stage, cairo_t *pen, const tlr_cell *cells,
                          size_t count) {
-    /* In two passes, lest a river or a contour of one cell cover a wall or a badge of the next. */
+    /* In two passes, lest a river or a contour of one cell cover a wall of the next. */
     static void (*const passes[2][5])(const painting *) = {
         {paint_contours, paint_coast, paint_river, paint_standing, paint_spans},
-        {paint_edge_walls, paint_links, paint_special, paint_start}};
+        {paint_edge_walls, paint_links, paint_special}};
     const tlr_picture *picture = stage->palette->picture;
     painting job = {
         .stage = stage, .pen = pen, .world = picture->world, .surface = picture->surface};

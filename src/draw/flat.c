@@ -107,7 +107,7 @@ static tlri_colour sample_pixel(const tlri_stage *stage, int32_t level, int32_t 
         point = (tlr_point){fmin(point.x, flat->most.x - 0.01), fmin(point.y, flat->most.y - 0.01)};
         tlr_cell cell = tlr_surface_cell_at_point(palette->picture->surface, point, level);
         if (cell != last)
-            sample = cell == TLR_NO_CELL ? TLRI_PAGE : tlri_cell_colour(palette, cell);
+            sample = cell == TLR_NO_CELL ? TLRI_PAGE : tlri_distant_colour(palette, cell);
         last = cell;
         colour = tlri_mix(colour, sample, 1.0 / (index + 1));
     }

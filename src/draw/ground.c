@@ -1,7 +1,7 @@
 /* The two ways to paint the ground: cell by cell, or pixel by pixel where cells are too small. */
 #include "draw/stage.h"
 
-enum { LEAST_FOR_GRID = 7 };
+enum { LEAST_FOR_GRID = 5 };
 
 void tlri_paint_cell(const tlri_stage *stage, cairo_t *pen, const tlri_outline *outline,
                      tlri_colour colour, double grid) {

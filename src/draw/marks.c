@@ -15,8 +15,9 @@ static void trace_route(const tlri_stage *stage, cairo_t *pen, const tlri_mark *
         stage->trace_leg(stage, pen, route->cells[index - 1], route->cells[index], part);
 }
 
-void tlri_paint_badge(const tlri_stage *stage, cairo_t *pen, tlr_cell cell, const char *text,
-                      tlri_colour colour) {
+/* A disc with a few letters in it. */
+static void paint_badge(const tlri_stage *stage, cairo_t *pen, tlr_cell cell, const char *text,
+                        tlri_colour colour) {
     tlri_outline outline;
     tlri_presence presence = stage->outline(stage, cell, &outline);
     if (presence == TLRI_ABSENT) return;
@@ -28,6 +29,23 @@ void tlri_paint_badge(const tlri_stage *stage, cairo_t *pen, tlr_cell cell, cons
     if (radius < 4) return;
     tlri_write(pen, outline.centre, text,
                (tlri_lettering){radius * 1.25, radius * 1.6, 0.5, TLRI_PAGE, true, false});
+}
+
+static void paint_starts(const tlri_stage *stage, cairo_t *pen) {
+    enum { MOST_BADGES = 4096 };
+    const tlr_world *world = stage->palette->picture->world;
+    tlr_layer starts = stage->palette->starts;
+    uint32_t left = starts == TLR_NO_LAYER ? 0 : tlr_world_count(world, starts);
+    for (tlr_cell cell = 0; left && left <= MOST_BADGES; cell++) {
+        int32_t player = tlr_world_value(world, starts, cell);
+        if (!player) continue;
+        left--;
+        char text[16];
+        (void)snprintf(text, sizeof text, "%d", player);
+        tlri_outline outline;
+        if (stage->outline(stage, cell, &outline) == TLRI_IN_SIGHT)
+            paint_badge(stage, pen, cell, text, 0xB3261E);
+    }
 }
 
 static void paint_lines(const tlri_stage *stage, cairo_t *pen) {
@@ -53,6 +71,7 @@ static void paint_lines(const tlri_stage *stage, cairo_t *pen) {
 
 static void paint_marks(const tlri_stage *stage, cairo_t *pen) {
     const tlr_picture *picture = stage->palette->picture;
+    paint_starts(stage, pen);
     paint_lines(stage, pen);
     tlri_lettering style = {
         visible_size(stage, 0.3, 7), fmax(stage->step * 0.9, 18), 0.5, TLRI_PRINT, false, true};
@@ -62,7 +81,7 @@ static void paint_marks(const tlri_stage *stage, cairo_t *pen) {
             tlri_write(pen, outline.centre, label->text, style);
     }
     TLRI_EACH_MARK(marker, picture, TLRI_MARKER) {
-        tlri_paint_badge(stage, pen, marker->cells[0], marker->text, tlri_ink_colour(marker->ink));
+        paint_badge(stage, pen, marker->cells[0], marker->text, tlri_ink_colour(marker->ink));
     }
 }
 

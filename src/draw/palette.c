@@ -171,3 +171,9 @@ tlri_colour tlri_cell_colour(const tlri_palette *palette, tlr_cell cell) {
         colour = tlri_mix(colour, tlri_ink_colour(coat->mark->ink), coat->strength);
     return colour;
 }
+
+tlri_colour tlri_distant_colour(const tlri_palette *palette, tlr_cell cell) {
+    tlri_colour colour = tlri_cell_colour(palette, cell);
+    if (!tlr_world_value(palette->picture->world, palette->rivers, cell)) return colour;
+    return tlri_mix(colour, tlri_shaded(palette, cell, TLRI_RIVER), 0.6);
+}

@@ -46,6 +46,9 @@ void tlri_palette_release(tlri_palette *palette);
 
 tlri_colour tlri_cell_colour(const tlri_palette *palette, tlr_cell cell);
 
+/* For a cell too small to draw a river in. */
+tlri_colour tlri_distant_colour(const tlri_palette *palette, tlr_cell cell);
+
 /* Whether a field of view is marked, and the cell is not in it. */
 bool tlri_in_shadow(const tlri_palette *palette, tlr_cell cell);
 

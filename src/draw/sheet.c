@@ -94,7 +94,8 @@ tlr_point tlri_sheet_corner(const tlri_sheet *sheet, tlr_cell cell, uint32_t cor
 }
 
 static double shorter_way(double offset, double period) {
-    return period > 0 && fabs(offset) > period / 2 + 1e-6 ? offset - copysign(period, offset) : offset;
+    return period > 0 && fabs(offset) > period / 2 + 1e-6 ? offset - copysign(period, offset)
+                                                          : offset;
 }
 
 tlr_point tlri_sheet_offset(const tlri_sheet *sheet, tlr_cell from, tlr_cell to) {

@@ -35,39 +35,51 @@ static tlri_presence solid_outline(const tlri_stage *stage, tlr_cell cell, tlri_
     return tlri_camera_sees(&solid->camera, cell) ? TLRI_IN_SIGHT : TLRI_BEHIND;
 }
 
-/* A step bends at the edge that it crosses, so it stays on the surface round a block's corner. */
-static tlr_vector crossing_point(const solid_stage *solid, tlr_cell from, tlr_cell to) {
-    const tlri_body *body = &solid->body;
-    tlr_vector a = body->centres[from], b = body->centres[to];
-    size_t first = body->first_corner[from], count = body->first_corner[from + 1] - first;
-    for (uint32_t slot = 0; slot < count; slot++) {
-        if (tlr_surface_step(solid->stage.palette->picture->surface, from, slot).cell != to)
-            continue;
-        a = tlri_body_corner(body, first + slot);
-        b = tlri_body_corner(body, first + (slot + 1) % count);
-    }
+static tlr_vector halfway(tlr_vector a, tlr_vector b) {
     return tlri_vector_add(a, tlri_vector_add(b, a, -1), 0.5);
+}
+
+/* Whether two cells lie far apart, as the ends of a tunnel or a link do. */
+static bool is_leap(const tlri_body *body, tlr_cell from, tlr_cell to) {
+    if (body->is_diagram) return false;
+    tlr_vector a = body->centres[from], b = body->centres[to];
+    return tlri_vector_distance(a, b) >
+           2 * (tlri_vector_distance(a, tlri_body_corner(body, body->first_corner[from])) +
+                tlri_vector_distance(b, tlri_body_corner(body, body->first_corner[to])));
+}
+
+/* A step bends at the edge that it crosses, so it stays on the surface round a block's corner. */
+static tlr_point exit_point(const solid_stage *solid, tlr_cell from, tlr_cell to) {
+    const tlri_body *body = &solid->body;
+    size_t first = body->first_corner[from], count = body->first_corner[from + 1] - first;
+    for (uint32_t slot = 0; slot < count; slot++)
+        if (tlr_surface_step(solid->stage.palette->picture->surface, from, slot).cell == to)
+            return pixel_of(solid, halfway(tlri_body_corner(body, first + slot),
+                                           tlri_body_corner(body, first + (slot + 1) % count)));
+    tlr_vector centre = body->centres[from];
+    return pixel_of(solid, is_leap(body, from, to) ? centre : halfway(centre, body->centres[to]));
 }
 
 static void solid_leg(const tlri_stage *stage, cairo_t *pen, tlr_cell from, tlr_cell to,
                       tlri_presence part) {
     const solid_stage *solid = (const solid_stage *)stage;
-    tlr_point middle = pixel_of(solid, crossing_point(solid, from, to));
+    tlr_point leaves = exit_point(solid, from, to), enters = exit_point(solid, to, from);
     if (tlri_camera_sees(&solid->camera, from) == (part == TLRI_IN_SIGHT))
-        tlri_trace_line(pen, pixel_of(solid, solid->body.centres[from]), middle);
+        tlri_trace_line(pen, pixel_of(solid, solid->body.centres[from]), leaves);
+    if (part == TLRI_BEHIND && is_leap(&solid->body, from, to))
+        tlri_trace_line(pen, leaves, enters);
     if (tlri_camera_sees(&solid->camera, to) == (part == TLRI_IN_SIGHT))
-        tlri_trace_line(pen, middle, pixel_of(solid, solid->body.centres[to]));
+        tlri_trace_line(pen, enters, pixel_of(solid, solid->body.centres[to]));
 }
 
 /* A warm lamp above the viewer's left shoulder. Bare ground looks like clay. */
-static tlri_colour lit_colour(const solid_stage *solid, tlr_cell cell) {
+static tlri_colour lit_colour(const solid_stage *solid, tlr_cell cell, tlri_colour colour) {
     const tlri_camera *camera = &solid->camera;
     tlr_vector normal = tlri_body_normal(&solid->body, cell);
     double facing = tlri_vector_dot(normal, camera->back), side = facing < 0 ? -1 : 1;
     double lamp = 0.76 * fabs(facing) + side * (0.5 * tlri_vector_dot(normal, camera->up) -
                                                 0.42 * tlri_vector_dot(normal, camera->right));
-    tlri_colour colour = tlri_cell_colour(solid->stage.palette, cell);
-    double shade = 0.62 * pow(fmin(1, fmax(0, 1 - lamp) * 0.9), 1.15);
+    double shade = 0.68 * tanh(pow(fmax(0, 1 - lamp), 1.15));
     colour = solid->stage.palette->has_terrain
                  ? tlri_mix(colour, 0x14284B, shade)
                  : tlri_mix(tlri_mix(colour, 0xF5B85A, 0.16), 0x6B3226, shade);
@@ -78,7 +90,8 @@ static tlri_colour sample_exposure(const tlri_stage *stage, int32_t unused, int3
     const solid_stage *solid = (const solid_stage *)stage;
     (void)unused;
     tlr_cell cell = solid->camera.pixels[y * stage->width + x].cell;
-    return cell == TLR_NO_CELL ? TLRI_PAGE : lit_colour(solid, cell);
+    return cell == TLR_NO_CELL ? TLRI_PAGE
+                               : lit_colour(solid, cell, tlri_distant_colour(stage->palette, cell));
 }
 
 typedef struct face {
@@ -109,17 +122,19 @@ static size_t sort_faces(const solid_stage *solid, face *faces, tlr_cell *cells)
 static void paint_face(const solid_stage *solid, cairo_t *pen, tlr_cell cell) {
     tlri_outline outline;
     (void)solid_outline(&solid->stage, cell, &outline);
-    tlri_paint_cell(&solid->stage, pen, &outline, lit_colour(solid, cell),
+    tlri_colour colour = lit_colour(solid, cell, tlri_cell_colour(solid->stage.palette, cell));
+    tlri_paint_cell(&solid->stage, pen, &outline, colour,
                     solid->stage.palette->has_terrain ? 0.1 : 0.3);
 
-    /* Boundaries and creases get a line of their own, without which two sheets run together. */
+    /* Boundaries, creases and tunnels get a line, without which two sheets run together. */
     tlr_vector normal = tlri_body_normal(&solid->body, cell);
     for (uint32_t slot = 0; slot < outline.count; slot++) {
         tlr_step step = tlr_surface_step(solid->stage.palette->picture->surface, cell, slot);
         double bend = step.cell == TLR_NO_CELL
                           ? 0
                           : tlri_vector_dot(normal, tlri_body_normal(&solid->body, step.cell));
-        if ((step.mirrored ? -bend : bend) > 0.1) continue;
+        if ((step.mirrored ? -bend : bend) > 0.1 && !is_leap(&solid->body, cell, step.cell))
+            continue;
         tlri_trace_line(pen, outline.corners[slot], outline.corners[slot + 1]);
         tlri_stroke(pen, 0x4A342C, 1, fmax(1, solid->stage.width / 600.0));
     }

@@ -57,13 +57,9 @@ uint32_t *tlri_pixel_row(cairo_surface_t *image, int32_t y);
 /* The ground and all marks on it, with the pen's origin at the stage's top left. */
 tlr_status tlri_paint_stage(const tlri_stage *stage, cairo_t *pen, tlr_error *error);
 
-/* What the world has on these cells besides colour: walls on edges, rivers, links, starts. */
+/* What the world has on these cells besides colour: walls on edges, rivers, links. */
 void tlri_paint_features(const tlri_stage *stage, cairo_t *pen, const tlr_cell *cells,
                          size_t count);
-
-/* A disc with a few letters in it. */
-void tlri_paint_badge(const tlri_stage *stage, cairo_t *pen, tlr_cell cell, const char *text,
-                      tlri_colour colour);
 
 /* The panel's height for an image of this width; 0 if the picture has no side view. */
 int32_t tlri_side_view_height(const tlr_picture *picture, int32_t width);

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "index.h"
-#include "movement.h"
+#include "path_styles.h"
 
 static const cli_flag path_flags[] = {
     {"nearest", NULL, "if B cannot be reached, go to the nearest cell that can"},
@@ -74,6 +74,12 @@ static void find_cells(cli_call *call, const errand *asked) {
     cli_say(call, "slices: %lld", (long long)slices);
 }
 
+static void find_styled(cli_call *call, const errand *asked) {
+    tlr_path path;
+    tlr_status status = cli_find_styled_path(call, asked->from, asked->to, &asked->options, &path);
+    if (status >= 0) report_path(call, asked, status, &path);
+}
+
 static void run_path(cli_call *call) {
     errand asked;
     asked.from = cli_cell(call, 0);
@@ -85,7 +91,7 @@ static void run_path(cli_call *call) {
     asked.options.turning_points = cli_has(call, "turning-points");
     asked.options.pause_after = (uint64_t)cli_integer(call, "pause-after", 0, 1, INT64_MAX);
     if (cli_failed(call)) return;
-    find_cells(call, &asked);
+    (cli_has_path_style(call) ? find_styled : find_cells)(call, &asked);
 }
 
 const cli_verb verb_path = {
@@ -96,6 +102,7 @@ const cli_verb verb_path = {
         "Finds a cheapest path from A to B. A straight step on plain ground has length 1, and "
         "the length includes all costs. That there is no path is an answer, not an error.",
     .example = "examples/maps/keep.txt 2,2 38,18 --diagonals one -o path.png",
-    .flags = {path_flags, cli_mover_flags, cli_question_flags, cli_index_flags},
+    .flags = {path_flags, cli_path_style_flags, cli_mover_flags, cli_question_flags,
+              cli_index_flags},
     .run = run_path,
 };

@@ -1,0 +1,107 @@
+#include "path_styles.h"
+
+#include <string.h>
+#include <tilelore/move_any_angle.h>
+#include <tilelore/move_coarse.h>
+
+const cli_flag cli_path_style_flags[] = {
+    {"any-angle", NULL, "a few waypoints joined by straight lines, on a flat world"},
+    {"coarse", NULL, "plan over regions and refine leg by leg: quick, but not always cheapest"},
+    {0}};
+
+/* A path that grows by legs, each of which starts where the one before ended. */
+typedef struct joined_path {
+    tlr_cell *cells;
+    size_t count, capacity;
+    tlr_cost cost;
+} joined_path;
+
+bool cli_has_path_style(const cli_call *call) {
+    return cli_has(call, "any-angle") || cli_has(call, "coarse");
+}
+
+/* Where the leg's cells go, or NULL after a failure. */
+static tlr_cell *join_leg(cli_call *call, joined_path *path, size_t count, tlr_cost cost) {
+    size_t first = path->count ? path->count - 1 : 0;
+    if (cost > TLR_MAX_COST - path->cost) cli_fail(call, "the sum of costs would overflow");
+    if (first + count > path->capacity) {
+        tlr_cell *cells = cli_allocate(call, path->capacity = 2 * (first + count), sizeof *cells);
+        if (cells && first) memcpy(cells, path->cells, first * sizeof *cells);
+        path->cells = cells;
+    }
+    if (cli_failed(call)) return NULL;
+    path->count = first + count;
+    path->cost += cost;
+    return path->cells + first;
+}
+
+static tlr_status join_waypoints(cli_call *call, joined_path *path, tlr_cell from, tlr_cell to,
+                                 const tlr_path_options *options) {
+    const tlr_waypoints *way;
+    tlr_status status = tlr_find_waypoints(call->query, from, to, options, &way);
+    if (!cli_asked(call, status) || !way->count) return status;
+    tlr_cell *cells = join_leg(call, path, way->count, way->cost);
+    for (size_t i = 0; cells && i < way->count; i++) cells[i] = way->items[i].cell;
+    return status;
+}
+
+static void join_steps(cli_call *call, joined_path *path, const tlr_path *leg) {
+    tlr_cell *cells = leg->count ? join_leg(call, path, leg->count, leg->cost) : NULL;
+    if (cells) memcpy(cells, leg->cells, leg->count * sizeof *cells);
+}
+
+static void join_route(cli_call *call, joined_path *path, tlr_route *route, tlr_cell at,
+                       const tlr_path_options *options) {
+    for (tlr_status status = TLR_PARTIAL; status == TLR_PARTIAL && !cli_failed(call);) {
+        const tlr_path *leg;
+        status = tlr_refine_route(call->query, route, at, options, &leg);
+        if (!cli_asked(call, status) || !leg->count) return;
+        at = leg->cells[leg->count - 1];
+        if (cli_has(call, "any-angle")) {
+            join_waypoints(call, path, leg->cells[0], at, options);
+        } else {
+            join_steps(call, path, leg);
+        }
+    }
+}
+
+static tlr_status join_coarsely(cli_call *call, joined_path *path, tlr_cell from, tlr_cell to,
+                                tlr_path_options options) {
+    tlr_mover *mover = cli_mover(call);
+    tlr_route *route;
+    if (!mover || !cli_edited(call, tlr_mover_keep_regions(mover)) ||
+        !cli_check(call, tlr_route_create(call->world, &route), NULL)) {
+        return TLR_OK;
+    }
+    options.mover = mover;
+    tlr_status status = tlr_find_route(call->query, from, to, &options, route);
+    const tlr_path *outline = tlr_route_outline(route);
+    cli_put_cells(call, "outline", outline->cells, outline->count);
+    tlr_picture_tint(call->picture, outline->cells, outline->count, TLR_INK_ORANGE);
+    if (cli_asked(call, status) && outline->count) {
+        /* No leg sees the turn that joins it to the next, and a plan with those is exact anyway. */
+        if (options.turn_cost && !cli_has(call, "any-angle")) {
+            const tlr_path *whole;
+            cli_asked(call, tlr_find_path(call->query, from, to, &options, &whole));
+            join_steps(call, path, whole);
+        } else if (options.turn_cost) {
+            join_waypoints(call, path, from, to, &options);
+        } else {
+            join_route(call, path, route, from, &options);
+        }
+    }
+    tlr_route_destroy(route);
+    return status;
+}
+
+tlr_status cli_find_styled_path(cli_call *call, tlr_cell from, tlr_cell to,
+                                const tlr_path_options *options, tlr_path *path) {
+    if (options->pause_after) cli_misuse(call, "only a plain search can take --pause-after");
+    if (cli_failed(call)) return TLR_ERROR_ARGUMENT;
+    joined_path joined = {0};
+    tlr_status status = cli_has(call, "coarse") ? join_coarsely(call, &joined, from, to, *options)
+                                                : join_waypoints(call, &joined, from, to, options);
+    *path = (tlr_path){joined.cells, joined.count, joined.count ? joined.cost : TLR_COST_INFINITE,
+                       (double)joined.cost / (double)TLR_COST_ONE};
+    return cli_failed(call) ? TLR_ERROR_ARGUMENT : status;
+}

@@ -1,0 +1,96 @@
+#include "turn_flags.h"
+
+#include <math.h>
+#include <string.h>
+
+const cli_flag cli_turn_flags[] = {
+    {"budget", "N", "the points of one turn; a straight step on plain ground takes 1"},
+    {"spent", "N", "points already gone from the first turn"},
+    {"shortfall", "wait|first-step|allow",
+     "a step dearer than the points left waits (default), may take a whole turn, or is allowed"},
+    {"enemy", "A", "a unit that occupies A and controls the cells one step away; repeatable"},
+    {"zone", "AREA", "further cells under control. A or A..B; repeatable"},
+    {"zone-stops", "yes|no", "whether a step into a zone ends the turn (default yes)"},
+    {"no-sliding", NULL, "no step leads from a zone straight into a zone"},
+    {"zone-exit-cost", "N", "added to each step that starts in a zone"},
+    {0}};
+
+double cli_steps(tlr_cost cost) {
+    return (double)cost / (double)TLR_COST_ONE;
+}
+
+double cli_shown_steps(tlr_cost cost) {
+    return round(cli_steps(cost) * 1000) / 1000;
+}
+
+tlr_cell cli_parse_valued_cell(cli_call *call, const char *text, tlr_cost *value) {
+    const double most = floor(cli_steps(TLR_MAX_COST));
+    size_t length = strcspn(text, "=");
+    double steps = text[length]
+                       ? cli_parse_decimal(call, "a cell's value", text + length + 1, -most, most)
+                       : 0;
+    *value = llround(steps * (double)TLR_COST_ONE);
+    char *cell = cli_allocate(call, length + 1, 1);
+    return cell ? cli_parse_cell(call, memcpy(cell, text, length)) : 0;
+}
+
+void cli_put_path(cli_call *call, const tlr_cell *cells, size_t count, tlr_cost cost) {
+    cli_put_boolean(call, "found", count > 0);
+    cli_put(call, "length", count ? json_real(cli_steps(cost)) : json_null());
+    cli_put_cells(call, "cells", cells, count);
+    tlr_picture_route(call->picture, cells, count, TLR_INK_BLUE);
+}
+
+static void release_set(void *set) {
+    tlr_cell_set_destroy(set);
+}
+
+static tlr_cell_set *kept_copy(cli_call *call, const char *name, const tlr_cell_set *source) {
+    tlr_cell_set *set;
+    if (!cli_check(call, tlr_cell_set_create(call->world, &set), NULL) ||
+        !cli_keep(call, name, set, release_set)) {
+        return NULL;
+    }
+    if (source) cli_check(call, tlr_cell_set_merge(set, source), NULL);
+    return set;
+}
+
+/* An enemy is a unit of one cell, with the same rule for corners and the same fog. */
+static const tlr_cell_set *read_zones(cli_call *call, tlr_path_options *rules) {
+    const tlr_cell_set *given = cli_area(call, "zone");
+    if (!cli_has(call, "enemy")) return given;
+    tlr_cell_set *zones = kept_copy(call, "all zones", given);
+    tlr_cell_set *occupied = kept_copy(call, "all occupied", rules->occupied);
+    tlr_path_options enemy = TLR_PATH_OPTIONS;
+    enemy.diagonals = rules->diagonals;
+    enemy.explored = rules->explored, enemy.unknown = rules->unknown;
+    const char *text;
+    for (size_t i = 0; (text = cli_nth_text(call, "enemy", i)); i++) {
+        tlr_cell cell = cli_parse_cell(call, text);
+        if (cli_failed(call)) break;
+        cli_asked(call, tlr_add_zones(call->query, &cell, 1, &enemy, zones));
+        cli_check(call, tlr_cell_set_add(occupied, &cell, 1), NULL);
+        tlr_picture_marker(call->picture, cell, 'E', TLR_INK_RED);
+    }
+    rules->occupied = occupied;
+    return zones;
+}
+
+tlr_turn_options cli_turn_options(cli_call *call, tlr_path_options *rules, tlr_cost *points) {
+    tlr_turn_options options = TLR_TURN_OPTIONS;
+    cli_require(call, "budget");
+    *points = cli_cost(call, "budget", 0);
+    options.spent = cli_cost(call, "spent", 0);
+    if (options.spent > *points) cli_misuse(call, "--spent cannot be more than --budget");
+    options.shortfall = (tlr_shortfall)cli_choice(call, "shortfall", TLR_SHORTFALL_WAIT);
+    options.zones_stop = cli_choice(call, "zone-stops", 0) == 0;
+    options.zones_bar_sliding = cli_has(call, "no-sliding");
+    options.zone_exit_cost = cli_cost(call, "zone-exit-cost", 0);
+    options.zones = read_zones(call, rules);
+    for (tlr_cell cell = 0; call->picture && options.zones; cell++) {
+        cell = tlr_cell_set_next(options.zones, cell);
+        if (cell == TLR_NO_CELL) break;
+        tlr_picture_tint(call->picture, &cell, 1, TLR_INK_ORANGE);
+    }
+    return options;
+}

@@ -1,0 +1,86 @@
+/* choose: the nearest of many goals, or the best by its score less its distance. */
+#include <stdlib.h>
+
+#include "turn_flags.h"
+
+typedef struct site {
+    tlr_cell cell;
+    tlr_cost score;
+} site;
+
+/* By cell, and then by falling score. */
+typedef struct site_list {
+    site *items;
+    size_t count;
+} site_list;
+
+static int compare_sites(const void *first, const void *second) {
+    const site *a = first, *b = second;
+    if (a->cell != b->cell) return a->cell < b->cell ? -1 : 1;
+    return (a->score < b->score) - (a->score > b->score);
+}
+
+static tlr_cost score_of(void *context, tlr_cell cell) {
+    const site_list *sites = context;
+    size_t low = 0;
+    for (size_t high = sites->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (sites->items[middle].cell < cell) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < sites->count && sites->items[low].cell == cell ? sites->items[low].score
+                                                                : TLR_NO_SCORE;
+}
+
+static void run_choose(cli_call *call) {
+    tlr_cell from = cli_cell(call, 0);
+    tlr_path_options rules = cli_path_options(call);
+    size_t count = call->argument_count - 1;
+    site_list sites = {cli_allocate(call, count, sizeof(site)), count};
+    tlr_cell *goals = cli_allocate(call, count, sizeof *goals);
+    if (!sites.items || !goals) return;
+    tlr_cost top = -TLR_MAX_COST;
+    bool scored = false;
+    for (size_t i = 0; i < count; i++) {
+        site *goal = &sites.items[i];
+        goal->cell = goals[i] = cli_parse_valued_cell(call, call->arguments[i + 1], &goal->score);
+        if (goal->score > top) top = goal->score;
+        scored |= goal->score != 0;
+    }
+    if (cli_failed(call)) return;
+    qsort(sites.items, count, sizeof(site), compare_sites);
+
+    const tlr_path *path;
+    if (!cli_asked(call,
+                   scored ? tlr_find_best(call->query, from, score_of, &sites, top, &rules, &path)
+                          : tlr_find_path_to_any(call->query, from, goals, count, &rules, &path))) {
+        return;
+    }
+    tlr_cell goal = path->count ? path->cells[path->count - 1] : TLR_NO_CELL;
+    cli_put_path(call, path->cells, path->count, path->cost);
+    cli_put_cell(call, "goal", goal);
+    tlr_picture_tint(call->picture, goals, count, TLR_INK_PURPLE);
+    tlr_picture_marker(call->picture, from, 'A', TLR_INK_GREEN);
+    if (!path->count) {
+        cli_headline(call, "no goal can be reached from %s", cli_name(call, from).text);
+        return;
+    }
+    cli_headline(call, "the %s goal from %s is %s: length %.10g", scored ? "best" : "nearest",
+                 cli_name(call, from).text, cli_name(call, goal).text, cli_shown_steps(path->cost));
+    cli_say_cells(call, "cells", path->cells, path->count);
+    tlr_picture_marker(call->picture, goal, 'B', TLR_INK_PURPLE);
+}
+
+const cli_verb verb_choose = {
+    .name = "choose",
+    .arguments = "WORLD A B...",
+    .summary = "go to the nearest or the best of many goals",
+    .details = "Finds a cheapest path from A to the nearest goal. Write a goal as B=SCORE to say "
+               "what it is worth in steps: the highest score less distance then wins.",
+    .example = "examples/maps/keep.txt 2,2 10,5 38,18=50",
+    .flags = {cli_mover_flags, cli_question_flags},
+    .run = run_choose,
+};

@@ -1,0 +1,146 @@
+/* field: distances to many sources, what is made of them, and the flow down them. */
+#include <tilelore/move_field.h>
+
+#include "turn_flags.h"
+
+static const cli_flag field_flags[] = {
+    {"limit", "N", "leave out the cells whose distance is greater"},
+    {"outward", NULL, "the cost of coming from a source, and not of going to one"},
+    {"scale", "N", "multiply the distances"},
+    {"add", "B=N", "add N times the distance to B, which repels if N is below 0; repeatable"},
+    {"settle", NULL, "then let each cell reach a lower one, so that downhill takes cheapest paths"},
+    {"flee", "N", "then turn the field into a way to flee; above 1 is daring, and 1.2 is usual"},
+    {"walk", "B", "answer with the walk downhill from B, and not with every cell"},
+    {0}};
+
+static void find_distances(cli_call *call, const tlr_path_options *rules, tlr_field *field) {
+    size_t count = call->argument_count;
+    tlr_cell *sources = cli_allocate(call, count, sizeof *sources);
+    tlr_cost *head_starts = cli_allocate(call, count, sizeof *head_starts);
+    if (!sources || !head_starts) return;
+    for (size_t i = 0; i < count; i++) {
+        sources[i] = cli_parse_valued_cell(call, call->arguments[i], &head_starts[i]);
+        tlr_picture_marker(call->picture, sources[i], 'A', TLR_INK_GREEN);
+    }
+    tlr_field_options options = TLR_FIELD_OPTIONS;
+    options.head_starts = head_starts;
+    options.outward = cli_has(call, "outward");
+    if (cli_has(call, "limit")) options.limit = cli_cost(call, "limit", 0);
+    if (!cli_failed(call))
+        cli_asked(call, tlr_find_field(call->query, sources, count, &options, rules, field));
+}
+
+static void add_distances(cli_call *call, const tlr_path_options *rules, tlr_field *field,
+                          const char *text) {
+    tlr_cost weight;
+    tlr_cell source = cli_parse_valued_cell(call, text, &weight);
+    if (!weight) cli_misuse(call, "--add takes a cell and a weight other than 0, such as 4,7=-0.5");
+    tlr_field *other;
+    if (cli_failed(call) || !cli_check(call, tlr_field_create(call->world, &other), NULL)) return;
+    if (cli_asked(call, tlr_find_field(call->query, &source, 1, NULL, rules, other))) {
+        cli_check(call, tlr_field_add(field, other, cli_steps(weight)), tlr_field_error(field));
+    }
+    tlr_picture_marker(call->picture, source, weight < 0 ? '-' : '+', TLR_INK_RED);
+    tlr_field_destroy(other);
+}
+
+static void shape_field(cli_call *call, const tlr_path_options *rules, tlr_field *field) {
+    double scale = cli_decimal(call, "scale", 1, -TLR_MAX_MULTIPLIER, TLR_MAX_MULTIPLIER);
+    double daring = cli_decimal(call, "flee", 1, TLR_MIN_MULTIPLIER, TLR_MAX_MULTIPLIER);
+    find_distances(call, rules, field);
+    if (cli_has(call, "scale") && !cli_failed(call))
+        cli_check(call, tlr_field_scale(field, scale), tlr_field_error(field));
+    const char *text;
+    for (size_t i = 0; (text = cli_nth_text(call, "add", i)); i++)
+        add_distances(call, rules, field, text);
+    if (cli_has(call, "settle") && !cli_failed(call))
+        cli_asked(call, tlr_field_settle(call->query, field, rules));
+    if (cli_has(call, "flee") && !cli_failed(call))
+        cli_asked(call, tlr_field_flee(call->query, field, daring, rules));
+}
+
+static void put_every_cell(cli_call *call, const tlr_path_options *rules, const tlr_field *field,
+                           const tlr_cell *cells, const double *values, size_t count) {
+    tlr_cell *next = cli_allocate(call, tlr_world_cell_count(call->world), sizeof *next);
+    if (!next || !cli_asked(call, tlr_field_flow(call->query, field, rules, next))) return;
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++) {
+        json_array_append_new(list, json_real(values[i]));
+        next[i] = next[cells[i]];
+    }
+    cli_put_cells(call, "cells", cells, count);
+    cli_put(call, "values", list);
+    cli_put_cells(call, "next", next, count);
+}
+
+static void report_field(cli_call *call, const tlr_path_options *rules, const tlr_field *field) {
+    size_t count = 0, all = tlr_world_cell_count(call->world);
+    tlr_cell *cells = cli_allocate(call, all, sizeof *cells);
+    double *values = cli_allocate(call, all, sizeof *values);
+    if (!cells || !values) return;
+    tlr_cost least = TLR_MAX_COST, most = -TLR_MAX_COST;
+    for (tlr_cell cell = 0; cell < all; cell++) {
+        tlr_cost value = tlr_field_value(field, cell);
+        if (value == TLR_COST_INFINITE) continue;
+        least = value < least ? value : least, most = value > most ? value : most;
+        cells[count] = cell, values[count++] = cli_steps(value);
+    }
+    cli_put_integer(call, "count", (int64_t)count);
+    if (count) {
+        cli_headline(call, "a field of %zu cell%s, with values from %.10g to %.10g", count,
+                     count == 1 ? "" : "s", cli_shown_steps(least), cli_shown_steps(most));
+    } else {
+        cli_headline(call, "the field is empty: no cell has a value");
+    }
+    tlr_picture_shade(call->picture, cells, values, count, TLR_INK_SKY);
+    if (call->json && !cli_has(call, "walk"))
+        put_every_cell(call, rules, field, cells, values, count);
+}
+
+/* Each step leads down, so the walk meets no cell twice. */
+static void report_walk(cli_call *call, const tlr_path_options *rules, const tlr_field *field,
+                        tlr_cell from) {
+    tlr_cell *cells = cli_allocate(call, tlr_world_cell_count(call->world), sizeof *cells);
+    if (!cells) return;
+    size_t count = 0;
+    tlr_status status = TLR_PARTIAL;
+    for (tlr_cell cell = from, next; status == TLR_PARTIAL; cell = next) {
+        status = tlr_field_step(call->query, field, cell, rules, &next);
+        if (next != TLR_NO_CELL) cells[count++] = cell;
+    }
+    if (!cli_asked(call, status)) return;
+    cli_put(call, "value",
+            count ? json_real(cli_steps(tlr_field_value(field, from))) : json_null());
+    cli_put_cells(call, "walk", cells, count);
+    if (count) {
+        cli_say_cells(call, "walk", cells, count);
+    } else {
+        cli_say(call, "%s has no value", cli_name(call, from).text);
+    }
+    tlr_picture_route(call->picture, cells, count, TLR_INK_BLUE);
+    tlr_picture_marker(call->picture, from, 'B', TLR_INK_PURPLE);
+}
+
+static void run_field(cli_call *call) {
+    tlr_path_options rules = cli_path_options(call);
+    tlr_cell walker =
+        cli_has(call, "walk") ? cli_parse_cell(call, cli_text(call, "walk")) : TLR_NO_CELL;
+    tlr_field *field;
+    if (cli_failed(call) || !cli_check(call, tlr_field_create(call->world, &field), NULL)) return;
+    shape_field(call, &rules, field);
+    if (!cli_failed(call)) report_field(call, &rules, field);
+    if (!cli_failed(call) && walker != TLR_NO_CELL) report_walk(call, &rules, field, walker);
+    tlr_field_destroy(field);
+}
+
+const cli_verb verb_field = {
+    .name = "field",
+    .arguments = "WORLD A...",
+    .summary = "make a distance field and its flow",
+    .details =
+        "Gives each cell its cost to the nearest source, and the next cell on the way there. "
+        "Write a source as A=N to give it a value of its own: lower draws more.",
+    .example = "examples/maps/keep.txt 2,2 38,18 --flee 1.2 --walk 10,5 -o field.png",
+    .flags = {field_flags, cli_mover_flags, cli_question_flags},
+    .run = run_field,
+};

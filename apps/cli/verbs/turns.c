@@ -1,0 +1,73 @@
+/* turns: a path split into turns. */
+#include <stdio.h>
+
+#include "turn_flags.h"
+
+static const cli_flag turns_flags[] = {
+    {"nearest", NULL, "if B cannot be reached, go to the nearest cell that can"},
+    {"split", NULL, "split a cheapest path, even if another would take fewer turns"},
+    {0}};
+
+static void report_turns(cli_call *call, const tlr_turns *turns) {
+    json_t *turn_of = call->json ? json_array() : NULL;
+    for (size_t i = 0, first = 1; i < turns->count; i++) {
+        if (turn_of) json_array_append_new(turn_of, json_integer(turns->turn_of[i]));
+        if (!i || (i + 1 < turns->count && turns->turn_of[i + 1] == turns->turn_of[i])) continue;
+        char label[24];
+        snprintf(label, sizeof label, "turn %u", (unsigned)turns->turn_of[i] + 1);
+        cli_say_cells(call, label, turns->cells + first, i + 1 - first);
+        tlr_picture_marker(call->picture, turns->cells[i],
+                           (char)('0' + (turns->turn_of[i] + 1) % 10), TLR_INK_BLUE);
+        first = i + 1;
+    }
+    cli_put(call, "turn_of", turn_of);
+    cli_put_integer(call, "turns", turns->turns);
+    cli_put_decimal(call, "points_left", cli_steps(turns->points_left));
+}
+
+static void run_turns(cli_call *call) {
+    tlr_cell from = cli_cell(call, 0), to = cli_cell(call, 1);
+    tlr_path_options rules = cli_path_options(call);
+    rules.nearest = cli_has(call, "nearest");
+    tlr_cost points;
+    tlr_turn_options options = cli_turn_options(call, &rules, &points);
+    if (cli_failed(call)) return;
+
+    const tlr_path *path = NULL;
+    const tlr_turns *turns;
+    if (cli_has(call, "split") &&
+        !cli_asked(call, tlr_find_path(call->query, from, to, &rules, &path)))
+        return;
+    tlr_status status = path && path->count ? tlr_split_path(call->query, path->cells, path->count,
+                                                             points, &options, &rules, &turns)
+                                            : tlr_find_turns(call->query, from, to, points,
+                                                             &options, &rules, &turns);
+    if (!cli_asked(call, status)) return;
+    tlr_cell end = turns->count ? turns->cells[turns->count - 1] : to;
+    cli_put_path(call, turns->cells, turns->count, turns->cost);
+    cli_put_boolean(call, "partial", end != to);
+    if (turns->count) {
+        cli_headline(call, "from %s to %s%s: %u turn%s, with %.10g left", cli_name(call, from).text,
+                     cli_name(call, end).text, end == to ? "" : ", short of the goal",
+                     (unsigned)turns->turns, turns->turns == 1 ? "" : "s",
+                     cli_shown_steps(turns->points_left));
+    } else {
+        cli_headline(call, "no path from %s to %s", cli_name(call, from).text,
+                     cli_name(call, to).text);
+    }
+    tlr_picture_marker(call->picture, from, 'A', TLR_INK_GREEN);
+    tlr_picture_marker(call->picture, to, 'B', TLR_INK_PURPLE);
+    report_turns(call, turns);
+}
+
+const cli_verb verb_turns = {
+    .name = "turns",
+    .arguments = "WORLD A B",
+    .summary = "find the path that takes the fewest turns",
+    .details =
+        "Finds the path from A to B that takes the fewest turns of --budget points each, and "
+        "then leaves the most points.",
+    .example = "examples/maps/keep.txt 2,2 38,18 --budget 8 -o turns.png",
+    .flags = {cli_turn_flags, turns_flags, cli_mover_flags, cli_question_flags},
+    .run = run_turns,
+};

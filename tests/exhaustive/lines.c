@@ -1,6 +1,7 @@
 /* Lines on flat worlds, against the oracle. */
 #include "oracles/lines.h"
 #include "support/sights.h"
+#include "world/query.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,8 +14,10 @@ typedef struct pair_of_queries {
 
 static pair_of_queries open_world(const tlr_world_def *def) {
     tlr_world *world = make_world(def);
-    return (pair_of_queries){world, tlr_surface_describe(tlr_world_surface(world)),
-                             make_query(world), make_query(world)};
+    pair_of_queries on = {world, tlr_surface_describe(tlr_world_surface(world)), make_query(world),
+                          make_query(world)};
+    on.back->simd = false;
+    return on;
 }
 
 static void close_world(pair_of_queries *on) {
@@ -46,7 +49,7 @@ static oracle_point nearest_copy(const pair_of_queries *on, oracle_point from, o
     return best;
 }
 
-/* Traces both ways, and returns the line from `from`. */
+/* Traces one way with vectors and the other without, and returns the line from `from`. */
 static const tlr_trace *trace(pair_of_queries *on, tlr_cell from, tlr_cell to,
                               tlr_line_method method) {
     tlr_line_options options = TLR_LINE_OPTIONS;

@@ -5,31 +5,69 @@ tlri_spacing tlri_spacing_between(const tlri_estimate *estimate, tlr_cell a, tlr
     const tlri_landmarks *landmarks = estimate->landmarks;
     if (!landmarks)
         return tlri_flat_spacing(surface, tlri_place_of(surface, a), tlri_place_of(surface, b));
-    int64_t edges = tlri_bearings_apart(&landmarks->edges[a], &landmarks->edges[b]);
-    if (!estimate->corners) return (tlri_spacing){edges, edges};
-    return (tlri_spacing){edges, tlri_bearings_apart(&landmarks->steps[a], &landmarks->steps[b])};
+    return tlri_landmark_spacing(landmarks, estimate->corners, a, b);
 }
 
 static tlr_cost walk_between(const tlri_estimate *estimate, tlr_cell a, tlr_cell b) {
     return tlri_cost_of_spacing(estimate, tlri_spacing_between(estimate, a, b));
 }
 
-/* A path that beats walking takes a last shortcut and walks on from its end. Stairs are none. */
-static void find_shortcuts(tlri_estimate *estimate, const tlri_rules *rules) {
+/* The links that beat walking, kept for as long as the world and the prices stay the same. */
+typedef struct shortcut_list {
+    tlr_cost key[7];
+    TLRI_ARRAY(uint32_t) links;
+} shortcut_list;
+
+static void release_shortcut_list(void *scratch, const tlr_allocator *allocator) {
+    tlri_free(allocator, ((shortcut_list *)scratch)->links.items);
+}
+
+static const tlri_scratch_kind shortcut_list_kind = {sizeof(shortcut_list), release_shortcut_list};
+
+static tlr_cost least_link_cost(const tlri_rules *rules, const tlri_link *link) {
+    return tlri_least_share_of(rules, tlri_link_cost(rules, link, rules->factors.least));
+}
+
+static const shortcut_list *list_shortcuts(const tlri_estimate *estimate, tlr_query *query,
+                                           const tlri_rules *rules) {
+    shortcut_list *list = tlri_query_scratch(query, &shortcut_list_kind);
+    const tlr_cost key[7] = {(tlr_cost)rules->world->revision,
+                             rules->gait.straight,
+                             rules->factors.least,
+                             rules->least_share,
+                             estimate->per_edge,
+                             estimate->per_step,
+                             estimate->corners};
+    if (!list || memcmp(list->key, key, sizeof key) == 0) return list;
     const tlri_links *links = rules->world->links;
-    for (size_t i = 1; i < links->pool.count; i++) {
+    if (!TLRI_RESERVE(&query->allocator, &list->links, links->count)) return NULL;
+    memcpy(list->key, key, sizeof key);
+    list->links.count = 0;
+    for (uint32_t i = 1; i < links->pool.count; i++) {
         const tlri_link *link = &links->pool.items[i];
-        if (!link->factor || !tlri_known(rules, link->ends[0])) continue;
+        if (link->factor &&
+            least_link_cost(rules, link) < walk_between(estimate, link->ends[0], link->ends[1])) {
+            list->links.items[list->links.count++] = i;
+        }
+    }
+    return list;
+}
+
+/* A path that beats walking takes a last shortcut and walks on from its end. Stairs are none. */
+static bool find_shortcuts(tlri_estimate *estimate, tlr_query *query, const tlri_rules *rules) {
+    const shortcut_list *list = list_shortcuts(estimate, query, rules);
+    for (size_t i = 0; list && i < list->links.count; i++) {
+        const tlri_link *link = &rules->world->links->pool.items[list->links.items[i]];
+        if (!tlri_known(rules, link->ends[0])) continue;
         tlr_cost cost =
-            tlri_least_share_of(rules, tlri_link_cost(rules, link, rules->factors.least));
-        if (cost >= walk_between(estimate, link->ends[0], link->ends[1])) continue;
-        cost += walk_between(estimate, link->ends[1], estimate->goal);
+            least_link_cost(rules, link) + walk_between(estimate, link->ends[1], estimate->goal);
         estimate->by_shortcut = TLRI_MIN(estimate->by_shortcut, cost);
         if (estimate->shortcut_count < TLRI_MAX_SHORTCUTS) {
             estimate->shortcuts[estimate->shortcut_count] = link->ends[0];
         }
         estimate->shortcut_count++;
     }
+    return list != NULL;
 }
 
 tlr_status tlri_estimate_init(tlri_estimate *estimate, tlr_query *query, const tlri_rules *rules,
@@ -50,7 +88,8 @@ tlr_status tlri_estimate_init(tlri_estimate *estimate, tlr_query *query, const t
     } else if (!(estimate->landmarks = tlri_landmarks_of(query, corners))) {
         return TLRI_OUT_OF_MEMORY(rules->error);
     }
-    if (tlri_link_count(rules->world)) find_shortcuts(estimate, rules);
+    if (tlri_link_count(rules->world) && !find_shortcuts(estimate, query, rules))
+        return TLRI_OUT_OF_MEMORY(rules->error);
     return TLR_OK;
 }
 

@@ -4,17 +4,17 @@ static void release_landmarks(void *scratch, const tlr_allocator *allocator) {
     tlri_landmarks *landmarks = scratch;
     tlri_free(allocator, landmarks->edges);
     tlri_free(allocator, landmarks->steps);
+    tlri_free(allocator, landmarks->across);
 }
 
 static const tlri_scratch_kind landmarks_kind = {sizeof(tlri_landmarks), release_landmarks};
 
 typedef struct sounding {
     const tlr_surface *surface;
-    tlr_cell
-        *across;     /* for each half-edge, the cell over the corner after it; NULL to cross none */
-    tlr_cell *order; /* of the flood */
-    int16_t *distance; /* from the latest landmark */
-    int16_t *nearest;  /* from the nearest landmark so far */
+    const tlr_cell *across; /* NULL to cross no corners */
+    tlr_cell *order;        /* of the flood */
+    int16_t *distance;      /* from the latest landmark */
+    int16_t *nearest;       /* from the nearest landmark so far */
 } sounding;
 
 static void flood_from_landmark(const sounding *sound, tlr_cell landmark) {
@@ -67,20 +67,18 @@ static tlr_cell *list_cells_across(const tlr_surface *surface, const tlr_allocat
     return across;
 }
 
-static tlri_bearings *measure_landmarks(const tlr_query *query, bool corners) {
+static tlri_bearings *measure_landmarks(const tlr_query *query, const tlr_cell *across) {
     const tlr_allocator *allocator = &query->allocator;
     uint32_t cell_count = query->world->cell_count;
-    sounding sound = {query->world->surface, NULL,
+    sounding sound = {query->world->surface, across,
                       tlri_alloc(allocator, cell_count, sizeof(tlr_cell)),
                       tlri_alloc(allocator, cell_count, sizeof(int16_t)),
                       tlri_alloc(allocator, cell_count, sizeof(int16_t))};
-    if (corners) sound.across = list_cells_across(sound.surface, allocator);
     tlri_bearings *bearings = NULL;
-    if (sound.order && sound.distance && sound.nearest && (sound.across || !corners)) {
+    if (sound.order && sound.distance && sound.nearest) {
         bearings = tlri_alloc(allocator, cell_count, sizeof *bearings);
     }
     if (bearings) take_bearings(&sound, bearings);
-    tlri_free(allocator, sound.across);
     tlri_free(allocator, sound.order);
     tlri_free(allocator, sound.distance);
     tlri_free(allocator, sound.nearest);
@@ -90,7 +88,10 @@ static tlri_bearings *measure_landmarks(const tlr_query *query, bool corners) {
 const tlri_landmarks *tlri_landmarks_of(tlr_query *query, bool corners) {
     tlri_landmarks *landmarks = tlri_query_scratch(query, &landmarks_kind);
     if (!landmarks) return NULL;
-    if (!landmarks->edges) landmarks->edges = measure_landmarks(query, false);
-    if (corners && !landmarks->steps) landmarks->steps = measure_landmarks(query, true);
+    if (!landmarks->edges) landmarks->edges = measure_landmarks(query, NULL);
+    if (corners && !landmarks->across)
+        landmarks->across = list_cells_across(query->world->surface, &query->allocator);
+    if (landmarks->across && !landmarks->steps)
+        landmarks->steps = measure_landmarks(query, landmarks->across);
     return landmarks->edges && (landmarks->steps || !corners) ? landmarks : NULL;
 }

@@ -20,6 +20,7 @@ typedef struct tlri_bearings {
 typedef struct tlri_landmarks {
     tlri_bearings *edges;
     tlri_bearings *steps; /* NULL until a question crosses corners */
+    tlr_cell *across; /* made with `steps`: for each half-edge, the cell over the corner after it */
 } tlri_landmarks;
 
 /* The query's landmarks, measured on first use. NULL when memory runs out. */
@@ -33,6 +34,13 @@ TLRI_INLINE int64_t tlri_bearings_apart(const tlri_bearings *a, const tlri_beari
         most = (int16_t)TLRI_MAX(most, apart);
     }
     return most;
+}
+
+TLRI_INLINE tlri_spacing tlri_landmark_spacing(const tlri_landmarks *landmarks, bool corners,
+                                               tlr_cell a, tlr_cell b) {
+    int64_t edges = tlri_bearings_apart(&landmarks->edges[a], &landmarks->edges[b]);
+    if (!corners) return (tlri_spacing){edges, edges};
+    return (tlri_spacing){edges, tlri_bearings_apart(&landmarks->steps[a], &landmarks->steps[b])};
 }
 
 #endif

@@ -82,10 +82,15 @@ static void read_world(tlri_rules *rules) {
 /* Only a world with roads is scanned, and only until its cheapest kind of road turns up. */
 static int32_t least_explored_factor(const tlr_world *world, const uint64_t *explored) {
     int32_t least = TLRI_FACTOR_ONE;
-    for (uint64_t cell = 0; least > world->cost_range.least; cell++) {
-        cell = tlri_next_bit(explored, cell, world->cell_count);
-        if (cell == world->cell_count) break;
-        least = TLRI_MIN(least, world->cost.cells[cell]);
+    for (tlr_cell first = 0; first < world->cell_count && least > world->cost_range.least;
+         first += 64) {
+        const int32_t *factors = world->cost.cells + first;
+        uint64_t word = explored[first / 64];
+        if (word == UINT64_MAX) {
+            for (int i = 0; i < 64; i++) least = TLRI_MIN(least, factors[i]);
+        } else {
+            for (; word; word &= word - 1) least = TLRI_MIN(least, factors[tlri_lowest_bit(word)]);
+        }
     }
     return least;
 }

@@ -102,6 +102,11 @@ TLRI_INLINE bool tlri_rules_uniform(const tlri_rules *rules) {
     return !rules->extras && rules->factors.least == rules->factors.most;
 }
 
+/* Whether a diagonal step may pass when 0, 1 or 2 of the cells beside it are shut. */
+TLRI_INLINE bool tlri_corner_lets_by(tlr_diagonals diagonals, int shut_sides) {
+    return shut_sides < (int)diagonals;
+}
+
 /* Uniform rules on a square grid that does not wrap, and whose walls have bit rows. */
 TLRI_INLINE bool tlri_is_bare_grid(const tlri_rules *rules) {
     return tlri_rules_uniform(rules) && rules->walls->rows.memory &&

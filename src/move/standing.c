@@ -26,9 +26,46 @@ static bool wall_cuts_footprint(const tlri_rules *rules, tlr_cell cell) {
     return false;
 }
 
+/* The cells of a row that may not be open, for a unit that no terrain stops. */
+static uint64_t suspects_from(const tlri_rules *rules, tlr_cell first) {
+    const tlr_path_options *options = &rules->options;
+    const uint64_t *walls = rules->world->walls[TLRI_MOVE].cells;
+    return (walls ? tlri_bits_from(walls, first) : 0) |
+           (options->explored ? ~tlri_bits_from(options->explored->words, first) : 0) |
+           (options->occupied ? tlri_bits_from(options->occupied->words, first) : 0);
+}
+
+/* On a square grid, for a unit that lies across no seam or boundary. */
+static bool square_fits(const tlri_rules *rules, tlr_cell corner) {
+    enum { EAST = 1, SOUTH = 2 };
+    uint32_t size = rules->gait.size, width = (uint32_t)rules->surface->info.width;
+    for (tlr_cell row = 0, first = corner; row < size; row++, first += width) {
+        uint64_t suspects = rules->gait.terrain ? UINT64_MAX : suspects_from(rules, first);
+        for (suspects &= (UINT64_C(1) << size) - 1; suspects; suspects &= suspects - 1) {
+            if (!tlri_ground_is_open(rules, first + (tlr_cell)tlri_lowest_bit(suspects)))
+                return false;
+        }
+        for (tlr_cell cell = first; rules->world->edges[TLRI_MOVE].count && cell < first + size;
+             cell++) {
+            if (cell + 1 < first + size && tlri_edge_shut(rules, cell, EAST, cell + 1))
+                return false;
+            if (row + 1 < size && tlri_edge_shut(rules, cell, SOUTH, cell + width)) return false;
+        }
+    }
+    return true;
+}
+
+static bool lies_within_grid(const tlri_rules *rules, tlr_cell corner) {
+    if (!tlri_is_square_grid(rules->surface)) return false;
+    tlr_coords at = tlri_coords(rules->surface, corner);
+    int32_t size = (int32_t)rules->gait.size;
+    return at.x + size < rules->surface->info.width && at.y + size < rules->surface->info.height;
+}
+
 bool tlri_unit_fits(tlri_rules *rules, tlr_cell cell) {
     if (!tlri_ground_is_open(rules, cell)) return false;
     if (rules->gait.size == 1) return true;
+    if (lies_within_grid(rules, cell)) return square_fits(rules, cell);
     tlri_footprint *footprint = &rules->footprint;
     if (!tlri_footprint_find(footprint, rules->allocator, rules->surface, rules->gait.size, cell)) {
         tlri_rules_out_of_memory(rules);

@@ -172,7 +172,8 @@ static bool walk_on_grid(const tlri_rules *rules, tlri_pace here, const tlri_str
         const uint8_t *next = row + dy * rows->stride;
         int shut_sides = tlri_row_bit(row, at.x + dx) + tlri_row_bit(next, at.x);
         row = next, at.x += dx;
-        if (tlri_row_bit(row, at.x) | (shut_sides >= TLRI_MAX(1, (int)rules->gait.diagonals)))
+        if (tlri_row_bit(row, at.x) |
+            (dx && dy && !tlri_corner_lets_by(rules->gait.diagonals, shut_sides)))
             return false;
     }
     if (paces) *end = here;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "heights.h"
+#include "sighting.h"
 
 const cli_flag cli_3d_flags[] = {
     {"method", "exact|stepped", "in 3D: the true segment (default), or POL's Bresenham line"},
@@ -48,14 +49,16 @@ static void refuse_flags(cli_call *call, const cli_flag *flags, const char *reas
 
 const tlr_3d_sight *cli_ask_3d(cli_call *call) {
     tlr_party from, to;
-    int spatial_ends = read_party(call, call->arguments[0], &from);
-    spatial_ends += read_party(call, call->arguments[1], &to);
+    int spatial_ends = 0;
+    for (size_t i = 0; i < 2 && !cli_has(call, "points"); i++)
+        spatial_ends += read_party(call, call->arguments[i], i ? &to : &from);
     if (spatial_ends == 0) {
         refuse_flags(call, cli_3d_flags, "needs ends in three dimensions: x,y,z or item:ID");
         return NULL;
     }
     if (spatial_ends == 1) cli_misuse(call, "give both ends a z, or neither");
     refuse_flags(call, cli_heights_flags, "has no meaning for ends in three dimensions");
+    refuse_flags(call, cli_sight_flags, "has no meaning for ends in three dimensions");
 
     tlr_3d_options options = TLR_3D_OPTIONS;
     options.method = (tlr_3d_method)cli_choice(call, "method", TLR_3D_EXACT);

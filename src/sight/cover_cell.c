@@ -66,31 +66,41 @@ static void weigh_thing(const sight_lines *lines, int32_t bottom, tlr_intervenin
     hindrance->things[hindrance->count++] = thing;
 }
 
+static void weigh_features(const tlr_world *world, const sight_lines *lines, tlr_cell cell,
+                           bool solid, tlri_hindrance *hindrance) {
+    for (const tlri_feature_node *node = tlri_first_feature(world, cell); node;
+         node = tlri_next_feature(world, node)) {
+        if (node->feature.solid != solid) continue;
+        int32_t top = tlri_elevation(world, cell) + node->feature.height;
+        weigh_thing(lines, INT32_MIN,
+                    (tlr_intervening){.cell = cell, .top = top, .feature = node->feature},
+                    hindrance);
+    }
+}
+
+/* The first that blocks is the one named: a house before the hill under it, and that before woods.
+ */
 void tlri_weigh_cell(const tlri_duel *duel, const tlri_stretch *stretch, tlr_cell cell,
                      tlri_hindrance *hindrance) {
     const tlr_world *world = duel->world;
     sight_lines lines = lines_over(duel, stretch);
-    int32_t ground = tlri_elevation(world, cell);
     hindrance->count = hindrance->effects = hindrance->points = 0;
-
-    tlr_feature solid = {TLR_FEATURE_GROUND, 0, true, 0, 0};
-    weigh_thing(&lines, INT32_MIN, (tlr_intervening){.cell = cell, .top = ground, .feature = solid},
-                hindrance);
-    for (const tlri_feature_node *node = tlri_first_feature(world, cell); node;
-         node = tlri_next_feature(world, node)) {
-        tlr_intervening thing = {
-            .cell = cell, .top = ground + node->feature.height, .feature = node->feature};
-        weigh_thing(&lines, INT32_MIN, thing, hindrance);
-    }
+    weigh_features(world, &lines, cell, true, hindrance);
     for (uint32_t node = tlri_first_span(world->spans, cell); node;
          node = tlri_next_span(world->spans, node)) {
         tlr_span span = tlri_span_of(world->spans, cell, node);
         if (!(span.flags & TLR_SPAN_OPAQUE)) continue;
-        solid.kind = TLR_FEATURE_SPAN, solid.height = span.height;
-        tlr_intervening thing = {
-            .cell = cell, .top = span.z + span.height, .feature = solid, .item = span.item};
+        tlr_intervening thing = {.cell = cell,
+                                 .top = span.z + span.height,
+                                 .feature = {TLR_FEATURE_SPAN, span.height, true, 0, 0},
+                                 .item = span.item};
         weigh_thing(&lines, tlri_span_fill(&span).least, thing, hindrance);
     }
+    tlr_intervening ground = {.cell = cell,
+                              .top = tlri_elevation(world, cell),
+                              .feature = {.kind = TLR_FEATURE_GROUND, .solid = true}};
+    weigh_thing(&lines, INT32_MIN, ground, hindrance);
+    weigh_features(world, &lines, cell, false, hindrance);
     for (size_t i = 0; i < hindrance->count; i++) {
         hindrance->things[i].extent = tlri_extent_between(stretch->enter, stretch->leave);
     }

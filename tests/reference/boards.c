@@ -69,54 +69,42 @@ typedef struct worked_case {
     bool covered;
 } worked_case;
 
-#define LAKE "lake-and-woods", TLR_HEIGHTS_TABLETOP
-#define FURNACE "puddling-furnace", TLR_HEIGHTS_TABLETOP
+#define LAKE "lake-and-woods"
+#define FURNACE "puddling-furnace"
+#define FIRE "fire-and-ice"
+#define FARMS "valley-farms"
+#define TABLETOP TLR_HEIGHTS_TABLETOP
+#define GEOMETRIC TLR_HEIGHTS_GEOMETRIC
 
 static const worked_case cases[] = {
     /* Light woods, heavy woods, and the two together. */
-    {LAKE, {1, 3, MEK}, {1, 5, MEK}, CLEAR, 1, 4, 1, false},
-    {LAKE, {2, 6, MEK}, {2, 8, MEK}, CLEAR, 2, 7, 2, false},
-    {LAKE, {6, 2, MEK}, {6, 5, MEK}, TLR_FEATURE_WOODS, 6, 4, 3, false},
+    {LAKE, TABLETOP, {1, 3, MEK}, {1, 5, MEK}, CLEAR, 1, 4, 1, false},
+    {LAKE, TABLETOP, {2, 6, MEK}, {2, 8, MEK}, CLEAR, 2, 7, 2, false},
+    {LAKE, TABLETOP, {6, 2, MEK}, {6, 5, MEK}, TLR_FEATURE_WOODS, 6, 4, 3, false},
     /* Along the edge of light woods: the defender takes that side, and otherwise nobody does. */
-    {LAKE, {0, 4, MEK}, {2, 4, MEK}, CLEAR, 1, 4, 1, false},
-    {"lake-and-woods", TLR_HEIGHTS_GEOMETRIC, {0, 4, MEK}, {2, 4, MEK}, CLEAR, -1, -1, 0, false},
+    {LAKE, TABLETOP, {0, 7, MEK}, {2, 7, MEK}, CLEAR, 1, 7, 1, false},
+    {LAKE, GEOMETRIC, {0, 7, MEK}, {2, 7, MEK}, CLEAR, -1, -1, 0, false},
     /* A hill of level 2 blocks. One of level 1 covers a mek, but not from above, and hides a tank.
      */
-    {LAKE, {8, 9, MEK}, {8, 13, MEK}, TLR_FEATURE_GROUND, 8, 11, 0, false},
-    {LAKE, {0, 4, MEK}, {0, 0, MEK}, CLEAR, 0, 1, 0, true},
-    {LAKE, {0, 4, 2}, {0, 0, MEK}, CLEAR, -1, -1, 0, false},
-    {LAKE, {0, 4, MEK}, {0, 0, TANK}, TLR_FEATURE_GROUND, 0, 1, 0, false},
+    {LAKE, TABLETOP, {8, 9, MEK}, {8, 13, MEK}, TLR_FEATURE_GROUND, 8, 11, 0, false},
+    {LAKE, TABLETOP, {0, 4, MEK}, {0, 0, MEK}, CLEAR, 0, 1, 0, true},
+    {LAKE, TABLETOP, {0, 4, 2}, {0, 0, MEK}, CLEAR, -1, -1, 0, false},
+    {LAKE, TABLETOP, {0, 4, MEK}, {0, 0, TANK}, TLR_FEATURE_GROUND, 0, 1, 0, false},
     /* Two buildings of one level on ground of level 1. */
-    {FURNACE, {8, 0, MEK}, {8, 3, MEK}, TLR_FEATURE_BUILDING, 8, 1, 0, false},
-    {FURNACE, {8, 0, 2}, {8, 3, 2}, CLEAR, 8, 2, 0, true},
+    {FURNACE, TABLETOP, {8, 0, MEK}, {8, 3, MEK}, TLR_FEATURE_BUILDING, 8, 1, 0, false},
+    {FURNACE, TABLETOP, {8, 0, 2}, {8, 3, 2}, CLEAR, 8, 2, 0, true},
     /* From a cliff, a fuel tank hides only the hex behind it, though the true line meets it. */
-    {FURNACE, {2, 10, MEK}, {2, 3, MEK}, TLR_FEATURE_FUEL_TANK, 2, 4, 0, false},
-    {FURNACE, {2, 10, MEK}, {2, 0, MEK}, CLEAR, -1, -1, 0, false},
-    {"puddling-furnace",
-     TLR_HEIGHTS_GEOMETRIC,
-     {2, 10, MEK},
-     {2, 0, MEK},
-     TLR_FEATURE_FUEL_TANK,
-     2,
-     4,
-     0,
-     false},
+    {FURNACE, TABLETOP, {2, 10, MEK}, {2, 3, MEK}, TLR_FEATURE_FUEL_TANK, 2, 4, 0, false},
+    {FURNACE, TABLETOP, {2, 10, MEK}, {2, 0, MEK}, CLEAR, -1, -1, 0, false},
+    {FURNACE, GEOMETRIC, {2, 10, MEK}, {2, 0, MEK}, TLR_FEATURE_FUEL_TANK, 2, 4, 0, false},
     /* Smoke next to the lower unit counts, and the woods beyond it lie too low. A bridge never
        does. */
-    {"fire-and-ice", TLR_HEIGHTS_TABLETOP, {2, 16, MEK}, {2, 13, MEK}, CLEAR, 2, 15, 1, false},
-    {"fire-and-ice", TLR_HEIGHTS_TABLETOP, {12, 5, MEK}, {12, 8, MEK}, CLEAR, -1, -1, 0, false},
+    {FIRE, TABLETOP, {2, 16, MEK}, {2, 13, MEK}, CLEAR, 2, 15, 1, false},
+    {FIRE, TABLETOP, {12, 5, MEK}, {12, 8, MEK}, CLEAR, -1, -1, 0, false},
     /* Six planted fields hide tanks from each other, but not meks. */
-    {"valley-farms", TLR_HEIGHTS_TABLETOP, {9, 5, TANK}, {9, 11, TANK}, CLEAR, 9, 10, 0, false},
-    {"valley-farms",
-     TLR_HEIGHTS_TABLETOP,
-     {9, 5, TANK},
-     {9, 12, TANK},
-     TLR_FEATURE_FIELDS,
-     9,
-     11,
-     0,
-     false},
-    {"valley-farms", TLR_HEIGHTS_TABLETOP, {9, 5, MEK}, {9, 12, MEK}, CLEAR, -1, -1, 0, false},
+    {FARMS, TABLETOP, {9, 5, TANK}, {9, 11, TANK}, CLEAR, 9, 10, 0, false},
+    {FARMS, TABLETOP, {9, 5, TANK}, {9, 12, TANK}, TLR_FEATURE_FIELDS, 9, 11, 0, false},
+    {FARMS, TABLETOP, {9, 5, MEK}, {9, 12, MEK}, CLEAR, -1, -1, 0, false},
 };
 
 static void worked_cases_hold(void **state) {

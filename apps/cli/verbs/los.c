@@ -1,4 +1,5 @@
 /* los: whether A sees B, and if not, why not. */
+#include "heights.h"
 #include "sighting.h"
 
 static const char *const obstacle_names[] = {
@@ -20,6 +21,8 @@ static void say_verdict(cli_call *call, const cli_ends *ends, const tlr_sight *s
         (void)snprintf(cause, sizeof cause, "the corner beside %s is closed", blocker.text);
     else if (sight->obstacle == TLR_OBSTACLE_NO_RAY)
         (void)snprintf(cause, sizeof cause, "no straight ray joins them");
+    else if (sight->obstacle == TLR_OBSTACLE_RANGE)
+        (void)snprintf(cause, sizeof cause, "it is out of range");
     else if (!sight->visible)
         (void)snprintf(cause, sizeof cause, "blocked by the %s at %s",
                        obstacle_names[sight->obstacle], blocker.text);
@@ -54,9 +57,25 @@ static void report_sight(cli_call *call, const cli_ends *ends, const tlr_sight *
     draw_sight(call, ends, sight);
 }
 
+static void report_in_3d(cli_call *call, const tlr_3d_sight *why) {
+    cli_ends ends = {.cells = {why->from.cell, why->to.cell},
+                     .level = tlr_cell_coords(call->world, why->from.cell).level,
+                     .names = {call->arguments[0], call->arguments[1]}};
+    for (size_t i = 0; i < 2; i++)
+        (void)tlr_surface_centre(tlr_world_surface(call->world), ends.cells[i], &ends.points[i]);
+    report_sight(call, &ends, why->sight);
+    cli_tell_3d(call, why);
+}
+
 static void run_los(cli_call *call) {
+    const tlr_3d_sight *in_3d = cli_ask_3d(call);
+    if (in_3d) {
+        report_in_3d(call, in_3d);
+        return;
+    }
     cli_ends ends = cli_read_ends(call);
     tlr_sight_options options = cli_sight_options(call);
+    options.heights = cli_heights(call);
     if (cli_failed(call)) return;
     const tlr_sight *sight;
     tlr_status status =
@@ -64,7 +83,9 @@ static void run_los(cli_call *call) {
             ? tlr_sight_between(call->query, ends.points[0], ends.points[1], ends.level, &options,
                                 &sight)
             : tlr_line_of_sight(call->query, ends.cells[0], ends.cells[1], &options, &sight);
-    if (cli_asked(call, status)) report_sight(call, &ends, sight);
+    if (!cli_asked(call, status)) return;
+    report_sight(call, &ends, sight);
+    cli_tell_cover(call, sight, options.heights);
 }
 
 const cli_verb verb_los = {
@@ -75,8 +96,9 @@ const cli_verb verb_los = {
                "centres is "
                "nudged to the left and to the right, and sight is clear if either meets no "
                "blocker. The two "
-               "ends never block. The answer names the ray taken and what stops it.",
+               "ends never block. The answer names the ray taken and what stops it. With x,y,z or "
+               "item:ID for both ends, it asks in three dimensions.",
     .example = "examples/maps/keep.txt 2,2 38,18 -o why.png",
-    .flags = {cli_sight_flags, cli_ends_flags},
+    .flags = {cli_sight_flags, cli_ends_flags, cli_heights_flags, cli_3d_flags},
     .run = run_los,
 };

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "draw/palette.h"
+
 enum { TRIAL_SIZE = 72, MOST_CELLS_FOR_TRIALS = 20000, MOST_SAMPLES = 200 };
 
 /* Degrees round from z towards x, and up from the equator. */
@@ -47,11 +49,12 @@ static double marks_merit(const tlri_camera *camera, const tlr_picture *picture)
     return weights > 0 ? sum / weights : 0;
 }
 
-/* The direction that an open sheet faces, or nothing for a body that faces every way. */
-static tlr_vector mean_normal(const tlri_body *body) {
+/* The way that an open sheet faces, or the land of a globe. A bare, closed body faces no way. */
+static tlr_vector mean_normal(const tlri_body *body, const tlr_world *world) {
     tlr_vector sum = {0, 0, 0};
     for (tlr_cell cell = 0; cell < body->cell_count; cell++)
-        sum = tlri_vector_add(sum, tlri_body_normal(body, cell), 1.0 / body->cell_count);
+        if (!tlri_is_water(world, cell))
+            sum = tlri_vector_add(sum, tlri_body_normal(body, cell), 1.0 / body->cell_count);
     return sum;
 }
 
@@ -80,14 +83,15 @@ static bearing best_bearing(const tlri_body *body, const tlr_picture *picture) {
     int rounds = shape == TLR_SPHERE ? 36 : shape == TLR_BLOCK ? 4 : 8;
     int tilt_count = shape == TLR_SPHERE ? 10 : 4;
     bearing usual = {32, shape == TLR_DONUT || shape == TLR_MOBIUS ? 36 : 25}, best = usual;
-    tlr_vector front = mean_normal(body);
+    tlr_vector front = mean_normal(body, picture->world);
+    double pull = has_marked_cells(picture) ? 0.2 : 2;
     double best_merit = -INFINITY;
     for (int trial = 0; trial < rounds * tilt_count; trial++) {
         bearing from = {usual.round + 360.0 * (trial % rounds) / rounds,
                         usual.up * tilts[trial / rounds]};
         tlri_camera camera = camera_at(body, from, TRIAL_SIZE);
         if (exposes) (void)tlri_expose(&camera);
-        double merit = marks_merit(&camera, picture) + tlri_vector_dot(front, camera.back);
+        double merit = marks_merit(&camera, picture) + pull * tlri_vector_dot(front, camera.back);
         free(camera.pixels);
         /* The usual side has a head start, which only a real gain makes up. */
         if (!convex && trial < rounds) merit += 0.08;

@@ -29,9 +29,10 @@ static void trace_edge(const painting *job, uint32_t slot) {
 
 /* Only where heights come in a few steps, as on a board: a smooth field would be all lines. */
 static void paint_contours(const painting *job) {
-    enum { MOST_STEPS = 32 };
+
     const tlri_palette *palette = job->stage->palette;
-    if (palette->highest == palette->lowest || palette->highest - palette->lowest > MOST_STEPS)
+    if (palette->highest == palette->lowest ||
+        palette->highest - palette->lowest > TLRI_MOST_CONTOURS)
         return;
     for (uint32_t slot = 0; slot < job->outline.count; slot++) {
         tlr_cell other = across(job, slot);

@@ -118,8 +118,9 @@ static void paint_cell(const tlri_stage *stage, cairo_t *pen, tlr_cell cell) {
     tlri_outline outline;
     if (flat_outline(stage, cell, &outline) != TLRI_IN_SIGHT) return;
     bool is_wall = tlr_world_blocks(stage->palette->picture->world, cell) == TLR_BLOCKS_BOTH;
-    tlri_paint_cell(stage, pen, &outline, tlri_cell_colour(stage->palette, cell),
-                    is_wall ? 0 : 0.12);
+    tlri_colour colour = tlri_cell_colour(stage->palette, cell);
+    tlri_paint_cell(stage, pen, &outline, colour, is_wall ? 0 : 0.12);
+    tlri_paint_symbol(stage, pen, &outline, cell, colour);
 }
 
 static tlr_status paint_outlined(const flat_stage *flat, cairo_t *pen, tlr_error *error) {

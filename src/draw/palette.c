@@ -31,26 +31,50 @@ bool tlri_is_water(const tlr_world *world, tlr_cell cell) {
     return tlr_world_terrain_flags(world, tlr_world_terrain(world, cell)) & TLR_TERRAIN_WATER;
 }
 
-/* The first word that a terrain's name contains gives its colour. */
+/* The first word that a terrain's name contains gives its look. */
 static const struct {
     const char *word;
     tlri_colour colour;
-} terrain_words[] = {
-    {"deep", 0x35679F},     {"ocean", 0x4F8FC7},  {"lake", 0x6FB0DC},       {"coast", 0x74B0DA},
-    {"shallow", 0x74B0DA},  {"water", SEA},       {"glacier", 0xF3F7FA},    {"arctic", 0xF3F7FA},
-    {"snow", 0xF3F7FA},     {"ice", 0xDDECF4},    {"tundra", 0xB9C0AE},     {"desert", 0xEAD699},
-    {"sand", 0xEAD699},     {"jungle", 0x2E7A4A}, {"heavy wood", 0x3B7043}, {"forest", 0x45824A},
-    {"wood", 0x6BA062},     {"grass", 0x8DBF62},  {"plain", 0xC5C675},      {"hill", 0xA59C62},
-    {"mountain", 0x83786F}, {"swamp", 0x5F8C7B},  {"marsh", 0x5F8C7B},      {"rough", 0xB9A584},
-    {"rubble", 0xA39A90},   {"road", 0xC9BCA4},   {"pave", 0xC4C4C4},       {"building", 0x8D8795},
-    {"clear", 0xDDE0B4}};
+    tlri_symbol symbol;
+} terrain_words[] = {{"deep", 0x35679F, 0},
+                     {"ocean", 0x4F8FC7, 0},
+                     {"lake", 0x6FB0DC, 0},
+                     {"coast", 0x74B0DA, 0},
+                     {"shallow", 0x74B0DA, 0},
+                     {"water", SEA, 0},
+                     {"glacier", 0xF3F7FA, 0},
+                     {"arctic", 0xF3F7FA, 0},
+                     {"snow", 0xF3F7FA, 0},
+                     {"ice", 0xDDECF4, 0},
+                     {"tundra", 0xB9C0AE, 0},
+                     {"desert", 0xEAD699, 0},
+                     {"sand", 0xEAD699, 0},
+                     {"jungle", 0x2E7A4A, TLRI_TREES},
+                     {"heavy wood", 0x3B7043, TLRI_TREES},
+                     {"forest", 0x45824A, TLRI_TREES},
+                     {"wood", 0x6BA062, TLRI_TREES},
+                     {"grass", 0x8DBF62, 0},
+                     {"plain", 0xC5C675, 0},
+                     {"hill", 0xA59C62, TLRI_MOUNDS},
+                     {"mountain", 0x948A82, TLRI_PEAK},
+                     {"swamp", 0x5F8C7B, TLRI_PUDDLES},
+                     {"marsh", 0x5F8C7B, TLRI_PUDDLES},
+                     {"rough", 0xB9A584, 0},
+                     {"rubble", 0xA39A90, 0},
+                     {"road", 0xC9BCA4, 0},
+                     {"pave", 0xC4C4C4, 0},
+                     {"building", 0x8D8795, 0},
+                     {"clear", 0xDDE0B4, 0}};
 
-static tlri_colour terrain_colour(const tlr_world *world, uint32_t terrain) {
+static tlri_colour terrain_look(const tlr_world *world, uint32_t terrain, tlri_symbol *symbol) {
     const char *name = tlr_world_terrain_name(world, terrain);
     char lower[TLR_MAX_NAME + 1] = "";
     for (size_t at = 0; name && name[at]; at++) lower[at] = (char)tolower((unsigned char)name[at]);
-    for (size_t index = 0; index < sizeof terrain_words / sizeof terrain_words[0]; index++)
-        if (strstr(lower, terrain_words[index].word)) return terrain_words[index].colour;
+    for (size_t index = 0; index < sizeof terrain_words / sizeof terrain_words[0]; index++) {
+        if (!strstr(lower, terrain_words[index].word)) continue;
+        *symbol = terrain_words[index].symbol;
+        return terrain_words[index].colour;
+    }
     if (tlr_world_terrain_flags(world, terrain) & TLR_TERRAIN_WATER) return SEA;
     return terrain ? tlri_mix(terrain * 0x9E3779B1u >> 8, TLRI_GROUND, 0.5) : TLRI_GROUND;
 }
@@ -95,7 +119,7 @@ tlr_status tlri_palette_init(tlri_palette *palette, const tlr_picture *picture, 
                               .specials = tlr_world_find_layer(world, "special"),
                               .starts = tlr_world_find_layer(world, "start")};
     for (uint32_t terrain = 0; terrain < TLR_TERRAIN_KINDS; terrain++)
-        palette->terrains[terrain] = terrain_colour(world, terrain);
+        palette->terrains[terrain] = terrain_look(world, terrain, &palette->symbols[terrain]);
     measure_elevation(palette);
 
     size_t count = 1;
@@ -113,6 +137,21 @@ void tlri_palette_release(tlri_palette *palette) {
     free(palette->coats);
 }
 
+/* On a flat world of smooth heights, slopes that face the north-west catch the light. */
+static tlri_colour with_relief(const tlri_palette *palette, tlr_cell cell, tlri_colour colour) {
+    const tlr_picture *picture = palette->picture;
+    double range = (double)palette->highest - palette->lowest;
+    if (!picture->info->flat || range <= TLRI_MOST_CONTOURS) return colour;
+    tlr_coords at = tlr_cell_coords(picture->world, cell);
+    tlr_cell before = tlr_surface_cell_at(picture->surface, at.x - 1, at.y - 1, at.level);
+    if (before == TLR_NO_CELL) return colour;
+    double rise =
+        tlr_world_elevation(picture->world, cell) - tlr_world_elevation(picture->world, before);
+    double slope = tanh(rise / range * pow(picture->info->cell_count, 0.15));
+    return slope > 0 ? tlri_mix(colour, TLRI_PAGE, slope * 0.3)
+                     : tlri_mix(colour, SHADOW, -slope * 0.35);
+}
+
 static tlri_colour open_ground_colour(const tlri_palette *palette, tlr_cell cell) {
     const tlr_world *world = palette->picture->world;
     tlri_colour colour = palette->terrains[tlr_world_terrain(world, cell)];
@@ -121,6 +160,7 @@ static tlri_colour open_ground_colour(const tlri_palette *palette, tlr_cell cell
         height = ((double)tlr_world_elevation(world, cell) - palette->lowest) /
                  ((double)palette->highest - palette->lowest);
     if (palette->has_terrain && tlri_is_water(world, cell)) return colour;
+    colour = with_relief(palette, cell, colour);
     if (palette->has_terrain) return tlri_mix(colour, 0x6B4F2E, 0.28 * height);
 
     colour = tlri_mix(colour, 0x9A6B3C, 0.75 * height);

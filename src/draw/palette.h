@@ -24,12 +24,23 @@ tlri_colour tlri_mix(tlri_colour under, tlri_colour over, double share);
 /* Of a cell or an edge with these TLR_BLOCKS_* bits. */
 tlri_colour tlri_blocks_colour(uint32_t blocks);
 
+/* Heights that span more than this are shaded as slopes, and those that span less get contours. */
+enum { TLRI_MOST_CONTOURS = 32 };
+
 /* One area's claim on one cell. */
 typedef struct tlri_coat {
     tlr_cell cell;
     float strength;
     const tlri_mark *mark;
 } tlri_coat;
+
+typedef enum tlri_symbol {
+    TLRI_NO_SYMBOL,
+    TLRI_PEAK,
+    TLRI_MOUNDS,
+    TLRI_TREES,
+    TLRI_PUDDLES
+} tlri_symbol;
 
 typedef struct tlri_palette {
     const tlr_picture *picture;
@@ -39,6 +50,7 @@ typedef struct tlri_palette {
     int32_t lowest, highest; /* elevations */
     tlr_layer rivers, specials, starts;
     tlri_colour terrains[TLR_TERRAIN_KINDS];
+    tlri_symbol symbols[TLR_TERRAIN_KINDS];
 } tlri_palette;
 
 tlr_status tlri_palette_init(tlri_palette *palette, const tlr_picture *picture, tlr_error *error);

@@ -33,7 +33,8 @@ void tlri_stroke(cairo_t *pen, tlri_colour colour, double opacity, double width)
 }
 
 void tlri_stroke_cased(cairo_t *pen, tlri_colour colour, double width) {
-    stroke_and_keep(pen, TLRI_PAGE, 0.9, width * 1.4 + 1);
+    if (cairo_get_antialias(pen) != CAIRO_ANTIALIAS_NONE)
+        stroke_and_keep(pen, TLRI_PAGE, 0.9, width * 1.4 + 1);
     tlri_stroke(pen, colour, 1, width);
 }
 

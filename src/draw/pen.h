@@ -14,7 +14,7 @@ void tlri_trace_disc(cairo_t *pen, tlr_point centre, double radius);
 
 void tlri_stroke(cairo_t *pen, tlri_colour colour, double opacity, double width);
 
-/* With a pale rim, which shows on any ground. */
+/* With a pale rim, which shows on any ground, except in a terminal's coarse pixels. */
 void tlri_stroke_cased(cairo_t *pen, tlri_colour colour, double width);
 void tlri_stroke_dashed(cairo_t *pen, tlri_colour colour, double opacity, double width);
 

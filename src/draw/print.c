@@ -32,6 +32,7 @@ static void fit_grid(text_grid *grid, const tlr_print_options *options) {
     bool shifted = layout != TLR_LAYOUT_DEFAULT;
     grid->tall = layout == TLR_ODD_Q || layout == TLR_EVEN_Q ? 2 : 1;
     grid->wide = shifted || (options->colour && sheet->columns <= options->columns / 2) ? 2 : 1;
+    if (options->colour && grid->tall == 2 && sheet->columns < options->columns / 4) grid->wide = 4;
     int32_t columns = (options->columns - shifted) / grid->wide;
     int32_t rows = (options->rows - shifted) / grid->tall;
     if (!options->whole && (sheet->columns > columns || sheet->rows > rows))
@@ -59,7 +60,7 @@ static glyph *glyph_of(const text_grid *grid, tlr_cell cell) {
         return NULL;
     x = x / grid->skip_x * grid->wide;
     y = y / grid->skip_y * grid->tall;
-    tlr_layout layout = grid->wide == 2 ? sheet->picture->info->layout : TLR_LAYOUT_DEFAULT;
+    tlr_layout layout = grid->wide > 1 ? sheet->picture->info->layout : TLR_LAYOUT_DEFAULT;
     if (layout == TLR_ODD_R || layout == TLR_EVEN_R) x += (at.y & 1) == (layout == TLR_ODD_R);
     if (layout == TLR_ODD_Q || layout == TLR_EVEN_Q) y += (at.x & 1) == (layout == TLR_ODD_Q);
     return &grid->glyphs[y * grid->width + x];
@@ -79,22 +80,24 @@ static char ground_letter(const text_grid *grid, tlr_cell cell) {
     return (char)(cost > 1 ? ':' : cost < 1 ? '_' : '.');
 }
 
-static void put_ground(const text_grid *grid, tlr_cell cell) {
+static void put_cell(const text_grid *grid, tlr_cell cell, glyph look) {
     glyph *first = glyph_of(grid, cell);
     if (!first) return;
-    tlri_colour paper = tlri_cell_colour(grid->palette, cell);
     for (int32_t part = 0; part < grid->wide * grid->tall; part++)
-        first[part / grid->wide * grid->width + part % grid->wide] = (glyph){' ', paper, paper};
-    first->letter = ground_letter(grid, cell);
-    first->ink = tlri_mix(paper, TLRI_WALL, 0.3);
-    if (grid->colour && first->letter == '#') first->letter = ' ';
+        first[part / grid->wide * grid->width + part % grid->wide] =
+            (glyph){' ', look.ink, look.paper};
+    first[(grid->wide - 1) / 2] = look;
+}
+
+static void put_ground(const text_grid *grid, tlr_cell cell) {
+    tlri_colour paper = tlri_cell_colour(grid->palette, cell);
+    glyph look = {ground_letter(grid, cell), tlri_mix(paper, TLRI_WALL, 0.4), paper};
+    if (grid->colour && look.letter == '#') look.letter = ' ';
+    put_cell(grid, cell, look);
 }
 
 static void put_mark(const text_grid *grid, tlr_cell cell, char letter, tlr_ink ink) {
-    glyph *first = glyph_of(grid, cell);
-    if (!first) return;
-    first[0] = first[grid->wide - 1] = (glyph){' ', TLRI_PAGE, tlri_ink_colour(ink)};
-    first->letter = letter;
+    put_cell(grid, cell, (glyph){letter, TLRI_PAGE, tlri_ink_colour(ink)});
 }
 
 static void put_route(const text_grid *grid, const tlri_mark *route) {

@@ -125,6 +125,7 @@ static void paint_face(const solid_stage *solid, cairo_t *pen, tlr_cell cell) {
     tlri_colour colour = lit_colour(solid, cell, tlri_cell_colour(solid->stage.palette, cell));
     tlri_paint_cell(&solid->stage, pen, &outline, colour,
                     solid->stage.palette->has_terrain ? 0.1 : 0.3);
+    tlri_paint_symbol(&solid->stage, pen, &outline, cell, colour);
 
     /* Boundaries, creases and tunnels get a line, without which two sheets run together. */
     tlr_vector normal = tlri_body_normal(&solid->body, cell);

@@ -43,6 +43,10 @@ enum { TLRI_LEAST_FOR_OUTLINES = 4, TLRI_MOST_OUTLINES = 150000 };
 void tlri_paint_cell(const tlri_stage *stage, cairo_t *pen, const tlri_outline *outline,
                      tlri_colour colour, double grid);
 
+/* The sign for the cell's terrain, if it has one and there is room, on ground of this colour. */
+void tlri_paint_symbol(const tlri_stage *stage, cairo_t *pen, const tlri_outline *outline,
+                       tlr_cell cell, tlri_colour colour);
+
 typedef struct tlri_patch {
     tlr_point corner;
     int32_t width, height, level;

@@ -8,6 +8,7 @@
 
 #include <stdio.h>
 
+#include <tilelore/view.h>
 #include <tilelore/world.h>
 
 #ifdef __cplusplus
@@ -30,6 +31,12 @@ typedef enum tlr_ink {
 
 TLR_API tlr_status tlr_picture_create(const tlr_world *world, tlr_picture **picture);
 TLR_API void tlr_picture_destroy(tlr_picture *picture);
+
+/*
+ * Draws the world through a view of its surface, which must last until the picture is saved, or
+ * whole again after NULL. A route shows in a view only where it goes cell by cell.
+ */
+TLR_API void tlr_picture_set_view(tlr_picture *picture, const tlr_view *view);
 
 /*
  * ---- Marks ----

@@ -94,19 +94,19 @@ TLR_API void tlr_projector_destroy(tlr_projector *projector);
 /* Why the last failed view failed. */
 TLR_API const char *tlr_projector_error(const tlr_projector *projector);
 
-typedef enum tlr_projection {
-    TLR_PROJECT_BEST,  /* exact when flat, azimuthal equidistant on a sphere, else unfolded */
-    TLR_PROJECT_GRAPH, /* unfolded from the adjacency alone */
-    TLR_PROJECT_RAYS,  /* each direction shows what a straight walk that way would meet */
+typedef enum tlr_view_projection {
+    TLR_VIEW_BEST,  /* exact when flat, azimuthal equidistant on a sphere, else unfolded */
+    TLR_VIEW_GRAPH, /* unfolded from the adjacency alone */
+    TLR_VIEW_RAYS,  /* each direction shows what a straight walk that way would meet */
     /* Spheres only, and scaled to fill the window. */
-    TLR_PROJECT_EQUIRECTANGULAR, /* the whole world round the centre's meridian; never turned */
-    TLR_PROJECT_ORTHOGRAPHIC     /* the half that faces the viewer */
-} tlr_projection;
+    TLR_VIEW_EQUIRECTANGULAR, /* the whole world round the centre's meridian; never turned */
+    TLR_VIEW_ORTHOGRAPHIC     /* the half that faces the viewer */
+} tlr_view_projection;
 
 typedef struct tlr_view_options {
     size_t struct_size;
     double width, height;
-    tlr_projection projection;
+    tlr_view_projection projection;
 
     double north; /* where north is to lie */
 
@@ -121,7 +121,7 @@ typedef struct tlr_view_options {
 } tlr_view_options;
 
 #define TLR_VIEW_OPTIONS                                                                           \
-    { sizeof(tlr_view_options), 31.0, 21.0, TLR_PROJECT_BEST, 0.0, NULL, false, 0 }
+    { sizeof(tlr_view_options), 31.0, 21.0, TLR_VIEW_BEST, 0.0, NULL, false, 0 }
 
 /*
  * The view is the caller's to destroy, even when it comes from the cache, and may outlive the

@@ -76,6 +76,13 @@ static tlr_status write_page(FILE *file, const void *context, tlr_error *error) 
     return status;
 }
 
+tlr_status tlri_stage_create(const tlri_palette *palette, int32_t size, bool whole,
+                             tlri_stage **stage, tlr_error *error) {
+    if (palette->picture->view) return tlri_stage_window(palette, size, stage, error);
+    if (palette->picture->info->flat) return tlri_stage_flat(palette, size, whole, stage, error);
+    return tlri_stage_solid(palette, size, stage, error);
+}
+
 tlr_status tlr_picture_save(const tlr_picture *picture, const char *path,
                             const tlr_image_options *options) {
     tlr_image_options chosen = TLR_IMAGE_OPTIONS;
@@ -92,10 +99,7 @@ tlr_status tlr_picture_save(const tlr_picture *picture, const char *path,
     tlri_palette palette;
     tlri_stage *stage = NULL;
     status = tlri_palette_init(&palette, picture, error);
-    if (status >= 0)
-        status = picture->info->flat
-                     ? tlri_stage_flat(&palette, chosen.size, chosen.whole, &stage, error)
-                     : tlri_stage_solid(&palette, chosen.size, &stage, error);
+    if (status >= 0) status = tlri_stage_create(&palette, chosen.size, chosen.whole, &stage, error);
     if (status >= 0) {
         page layout = lay_out(stage, path, chosen.size);
         status = tlri_replace_file(path, write_page, &layout, error);

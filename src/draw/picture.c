@@ -16,6 +16,10 @@ tlr_status tlr_picture_create(const tlr_world *world, tlr_picture **picture) {
     return TLR_OK;
 }
 
+void tlr_picture_set_view(tlr_picture *picture, const tlr_view *view) {
+    if (picture) picture->view = view;
+}
+
 static void release_mark(tlri_mark *mark) {
     free(mark->cells);
     free(mark->values);

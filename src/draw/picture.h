@@ -36,6 +36,7 @@ struct tlr_picture {
     const tlr_world *world;
     const tlr_surface *surface;
     const tlr_surface_info *info;
+    const tlr_view *view;
     tlri_mark *marks;
     size_t mark_count, mark_capacity;
     tlr_error fault; /* the first mark that could not be made */

@@ -202,12 +202,12 @@ static void print_pixel_pair(FILE *file, tlri_colour upper, tlri_colour lower) {
     }
 }
 
-static tlr_status print_solid(const tlri_palette *palette, FILE *file,
-                              const tlr_print_options *options) {
+static tlr_status print_pixels(const tlri_palette *palette, FILE *file,
+                               const tlr_print_options *options) {
     enum { MOST_PIXELS = 64 };
     tlri_stage *stage;
     int32_t size = (int32_t)fmin(MOST_PIXELS, fmin(options->columns, 2 * options->rows));
-    tlr_status status = tlri_stage_solid(palette, size, &stage, options->error);
+    tlr_status status = tlri_stage_create(palette, size, false, &stage, options->error);
     if (status < 0) return status;
     cairo_surface_t *image =
         cairo_image_surface_create(CAIRO_FORMAT_RGB24, stage->width, stage->height + 1);
@@ -242,9 +242,9 @@ tlr_status tlr_picture_print(const tlr_picture *picture, FILE *file,
 
     tlri_palette palette;
     status = tlri_palette_init(&palette, picture, chosen.error);
-    if (status >= 0 && picture->info->flat) status = print_flat(&palette, file, &chosen);
-    if (status >= 0 && !picture->info->flat && chosen.colour)
-        status = print_solid(&palette, file, &chosen);
+    bool as_letters = picture->info->flat && !picture->view;
+    if (status >= 0 && as_letters) status = print_flat(&palette, file, &chosen);
+    if (status >= 0 && !as_letters && chosen.colour) status = print_pixels(&palette, file, &chosen);
     tlri_palette_release(&palette);
     return status;
 }

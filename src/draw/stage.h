@@ -35,6 +35,12 @@ tlr_status tlri_stage_flat(const tlri_palette *palette, int32_t size, bool whole
                            tlri_stage **stage, tlr_error *error);
 tlr_status tlri_stage_solid(const tlri_palette *palette, int32_t size, tlri_stage **stage,
                             tlr_error *error);
+tlr_status tlri_stage_window(const tlri_palette *palette, int32_t size, tlri_stage **stage,
+                             tlr_error *error);
+
+/* Whichever of the three suits the picture. */
+tlr_status tlri_stage_create(const tlri_palette *palette, int32_t size, bool whole,
+                             tlri_stage **stage, tlr_error *error);
 
 /* With a smaller step, or more cells in sight, the ground is painted pixel by pixel. */
 enum { TLRI_LEAST_FOR_OUTLINES = 4, TLRI_MOST_OUTLINES = 150000 };

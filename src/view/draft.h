@@ -127,8 +127,7 @@ TLRI_INLINE bool tlri_is_within(tlr_point at, tlr_point half) {
 /* From a tile to a linked one, the short way on a map of the whole world. */
 TLRI_INLINE tlr_point tlri_draft_way(const tlri_draft *draft, uint32_t from, uint32_t to) {
     tlr_point way = tlri_less(draft->tiles.items[to].pose.at, draft->tiles.items[from].pose.at);
-    if (draft->options.projection == TLR_PROJECT_EQUIRECTANGULAR &&
-        TLRI_ABS(way.x) > draft->half.x) {
+    if (draft->options.projection == TLR_VIEW_EQUIRECTANGULAR && TLRI_ABS(way.x) > draft->half.x) {
         way.x += way.x < 0 ? 2 * draft->half.x : -2 * draft->half.x;
     }
     return way;

@@ -51,7 +51,7 @@ static uint32_t regular_outline(const tlri_draft *draft, uint32_t tile, tlr_poin
 }
 
 static void cut_by_the_map(const tlri_draft *draft, tlr_point at, outline *shape) {
-    if (draft->options.projection == TLR_PROJECT_EQUIRECTANGULAR) {
+    if (draft->options.projection == TLR_VIEW_EQUIRECTANGULAR) {
         cut(shape, (tlr_point){1, 0}, draft->half.x - at.x);
         cut(shape, (tlr_point){-1, 0}, draft->half.x + at.x);
         cut(shape, (tlr_point){0, 1}, draft->half.y - at.y);
@@ -73,7 +73,7 @@ static void cut_by_the_map(const tlri_draft *draft, tlr_point at, outline *shape
 
 /* A tile reaches no further than its longest link, except on a map that must be filled. */
 static double bound_of(const tlri_draft *draft, uint32_t tile) {
-    if (draft->options.projection >= TLR_PROJECT_EQUIRECTANGULAR)
+    if (draft->options.projection >= TLR_VIEW_EQUIRECTANGULAR)
         return 2 * (draft->half.x + draft->half.y);
     const tlri_draft_link *links = tlri_links_of(draft, tile);
     double longest = 1;

@@ -83,11 +83,11 @@ static tlr_status check_view(tlr_projector *projector, tlr_cell centre,
                          "masks have at most %d pixels a step, and %d each way in all",
                          TLR_MAX_PIXELS_PER_STEP, TLR_MAX_WINDOW_PIXELS);
     }
-    if ((uint32_t)options->projection > TLR_PROJECT_ORTHOGRAPHIC) {
-        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "%d is not a TLR_PROJECT_*",
+    if ((uint32_t)options->projection > TLR_VIEW_ORTHOGRAPHIC) {
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "%d is not a TLR_VIEW_*",
                          (int)options->projection);
     }
-    if (options->projection >= TLR_PROJECT_EQUIRECTANGULAR && surface->info.shape != TLR_SPHERE) {
+    if (options->projection >= TLR_VIEW_EQUIRECTANGULAR && surface->info.shape != TLR_SPHERE) {
         return TLRI_FAIL(error, TLR_ERROR_UNSUPPORTED,
                          "only a sphere has equirectangular and orthographic maps");
     }
@@ -98,15 +98,14 @@ static tlr_status check_view(tlr_projector *projector, tlr_cell centre,
     return TLR_OK;
 }
 
-static bool choose_wheels(tlr_projector *projector, tlr_projection projection) {
+static bool choose_wheels(tlr_projector *projector, tlr_view_projection projection) {
     const tlr_surface *surface = projector->surface;
     tlri_wheels *wheels = &projector->draft.wheels;
-    wheels->from_geometry = projection != TLR_PROJECT_GRAPH && surface->geometry.centres &&
+    wheels->from_geometry = projection != TLR_VIEW_GRAPH && surface->geometry.centres &&
                             surface->geometry.true_lengths &&
                             (surface->info.shape == TLR_SPHERE ||
                              (!surface->is_lattice && surface->info.shape != TLR_BLOCK));
-    bool as_it_is =
-        wheels->from_geometry || (projection == TLR_PROJECT_RAYS && surface->is_lattice);
+    bool as_it_is = wheels->from_geometry || (projection == TLR_VIEW_RAYS && surface->is_lattice);
     if (!as_it_is && !projector->has_eased)
         projector->has_eased = tlri_ease_curvature(surface, &projector->eased);
     wheels->eased = as_it_is ? NULL : projector->eased;
@@ -116,7 +115,7 @@ static bool choose_wheels(tlr_projector *projector, tlr_projection projection) {
 static tlri_pose pose_of_centre(const tlr_projector *projector, tlr_cell centre,
                                 const tlr_view_options *options) {
     tlri_pose pose = {{0, 0}, {1, 0}, false};
-    if (options->projection == TLR_PROJECT_EQUIRECTANGULAR) return pose;
+    if (options->projection == TLR_VIEW_EQUIRECTANGULAR) return pose;
     const tlr_view *previous = options->previous;
     double north = options->north + (options->isometric ? 45 : 0);
     if (previous) {
@@ -141,12 +140,12 @@ static tlri_pose pose_of_centre(const tlr_projector *projector, tlr_cell centre,
 
 static tlr_status make_view(tlr_projector *projector, const tlri_view_key *key, tlri_view **view) {
     tlri_draft *draft = &projector->draft;
-    tlr_projection projection = key->options.projection;
+    tlr_view_projection projection = key->options.projection;
     tlri_draft_start(draft, &key->options);
-    if (projector->surface->info.flat && projection != TLR_PROJECT_GRAPH) {
+    if (projector->surface->info.flat && projection != TLR_VIEW_GRAPH) {
         tlri_lay_flat(draft, key->centre, key->pose);
-    } else if (projector->surface->info.shape == TLR_SPHERE && projection != TLR_PROJECT_GRAPH &&
-               projection != TLR_PROJECT_RAYS) {
+    } else if (projector->surface->info.shape == TLR_SPHERE && projection != TLR_VIEW_GRAPH &&
+               projection != TLR_VIEW_RAYS) {
         tlri_lay_sphere(draft, key->centre, key->pose);
     } else {
         tlri_unfold(draft, key->centre, key->pose);

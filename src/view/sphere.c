@@ -18,7 +18,7 @@ static tlr_vector direction_of(const tlr_surface *sphere, tlr_cell cell) {
 static bool project(const globe *map, tlr_cell cell, tlr_point *at) {
     const tlri_draft *draft = map->draft;
     tlr_vector v = direction_of(draft->surface, cell);
-    if (draft->options.projection == TLR_PROJECT_EQUIRECTANGULAR) {
+    if (draft->options.projection == TLR_VIEW_EQUIRECTANGULAR) {
         tlr_point round_axis = {v.z, v.x};
         double latitude = tlri_degrees_of((tlr_point){tlri_root(tlri_square_of(round_axis)), v.y});
         double longitude = tlri_degrees_of(tlri_turned_back(round_axis, map->meridian));
@@ -28,7 +28,7 @@ static bool project(const globe *map, tlr_cell cell, tlr_point *at) {
     tlr_point aside = tlri_onto(&map->tangent, v);
     double ahead = tlri_real_dot(v, map->tangent.out), distance = tlri_root(tlri_square_of(aside));
     aside = tlri_turned(tlri_flipped(aside, map->pose.mirrored), map->pose.turn);
-    if (draft->options.projection == TLR_PROJECT_ORTHOGRAPHIC) {
+    if (draft->options.projection == TLR_VIEW_ORTHOGRAPHIC) {
         *at = tlri_stretched(aside, draft->horizon);
         return ahead > 1e-4;
     }
@@ -49,16 +49,16 @@ static uint32_t tile_of(globe *map, tlr_cell cell) {
 void tlri_lay_sphere(tlri_draft *draft, tlr_cell centre, tlri_pose pose) {
     if (!tlri_draft_track_cells(draft)) return;
     const tlr_surface *sphere = draft->surface;
-    tlr_projection projection = draft->options.projection;
+    tlr_view_projection projection = draft->options.projection;
     tlr_vector middle = direction_of(sphere, centre);
     globe map = {draft, tlri_tangent_at(sphere, centre), pose,
                  TLRI_SPHERE_SCALE / (double)sphere->geometry.mean_step,
                  tlri_unit((tlr_point){middle.z, middle.x})};
-    if (projection == TLR_PROJECT_BEST)
+    if (projection == TLR_VIEW_BEST)
         draft->horizon = TLRI_PI * map.radius + 0.25;
     else
         draft->reach = draft->half;
-    if (projection == TLR_PROJECT_ORTHOGRAPHIC)
+    if (projection == TLR_VIEW_ORTHOGRAPHIC)
         draft->horizon = TLRI_MIN(draft->half.x, draft->half.y);
 
     tile_of(&map, centre);
@@ -69,11 +69,11 @@ void tlri_lay_sphere(tlri_draft *draft, tlr_cell centre, tlri_pose pose) {
         }
     }
     if (draft->status < 0) return;
-    bool centred = projection != TLR_PROJECT_EQUIRECTANGULAR;
+    bool centred = projection != TLR_VIEW_EQUIRECTANGULAR;
     if (centred) draft->tiles.items[0].pose.at = (tlr_point){0, 0};
     for (uint32_t tile = centred; tile < draft->tiles.count; tile++)
         tlri_draft_fit_turn(draft, tile);
     double side = 2 * TLRI_MAX(draft->half.x, draft->half.y), count = (double)draft->tiles.count;
     double fitted = TLRI_MAX(tlri_root(4 * draft->half.x * draft->half.y / count), side / count);
-    tlri_draft_sort(draft, projection == TLR_PROJECT_BEST ? 1 : fitted);
+    tlri_draft_sort(draft, projection == TLR_VIEW_BEST ? 1 : fitted);
 }

@@ -36,7 +36,7 @@ static tlr_point expected_at(const tlri_draft *draft, uint32_t tile, uint32_t sl
 /* On a sphere no way round leads to a second copy, so each cell has one tile. */
 static bool has_one_tile_a_cell(const tlri_draft *draft) {
     return draft->surface->topology.euler == 2 && draft->surface->topology.pieces == 1 &&
-           draft->options.projection != TLR_PROJECT_RAYS;
+           draft->options.projection != TLR_VIEW_RAYS;
 }
 
 /* The placed tile that lies across a slot, or TLR_NO_TILE. */
@@ -138,8 +138,8 @@ static void follow_lead(tlri_draft *draft, tlri_lead lead) {
         return;
     }
     double room = tlri_root(tlri_square_of(link->spoke)) / 2;
-    uint32_t tile = draft->options.projection == TLR_PROJECT_RAYS ? add_by_ray(draft, lead, room)
-                                                                  : add_by_neighbours(draft, lead);
+    uint32_t tile = draft->options.projection == TLR_VIEW_RAYS ? add_by_ray(draft, lead, room)
+                                                               : add_by_neighbours(draft, lead);
     if (tile == TLR_NO_TILE) return;
     if (!is_fold(draft, draft->tiles.items[tile].pose.at, room)) {
         keep_tile(draft, tile);
@@ -154,7 +154,7 @@ void tlri_unfold(tlri_draft *draft, tlr_cell centre, tlri_pose pose) {
     if (tlri_draft_add(draft, centre, pose) == TLR_NO_TILE) return;
     keep_tile(draft, 0);
     while (draft->leads.count && draft->status >= 0) follow_lead(draft, pop_lead(draft));
-    if (draft->status < 0 || draft->options.projection == TLR_PROJECT_RAYS) return;
+    if (draft->status < 0 || draft->options.projection == TLR_VIEW_RAYS) return;
     tlri_relax(draft);
     tlri_draft_sort(draft, 1);
 }

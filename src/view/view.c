@@ -101,8 +101,9 @@ static bool fill_view(tlri_view *view, tlri_draft *draft) {
         tlri_flipped(tlri_north_spoke(&draft->wheels, centre->cell), centre->pose.mirrored);
     north = tlri_turned_back(tlri_turned(north, centre->pose.turn), TLRI_UP);
     view->shown.north = (double)tlri_round(tlri_degrees_of(north) * 1e6) / 1e6;
-    if (draft->options.projection == TLR_PROJECT_EQUIRECTANGULAR) view->shown.north = 0;
-    return tlri_view_make_buckets(view) && (!view->shown.pixels_per_step || tlri_view_make_masks(view));
+    if (draft->options.projection == TLR_VIEW_EQUIRECTANGULAR) view->shown.north = 0;
+    return tlri_view_make_buckets(view) &&
+           (!view->shown.pixels_per_step || tlri_view_make_masks(view));
 }
 
 tlri_view *tlri_view_finish(tlri_draft *draft) {

@@ -1,5 +1,5 @@
 /* render: the world, drawn. */
-#include "cli.h"
+#include "showcase.h"
 
 static const cli_flag render_flags[] = {
     {"caption", "TEXT", "a line under the map"},
@@ -17,6 +17,7 @@ static void run_render(cli_call *call) {
         for (tlr_cell cell = 0; cell < count; cell++)
             tlr_picture_label(call->picture, cell, cli_name(call, cell).text);
     }
+    cli_showcase(call, TLR_NO_CELL);
     if (cli_has(call, "caption")) tlr_picture_caption(call->picture, cli_text(call, "caption"));
     cli_put_string(call, "file", cli_text(call, "output"));
 }
@@ -29,7 +30,7 @@ const cli_verb verb_render = {
                "side, and a curved surface is a shaded solid. Every other verb draws its answer "
                "on the same picture when it is given -o.",
     .example = "donut:radius=14,tube=6,pattern=hex -o donut.png",
-    .flags = {render_flags},
+    .flags = {render_flags, cli_showcase_flags},
     .traits = CLI_NEEDS_OUTPUT,
     .run = run_render,
 };

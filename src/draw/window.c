@@ -1,0 +1,196 @@
+/* The stage of a view: its tiles, as the view has laid them out. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "draw/stage.h"
+
+typedef struct window_stage {
+    tlri_stage stage;
+    const tlr_view *view;
+    double scale; /* pixels a step */
+    tlr_point middle;
+    /* Painters ask by cell. So, by a cell's first tile: which of its tiles stands for it now. */
+    uint32_t *chosen;
+} window_stage;
+
+static tlr_point pixel_of(const window_stage *window, tlr_point at) {
+    return (tlr_point){window->middle.x + at.x * window->scale,
+                       window->middle.y + at.y * window->scale};
+}
+
+/* With any tilt undone. */
+static tlr_point level_way(const tlr_view *view, tlr_point from, tlr_point to) {
+    return (tlr_point){to.x - from.x, (to.y - from.y) * (view->isometric ? 2 : 1)};
+}
+
+/* On a map of the whole world, a neighbour may lie at the other side. */
+static bool is_beside(const tlr_view *view, const tlr_tile *tile, uint32_t other) {
+    return other != TLR_NO_TILE &&
+           fabs(view->tiles[other].centre.x - tile->centre.x) < fmax(3, view->width / 2);
+}
+
+static tlr_point slot_way(const tlr_view *view, const tlr_tile *tile, uint32_t slot,
+                          uint32_t degree) {
+    for (uint32_t i = 0; i < tile->neighbour_count; i++) {
+        if (tile->slots[i] != slot || !is_beside(view, tile, tile->neighbours[i])) continue;
+        tlr_point way = level_way(view, tile->centre, view->tiles[tile->neighbours[i]].centre);
+        double length = fmax(hypot(way.x, way.y), 1e-9);
+        return (tlr_point){way.x / length, way.y / length};
+    }
+    double angle =
+        (tile->rotation + (tile->mirrored ? -360.0 : 360.0) * slot / degree) * M_PI / 180;
+    return (tlr_point){sin(angle), -cos(angle)};
+}
+
+/* A slot starts at the polygon's corner that lies farthest out between it and the slot before. */
+static tlri_presence window_outline(const tlri_stage *stage, tlr_cell cell, tlri_outline *outline) {
+    const window_stage *window = (const window_stage *)stage;
+    const tlr_view *view = window->view;
+    uint32_t first = tlr_view_tile_of(view, cell);
+    if (first == TLR_NO_TILE) return TLRI_ABSENT;
+    const tlr_tile *tile = &view->tiles[window->chosen[first]];
+    outline->centre = pixel_of(window, tile->centre);
+    outline->count = tlr_surface_degree(stage->palette->picture->surface, cell);
+    for (uint32_t slot = 0, last = outline->count - 1; slot < outline->count; last = slot++) {
+        tlr_point before = slot_way(view, tile, last, outline->count),
+                  after = slot_way(view, tile, slot, outline->count);
+        double farthest = -INFINITY;
+        outline->corners[slot] = outline->centre;
+        for (uint32_t i = 0; i < tile->corner_count; i++) {
+            tlr_point way = level_way(view, tile->centre, tile->polygon[i]);
+            double out = way.x * (before.x + after.x) + way.y * (before.y + after.y);
+            if (out <= farthest) continue;
+            farthest = out;
+            outline->corners[slot] = pixel_of(window, tile->polygon[i]);
+        }
+        outline->corners[outline->count] = outline->corners[0];
+    }
+    return TLRI_IN_SIGHT;
+}
+
+static void window_leg(const tlri_stage *stage, cairo_t *pen, tlr_cell from, tlr_cell to,
+                       tlri_presence part) {
+    const window_stage *window = (const window_stage *)stage;
+    const tlr_view *view = window->view;
+    uint32_t start = part == TLRI_IN_SIGHT ? tlr_view_tile_of(view, from) : TLR_NO_TILE;
+    for (; start != TLR_NO_TILE; start = view->tiles[start].next_of_cell) {
+        const tlr_tile *tile = &view->tiles[start];
+        for (uint32_t way = 0; way < 8 + tile->neighbour_count; way++) {
+            uint32_t end = way < 8 ? tile->moves[way] : tile->neighbours[way - 8];
+            if (!is_beside(view, tile, end) || view->tiles[end].cell != to) continue;
+            tlri_trace_line(pen, pixel_of(window, tile->centre),
+                            pixel_of(window, view->tiles[end].centre));
+            break;
+        }
+    }
+}
+
+static void window_segment(const tlri_stage *stage, cairo_t *pen, const tlri_mark *segment) {
+    tlri_outline ends[2];
+    if (window_outline(stage, segment->cells[0], &ends[0]) == TLRI_IN_SIGHT &&
+        window_outline(stage, segment->cells[segment->count - 1], &ends[1]) == TLRI_IN_SIGHT) {
+        tlri_trace_line(pen, ends[0].centre, ends[1].centre);
+    }
+}
+
+static tlri_colour sample_window(const tlri_stage *stage, int32_t level, int32_t x, int32_t y) {
+    const window_stage *window = (const window_stage *)stage;
+    (void)level;
+    uint32_t tile =
+        tlr_view_tile_at(window->view, (tlr_point){(x + 0.5 - window->middle.x) / window->scale,
+                                                   (y + 0.5 - window->middle.y) / window->scale});
+    return tile == TLR_NO_TILE ? TLRI_PAGE
+                               : tlri_cell_colour(stage->palette, window->view->tiles[tile].cell);
+}
+
+static void paint_tile(const window_stage *window, cairo_t *pen, const tlr_tile *tile) {
+    const tlri_stage *stage = &window->stage;
+    tlri_outline outline = {.count = (uint32_t)fmin(tile->corner_count, TLR_MAX_DEGREE)};
+    for (uint32_t i = 0; i < outline.count; i++)
+        outline.corners[i] = pixel_of(window, tile->polygon[i]);
+    tlri_paint_cell(stage, pen, &outline, tlri_cell_colour(stage->palette, tile->cell),
+                    stage->palette->has_terrain ? 0.1 : 0.25);
+}
+
+/* First each cell's first tile, then each one's second, and so on. */
+static void paint_features_by_rounds(const window_stage *window, cairo_t *pen, tlr_cell *cells) {
+    const tlr_view *view = window->view;
+    size_t count = 0;
+    for (uint32_t tile = 0; tile < view->tile_count; tile++) {
+        if (tlr_view_tile_of(view, view->tiles[tile].cell) == tile)
+            cells[count++] = view->tiles[tile].cell;
+    }
+    while (count) {
+        tlri_paint_features(&window->stage, pen, cells, count);
+        size_t left = 0;
+        for (size_t i = 0; i < count; i++) {
+            uint32_t first = tlr_view_tile_of(view, cells[i]);
+            uint32_t next = view->tiles[window->chosen[first]].next_of_cell;
+            window->chosen[first] = next == TLR_NO_TILE ? first : next;
+            if (next != TLR_NO_TILE) cells[left++] = cells[i];
+        }
+        count = left;
+    }
+}
+
+static tlr_status window_ground(const tlri_stage *stage, cairo_t *pen, tlr_error *error) {
+    const window_stage *window = (const window_stage *)stage;
+    const tlr_view *view = window->view;
+    if (stage->step < TLRI_LEAST_FOR_OUTLINES || view->tile_count > TLRI_MOST_OUTLINES) {
+        return tlri_paint_pixels(stage, pen, (tlri_patch){{0, 0}, stage->width, stage->height, 0},
+                                 sample_window, error);
+    }
+    tlr_cell *cells = calloc(view->tile_count, sizeof *cells);
+    if (!cells) return TLRI_NO_MEMORY(error);
+    for (uint32_t tile = 0; tile < view->tile_count; tile++)
+        paint_tile(window, pen, &view->tiles[tile]);
+    paint_features_by_rounds(window, pen, cells);
+    free(cells);
+    return TLR_OK;
+}
+
+static void destroy_window(tlri_stage *stage) {
+    free(((window_stage *)stage)->chosen);
+    free(stage);
+}
+
+/* The mean distance between neighbours, which on a map of the whole world is not 1. */
+static double mean_step(const tlr_view *view) {
+    double sum = 1, count = 1;
+    for (const tlr_tile *tile = view->tiles; tile < view->tiles + view->tile_count; tile++) {
+        if (!tile->neighbour_count || !is_beside(view, tile, tile->neighbours[0])) continue;
+        tlr_point other = view->tiles[tile->neighbours[0]].centre;
+        sum += hypot(other.x - tile->centre.x, other.y - tile->centre.y), count++;
+    }
+    return sum / count;
+}
+
+tlr_status tlri_stage_window(const tlri_palette *palette, int32_t size, tlri_stage **stage,
+                             tlr_error *error) {
+    const tlr_view *view = palette->picture->view;
+    window_stage *window = calloc(1, sizeof *window);
+    uint32_t *chosen = calloc(view->tile_count, sizeof *chosen);
+    if (!window || !chosen) {
+        free(window);
+        free(chosen);
+        return TLRI_NO_MEMORY(error);
+    }
+    for (uint32_t tile = 0; tile < view->tile_count; tile++) chosen[tile] = tile;
+    double step = mean_step(view), width = view->width + 2 * step, height = view->height + 2 * step;
+    double scale = fmin(size / fmax(width, height), size / 11.0 / step);
+    *window = (window_stage){{.palette = palette,
+                              .width = (int32_t)fmax(1, width * scale),
+                              .height = (int32_t)fmax(1, height * scale),
+                              .step = step * scale,
+                              .paint_ground = window_ground,
+                              .outline = window_outline,
+                              .trace_leg = window_leg,
+                              .trace_segment = window_segment,
+                              .destroy = destroy_window},
+                             view,
+                             scale,
+                             {width * scale / 2, height * scale / 2},
+                             chosen};
+    *stage = &window->stage;
+    return TLR_OK;
+}

@@ -3,17 +3,21 @@
 
 #include "move/index/climb.h"
 #include "move/index/prepared.h"
+#include "move/jump/jump.h"
+
+/* An end may face a long seam, all of subgoals. Past this many, jump point search is quicker. */
+enum { MOST_FOOTHOLDS = 200 };
 
 typedef struct index_scratch {
     tlri_climb climb;
-    tlri_sightings sightings;
+    tlri_outlook outlook;
     tlri_moves moves;
 } index_scratch;
 
 static void release_index_scratch(void *memory, const tlr_allocator *allocator) {
     index_scratch *scratch = memory;
     tlri_climb_release(&scratch->climb, allocator);
-    tlri_free(allocator, scratch->sightings.items);
+    tlri_free(allocator, scratch->outlook.places.items);
     tlri_free(allocator, scratch->moves.items);
 }
 
@@ -28,52 +32,116 @@ typedef struct index_question {
     bool hops;           /* whether a step may cross a seam or take a link */
 } index_question;
 
-static tlr_cost cost_of_length(const index_question *question, int64_t length) {
+/* The cost of a walk with nothing in its way. */
+TLRI_INLINE tlr_cost cost_of_walk(const index_question *question, tlr_coords from, tlri_place to) {
+    int64_t length = tlri_free_length(&question->index->subgoals.stride, TLRI_ABS(to.x - from.x),
+                                      TLRI_ABS(to.y - from.y));
     /* No factor reaches 2^29, so the first test spares nearly every length a division. */
     bool fits = length < TLR_MAX_COST >> 29 || length <= TLR_MAX_COST / question->per_length;
     return fits ? length * question->per_length : TLR_MAX_COST + 1;
 }
 
-static bool find_footholds(const index_question *question, tlri_way way) {
-    const tlri_prepared *index = question->index;
-    const tlri_rules *rules = question->rules;
-    tlri_footholds *ends = &question->scratch->climb.ends[way];
-    ends->count = 0;
-    const uint32_t *own = tlri_map_find(&index->nodes, question->ends[way]);
-    if (own) return TLRI_PUSH(rules->allocator, ends, ((tlri_foothold){0, *own}));
+static bool look_out_from(const index_question *question, tlr_cell cell) {
+    tlri_outlook *outlook = &question->scratch->outlook;
+    outlook->posts = &question->index->posts;
+    outlook->subgoals = &question->index->subgoals;
+    outlook->origin = tlri_coords(question->rules->surface, cell);
+    return tlri_outlook_sweep(outlook, question->rules->allocator);
+}
 
-    tlri_sightings *seen = &question->scratch->sightings;
-    tlr_coords at = tlri_coords(rules->surface, question->ends[way]);
-    if (!tlri_subgoals_round(&index->subgoals, rules, at, seen) ||
-        !TLRI_RESERVE(rules->allocator, ends, seen->count)) {
-        return false;
+/* The cost from the outlook's origin to a cell that it covers, or TLR_COST_INFINITE. */
+static tlr_cost cost_if_covered(const index_question *question, tlr_cell cell) {
+    const tlri_outlook *outlook = &question->scratch->outlook;
+    tlr_coords at = tlri_coords(question->rules->surface, cell);
+    tlri_place place = {at.x, at.y};
+    bool covered = at.level == outlook->origin.level && tlri_outlook_covers(outlook, place);
+    return covered ? cost_of_walk(question, outlook->origin, place) : TLR_COST_INFINITE;
+}
+
+/* ---- The two ends ---- */
+
+static bool gather_footholds(const index_question *question, tlri_footholds *ends) {
+    const tlri_outlook *outlook = &question->scratch->outlook;
+    const tlri_rules *rules = question->rules;
+    if (!TLRI_RESERVE(rules->allocator, ends, outlook->places.count)) return false;
+    for (size_t i = 0; i < outlook->places.count; i++) {
+        tlri_place place = outlook->places.items[i];
+        tlr_cell cell = tlri_cell_at(rules->surface, place, outlook->origin.level);
+        ends->items[i] = (tlri_foothold){cost_of_walk(question, outlook->origin, place),
+                                         *tlri_map_find(&question->index->nodes, cell)};
     }
-    for (size_t i = 0; i < seen->count; i++) {
-        ends->items[i] = (tlri_foothold){cost_of_length(question, seen->items[i].length),
-                                         *tlri_map_find(&index->nodes, seen->items[i].cell)};
-    }
-    ends->count = seen->count;
+    ends->count = outlook->places.count;
     return true;
 }
 
-/* The cost of walking straight from one cell to another, or TLR_COST_INFINITE. */
-static tlr_cost cost_of_walk(const index_question *question, tlr_cell from, tlr_cell to) {
-    const tlri_subgoals *subgoals = &question->index->subgoals;
-    const tlr_surface *surface = question->rules->surface;
-    tlr_coords a = tlri_coords(surface, from), b = tlri_coords(surface, to);
-    if (!tlri_subgoals_clear_between(subgoals, a, b)) return TLR_COST_INFINITE;
-    return cost_of_length(
-        question, tlri_free_length(&subgoals->stride, TLRI_ABS(b.x - a.x), TLRI_ABS(b.y - a.y)));
+/* The sweeps from the start may pass over the goal. */
+static bool tie_start(const index_question *question) {
+    tlri_climb *climb = &question->scratch->climb;
+    if (!look_out_from(question, question->ends[TLRI_OUT])) return false;
+    climb->cost = cost_if_covered(question, question->ends[TLRI_IN]);
+    return gather_footholds(question, &climb->ends[TLRI_OUT]);
+}
+
+/* Those from the goal may pass over a foothold of the start, which is then the path's only node. */
+static bool tie_goal(const index_question *question) {
+    tlri_climb *climb = &question->scratch->climb;
+    if (!look_out_from(question, question->ends[TLRI_IN])) return false;
+    for (size_t i = 0; i < climb->ends[TLRI_OUT].count; i++) {
+        tlri_foothold near = climb->ends[TLRI_OUT].items[i];
+        tlr_cell cell = question->index->hierarchy.cells[near.node];
+        tlr_cost rest = cost_if_covered(question, cell);
+        if (rest >= climb->cost - near.cost || rest == TLR_COST_INFINITE) continue;
+        climb->cost = near.cost + rest;
+        climb->cells.count = 0;
+        if (!TLRI_PUSH(climb->allocator, &climb->cells, cell)) return false;
+    }
+    return gather_footholds(question, &climb->ends[TLRI_IN]);
+}
+
+static bool tie_end(const index_question *question, tlri_way way) {
+    const uint32_t *own = tlri_map_find(&question->index->nodes, question->ends[way]);
+    if (!own) return way == TLRI_OUT ? tie_start(question) : tie_goal(question);
+    tlri_footholds *ends = &question->scratch->climb.ends[way];
+    ends->count = 0;
+    return TLRI_PUSH(question->rules->allocator, ends, ((tlri_foothold){0, *own}));
+}
+
+/* Leaves the cost and the nodes of the path in the climb. TLR_ERROR_LIMIT calls for a search. */
+static tlr_status find_nodes(const index_question *question) {
+    tlri_climb *climb = &question->scratch->climb;
+    climb->allocator = question->rules->allocator;
+    climb->cells.count = 0;
+    climb->cost = TLR_COST_INFINITE;
+    if (!tie_end(question, TLRI_OUT)) return TLR_ERROR_MEMORY;
+    if (climb->cost != TLR_COST_INFINITE && !question->hops) return TLR_FOUND;
+    if (!tie_end(question, TLRI_IN)) return TLR_ERROR_MEMORY;
+    if (question->hops && climb->ends[0].count + climb->ends[1].count > MOST_FOOTHOLDS &&
+        tlri_jump_applies(question->rules)) {
+        return TLR_ERROR_LIMIT;
+    }
+    tlr_status status = tlri_climb_find(climb, &question->index->hierarchy);
+    return status == TLR_UNREACHABLE && climb->cost != TLR_COST_INFINITE ? TLR_FOUND : status;
 }
 
 /* ---- Routes ---- */
+
+/* The last node was seen from the goal, so the way on from it bends where that sweep was left. */
+static tlr_cell last_bend(const index_question *question) {
+    const tlri_cell_array *nodes = &question->scratch->climb.cells;
+    tlr_cell goal = question->ends[TLRI_IN];
+    if (!nodes->count || nodes->items[nodes->count - 1] == goal) return goal;
+    const tlr_surface *surface = question->rules->surface;
+    tlr_coords at = tlri_coords(surface, nodes->items[nodes->count - 1]);
+    tlri_place bend = tlri_outlook_bend(&question->scratch->outlook, (tlri_place){at.x, at.y});
+    return tlri_cell_at(surface, bend, at.level);
+}
 
 static void write_legs(const index_question *question, tlri_route *route) {
     const tlri_cell_array *nodes = &question->scratch->climb.cells;
     tlri_legs legs;
     tlri_legs_begin(&legs, route, question->rules, question->ends[TLRI_OUT]);
     tlri_legs_visit(&legs, nodes->items, nodes->count);
-    tlri_legs_visit(&legs, &question->ends[TLRI_IN], 1);
+    tlri_legs_visit(&legs, (tlr_cell[]){last_bend(question), question->ends[TLRI_IN]}, 2);
 }
 
 static bool write_walk(const index_question *question, tlr_cell from, tlr_cell to,
@@ -92,14 +160,16 @@ static bool write_walk(const index_question *question, tlr_cell from, tlr_cell t
 }
 
 /* Between two subgoals, the graph kept the cheaper of a single step and a walk. */
-static bool write_hop(const index_question *question, tlr_cell to, tlri_cell_array *cells) {
+static bool write_edge(const index_question *question, tlr_cell from, tlr_cell to,
+                       tlri_cell_array *cells) {
     tlri_rules *rules = question->rules;
-    tlr_cell from = cells->items[cells->count - 1];
-    if (from == to) return true;
     if (question->index->by_subgoals) {
         const tlri_move *move = tlri_find_move(rules, from, to, &question->scratch->moves);
-        if (!move || move->cost / question->index->unit > cost_of_walk(question, from, to)) {
-            return rules->status == TLR_OK && write_walk(question, from, to, cells);
+        bool by_link = move && move->out == TLRI_BY_LINK;
+        if (rules->status < 0 || (by_link && !look_out_from(question, from))) return false;
+        if (!move ||
+            (by_link && move->cost / question->index->unit > cost_if_covered(question, to))) {
+            return write_walk(question, from, to, cells);
         }
     }
     return TLRI_PUSH(rules->allocator, cells, to);
@@ -107,35 +177,19 @@ static bool write_hop(const index_question *question, tlr_cell to, tlri_cell_arr
 
 static void write_every_cell(const index_question *question, tlri_route *route) {
     const tlri_cell_array *nodes = &question->scratch->climb.cells;
+    tlri_cell_array *cells = &route->cells;
+    tlr_cell start = question->ends[TLRI_OUT], bend = last_bend(question);
     route->sparse = false;
-    route->cells.count = 0;
-    bool written = TLRI_PUSH(question->rules->allocator, &route->cells, question->ends[TLRI_OUT]);
-    for (size_t i = 0; written && i < nodes->count; i++) {
-        written = write_hop(question, nodes->items[i], &route->cells);
+    cells->count = 0;
+    bool written = TLRI_PUSH(question->rules->allocator, cells, start) &&
+                   (!nodes->count || write_walk(question, start, nodes->items[0], cells));
+    for (size_t i = 1; written && i < nodes->count; i++) {
+        written = write_edge(question, nodes->items[i - 1], nodes->items[i], cells);
     }
-    if (!written || !write_hop(question, question->ends[TLRI_IN], &route->cells)) {
+    if (!written || !write_walk(question, cells->items[cells->count - 1], bend, cells) ||
+        !write_walk(question, bend, question->ends[TLRI_IN], cells)) {
         tlri_rules_out_of_memory(question->rules);
     }
-}
-
-/* ---- The whole question ---- */
-
-/* Leaves the cost and the nodes of the path in the climb. */
-static tlr_status find_nodes(const index_question *question) {
-    tlri_climb *climb = &question->scratch->climb;
-    climb->allocator = question->rules->allocator;
-    climb->cells.count = 0;
-    climb->cost = TLR_COST_INFINITE;
-    if (question->index->by_subgoals) {
-        climb->cost = cost_of_walk(question, question->ends[TLRI_OUT], question->ends[TLRI_IN]);
-    }
-    bool walks = climb->cost != TLR_COST_INFINITE;
-    if (walks && !question->hops) return TLR_FOUND;
-    if (!find_footholds(question, TLRI_OUT) || !find_footholds(question, TLRI_IN)) {
-        return TLR_ERROR_MEMORY;
-    }
-    tlr_status status = tlri_climb_find(climb, &question->index->hierarchy);
-    return status == TLR_UNREACHABLE && walks ? TLR_FOUND : status;
 }
 
 tlr_status tlri_index_find(tlr_query *query, tlri_rules *rules, tlr_cell from, tlr_cell to,

@@ -5,6 +5,7 @@
 static void empty_index(tlri_prepared *index, const tlr_allocator *allocator) {
     index->current = false;
     tlri_subgoals_release(&index->subgoals, allocator);
+    tlri_signposts_release(&index->posts, allocator);
     tlri_map_destroy(&index->nodes, allocator);
     tlri_hierarchy_release(&index->hierarchy, allocator);
 }
@@ -47,6 +48,11 @@ static tlr_status fill_index(tlri_prepared *index, tlri_graph *graph, tlri_rules
     index->fingerprint = fingerprint_of(index, graph, rules);
     tlr_status status = source(index, graph, context);
     if (status != TLR_OK) return status;
+
+    if (index->by_subgoals &&
+        !tlri_signposts_create(&index->posts, &index->subgoals, graph, rules)) {
+        return tlri_rules_out_of_memory(rules);
+    }
 
     tlri_hierarchy *hierarchy = &index->hierarchy;
     tlri_hierarchy_trim(hierarchy, rules->allocator);
@@ -103,15 +109,11 @@ void tlr_mover_drop_index(tlr_mover *mover) {
     if (mover) tlri_mover_detach(mover, &tlri_prepared_kind);
 }
 
-static size_t grid_bytes(const tlri_bitgrid *grid) {
-    return (size_t)(grid->level_stride * grid->levels);
-}
-
 size_t tlr_mover_index_bytes(const tlr_mover *mover) {
     const tlri_prepared *index = mover ? tlri_prepared_of(mover) : NULL;
     if (!index) return 0;
-    const tlri_subgoals *subgoals = &index->subgoals;
-    return sizeof *index + grid_bytes(&subgoals->walls) + grid_bytes(&subgoals->rows) +
-           grid_bytes(&subgoals->columns) + index->nodes.capacity * sizeof *index->nodes.entries +
+    const tlri_bitgrid *walls = &index->subgoals.walls;
+    return sizeof *index + 2 * (size_t)(walls->level_stride * walls->levels) + index->posts.bytes +
+           index->nodes.capacity * sizeof *index->nodes.entries +
            tlri_hierarchy_bytes(&index->hierarchy);
 }

@@ -3,7 +3,7 @@
 #define TLRI_INDEX_PREPARED_H
 
 #include "move/index/hierarchy.h"
-#include "move/index/subgoals.h"
+#include "move/index/outlook.h"
 #include "move/mover.h"
 
 typedef struct tlri_prepared {
@@ -14,6 +14,7 @@ typedef struct tlri_prepared {
 
     bool by_subgoals;
     tlri_subgoals subgoals;
+    tlri_signposts posts;
     tlri_map nodes; /* cell -> node of the hierarchy */
     tlri_hierarchy hierarchy;
 } tlri_prepared;

@@ -15,17 +15,9 @@
 /* Empty when zeroed. */
 typedef struct tlri_subgoals {
     tlri_bitgrid walls;
-    tlri_bitgrid rows, columns; /* walls and subgoals, at which scans stop */
+    tlri_bitgrid marks; /* walls and subgoals */
     tlri_stride stride;
 } tlri_subgoals;
-
-/* A cell and the length of the way to it. */
-typedef struct tlri_sighting {
-    int64_t length;
-    tlr_cell cell;
-} tlri_sighting;
-
-typedef TLRI_ARRAY(tlri_sighting) tlri_sightings;
 
 bool tlri_subgoals_apply(const tlri_rules *rules);
 
@@ -33,11 +25,29 @@ bool tlri_subgoals_apply(const tlri_rules *rules);
 void tlri_subgoals_create(tlri_subgoals *subgoals, tlri_graph *graph, tlri_rules *rules);
 void tlri_subgoals_release(tlri_subgoals *subgoals, const tlr_allocator *allocator);
 
-/* Replaces `found` with the subgoals that are joined to the cell. False when memory runs out. */
-bool tlri_subgoals_round(const tlri_subgoals *subgoals, const tlri_rules *rules, tlr_coords at,
-                         tlri_sightings *found);
+/* Creates a grid of the cells where the unit cannot stand. */
+bool tlri_copy_walls(tlri_bitgrid *grid, const tlri_rules *rules);
 
-/* Whether tlri_legs_add() would lead from one to the other, past no wall and over no subgoal. */
-bool tlri_subgoals_clear_between(const tlri_subgoals *subgoals, tlr_coords from, tlr_coords to);
+/*
+ * The corners that a path may round at an open cell, as in tlri_grid_exits(): walls between two
+ * open sides. All four count at the end of a step that is an edge of its own.
+ */
+uint32_t tlri_subgoal_corners(const tlri_subgoals *subgoals, const tlri_rules *rules,
+                              tlr_cell cell);
+
+/* The steps along a line of a bit grid to its next set bit, or else some number above `most`. */
+TLRI_INLINE int32_t tlri_steps_to_bit(const uint8_t *line, int32_t from, int sign, int32_t most) {
+    for (int32_t steps = 1;; steps += 56) {
+        if (sign > 0) {
+            uint64_t bits = tlri_row_bits(line, from + steps);
+            if (bits) return steps + tlri_lowest_bit(bits);
+        } else {
+            int32_t next = from - steps;
+            uint64_t bits = tlri_load_word(line + (next >> 3) - 7) << (~next & 7);
+            if (bits) return steps + 63 - tlri_highest_bit(bits);
+        }
+        if (steps + 56 > most) return steps + 56;
+    }
+}
 
 #endif

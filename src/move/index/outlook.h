@@ -1,0 +1,58 @@
+/*
+ * The few subgoals by which paths leave a cell: those that jump point search would find from it.
+ * Any cell has a shortest path that goes through one of them, unless the sweeps pass over the cell.
+ *
+ * A sweep walks a diagonal and scans the row and the column of each cell; with four directions it
+ * walks a column and scans each row both ways. The cells where that comes to anything are marked
+ * beforehand, in the order of the walk, so a sweep leaps from one to the next.
+ */
+#ifndef TLRI_INDEX_OUTLOOK_H
+#define TLRI_INDEX_OUTLOOK_H
+
+#include "move/index/subgoals.h"
+
+typedef struct tlri_sweep_marks {
+    uint64_t *bits; /* NULL for a sweep that the gait has no use for */
+    tlri_divisor by_lines;
+    uint32_t lines, line_length;
+} tlri_sweep_marks;
+
+/* Empty when zeroed. */
+typedef struct tlri_signposts {
+    tlri_bitgrid stops[4]; /* of scans to the left and right and, transposed, up and down */
+    tlri_sweep_marks sweeps[4];
+    size_t most_places; /* in one outlook */
+    size_t bytes;
+} tlri_signposts;
+
+bool tlri_signposts_create(tlri_signposts *posts, const tlri_subgoals *subgoals,
+                           const tlri_graph *graph, const tlri_rules *rules);
+void tlri_signposts_release(tlri_signposts *posts, const tlr_allocator *allocator);
+
+/* Empty when zeroed. Free places.items. */
+typedef struct tlri_outlook {
+    const tlri_signposts *posts;
+    const tlri_subgoals *subgoals;
+    tlr_coords origin;
+    int32_t steps[4];              /* that each sweep took */
+    TLRI_ARRAY(tlri_place) places; /* of the subgoals */
+} tlri_outlook;
+
+/* Sweeps from the outlook's origin. False when memory runs out. */
+bool tlri_outlook_sweep(tlri_outlook *outlook, const tlr_allocator *allocator);
+
+/* Where the way from the origin to a place turns off its sweep. */
+TLRI_INLINE tlri_place tlri_outlook_bend(const tlri_outlook *outlook, tlri_place to) {
+    tlr_coords from = outlook->origin;
+    if (outlook->subgoals->stride.diagonals == TLR_DIAGONALS_NONE)
+        return (tlri_place){from.x, to.y};
+    int32_t steps = TLRI_MIN(TLRI_ABS(to.x - from.x), TLRI_ABS(to.y - from.y));
+    return (tlri_place){from.x + (to.x < from.x ? -steps : steps),
+                        from.y + (to.y < from.y ? -steps : steps)};
+}
+
+/* Whether the sweeps came to an open place on the origin's level, so that this way to it is clear.
+ */
+bool tlri_outlook_covers(const tlri_outlook *outlook, tlri_place to);
+
+#endif

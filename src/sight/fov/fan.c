@@ -7,10 +7,8 @@ enum {
      */
     QUARTER = 1 << 20,
     MOST_KEYS = 2048,
-    MOST_BLADES = 6144 /* in all sizes together; the tests build every fan */
+    MOST_BLADES = 8192 /* in all sizes together; the tests build every fan */
 };
-
-static const int32_t fan_reaches[TLRI_FAN_SIZES] = {8, 12, 16, 21, TLRI_FAN_REACH};
 
 typedef struct sorted_keys {
     int32_t keys[MOST_KEYS];
@@ -28,7 +26,6 @@ typedef struct fan_cell {
 } fan_cell;
 
 typedef struct tlri_fan_store {
-    tlri_quarters columns[2 * TLRI_WINDOW_MIDDLE];
     tlri_blade blades[MOST_BLADES];
     size_t blade_count;
     /* The rest serves while a fan is built. */
@@ -171,56 +168,51 @@ static int32_t measure_cells(fan_store *store, const tlri_lattice *lattice, bool
     return directions->count - (kind == TLRI_FAN_BEAMS);
 }
 
-static uint64_t word_of(span bits, int32_t word) {
-    int32_t low = TLRI_MAX(bits.low - 64 * word, 0), high = TLRI_MIN(bits.high - 64 * word, 64);
-    return low < high ? UINT64_MAX >> (64 - (high - low)) << low : 0;
+static uint32_t word_of(span bits, int32_t word) {
+    int32_t low = TLRI_MAX(bits.low - TLRI_FAN_WORD_BITS * word, 0);
+    int32_t high = TLRI_MIN(bits.high - TLRI_FAN_WORD_BITS * word, TLRI_FAN_WORD_BITS);
+    return low < high ? UINT32_MAX >> (32 - (high - low)) << low : 0;
 }
 
+/* The cells of a shifted row lie half a column to each side of the viewer. */
+static tlri_blade blade_of(const fan_cell *cell, const tlri_lattice *lattice, int32_t word) {
+    uint32_t right = UINT32_C(1) << cell->column, shadow = word_of(cell->shadow, word);
+    uint32_t left = UINT32_C(1) << TLRI_WINDOW_MIDDLE >> cell->column >> (cell->row & lattice->parity.y);
+    return (tlri_blade){{right, right, left, left},
+                        word_of(cell->centre, word),
+                        shadow,
+                        cell->row * (uint32_t)sizeof(tlri_quarters)};
+}
+
+/* Blades that fill up a group do nothing. Each takes a spare row, so that none waits for another. */
 static void cut_blades(tlri_fan *fan, fan_store *store, const tlri_lattice *lattice, int32_t word) {
     fan->first[word] = (uint16_t)store->blade_count;
     int32_t reach = 0;
     for (int32_t i = 0; i < store->order.count; i++) {
         const fan_cell *cell = &store->cells[i];
-        for (; reach < cell->reach; reach++) fan->end[word][reach] = (uint16_t)store->blade_count;
-        uint32_t column = cell->column + (cell->row & lattice->parity.y ? TLRI_WINDOW_MIDDLE : 0U);
-        tlri_blade blade = {word_of(cell->shadow, word), word_of(cell->centre, word),
-                            cell->row * (uint32_t)sizeof(tlri_quarters),
-                            column * (uint32_t)sizeof(tlri_quarters)};
+        for (; reach < cell->reach; reach++) fan->end[reach][word] = (uint16_t)store->blade_count;
+        tlri_blade blade = blade_of(cell, lattice, word);
         if (blade.shadow) store->blades[store->blade_count++] = blade;
     }
-    fan->end[word][reach] = (uint16_t)store->blade_count;
-}
-
-/* The second half serves shifted rows, whose cells lie half a column to each side of the viewer. */
-static void fill_columns(tlri_quarters *columns) {
-    for (int shifted = 0; shifted < 2; shifted++) {
-        for (int column = 0; column < TLRI_WINDOW_MIDDLE; column++) {
-            uint64_t right = UINT64_C(1) << (TLRI_WINDOW_MIDDLE + column);
-            uint64_t left = UINT64_C(1) << (TLRI_WINDOW_MIDDLE - shifted - column);
-            *columns++ = (tlri_quarters){{right, left, right, left}};
-        }
+    fan->end[reach][word] = (uint16_t)store->blade_count;
+    for (size_t row = TLRI_FAN_ROWS; store->blade_count % TLRI_BLADE_GROUP;) {
+        store->blades[store->blade_count++].row = (uint32_t)(--row * sizeof(tlri_quarters));
     }
 }
 
-const tlri_fan *tlri_fan_for(tlri_fans *fans, const tlr_allocator *allocator,
-                             const tlri_lattice *lattice, bool whole, tlri_fan_kind kind,
-                             int32_t reach) {
-    size_t size = 0;
-    while (fan_reaches[size] < reach) size++;
-    tlri_fan *fan = &fans->sizes[size];
-    if (fan->word_count) return fan;
-    if (!fans->store) {
-        fans->store = tlri_alloc_zero(allocator, 1, sizeof *fans->store);
-        if (!fans->store) return NULL;
-        fill_columns(fans->store->columns);
-    }
+const tlri_fan *tlri_build_fan(tlri_fans *fans, const tlr_allocator *allocator,
+                               const tlri_lattice *lattice, bool whole, tlri_fan_kind kind,
+                               int32_t reach) {
+    if (!fans->store) fans->store = tlri_alloc_zero(allocator, 1, sizeof *fans->store);
     fan_store *store = fans->store;
+    if (!store) return NULL;
+    int32_t size = tlri_fan_size(reach);
+    tlri_fan *fan = fans->sizes + size;
     bool with_corners = whole && lattice->degree == 4 && kind == TLRI_FAN_BEAMS;
-    order_cells(&store->order, lattice, whole, with_corners, fan_reaches[size]);
-    int32_t word_count = (measure_cells(store, lattice, whole, kind) + 63) / 64;
-    for (int32_t word = 0; word < word_count; word++) cut_blades(fan, store, lattice, word);
-    fan->word_count = (size_t)word_count;
+    order_cells(&store->order, lattice, whole, with_corners, TLRI_MIN(8 + 4 * size, TLRI_FAN_REACH));
+    int32_t bit_count = measure_cells(store, lattice, whole, kind), word = 0;
+    for (; word * TLRI_FAN_WORD_BITS < bit_count; word++) cut_blades(fan, store, lattice, word);
+    fan->word_count = (size_t)word;
     fan->blades = store->blades;
-    fan->columns = store->columns;
     return fan;
 }

@@ -108,6 +108,7 @@ tlr_status tlr_field_of_view(tlr_query *query, tlr_cell from, int32_t radius,
     if (status < 0) return status;
     fov_scratch *scratch = start_answer(query);
     if (!scratch) return TLRI_OUT_OF_MEMORY(&query->error);
+    scratch->answer.is_final = !needs_cutting(&outlook);
     status = add_view(query, &outlook, &scratch->answer);
     if (status < 0) return status;
     if (!tlri_seen_finish(&scratch->answer, query, read.list)) {

@@ -1,13 +1,13 @@
 #include "sight/fov/seen.h"
 
 /* Lists are written eight cells at a time, so they need this much room past their end. */
-enum { SEEN_LIST_SLACK = 8 };
+enum { SEEN_LIST_SLACK = 8, BIT_LIST_WORDS = 256 * 4 };
 
-static void fill_bit_lists(uint8_t (*lists)[8]) {
+static void fill_bit_lists(uint32_t (*lists)[8]) {
     for (unsigned byte = 1; byte < 256; byte++) {
-        uint8_t *place = lists[byte];
+        uint32_t *place = lists[byte];
         for (unsigned bits = byte; bits; bits &= bits - 1) {
-            *place++ = (uint8_t)tlri_lowest_bit(bits);
+            *place++ = (uint32_t)tlri_lowest_bit(bits);
         }
     }
 }
@@ -18,11 +18,11 @@ static bool allocate_seen(tlri_seen *seen, const tlr_query *query) {
     size_t words = tlri_words_for(cell_count) + 1;
     size_t mark_words = tlri_words_for(words);
     uint64_t *block = tlri_alloc_zero(&query->allocator,
-                                      mark_words + 256 + 2 * words + words / 2 + 1, sizeof *block);
+                                      mark_words + BIT_LIST_WORDS + 2 * words + words / 2 + 1, sizeof *block);
     if (!block) return false;
-    uint64_t *sets = block + mark_words + 256;
+    uint64_t *sets = block + mark_words + BIT_LIST_WORDS;
     seen->marks = block;
-    seen->bit_lists = (uint8_t(*)[8])(block + mark_words);
+    seen->bit_lists = (uint32_t(*)[8])(block + mark_words);
     seen->set = (tlr_cell_set){query->allocator, cell_count, sets + 1};
     seen->in_sight = (tlr_cell_set){query->allocator, cell_count, sets + words + 1};
     seen->used = (uint32_t *)(sets + 2 * words);
@@ -32,11 +32,17 @@ static bool allocate_seen(tlri_seen *seen, const tlr_query *query) {
 
 bool tlri_seen_start(tlri_seen *seen, const tlr_query *query) {
     if (TLRI_UNLIKELY(!seen->marks)) return allocate_seen(seen, query);
+    uint64_t *set = seen->set.words, *in_sight = seen->in_sight.words;
     for (size_t i = 0, count = seen->used_count; i < count; i++) {
-        seen->set.words[seen->used[i]] = 0;
-        seen->in_sight.words[seen->used[i]] = 0;
+        set[seen->used[i]] = in_sight[seen->used[i]] = 0;
     }
-    seen->used_count = 0;
+    tlri_seen_block block = seen->block;
+    for (size_t i = 0, first = block.first; i < block.row_count; i++, first += block.stride) {
+        memset((uint8_t *)set + first / 8, 0, sizeof *set);
+        memset((uint8_t *)in_sight + first / 8, 0, sizeof *set);
+    }
+    seen->used_count = seen->block.row_count = seen->result.count = 0;
+    seen->is_final = false;
     return true;
 }
 
@@ -56,6 +62,12 @@ void tlri_seen_merge(tlri_seen *seen, const tlri_seen *other) {
 void tlri_seen_copy_to(const tlri_seen *seen, tlr_cell_set *set) {
     for (size_t i = 0, count = seen->used_count; i < count; i++) {
         set->words[seen->used[i]] |= seen->set.words[seen->used[i]];
+    }
+    tlri_seen_block block = seen->block;
+    for (size_t i = 0, first = block.first; i < block.row_count; i++, first += block.stride) {
+        uint8_t *place = (uint8_t *)set->words + first / 8;
+        uint64_t bits = tlri_load_word(place) | block.rows[i].bits << first % 8;
+        memcpy(place, &bits, sizeof bits);
     }
 }
 
@@ -86,29 +98,48 @@ static void sort_used_words(tlri_seen *seen) {
     }
 }
 
-/* Each turn writes eight cells, and keeps as many as the next eight bits hold. */
+/* Writes eight cells, and keeps as many as the lowest eight bits hold. */
+TLRI_INLINE tlr_cell *list_byte(tlr_cell *restrict cells, uint32_t (*bit_lists)[8], uint64_t bits,
+                                tlr_cell first) {
+    uint32_t places[8];
+    memcpy(places, bit_lists[bits & 255], sizeof places);
+    for (int k = 0; k < 8; k++) cells[k] = first + places[k];
+    return cells + tlri_count_bits(bits & 255);
+}
+
+TLRI_INLINE tlr_cell *list_word(tlr_cell *cells, uint32_t (*bit_lists)[8], uint64_t bits,
+                                tlr_cell first) {
+    for (; bits; bits >>= 8, first += 8) {
+        int skipped = tlri_lowest_bit(bits);
+        bits >>= skipped;
+        first += (tlr_cell)skipped;
+        cells = list_byte(cells, bit_lists, bits, first);
+    }
+    return cells;
+}
+
+/* A narrow block goes by a fixed number of bytes, which costs less than guessing wrong. */
 TLRI_INLINE void list_seen_cells(const tlri_seen *seen) {
     tlr_cell *cells = seen->list.items;
-    uint8_t(*bit_lists)[8] = seen->bit_lists;
+    uint32_t(*bit_lists)[8] = seen->bit_lists;
     for (size_t i = 0, count = seen->used_count; i < count; i++) {
-        uint64_t bits = seen->set.words[seen->used[i]];
-        tlr_cell first = seen->used[i] * 64;
-        do {
-            int skipped = tlri_lowest_bit(bits);
-            bits >>= skipped;
-            first += (tlr_cell)skipped;
-            uint8_t places[8];
-            memcpy(places, bit_lists[bits & 255], sizeof places);
-            for (int k = 0; k < 8; k++) cells[k] = first + places[k];
-            cells += tlri_count_bits(bits & 255);
-            bits >>= 8;
-            first += 8;
-        } while (bits);
+        cells = list_word(cells, bit_lists, seen->set.words[seen->used[i]], seen->used[i] * 64);
+    }
+    tlri_seen_block block = seen->block;
+    for (size_t i = 0; i < block.row_count; i++, block.first += block.stride) {
+        uint64_t bits = block.rows[i].bits;
+        if (block.columns > 24) {
+            cells = list_word(cells, bit_lists, bits, block.first);
+            continue;
+        }
+        for (uint32_t x = 0; x < 24; x += 8) {
+            cells = list_byte(cells, bit_lists, bits >> x, block.first + x);
+        }
     }
 }
 
 TLRI_INLINE bool finish_seen(tlri_seen *seen, const tlr_allocator *allocator, bool with_list) {
-    size_t count = 0;
+    size_t count = seen->result.count;
     for (size_t i = 0; i < seen->used_count; i++) {
         count += (size_t)tlri_count_bits(seen->set.words[seen->used[i]]);
     }

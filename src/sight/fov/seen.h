@@ -10,13 +10,28 @@
 
 #include <tilelore/sight_fov.h>
 
+typedef struct tlri_seen_row {
+    uint64_t in_sight, bits;
+} tlri_seen_row;
+
+/* The quick form of a whole answer: a rectangle of a flat world, with no note of used words. */
+typedef struct tlri_seen_block {
+    const tlri_seen_row *rows;
+    size_t row_count; /* 0 unless the answer has this form */
+    tlr_cell first;   /* bit 0 of the first row */
+    uint32_t stride;
+    uint32_t columns; /* at most 57, which fit a word from any bit of a byte */
+} tlri_seen_block;
+
 typedef struct tlri_seen {
     tlr_cell_set set; /* first, so that a result leads back here */
     tlr_cell_set in_sight;
     uint32_t *used; /* each word of `set` that is not zero, once, in any order */
     size_t used_count;
     uint64_t *marks;         /* a bit for each word, to put `used` in order; clear between calls */
-    uint8_t (*bit_lists)[8]; /* for each byte, where its set bits are */
+    uint32_t (*bit_lists)[8]; /* for each byte, where its set bits are */
+    bool is_final; /* one kernel makes the whole answer, so it may take the form of a block */
+    tlri_seen_block block;
     tlri_cell_array list;
     tlr_cells result;
 } tlri_seen;
@@ -52,6 +67,25 @@ TLRI_INLINE void tlri_seen_add_row(tlri_seen *seen, ptrdiff_t first, uint64_t bi
 TLRI_INLINE void tlri_seen_add_cell(tlri_seen *seen, tlr_cell cell, bool has_sight) {
     uint64_t bit = UINT64_C(1) << (cell % 64);
     tlri_seen_add_word(seen, (ptrdiff_t)(cell / 64), bit, has_sight ? bit : 0);
+}
+
+/*
+ * Rows that will last as long as the answer. Each is stored over the end of the one before, so
+ * they must not share a byte. Returns false, having done nothing, where they cannot form a block.
+ */
+TLRI_INLINE bool tlri_seen_put_block(tlri_seen *seen, tlri_seen_block block) {
+    if (!seen->is_final || block.columns + 7 > block.stride) return false;
+    uint8_t *set = (uint8_t *)seen->set.words, *in_sight = (uint8_t *)seen->in_sight.words;
+    size_t count = 0, first = block.first;
+    for (size_t i = 0; i < block.row_count; i++, first += block.stride) {
+        uint64_t bits = block.rows[i].bits << first % 8, sighted = block.rows[i].in_sight << first % 8;
+        memcpy(set + first / 8, &bits, sizeof bits);
+        memcpy(in_sight + first / 8, &sighted, sizeof sighted);
+        count += (size_t)tlri_count_bits(bits);
+    }
+    seen->block = block;
+    seen->result.count = count;
+    return true;
 }
 
 void tlri_seen_merge(tlri_seen *seen, const tlri_seen *other);

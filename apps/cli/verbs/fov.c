@@ -1,0 +1,133 @@
+#include <string.h>
+
+#include <tilelore/sight_fov.h>
+
+#include "sight_rule.h"
+
+static const cli_flag flags[] = {
+    {"radius", "R", "how far the viewer sees; without it, as far as the world goes"},
+    {"metric", "euclidean|rounded|steps|king",
+     "how the radius is measured; euclidean on flat squares, else steps"},
+    {"facing", "DEGREES", "clockwise from north or, if the world is not flat, from slot 0"},
+    {"arc", "DEGREES", "the width of the cone; 90 with --facing, else 360"},
+    {"explore", "NAME", "in a batch, add the view to what NAME has explored, and tell what is new"},
+    {0}};
+
+typedef struct cell_list {
+    tlr_cell *cells;
+    size_t count;
+} cell_list;
+
+/* What the viewers see between them. */
+typedef struct side_view {
+    cell_list seen;
+    cell_list lit; /* the blockers among them to which nobody has a line of sight */
+} side_view;
+
+static void release_set(void *set) {
+    tlr_cell_set_destroy(set);
+}
+
+/* The set kept under a name, which starts empty. NULL after a failure. */
+static tlr_cell_set *kept_set(cli_call *call, const char *name) {
+    tlr_cell_set *set = cli_kept(call, name);
+    if (set) return set;
+    if (!cli_check(call, tlr_cell_set_create(call->world, &set), NULL)) return NULL;
+    return cli_keep(call, name, set, release_set) ? set : NULL;
+}
+
+/* The cells of a list that are not in `except`, which may be NULL. */
+static cell_list cells_outside(cli_call *call, const tlr_cell *cells, size_t count,
+                               const tlr_cell_set *except) {
+    cell_list list = {cli_allocate(call, count, sizeof *cells), 0};
+    for (size_t i = 0; list.cells && i < count; i++) {
+        if (!tlr_cell_set_has(except, cells[i])) list.cells[list.count++] = cells[i];
+    }
+    return list;
+}
+
+static side_view view_of_one(cli_call *call, int32_t radius, const tlr_fov_options *options) {
+    const tlr_cells *seen;
+    if (!cli_asked(call,
+                   tlr_field_of_view(call->query, cli_cell(call, 0), radius, options, &seen))) {
+        return (side_view){0};
+    }
+    return (side_view){cells_outside(call, seen->cells, seen->count, NULL),
+                       cells_outside(call, seen->cells, seen->count, seen->in_sight)};
+}
+
+static side_view view_of_many(cli_call *call, int32_t radius, const tlr_fov_options *options) {
+    tlr_cell_set *visible = kept_set(call, "fov seen"), *in_sight = kept_set(call, "fov in sight");
+    tlr_cell_set_clear(visible);
+    tlr_cell_set_clear(in_sight);
+    for (size_t i = 0; i < call->argument_count && !cli_failed(call); i++) {
+        const tlr_cells *seen;
+        tlr_cell from = cli_cell(call, i);
+        if (!cli_asked(call, tlr_field_of_view(call->query, from, radius, options, &seen))) break;
+        cli_check(call, tlr_cell_set_add_seen(visible, seen), NULL);
+        cli_check(call, tlr_cell_set_merge(in_sight, seen->in_sight), NULL);
+    }
+    if (cli_failed(call)) return (side_view){0};
+    cell_list all = {cli_allocate(call, tlr_cell_set_count(visible), sizeof(tlr_cell)), 0};
+    for (tlr_cell cell = 0;
+         all.cells && (cell = tlr_cell_set_next(visible, cell)) != TLR_NO_CELL;) {
+        all.cells[all.count++] = cell++;
+    }
+    return (side_view){all, cells_outside(call, all.cells, all.count, in_sight)};
+}
+
+static void explore(cli_call *call, const char *player, cell_list seen) {
+    static const char prefix[] = "explored by ";
+    size_t size = sizeof prefix + strlen(player);
+    char *name = cli_allocate(call, size, 1);
+    if (!name) return;
+    snprintf(name, size, "%s%s", prefix, player);
+    tlr_cell_set *explored = kept_set(call, name);
+    cell_list fresh = cells_outside(call, seen.cells, seen.count, explored);
+    if (cli_failed(call)) return;
+    cli_check(call, tlr_cell_set_add(explored, fresh.cells, fresh.count), NULL);
+    cli_put_cells(call, "discovered", fresh.cells, fresh.count);
+    cli_put_integer(call, "explored", tlr_cell_set_count(explored));
+}
+
+static void run(cli_call *call) {
+    tlr_sight_options rule = cli_sight_rule(call);
+    tlr_fov_options options = TLR_FOV_OPTIONS;
+    options.sight = &rule;
+    options.metric = (tlr_metric)(TLR_METRIC_EUCLIDEAN + cli_choice(call, "metric", -1));
+    options.facing = cli_decimal(call, "facing", 0, -360, 360);
+    options.arc = cli_decimal(call, "arc", cli_has(call, "facing") ? 90 : 360, 0, 360);
+    int32_t radius = (int32_t)cli_integer(call, "radius", TLR_ANY_RADIUS, 0, TLR_ANY_RADIUS);
+    for (size_t i = 0; i < call->argument_count; i++) {
+        tlr_picture_marker(call->picture, cli_cell(call, i), '@', TLR_INK_GREEN);
+    }
+    if (cli_failed(call)) return;
+    bool alone = call->argument_count == 1;
+    side_view view = (alone ? view_of_one : view_of_many)(call, radius, &options);
+    if (cli_failed(call)) return;
+
+    cli_put_cells(call, "cells", view.seen.cells, view.seen.count);
+    cli_put_cells(call, "lit", view.lit.cells, view.lit.count);
+    if (cli_has(call, "explore")) explore(call, cli_text(call, "explore"), view.seen);
+    const char *plural = view.seen.count == 1 ? "" : "s";
+    if (alone) {
+        cli_headline(call, "%s sees %zu cell%s", cli_name(call, cli_cell(call, 0)).text,
+                     view.seen.count, plural);
+    } else {
+        cli_headline(call, "%zu viewers see %zu cell%s", call->argument_count, view.seen.count,
+                     plural);
+    }
+    if (view.lit.count)
+        cli_say(call, "walls that are lit, with no line of sight: %zu", view.lit.count);
+    tlr_picture_light(call->picture, view.seen.cells, view.seen.count);
+}
+
+const cli_verb verb_fov = {
+    .name = "fov",
+    .arguments = "WORLD A...",
+    .summary = "what a viewer sees",
+    .details = "The cells within the radius that have a line of sight to A, and the walls that A's "
+               "light falls on. With several viewers, all that any of them sees.",
+    .example = "examples/maps/keep.txt 20,10 --radius 12",
+    .flags = {flags, cli_sight_flags},
+    .run = run};

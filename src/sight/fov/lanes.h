@@ -1,0 +1,59 @@
+/*
+ * Eight lanes of 32 bits, in the vector notation of GCC and Clang, which they turn into AVX2, NEON
+ * or WebAssembly's SIMD. Only the three functions here know the processor.
+ */
+#ifndef TLRI_LANES_H
+#define TLRI_LANES_H
+
+#include "base/platform.h"
+
+#include <stdint.h>
+
+#if defined(__GNUC__) && (TLRI_HAS_AVX2 || defined(__aarch64__) || defined(__wasm_simd128__))
+#define TLRI_HAS_LANES 1
+
+#if TLRI_HAS_AVX2
+#include <immintrin.h>
+#define TLRI_LANES_CODE TLRI_AVX2
+#else
+#define TLRI_LANES_CODE
+#endif
+
+/* Both may be read from and written to any array of integers. */
+typedef uint32_t tlri_lanes __attribute__((vector_size(32), aligned(4), may_alias));
+typedef uint64_t tlri_wide_lanes __attribute__((vector_size(32), aligned(4), may_alias));
+
+#define TLRI_LANES_AT(address) (*(tlri_lanes *)(address))
+
+/* Each lane of `value` where that of `test` is not 0, and else 0. No test has its top bit set. */
+TLRI_LANES_CODE TLRI_INLINE tlri_lanes tlri_lanes_where(tlri_lanes value, tlri_lanes test) {
+#if TLRI_HAS_AVX2
+    return (tlri_lanes)_mm256_sign_epi32((__m256i)value, (__m256i)test);
+#else
+    return value & (tlri_lanes)(test != 0);
+#endif
+}
+
+/* Four integers, twice over. */
+TLRI_LANES_CODE TLRI_INLINE tlri_lanes tlri_lanes_repeat(const uint32_t *four) {
+#if TLRI_HAS_AVX2
+    return (tlri_lanes)_mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)four));
+#else
+    return (tlri_lanes){four[0], four[1], four[2], four[3], four[0], four[1], four[2], four[3]};
+#endif
+}
+
+TLRI_LANES_CODE TLRI_INLINE bool tlri_lanes_any(tlri_lanes lanes) {
+#if TLRI_HAS_AVX2
+    return !_mm256_testz_si256((__m256i)lanes, (__m256i)lanes);
+#else
+    tlri_wide_lanes wide = (tlri_wide_lanes)lanes;
+    return wide[0] | wide[1] | wide[2] | wide[3];
+#endif
+}
+
+#else
+#define TLRI_HAS_LANES 0
+#endif
+
+#endif

@@ -1,0 +1,77 @@
+/* The window of shadow masks on hexes, in any layout. */
+#include "sight/fov/masks.h"
+
+enum { MIDDLE = TLRI_WINDOW_MIDDLE, MIDDLE_ROW = TLRI_FAN_ROWS };
+
+/* Its rows run from top to bottom, with the viewer's at MIDDLE_ROW. */
+typedef struct hex_window {
+    tlri_strip strips[2]; /* for even and odd rows */
+    uint64_t walls[2 * TLRI_FAN_ROWS];
+    uint64_t voids[2 * TLRI_FAN_ROWS]; /* off the map */
+    tlr_cell starts[2 * TLRI_FAN_ROWS];
+    int32_t last_row;
+} hex_window;
+
+static void load_hexes(hex_window *window, const tlri_outlook *outlook, int32_t reach) {
+    const tlri_lattice *lattice = &outlook->world->surface->lattice;
+    const uint64_t *cells = outlook->world->walls[TLRI_SIGHT].cells;
+    const tlri_cell_kind *own = tlri_kind_at(lattice, (tlri_place){outlook->at.x, outlook->at.y});
+    const tlri_cell_kind *other = &lattice->kinds[own == lattice->kinds];
+    int32_t is_right = own->centre.x > other->centre.x, is_low = own->centre.y > other->centre.y;
+    window->last_row = reach << lattice->parity.x;
+    for (int32_t odd = 0; odd < 2; odd++) {
+        window->strips[odd] =
+            tlri_strip_at(outlook, (odd & is_right) - MIDDLE, MIDDLE - reach, MIDDLE + reach);
+    }
+    for (int32_t y = -window->last_row; y <= window->last_row; y++) {
+        tlr_cell start = tlri_row_start(outlook, (y + is_low) >> lattice->parity.x);
+        window->starts[MIDDLE_ROW + y] = start;
+        window->walls[MIDDLE_ROW + y] = tlri_strip_load(window->strips[y & 1], cells, start);
+        window->voids[MIDDLE_ROW + y] = start == TLR_NO_CELL ? UINT64_MAX : ~window->strips[y & 1].on_map;
+    }
+}
+
+static void fill_opaque(tlri_sweep *sweep, const hex_window *window, uint64_t voids_block) {
+    for (int32_t row = 0; row <= window->last_row; row++) {
+        for (int32_t up = 0; up < 2; up++) {
+            int32_t y = MIDDLE_ROW + (up ? -row : row);
+            uint64_t bits = window->walls[y] | (window->voids[y] & voids_block);
+            uint32_t *lanes = sweep->opaque[row].lane + 4 * up;
+            lanes[0] = lanes[1] = (uint32_t)(bits >> MIDDLE);
+            lanes[2] = lanes[3] = (uint32_t)bits;
+        }
+    }
+}
+
+TLRI_INLINE uint64_t both_sides(const uint32_t *lanes) {
+    return (uint64_t)lanes[0] << MIDDLE | lanes[2];
+}
+
+static void store_hexes(const hex_window *window, const tlri_mask_job *job, tlri_seen *seen) {
+    tlri_quarters *met = job->sweep->met;
+    for (int lane = 0; lane < 4; lane++) met->lane[lane] |= met->lane[lane + 4];
+    met->lane[TLRI_SIGHTED] |= 1;
+    for (int32_t y = -window->last_row; y <= window->last_row; y++) {
+        const uint32_t *lanes = y < 0 ? met[-y].lane + 4 : met[y].lane;
+        uint64_t within = job->disc[TLRI_ABS(y)];
+        uint64_t in_sight = both_sides(lanes + TLRI_SIGHTED) & within;
+        uint64_t lit = both_sides(lanes + TLRI_TOUCHED) & window->walls[MIDDLE_ROW + y] & within;
+        tlri_strip_store(window->strips[y & 1], seen, window->starts[MIDDLE_ROW + y], lit | in_sight,
+                         in_sight);
+    }
+}
+
+void tlri_mask_hexes(const tlri_mask_job *job, tlri_seen *seen) {
+    hex_window window;
+    load_hexes(&window, job->outlook, job->reach);
+    fill_opaque(job->sweep, &window, UINT64_MAX);
+    memset(job->sweep->met, 0, (size_t)(window.last_row + 1) * sizeof(tlri_quarters));
+    tlri_sweep_fan(job->sweep, job->beams, job->reach, job->simd);
+    if (job->rays) {
+        /* Along the map's ragged edge, the ray that stays on the map decides alone. */
+        fill_opaque(job->sweep, &window, 0);
+        tlri_sweep_rays(job->sweep, job->rays, &job->outlook->world->surface->lattice, job->reach,
+                        job->simd);
+    }
+    store_hexes(&window, job, seen);
+}

@@ -1,6 +1,7 @@
 /* Field of view: squares beside libtcod, a large world beside a small one, and hexes beside lines.
  */
 #include "support/measure.h"
+#include "support/rounded_line.h"
 
 #include <libtcod/fov.h>
 #include <math.h>
@@ -195,33 +196,18 @@ static void compare_areas(int32_t radius) {
     destroy_scene(&large);
 }
 
-/* ---- Hexes, by interpolating cube coordinates and rounding; a line ends at its first blocker ----
- */
+/* ---- Hexes, by one interpolated and rounded line to each cell ---- */
 
 typedef struct hex_lines {
     const scene *where;
     tlr_cell seen[3 * HEX_RADIUS * (HEX_RADIUS + 1) + 1];
 } hex_lines;
 
-/* Odd columns are shifted down. */
-static int32_t cell_of_axial(int32_t q, int32_t r) {
-    return (r + q / 2) * HEX_SIDE + q;
-}
-
-static bool rounded_line_is_clear(const uint8_t *walls, int32_t q, int32_t r, int32_t dq,
-                                  int32_t dr) {
-    int32_t length = (abs(dq) + abs(dr) + abs(dq + dr)) / 2;
-    for (int32_t i = 1; i < length; i++) {
-        double share = (double)i / length;
-        double x = q + dq * share + 1e-6, z = r + dr * share + 2e-6, y = -x - z;
-        long rx = lrint(x), ry = lrint(y), rz = lrint(z);
-        double ex = fabs((double)rx - x), ey = fabs((double)ry - y), ez = fabs((double)rz - z);
-        if (ex > ey && ex > ez) {
-            rx = -ry - rz;
-        } else if (ez >= ey) {
-            rz = -rx - ry;
-        }
-        if (walls[cell_of_axial((int32_t)rx, (int32_t)rz)]) return false;
+static bool rounded_line_is_clear(const uint8_t *walls, tlr_cell from, tlr_cell to) {
+    tlr_cell cells[HEX_RADIUS + 1];
+    size_t count = bench_rounded_line(HEX_SIDE, from, to, cells);
+    for (size_t i = 1; i + 1 < count; i++) {
+        if (walls[cells[i]]) return false;
     }
     return true;
 }
@@ -234,9 +220,9 @@ static void run_hex_lines(void *context) {
         for (int32_t dq = -HEX_RADIUS; dq <= HEX_RADIUS; dq++) {
             int32_t last = HEX_RADIUS - (dq > 0 ? dq : 0);
             for (int32_t dr = -HEX_RADIUS - (dq < 0 ? dq : 0); dr <= last; dr++) {
-                if (rounded_line_is_clear(lines->where->walls, q, r, dq, dr)) {
-                    lines->seen[count++] = (tlr_cell)cell_of_axial(q + dq, r + dr);
-                }
+                tlr_cell to = (tlr_cell)((r + dr + (q + dq) / 2) * HEX_SIDE + q + dq);
+                if (rounded_line_is_clear(lines->where->walls, (tlr_cell)cell, to))
+                    lines->seen[count++] = to;
             }
         }
     }

@@ -2,7 +2,7 @@
 
 #include <tilelore/sight_fov.h>
 
-#include "sight_rule.h"
+#include "sighting.h"
 
 static const cli_flag flags[] = {
     {"radius", "R", "how far the viewer sees; without it, as far as the world goes"},
@@ -91,7 +91,7 @@ static void explore(cli_call *call, const char *player, cell_list seen) {
 }
 
 static void run(cli_call *call) {
-    tlr_sight_options rule = cli_sight_rule(call);
+    tlr_sight_options rule = cli_sight_options(call);
     tlr_fov_options options = TLR_FOV_OPTIONS;
     options.sight = &rule;
     options.metric = (tlr_metric)(TLR_METRIC_EUCLIDEAN + cli_choice(call, "metric", -1));

@@ -6,8 +6,7 @@ enum {
     /* Directions run from 0, straight down, to this, straight across. Distinct ones stay distinct.
      */
     QUARTER = 1 << 20,
-    MOST_KEYS = 2048,
-    MOST_BLADES = 8192 /* in all sizes together; the tests build every fan */
+    MOST_KEYS = 2048
 };
 
 typedef struct sorted_keys {
@@ -26,7 +25,7 @@ typedef struct fan_cell {
 } fan_cell;
 
 typedef struct tlri_fan_store {
-    tlri_blade blades[MOST_BLADES];
+    tlri_blade blades[TLRI_FAN_BLADES];
     size_t blade_count;
     /* The rest serves while a fan is built. */
     sorted_keys order, directions;
@@ -177,14 +176,16 @@ static uint32_t word_of(span bits, int32_t word) {
 /* The cells of a shifted row lie half a column to each side of the viewer. */
 static tlri_blade blade_of(const fan_cell *cell, const tlri_lattice *lattice, int32_t word) {
     uint32_t right = UINT32_C(1) << cell->column, shadow = word_of(cell->shadow, word);
-    uint32_t left = UINT32_C(1) << TLRI_WINDOW_MIDDLE >> cell->column >> (cell->row & lattice->parity.y);
+    uint32_t left =
+        UINT32_C(1) << TLRI_WINDOW_MIDDLE >> cell->column >> (cell->row & lattice->parity.y);
     return (tlri_blade){{right, right, left, left},
                         word_of(cell->centre, word),
-                        shadow,
+                        {shadow, shadow},
                         cell->row * (uint32_t)sizeof(tlri_quarters)};
 }
 
-/* Blades that fill up a group do nothing. Each takes a spare row, so that none waits for another. */
+/* Blades that fill up a group do nothing. Each takes a spare row, so that none waits for another.
+ */
 static void cut_blades(tlri_fan *fan, fan_store *store, const tlri_lattice *lattice, int32_t word) {
     fan->first[word] = (uint16_t)store->blade_count;
     int32_t reach = 0;
@@ -192,7 +193,7 @@ static void cut_blades(tlri_fan *fan, fan_store *store, const tlri_lattice *latt
         const fan_cell *cell = &store->cells[i];
         for (; reach < cell->reach; reach++) fan->end[reach][word] = (uint16_t)store->blade_count;
         tlri_blade blade = blade_of(cell, lattice, word);
-        if (blade.shadow) store->blades[store->blade_count++] = blade;
+        if (blade.shadow[0]) store->blades[store->blade_count++] = blade;
     }
     fan->end[reach][word] = (uint16_t)store->blade_count;
     for (size_t row = TLRI_FAN_ROWS; store->blade_count % TLRI_BLADE_GROUP;) {
@@ -209,7 +210,8 @@ const tlri_fan *tlri_build_fan(tlri_fans *fans, const tlr_allocator *allocator,
     int32_t size = tlri_fan_size(reach);
     tlri_fan *fan = fans->sizes + size;
     bool with_corners = whole && lattice->degree == 4 && kind == TLRI_FAN_BEAMS;
-    order_cells(&store->order, lattice, whole, with_corners, TLRI_MIN(8 + 4 * size, TLRI_FAN_REACH));
+    order_cells(&store->order, lattice, whole, with_corners,
+                TLRI_MIN(8 + 4 * size, TLRI_FAN_REACH));
     int32_t bit_count = measure_cells(store, lattice, whole, kind), word = 0;
     for (; word * TLRI_FAN_WORD_BITS < bit_count; word++) cut_blades(fan, store, lattice, word);
     fan->word_count = (size_t)word;

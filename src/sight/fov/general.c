@@ -49,9 +49,6 @@ static const uint64_t *gather_king_range(tlr_query *query, const tlri_outlook *o
 }
 
 static tlr_status add_curved(tlr_query *query, const tlri_outlook *outlook, tlri_seen *seen) {
-    if (!tlri_cone_is_full(outlook->cone)) {
-        return TLRI_FAIL(&query->error, TLR_ERROR_UNSUPPORTED, "a cone needs a flat world");
-    }
     bool king = outlook->metric == TLR_METRIC_KING;
     const uint64_t *in_range = king ? gather_king_range(query, outlook) : NULL;
     if (king && !in_range) return TLRI_OUT_OF_MEMORY(&query->error);
@@ -61,6 +58,7 @@ static tlr_status add_curved(tlr_query *query, const tlri_outlook *outlook, tlri
     for (size_t i = 0; status >= 0 && i < survey.count; i++) {
         tlri_glimpse glimpse = survey.glimpses[i];
         if (in_range && !tlri_bit(in_range, glimpse.cell)) continue;
+        if (i && !tlri_cone_holds(outlook->cone, glimpse.bearing)) continue;
         tlri_seen_add_cell(seen, glimpse.cell, glimpse.has_sight);
     }
     return status;

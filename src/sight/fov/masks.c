@@ -14,7 +14,8 @@ enum { CACHE_LINE = 64 };
 typedef struct mask_scratch {
     tlri_fans fans[2][TLRI_FAN_KINDS]; /* diamonds, and whole cells */
     disc_rows discs[TLRI_FAN_REACH + 1];
-    uint32_t sweep[(sizeof(tlri_sweep) + CACHE_LINE) / sizeof(uint32_t)]; /* with room to align it */
+    uint32_t
+        sweep[(sizeof(tlri_sweep) + CACHE_LINE) / sizeof(uint32_t)]; /* with room to align it */
     tlri_seen_row rows[TLRI_FAN_ROWS];
 } mask_scratch;
 

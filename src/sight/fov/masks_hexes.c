@@ -27,7 +27,8 @@ static void load_hexes(hex_window *window, const tlri_outlook *outlook, int32_t 
         tlr_cell start = tlri_row_start(outlook, (y + is_low) >> lattice->parity.x);
         window->starts[MIDDLE_ROW + y] = start;
         window->walls[MIDDLE_ROW + y] = tlri_strip_load(window->strips[y & 1], cells, start);
-        window->voids[MIDDLE_ROW + y] = start == TLR_NO_CELL ? UINT64_MAX : ~window->strips[y & 1].on_map;
+        window->voids[MIDDLE_ROW + y] =
+            start == TLR_NO_CELL ? UINT64_MAX : ~window->strips[y & 1].on_map;
     }
 }
 
@@ -56,8 +57,8 @@ static void store_hexes(const hex_window *window, const tlri_mask_job *job, tlri
         uint64_t within = job->disc[TLRI_ABS(y)];
         uint64_t in_sight = both_sides(lanes + TLRI_SIGHTED) & within;
         uint64_t lit = both_sides(lanes + TLRI_TOUCHED) & window->walls[MIDDLE_ROW + y] & within;
-        tlri_strip_store(window->strips[y & 1], seen, window->starts[MIDDLE_ROW + y], lit | in_sight,
-                         in_sight);
+        tlri_strip_store(window->strips[y & 1], seen, window->starts[MIDDLE_ROW + y],
+                         lit | in_sight, in_sight);
     }
 }
 

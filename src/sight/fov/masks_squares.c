@@ -21,12 +21,16 @@ typedef struct square_window {
     tlri_lanes shut[MIDDLE + 1]; /* cells whose two neighbours towards the viewer both block */
 } square_window;
 
-#define COLUMNS_OUT(lanes) ((lanes) << (tlri_lanes){1, 1, 0, 0, 1, 1, 0, 0} >> (tlri_lanes){0, 0, 1, 1, 0, 0, 1, 1})
-#define COLUMNS_IN(lanes) ((lanes) >> (tlri_lanes){1, 1, 0, 0, 1, 1, 0, 0} << (tlri_lanes){0, 0, 1, 1, 0, 0, 1, 1})
+#define COLUMNS_OUT(lanes)                                                                         \
+    ((lanes) << (tlri_lanes){1, 1, 0, 0, 1, 1, 0, 0} >> (tlri_lanes){0, 0, 1, 1, 0, 0, 1, 1})
+#define COLUMNS_IN(lanes)                                                                          \
+    ((lanes) >> (tlri_lanes){1, 1, 0, 0, 1, 1, 0, 0} << (tlri_lanes){0, 0, 1, 1, 0, 0, 1, 1})
 
 /* Each quarter's first lane in both, and its second. */
-#define FIRST_LANES(v) ((tlri_lanes){(v)[0], (v)[0], (v)[2], (v)[2], (v)[4], (v)[4], (v)[6], (v)[6]})
-#define SECOND_LANES(v) ((tlri_lanes){(v)[1], (v)[1], (v)[3], (v)[3], (v)[5], (v)[5], (v)[7], (v)[7]})
+#define FIRST_LANES(v)                                                                             \
+    ((tlri_lanes){(v)[0], (v)[0], (v)[2], (v)[2], (v)[4], (v)[4], (v)[6], (v)[6]})
+#define SECOND_LANES(v)                                                                            \
+    ((tlri_lanes){(v)[1], (v)[1], (v)[3], (v)[3], (v)[5], (v)[5], (v)[7], (v)[7]})
 
 /* Returns whether the window holds any wall. */
 TLRI_LANES_CODE TLRI_INLINE bool load_squares(square_window *window, const tlri_mask_job *job,
@@ -35,13 +39,16 @@ TLRI_LANES_CODE TLRI_INLINE bool load_squares(square_window *window, const tlri_
     const tlr_sight_options *rule = &job->outlook->rule;
     tlri_sweep *sweep = job->sweep;
     tlri_wide_lanes shifts = (tlri_wide_lanes){MIDDLE, 0, MIDDLE, 0} + source.shift;
-    tlri_wide_lanes columns = ((tlri_wide_lanes){0} + on_map) >> (shifts - source.shift) & TLRI_WINDOW_SIDE;
+    tlri_wide_lanes columns =
+        ((tlri_wide_lanes){0} + on_map) >> (shifts - source.shift) & TLRI_WINDOW_SIDE;
     tlri_lanes inner = {0}, any = {0};
-    tlri_lanes shuts_hide = inner - (uint32_t)!(rule->whole_squares || rule->peek);
+    tlri_lanes shuts_hide = inner - (uint32_t) !(rule->whole_squares || rule->peek);
     const uint8_t *below = source.middle, *above = source.middle;
     for (int32_t row = 0, last = job->reach + 1; row <= last; row++) {
-        uint64_t down = tlri_load_word(row <= source.rows_down ? below + row * source.stride : (const void *)&clear);
-        uint64_t up = tlri_load_word(row <= source.rows_up ? above - row * source.stride : (const void *)&clear);
+        uint64_t down = tlri_load_word(row <= source.rows_down ? below + row * source.stride
+                                                               : (const void *)&clear);
+        uint64_t up = tlri_load_word(row <= source.rows_up ? above - row * source.stride
+                                                           : (const void *)&clear);
         tlri_lanes halves = (tlri_lanes)((tlri_wide_lanes){down, down, up, up} >> shifts & columns);
         tlri_lanes walls = FIRST_LANES(halves), shut = COLUMNS_OUT(walls) & inner;
         window->walls[row] = inner = walls;
@@ -54,14 +61,15 @@ TLRI_LANES_CODE TLRI_INLINE bool load_squares(square_window *window, const tlri_
 }
 
 /* Fills job->rows round MIDDLE_ROW, each moved down by `skipped` bits. */
-TLRI_LANES_CODE TLRI_INLINE void gather_squares(const square_window *window, const tlri_mask_job *job,
-                                                uint64_t on_map, unsigned skipped) {
+TLRI_LANES_CODE TLRI_INLINE void gather_squares(const square_window *window,
+                                                const tlri_mask_job *job, uint64_t on_map,
+                                                unsigned skipped) {
     const tlr_sight_options *rule = &job->outlook->rule;
     const tlri_quarters *met = job->sweep->met;
     const tlri_quarters *corners = met + (rule->whole_squares ? TLRI_CORNER_ROWS : 0);
     const tlri_lanes none = {0}, second = {0, ~0U, 0, ~0U, 0, ~0U, 0, ~0U};
     tlri_lanes shuts_light = second & (none - (uint32_t)(rule->whole_squares || !rule->peek));
-    tlri_lanes shuts_hide = none - (uint32_t)!(rule->whole_squares || rule->peek);
+    tlri_lanes shuts_hide = none - (uint32_t) !(rule->whole_squares || rule->peek);
     const uint64_t *disc = job->disc;
     tlri_seen_row *rows = job->rows + MIDDLE_ROW;
     int32_t row = job->outlook->radius;
@@ -70,11 +78,16 @@ TLRI_LANES_CODE TLRI_INLINE void gather_squares(const square_window *window, con
     do {
         tlri_lanes shut = window->shut[row], both = TLRI_LANES_AT(met + row);
         tlri_lanes corner = TLRI_LANES_AT(corners + row) & shut & shuts_light;
-        tlri_lanes lit = ((both & second) | corner | COLUMNS_IN(corner) | outer) & window->walls[row];
+        tlri_lanes lit =
+            ((both & second) | corner | COLUMNS_IN(corner) | outer) & window->walls[row];
         tlri_lanes cells = (FIRST_LANES(both) & ~(shut & shuts_hide)) | lit;
-        tlri_lanes right = {cells[0], none[0], cells[1], none[1], cells[4], none[4], cells[5], none[5]};
-        tlri_lanes left = {cells[2], none[2], cells[3], none[3], cells[6], none[6], cells[7], none[7]};
-        joined = (((tlri_wide_lanes)right << MIDDLE | (tlri_wide_lanes)left) & disc[row] & on_map) >> skipped;
+        tlri_lanes right = {cells[0], none[0], cells[1], none[1],
+                            cells[4], none[4], cells[5], none[5]};
+        tlri_lanes left = {cells[2], none[2], cells[3], none[3],
+                           cells[6], none[6], cells[7], none[7]};
+        joined =
+            (((tlri_wide_lanes)right << MIDDLE | (tlri_wide_lanes)left) & disc[row] & on_map) >>
+            skipped;
         rows[row] = (tlri_seen_row){joined[0], joined[1]};
         rows[-row] = (tlri_seen_row){joined[2], joined[3]};
         outer = corner;
@@ -99,16 +112,19 @@ TLRI_LANES_CODE TLRI_INLINE void cast_window(const tlri_mask_job *job, row_sourc
         return;
     }
     if (job->outlook->rule.whole_squares) {
-        memset(job->sweep->met + TLRI_CORNER_ROWS, 0, (size_t)(job->reach + 2) * sizeof(tlri_quarters));
+        memset(job->sweep->met + TLRI_CORNER_ROWS, 0,
+               (size_t)(job->reach + 2) * sizeof(tlri_quarters));
     }
     tlri_sweep_fan(job->sweep, job->beams, job->reach, true);
     if (job->rays) {
-        tlri_sweep_rays(job->sweep, job->rays, &job->outlook->world->surface->lattice, job->reach, true);
+        tlri_sweep_rays(job->sweep, job->rays, &job->outlook->world->surface->lattice, job->reach,
+                        true);
     }
     gather_squares(&window, job, on_map, skipped);
 }
 
-static void store_rows(const tlri_mask_job *job, tlri_strip strip, unsigned skipped, tlri_seen *seen) {
+static void store_rows(const tlri_mask_job *job, tlri_strip strip, unsigned skipped,
+                       tlri_seen *seen) {
     for (int32_t y = -job->outlook->radius; y <= job->outlook->radius; y++) {
         tlri_seen_row row = job->rows[MIDDLE_ROW + y];
         tlri_strip_store(strip, seen, tlri_row_start(job->outlook, y), row.bits << skipped,
@@ -117,8 +133,8 @@ static void store_rows(const tlri_mask_job *job, tlri_strip strip, unsigned skip
 }
 
 /* Across a seam, the rows are first copied side by side. */
-TLRI_LANES_CODE TLRI_NOINLINE static void cast_across_seam(const tlri_mask_job *job, tlri_strip strip,
-                                                          tlri_seen *seen) {
+TLRI_LANES_CODE TLRI_NOINLINE static void cast_across_seam(const tlri_mask_job *job,
+                                                           tlri_strip strip, tlri_seen *seen) {
     const uint64_t *cells = job->outlook->world->walls[TLRI_SIGHT].cells;
     uint64_t rows[TLRI_FAN_ROWS];
     int32_t last = job->reach + 1;

@@ -17,8 +17,8 @@ static bool allocate_seen(tlri_seen *seen, const tlr_query *query) {
     uint32_t cell_count = query->world->cell_count;
     size_t words = tlri_words_for(cell_count) + 1;
     size_t mark_words = tlri_words_for(words);
-    uint64_t *block = tlri_alloc_zero(&query->allocator,
-                                      mark_words + BIT_LIST_WORDS + 2 * words + words / 2 + 1, sizeof *block);
+    uint64_t *block = tlri_alloc_zero(
+        &query->allocator, mark_words + BIT_LIST_WORDS + 2 * words + words / 2 + 1, sizeof *block);
     if (!block) return false;
     uint64_t *sets = block + mark_words + BIT_LIST_WORDS;
     seen->marks = block;
@@ -101,9 +101,10 @@ static void sort_used_words(tlri_seen *seen) {
 /* Writes eight cells, and keeps as many as the lowest eight bits hold. */
 TLRI_INLINE tlr_cell *list_byte(tlr_cell *restrict cells, uint32_t (*bit_lists)[8], uint64_t bits,
                                 tlr_cell first) {
-    uint32_t places[8];
-    memcpy(places, bit_lists[bits & 255], sizeof places);
-    for (int k = 0; k < 8; k++) cells[k] = first + places[k];
+    const uint32_t *restrict places = bit_lists[bits & 255];
+    tlr_cell sums[8];
+    for (int k = 0; k < 8; k++) sums[k] = first + places[k];
+    for (int k = 0; k < 8; k++) cells[k] = sums[k];
     return cells + tlri_count_bits(bits & 255);
 }
 
@@ -132,9 +133,9 @@ TLRI_INLINE void list_seen_cells(const tlri_seen *seen) {
             cells = list_word(cells, bit_lists, bits, block.first);
             continue;
         }
-        for (uint32_t x = 0; x < 24; x += 8) {
-            cells = list_byte(cells, bit_lists, bits >> x, block.first + x);
-        }
+        cells = list_byte(cells, bit_lists, bits, block.first);
+        cells = list_byte(cells, bit_lists, bits >> 8, block.first + 8);
+        cells = list_byte(cells, bit_lists, bits >> 16, block.first + 16);
     }
 }
 

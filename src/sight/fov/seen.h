@@ -28,7 +28,7 @@ typedef struct tlri_seen {
     tlr_cell_set in_sight;
     uint32_t *used; /* each word of `set` that is not zero, once, in any order */
     size_t used_count;
-    uint64_t *marks;         /* a bit for each word, to put `used` in order; clear between calls */
+    uint64_t *marks;          /* a bit for each word, to put `used` in order; clear between calls */
     uint32_t (*bit_lists)[8]; /* for each byte, where its set bits are */
     bool is_final; /* one kernel makes the whole answer, so it may take the form of a block */
     tlri_seen_block block;
@@ -78,7 +78,8 @@ TLRI_INLINE bool tlri_seen_put_block(tlri_seen *seen, tlri_seen_block block) {
     uint8_t *set = (uint8_t *)seen->set.words, *in_sight = (uint8_t *)seen->in_sight.words;
     size_t count = 0, first = block.first;
     for (size_t i = 0; i < block.row_count; i++, first += block.stride) {
-        uint64_t bits = block.rows[i].bits << first % 8, sighted = block.rows[i].in_sight << first % 8;
+        uint64_t bits = block.rows[i].bits << first % 8,
+                 sighted = block.rows[i].in_sight << first % 8;
         memcpy(set + first / 8, &bits, sizeof bits);
         memcpy(in_sight + first / 8, &sighted, sizeof sighted);
         count += (size_t)tlri_count_bits(bits);

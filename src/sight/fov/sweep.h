@@ -1,4 +1,5 @@
-/* The inner loop of shadow masks. It treats the four quarters alike and never branches on a cell. */
+/* The inner loop of shadow masks. It treats the four quarters alike and never branches on a cell.
+ */
 #ifndef TLRI_SWEEP_H
 #define TLRI_SWEEP_H
 

@@ -42,12 +42,12 @@ static bool aims_meet(tlri_cast *cast, const tlri_aim *aim, uint64_t distance,
 
 /* Unrolls the empty surface in all directions at once, until the goal shows. */
 static bool aims_unroll(tlr_query *query, tlri_aims *aims, tlr_cell to) {
-    const tlri_spread *spread = tlri_spread_from(query, aims->chart.start.cell, UINT32_MAX, to);
+    const tlri_spread *spread = tlri_spread_from(query, to, UINT32_MAX, aims->chart.start.cell);
     if (!spread) return false;
-    uint32_t steps = tlri_spread_steps(spread, to);
+    uint32_t steps = tlri_spread_steps(spread, aims->chart.start.cell);
     if (steps == TLRI_NOT_REACHED) return true;
     aim_search search = {
-        {query, &aims->chart, NULL, tlri_lattice_distance(steps), aims_meet}, aims, to};
+        {query, &aims->chart, NULL, tlri_lattice_distance(steps), aims_meet, spread}, aims, to};
     return tlri_cast_beams(&search.cast);
 }
 

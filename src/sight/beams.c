@@ -16,7 +16,8 @@ typedef struct caster {
     const tlri_chart *chart;
     const tlr_world *world;
     tlri_plane period;
-    uint64_t horizon; /* beams wait in the tiles beyond it */
+    uint64_t horizon;    /* beams wait in the tiles beyond it */
+    uint64_t most_steps; /* that a waiting beam may be from the goal */
 } caster;
 
 /* A cell that is just out of range can still bend the rule for one that is in it. */
@@ -137,7 +138,15 @@ static bool beam_hit_blocker(caster *self, const beam *light, uint32_t entry) {
                                                beam_cut_corner(self, &right_part, entry, to_right));
 }
 
+static bool caster_misses_goal(const caster *self, tlr_cell cell) {
+    const tlri_spread *goal = self->cast->goal;
+    if (!goal) return false;
+    uint32_t beyond = goal->cells.items[goal->cells.count - 1].steps + 1;
+    return TLRI_MIN(tlri_spread_steps(goal, cell), beyond) > self->most_steps;
+}
+
 static bool beam_wait(caster *self, const beam *light) {
+    if (caster_misses_goal(self, light->tile.cell)) return true;
     if (self->waiting.count && !light->torn) {
         beam *last = &self->waiting.items[self->waiting.count - 1];
         if (tlri_same_tile(last->tile, light->tile) && !beam_turn(self, last->right, light->left)) {
@@ -163,7 +172,7 @@ static bool caster_is_antipode(const caster *self, tlri_tile tile) {
 }
 
 static bool beam_cross(caster *self, beam light, uint32_t side) {
-    uint32_t slot = tlri_tile_slot(self->chart, light.tile, side), entry;
+    uint32_t slot = tlri_tile_slot(self->chart, light.tile, side), entry = 0;
     if (self->cast->rule && tlri_edge_blocked(self->world, TLRI_SIGHT, light.tile.cell, slot)) {
         return true;
     }
@@ -184,12 +193,20 @@ static uint64_t caster_horizon(const caster *self, uint64_t rounds) {
     return (uint64_t)((TLRI_TRIG_ONE - tlri_cos((tlri_angle)angle)) * per_cosine);
 }
 
+/* On any lattice a ray crosses at most sqrt(2) edges for each unit of its length, and a few more.
+ */
+static uint64_t caster_steps_left(const caster *self, uint64_t rounds) {
+    uint64_t length = (uint64_t)tlri_sqrt(self->cast->farthest / 12) + 2;
+    return (length - TLRI_MIN(rounds, length)) * 10 / 7 + 3;
+}
+
 static bool caster_start(caster *self) {
     tlri_vector corners[TLRI_MOST_SIDES + 1];
     tlri_tile start = self->chart->start;
     uint32_t sides = tlri_tile_outline(self->chart, start, corners);
     self->waiting.count = 0;
     self->horizon = 0;
+    self->most_steps = UINT64_MAX;
     for (uint32_t side = 0; side < sides; side++) {
         beam light = {corners[side], corners[side + 1], start,
                       tlri_is_cone_point(self->chart, start, side, false)};
@@ -215,6 +232,7 @@ bool tlri_cast_beams(tlri_cast *cast) {
         self->moving.count = self->waiting.count;
         self->waiting.count = 0;
         self->horizon = caster_horizon(self, round);
+        if (cast->goal) self->most_steps = caster_steps_left(self, round);
         spare += self->horizon >= cast->farthest;
         for (size_t i = 0; i < self->moving.count; i++) {
             if (!beam_move(self, &self->moving.items[i])) return false;

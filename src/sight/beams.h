@@ -8,6 +8,7 @@
 
 #include "sight/chart.h"
 #include "sight/rays.h"
+#include "sight/steps.h"
 
 typedef enum tlri_contact {
     TLRI_CENTRE_INSIDE, /* both nudged rays to the tile's centre get there */
@@ -23,6 +24,8 @@ typedef struct tlri_cast {
     /* Hears of each contact within `farthest`, of some more than once. False ends the cast. */
     bool (*meet)(struct tlri_cast *cast, const tlri_aim *aim, uint64_t distance,
                  tlri_contact contact);
+    /* Optional, on a lattice: drops the beams that cannot get to this spread's source in time. */
+    const tlri_spread *goal;
 } tlri_cast;
 
 /* Leaves out the viewer's own tile. False when memory runs out, or `meet` ends it. */

@@ -6,14 +6,6 @@ static bool chart_is_sphere(const tlr_surface *surface) {
     return surface->info.shape == TLR_SPHERE;
 }
 
-static tlri_vector chart_sphere_centre(const tlr_surface *surface, tlr_cell cell) {
-    return tlri_widen(surface->geometry.centres[cell]);
-}
-
-static tlri_vector chart_sphere_corner(const tlr_surface *surface, tlr_cell cell, uint32_t slot) {
-    return tlri_widen(surface->geometry.corners[surface->first_edge[cell] + slot]);
-}
-
 bool tlri_has_chart(const tlr_surface *surface) {
     return surface->info.flat || surface->is_lattice || chart_is_sphere(surface);
 }
@@ -28,7 +20,8 @@ void tlri_chart_cell(tlri_chart *chart, const tlr_surface *surface, tlr_cell cel
         chart->start.place = (tlri_place){at.x, at.y};
     } else if (chart_is_sphere(surface)) {
         /* Slots run clockwise as seen from outside, so the axis points into the sphere. */
-        chart->axis = tlri_minus((tlri_vector){0, 0, 0}, chart_sphere_centre(surface, cell));
+        chart->axis =
+            tlri_minus((tlri_vector){0, 0, 0}, tlri_widen(surface->geometry.centres[cell]));
         return;
     } else {
         tlri_lattice_init(spare, surface->info.pattern,
@@ -129,76 +122,6 @@ tlr_status tlri_aim_between(const tlr_surface *surface, tlr_point from, tlr_poin
     return TLR_OK;
 }
 
-tlri_vector tlri_tile_centre(const tlri_chart *chart, tlri_tile tile) {
-    if (!chart->lattice) return chart_sphere_centre(chart->surface, tile.cell);
-    tlri_plane centre = tlri_lattice_centre(chart->lattice, tile.place);
-    return (tlri_vector){centre.x * chart->scale - chart->origin.x,
-                         centre.y * chart->scale - chart->origin.y, 0};
-}
-
-uint32_t tlri_tile_outline(const tlri_chart *chart, tlri_tile tile,
-                           tlri_vector corners[TLRI_MOST_SIDES + 1]) {
-    uint32_t sides = tlri_tile_sides(chart, tile);
-    if (chart->lattice) {
-        const tlri_offset *offsets = tlri_kind_at(chart->lattice, tile.place)->corner;
-        tlri_vector centre = tlri_tile_centre(chart, tile);
-        for (uint32_t i = 0; i < sides; i++) {
-            corners[i] = (tlri_vector){centre.x + offsets[i].x * chart->scale,
-                                       centre.y + offsets[i].y * chart->scale, 0};
-        }
-    } else {
-        for (uint32_t i = 0; i < sides; i++) {
-            corners[i] = chart_sphere_corner(chart->surface, tile.cell, i);
-        }
-    }
-    corners[sides] = corners[0];
-    return sides;
-}
-
-tlri_tile tlri_tile_step(const tlri_chart *chart, tlri_tile tile, uint32_t side, uint32_t *entry) {
-    const tlr_surface *surface = chart->surface;
-    tlri_tile next = {TLR_NO_CELL, {0, 0}, 0, false};
-    if (chart->lattice) {
-        next.place = tlri_lattice_move(chart->lattice, tile.place, side);
-        *entry = tlri_kind_at(chart->lattice, tile.place)->back[side];
-        if (surface->info.flat) {
-            next.cell = tlri_cell_at(surface, next.place, chart->level);
-            return next;
-        }
-    }
-    tlr_step step = tlri_stored_step(surface, surface->first_edge[tile.cell] +
-                                                  tlri_tile_slot(chart, tile, side));
-    next.cell = step.cell;
-    if (!chart->lattice) {
-        *entry = step.back;
-        return next;
-    }
-    uint32_t degree = chart->lattice->degree;
-    next.mirrored = tile.mirrored != step.mirrored;
-    next.turn =
-        (uint8_t)((next.mirrored ? step.back + *entry : step.back + degree - *entry) % degree);
-    return next;
-}
-
-uint64_t tlri_chart_distance(const tlri_chart *chart, tlri_vector point) {
-    if (!chart->lattice) {
-        tlri_vector chord = tlri_plus(point, chart->axis);
-        return (uint64_t)tlri_dot(chord, chord);
-    }
-    uint64_t x = (uint64_t)point.x, y = (uint64_t)point.y;
-    return x * x * (uint64_t)chart->lattice->weight.x + y * y * (uint64_t)chart->lattice->weight.y;
-}
-
-bool tlri_is_cone_point(const tlri_chart *chart, tlri_tile first, uint32_t side, bool at_its_end) {
-    if (!chart->lattice || chart->surface->info.flat) return false;
-    tlri_tile tile = first;
-    do {
-        tile = tlri_tile_round(chart, tile, &side, at_its_end);
-        if (tile.cell == TLR_NO_CELL) return false;
-    } while (!tlri_same_place(tile.place, first.place));
-    return !tlri_same_tile(tile, first);
-}
-
 tlri_tile tlri_tile_round(const tlri_chart *chart, tlri_tile tile, uint32_t *side,
                           bool at_its_end) {
     tile = tlri_tile_step(chart, tile, *side, side);
@@ -223,4 +146,21 @@ tlri_compass tlri_chart_compass(const tlri_chart *chart) {
     int64_t area = tlri_sqrt((uint64_t)(weight.x * weight.y * unit * unit));
     return (tlri_compass){{middle.x * weight.x * unit, middle.y * weight.y * unit, 0},
                           tlri_scaled(right, area, 1)};
+}
+
+bool tlri_is_cone_point(const tlri_chart *chart, tlri_tile first, uint32_t side, bool at_its_end) {
+    const tlr_surface *surface = chart->surface;
+    if (!chart->lattice || surface->info.flat) return false;
+    uint32_t degree = chart->lattice->degree, first_slot = tlri_tile_slot(chart, first, side);
+    uint32_t slot = first_slot, cells_at_a_corner = degree == 4 ? 4 : 9 - degree;
+    tlr_cell cell = first.cell;
+    bool mirrored = first.mirrored;
+    for (uint32_t i = 0; i < cells_at_a_corner; i++) {
+        tlr_step step = tlri_stored_step(surface, surface->first_edge[cell] + slot);
+        if (step.cell == TLR_NO_CELL) return false;
+        cell = step.cell;
+        mirrored ^= step.mirrored;
+        slot = tlri_chart_fold(chart, step.back + (at_its_end != mirrored ? degree - 1 : 1));
+    }
+    return cell != first.cell || slot != first_slot || mirrored != first.mirrored;
 }

@@ -70,14 +70,74 @@ void tlri_aim_at_cell(const tlri_chart *chart, tlr_cell cell, tlri_flat_aims *ai
 /* The shift in the plane that brings a flat world round to itself; 0 on an axis with no wrap. */
 tlri_plane tlri_wrap_period(const tlr_surface *surface);
 
-tlri_vector tlri_tile_centre(const tlri_chart *chart, tlri_tile tile);
+/* A side of the lattice's cells, from a number below twice their degree. */
+TLRI_INLINE uint32_t tlri_chart_fold(const tlri_chart *chart, uint32_t side) {
+    return TLRI_MIN(side, side - chart->lattice->degree);
+}
+
+TLRI_INLINE uint32_t tlri_tile_sides(const tlri_chart *chart, tlri_tile tile) {
+    return chart->lattice ? chart->lattice->degree : tlri_degree(chart->surface, tile.cell);
+}
+
+TLRI_INLINE uint32_t tlri_tile_slot(const tlri_chart *chart, tlri_tile tile, uint32_t side) {
+    if (!tile.turn && !tile.mirrored) return side;
+    uint32_t degree = chart->lattice->degree;
+    return tlri_chart_fold(chart, tile.mirrored ? tile.turn + degree - side : tile.turn + side);
+}
+
+TLRI_INLINE tlri_vector tlri_tile_centre(const tlri_chart *chart, tlri_tile tile) {
+    if (!chart->lattice) return tlri_widen(chart->surface->geometry.centres[tile.cell]);
+    tlri_plane centre = tlri_lattice_centre(chart->lattice, tile.place);
+    return (tlri_vector){centre.x * chart->scale - chart->origin.x,
+                         centre.y * chart->scale - chart->origin.y, 0};
+}
 
 /* Writes the corners, and the first once more after them. Returns the number of sides. */
-uint32_t tlri_tile_outline(const tlri_chart *chart, tlri_tile tile,
-                           tlri_vector corners[TLRI_MOST_SIDES + 1]);
+TLRI_INLINE uint32_t tlri_tile_outline(const tlri_chart *chart, tlri_tile tile,
+                                       tlri_vector corners[TLRI_MOST_SIDES + 1]) {
+    uint32_t sides = tlri_tile_sides(chart, tile);
+    if (chart->lattice) {
+        const tlri_offset *offsets = tlri_kind_at(chart->lattice, tile.place)->corner;
+        tlri_vector centre = tlri_tile_centre(chart, tile);
+        for (uint32_t i = 0; i < sides; i++) {
+            corners[i] = (tlri_vector){centre.x + offsets[i].x * chart->scale,
+                                       centre.y + offsets[i].y * chart->scale, 0};
+        }
+    } else {
+        const tlri_position *stored =
+            &chart->surface->geometry.corners[chart->surface->first_edge[tile.cell]];
+        for (uint32_t i = 0; i < sides; i++) corners[i] = tlri_widen(stored[i]);
+    }
+    corners[sides] = corners[0];
+    return sides;
+}
 
 /* The tile across a side. `entry` receives the side by which it is entered. */
-tlri_tile tlri_tile_step(const tlri_chart *chart, tlri_tile tile, uint32_t side, uint32_t *entry);
+TLRI_INLINE tlri_tile tlri_tile_step(const tlri_chart *chart, tlri_tile tile, uint32_t side,
+                                     uint32_t *entry) {
+    const tlr_surface *surface = chart->surface;
+    tlri_tile next = {TLR_NO_CELL, {0, 0}, 0, false};
+    if (chart->lattice) {
+        next.place = tlri_lattice_move(chart->lattice, tile.place, side);
+        *entry = tlri_kind_at(chart->lattice, tile.place)->back[side];
+        if (surface->info.flat) {
+            next.cell = tlri_cell_at(surface, next.place, chart->level);
+            return next;
+        }
+    }
+    tlr_step step = tlri_stored_step(surface, surface->first_edge[tile.cell] +
+                                                  tlri_tile_slot(chart, tile, side));
+    next.cell = step.cell;
+    if (!chart->lattice) {
+        *entry = step.back;
+        return next;
+    }
+    uint32_t degree = chart->lattice->degree;
+    next.mirrored = tile.mirrored != step.mirrored;
+    next.turn = (uint8_t)tlri_chart_fold(chart, next.mirrored ? step.back + *entry
+                                                              : step.back + degree - *entry);
+    return next;
+}
 
 /* One step round the corner at the start or the end of `side`, which becomes the next to cross. */
 tlri_tile tlri_tile_round(const tlri_chart *chart, tlri_tile tile, uint32_t *side, bool at_its_end);
@@ -86,7 +146,14 @@ tlri_tile tlri_tile_round(const tlri_chart *chart, tlri_tile tile, uint32_t *sid
 bool tlri_is_cone_point(const tlri_chart *chart, tlri_tile first, uint32_t side, bool at_its_end);
 
 /* Rises with the distance from a cell's centre: 12 * length^2 on a lattice, else chord^2. */
-uint64_t tlri_chart_distance(const tlri_chart *chart, tlri_vector point);
+TLRI_INLINE uint64_t tlri_chart_distance(const tlri_chart *chart, tlri_vector point) {
+    if (!chart->lattice) {
+        tlri_vector chord = tlri_plus(point, chart->axis);
+        return (uint64_t)tlri_dot(chord, chord);
+    }
+    uint64_t x = (uint64_t)point.x, y = (uint64_t)point.y;
+    return x * x * (uint64_t)chart->lattice->weight.x + y * y * (uint64_t)chart->lattice->weight.y;
+}
 
 /* Ahead, through the middle of the first tile's side 0, and to the right of that, at one scale. */
 typedef struct tlri_compass {
@@ -103,16 +170,6 @@ TLRI_INLINE tlri_angle tlri_compass_read(const tlri_compass *compass, tlri_vecto
 TLRI_INLINE uint64_t tlri_lattice_distance(uint64_t length) {
     length = TLRI_MIN(length, TLR_MAX_CELLS);
     return 12 * length * length;
-}
-
-TLRI_INLINE uint32_t tlri_tile_sides(const tlri_chart *chart, tlri_tile tile) {
-    return chart->lattice ? chart->lattice->degree : tlri_degree(chart->surface, tile.cell);
-}
-
-TLRI_INLINE uint32_t tlri_tile_slot(const tlri_chart *chart, tlri_tile tile, uint32_t side) {
-    if (!tile.turn && !tile.mirrored) return side;
-    uint32_t degree = chart->lattice->degree;
-    return (tile.mirrored ? tile.turn + degree - side : tile.turn + side) % degree;
 }
 
 TLRI_INLINE bool tlri_same_place(tlri_place a, tlri_place b) {

@@ -57,7 +57,7 @@ bool tlri_exact_line_next(tlri_exact_line *line, tlr_line_step *step) {
         line->circling_side = walker->exit;
         *step = (tlr_line_step){TLR_CROSSED, walker->tile.cell, TLR_NO_CELL};
         if (walker->along != TLRI_NO_SIDE && !is_end) {
-            uint32_t entry;
+            uint32_t entry = 0;
             step->meeting = TLR_TIED;
             step->other = tlri_tile_step(&line->chart, walker->tile, walker->along, &entry).cell;
         }

@@ -1,44 +1,74 @@
 #include "sight/ray_walker.h"
 
-/* A corner that lies on the ray itself is to the right of the left nudge, and the other way about.
- */
-static bool walker_passes_left_of(const tlri_ray_walker *walker, int64_t side) {
-    return side >= (int64_t)walker->nudge;
+#include "base/bits.h"
+
+/* A bit for each corner, or each middle of a side, that lies to either side of the ray itself. */
+typedef struct walker_sides {
+    unsigned left, right;
+} walker_sides;
+
+TLRI_INLINE void walker_note(walker_sides *sides, uint32_t index, int64_t side) {
+    sides->left |= (unsigned)(side < 0) << index;
+    sides->right |= (unsigned)(side > 0) << index;
 }
 
-static bool walker_misses_diamond(const tlri_ray_walker *walker, const int64_t *sides) {
-    int to_the_right = 0;
-    for (int i = 0; i < 4; i++)
-        to_the_right += walker_passes_left_of(walker, sides[i] + sides[i + 1]);
-    return to_the_right % 4 == 0;
+/* A point on the ray itself is to the right of the left nudge, and the other way about. */
+TLRI_INLINE unsigned walker_to_its_right(const tlri_ray_walker *walker, walker_sides sides,
+                                         unsigned all) {
+    return walker->nudge == TLRI_NUDGE_LEFT ? all & ~sides.left : sides.right;
+}
+
+/* Each corner's bit, moved to the corner before it. */
+TLRI_INLINE unsigned walker_of_next(unsigned corners, uint32_t count) {
+    return corners >> 1 | (corners & 1) << (count - 1);
 }
 
 /* Corners run clockwise, so the ray leaves between one to its left and the next, to its right. */
-static bool walker_look(tlri_ray_walker *walker, const tlri_chart *chart) {
-    tlri_vector corners[TLRI_MOST_SIDES + 1];
-    int64_t sides[TLRI_MOST_SIDES + 1] = {0};
-    uint32_t count = tlri_tile_outline(chart, walker->tile, corners);
-    for (uint32_t i = 0; i <= count; i++) sides[i] = tlri_side_of(walker->normal, corners[i]);
-    bool left = false, right = false;
-    walker->exit = walker->along = TLRI_NO_SIDE;
-    for (uint32_t i = 0; i < count; i++) {
-        left |= sides[i] < 0;
-        right |= sides[i] > 0;
-        walker->met_corner |= sides[i] == 0;
-        if (sides[i] == 0 && sides[i + 1] == 0) walker->along = (uint8_t)i;
-        if (!walker_passes_left_of(walker, sides[i]) &&
-            walker_passes_left_of(walker, sides[i + 1])) {
-            walker->exit = (uint8_t)i;
-        }
-    }
-    if (walker->exit == TLRI_NO_SIDE) return false;
-    walker->at_corner = sides[walker->exit] == 0 || sides[walker->exit + 1] == 0;
-    walker->flags = !(left && right) && walker->along == TLRI_NO_SIDE ? TLRI_RAY_TOUCHED : 0;
-    if (chart->surface->info.pattern == TLR_SQUARE && count == 4) {
-        if (walker_misses_diamond(walker, sides)) walker->flags |= TLRI_RAY_CUT;
-        for (int i = 0; i < 4; i++) walker->met_corner |= sides[i] + sides[i + 1] == 0;
-    }
+TLRI_INLINE bool walker_judge(tlri_ray_walker *walker, const int64_t *values, uint32_t count,
+                              bool is_square) {
+    walker_sides corners = {0, 0}, middles = {0, 0};
+    for (uint32_t i = 0; i < count; i++) walker_note(&corners, i, values[i]);
+    unsigned all = (1U << count) - 1, on = all & ~(corners.left | corners.right);
+    unsigned right = walker_to_its_right(walker, corners, all);
+    unsigned exits = ~right & walker_of_next(right, count), along = on & walker_of_next(on, count);
+    if (!exits) return false;
+    walker->exit = (uint8_t)tlri_lowest_bit(exits);
+    walker->along = along ? (uint8_t)tlri_lowest_bit(along) : TLRI_NO_SIDE;
+    walker->at_corner = exits & (on | walker_of_next(on, count));
+    walker->met_corner |= on != 0;
+    walker->flags = (!corners.left | !corners.right) & !along ? TLRI_RAY_TOUCHED : 0;
+    if (!is_square) return true;
+    for (uint32_t i = 0; i < 4; i++) walker_note(&middles, i, values[i] + values[(i + 1) % 4]);
+    right = walker_to_its_right(walker, middles, all);
+    walker->flags |= (right == 0) | (right == all) ? TLRI_RAY_CUT : 0;
+    walker->met_corner |= (middles.left | middles.right) != all;
     return true;
+}
+
+TLRI_INLINE bool walker_look_at_lattice(tlri_ray_walker *walker, const tlri_chart *chart,
+                                        uint32_t count) {
+    const tlri_offset *corners = tlri_kind_at(chart->lattice, walker->tile.place)->corner;
+    tlri_vector normal = {walker->normal.x, walker->normal.y, 0};
+    int64_t centre = tlri_side_of(normal, tlri_tile_centre(chart, walker->tile));
+    int64_t values[TLRI_MOST_SIDES];
+    for (uint32_t i = 0; i < count; i++) {
+        values[i] = centre + (normal.x * corners[i].x + normal.y * corners[i].y) * chart->scale;
+    }
+    return walker_judge(walker, values, count, count == 4);
+}
+
+/* Finds how the ray passes the walker's tile. False if it misses. */
+static bool walker_look(tlri_ray_walker *walker, const tlri_chart *chart) {
+    if (chart->lattice) {
+        if (chart->lattice->degree == 3) return walker_look_at_lattice(walker, chart, 3);
+        if (chart->lattice->degree == 4) return walker_look_at_lattice(walker, chart, 4);
+        return walker_look_at_lattice(walker, chart, 6);
+    }
+    tlri_vector corners[TLRI_MOST_SIDES + 1];
+    int64_t values[TLRI_MOST_SIDES] = {0};
+    uint32_t count = tlri_tile_outline(chart, walker->tile, corners);
+    for (uint32_t i = 0; i < count; i++) values[i] = tlri_side_of(walker->normal, corners[i]);
+    return walker_judge(walker, values, count, count == 4);
 }
 
 static bool walker_is_at(const tlri_ray_walker *walker, const tlri_chart *chart,

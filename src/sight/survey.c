@@ -95,7 +95,8 @@ static bool survey_by_beams(surveyor *self, tlr_cell viewer, uint32_t reach) {
     tlri_chart chart;
     tlri_lattice lattice;
     tlri_chart_cell(&chart, surface, viewer, &lattice);
-    self->cast = (tlri_cast){self->cast.query, &chart, NULL, tlri_lattice_distance(reach), NULL};
+    self->cast =
+        (tlri_cast){self->cast.query, &chart, NULL, tlri_lattice_distance(reach), NULL, NULL};
     if (self->spread && !survey_find_shortest(self)) return false;
     self->cast.meet = survey_meet;
     self->cast.rule = self->options;

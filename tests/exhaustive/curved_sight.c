@@ -1,6 +1,7 @@
 /* Lines and sight on surfaces that are not flat. */
 #include "oracles/sight.h"
 #include "sight/survey.h"
+#include "support/shapes.h"
 #include "support/sights.h"
 
 #include <math.h>
@@ -8,31 +9,7 @@
 
 #include <tilelore/surface_geometry.h>
 
-enum { MOST_CELLS = 4096 };
-
-static tlr_world *make_shape(tlr_shape shape, tlr_pattern pattern, rng *random) {
-    tlr_world_def def = TLR_WORLD_DEF;
-    def.shape = shape, def.pattern = pattern;
-    for (int tries = 0; tries < 1000; tries++) {
-        if (shape == TLR_BLOCK) {
-            def.width = rng_between(random, 1, 6), def.height = rng_between(random, 1, 6);
-            def.depth = rng_between(random, 1, 6);
-        } else if (shape == TLR_SPHERE) {
-            def.radius = rng_between(random, 1, 4);
-        } else if (shape == TLR_DONUT) {
-            def.radius = rng_between(random, 3, 5), def.tube = rng_between(random, 1, 2);
-        } else {
-            def.width = rng_between(random, 4, 18), def.height = rng_between(random, 3, 12);
-            def.hole_size = rng_between(random, 0, 2);
-            def.hole_spacing = def.hole_size ? rng_between(random, 3, 8) : 0;
-            def.holes = def.hole_size ? (tlr_holes)rng_below(random, 2) : TLR_HOLES_PAPER;
-        }
-        tlr_world *world;
-        if (tlr_world_create(&def, &world) >= 0) return world;
-    }
-    fail_msg("shape %d never closes with pattern %d", shape, pattern);
-    return NULL;
-}
+enum { SWEEP = 3, LONGEST_SIDE = 12, MOST_CELLS = 16384 };
 
 static bool share_a_corner(const tlr_surface *surface, tlr_cell a, tlr_cell b, int steps) {
     for (uint32_t slot = 0; steps && slot < tlr_surface_degree(surface, a); slot++) {
@@ -90,11 +67,10 @@ static void check_world(tlr_world *world, rng *random) {
 
 static void every_shape_is_symmetric_and_its_view_agrees(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < 120; seed++) {
+    for (size_t seed = 0; seed < SWEEP * SMALL_SHAPE_COUNT; seed++) {
         rng random = {seed};
-        check_world(
-            make_shape((tlr_shape)(TLR_BLOCK + seed % 5), (tlr_pattern)(seed / 5 % 3), &random),
-            &random);
+        tlr_world_def def = resized_shape_def(seed % SMALL_SHAPE_COUNT, &random, LONGEST_SIDE);
+        check_world(make_world(&def), &random);
     }
 }
 

@@ -60,8 +60,12 @@ static void say_intervening(cli_call *call, const tlr_intervening *thing) {
 
 static void draw_cover(cli_call *call, const tlr_sight *sight) {
     const tlr_cover *cover = sight->cover;
-    cli_profile profile = {sight, cover->extents, cover->eye, cover->target,
-                           sight->visible ? 1 : cover->extents[sight->reached].enter};
+    cli_profile profile = {sight,
+                           cover->extents,
+                           cover->eye,
+                           cover->target,
+                           sight->visible ? 1 : cover->extents[sight->reached].enter,
+                           {.cell = TLR_NO_CELL}};
     cli_draw_profile(call, &profile);
     for (size_t i = 0; i < cover->count; i++) {
         const tlr_intervening *thing = &cover->intervening[i];

@@ -29,13 +29,14 @@ typedef struct cli_profile {
     const tlr_sight *sight;
     const tlr_extent *extents;
     double from_z, to_z;
-    double stop; /* how far the ray gets, from 0 to 1 */
+    double stop;      /* how far the ray gets, from 0 to 1 */
+    tlr_span blocker; /* left out, as is all that the sight's cover lists */
 } cli_profile;
 
 /* Draws the ray, and all that stands in its cells. */
 void cli_draw_profile(cli_call *call, const cli_profile *profile);
 
-/* Picks out one thing of it. */
+/* Draws one of the things that were left out. */
 void cli_mark_profile(cli_call *call, const cli_profile *profile, tlr_extent extent, double bottom,
                       double top, tlr_ink ink, const char *text);
 

@@ -21,11 +21,22 @@ void cli_mark_profile(cli_call *call, const cli_profile *profile, tlr_extent ext
     tlr_picture_side_box(call->picture, corner, opposite, ink, text);
 }
 
+static bool is_left_out(const cli_profile *profile, tlr_cell cell, int32_t top, int32_t height) {
+    const tlr_cover *cover = profile->sight->cover;
+    for (size_t i = 0; cover && i < cover->count; i++) {
+        const tlr_intervening *thing = &cover->intervening[i];
+        if (thing->cell == cell && thing->top == top && thing->feature.height == height)
+            return true;
+    }
+    const tlr_span *span = &profile->blocker;
+    return span->cell == cell && span->z + span->height == top && span->height == height;
+}
+
 static void draw_column(cli_call *call, const cli_profile *profile, size_t index, double floor,
                         tlr_span *spans) {
     tlr_cell cell = profile->sight->cells[index];
     tlr_extent extent = profile->extents[index];
-    double ground = tlr_world_elevation(call->world, cell);
+    int32_t ground = tlr_world_elevation(call->world, cell);
     bool is_end = index == 0 || index + 1 == profile->sight->count;
     bool is_wall = !is_end && (tlr_world_blocks(call->world, cell) & TLR_BLOCKS_SIGHT);
     cli_mark_profile(call, profile, extent, floor, ground, TLR_INK_GREY, NULL);
@@ -37,14 +48,16 @@ static void draw_column(cli_call *call, const cli_profile *profile, size_t index
     tlr_feature features[TLR_MAX_FEATURES_IN_CELL];
     size_t count = tlr_world_features(call->world, cell, features, TLR_MAX_FEATURES_IN_CELL);
     for (size_t i = 0; i < count; i++)
-        cli_mark_profile(call, profile, extent, ground, ground + features[i].height,
-                         features[i].solid ? TLR_INK_BLUE : TLR_INK_GREEN, NULL);
+        if (!is_left_out(profile, cell, ground + features[i].height, features[i].height))
+            cli_mark_profile(call, profile, extent, ground, ground + features[i].height,
+                             features[i].solid ? TLR_INK_BLUE : TLR_INK_GREEN, NULL);
 
     count = tlr_world_spans(call->world, cell, spans, TLR_MAX_SPANS_IN_CELL);
     for (size_t i = 0; i < count; i++)
-        cli_mark_profile(call, profile, extent, spans[i].z - !spans[i].height,
-                         spans[i].z + spans[i].height,
-                         spans[i].flags & TLR_SPAN_OPAQUE ? TLR_INK_BLUE : TLR_INK_SKY, NULL);
+        if (!is_left_out(profile, cell, spans[i].z + spans[i].height, spans[i].height))
+            cli_mark_profile(call, profile, extent, spans[i].z - !spans[i].height,
+                             spans[i].z + spans[i].height,
+                             spans[i].flags & TLR_SPAN_OPAQUE ? TLR_INK_BLUE : TLR_INK_SKY, NULL);
 }
 
 void cli_draw_profile(cli_call *call, const cli_profile *profile) {

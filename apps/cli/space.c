@@ -107,7 +107,7 @@ void cli_tell_3d(cli_call *call, const tlr_3d_sight *why) {
     cli_headline(call, "from z %d to z %d%s", (int)why->from_z, (int)why->to_z, stopped);
     if (sight->obstacle == TLR_OBSTACLE_SPAN) tell_span(call, &why->span);
 
-    cli_profile profile = {sight, why->extents, why->from_z + 0.5, why->to_z + 0.5, 1};
+    cli_profile profile = {sight, why->extents, why->from_z + 0.5, why->to_z + 0.5, 1, why->span};
     tlr_extent extent = has_blocker ? find_stop(why, &profile.stop) : (tlr_extent){0, 0};
     cli_draw_profile(call, &profile);
     const tlr_span *span = &why->span;

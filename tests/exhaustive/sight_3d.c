@@ -3,6 +3,7 @@
 #include "oracles/paths.h"
 #include "support/sights.h"
 #include "support/terrains.h"
+#include "world/query.h"
 
 #include <stdlib.h>
 
@@ -83,6 +84,7 @@ static void both_methods_equal_their_oracles(void **state) {
     for (int round = 0; round < 600; round++) {
         tlr_world *world = random_roomy_world(&random, 14);
         tlr_query *query = make_query(world);
+        query->simd &= round % 2;
         int32_t top = furnish(world, &random);
         for (int pair = 0; pair < 80; pair++) {
             tlr_3d_options options = random_3d_options(world, &random);

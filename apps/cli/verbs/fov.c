@@ -2,6 +2,7 @@
 
 #include <tilelore/sight_fov.h>
 
+#include "heights.h"
 #include "sighting.h"
 
 static const cli_flag flags[] = {
@@ -93,6 +94,7 @@ static void explore(cli_call *call, const char *player, cell_list seen) {
 static void run(cli_call *call) {
     tlr_sight_options rule = cli_sight_options(call);
     tlr_fov_options options = TLR_FOV_OPTIONS;
+    rule.heights = cli_heights(call);
     options.sight = &rule;
     options.metric = (tlr_metric)(TLR_METRIC_EUCLIDEAN + cli_choice(call, "metric", -1));
     options.facing = cli_decimal(call, "facing", 0, -360, 360);
@@ -129,5 +131,5 @@ const cli_verb verb_fov = {
     .details = "The cells within the radius that have a line of sight to A, and the walls that A's "
                "light falls on. With several viewers, all that any of them sees.",
     .example = "examples/maps/keep.txt 20,10 --radius 12",
-    .flags = {flags, cli_sight_flags},
+    .flags = {flags, cli_sight_flags, cli_heights_flags},
     .run = run};

@@ -1,7 +1,7 @@
 /* The questions of sight in three dimensions: their checks, their kernel and their account. */
 #include "sight/space/grid.h"
 
-static tlr_status check_3d_options(tlr_query *query, const tlr_3d_options *options) {
+TLRI_INLINE tlr_status check_3d_options(tlr_query *query, const tlr_3d_options *options) {
     tlr_error *error = &query->error;
     if ((uint32_t)options->method > TLR_3D_STEPPED) {
         return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "%d is no method of sight in three dimensions",
@@ -69,10 +69,11 @@ static tlr_status find_party(tlr_query *query, tlr_party *party, const char *rol
 
 /* Whether it is valid as it stands, and has no item to look up. */
 TLRI_INLINE bool is_plain_party(const tlr_world *world, const tlr_party *party) {
-    int64_t top = (int64_t)party->z + party->height;
-    return (party->cell < world->cell_count) & (party->height >= 0) &
-           (party->z >= -TLR_MAX_ELEVATION) & (top <= TLR_MAX_ELEVATION) &
-           ((party->flags >> TLRI_SPAN_FLAG_BITS | party->item) == 0);
+    const uint32_t reach = 2 * TLR_MAX_ELEVATION;
+    uint32_t rise = (uint32_t)party->z + TLR_MAX_ELEVATION;
+    return party->cell < world->cell_count && rise <= reach &&
+           (uint32_t)party->height <= reach - rise && party->flags >> TLRI_SPAN_FLAG_BITS == 0 &&
+           party->item == TLR_NO_ITEM;
 }
 
 TLRI_INLINE tlr_status find_pair(tlr_query *query, tlr_party_pair *pair, bool *is_wide) {
@@ -86,15 +87,14 @@ TLRI_INLINE tlr_status find_pair(tlr_query *query, tlr_party_pair *pair, bool *i
 
 TLRI_INLINE tlri_eye eye_of(const tlr_party *party, tlr_3d_method method) {
     int32_t top = method == TLR_3D_STEPPED ? party->height : TLRI_MAX(party->height - 1, 0);
-    int32_t z = party->z + (party->flags & TLR_SPAN_CHARACTER ? top : party->height / 2);
-    tlri_range own = {z, z};
-    if (method == TLR_3D_STEPPED) own = (tlri_range){party->z, party->z + party->height};
-    return (tlri_eye){party->cell, z, own, party->item};
+    int32_t z = party->z + (party->flags & TLR_SPAN_CHARACTER ? top : party->height >> 1);
+    return (tlri_eye){party->cell, z, party};
 }
 
 TLRI_INLINE tlri_gaze gaze_of(const tlr_world *world, const tlr_party_pair *pair, bool is_wide,
                               const tlr_3d_options *options) {
     return (tlri_gaze){world,
+                       options->method,
                        options->ignore,
                        options->see_through || (pair->from.flags & TLR_SPAN_SEES_THROUGH),
                        is_wide,
@@ -112,8 +112,9 @@ static tlr_status judge_anywhere(tlr_query *query, const tlri_gaze *gaze,
 }
 
 /* TLR_OK where the general kernel must decide. */
-TLRI_INLINE tlr_status judge_on_grid(const tlri_gaze *gaze, const tlr_3d_options *options) {
-    const tlr_surface *surface = gaze->world->surface;
+TLRI_INLINE tlr_status judge_on_grid(const tlr_query *query, const tlri_gaze *gaze,
+                                     const tlr_3d_options *options) {
+    const tlr_surface *surface = query->world->surface;
     if (!tlri_is_square_grid(surface)) return TLR_OK;
     tlr_coords from = tlri_coords(surface, gaze->from.cell),
                to = tlri_coords(surface, gaze->to.cell);
@@ -124,13 +125,15 @@ TLRI_INLINE tlr_status judge_on_grid(const tlri_gaze *gaze, const tlr_3d_options
     if (from.level != to.level || TLRI_MAX(across, along) > options->range) return TLR_HIDDEN;
     if (gaze->sees_through) return TLR_VISIBLE;
     if (TLRI_MAX(across, along) > TLRI_GRID_REACH) return TLR_OK;
-    return options->method == TLR_3D_STEPPED ? tlri_grid_stepped(gaze, way)
-                                             : tlri_grid_exact(gaze, way);
+#if TLRI_HAS_AVX2
+    if (query->simd) return tlri_walk_grid_3d_bmi(gaze, way);
+#endif
+    return tlri_walk_grid_3d(gaze, way);
 }
 
 TLRI_INLINE tlr_status judge_gaze(tlr_query *query, const tlri_gaze *gaze,
                                   const tlr_3d_options *options) {
-    tlr_status status = judge_on_grid(gaze, options);
+    tlr_status status = judge_on_grid(query, gaze, options);
     return status == TLR_OK ? judge_anywhere(query, gaze, options, NULL) : status;
 }
 

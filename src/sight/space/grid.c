@@ -82,93 +82,84 @@ TLRI_INLINE bool does_block(const tlri_gaze *gaze, const grid_layers *layers, gr
 
 /* ---- Exact ---- */
 
-/* The rising segment, with time counted so that it crosses from cell to cell at whole times. */
+/*
+ * The segment from its lower end. A point of it is known by its z, a hair too high. The slope is
+ * rounded up, so that z rises even on a level ray and can tell which crossing comes next.
+ */
 typedef struct grid_segment {
     tlr_cell first, last;
-    int32_t step_x, step_y;     /* from cell number to cell number */
-    int32_t period_x, period_y; /* the time between crossings */
-    int32_t next_x, next_y, end;
-    int64_t base, slope; /* z at a time, a hair too high */
+    int32_t step_x, step_y; /* from cell number to cell number */
+    int64_t start, end;
+    int64_t next_x, next_y, period_x, period_y; /* of the crossings from cell to cell */
 } grid_segment;
 
 TLRI_INLINE grid_segment lay_segment(const tlri_gaze *gaze, tlri_offset way) {
     int32_t rise = gaze->to.z - gaze->from.z, sign = rise >> 31 | 1;
     int32_t across = TLRI_ABS(way.x), along = TLRI_ABS(way.y);
-    int32_t half_x = TLRI_MAX(along, 1), half_y = TLRI_MAX(across, 1), end = 2 * half_x * half_y;
+    /* In so many ticks, each crossing falls on a whole one. */
+    int32_t half_x = along + !along, half_y = across + !across, ticks = 2 * half_x * half_y;
+    int64_t slope = (int64_t)((uint64_t)(rise * sign) * FIXED_ONE / (uint32_t)ticks) + 1;
+    int64_t start = TLRI_MIN(gaze->from.z, gaze->to.z) * FIXED_ONE + FIXED_ONE / 2 + HAIR;
     tlr_cell swap = (gaze->from.cell ^ gaze->to.cell) & (tlr_cell)(rise >> 31);
     return (grid_segment){gaze->from.cell ^ swap,
                           gaze->to.cell ^ swap,
                           (way.x >> 31 | 1) * sign,
                           (way.y >> 31 | 1) * sign * gaze->world->surface->info.width,
-                          2 * half_x,
-                          2 * half_y,
-                          half_x + (across ? 0 : end),
-                          half_y + (along ? 0 : end),
-                          end,
-                          TLRI_MIN(gaze->from.z, gaze->to.z) * FIXED_ONE + FIXED_ONE / 2 + HAIR,
-                          (int64_t)((uint64_t)(rise * sign) * FIXED_ONE / (uint32_t)end)};
+                          start,
+                          start + ticks * slope,
+                          start + (half_x + !across * ticks) * slope,
+                          start + (half_y + !along * ticks) * slope,
+                          slope * 2 * half_x,
+                          slope * 2 * half_y};
 }
 
-/* The voxels just before and just after a time. They differ where the segment crosses a whole z. */
-TLRI_INLINE tlri_range voxels_at(const grid_segment *segment, int32_t time) {
-    int64_t z = segment->base + time * segment->slope;
-    return (tlri_range){whole_part(z - 2 * HAIR), whole_part(z)};
+/* The voxels just before and just after a point. They differ where its z is whole. */
+TLRI_INLINE tlri_range voxels_at(int64_t point) {
+    return (tlri_range){whole_part(point - 2 * HAIR), whole_part(point)};
 }
 
 /* The segment may graze one solid at a time. Two at once may shut it out, which is left open here.
  */
 typedef struct grid_doubts {
-    int32_t grazed_at;
+    int64_t grazed_at;
     bool is_unsure;
 } grid_doubts;
 
 TLRI_INLINE bool stops_segment(const tlri_gaze *gaze, const grid_layers *layers,
                                grid_content content, const grid_segment *segment, tlr_cell cell,
-                               tlri_range times, grid_doubts *doubts) {
-    tlri_range enter = voxels_at(segment, times.least), leave = voxels_at(segment, times.most);
-    if (times.least == times.most) {
+                               int64_t entered, int64_t left, grid_doubts *doubts) {
+    tlri_range enter = voxels_at(entered), leave = voxels_at(left);
+    if (entered == left) {
         tlr_cell beside = cell - (tlr_cell)segment->step_x + (tlr_cell)segment->step_y;
         doubts->is_unsure |= may_block(layers, content, beside, enter.least, enter.most);
         return false;
     }
     if (does_block(gaze, layers, content, cell, enter.most, leave.least)) return true;
-    doubts->is_unsure |= enter.least != enter.most && doubts->grazed_at == times.least;
+    doubts->is_unsure |= enter.least != enter.most && doubts->grazed_at == entered;
     doubts->is_unsure |= content == ANYTHING && has_edge_wall(layers->world, cell);
-    doubts->grazed_at = times.most;
+    doubts->grazed_at = left;
     return false;
 }
 
-/* Through a corner it steps along x first, so it spends no time in that side cell. */
+/* Through a corner it steps along x first, and leaves that side cell as soon as it enters. */
 TLRI_INLINE tlr_status walk_segment(const tlri_gaze *gaze, const grid_layers *layers,
                                     grid_content content, tlri_offset way) {
     grid_segment segment = lay_segment(gaze, way);
-    grid_doubts doubts = {-1, false};
+    grid_doubts doubts = {INT64_MIN, false};
     tlr_cell cell = segment.first;
-    int32_t entered = 0, low = whole_part(segment.base);
-    for (;;) {
-        int32_t time = TLRI_MIN(TLRI_MIN(segment.next_x, segment.next_y), segment.end);
-        tlri_range voxels = voxels_at(&segment, time);
-        if (may_block(layers, content, cell, low, voxels.most) &&
-            stops_segment(gaze, layers, content, &segment, cell, (tlri_range){entered, time},
-                          &doubts)) {
+    for (int64_t entered = segment.start;;) {
+        int64_t left = TLRI_MIN(segment.next_x, segment.next_y);
+        if (may_block(layers, content, cell, voxels_at(entered).least, voxels_at(left).most) &&
+            stops_segment(gaze, layers, content, &segment, cell, entered,
+                          TLRI_MIN(left, segment.end), &doubts)) {
             return TLR_HIDDEN;
         }
         if (cell == segment.last) return doubts.is_unsure ? TLR_OK : TLR_VISIBLE;
-        int32_t along = (segment.next_y - segment.next_x) >> 31;
+        int64_t along = (segment.next_y - segment.next_x) >> 63;
         cell += (tlr_cell)(segment.step_x + ((segment.step_y - segment.step_x) & along));
         segment.next_x += segment.period_x & ~along;
         segment.next_y += segment.period_y & along;
-        entered = time;
-        low = voxels.least;
-    }
-}
-
-tlr_status tlri_grid_exact(const tlri_gaze *gaze, tlri_offset way) {
-    grid_layers layers;
-    switch (read_layers(gaze, &layers)) {
-    case ONLY_SPANS: return walk_segment(gaze, &layers, ONLY_SPANS, way);
-    case SPANS_AND_GROUND: return walk_segment(gaze, &layers, SPANS_AND_GROUND, way);
-    default: return walk_segment(gaze, &layers, ANYTHING, way);
+        entered = left;
     }
 }
 
@@ -207,11 +198,29 @@ TLRI_INLINE tlr_status walk_steps(const tlri_gaze *gaze, const grid_layers *laye
                                                                               : TLR_VISIBLE;
 }
 
-tlr_status tlri_grid_stepped(const tlri_gaze *gaze, tlri_offset way) {
+/* ---- Each loop, compiled for each content and for each kind of processor ---- */
+
+TLRI_INLINE tlr_status walk_content(const tlri_gaze *gaze, const grid_layers *layers,
+                                    grid_content content, tlri_offset way) {
+    return gaze->method == TLR_3D_STEPPED ? walk_steps(gaze, layers, content, way)
+                                          : walk_segment(gaze, layers, content, way);
+}
+
+TLRI_INLINE tlr_status walk_grid(const tlri_gaze *gaze, tlri_offset way) {
     grid_layers layers;
     switch (read_layers(gaze, &layers)) {
-    case ONLY_SPANS: return walk_steps(gaze, &layers, ONLY_SPANS, way);
-    case SPANS_AND_GROUND: return walk_steps(gaze, &layers, SPANS_AND_GROUND, way);
-    default: return walk_steps(gaze, &layers, ANYTHING, way);
+    case ONLY_SPANS: return walk_content(gaze, &layers, ONLY_SPANS, way);
+    case SPANS_AND_GROUND: return walk_content(gaze, &layers, SPANS_AND_GROUND, way);
+    default: return walk_content(gaze, &layers, ANYTHING, way);
     }
 }
+
+tlr_status tlri_walk_grid_3d(const tlri_gaze *gaze, tlri_offset way) {
+    return walk_grid(gaze, way);
+}
+
+#if TLRI_HAS_AVX2
+TLRI_AVX2 tlr_status tlri_walk_grid_3d_bmi(const tlri_gaze *gaze, tlri_offset way) {
+    return walk_grid(gaze, way);
+}
+#endif

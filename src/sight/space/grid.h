@@ -12,7 +12,9 @@
 enum { TLRI_GRID_REACH = 512 };
 
 /* `way` leads from the viewer to the target without crossing a seam. */
-tlr_status tlri_grid_exact(const tlri_gaze *gaze, tlri_offset way);
-tlr_status tlri_grid_stepped(const tlri_gaze *gaze, tlri_offset way);
+tlr_status tlri_walk_grid_3d(const tlri_gaze *gaze, tlri_offset way);
+
+/* The same with the bit instructions that come with AVX2. */
+tlr_status tlri_walk_grid_3d_bmi(const tlri_gaze *gaze, tlri_offset way);
 
 #endif

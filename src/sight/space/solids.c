@@ -11,9 +11,15 @@ typedef struct column_search {
     tlri_solid *solid;
 } column_search;
 
+/* An eye's voxel never blocks, nor for `stepped` does any that its party spans. */
 static int32_t pass_own_voxels(const column_search *search, const tlri_eye *eye, int32_t z) {
-    if (eye->cell != search->cell || z < eye->own.least || z > eye->own.most) return z;
-    return search->is_rising ? eye->own.most + 1 : eye->own.least - 1;
+    if (eye->cell != search->cell) return z;
+    tlri_range own = {eye->z, eye->z};
+    if (search->gaze->method == TLR_3D_STEPPED) {
+        own = (tlri_range){eye->party->z, eye->party->z + eye->party->height};
+    }
+    if (z < own.least || z > own.most) return z;
+    return search->is_rising ? own.most + 1 : own.least - 1;
 }
 
 static void meet_solid(column_search *search, tlri_range fill, tlr_obstacle obstacle,
@@ -55,7 +61,8 @@ static void meet_spans(column_search *search) {
          node = tlri_next_span(spans, node)) {
         tlr_span span = tlri_span_of(spans, search->cell, node);
         if (span.z > search->left.most + 1) break;
-        bool is_own = span.item && (span.item == gaze->from.item || span.item == gaze->to.item);
+        bool is_own =
+            span.item && (span.item == gaze->from.party->item || span.item == gaze->to.party->item);
         if (is_own || !(span.flags & TLR_SPAN_OPAQUE)) continue;
         meet_solid(search, tlri_span_fill(&span), TLR_OBSTACLE_SPAN, span);
     }

@@ -10,12 +10,12 @@
 typedef struct tlri_eye {
     tlr_cell cell;
     int32_t z;
-    tlri_range own; /* the voxels of its cell that never block */
-    tlr_item item;
+    const tlr_party *party;
 } tlri_eye;
 
 typedef struct tlri_gaze {
     const tlr_world *world;
+    tlr_3d_method method;
     uint32_t ignore;
     bool sees_through;
     bool has_wide_party; /* one of the two may own spans outside its own cell */

@@ -7,6 +7,10 @@
 /* Redraws stretches of a route that lists every cell. Its cost and its ends stay as they are. */
 void tlri_restyle(tlri_route *route, tlri_rules *rules);
 
+/* The same for a sparse route, far faster. It then lists every cell. False when memory runs out. */
+bool tlri_can_straighten_runs(const tlri_route *route, const tlri_rules *rules);
+bool tlri_straighten_runs(tlri_route *route, const tlri_rules *rules);
+
 /*
  * On a flat surface: whether the direct line from the start is legal and costs `least`, which no
  * path can beat. It is then the route.

@@ -9,6 +9,7 @@ void tlri_route_release(tlri_route *route, const tlr_allocator *allocator) {
     tlri_free(allocator, route->spare.items);
     tlri_free(allocator, route->paces.items);
     tlri_free(allocator, route->undo.items);
+    tlri_free(allocator, route->bends.items);
     tlri_free(allocator, route->moves.items);
 }
 
@@ -107,11 +108,12 @@ static void shape_route(tlri_route *route, tlri_rules *rules) {
     /* Where turns cost, another look would have another cost. */
     bool restyle = options->look != TLR_LOOK_ANY && !options->turn_cost && !route->styled;
     if (route->sparse && options->turning_points && !restyle) return;
-    if (route->sparse && !fill_runs(route, rules)) {
+    bool by_runs = restyle && tlri_can_straighten_runs(route, rules);
+    if (route->sparse && !(by_runs ? tlri_straighten_runs : fill_runs)(route, rules)) {
         tlri_rules_out_of_memory(rules);
         return;
     }
-    if (restyle) tlri_restyle(route, rules);
+    if (restyle && !by_runs) tlri_restyle(route, rules);
     if (options->turning_points) keep_turning_points(route, rules);
 }
 

@@ -21,6 +21,7 @@ typedef struct tlri_route {
 
     tlri_cell_array spare;
     tlri_paces paces, undo;
+    TLRI_ARRAY(tlri_place) bends;
     tlri_moves moves;
     tlr_path path;
 } tlri_route;

@@ -107,9 +107,9 @@ TLRI_INLINE bool tlri_corner_lets_by(tlr_diagonals diagonals, int shut_sides) {
     return shut_sides < (int)diagonals;
 }
 
-/* Uniform rules on a square grid that does not wrap, and whose walls have bit rows. */
+/* Uniform rules on a square grid that does not wrap. */
 TLRI_INLINE bool tlri_is_bare_grid(const tlri_rules *rules) {
-    return tlri_rules_uniform(rules) && rules->walls->rows.memory &&
+    return tlri_rules_uniform(rules) && tlri_is_square_grid(rules->surface) &&
            rules->surface->info.shape == TLR_RECTANGLE;
 }
 

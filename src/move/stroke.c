@@ -148,36 +148,38 @@ static bool walk_by_rules(tlri_rules *rules, tlri_pace here, const tlri_stroke *
     return true;
 }
 
-/* On a square grid with nothing but walls. The stroke stays between its ends, and so on the map. */
-static bool walk_on_grid(const tlri_rules *rules, tlri_pace here, const tlri_stroke *stroke,
-                         tlri_pace *end, tlri_pace *paces) {
+/* On a bare grid, way 0 is north and way 2 is east. A stroke stays between its ends. */
+static bool is_clear_on_grid(const tlri_rules *rules, tlr_cell from, const tlri_stroke *stroke) {
     const tlri_bitgrid *rows = &rules->walls->rows;
-    tlr_coords at = tlri_coords(rules->surface, here.cell);
+    tlr_coords at = tlri_coords(rules->surface, from);
     const uint8_t *row = tlri_bitgrid_row(rows, at.y, at.level);
-    /* Way 0 is north, and way 2 is east. */
-    const uint8_t ways[2] = {stroke->strides[0][0], stroke->strides[1][0]};
-    const tlri_offset moves[2] = {square_ways[ways[0]], square_ways[ways[1]]};
+    const tlri_offset moves[2] = {square_ways[stroke->strides[0][0]],
+                                  square_ways[stroke->strides[1][0]]};
     dealer deal = start_dealing(stroke);
     for (int64_t step = 0; step < stroke->steps; step++) {
-        bool second = deals_second(&deal);
-        int32_t dx = moves[second].y, dy = -moves[second].x;
-        if (paces) {
-            here.cost += (ways[second] % 2 ? rules->gait.diagonal : rules->gait.straight) *
-                         rules->factors.least;
-            here.cell += (tlr_cell)(dy * rows->width + dx);
-            here.at.x -= dy, here.at.y += dx, here.way = ways[second];
-            paces[step] = here;
-            continue;
-        }
-        const uint8_t *next = row + dy * rows->stride;
-        int shut_sides = tlri_row_bit(row, at.x + dx) + tlri_row_bit(next, at.x);
-        row = next, at.x += dx;
-        if (tlri_row_bit(row, at.x) |
-            (dx && dy && !tlri_corner_lets_by(rules->gait.diagonals, shut_sides)))
+        tlri_offset move = moves[deals_second(&deal)];
+        const uint8_t *next = row - move.x * rows->stride;
+        int shut_sides = tlri_row_bit(row, at.x + move.y) + tlri_row_bit(next, at.x);
+        row = next, at.x += move.y;
+        if (tlri_row_bit(row, at.x) ||
+            (shut_sides && !tlri_corner_lets_by(rules->gait.diagonals, shut_sides)))
             return false;
     }
-    if (paces) *end = here;
     return true;
+}
+
+static void pace_on_grid(const tlri_rules *rules, tlri_pace here, const tlri_stroke *stroke,
+                         tlri_pace *paces) {
+    dealer deal = start_dealing(stroke);
+    for (int64_t step = 0; step < stroke->steps; step++) {
+        here.way = stroke->strides[deals_second(&deal)][0];
+        tlri_offset move = square_ways[here.way];
+        here.cost +=
+            (here.way % 2 ? rules->gait.diagonal : rules->gait.straight) * rules->factors.least;
+        here.cell += (tlr_cell)(move.y - move.x * rules->surface->info.width);
+        here.at.x += move.x, here.at.y += move.y;
+        paces[step] = here;
+    }
 }
 
 bool tlri_stroke_walk(tlri_rules *rules, const tlri_pace *from, const tlri_stroke *stroke,
@@ -190,6 +192,8 @@ bool tlri_stroke_walk(tlri_rules *rules, const tlri_pace *from, const tlri_strok
     int64_t cost = end->cost - from->cost;
     if (length > TLR_MAX_COST / rules->factors.least || length * rules->factors.least != cost)
         return false;
-    if (tlri_is_bare_grid(rules)) return walk_on_grid(rules, *from, stroke, end, paces);
-    return walk_by_rules(rules, *from, stroke, end, paces);
+    if (!tlri_is_bare_grid(rules)) return walk_by_rules(rules, *from, stroke, end, paces);
+    if (!paces) return !rules->walls->count || is_clear_on_grid(rules, from->cell, stroke);
+    pace_on_grid(rules, *from, stroke, paces);
+    return true;
 }

@@ -43,7 +43,7 @@ tlri_stroke tlri_stroke_to(const tlri_pace *from, tlri_offset to, bool corners);
 
 /*
  * Whether the stroke is legal, and ends on the cell and at the cost of `end`, which then takes the
- * rest of its last pace. With `paces` it writes one for each step.
+ * bearings that it came with. A stroke that has passed may be walked again to write its `paces`.
  */
 bool tlri_stroke_walk(tlri_rules *rules, const tlri_pace *from, const tlri_stroke *stroke,
                       tlri_pace *end, tlri_pace *paces);

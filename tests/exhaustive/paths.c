@@ -117,6 +117,36 @@ static void check_against_dijkstra(rule_mix *mix, tlr_query *query, rng *random)
     check_nearest_open(mix, query, random);
 }
 
+/* Few but long walls, so that paths have long runs to straighten. */
+static void straightened_runs_stay_legal(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 60; seed++) {
+        rng random = {seed};
+        rule_mix mix;
+        rule_mix_create(&mix, make_rectangle(seed % 2 ? 150 : 30, seed % 2 ? 30 : 150), &random, 0);
+        tlr_world *world = mix.rules.world;
+        scatter_walls(world, &random, (uint32_t)seed % 3);
+        for (int wall = 0; wall < 12; wall++) {
+            tlr_coords at = tlr_cell_coords(world, rng_below(&random, 4500));
+            int32_t dx = rng_between(&random, -4, 4), dy = rng_between(&random, -4, 4);
+            for (int32_t i = 0; i < 20; i++) {
+                (void)tlr_world_set_blocks(world,
+                                           tlr_cell_at(world, at.x + i * dx / 4, at.y + i * dy / 4),
+                                           TLR_BLOCKS_MOVE);
+            }
+        }
+        tlr_query *query = make_query(world);
+        mix.rules.options.look = TLR_LOOK_STRAIGHT;
+        tlr_cell from = rule_mix_cell(&mix, &random);
+        tlr_cost *costs = oracle_path_costs(&mix.rules, from);
+        for (int i = 0; i < 60; i++)
+            assert_finds_cheapest_path(&mix.rules, query, from, rng_below(&random, 4500), costs);
+        free(costs);
+        tlr_query_destroy(query);
+        rule_mix_destroy(&mix);
+    }
+}
+
 static void any_mix_of_rules_equals_dijkstra(void **state) {
     (void)state;
     run_sweep((sweep){800, 16, false, MIX_ALL, check_against_dijkstra});
@@ -275,6 +305,7 @@ static void unexplored_cells_change_no_answer(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_tiny_map_equals_brute_force),
+                                       cmocka_unit_test(straightened_runs_stay_legal),
                                        cmocka_unit_test(any_mix_of_rules_equals_dijkstra),
                                        cmocka_unit_test(islands_stay_right_through_edits),
                                        cmocka_unit_test(a_loaded_world_gives_the_same_path),

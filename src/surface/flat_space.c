@@ -50,12 +50,7 @@ static tlr_vector roll_up(const tlr_surface *surface, tlri_plane at, int32_t lev
 
 tlr_vector tlri_flat_position(const tlr_surface *surface, tlr_cell cell, uint32_t corner) {
     tlr_coords at = tlri_coords(surface, cell);
-    tlri_place place = {at.x, at.y};
-    tlri_plane point = tlri_lattice_centre(&surface->lattice, place);
-    if (corner != TLRI_CENTRE) {
-        tlri_offset offset = tlri_kind_at(&surface->lattice, place)->corner[corner];
-        point = (tlri_plane){point.x + offset.x, point.y + offset.y};
-    }
+    tlri_plane point = tlri_lattice_corner(&surface->lattice, (tlri_place){at.x, at.y}, corner);
     return roll_up(surface, point, at.level);
 }
 

@@ -36,6 +36,18 @@ typedef struct tlri_geometry {
     bool true_lengths;
 } tlri_geometry;
 
+TLRI_INLINE double tlri_real_dot(tlr_vector a, tlr_vector b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+TLRI_INLINE tlr_vector tlri_real_minus(tlr_vector a, tlr_vector b) {
+    return (tlr_vector){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+TLRI_INLINE tlr_vector tlri_real_cross(tlr_vector a, tlr_vector b) {
+    return (tlr_vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
 #define TLRI_LEAST_SCALE 0x1p-100
 
 /* The box round some points. Empty when zeroed. */
@@ -55,9 +67,7 @@ tlri_position tlri_snap_position(const tlri_geometry *geometry, tlr_vector point
 /* Fills in the mean and the longest step. */
 void tlri_measure_steps(tlr_surface *surface);
 
-/* In place of a corner's number. */
-#define TLRI_CENTRE UINT32_MAX
-
+/* The corner may be TLRI_CENTRE. */
 tlr_vector tlri_flat_position(const tlr_surface *surface, tlr_cell cell, uint32_t corner);
 tlr_cell tlri_flat_cell_near(const tlr_surface *surface, tlr_vector point);
 

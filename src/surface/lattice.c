@@ -109,15 +109,16 @@ tlr_point tlri_lattice_point(const tlri_lattice *lattice, tlri_plane fine) {
 }
 
 /* A slot whose edge has the point on its outside, or the degree if there is none. */
-static uint32_t slot_towards(const tlri_lattice *lattice, tlri_place place, tlri_plane fine) {
-    const tlri_offset *corner = tlri_kind_at(lattice, place)->corner;
-    tlri_plane centre = tlri_lattice_centre(lattice, place);
+TLRI_INLINE uint32_t slot_towards(const tlri_lattice *lattice, tlri_place place, tlri_plane point,
+                                  tlri_plane per) {
     uint32_t slot = 0;
     for (; slot < lattice->degree; slot++) {
-        tlri_offset a = corner[slot], b = corner[(slot + 1) % lattice->degree];
+        tlri_plane a = tlri_lattice_corner(lattice, place, slot);
+        tlri_plane b = tlri_lattice_corner(lattice, place, (slot + 1) % lattice->degree);
         tlri_plane edge = {b.x - a.x, b.y - a.y};
-        int64_t inside = edge.x * (fine.y - (centre.y + a.y) * TLRI_FINE) -
-                         edge.y * (fine.x - (centre.x + a.x) * TLRI_FINE);
+        int64_t down = edge.x * (point.y - a.y * per.y), across = edge.y * (point.x - a.x * per.x);
+        int64_t inside =
+            per.x == per.y ? down - across : tlri_compare_products(down, per.x, across, per.y);
         /* On the edge, the point is nudged right, and by far less down. */
         if (!inside) inside = edge.y ? -edge.y : edge.x;
         if (inside < 0) break;
@@ -125,11 +126,20 @@ static uint32_t slot_towards(const tlri_lattice *lattice, tlri_place place, tlri
     return slot;
 }
 
-tlri_place tlri_lattice_locate(const tlri_lattice *lattice, tlri_plane fine) {
-    tlri_place place = {(int32_t)tlri_floor_div(fine.x, (int64_t)lattice->pitch.x * TLRI_FINE),
-                        (int32_t)tlri_floor_div(fine.y, (int64_t)lattice->pitch.y * TLRI_FINE)};
-    for (uint32_t slot; (slot = slot_towards(lattice, place, fine)) < lattice->degree;) {
+TLRI_INLINE tlri_place locate(const tlri_lattice *lattice, tlri_plane point, tlri_plane per) {
+    tlri_place place = {(int32_t)tlri_floor_div(point.x, lattice->pitch.x * per.x),
+                        (int32_t)tlri_floor_div(point.y, lattice->pitch.y * per.y)};
+    for (uint32_t slot; (slot = slot_towards(lattice, place, point, per)) < lattice->degree;) {
         place = tlri_lattice_move(lattice, place, slot);
     }
     return place;
+}
+
+tlri_place tlri_lattice_locate(const tlri_lattice *lattice, tlri_plane fine) {
+    return locate(lattice, fine, (tlri_plane){TLRI_FINE, TLRI_FINE});
+}
+
+tlri_place tlri_lattice_locate_fraction(const tlri_lattice *lattice, tlri_plane point,
+                                        tlri_plane per) {
+    return locate(lattice, point, per);
 }

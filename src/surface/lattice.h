@@ -62,11 +62,26 @@ TLRI_INLINE tlri_plane tlri_lattice_centre(const tlri_lattice *lattice, tlri_pla
                         (int64_t)place.y * lattice->pitch.y + centre.y};
 }
 
+/* In place of a corner's number. */
+#define TLRI_CENTRE UINT32_MAX
+
+TLRI_INLINE tlri_plane tlri_lattice_corner(const tlri_lattice *lattice, tlri_place place,
+                                           uint32_t corner) {
+    tlri_plane centre = tlri_lattice_centre(lattice, place);
+    if (corner == TLRI_CENTRE) return centre;
+    tlri_offset offset = tlri_kind_at(lattice, place)->corner[corner];
+    return (tlri_plane){centre.x + offset.x, centre.y + offset.y};
+}
+
 /* Snaps a world-space point to a fine one. False unless it is a number within 2^30 cells of 0. */
 bool tlri_lattice_snap(const tlri_lattice *lattice, tlr_point point, tlri_plane *fine);
 tlr_point tlri_lattice_point(const tlri_lattice *lattice, tlri_plane fine);
 
 /* The place that holds a fine point. On an edge: the one to the right or, failing that, below. */
 tlri_place tlri_lattice_locate(const tlri_lattice *lattice, tlri_plane fine);
+
+/* The same for the point (point.x / per.x, point.y / per.y). All four lie within 2^58. */
+tlri_place tlri_lattice_locate_fraction(const tlri_lattice *lattice, tlri_plane point,
+                                        tlri_plane per);
 
 #endif

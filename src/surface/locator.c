@@ -125,44 +125,33 @@ typedef struct search {
     double to_cell, to_centre; /* squared, as all distances here are */
 } search;
 
-static double dot(tlr_vector a, tlr_vector b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-static tlr_vector minus(tlr_vector a, tlr_vector b) {
-    return (tlr_vector){a.x - b.x, a.y - b.y, a.z - b.z};
-}
-
-static tlr_vector cross(tlr_vector a, tlr_vector b) {
-    return (tlr_vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
 /* Distances are taken from the origin, so positions are moved to put the point there. */
 static tlr_vector seen_from(tlr_vector point, tlri_position at) {
-    return minus((tlr_vector){at.x, at.y, at.z}, point);
+    return tlri_real_minus((tlr_vector){at.x, at.y, at.z}, point);
 }
 
 static double distance_to_segment(tlr_vector a, tlr_vector b) {
-    tlr_vector along = minus(b, a);
-    if (dot(a, along) >= 0) return dot(a, a);
-    if (dot(b, along) <= 0) return dot(b, b);
-    tlr_vector area = cross(a, along);
-    return dot(area, area) / dot(along, along);
+    tlr_vector along = tlri_real_minus(b, a);
+    if (tlri_real_dot(a, along) >= 0) return tlri_real_dot(a, a);
+    if (tlri_real_dot(b, along) <= 0) return tlri_real_dot(b, b);
+    tlr_vector area = tlri_real_cross(a, along);
+    return tlri_real_dot(area, area) / tlri_real_dot(along, along);
 }
 
 static double distance_to_triangle(const tlr_vector corners[3]) {
-    tlr_vector normal = cross(minus(corners[1], corners[0]), minus(corners[2], corners[0]));
+    tlr_vector normal = tlri_real_cross(tlri_real_minus(corners[1], corners[0]),
+                                        tlri_real_minus(corners[2], corners[0]));
     double nearest = DBL_MAX;
     bool inside = true;
     for (int i = 0; i < 3; i++) {
         tlr_vector a = corners[i], b = corners[(i + 1) % 3];
-        if (dot(cross(a, minus(b, a)), normal) > 0) continue;
+        if (tlri_real_dot(tlri_real_cross(a, tlri_real_minus(b, a)), normal) > 0) continue;
         double distance = distance_to_segment(a, b);
         nearest = TLRI_MIN(nearest, distance);
         inside = false;
     }
-    double height = dot(corners[0], normal);
-    return inside ? height * height / dot(normal, normal) : nearest;
+    double height = tlri_real_dot(corners[0], normal);
+    return inside ? height * height / tlri_real_dot(normal, normal) : nearest;
 }
 
 /* A cell is a fan of triangles round its centre. Of two equally near, the nearer centre wins. */
@@ -172,7 +161,7 @@ static void try_cell(search *best, tlr_cell cell) {
     uint32_t degree = tlri_degree(surface, cell);
     tlr_vector fan[3] = {seen_from(best->point, surface->geometry.centres[cell])};
     fan[2] = seen_from(best->point, corners[degree - 1]);
-    double to_centre = dot(fan[0], fan[0]), to_cell = to_centre;
+    double to_centre = tlri_real_dot(fan[0], fan[0]), to_cell = to_centre;
     for (uint32_t i = 0; i < degree; i++) {
         fan[1] = fan[2];
         fan[2] = seen_from(best->point, corners[i]);
@@ -193,7 +182,7 @@ static double distance_to_box(const search *best, uint32_t tier, uint32_t index)
     tlr_vector gap = {TLRI_MAX(low.x, 0) + TLRI_MIN(high.x, 0),
                       TLRI_MAX(low.y, 0) + TLRI_MIN(high.y, 0),
                       TLRI_MAX(low.z, 0) + TLRI_MIN(high.z, 0)};
-    return dot(gap, gap);
+    return tlri_real_dot(gap, gap);
 }
 
 tlr_cell tlri_locate(const tlr_surface *surface, tlr_vector point) {

@@ -84,9 +84,7 @@ static uint32_t vertex_at(cutting *cut, tlri_plane point, tlri_plane doubled, in
 }
 
 static tlri_plane corner_of(const tlri_lattice *lattice, tlri_place place, uint32_t corner) {
-    tlri_plane centre = tlri_lattice_centre(lattice, place);
-    tlri_offset offset = tlri_kind_at(lattice, place)->corner[corner % lattice->degree];
-    return (tlri_plane){centre.x + offset.x, centre.y + offset.y};
+    return tlri_lattice_corner(lattice, place, corner % lattice->degree);
 }
 
 static uint32_t corner_vertex(cutting *cut, tlri_place place, uint32_t corner, int32_t face) {

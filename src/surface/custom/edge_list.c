@@ -1,0 +1,247 @@
+/* A surface from a bare list of edges: its corners give each cell's order and its mirrored edges.
+ */
+#include "surface/custom/custom.h"
+#include "surface/custom/cycles.h"
+
+#include <string.h>
+
+enum { UNTURNED = 2 };
+
+typedef struct recovery {
+    const tlr_edge_list_def *def;
+    tlr_surface *bare;
+    tlri_cycles cycles;
+    uint8_t *forward; /* by half-edge: the end that lies clockwise, or UNTURNED */
+    uint32_t *queue;
+    uint32_t *first_slot;
+    tlri_cell_array neighbours;
+    TLRI_ARRAY(bool) mirrored;
+} recovery;
+
+static tlr_status check_edges(const tlr_edge_list_def *def, uint32_t *cell_count) {
+    if (def->edge_count && !def->ends)
+        return TLRI_FAIL(def->error, TLR_ERROR_ARGUMENT, "ends is NULL");
+    if (def->edge_count > UINT32_C(1) << 29) {
+        return TLRI_FAIL(def->error, TLR_ERROR_LIMIT,
+                         "there are more edges than the limit of 2^29");
+    }
+    uint64_t count = def->cell_count;
+    for (size_t edge = 0; edge < def->edge_count; edge++) {
+        tlr_cell a = def->ends[2 * edge], b = def->ends[2 * edge + 1], higher = TLRI_MAX(a, b);
+        if (a == b)
+            return TLRI_BLAME(def, edge, TLR_ERROR_ARGUMENT, "an edge joins cell %u to itself", a);
+        if (def->cell_count && higher >= def->cell_count) {
+            return TLRI_BLAME(
+                def, edge, TLR_ERROR_ARGUMENT,
+                "a missing cell: an edge joins cells %u and %u, but the last is cell %u", a, b,
+                def->cell_count - 1);
+        }
+        count = TLRI_MAX(count, (uint64_t)higher + 1);
+    }
+    /* Cells past twice the edges cannot all have one, and the first that has none is below that. */
+    *cell_count = (uint32_t)(def->cell_count ? count : TLRI_MIN(count, 2 * def->edge_count + 1));
+    return tlri_check_custom_count(count, "cells", def->error);
+}
+
+/* Lists each cell's neighbours, repeats and all. */
+static tlr_status file_neighbours(const tlr_edge_list_def *def, tlr_surface *bare) {
+    uint32_t count = bare->info.cell_count, *ends = bare->first_edge + 1;
+    memset(bare->first_edge, 0, ((size_t)count + 1) * sizeof(uint32_t));
+    for (uint32_t i = 0; i < 2 * def->edge_count; i++) {
+        if (def->ends[i] < count) ends[def->ends[i]]++;
+    }
+    for (tlr_cell cell = 0; !def->cell_count && cell < count; cell++) {
+        if (ends[cell]) continue;
+        return TLRI_FAIL(def->error, TLR_ERROR_ARGUMENT,
+                         "a missing cell: no edge has cell %u, though cells count up from 0", cell);
+    }
+    tlri_counts_to_starts(ends, count);
+    for (uint32_t i = 0; i < 2 * def->edge_count; i++) {
+        bare->neighbours[ends[def->ends[i]]++] = def->ends[i ^ 1];
+    }
+    return TLR_OK;
+}
+
+/* Keeps each list's distinct cells, in rising order, so the order of the edges does not matter. */
+static tlr_status drop_repeats(const tlr_edge_list_def *def, tlr_surface *bare) {
+    uint32_t from = 0;
+    for (tlr_cell cell = 0; cell < bare->info.cell_count; cell++) {
+        tlr_cell *kept = bare->neighbours + bare->first_edge[cell];
+        uint32_t count = 0;
+        for (; from < bare->first_edge[cell + 1]; from++) {
+            tlr_cell next = bare->neighbours[from];
+            uint32_t place = count;
+            while (place > 0 && kept[place - 1] > next) place--;
+            if (place > 0 && kept[place - 1] == next) continue;
+            if (count == TLR_MAX_DEGREE) {
+                return TLRI_FAIL(def->error, TLR_ERROR_LIMIT,
+                                 "cell %u has more neighbours than the limit of %d", cell,
+                                 TLR_MAX_DEGREE);
+            }
+            memmove(kept + place + 1, kept + place, (count++ - place) * sizeof *kept);
+            kept[place] = next;
+        }
+        bare->first_edge[cell + 1] = bare->first_edge[cell] + count;
+        bare->info.max_degree = TLRI_MAX(bare->info.max_degree, count);
+    }
+    return TLR_OK;
+}
+
+static void find_backs(tlr_surface *bare) {
+    for (tlr_cell cell = 0; cell < bare->info.cell_count; cell++) {
+        for (uint32_t edge = bare->first_edge[cell]; edge < bare->first_edge[cell + 1]; edge++) {
+            const tlr_cell *theirs = bare->neighbours + bare->first_edge[bare->neighbours[edge]];
+            uint8_t back = 0;
+            while (theirs[back] != cell) back++;
+            bare->backs[edge] = back;
+        }
+    }
+}
+
+/* Makes `end` the clockwise one of its half-edge, unless that has been settled. */
+static void settle(recovery *work, uint32_t end, uint32_t *count) {
+    if (work->forward[end / 2] != UNTURNED) return;
+    work->forward[end / 2] = end % 2;
+    work->queue[(*count)++] = end / 2;
+}
+
+/* Whether the positions show the queued half-edges running anticlockwise from outside. */
+static bool is_inside_out(const recovery *work, uint32_t count) {
+    const tlr_vector *at = work->def->positions;
+    const tlr_cell *leads_to = work->bare->neighbours;
+    double volume = 0, area = 0;
+    for (uint32_t i = 0; at && i < count; i++) {
+        uint32_t edge = work->queue[i], next = work->cycles.mates[2 * edge + work->forward[edge]];
+        if (next == TLRI_NO_END) continue;
+        tlr_vector centre = at[leads_to[tlri_twin_edge(work->bare, edge)]];
+        tlr_vector normal = tlri_real_cross(tlri_real_minus(at[leads_to[edge]], centre),
+                                            tlri_real_minus(at[leads_to[next / 2]], centre));
+        volume += tlri_real_dot(normal, tlri_real_minus(centre, at[leads_to[work->queue[0]]]));
+        area += normal.z;
+    }
+    return volume != 0 ? volume > 0 : area > 0;
+}
+
+/* Spreads one sense of clockwise through all that corners join to this half-edge. */
+static void turn_piece(recovery *work, uint32_t start) {
+    const uint32_t *mates = work->cycles.mates;
+    uint32_t count = 0;
+    settle(work, 2 * start, &count);
+    for (uint32_t next = 0, crossed = 0; crossed < count;) {
+        /* A cell is settled whole before any more edges are crossed, so that it agrees with itself.
+         */
+        for (; next < count; next++) {
+            uint32_t end = 2 * work->queue[next] + work->forward[work->queue[next]];
+            if (mates[end] != TLRI_NO_END) settle(work, mates[end] ^ 1, &count);
+            if (mates[end ^ 1] != TLRI_NO_END) settle(work, mates[end ^ 1], &count);
+        }
+        uint32_t edge = work->queue[crossed++];
+        settle(work, 2 * tlri_twin_edge(work->bare, edge) + !work->forward[edge], &count);
+    }
+    if (!is_inside_out(work, count)) return;
+    for (uint32_t i = 0; i < count; i++) work->forward[work->queue[i]] ^= 1;
+}
+
+static void add_slot(recovery *work, tlr_cell neighbour, bool mirrored) {
+    work->neighbours.items[work->neighbours.count++] = neighbour;
+    work->mirrored.items[work->mirrored.count++] = mirrored;
+}
+
+/* Adds a run of edges that corners join, clockwise from its first. */
+static void add_fan(recovery *work, uint32_t first) {
+    const uint32_t *mates = work->cycles.mates;
+    uint32_t edge = first;
+    do {
+        uint32_t end = 2 * edge + work->forward[edge];
+        bool has_corner = mates[end & ~1U] != TLRI_NO_END;
+        add_slot(work, work->bare->neighbours[edge],
+                 has_corner &&
+                     work->forward[edge] == work->forward[tlri_twin_edge(work->bare, edge)]);
+        if (mates[end] == TLRI_NO_END) return;
+        edge = mates[end] / 2;
+    } while (edge != first);
+}
+
+static bool starts_fan(const recovery *work, uint32_t edge) {
+    return work->cycles.mates[2 * edge + !work->forward[edge]] == TLRI_NO_END;
+}
+
+/* The slots that a cell lacks are gaps, shared out between its fans. */
+static bool order_cell(recovery *work, tlr_cell cell) {
+    uint32_t first = work->bare->first_edge[cell], degree = tlri_degree(work->bare, cell), fans = 0;
+    uint32_t slots = TLRI_MAX(degree, work->cycles.usual_degree), gaps = slots - degree;
+    if (!TLRI_RESERVE(&work->bare->allocator, &work->neighbours, work->neighbours.count + slots) ||
+        !TLRI_RESERVE(&work->bare->allocator, &work->mirrored, work->mirrored.count + slots)) {
+        return false;
+    }
+    for (uint32_t edge = first; edge < first + degree; edge++) fans += starts_fan(work, edge);
+    if (fans == 0 && degree > 0) add_fan(work, first);
+    for (uint32_t i = 0; degree == 0 && i < gaps; i++) add_slot(work, TLR_NO_CELL, false);
+    for (uint32_t edge = first; fans > 0; edge++) {
+        if (!starts_fan(work, edge)) continue;
+        add_fan(work, edge);
+        for (uint32_t share = gaps / fans--; share > 0; share--, gaps--)
+            add_slot(work, TLR_NO_CELL, false);
+    }
+    work->first_slot[cell + 1] = (uint32_t)work->neighbours.count;
+    return true;
+}
+
+static tlr_status recover(recovery *work) {
+    tlr_surface *bare = work->bare;
+    uint32_t count = bare->info.cell_count, edge_count = bare->first_edge[count];
+    work->cycles.graph = bare;
+    work->cycles.mates = tlri_alloc(&bare->allocator, edge_count + 1, 2 * sizeof(uint32_t));
+    work->forward = tlri_alloc(&bare->allocator, edge_count + 1, 1);
+    work->queue = tlri_alloc(&bare->allocator, edge_count + 1, sizeof(uint32_t));
+    work->first_slot = tlri_alloc_zero(&bare->allocator, count + 1, sizeof(uint32_t));
+    if (!work->cycles.mates || !work->forward || !work->queue || !work->first_slot) {
+        return TLR_ERROR_MEMORY;
+    }
+    find_backs(bare);
+    tlri_find_cycles(&work->cycles);
+    memset(work->forward, UNTURNED, edge_count);
+    for (uint32_t edge = 0; edge < edge_count; edge++) {
+        if (work->forward[edge] == UNTURNED) turn_piece(work, edge);
+    }
+    for (tlr_cell cell = 0; cell < count; cell++) {
+        if (!order_cell(work, cell)) return TLR_ERROR_MEMORY;
+    }
+    return TLR_OK;
+}
+
+static tlr_status build_from_edges(recovery *work, tlr_surface **surface) {
+    const tlr_edge_list_def *def = work->def;
+    tlr_graph_def graph = TLR_GRAPH_DEF;
+    tlr_status status = check_edges(def, &graph.cell_count);
+    if (status < 0) return status;
+    if (!tlri_surface_alloc_edges(work->bare, graph.cell_count, 2 * def->edge_count + 1)) {
+        return TLR_ERROR_MEMORY;
+    }
+    status = file_neighbours(def, work->bare);
+    if (status >= 0) status = drop_repeats(def, work->bare);
+    if (status >= 0) status = recover(work);
+    if (status < 0) return status;
+    graph.first_slot = work->first_slot;
+    graph.neighbours = work->neighbours.items;
+    graph.mirrored = work->mirrored.items;
+    graph.positions = def->positions;
+    graph.allocator = def->allocator;
+    graph.error = def->error;
+    return tlr_surface_create_graph(&graph, surface);
+}
+
+tlr_status tlr_surface_create_edge_list(const tlr_edge_list_def *def, tlr_surface **surface) {
+    tlr_edge_list_def whole = TLR_EDGE_LIST_DEF;
+    tlr_status status = tlri_read_custom_def(&whole, def, surface);
+    if (status < 0) return status;
+    if (whole.culprit) *whole.culprit = TLR_NO_CULPRIT;
+    recovery work = {.def = &whole, .bare = tlri_surface_new(whole.allocator)};
+    if (!work.bare) return TLRI_OUT_OF_MEMORY(whole.error);
+    status = build_from_edges(&work, surface);
+    void *blocks[] = {work.cycles.mates, work.forward,          work.queue,
+                      work.first_slot,   work.neighbours.items, work.mirrored.items};
+    for (size_t i = 0; i < TLRI_COUNT_OF(blocks); i++) tlri_free(&work.bare->allocator, blocks[i]);
+    tlr_surface_destroy(work.bare);
+    return status == TLR_ERROR_MEMORY ? TLRI_OUT_OF_MEMORY(whole.error) : status;
+}

@@ -36,15 +36,15 @@ typedef struct tlri_geometry {
     bool true_lengths;
 } tlri_geometry;
 
-TLRI_INLINE double tlri_real_dot(tlr_vector a, tlr_vector b) {
+TLRI_INLINE double tlri_spatial_dot(tlr_vector a, tlr_vector b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
-TLRI_INLINE tlr_vector tlri_real_minus(tlr_vector a, tlr_vector b) {
+TLRI_INLINE tlr_vector tlri_spatial_minus(tlr_vector a, tlr_vector b) {
     return (tlr_vector){a.x - b.x, a.y - b.y, a.z - b.z};
 }
 
-TLRI_INLINE tlr_vector tlri_real_cross(tlr_vector a, tlr_vector b) {
+TLRI_INLINE tlr_vector tlri_spatial_cross(tlr_vector a, tlr_vector b) {
     return (tlr_vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 

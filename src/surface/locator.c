@@ -127,31 +127,31 @@ typedef struct search {
 
 /* Distances are taken from the origin, so positions are moved to put the point there. */
 static tlr_vector seen_from(tlr_vector point, tlri_position at) {
-    return tlri_real_minus((tlr_vector){at.x, at.y, at.z}, point);
+    return tlri_spatial_minus((tlr_vector){at.x, at.y, at.z}, point);
 }
 
 static double distance_to_segment(tlr_vector a, tlr_vector b) {
-    tlr_vector along = tlri_real_minus(b, a);
-    if (tlri_real_dot(a, along) >= 0) return tlri_real_dot(a, a);
-    if (tlri_real_dot(b, along) <= 0) return tlri_real_dot(b, b);
-    tlr_vector area = tlri_real_cross(a, along);
-    return tlri_real_dot(area, area) / tlri_real_dot(along, along);
+    tlr_vector along = tlri_spatial_minus(b, a);
+    if (tlri_spatial_dot(a, along) >= 0) return tlri_spatial_dot(a, a);
+    if (tlri_spatial_dot(b, along) <= 0) return tlri_spatial_dot(b, b);
+    tlr_vector area = tlri_spatial_cross(a, along);
+    return tlri_spatial_dot(area, area) / tlri_spatial_dot(along, along);
 }
 
 static double distance_to_triangle(const tlr_vector corners[3]) {
-    tlr_vector normal = tlri_real_cross(tlri_real_minus(corners[1], corners[0]),
-                                        tlri_real_minus(corners[2], corners[0]));
+    tlr_vector normal = tlri_spatial_cross(tlri_spatial_minus(corners[1], corners[0]),
+                                           tlri_spatial_minus(corners[2], corners[0]));
     double nearest = DBL_MAX;
     bool inside = true;
     for (int i = 0; i < 3; i++) {
         tlr_vector a = corners[i], b = corners[(i + 1) % 3];
-        if (tlri_real_dot(tlri_real_cross(a, tlri_real_minus(b, a)), normal) > 0) continue;
+        if (tlri_spatial_dot(tlri_spatial_cross(a, tlri_spatial_minus(b, a)), normal) > 0) continue;
         double distance = distance_to_segment(a, b);
         nearest = TLRI_MIN(nearest, distance);
         inside = false;
     }
-    double height = tlri_real_dot(corners[0], normal);
-    return inside ? height * height / tlri_real_dot(normal, normal) : nearest;
+    double height = tlri_spatial_dot(corners[0], normal);
+    return inside ? height * height / tlri_spatial_dot(normal, normal) : nearest;
 }
 
 /* A cell is a fan of triangles round its centre. Of two equally near, the nearer centre wins. */
@@ -161,7 +161,7 @@ static void try_cell(search *best, tlr_cell cell) {
     uint32_t degree = tlri_degree(surface, cell);
     tlr_vector fan[3] = {seen_from(best->point, surface->geometry.centres[cell])};
     fan[2] = seen_from(best->point, corners[degree - 1]);
-    double to_centre = tlri_real_dot(fan[0], fan[0]), to_cell = to_centre;
+    double to_centre = tlri_spatial_dot(fan[0], fan[0]), to_cell = to_centre;
     for (uint32_t i = 0; i < degree; i++) {
         fan[1] = fan[2];
         fan[2] = seen_from(best->point, corners[i]);
@@ -182,7 +182,7 @@ static double distance_to_box(const search *best, uint32_t tier, uint32_t index)
     tlr_vector gap = {TLRI_MAX(low.x, 0) + TLRI_MIN(high.x, 0),
                       TLRI_MAX(low.y, 0) + TLRI_MIN(high.y, 0),
                       TLRI_MAX(low.z, 0) + TLRI_MIN(high.z, 0)};
-    return tlri_real_dot(gap, gap);
+    return tlri_spatial_dot(gap, gap);
 }
 
 tlr_cell tlri_locate(const tlr_surface *surface, tlr_vector point) {

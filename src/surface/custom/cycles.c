@@ -24,11 +24,17 @@ static uint32_t free_end(const tlri_cycles *cycles, uint32_t edge) {
     return cycles->mates[end + 1] == TLRI_NO_END ? end + 1 : TLRI_NO_END;
 }
 
-/* Whether two edges may be next to each other: a cell's ring closes only when it has them all. */
-static bool may_meet(const tlri_cycles *cycles, tlr_cell cell, uint32_t entry, uint32_t exit) {
+/* The edges of the run that corners join from `entry` to `exit`, or 0 if it leads elsewhere. */
+static uint32_t run_between(const tlri_cycles *cycles, uint32_t entry, uint32_t exit) {
     uint32_t count = 1, end = 2 * entry;
     for (; cycles->mates[end] != TLRI_NO_END; count++) end = cycles->mates[end] ^ 1;
-    return end / 2 != exit || (count > 2 && count == tlri_degree(cycles->graph, cell));
+    return end / 2 == exit ? count : 0;
+}
+
+/* Whether two edges may be next to each other: a cell's ring closes only when it has them all. */
+static bool may_meet(const tlri_cycles *cycles, tlr_cell cell, uint32_t entry, uint32_t exit) {
+    uint32_t run = run_between(cycles, entry, exit);
+    return run == 0 || (run > 2 && run == tlri_degree(cycles->graph, cell));
 }
 
 static uint32_t entry_at(const hunt *search, uint32_t place) {
@@ -36,12 +42,13 @@ static uint32_t entry_at(const hunt *search, uint32_t place) {
     return tlri_twin_edge(search->cycles->graph, search->exits[before]);
 }
 
-/* A loop with many cells that lack neighbours is a boundary, not a corner. */
+/* A loop that would close the rings of many cells that lack neighbours is a boundary. */
 static bool is_boundary(const hunt *search) {
+    const tlri_cycles *cycles = search->cycles;
     uint32_t lacking = 0;
     for (uint32_t place = 0; place < search->length; place++) {
-        lacking +=
-            tlri_degree(search->cycles->graph, search->cells[place]) < search->cycles->usual_degree;
+        lacking += tlri_degree(cycles->graph, search->cells[place]) < cycles->usual_degree &&
+                   run_between(cycles, entry_at(search, place), search->exits[place]);
     }
     return 4 * lacking >= search->length;
 }

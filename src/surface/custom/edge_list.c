@@ -114,9 +114,10 @@ static bool is_inside_out(const recovery *work, uint32_t count) {
         uint32_t edge = work->queue[i], next = work->cycles.mates[2 * edge + work->forward[edge]];
         if (next == TLRI_NO_END) continue;
         tlr_vector centre = at[leads_to[tlri_twin_edge(work->bare, edge)]];
-        tlr_vector normal = tlri_real_cross(tlri_real_minus(at[leads_to[edge]], centre),
-                                            tlri_real_minus(at[leads_to[next / 2]], centre));
-        volume += tlri_real_dot(normal, tlri_real_minus(centre, at[leads_to[work->queue[0]]]));
+        tlr_vector normal = tlri_spatial_cross(tlri_spatial_minus(at[leads_to[edge]], centre),
+                                               tlri_spatial_minus(at[leads_to[next / 2]], centre));
+        volume +=
+            tlri_spatial_dot(normal, tlri_spatial_minus(centre, at[leads_to[work->queue[0]]]));
         area += normal.z;
     }
     return volume != 0 ? volume > 0 : area > 0;

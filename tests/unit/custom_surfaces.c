@@ -9,7 +9,7 @@
 
 #include <tilelore/surface_custom.h>
 
-enum { MOST_CELLS = 4096, MOST_SLOTS = 8 * MOST_CELLS };
+enum { MOST_CELLS = 8192, MOST_SLOTS = 8 * MOST_CELLS };
 
 /* A surface's steps, as each kind of definition takes them. */
 typedef struct listing {
@@ -127,17 +127,27 @@ static void every_shape_survives_adjacency_meshes_and_bytes(void **state) {
     }
 }
 
+static uint32_t list_neighbours(const tlr_surface *surface, tlr_cell cell, tlr_cell *ring) {
+    uint32_t count = 0;
+    for (uint32_t slot = 0; slot < tlr_surface_degree(surface, cell); slot++) {
+        ring[count] = tlr_surface_step(surface, cell, slot).cell;
+        count += ring[count] != TLR_NO_CELL;
+    }
+    return count;
+}
+
 /* Whether the cell has the same neighbours in the same order, read in this direction. */
 static bool has_same_ring(const tlr_surface *a, const tlr_surface *b, tlr_cell cell,
                           bool reversed) {
-    uint32_t degree = tlr_surface_degree(a, cell);
-    for (uint32_t start = 0; degree == tlr_surface_degree(b, cell) && start < degree; start++) {
+    tlr_cell ours[TLR_MAX_DEGREE], theirs[TLR_MAX_DEGREE];
+    uint32_t count = list_neighbours(a, cell, ours);
+    assert_int_equal(list_neighbours(b, cell, theirs), count);
+    for (uint32_t start = 0; start < count; start++) {
         uint32_t same = 0;
-        for (uint32_t slot = 0; slot < degree; slot++) {
-            uint32_t theirs = (start + (reversed ? degree - slot : slot)) % degree;
-            same += tlr_surface_step(a, cell, slot).cell == tlr_surface_step(b, cell, theirs).cell;
+        for (uint32_t i = 0; i < count; i++) {
+            same += ours[i] == theirs[(start + (reversed ? count - i : i)) % count];
         }
-        if (same == degree) return true;
+        if (same == count) return true;
     }
     return false;
 }
@@ -148,9 +158,11 @@ static void a_bare_edge_list_gives_back_the_order(void **state) {
     for (size_t round = 0; round < (size_t)3 * SMALL_SHAPE_COUNT; round++) {
         tlr_surface_def def = small_shape_def(round % SMALL_SHAPE_COUNT);
         while (round >= SMALL_SHAPE_COUNT) {
-            def = resized_shape_def(round % SMALL_SHAPE_COUNT, &random, 24);
+            def = resized_shape_def(round % SMALL_SHAPE_COUNT, &random, 36);
             if (def.shape == TLR_SPHERE || def.shape == TLR_DONUT || def.shape == TLR_BLOCK) break;
-            if (def.width > 12 && def.height > 6) break;
+            /* A way round the surface must be longer than a way round a corner. */
+            int32_t way_round = def.holes == TLR_HOLES_TUNNEL ? def.width / 2 : def.width;
+            if (way_round - 2 * def.hole_size > 12 && def.height > 6) break;
         }
         tlr_surface *surface = make_surface(&def), *copy;
         listing *all = list_surface(surface);
@@ -158,6 +170,9 @@ static void a_bare_edge_list_gives_back_the_order(void **state) {
         assert_ok(tlr_surface_create_edge_list(&all->edges, &copy));
         bool has_outside = def.shape < TLR_MOBIUS;
         for (tlr_cell cell = 0; cell < all->graph.cell_count; cell++) {
+            if (!def.hole_size) {
+                assert_int_equal(tlr_surface_degree(copy, cell), tlr_surface_degree(surface, cell));
+            }
             if (has_same_ring(surface, copy, cell, false)) continue;
             if (!has_outside && has_same_ring(surface, copy, cell, true)) continue;
             fail_msg("cell %u of %s", cell, shape_text(&def));

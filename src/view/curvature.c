@@ -123,8 +123,9 @@ static bool solve(corner_graph *graph) {
     return true;
 }
 
-static double bounded_exp(double power) {
-    double value = 1 + TLRI_MAX(-1.2, TLRI_MIN(power, 1.2)) / 256;
+/* About e^u. Only part of it is applied, which keeps tiles nearer to one size. */
+static double length_for(double u) {
+    double value = 1 + TLRI_MAX(-1.2, TLRI_MIN(0.65 * u, 1.2)) / 256;
     for (int i = 0; i < 8; i++) value *= value;
     return value;
 }
@@ -134,6 +135,9 @@ static void write_spokes(const corner_graph *graph, tlri_spoke *eased) {
     const tlr_surface *surface = graph->surface;
     double mean = 0;
     for (uint32_t i = 0; i < graph->count; i++) mean += (double)graph->scale[i] / graph->count;
+    double area = 0;
+    for (uint32_t i = 0; i < graph->count; i++) area += length_for(2 * (graph->scale[i] - mean));
+    double unit = tlri_root(area / graph->count);
     for (tlr_cell cell = 0; cell < surface->info.cell_count; cell++) {
         uint32_t first = surface->first_edge[cell], degree = tlri_degree(surface, cell);
         for (uint32_t slot = 0; slot < degree; slot++) {
@@ -142,7 +146,7 @@ static void write_spokes(const corner_graph *graph, tlri_spoke *eased) {
             double bend =
                 weight_between(graph, left, right) * (graph->scale[left] - graph->scale[right]);
             bend = TLRI_MAX(-1, TLRI_MIN(bend, 1));
-            double length = bounded_exp((graph->scale[left] + graph->scale[right]) / 2 - mean);
+            double length = length_for((graph->scale[left] + graph->scale[right]) / 2 - mean) / unit;
             tlr_point turn = tlri_turn_by(360.0 * slot / degree + bend * (90 / TLRI_PI));
             eased[first + slot] = (tlri_spoke){(float)(turn.y * length), (float)(-turn.x * length)};
         }

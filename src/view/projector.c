@@ -104,7 +104,7 @@ static bool choose_wheels(tlr_projector *projector, tlr_view_projection projecti
     wheels->from_geometry = projection != TLR_VIEW_GRAPH && surface->geometry.centres &&
                             surface->geometry.true_lengths &&
                             (surface->info.shape == TLR_SPHERE ||
-                             (!surface->is_lattice && surface->info.shape != TLR_BLOCK));
+                             (surface->info.shape == TLR_CUSTOM && !surface->is_lattice));
     bool as_it_is = wheels->from_geometry || (projection == TLR_VIEW_RAYS && surface->is_lattice);
     if (!as_it_is && !projector->has_eased)
         projector->has_eased = tlri_ease_curvature(surface, &projector->eased);

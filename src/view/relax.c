@@ -1,7 +1,7 @@
 /* As rigid as possible: each tile in turn moves and turns to where its links are least strained. */
 #include "view/draft.h"
 
-/* More would only shrink a sphere's view, away from true distances. */
+/* More sweeps change little, and cost as much as all the rest. */
 enum { SWEEPS = 8 };
 
 /* Returns the square of how far it moved. */

@@ -8,6 +8,7 @@ static tlr_point even_spoke(uint32_t slot, uint32_t degree) {
 
 void tlri_wheels_init(tlri_wheels *wheels, const tlr_surface *surface) {
     *wheels = (tlri_wheels){.surface = surface};
+    wheels->snaps_to_hexes = surface->info.pattern == TLR_HEX && surface->topology.euler < 0;
     for (uint32_t degree = 1; degree < TLRI_COUNT_OF(wheels->even); degree++) {
         for (uint32_t slot = 0; slot < degree; slot++)
             wheels->even[degree][slot] = even_spoke(slot, degree);
@@ -88,7 +89,11 @@ tlr_point tlri_north_spoke(const tlri_wheels *wheels, tlr_cell cell) {
         tlr_point north = tlri_onto(&tangent, (tlr_vector){0, 1, 0});
         return tlri_square_of(north) > 1e-12 ? tlri_unit(north) : TLRI_UP;
     }
-    /* Whole thousandths of a degree, so that a lattice stands exactly upright. */
+    /* A lattice stands exactly upright, however north meanders across it. */
     double degrees = tlri_north(surface, cell) * (90.0 / TLRI_QUARTER_TURN);
-    return tlri_turned(TLRI_UP, tlri_turn_by((double)tlri_round(degrees * 1000) / 1000));
+    if (surface->info.flat || (!wheels->eased && (surface->is_lattice || wheels->snaps_to_hexes))) {
+        double notch = surface->info.pattern != TLR_SQUARE ? 30 : surface->info.flat ? 45 : 90;
+        degrees = (double)tlri_round(degrees / notch) * notch;
+    }
+    return tlri_turned(TLRI_UP, tlri_turn_by(degrees));
 }

@@ -15,6 +15,8 @@ typedef struct tlri_spoke {
 typedef struct tlri_wheels {
     const tlr_surface *surface;
     bool from_geometry;
+    /* Round holes, seven-sided cells would bend the whole picture. A clean cut reads better. */
+    bool snaps_to_hexes;
     const tlri_spoke *eased; /* by half-edge; NULL where they are spread evenly */
     tlr_point even[9][8];    /* by degree and slot */
 } tlri_wheels;

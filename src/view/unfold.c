@@ -86,6 +86,17 @@ static void settle(tlri_draft *draft, uint32_t tile) {
     own->pose.turn = tlri_unit(turn);
 }
 
+/* To the nearest place and turn of the hex lattice that the first tile lies on. */
+static void snap_to_hexes(const tlri_draft *draft, tlri_pose *pose) {
+    const double row = 0.86602540378443865;
+    tlr_point axes = draft->tiles.items[0].pose.turn, at = tlri_turned_back(pose->at, axes);
+    double column = (double)tlri_round(at.x / row);
+    at = (tlr_point){column * row, (double)tlri_round(at.y - column / 2) + column / 2};
+    pose->at = tlri_turned(at, axes);
+    double sixths = (double)tlri_round(tlri_degrees_of(tlri_turned_back(pose->turn, axes)) / 60);
+    pose->turn = tlri_turned(axes, tlri_turn_by(60 * sixths));
+}
+
 static void find_links(tlri_draft *draft, uint32_t tile) {
     tlri_draft_link *links = tlri_links_of(draft, tile);
     for (uint32_t slot = 0; slot < draft->tiles.items[tile].degree; slot++) {
@@ -115,8 +126,9 @@ static uint32_t add_by_neighbours(tlri_draft *draft, tlri_lead lead) {
     if (tile == TLR_NO_TILE) return tile;
     tlri_links_of(draft, tile)[step.back].tile = lead.tile;
     settle(draft, tile);
+    if (draft->wheels.snaps_to_hexes) snap_to_hexes(draft, &draft->tiles.items[tile].pose);
     find_links(draft, tile);
-    settle(draft, tile);
+    if (!draft->wheels.snaps_to_hexes) settle(draft, tile);
     return tile;
 }
 
@@ -155,6 +167,6 @@ void tlri_unfold(tlri_draft *draft, tlr_cell centre, tlri_pose pose) {
     keep_tile(draft, 0);
     while (draft->leads.count && draft->status >= 0) follow_lead(draft, pop_lead(draft));
     if (draft->status < 0 || draft->options.projection == TLR_VIEW_RAYS) return;
-    tlri_relax(draft);
+    if (!draft->wheels.snaps_to_hexes) tlri_relax(draft);
     tlri_draft_sort(draft, 1);
 }

@@ -71,12 +71,11 @@ const cli_verb verb_line = {
     .name = "line",
     .arguments = "WORLD A B",
     .summary = "list the cells on a straight line",
-    .details =
-        "Lists the cells from A to B, whatever walls lie between, and the same cells from B to A. "
-        "'exact' gives every cell whose inside the line crosses, with the ties, where it runs "
-        "along "
-        "an edge, and the cells that it only touches at a corner. 'thin' is Bresenham's line on "
-        "squares, and 'triangles' is Bresenham's line over the six triangles of each hex.",
+    .details = "Lists the cells from A to B, whatever walls lie between, and the same cells from B "
+               "to A. 'exact' gives every cell whose inside the line crosses, with the ties, where "
+               "it runs along an edge, and the cells that it only touches at a corner. 'thin' is "
+               "Bresenham's line on squares, and 'triangles' is Bresenham's line over the six "
+               "triangles of each hex.",
     .example = "rectangle:width=12,height=8,pattern=hex 1,1 10,6 -o line.png",
     .flags = {line_flags, cli_ends_flags},
     .run = run_line,

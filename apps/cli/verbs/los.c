@@ -15,8 +15,7 @@ static void say_verdict(cli_call *call, const cli_ends *ends, const tlr_sight *s
     if (sight->obstacle == TLR_OBSTACLE_CELL)
         (void)snprintf(cause, sizeof cause, "%s blocks", blocker.text);
     else if (sight->obstacle == TLR_OBSTACLE_EDGE)
-        (void)snprintf(cause, sizeof cause, "a wall stands between %s and %s", blocker.text,
-                       beside.text);
+        (void)snprintf(cause, sizeof cause, "a wall parts %s and %s", blocker.text, beside.text);
     else if (sight->obstacle == TLR_OBSTACLE_CORNER)
         (void)snprintf(cause, sizeof cause, "the corner beside %s is closed", blocker.text);
     else if (sight->obstacle == TLR_OBSTACLE_NO_RAY)
@@ -93,11 +92,9 @@ const cli_verb verb_los = {
     .arguments = "WORLD A B",
     .summary = "tell whether one cell sees another, and why not",
     .details = "Tells whether A sees B, which is always whether B sees A. The ray between their "
-               "centres is "
-               "nudged to the left and to the right, and sight is clear if either meets no "
-               "blocker. The two "
-               "ends never block. The answer names the ray taken and what stops it. With x,y,z or "
-               "item:ID for both ends, it asks in three dimensions.",
+               "centres is nudged to the left and to the right, and sight is clear if either meets "
+               "no blocker. The two ends never block. The answer names the ray taken and what "
+               "stops it. With x,y,z or item:ID for both ends, it asks in three dimensions.",
     .example = "examples/maps/keep.txt 2,2 38,18 -o why.png",
     .flags = {cli_sight_flags, cli_ends_flags, cli_heights_flags, cli_3d_flags},
     .run = run_los,

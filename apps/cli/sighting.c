@@ -97,8 +97,6 @@ void cli_draw_ends(cli_call *call, const cli_ends *ends, const tlr_cell *cells, 
         }
         tlr_picture_segment(call->picture, ends->points[0], count > 1 ? end : ends->points[1],
                             ends->level, TLR_INK_BLUE);
-    } else if (count) {
-        tlr_picture_route(call->picture, cells, count, TLR_INK_BLUE);
     }
     tlr_picture_marker(call->picture, ends->cells[0], 'A', TLR_INK_GREEN);
     tlr_picture_marker(call->picture, ends->cells[1], 'B', TLR_INK_PURPLE);

@@ -7,9 +7,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include <tilelore/surface_geometry.h>
+#include <tilelore/surface_custom.h>
 
-enum { SWEEP = 3, LONGEST_SIDE = 12, MOST_CELLS = 16384 };
+enum { SWEEP = 6, LONGEST_SIDE = 12, MOST_CELLS = 16384 };
 
 static bool share_a_corner(const tlr_surface *surface, tlr_cell a, tlr_cell b, int steps) {
     for (uint32_t slot = 0; steps && slot < tlr_surface_degree(surface, a); slot++) {
@@ -35,7 +35,10 @@ static void check_pair(tlr_query *query, tlr_query *other, tlr_cell from, tlr_ce
     tlr_line_options options = TLR_LINE_OPTIONS;
     options.method = to % 2 ? TLR_LINE_EXACT : TLR_LINE_DEFAULT;
     if (to % 3) return;
-    assert_ok(tlr_line(query, from, to, &options, &there));
+    if (tlr_line(query, from, to, &options, &there) == TLR_UNREACHABLE) {
+        assert_true(tlr_surface_topology(world->surface)->pieces > 1 && sight == TLR_HIDDEN);
+        return;
+    }
     assert_ok(tlr_line(other, to, from, &options, &back));
     assert_lines_mirror(there, back);
     assert_int_equal(there->cells[0], from);
@@ -71,6 +74,27 @@ static void every_shape_is_symmetric_and_its_view_agrees(void **state) {
         rng random = {seed};
         tlr_world_def def = resized_shape_def(seed % SMALL_SHAPE_COUNT, &random, LONGEST_SIDE);
         check_world(make_world(&def), &random);
+    }
+}
+
+/* Any graph at all: far from planar, and in pieces. */
+static void random_graphs_are_symmetric_and_their_views_agree(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 10 * SWEEP; seed++) {
+        rng random = {seed};
+        tlr_cell ends[2 * 60];
+        tlr_edge_list_def def = TLR_EDGE_LIST_DEF;
+        def.cell_count = 40, def.edge_count = 20 + rng_below(&random, 41), def.ends = ends;
+        for (size_t i = 0; i < COUNT_OF(ends); i += 2) {
+            ends[i] = rng_below(&random, 40);
+            ends[i + 1] = (ends[i] + 1 + rng_below(&random, 39)) % 40;
+        }
+        tlr_surface *surface;
+        tlr_world *world;
+        assert_ok(tlr_surface_create_edge_list(&def, &surface));
+        assert_ok(tlr_world_create_on(surface, &world));
+        tlr_surface_destroy(surface);
+        check_world(world, &random);
     }
 }
 
@@ -237,6 +261,7 @@ static void chains_on_a_grid_follow_the_straight_line(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_shape_is_symmetric_and_its_view_agrees),
+        cmocka_unit_test(random_graphs_are_symmetric_and_their_views_agree),
         cmocka_unit_test(unrolled_copies_of_flat_worlds_match_the_oracle),
         cmocka_unit_test(spheres_have_great_circles_and_none_to_the_antipode),
         cmocka_unit_test(all_of_an_empty_block_is_in_sight),

@@ -44,39 +44,6 @@ typedef struct ray_verdict {
     uint32_t effects;
 } ray_verdict;
 
-static tlr_status read_heights(const tlr_heights *given, tlr_heights *heights, tlr_error *error) {
-    *heights = (tlr_heights)TLR_HEIGHTS;
-    return tlri_read_options(heights, given, error);
-}
-
-static tlr_status check_unit_height(int32_t height, const char *role, tlr_error *error) {
-    if (height < 0) {
-        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "the %s's height is negative: %ld", role,
-                         (long)height);
-    }
-    if (height <= TLR_MAX_ELEVATION) return TLR_OK;
-    return TLRI_FAIL(error, TLR_ERROR_LIMIT, "the %s's height is at most %ld, not %ld", role,
-                     (long)TLR_MAX_ELEVATION, (long)height);
-}
-
-tlr_status tlri_check_heights(const tlr_heights *heights, tlr_error *error) {
-    if (!heights) return TLR_OK;
-    tlr_heights read;
-    tlr_status status = read_heights(heights, &read, error);
-    if (status < 0) return status;
-    if ((uint32_t)read.rule > TLR_HEIGHTS_TABLETOP) {
-        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "%d is no height rule", (int)read.rule);
-    }
-    status = check_unit_height(read.eye, "eye", error);
-    return status < 0 ? status : check_unit_height(read.target, "target", error);
-}
-
-bool tlri_uses_heights(const tlr_sight_options *options) {
-    tlr_heights read;
-    return options->heights && read_heights(options->heights, &read, NULL) == TLR_OK &&
-           read.rule != TLR_HEIGHTS_IGNORED;
-}
-
 /* Adds a feature's points to their sum, and says whether that now blocks. */
 static bool add_obscurance(cover_trial *trial, ray_verdict *verdict, const tlr_feature *feature) {
     if (feature->threshold == 0) {
@@ -264,28 +231,21 @@ static tlr_status explain_cover(tlr_query *query, cover_trial *trial, const ray_
     return status;
 }
 
-static void place_units(tlri_duel *duel, const tlri_ray *ray) {
-    duel->feet[TLRI_VIEWER] = tlri_elevation(duel->world, ray->cells[0].cell);
-    duel->feet[TLRI_TARGET] = tlri_elevation(duel->world, ray->cells[ray->count - 1].cell);
-    duel->head[TLRI_VIEWER] = duel->feet[TLRI_VIEWER] + duel->heights.eye;
-    duel->head[TLRI_TARGET] = duel->feet[TLRI_TARGET] + duel->heights.target;
-}
-
 static tlr_status judge_ways(tlr_query *query, const tlri_rays *rays,
                              const tlr_sight_options *options, bool heeds_walls,
                              const tlr_sight **why) {
-    cover_trial trial = {.duel = {.world = query->world, .wants_cover = why != NULL},
+    cover_trial trial = {.duel = tlri_open_duel(query->world, options, why != NULL),
                          .options = options,
                          .heeds_walls = heeds_walls,
                          .allocator = &query->allocator,
                          .scratch = tlri_query_scratch(query, &cover_kind)};
     if (!trial.scratch) return TLRI_OUT_OF_MEMORY(&query->error);
-    (void)read_heights(options->heights, &trial.duel.heights, NULL);
 
     ray_verdict best = {0};
     (void)stop_ray(&best, TLR_OBSTACLE_NO_RAY, TLR_NO_CELL, TLR_NO_CELL);
     for (size_t i = 0; i < rays->count && (why || !best.sight.visible); i++) {
-        place_units(&trial.duel, &rays->ways[i].rays[0]);
+        const tlri_ray *ray = &rays->ways[i].rays[0];
+        tlri_place_units(&trial.duel, ray->cells[0].cell, ray->cells[ray->count - 1].cell);
         ray_verdict verdict = judge_way(&trial, &rays->ways[i]);
         if (i == 0 || difficulty(&verdict) < difficulty(&best)) best = verdict;
     }
@@ -304,13 +264,15 @@ tlr_status tlri_judge_heights(tlr_query *query, const tlri_rays *rays,
 
 tlr_status tlri_heights_show(tlr_query *query, tlr_cell viewer, const tlr_sight_options *options,
                              tlri_glimpse *glimpse) {
+    bool is_wall = tlri_blocked(query->world, TLRI_SIGHT, glimpse->cell);
+    if (!is_wall && tlri_heights_surely_hide(query->world, viewer, glimpse->cell, options)) {
+        return TLR_HIDDEN;
+    }
     tlri_rays rays;
     tlr_status status = tlri_find_rays(query, viewer, glimpse->cell, true, &rays);
     if (status < 0) return status;
     status = glimpse->has_sight ? judge_ways(query, &rays, options, true, NULL) : TLR_HIDDEN;
-    if (status != TLR_HIDDEN || !tlri_blocked(query->world, TLRI_SIGHT, glimpse->cell)) {
-        return status;
-    }
+    if (status != TLR_HIDDEN || !is_wall) return status;
     glimpse->has_sight = false;
     return rays.count ? judge_ways(query, &rays, options, false, NULL) : TLR_VISIBLE;
 }

@@ -13,6 +13,10 @@ tlr_status tlri_check_heights(const tlr_heights *heights, tlr_error *error);
 /* The heights have been checked, here and below. */
 bool tlri_uses_heights(const tlr_sight_options *options);
 
+/* A quick test that spares finding the rays of most hidden lines. False says nothing. */
+bool tlri_heights_surely_hide(const tlr_world *world, tlr_cell from, tlr_cell to,
+                              const tlr_sight_options *options);
+
 /* The whole answer, walls included, for rays that have their fractions. `why` may be NULL. */
 tlr_status tlri_judge_heights(tlr_query *query, const tlri_rays *rays,
                               const tlr_sight_options *options, const tlr_sight **why);

@@ -13,6 +13,10 @@ typedef struct tlri_duel {
     bool wants_cover; /* else only whether there is sight matters */
 } tlri_duel;
 
+tlri_duel tlri_open_duel(const tlr_world *world, const tlr_sight_options *options,
+                         bool wants_cover);
+void tlri_place_units(tlri_duel *duel, tlr_cell viewer, tlr_cell target);
+
 /* The part of a ray that lies over one cell. */
 typedef struct tlri_stretch {
     tlri_fraction enter, leave;

@@ -44,8 +44,12 @@ tlr_status tlri_line_of_sight(tlr_query *query, tlr_cell from, tlr_cell to,
                                                       : tlri_square_sight(world, &ends, options));
         return clear ? TLR_VISIBLE : TLR_HIDDEN;
     }
+    bool has_heights = tlri_uses_heights(options);
+    if (!why && has_heights && tlri_heights_surely_hide(world, from, to, options)) {
+        return TLR_HIDDEN;
+    }
     tlri_rays rays;
-    tlr_status status = tlri_find_rays(query, from, to, tlri_uses_heights(options), &rays);
+    tlr_status status = tlri_find_rays(query, from, to, has_heights, &rays);
     return status < 0 ? status : los_answer(query, &rays, options, why);
 }
 

@@ -5,6 +5,7 @@
  * some such chain of voxels, each sharing a face with the last, is free.
  */
 #include "sight/fractions.h"
+#include "sight/probe.h"
 #include "sight/space/space.h"
 
 /* The voxels just before and just after a point of the segment, and whether each can be reached. */
@@ -138,7 +139,24 @@ static bool follow_way(exact_walk *walk, const tlri_ray_pair *way, tlri_course *
     return is_alive(&front);
 }
 
+static bool is_surely_hidden(const tlri_gaze *gaze) {
+    tlri_probe probe;
+    ray_front front;
+    if (!tlri_probe_start(&probe, gaze->world->surface, gaze->from.cell, gaze->to.cell)) {
+        return false;
+    }
+    while (tlri_probe_next(&probe, gaze->world->surface)) {
+        move_front(gaze, probe.at, &front);
+        if (probe.cell == TLR_NO_CELL ||
+            !is_free(gaze, probe.cell, front.before, front.after, &front)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 tlr_status tlri_exact_3d(tlr_query *query, const tlri_gaze *gaze, tlri_course *course) {
+    if (!course && is_surely_hidden(gaze)) return TLR_HIDDEN;
     tlri_rays rays;
     tlr_status status = tlri_find_rays(query, gaze->from.cell, gaze->to.cell, true, &rays);
     if (status < 0) return status;

@@ -1,0 +1,49 @@
+/* The caller's heights: checking them, and standing the two units on the ground. */
+#include "sight/cover_cell.h"
+
+static tlr_status read_heights(const tlr_heights *given, tlr_heights *heights, tlr_error *error) {
+    *heights = (tlr_heights)TLR_HEIGHTS;
+    return tlri_read_options(heights, given, error);
+}
+
+static tlr_status check_unit_height(int32_t height, const char *role, tlr_error *error) {
+    if (height < 0) {
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "the %s's height is negative: %ld", role,
+                         (long)height);
+    }
+    if (height <= TLR_MAX_ELEVATION) return TLR_OK;
+    return TLRI_FAIL(error, TLR_ERROR_LIMIT, "the %s's height is at most %ld, not %ld", role,
+                     (long)TLR_MAX_ELEVATION, (long)height);
+}
+
+tlr_status tlri_check_heights(const tlr_heights *heights, tlr_error *error) {
+    if (!heights) return TLR_OK;
+    tlr_heights read;
+    tlr_status status = read_heights(heights, &read, error);
+    if (status < 0) return status;
+    if ((uint32_t)read.rule > TLR_HEIGHTS_TABLETOP) {
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "%d is no height rule", (int)read.rule);
+    }
+    status = check_unit_height(read.eye, "eye", error);
+    return status < 0 ? status : check_unit_height(read.target, "target", error);
+}
+
+bool tlri_uses_heights(const tlr_sight_options *options) {
+    tlr_heights read;
+    return options->heights && read_heights(options->heights, &read, NULL) == TLR_OK &&
+           read.rule != TLR_HEIGHTS_IGNORED;
+}
+
+tlri_duel tlri_open_duel(const tlr_world *world, const tlr_sight_options *options,
+                         bool wants_cover) {
+    tlri_duel duel = {.world = world, .wants_cover = wants_cover};
+    (void)read_heights(options->heights, &duel.heights, NULL);
+    return duel;
+}
+
+void tlri_place_units(tlri_duel *duel, tlr_cell viewer, tlr_cell target) {
+    duel->feet[TLRI_VIEWER] = tlri_elevation(duel->world, viewer);
+    duel->feet[TLRI_TARGET] = tlri_elevation(duel->world, target);
+    duel->head[TLRI_VIEWER] = duel->feet[TLRI_VIEWER] + duel->heights.eye;
+    duel->head[TLRI_TARGET] = duel->feet[TLRI_TARGET] + duel->heights.target;
+}

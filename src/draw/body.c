@@ -83,6 +83,17 @@ static bool place_corners(tlri_body *body, const tlr_surface *surface, const fit
     return body->corners != NULL;
 }
 
+/* Distances alone cannot tell a body from its mirror image, whose cells would face inward. */
+static void face_outward(tlri_body *body) {
+    double outward = 0;
+    for (tlr_cell cell = 0; cell < body->cell_count; cell++)
+        outward += tlri_vector_dot(tlri_body_normal(body, cell), body->centres[cell]);
+    if (outward >= 0) return;
+    for (tlr_cell cell = 0; cell < body->cell_count; cell++) body->centres[cell].x *= -1;
+    for (size_t index = 0; index < body->first_corner[body->cell_count]; index++)
+        body->corners[index][0] *= -1;
+}
+
 tlr_status tlri_body_init(tlri_body *body, const tlr_surface *surface, tlr_error *error) {
     const tlr_surface_info *info = tlr_surface_describe(surface);
     *body = (tlri_body){.cell_count = info->cell_count,
@@ -102,7 +113,10 @@ tlr_status tlri_body_init(tlri_body *body, const tlr_surface *surface, tlr_error
     for (tlr_cell cell = 0; cell < body->cell_count; cell++)
         body->centres[cell] = fitted(fit, body->centres[cell]);
     body->step = mean_step(body, surface);
-    return body->is_diagram || place_corners(body, surface, &fit) ? TLR_OK : TLRI_NO_MEMORY(error);
+    if (body->is_diagram) return TLR_OK;
+    if (!place_corners(body, surface, &fit)) return TLRI_NO_MEMORY(error);
+    if (!placed) face_outward(body);
+    return TLR_OK;
 }
 
 void tlri_body_release(tlri_body *body) {

@@ -84,6 +84,9 @@ static bearing best_bearing(const tlri_body *body, const tlr_picture *picture) {
     int tilt_count = shape == TLR_SPHERE ? 10 : 4;
     bearing usual = {32, shape == TLR_DONUT || shape == TLR_MOBIUS ? 36 : 25}, best = usual;
     tlr_vector front = mean_normal(body, picture->world);
+    if (tlri_vector_dot(front, front) > 0.99) /* a plane */
+        return (bearing){fabs(front.y) > 0.99 ? 0 : atan2(front.x, front.z) * 180 / M_PI,
+                         atan2(front.y, hypot(front.x, front.z)) * 180 / M_PI};
     double pull = has_marked_cells(picture) ? 0.2 : 2;
     double best_merit = -INFINITY;
     for (int trial = 0; trial < rounds * tilt_count; trial++) {

@@ -74,7 +74,7 @@ static void paint_marks(const tlri_stage *stage, cairo_t *pen) {
     paint_starts(stage, pen);
     paint_lines(stage, pen);
     tlri_lettering style = {
-        visible_size(stage, 0.3, 7), fmax(stage->step * 0.9, 18), 0.5, TLRI_PRINT, false, true};
+        visible_size(stage, 0.3, 9), fmax(stage->step * 0.9, 18), 0.5, TLRI_PRINT, false, true};
     TLRI_EACH_MARK(label, picture, TLRI_LABEL) {
         tlri_outline outline;
         if (stage->outline(stage, label->cells[0], &outline) == TLRI_IN_SIGHT)

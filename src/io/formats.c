@@ -5,6 +5,11 @@
 
 static const tlri_format formats[] = {
     {{".tlw", "tilelore world", true}, tlri_read_world_file, tlri_write_world_file, TLRI_KEEPS_ALL},
+    {{".graph", "graph file", true},
+     tlri_read_graph,
+     tlri_write_graph,
+     TLRI_KEEPS_WALLS | TLRI_KEEPS_WRAP},
+    {{".obj", "Wavefront mesh", true}, tlri_read_wavefront, tlri_write_wavefront, TLRI_KEEPS_WRAP},
     {{".map", "Moving AI map", true},
      tlri_read_movingai,
      tlri_write_movingai,

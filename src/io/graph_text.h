@@ -1,0 +1,44 @@
+/* The lines of a .graph file, each read by itself and not yet held against the others. */
+#ifndef TILELORE_IO_GRAPH_TEXT_H
+#define TILELORE_IO_GRAPH_TEXT_H
+
+#include "io/geometry.h"
+
+typedef struct tlri_graph_slot {
+    tlr_cell cell;
+    uint8_t back;
+    bool mirrored;
+} tlri_graph_slot;
+
+/* One thing said of one cell: its list, an edge from it, its position, or that it is blocked. */
+typedef struct tlri_graph_row {
+    size_t line;
+    tlr_cell cell;
+    union {
+        struct {
+            size_t first, count; /* in the text's slots */
+        } list;
+        tlr_cell other;
+        tlr_vector position;
+    } is;
+} tlri_graph_row;
+
+typedef struct tlri_graph_rows {
+    tlri_graph_row *items;
+    size_t count, room;
+} tlri_graph_rows;
+
+typedef struct tlri_graph_text {
+    tlri_lines lines;
+    tlri_graph_rows lists, edges, positions, walls;
+    tlri_graph_slot *slots;
+    size_t slot_count, slot_room;
+    int64_t stated_cells;
+    size_t stated_line; /* of "cells N", or 0 */
+} tlri_graph_text;
+
+/* `text` starts zeroed, and is released after a failure too. */
+tlr_status tlri_parse_graph(tlri_loading *loading, tlri_graph_text *text);
+void tlri_release_graph_text(tlri_graph_text *text);
+
+#endif

@@ -26,7 +26,7 @@ typedef struct quarter {
     row_scratch *scratch;
     int32_t step_x, step_y;
     int32_t last_x, last_y; /* where the map ends, or the other way round gets shorter */
-    tlri_slope margin;      /* how far inside a beam a centre must lie to have sight */
+    int64_t margin;         /* how far inside a beam a centre must lie to have sight */
     tlri_slope thinnest;    /* 0 where a ray may pass between two corners that meet */
     uint64_t shuts_hide;
 } quarter;
@@ -107,37 +107,46 @@ static void light_corners_beside(const quarter *part, beam light, int32_t x, int
 
 /* ---- Rows ---- */
 
-/* A narrow row's word still holds the row before. */
+TLRI_INLINE tlri_row_word word_of_walls(const quarter *part, uint64_t walls, uint64_t beside,
+                                        uint64_t inner, tlri_row_form form) {
+    uint64_t shut = form.whole ? 0 : beside & inner & part->shuts_hide;
+    return (tlri_row_word){walls, walls | shut, shut, 0, 0};
+}
+
 TLRI_INLINE void load_row(const quarter *part, const row_front *row, tlri_row_word *words,
                           tlri_row_form form) {
     const uint64_t *cells = part->outlook->world->walls[TLRI_SIGHT].cells;
     uint64_t carried = 0;
     for (int32_t i = row->first_word; i <= row->last_word; i++) {
         tlri_strip strip = part->scratch->strips.items[i];
-        uint64_t walls = tlri_strip_load(strip, cells, row->start), shut = 0;
-        if (!form.whole) {
-            uint64_t inner =
-                form.narrow ? words->walls : tlri_strip_load(strip, cells, row->inner_start);
-            shut = (tlri_shift_out(walls, 1, form) | carried) & inner & part->shuts_hide;
-        }
-        words[i] = (tlri_row_word){walls, walls | shut, shut, 0, 0};
+        uint64_t walls = tlri_strip_load(strip, cells, row->start);
+        words[i] = word_of_walls(part, walls, tlri_shift_out(walls, 1, form) | carried,
+                                 tlri_strip_load(strip, cells, row->inner_start), form);
         carried = tlri_shift_in(walls, 63, form);
     }
+}
+
+TLRI_INLINE void light_corners_of(const quarter *part, tlri_row_word word, int32_t x, int32_t y,
+                                  tlri_row_form form) {
+    for (uint64_t corners = word.touched & word.shut; corners; corners &= corners - 1) {
+        int32_t bit = tlri_lowest_bit(corners);
+        light_corner(part, x + (form.left ? 63 - bit : bit), y);
+    }
+}
+
+TLRI_INLINE tlri_seen_row answer_of(tlri_row_word word, uint64_t within) {
+    uint64_t in_sight = word.sighted & ~word.shut & within;
+    return (tlri_seen_row){in_sight, in_sight | (word.touched & word.walls & within)};
 }
 
 TLRI_INLINE void store_row(const quarter *part, const row_front *row, const tlri_row_word *words,
                            tlri_row_form form) {
     for (int32_t i = row->first_word; i <= row->last_word; i++) {
-        tlri_row_word word = words[i];
         uint64_t within = i < row->last >> 6 ? UINT64_MAX : tlri_columns_to(row->last, form);
-        if (i > row->last >> 6) within = 0;
-        uint64_t in_sight = word.sighted & ~word.shut & within;
-        tlri_strip_store(part->scratch->strips.items[i], part->seen, row->start,
-                         in_sight | (word.touched & word.walls & within), in_sight);
-        for (uint64_t corners = word.touched & word.shut; corners; corners &= corners - 1) {
-            int32_t bit = tlri_lowest_bit(corners);
-            light_corner(part, i * 64 + (form.left ? 63 - bit : bit), row->y);
-        }
+        tlri_seen_row answer = answer_of(words[i], i > row->last >> 6 ? 0 : within);
+        tlri_strip_store(part->scratch->strips.items[i], part->seen, row->start, answer.bits,
+                         answer.in_sight);
+        light_corners_of(part, words[i], i * 64, row->y, form);
     }
 }
 
@@ -147,31 +156,26 @@ TLRI_INLINE void store_row(const quarter *part, const row_front *row, const tlri
  */
 TLRI_INLINE void light_run(const quarter *part, tlri_row_word *words, beam light, tlri_place first,
                            int32_t last, tlri_row_form form) {
-    int32_t last_lit = tlri_first_met(light.high - TLRI_SLOPE_NUDGE, first.y, false);
-    int32_t last_centre = tlri_column_at(light.high - part->margin, 2 * first.y, 0);
+    int32_t last_lit = tlri_first_met(light.high, first.y, -TLRI_NUDGE, false);
+    int32_t last_centre = tlri_column_at(light.high, first.y, -part->margin);
     last_centre = TLRI_MIN(last_centre, 2 * first.y - (part->margin > 0));
     last = TLRI_MAX(first.x, TLRI_MIN(last, last_lit));
     tlri_mark_columns(words, false, first.x, last, form);
     tlri_mark_columns(words, true, first.x + 1, TLRI_MIN(last, last_centre), form);
 }
 
-/* Marks what one beam shows of a row, writes what is left of it to `out`, and returns the end. */
-TLRI_INLINE beam *cut_beam(const quarter *part, const row_front *row, tlri_row_word *words,
-                           beam light, beam *out, tlri_row_form form) {
-    int32_t y = row->y, x = tlri_first_met(light.low + TLRI_SLOPE_NUDGE, y, form.whole);
-    int32_t last = tlri_last_met(light.high - TLRI_SLOPE_NUDGE, y, form.whole);
-    if (x > row->limit) return out;
-    last = TLRI_MIN(last, row->limit);
-    int32_t last_centre = TLRI_MIN(tlri_column_at(light.high - part->margin, 2 * y, 0), last);
-    for (;;) {
-        int32_t blocker = tlri_find_column(words, x, last, 0, form);
-        int32_t first_centre =
-            TLRI_MIN(tlri_column_at(light.low + part->margin, 2 * y, 2), last + 1);
-        tlri_mark_columns(words, true, first_centre, TLRI_MIN(blocker, last_centre), form);
-        if (blocker > last) {
-            *out = light;
-            return out + 1;
-        }
+/* Marks the centres in a beam, up to a column. */
+TLRI_INLINE void mark_centres(const quarter *part, tlri_row_word *words, beam light, int32_t y,
+                              int32_t last, tlri_row_form form) {
+    int32_t first = tlri_column_at(light.low, y, TLRI_COLUMN + part->margin);
+    last = TLRI_MIN(last, tlri_column_at(light.high, y, -part->margin));
+    tlri_mark_columns(words, true, TLRI_MIN(first, last + 1), last, form);
+}
+
+/* Cuts a beam at each blocker from the first, writes what is left to `out`, and returns the end. */
+TLRI_INLINE beam *cut_beam(const quarter *part, tlri_row_word *words, beam light, tlri_place first,
+                           int32_t last, beam *out, tlri_row_form form) {
+    for (int32_t blocker = first.x, y = first.y, x;;) {
         *out = (beam){light.low, tlri_shadow_start(blocker, y, form.whole)};
         out += out->high - out->low >= part->thinnest;
         if (form.whole) {
@@ -188,7 +192,32 @@ TLRI_INLINE beam *cut_beam(const quarter *part, const row_front *row, tlri_row_w
             return out + (light.high - light.low >= part->thinnest);
         }
         if (light.high - light.low < part->thinnest) return out;
+        blocker = tlri_find_column(words, x, last, 0, form);
+        mark_centres(part, words, light, y, TLRI_MIN(blocker, last), form);
+        if (blocker > last) {
+            *out = light;
+            return out + 1;
+        }
     }
+}
+
+/* Marks what the beams show of their row, and replaces them with what gets past it. */
+TLRI_INLINE void shine_on_row(const quarter *part, row_front *row, tlri_row_word *words,
+                              tlri_row_form form) {
+    beam *next = row->spare, *out = next;
+    for (const beam *light = row->beams; light < row->end; light++) {
+        int32_t x = tlri_first_met(light->low, row->y, TLRI_NUDGE, form.whole);
+        if (x > row->limit) break;
+        int32_t last = TLRI_MIN(tlri_last_met(light->high, row->y, form.whole), row->limit);
+        x = tlri_find_column(words, x, last, 0, form);
+        mark_centres(part, words, *light, row->y, TLRI_MIN(x, last), form);
+        if (TLRI_UNLIKELY(x <= last)) {
+            out = cut_beam(part, words, *light, (tlri_place){x, row->y}, last, out, form);
+        } else {
+            *out++ = *light;
+        }
+    }
+    row->spare = row->beams, row->beams = next, row->end = out;
 }
 
 /* The viewer's own row, as far as its first blocker. Returns the beam that passes in front. */
@@ -210,31 +239,57 @@ TLRI_INLINE beam cast_first_row(const quarter *part, row_front row, tlri_row_for
     return light;
 }
 
-/* Moves on a row. False if the quarter is done, or if the row needs a form that is not narrow. */
-TLRI_INLINE bool cast_next_row(const quarter *part, row_front *row, tlri_row_word *words,
-                               tlri_row_form form) {
-    int32_t y = row->y + 1;
-    if (row->end == row->beams || row->last < 0) return false;
-    int32_t from = tlri_first_met(row->beams->low + TLRI_SLOPE_NUDGE, y, form.whole);
-    int32_t to = tlri_last_met(row->end[-1].high - TLRI_SLOPE_NUDGE, y, form.whole);
-    row->limit = row->last + 1;
-    to = TLRI_MIN(to, row->limit);
-    if (form.narrow && to >= 63) return false;
-    tlr_cell start = tlri_row_start(part->outlook, part->step_y * y);
-    if (start == TLR_NO_CELL) return false;
+/* The last column that matters in the row after this. */
+TLRI_INLINE int32_t next_extent(const row_front *row, tlri_row_form form) {
+    return TLRI_MIN(tlri_last_met(row->end[-1].high, row->y + 1, form.whole), row->last + 1);
+}
 
-    row->y = y, row->inner_start = row->start, row->start = start;
-    row->first_word = tlri_word_of_column(TLRI_MAX(from - 1, 0), form);
-    row->last_word = tlri_word_of_column(to, form);
-    load_row(part, row, words, form);
-    beam *next = row->spare, *out = next;
-    for (const beam *light = row->beams; light < row->end; light++) {
-        out = cut_beam(part, row, words, *light, out, form);
+/* The usual rows: near the viewer, on this side of any seam, and with all beams in one word. */
+TLRI_INLINE void cast_narrow_rows(const quarter *shared, row_front *row, tlri_row_form form) {
+    enum { MOST_ROWS = 64 };
+    const quarter part = *shared;
+    const tlri_outlook *outlook = part.outlook;
+    const uint64_t *cells = outlook->world->walls[TLRI_SIGHT].cells;
+    tlri_strip strip = part.scratch->strips.items[0];
+    int32_t to_edge =
+        part.step_y < 0 ? outlook->at.y : outlook->world->surface->info.height - 1 - outlook->at.y;
+    int32_t rows = TLRI_MIN(TLRI_MIN(MOST_ROWS, outlook->radius), TLRI_MIN(to_edge, part.last_y));
+    if (strip.wraps) return;
+    last_column(shared, rows);
+    const int32_t *widths = part.scratch->widths.items;
+    tlri_seen_row answers[MOST_ROWS];
+    int32_t stride = part.step_y * strip.width;
+    tlr_cell first = row->start + (tlr_cell)strip.column, cell = first;
+    tlri_row_word word = {.walls = tlri_strip_load(strip, cells, row->start)};
+    while (row->y < rows && row->end > row->beams && next_extent(row, form) < 63) {
+        row->y++, row->limit = row->last + 1, cell += (tlr_cell)stride;
+        uint64_t walls = cells ? tlri_bits_from(cells, cell) << strip.skipped & strip.on_map : 0;
+        word = word_of_walls(&part, walls, tlri_shift_out(walls, 1, form), word.walls, form);
+        shine_on_row(&part, row, &word, form);
+        row->last = TLRI_MIN(widths[row->y], part.last_x);
+        answers[row->y - 1] = answer_of(word, tlri_columns_to(TLRI_MIN(row->last, 63), form));
+        light_corners_of(shared, word, 0, row->y, form);
     }
-    row->spare = row->beams, row->beams = next, row->end = out;
-    row->last = last_column(part, y);
-    store_row(part, row, words, form);
-    return true;
+    row->start = cell - (tlr_cell)strip.column;
+    tlri_seen_add_rows(
+        part.seen,
+        (tlri_seen_block){answers, (size_t)row->y, first + (tlr_cell)stride, (uint32_t)stride, 64},
+        strip.skipped);
+}
+
+TLRI_INLINE void cast_any_rows(const quarter *part, row_front *row, tlri_row_form form) {
+    while (row->end > row->beams && row->last >= 0) {
+        row->last_word = next_extent(row, form) >> 6;
+        row->y++, row->limit = row->last + 1, row->inner_start = row->start;
+        row->start = tlri_row_start(part->outlook, part->step_y * row->y);
+        if (row->start == TLR_NO_CELL) return;
+        int32_t from = tlri_first_met(row->beams->low, row->y, TLRI_NUDGE, form.whole);
+        row->first_word = TLRI_MAX(from - 1, 0) >> 6;
+        load_row(part, row, part->scratch->words.items, form);
+        shine_on_row(part, row, part->scratch->words.items, form);
+        row->last = last_column(part, row->y);
+        store_row(part, row, part->scratch->words.items, form);
+    }
 }
 
 TLRI_INLINE void cast_quarter(const quarter *part, beam first, row_front row, tlri_row_form form) {
@@ -242,11 +297,8 @@ TLRI_INLINE void cast_quarter(const quarter *part, beam first, row_front row, tl
     row.end = row.beams + 1;
     row.spare = row.beams + part->scratch->beams.count;
     *row.beams = first;
-    const uint64_t *cells = part->outlook->world->walls[TLRI_SIGHT].cells;
-    tlri_row_word word = {.walls =
-                              tlri_strip_load(part->scratch->strips.items[0], cells, row.start)};
-    while (cast_next_row(part, &row, &word, (tlri_row_form){form.left, form.whole, true})) continue;
-    while (cast_next_row(part, &row, part->scratch->words.items, form)) continue;
+    cast_narrow_rows(part, &row, (tlri_row_form){form.left, form.whole, true});
+    cast_any_rows(part, &row, form);
 }
 
 /* How far the answer may go from the viewer along one axis, in the direction `step`. */
@@ -322,7 +374,7 @@ bool tlri_cast_rows(tlr_query *query, const tlri_outlook *outlook, tlri_seen *se
     quarter part = {.outlook = outlook,
                     .seen = seen,
                     .scratch = scratch,
-                    .margin = rule->both_rays && !grazes ? TLRI_SLOPE_NUDGE : -TLRI_SLOPE_NUDGE,
+                    .margin = rule->both_rays && !grazes ? TLRI_NUDGE : -TLRI_NUDGE,
                     .thinnest = !grazes,
                     .shuts_hide = rule->peek ? 0 : UINT64_MAX};
 #if TLRI_HAS_AVX2

@@ -69,6 +69,19 @@ TLRI_INLINE void tlri_seen_add_cell(tlri_seen *seen, tlr_cell cell, bool has_sig
     tlri_seen_add_word(seen, (ptrdiff_t)(cell / 64), bit, has_sight ? bit : 0);
 }
 
+/* Adds rows, each without its lowest `skipped` bits. The stride may stand for a negative one. */
+TLRI_INLINE void tlri_seen_add_rows(tlri_seen *seen, tlri_seen_block block, unsigned skipped) {
+    tlri_seen copy = {.set.words = seen->set.words, /* which the compiler can keep in registers */
+                      .in_sight.words = seen->in_sight.words,
+                      .used = seen->used,
+                      .used_count = seen->used_count};
+    for (size_t i = 0; i < block.row_count; i++, block.first += block.stride) {
+        tlri_seen_add_row(&copy, (ptrdiff_t)block.first, block.rows[i].bits >> skipped,
+                          block.rows[i].in_sight >> skipped);
+    }
+    seen->used_count = copy.used_count;
+}
+
 /*
  * Rows that will last as long as the answer. Each is stored over the end of the one before, so
  * they must not share a byte. Returns false, having done nothing, where they cannot form a block.

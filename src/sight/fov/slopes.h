@@ -1,7 +1,8 @@
 /*
  * Directions in one quarter of a square grid, for shadowcasting. The viewer is at (0, 0), and x and
  * y count outward. A slope is x / y in fixed point, rounded down. Within TLRI_SLOPE_REACH, equal
- * fractions give equal slopes and others differ by more than TLRI_SLOPE_NUDGE, so all is exact.
+ * fractions give equal slopes, and a ray's place in a row is off by less than TLRI_NUDGE. A ray
+ * that misses a centre or a corner misses it by far more than that, so all is exact.
  */
 #ifndef TLRI_SLOPES_H
 #define TLRI_SLOPES_H
@@ -10,14 +11,16 @@
 
 typedef int64_t tlri_slope;
 
-enum { TLRI_SLOPE_BITS = 32, TLRI_SLOPE_NUDGE = 2, TLRI_SLOPE_REACH = 8190 };
+enum { TLRI_SLOPE_BITS = 32, TLRI_NUDGE = 1 << 15, TLRI_SLOPE_REACH = 8190 };
+
+#define TLRI_COLUMN (INT64_C(1) << TLRI_SLOPE_BITS)
 
 /* Just outside the quarter's two edges. */
-#define TLRI_SLOPE_LEAST INT64_C(-8)
+#define TLRI_SLOPE_LEAST (-2 * (int64_t)TLRI_NUDGE)
 #define TLRI_SLOPE_MOST (INT64_C(1) << 47)
 
 TLRI_INLINE tlri_slope tlri_slope_of(int32_t over, int32_t under) {
-    return over * (INT64_C(1) << TLRI_SLOPE_BITS) / under;
+    return over * TLRI_COLUMN / under;
 }
 
 /* Where the shadow of a square begins. A diamond's edges are its corners of least and most slope.
@@ -35,20 +38,21 @@ TLRI_INLINE tlri_slope tlri_shadow_end(int32_t x, int32_t y, bool whole) {
     return tlri_slope_of(2 * x + 1 - shallow, 2 * y - shallow);
 }
 
-/* (slope * half_rows + halves) / 2, rounded down. */
-TLRI_INLINE int32_t tlri_column_at(tlri_slope slope, int32_t half_rows, int64_t halves) {
-    return (int32_t)((slope * half_rows + (halves << TLRI_SLOPE_BITS)) >> (TLRI_SLOPE_BITS + 1));
+/* The column in which a ray crosses the middle of row y, if moved `offset` outward. */
+TLRI_INLINE int32_t tlri_column_at(tlri_slope ray, int32_t y, int64_t offset) {
+    return (int32_t)((ray * y + offset) >> TLRI_SLOPE_BITS);
 }
 
-/* The first and the last square of row y that a nudged ray meets. */
-TLRI_INLINE int32_t tlri_first_met(tlri_slope ray, int32_t y, bool whole) {
-    if (whole) return tlri_column_at(ray, 2 * y - 1, 1);
-    return TLRI_MIN(tlri_column_at(ray, 2 * y, 1), tlri_column_at(ray, 2 * y - 1, 2));
+/* The first square of row y that a ray meets, if nudged by `nudge`. */
+TLRI_INLINE int32_t tlri_first_met(tlri_slope ray, int32_t y, int64_t nudge, bool whole) {
+    int64_t back = whole ? ray >> 1 : TLRI_MAX((ray >> 1) - TLRI_COLUMN / 2, 0);
+    return tlri_column_at(ray, y, TLRI_COLUMN / 2 + nudge - back);
 }
 
+/* The last, if nudged inward. */
 TLRI_INLINE int32_t tlri_last_met(tlri_slope ray, int32_t y, bool whole) {
-    if (whole) return tlri_column_at(ray, 2 * y + 1, 1);
-    return TLRI_MAX(tlri_column_at(ray, 2 * y, 1), tlri_column_at(ray, 2 * y + 1, 0));
+    int64_t on = whole ? (ray >> 1) + TLRI_COLUMN / 2 : TLRI_MAX(ray >> 1, TLRI_COLUMN / 2);
+    return tlri_column_at(ray, y, on - TLRI_NUDGE);
 }
 
 #endif

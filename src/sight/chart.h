@@ -80,7 +80,7 @@ TLRI_INLINE uint32_t tlri_tile_sides(const tlri_chart *chart, tlri_tile tile) {
 }
 
 TLRI_INLINE uint32_t tlri_tile_slot(const tlri_chart *chart, tlri_tile tile, uint32_t side) {
-    if (!tile.turn && !tile.mirrored) return side;
+    if (!chart->lattice || (!tile.turn && !tile.mirrored)) return side;
     uint32_t degree = chart->lattice->degree;
     return tlri_chart_fold(chart, tile.mirrored ? tile.turn + degree - side : tile.turn + side);
 }

@@ -20,7 +20,7 @@ TLRI_INLINE unsigned walker_to_its_right(const tlri_ray_walker *walker, walker_s
 
 /* Each corner's bit, moved to the corner before it. */
 TLRI_INLINE unsigned walker_of_next(unsigned corners, uint32_t count) {
-    return corners >> 1 | (corners & 1) << (count - 1);
+    return corners >> 1 | ((corners & 1) << count) >> 1;
 }
 
 /* Corners run clockwise, so the ray leaves between one to its left and the next, to its right. */
@@ -36,11 +36,11 @@ TLRI_INLINE bool walker_judge(tlri_ray_walker *walker, const int64_t *values, ui
     walker->along = along ? (uint8_t)tlri_lowest_bit(along) : TLRI_NO_SIDE;
     walker->at_corner = exits & (on | walker_of_next(on, count));
     walker->met_corner |= on != 0;
-    walker->flags = (!corners.left | !corners.right) & !along ? TLRI_RAY_TOUCHED : 0;
+    walker->flags = (!corners.left || !corners.right) && !along ? TLRI_RAY_TOUCHED : 0;
     if (!is_square) return true;
     for (uint32_t i = 0; i < 4; i++) walker_note(&middles, i, values[i] + values[(i + 1) % 4]);
     right = walker_to_its_right(walker, middles, all);
-    walker->flags |= (right == 0) | (right == all) ? TLRI_RAY_CUT : 0;
+    walker->flags |= right == 0 || right == all ? TLRI_RAY_CUT : 0;
     walker->met_corner |= (middles.left | middles.right) != all;
     return true;
 }

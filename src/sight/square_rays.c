@@ -49,8 +49,9 @@ TLRI_INLINE bool square_ray_is_clear(const uint64_t *walls, square_ray ray, tlr_
     int64_t slack = square_ray_slack(ray, halves_go_aside);
     for (uint32_t left = ray.length;;) {
         uint32_t aside = ray.aside & square_ray_step(ray, &slack);
-        bool shut = tlri_bit(walls, cell + ray.ahead) & tlri_bit(walls, cell + aside) &
-                    (aside != 0) & !peek;
+        unsigned sides =
+            (unsigned)tlri_bit(walls, cell + ray.ahead) + tlri_bit(walls, cell + aside);
+        unsigned shut = sides >> 1 & (aside != 0) & !peek;
         if (--left == 0) return !shut;
         cell += ray.ahead + aside;
         if (shut | tlri_bit(walls, cell)) return false;

@@ -30,8 +30,9 @@ TLR_API tlr_status tlr_find_route(tlr_query *query, tlr_cell from, tlr_cell to,
                                   const tlr_path_options *rules, tlr_route *route);
 
 /*
- * Cells some 8 steps apart, from start to end, to draw on a minimap. Its cost is that of passing
- * through them all, so the refined way is mostly cheaper. It lasts until the route next changes.
+ * Cells about a dozen steps apart, from start to end, to draw on a minimap. Its cost is that of
+ * passing through them all, so the refined way is mostly cheaper. It lasts until the route next
+ * changes.
  */
 TLR_API const tlr_path *tlr_route_outline(const tlr_route *route);
 

@@ -1,6 +1,7 @@
 /* Fields against Bellman and Ford, and their flow against the steps that are legal. */
 #include "oracles/steps.h"
 #include "support/sweep.h"
+#include "world/query.h"
 
 #include <stdlib.h>
 #include <tilelore/move_field.h>
@@ -100,8 +101,11 @@ static void plain_squares_equal_brute_force(void **state) {
     for (uint64_t seed = 0; seed < 200; seed++) {
         rng random = {seed};
         rule_mix mix;
-        rule_mix_create(&mix, make_rectangle(20, 17), &random, MIX_COSTS | MIX_LINKS | MIX_TERRAIN);
+        rule_mix_create(&mix, make_rectangle(seed % 2 ? 45 : 9, seed % 2 ? 9 : 45), &random,
+                        MIX_COSTS | MIX_LINKS | MIX_TERRAIN);
+        if (seed % 3 == 0) scatter_walls(mix.rules.world, &random, 3);
         tlr_query *query = make_query(mix.rules.world);
+        query->simd &= seed % 4 < 2;
         check_fields(&mix, query, &random);
         tlr_query_destroy(query);
         rule_mix_destroy(&mix);

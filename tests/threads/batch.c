@@ -1,6 +1,8 @@
 /* Batches ask each question once, on any job system, and report the same failure on all. */
-#include "support/worlds.h"
+#include "support/sweep.h"
 
+#include <tilelore/move_batch.h>
+#include <tilelore/move_coarse.h>
 #include <tilelore/threads.h>
 
 enum { QUESTIONS = 5000 };
@@ -82,6 +84,78 @@ static void a_batch_may_run_inside_another(void **state) {
     tlr_world_destroy(world);
 }
 
+enum { REQUESTS = 40 };
+
+static void check_paths(rule_mix *mix, tlr_query *query, rng *random) {
+    tlr_threads *threads;
+    tlr_batch *batch;
+    assert_ok(tlr_threads_create(3, &threads, NULL));
+    assert_ok(tlr_batch_create(mix->rules.world, tlr_threads_jobs(threads), &batch, NULL));
+    tlr_path_options pausing = mix->rules.options;
+    pausing.pause_after = 1;
+    tlr_path_request requests[REQUESTS];
+    for (size_t i = 0; i < REQUESTS; i++) {
+        requests[i].from = rule_mix_cell(mix, random);
+        requests[i].to = i == 7 ? TLR_NO_CELL : rule_mix_cell(mix, random);
+        requests[i].options = i % 5 ? &pausing : NULL;
+    }
+    const tlr_path_answers *answers;
+    assert_int_equal(tlr_find_paths(batch, requests, REQUESTS, &answers), TLR_ERROR_OFF_MAP);
+    assert_mentions(tlr_batch_error(batch), "question 7: ");
+    assert_int_equal(answers->count, REQUESTS);
+    for (size_t i = 0; i < REQUESTS; i++) {
+        const tlr_path *path, *batched = answers->paths[i];
+        const tlr_path_options *options = requests[i].options ? &mix->rules.options : NULL;
+        assert_int_equal(answers->statuses[i],
+                         tlr_find_path(query, requests[i].from, requests[i].to, options, &path));
+        assert_int_equal(batched->cost, path->cost);
+        assert_int_equal(batched->count, path->count);
+        if (path->count)
+            assert_memory_equal(batched->cells, path->cells, path->count * sizeof *path->cells);
+    }
+    tlr_batch_destroy(batch);
+    tlr_threads_destroy(threads);
+}
+
+static void batched_paths_equal_single_ones(void **state) {
+    (void)state;
+    run_sweep((sweep){30, 20, false, MIX_ALL, check_paths});
+}
+
+typedef struct route_orders {
+    tlr_path_options rules;
+    tlr_route *routes[REQUESTS];
+} route_orders;
+
+static tlr_status plan_route(void *context, tlr_query *query, size_t index) {
+    route_orders *orders = context;
+    return tlr_find_route(query, 0, (tlr_cell)index, &orders->rules, orders->routes[index]);
+}
+
+static void threads_share_a_movers_regions(void **state) {
+    (void)state;
+    tlr_world *world = make_rectangle(REQUESTS, 1);
+    tlr_mover *mover;
+    tlr_threads *threads;
+    tlr_batch *batch;
+    assert_ok(tlr_mover_create(world, NULL, &mover));
+    assert_ok(tlr_mover_keep_regions(mover));
+    assert_ok(tlr_threads_create(3, &threads, NULL));
+    assert_ok(tlr_batch_create(world, tlr_threads_jobs(threads), &batch, NULL));
+    route_orders orders = {.rules = TLR_PATH_OPTIONS};
+    orders.rules.mover = mover;
+    for (size_t i = 0; i < REQUESTS; i++) assert_ok(tlr_route_create(world, &orders.routes[i]));
+    assert_ok(tlr_batch_run(batch, plan_route, &orders, REQUESTS));
+    for (tlr_cost i = 0; i < REQUESTS; i++) {
+        assert_int_equal(tlr_route_outline(orders.routes[i])->cost, i * TLR_COST_ONE);
+        tlr_route_destroy(orders.routes[i]);
+    }
+    tlr_batch_destroy(batch);
+    tlr_threads_destroy(threads);
+    tlr_mover_destroy(mover);
+    tlr_world_destroy(world);
+}
+
 static void bad_arguments_have_a_cause(void **state) {
     (void)state;
     tlr_world *world = make_rectangle(4, 4);
@@ -108,6 +182,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_question_is_asked_once),
         cmocka_unit_test(a_batch_may_run_inside_another),
+        cmocka_unit_test(batched_paths_equal_single_ones),
+        cmocka_unit_test(threads_share_a_movers_regions),
         cmocka_unit_test(bad_arguments_have_a_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -8,7 +8,7 @@
 #include "move/spacing.h"
 
 /* Lengths count this many to a step. Queue keys are coarser, so that many share one. */
-enum { CORNER_LENGTH_BITS = 10, CORNER_KEY_SHIFT = 8, SCAN_CELLS = 55 };
+enum { CORNER_LENGTH_BITS = 10, CORNER_KEY_SHIFT = 8, SCAN_CELLS = 55, HASTE = 16 };
 
 typedef struct corner_search {
     tlri_corners *corners;
@@ -29,13 +29,14 @@ void tlri_corners_release(tlri_corners *corners, const tlr_allocator *allocator)
     tlri_free(allocator, corners->cells.items);
 }
 
-static tlr_cost corner_distance(tlri_place a, tlri_place b) {
-    int64_t x = a.x - b.x, y = a.y - b.y;
-    uint64_t square = (uint64_t)(x * x + y * y);
-    if (square >> (64 - 2 * CORNER_LENGTH_BITS)) {
-        return (tlr_cost)tlri_sqrt(square) << CORNER_LENGTH_BITS;
-    }
-    return tlri_sqrt(square << 2 * CORNER_LENGTH_BITS);
+/* Two lines guess the root to 1.3%, and one of Newton's steps leaves it under 0.01% too high. */
+TLRI_INLINE tlr_cost corner_distance(tlri_place a, tlri_place b) {
+    uint64_t x = (uint64_t)TLRI_ABS(a.x - b.x), y = (uint64_t)TLRI_ABS(a.y - b.y);
+    uint64_t most = TLRI_MAX(x, y), least = TLRI_MIN(x, y);
+    if (!least) return (tlr_cost)most << CORNER_LENGTH_BITS;
+    uint64_t guess = TLRI_MAX(1024 * most + 160 * least, 864 * most + 568 * least);
+    if (TLRI_UNLIKELY(most >> 21)) return (tlr_cost)guess;
+    return (tlr_cost)((guess + ((x * x + y * y) << 2 * CORNER_LENGTH_BITS) / guess) / 2);
 }
 
 static void offer_corner(corner_search *search, tlri_place place) {
@@ -56,7 +57,9 @@ static void offer_corner(corner_search *search, tlri_place place) {
                            direct ? search->parent.cell : search->here.cell)) {
         return;
     }
-    tlr_cost key = (cost + corner_distance(place, search->goal)) >> CORNER_KEY_SHIFT;
+    /* A slightly high estimate spares many cells, and pulling the way taut wins back the rest. */
+    tlr_cost ahead = corner_distance(place, search->goal);
+    tlr_cost key = (cost + ahead + ahead / HASTE) >> CORNER_KEY_SHIFT;
     if (!tlri_queue_push(&corners->queue, key, cell)) tlri_rules_out_of_memory(search->rules);
 }
 

@@ -8,7 +8,7 @@
 
 #include <tilelore/move_coarse.h>
 
-enum { STEPS_AHEAD = 6 * TLRI_PATCH_SIDE };
+enum { STEPS_AHEAD = 4 * TLRI_PATCH_SIDE };
 
 typedef struct journey_plan {
     tlri_cell_array cells; /* of the outline */

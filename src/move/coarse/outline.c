@@ -28,7 +28,12 @@ static bool take_roads(road_search *search, const tlri_road *roads, size_t count
         tlr_cost cost = TLRI_MIN(before + roads[i].cost, TLR_MAX_COST + 1);
         if (tlri_node_closed(nodes, node) || !tlri_node_improve(nodes, node, cost, parent))
             continue;
-        tlr_cost key = cost + tlri_estimate_from(&search->estimate, roads[i].hub);
+        size_t onward;
+        const tlri_road *next = tlri_roads_of(search->regions, roads[i].region, &onward);
+        for (size_t k = 0; k < onward; k += 4) TLRI_PREFETCH(&next[k]);
+        /* The estimate is a quarter too high, which spares many hubs and adds little length. */
+        tlr_cost ahead = tlri_estimate_from(&search->estimate, roads[i].hub);
+        tlr_cost key = cost + ahead + ahead / 4;
         if (!tlri_queue_push(&search->outline->queue, key >> search->key_shift, roads[i].region)) {
             return false;
         }
@@ -78,9 +83,8 @@ static bool search_roads(road_search *search) {
             outline->cost = node->cost + exit->cost;
             search->last = region;
         }
-        const tlri_road *roads;
         size_t count;
-        tlri_hub_of(search->regions, region, &roads, &count);
+        const tlri_road *roads = tlri_roads_of(search->regions, region, &count);
         if (!take_roads(search, roads, count, node->cost, region)) return false;
     }
     return true;
@@ -96,9 +100,7 @@ static bool trace_outline(const road_search *search, const tlr_allocator *alloca
     size_t count = 0;
     tlr_cell waiting = from;
     for (size_t i = 0; i < cells->count; i++) {
-        const tlri_road *roads;
-        size_t road_count;
-        tlr_cell hub = tlri_hub_of(search->regions, cells->items[i], &roads, &road_count)->cell;
+        tlr_cell hub = tlri_hub_of(search->regions, cells->items[i]);
         if (hub == from || hub == to) continue;
         cells->items[count++] = waiting;
         waiting = hub;
@@ -114,7 +116,7 @@ tlr_status tlri_outline_find(tlri_outline *outline, tlr_query *query, tlri_rules
     tlr_cost cheapest_step = rules->gait.straight * rules->factors.least;
     road_search search = {.outline = outline,
                           .regions = regions,
-                          .key_shift = tlri_highest_bit((uint64_t)cheapest_step),
+                          .key_shift = tlri_highest_bit((uint64_t)cheapest_step) + 2,
                           .last = TLR_NO_CELL};
     tlr_status status = tlri_estimate_init(&search.estimate, query, rules, to);
     if (status < 0) return status;

@@ -4,7 +4,7 @@
 
 #include "move/footprint.h"
 
-enum { TLRI_PATCH_SIDE = 8, TLRI_MAX_PATCH_CELLS = 255, TLRI_MAX_PATCHES = 1 << 24 };
+enum { TLRI_PATCH_SIDE = 11, TLRI_MAX_PATCH_CELLS = 255, TLRI_MAX_PATCHES = 1 << 24 };
 
 /* Empty when zeroed. */
 typedef struct tlri_patches {

@@ -90,6 +90,7 @@ static bool lay_roads(tlri_regions *regions, tlri_rules *rules, uint32_t patch) 
         roads->items[own] = roads->items[--roads->count]; /* the first led to the hub itself */
         district->hubs[rank].roads_end = (uint32_t)roads->count;
     }
+    district->first_hubs_roads = district->hub_count ? district->hubs[0].roads_end : 0;
     tlri_free(rules->allocator, district->roads);
     district->roads = roads->count ? tlri_duplicate(rules->allocator, roads->items, roads->count,
                                                     sizeof *roads->items)

@@ -30,6 +30,8 @@ typedef struct tlri_district {
     tlri_hub *hubs;
     tlri_road *roads;
     uint32_t hub_count;
+    uint32_t
+        first_hubs_roads; /* again, since most patches have one hub and a search needs no more */
 } tlri_district;
 
 /* A search confined to the patches round one cell. Empty when zeroed. */
@@ -57,14 +59,23 @@ typedef struct tlri_regions {
 /* The regions of the question's mover, or NULL. */
 const tlri_regions *tlri_regions_for(const tlri_rules *rules);
 
-TLRI_INLINE const tlri_hub *tlri_hub_of(const tlri_regions *regions, uint32_t region,
-                                        const tlri_road **roads, size_t *road_count) {
-    uint32_t rank = region < regions->patches.count ? 0 : region / regions->patches.count;
-    const tlri_district *district = &regions->districts[region - rank * regions->patches.count];
-    uint32_t first = rank ? district->hubs[rank - 1].roads_end : 0;
-    *road_count = district->hubs[rank].roads_end - first;
-    *roads = *road_count ? district->roads + first : NULL;
-    return &district->hubs[rank];
+TLRI_INLINE tlr_cell tlri_hub_of(const tlri_regions *regions, uint32_t region) {
+    uint32_t patches = regions->patches.count;
+    return regions->districts[region % patches].hubs[region / patches].cell;
+}
+
+/* May be NULL if there are none. */
+TLRI_INLINE const tlri_road *tlri_roads_of(const tlri_regions *regions, uint32_t region,
+                                           size_t *count) {
+    uint32_t patches = regions->patches.count;
+    if (region < patches) {
+        *count = regions->districts[region].first_hubs_roads;
+        return regions->districts[region].roads;
+    }
+    const tlri_district *district = &regions->districts[region % patches];
+    const tlri_hub *hub = &district->hubs[region / patches];
+    *count = hub->roads_end - hub[-1].roads_end;
+    return *count ? district->roads + hub[-1].roads_end : NULL;
 }
 
 /* Adds the patches that a step or a link can lead to from `patch` (TLRI_OUT), or come from. */

@@ -32,10 +32,15 @@ bool tlri_scout_begin(tlri_scout *scout, const tlri_regions *regions, const tlri
            tlri_gather_near(regions, rules->world, patch, way, &scout->area);
 }
 
-static bool scout_reaches(tlri_scout *scout, tlr_cell cell, tlr_cost cost) {
+/*
+ * Keys are coarser than costs, so that many share one. On very cheap ground a cell may then close a
+ * little too dear, but its cost is still that of a real path.
+ */
+TLRI_INLINE bool scout_reaches(tlri_scout *scout, tlr_cell cell, tlr_cost cost, int key_shift) {
     tlri_node *node = tlri_node_for(&scout->nodes, cell);
-    return node && (!tlri_node_improve(&scout->nodes, node, cost, TLR_NO_CELL) ||
-                    tlri_queue_push(&scout->queue, cost, cell));
+    return node && (tlri_node_closed(&scout->nodes, node) ||
+                    !tlri_node_improve(&scout->nodes, node, cost, TLR_NO_CELL) ||
+                    tlri_queue_push(&scout->queue, cost >> key_shift, cell));
 }
 
 void tlri_scout_from(tlri_scout *scout, const tlri_regions *regions, tlri_rules *rules,
@@ -45,10 +50,12 @@ void tlri_scout_from(tlri_scout *scout, const tlri_regions *regions, tlri_rules 
     for (size_t i = 0; i < scout->area.cells.count; i++) {
         hubs_left += regions->districts[scout->area.cells.items[i]].hub_count;
     }
+    int key_shift =
+        tlri_highest_bit((uint64_t)(rules->gait.straight * tlri_entry_factor(rules, cell))) - 1;
     bool fine = tlri_nodes_begin(&scout->nodes, rules->allocator, rules->world->cell_count) &&
                 tlri_queue_begin(&scout->queue, rules->allocator) &&
                 TLRI_RESERVE(rules->allocator, &scout->roads, scout->roads.count + hubs_left) &&
-                scout_reaches(scout, cell, 0);
+                scout_reaches(scout, cell, 0, 0);
     while (fine && hubs_left && tlri_queue_pop(&scout->queue, &cell)) {
         tlri_node *node = tlri_node_of(&scout->nodes, cell);
         if (tlri_node_closed(&scout->nodes, node)) continue;
@@ -64,7 +71,8 @@ void tlri_scout_from(tlri_scout *scout, const tlri_regions *regions, tlri_rules 
         for (size_t i = 0; fine && i < scout->moves.count; i++) {
             tlri_move move = scout->moves.items[i];
             if (!tlri_footprint_has(&scout->area, patches->of[move.cell])) continue;
-            fine = scout_reaches(scout, move.cell, TLRI_MIN(cost + move.cost, TLR_MAX_COST + 1));
+            fine = scout_reaches(scout, move.cell, TLRI_MIN(cost + move.cost, TLR_MAX_COST + 1),
+                                 key_shift);
         }
     }
     if (!fine) tlri_rules_out_of_memory(rules);

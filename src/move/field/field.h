@@ -25,6 +25,8 @@ typedef struct tlri_tide {
     tlr_cost *values;
     tlri_way way; /* how it lists a cell's neighbours */
     tlr_cost limit;
+    bool simd;
+    tlri_ripple offers[8 * TLRI_WAVE_BLOCK]; /* to the neighbours of one block of ripples */
 } tlri_tide;
 
 /* Checks the query, the field and the rules of a question about a field. */

@@ -20,6 +20,7 @@ tlr_status tlri_tide_open(tlr_query *query, const tlr_field *field, const tlr_pa
     }
     *flood = tlri_query_scratch(query, &flood_scratch);
     if (!*flood) return TLRI_OUT_OF_MEMORY(&query->error);
+    (*flood)->simd = query->simd;
     tlr_status status = tlri_rules_resolve(&(*flood)->rules, query, rules, start);
     if (status == TLR_OK && (*flood)->rules.options.turn_cost) {
         return TLRI_FAIL(&query->error, TLR_ERROR_UNSUPPORTED,

@@ -227,7 +227,7 @@ static void answers_tell_nothing_of_fog_or_of_earlier_questions(void **state) {
 
 static tlr_cost score_too_high(void *context, tlr_cell cell) {
     (void)context;
-    return cell;
+    return cell + 1;
 }
 
 static void bad_arguments_have_a_cause(void **state) {

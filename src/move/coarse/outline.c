@@ -3,6 +3,8 @@
 
 #include "move/estimate.h"
 
+enum { HUBS_AT_AN_END = 4 };
+
 typedef struct road_search {
     tlri_outline *outline;
     const tlri_regions *regions;
@@ -46,7 +48,7 @@ static bool scout_end(road_search *search, tlri_rules *rules, tlr_cell cell, tlr
     if (!tlri_scout_begin(scout, search->regions, rules, search->regions->patches.of[cell], way)) {
         return false;
     }
-    tlri_scout_from(scout, search->regions, rules, cell, way);
+    tlri_scout_from(scout, search->regions, rules, cell, way, HUBS_AT_AN_END);
     return rules->status == TLR_OK;
 }
 

@@ -85,7 +85,7 @@ static bool lay_roads(tlri_regions *regions, tlri_rules *rules, uint32_t patch) 
     if (!tlri_scout_begin(scout, regions, rules, patch, TLRI_OUT)) return false;
     for (uint32_t rank = 0; rank < district->hub_count; rank++) {
         size_t own = roads->count;
-        tlri_scout_from(scout, regions, rules, district->hubs[rank].cell, TLRI_OUT);
+        tlri_scout_from(scout, regions, rules, district->hubs[rank].cell, TLRI_OUT, SIZE_MAX);
         if (rules->status < 0 || roads->count > UINT32_MAX) return false;
         roads->items[own] = roads->items[--roads->count]; /* the first led to the hub itself */
         district->hubs[rank].roads_end = (uint32_t)roads->count;

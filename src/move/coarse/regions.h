@@ -41,6 +41,7 @@ typedef struct tlri_scout {
     tlri_queue queue;
     tlri_moves moves;
     tlri_roads roads;
+    int key_shift;
 } tlri_scout;
 
 enum { TLRI_HUB_MARK = 0x100, TLRI_NO_RANK = 0xff };
@@ -58,6 +59,11 @@ typedef struct tlri_regions {
 
 /* The regions of the question's mover, or NULL. */
 const tlri_regions *tlri_regions_for(const tlri_rules *rules);
+
+TLRI_INLINE uint32_t tlri_region_at(const tlri_regions *regions, tlr_cell cell) {
+    uint32_t rank = regions->ranks[cell] & TLRI_NO_RANK;
+    return rank * regions->patches.count + regions->patches.of[cell];
+}
 
 TLRI_INLINE tlr_cell tlri_hub_of(const tlri_regions *regions, uint32_t region) {
     uint32_t patches = regions->patches.count;
@@ -87,11 +93,11 @@ bool tlri_scout_begin(tlri_scout *scout, const tlri_regions *regions, const tlri
                       uint32_t patch, tlri_way way);
 
 /*
- * Adds to scout->roads the ways from `cell` to the hubs around (TLRI_OUT), or from them to it.
- * Failures go to rules->status.
+ * Adds to scout->roads the ways from `start` to the hubs around (TLRI_OUT), or from them to it. It
+ * stops at `enough` of them, once its own is among them. Failures go to rules->status.
  */
 void tlri_scout_from(tlri_scout *scout, const tlri_regions *regions, tlri_rules *rules,
-                     tlr_cell cell, tlri_way way);
+                     tlr_cell start, tlri_way way, size_t enough);
 
 void tlri_scout_release(tlri_scout *scout, const tlr_allocator *allocator);
 

@@ -36,44 +36,82 @@ bool tlri_scout_begin(tlri_scout *scout, const tlri_regions *regions, const tlri
  * Keys are coarser than costs, so that many share one. On very cheap ground a cell may then close a
  * little too dear, but its cost is still that of a real path.
  */
-TLRI_INLINE bool scout_reaches(tlri_scout *scout, tlr_cell cell, tlr_cost cost, int key_shift) {
-    tlri_node *node = tlri_node_for(&scout->nodes, cell);
-    return node && (tlri_node_closed(&scout->nodes, node) ||
-                    !tlri_node_improve(&scout->nodes, node, cost, TLR_NO_CELL) ||
-                    tlri_queue_push(&scout->queue, cost >> key_shift, cell));
+TLRI_INLINE bool scout_reaches(tlri_scout *scout, const tlri_regions *regions, tlr_cell cell,
+                               tlr_cost cost) {
+    tlri_node *node = tlri_node_of(&scout->nodes, cell);
+    if (tlri_node_reached(&scout->nodes, node)) {
+        if ((node->cost <= cost) | tlri_node_closed(&scout->nodes, node)) return true;
+    } else {
+        if (!tlri_footprint_has(&scout->area, regions->patches.of[cell])) return true;
+        node = tlri_node_for(&scout->nodes, cell);
+        if (!node) return false;
+    }
+    cost = TLRI_MIN(cost, TLR_MAX_COST + 1);
+    *node = (tlri_node){cost, TLR_NO_CELL, scout->nodes.stamp};
+    return tlri_queue_push(&scout->queue, cost >> scout->key_shift, cell);
+}
+
+/* The exits, as in tlri_grid_exits(), of a cell whose steps the bit rows can tell; else -1. */
+TLRI_INLINE int32_t plain_exits(const tlri_rules *rules, tlr_cell cell, tlri_way way) {
+    const tlr_surface_info *info = &rules->surface->info;
+    const tlri_bitgrid *rows = &rules->walls->rows;
+    if (!rows->memory || rules->extras & ~(uint32_t)TLRI_EXTRA_LINKS ||
+        tlri_first_link(rules->world, cell, way))
+        return -1;
+    tlr_coords at = tlri_coords(rules->surface, cell);
+    if (!at.x || !at.y || at.x == info->width - 1 || at.y == info->height - 1) return -1;
+    return (int32_t)tlri_grid_exits(tlri_bitgrid_row(rows, at.y, at.level), rows->stride, at.x,
+                                    rules->gait.diagonals);
+}
+
+static bool scout_on(tlri_scout *scout, const tlri_regions *regions, tlri_rules *rules,
+                     tlr_cell cell, tlr_cost cost, tlri_way way) {
+    int32_t exits = plain_exits(rules, cell, way), width = rules->surface->info.width;
+    bool fine = true;
+    if (exits < 0) {
+        tlri_list_moves(rules, cell, way, &scout->moves);
+        for (size_t i = 0; i < scout->moves.count; i++) {
+            tlri_move move = scout->moves.items[i];
+            fine &= scout_reaches(scout, regions, move.cell, cost + move.cost);
+        }
+        return fine;
+    }
+    const int32_t offsets[] = {-width - 1, -width,    1 - width, -1,       0,
+                               1,          width - 1, width,     width + 1};
+    for (; exits; exits &= exits - 1) {
+        int heading = tlri_lowest_bit((uint32_t)exits);
+        tlr_cell next = cell + (uint32_t)offsets[heading];
+        int64_t length = heading % 2 ? rules->gait.straight : rules->gait.diagonal;
+        fine &=
+            scout_reaches(scout, regions, next,
+                          cost + length * tlri_entry_factor(rules, way == TLRI_OUT ? next : cell));
+    }
+    return fine;
 }
 
 void tlri_scout_from(tlri_scout *scout, const tlri_regions *regions, tlri_rules *rules,
-                     tlr_cell cell, tlri_way way) {
-    const tlri_patches *patches = &regions->patches;
-    size_t hubs_left = 0;
+                     tlr_cell start, tlri_way way, size_t enough) {
+    size_t hubs = 0, found = 0;
     for (size_t i = 0; i < scout->area.cells.count; i++) {
-        hubs_left += regions->districts[scout->area.cells.items[i]].hub_count;
+        hubs += regions->districts[scout->area.cells.items[i]].hub_count;
     }
-    int key_shift =
-        tlri_highest_bit((uint64_t)(rules->gait.straight * tlri_entry_factor(rules, cell))) - 1;
+    tlr_cost first_step = rules->gait.straight * tlri_entry_factor(rules, start);
+    scout->key_shift = tlri_highest_bit((uint64_t)first_step) - 1;
     bool fine = tlri_nodes_begin(&scout->nodes, rules->allocator, rules->world->cell_count) &&
                 tlri_queue_begin(&scout->queue, rules->allocator) &&
-                TLRI_RESERVE(rules->allocator, &scout->roads, scout->roads.count + hubs_left) &&
-                scout_reaches(scout, cell, 0, 0);
-    while (fine && hubs_left && tlri_queue_pop(&scout->queue, &cell)) {
+                TLRI_RESERVE(rules->allocator, &scout->roads, scout->roads.count + hubs) &&
+                scout_reaches(scout, regions, start, 0);
+    for (tlr_cell cell; fine && found < hubs && tlri_queue_pop(&scout->queue, &cell);) {
         tlri_node *node = tlri_node_of(&scout->nodes, cell);
         if (tlri_node_closed(&scout->nodes, node)) continue;
         tlri_node_close(&scout->nodes, node);
-        tlr_cost cost = node->cost;
         if (regions->ranks[cell] & TLRI_HUB_MARK) {
-            uint32_t rank = regions->ranks[cell] & TLRI_NO_RANK;
-            scout->roads.items[scout->roads.count++] =
-                (tlri_road){cost, rank * patches->count + patches->of[cell], cell};
-            hubs_left--;
+            uint32_t region = tlri_region_at(regions, cell);
+            scout->roads.items[scout->roads.count++] = (tlri_road){node->cost, region, cell};
+            found++;
+            if (region == tlri_region_at(regions, start)) hubs = TLRI_MIN(hubs, enough);
         }
-        tlri_list_moves(rules, cell, way, &scout->moves);
-        for (size_t i = 0; fine && i < scout->moves.count; i++) {
-            tlri_move move = scout->moves.items[i];
-            if (!tlri_footprint_has(&scout->area, patches->of[move.cell])) continue;
-            fine = scout_reaches(scout, move.cell, TLRI_MIN(cost + move.cost, TLR_MAX_COST + 1),
-                                 key_shift);
-        }
+        fine = scout_on(scout, regions, rules, cell, node->cost, way);
     }
     if (!fine) tlri_rules_out_of_memory(rules);
 }

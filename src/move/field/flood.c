@@ -217,12 +217,14 @@ TLRI_INLINE void spread_on_grid(tlri_tide *flood, const flood_grid *grid,
                 ? list_offers(flood, grid, ripples, count, offers, kind, TLR_DIAGONALS_STRICT)
                 : list_offers(flood, grid, ripples, count, offers, kind, diagonals);
     tlr_cost *values = flood->values, limit = flood->limit;
+    const int32_t *factors = flood->rules.gait.terrain ? NULL : flood->rules.world->cost.cells;
     size_t taken = 0;
     for (size_t i = 0; i < count; i++) {
         tlri_ripple offer = offers[i];
         if (kind == OUTWARD) {
             offer.value +=
-                grid->lengths[offer.heading] * tlri_entry_factor(&flood->rules, offer.cell);
+                grid->lengths[offer.heading] *
+                (factors ? factors[offer.cell] : tlri_entry_factor(&flood->rules, offer.cell));
         }
         tlr_cost known = values[offer.cell];
         tlr_cost lowers = (offer.value < known) & (offer.value <= limit);

@@ -83,10 +83,14 @@ static uint32_t strength_of(uint32_t nodes, tlri_noise noise) {
 }
 
 static void smooth(const tlri_graph *graph, const int32_t *from, int32_t *to) {
+    enum { ONE = 1 << 20 };
+    static const int64_t share_of[] = {ONE,     ONE / 2, ONE / 3, ONE / 4, ONE / 5,
+                                       ONE / 6, ONE / 7, ONE / 8, ONE / 9, ONE / 10};
     for (uint32_t node = 0; node < graph->count; node++) {
         int64_t sum = from[node];
         TLRI_EACH_NEIGHBOUR(next, graph, node) sum += from[*next];
-        to[node] = (int32_t)(sum / (graph->first[node + 1] - graph->first[node] + 1));
+        uint32_t degree = graph->first[node + 1] - graph->first[node];
+        to[node] = (int32_t)(degree < TLRI_COUNT_OF(share_of) ? sum * share_of[degree] / ONE : sum / (degree + 1));
     }
 }
 

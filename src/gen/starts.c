@@ -4,6 +4,8 @@
  */
 #include "gen/sites.h"
 
+enum { AMPLE_ROOM = 30 * 30 };
+
 typedef struct seating {
     tlr_cell *cells;
     uint32_t count;
@@ -71,11 +73,13 @@ static void try_band(seating_search *search, uint32_t first, uint32_t percent) {
 
 static void seat_players(seating_search *search) {
     static const uint32_t fairness[] = {80, 65, 50, 0};
-    for (size_t i = 0; i < TLRI_COUNT_OF(fairness); i++) {
-        for (uint32_t fifth = 0; fifth < 3; fifth++) {
-            try_band(search, search->sites.count * fifth / 5, fairness[i]);
+    static const uint32_t fifths_richer[] = {1, 0, 2};
+    uint32_t players = search->land->options.players;
+    for (size_t i = 0; i < TLRI_COUNT_OF(fairness) && search->best.count < players; i++) {
+        for (size_t band = 0; band < TLRI_COUNT_OF(fifths_richer); band++) {
+            try_band(search, search->sites.count * fifths_richer[band] / 5, fairness[i]);
+            if (search->best.count == players && search->best.least_room >= AMPLE_ROOM) return;
         }
-        if (search->best.count == search->land->options.players) return;
     }
 }
 

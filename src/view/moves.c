@@ -17,22 +17,16 @@ static uint32_t nearest_key(tlr_point way, uint32_t first, uint32_t stride) {
 }
 
 static uint32_t tile_across_corner(const tlri_draft *draft, uint32_t tile, uint32_t slot) {
-    const tlri_draft_link *links = tlri_links_of(draft, tile);
-    uint32_t found[2] = {TLR_NO_TILE, TLR_NO_TILE};
-    tlr_cell cells[2];
-    for (uint32_t side = 0; side < 2; side++) {
-        const tlri_draft_link *link = &links[(slot + side) % 4];
-        if (link->step.cell == TLR_NO_CELL || tlri_degree(draft->surface, link->step.cell) != 4)
-            return TLR_NO_TILE;
-        uint32_t onward = (link->step.back + (link->step.mirrored == side ? 3U : 1U)) % 4;
-        if (link->tile == TLR_NO_TILE) {
-            cells[side] = tlri_step(draft->surface, link->step.cell, onward).cell;
-            continue;
-        }
-        cells[side] = tlri_links_of(draft, link->tile)[onward].step.cell;
-        found[side] = tlri_links_of(draft, link->tile)[onward].tile;
+    tlri_diagonal diagonal = {.onward = {(slot + 1) % 4, slot}};
+    if (!draft->is_exact && !tlri_find_diagonal(draft->surface, draft->tiles.items[tile].cell, slot, &diagonal)) {
+        return TLR_NO_TILE;
     }
-    return cells[0] == cells[1] ? TLRI_MIN(found[0], found[1]) : TLR_NO_TILE;
+    for (uint32_t side = 0; side < 2; side++) {
+        uint32_t beside = tlri_links_of(draft, tile)[(slot + side) % 4].tile;
+        uint32_t across = beside == TLR_NO_TILE ? beside : tlri_links_of(draft, beside)[diagonal.onward[side]].tile;
+        if (across != TLR_NO_TILE) return across;
+    }
+    return TLR_NO_TILE;
 }
 
 /* Edges and corners take the keys in turn, however the square is turned. */

@@ -2,8 +2,6 @@
 #include "move/index/hierarchy.h"
 #include "move/index/remnant.h"
 
-enum { WITNESS_PATIENCE = 64 };
-
 typedef struct standing {
     uint32_t depth;  /* of the longest chain of nodes beneath it */
     uint32_t number; /* in the hierarchy, once it has been taken out */
@@ -22,13 +20,11 @@ static uint32_t edge_count(const tlri_remnant *remnant, uint32_t node) {
            remnant->directed * tlri_edges_of(remnant, node, TLRI_IN)->count;
 }
 
-/* The hash spreads equals over the map. */
+/* Shortcuts for each edge saved, plus depth to keep the hierarchy even. A hash spreads equals. */
 static tlr_cost priority_of(contraction *work, uint32_t node) {
-    tlri_remnant *remnant = &work->remnant;
-    tlri_remnant_find_shortcuts(remnant, node, 0);
-    uint64_t edges = edge_count(remnant, node);
-    uint64_t priority = UINT64_C(64) * remnant->shortcuts.count / (edges + 1) +
-                        (uint64_t)16 * work->standings[node].depth;
+    uint64_t shortcuts = tlri_remnant_guess_shortcuts(&work->remnant, node);
+    uint64_t priority = 64 * shortcuts / (edge_count(&work->remnant, node) + 1) +
+                        UINT64_C(32) * work->standings[node].depth;
     work->standings[node].changed = false;
     return (tlr_cost)(priority << 4 | (tlri_mix(node) & 15));
 }
@@ -39,7 +35,7 @@ static void enqueue(contraction *work, uint32_t node, tlr_cost priority) {
 
 static void take_out(contraction *work, uint32_t node) {
     tlri_remnant *remnant = &work->remnant;
-    tlri_remnant_find_shortcuts(remnant, node, WITNESS_PATIENCE);
+    tlri_remnant_find_shortcuts(remnant, node);
     tlri_remnant_take_out(remnant, node);
     for (unsigned way = 0; way <= remnant->directed; way++) {
         const tlri_edge_list *list = tlri_edges_of(remnant, node, way);

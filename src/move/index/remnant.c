@@ -1,5 +1,7 @@
 #include "move/index/remnant.h"
 
+enum { WITNESS_PATIENCE = 128, SAMPLED_SOURCES = 12 };
+
 /* ---- Edges ---- */
 
 /* A list that outgrows its room moves to the end of the pool. */
@@ -151,7 +153,7 @@ static void relax_edges(tlri_remnant *remnant, uint32_t node, tlr_cost bound, bo
 }
 
 /* Dijkstra's search, from the nodes that have been reached. It looks for witnesses now and then. */
-static void search_on(tlri_remnant *remnant, uint32_t avoided, tlr_cost bound, uint32_t patience) {
+static void search_on(tlri_remnant *remnant, uint32_t avoided, tlr_cost bound) {
     tlri_queue *queue = &remnant->queue;
     if (!tlri_queue_begin(queue, remnant->allocator)) remnant->failed = true;
     for (uint32_t i = 2; i < remnant->reached_count && !remnant->failed; i++) {
@@ -160,7 +162,7 @@ static void search_on(tlri_remnant *remnant, uint32_t avoided, tlr_cost bound, u
         remnant->failed = !tlri_queue_push(queue, remnant->distances[node], node);
     }
     uint32_t settled = 0, next_look = 16, node;
-    while (!remnant->failed && settled < patience && tlri_queue_pop(queue, &node) &&
+    while (!remnant->failed && settled < WITNESS_PATIENCE && tlri_queue_pop(queue, &node) &&
            queue->least.key < bound) {
         if (queue->least.key > remnant->distances[node]) continue;
         relax_edges(remnant, node, bound, true);
@@ -171,38 +173,54 @@ static void search_on(tlri_remnant *remnant, uint32_t avoided, tlr_cost bound, u
 
 /* Leaves the targets to which no witness was found. */
 static void seek_witnesses(tlri_remnant *remnant, uint32_t source, uint32_t avoided,
-                           uint32_t patience) {
+                           bool searches) {
     remnant->distances[source] = remnant->distances[avoided] = 0;
     remnant->reached[0] = source, remnant->reached[1] = avoided;
     remnant->reached_count = 2;
     relax_edges(remnant, source, TLR_MAX_COST + 1, false);
     tlr_cost bound = drop_witnessed(remnant, avoided);
-    if (bound && patience) search_on(remnant, avoided, bound, patience);
+    if (bound && searches) search_on(remnant, avoided, bound);
     for (uint32_t i = 0; i < remnant->reached_count; i++) {
         remnant->distances[remnant->reached[i]] = TLR_COST_INFINITE;
     }
 }
 
-void tlri_remnant_find_shortcuts(tlri_remnant *remnant, uint32_t node, uint32_t patience) {
-    const tlri_edge_list *in = tlri_edges_of(remnant, node, TLRI_IN);
+/* Leaves as targets the ends of the shortcuts that start with one of the node's edges in. */
+static uint32_t try_source(tlri_remnant *remnant, uint32_t node, uint32_t which, bool searches) {
     const tlri_edge_list *out = tlri_edges_of(remnant, node, TLRI_OUT);
     const tlri_edge *pool = remnant->pool.items;
-    remnant->shortcuts.count = 0;
+    tlri_edge source = pool[tlri_edges_of(remnant, node, TLRI_IN)->first + which];
+    remnant->targets.count = 0;
     if (!TLRI_RESERVE(remnant->allocator, &remnant->targets, out->count)) remnant->failed = true;
-    for (uint32_t i = 0; i < in->count && !remnant->failed; i++) {
-        tlri_edge source = pool[in->first + i];
-        remnant->targets.count = 0;
-        for (uint32_t k = remnant->directed ? 0 : i + 1; k < out->count; k++) {
-            tlri_edge target = pool[out->first + k];
-            target.cost = tlri_add_costs(source.cost, target.cost);
-            remnant->targets.items[remnant->targets.count++] = target;
-        }
-        if (remnant->targets.count) seek_witnesses(remnant, source.other, node, patience);
-        for (size_t k = 0; k < remnant->targets.count; k++) {
-            tlri_edge target = remnant->targets.items[k];
-            tlri_shortcut shortcut = {target.cost, source.other, target.other};
+    for (uint32_t i = remnant->directed ? 0 : which + 1; i < out->count && !remnant->failed; i++) {
+        tlri_edge target = pool[out->first + i];
+        target.cost = tlri_add_costs(source.cost, target.cost);
+        remnant->targets.items[remnant->targets.count++] = target;
+    }
+    if (remnant->targets.count) seek_witnesses(remnant, source.other, node, searches);
+    return source.other;
+}
+
+void tlri_remnant_find_shortcuts(tlri_remnant *remnant, uint32_t node) {
+    remnant->shortcuts.count = 0;
+    for (uint32_t which = 0; which < tlri_edges_of(remnant, node, TLRI_IN)->count; which++) {
+        uint32_t source = try_source(remnant, node, which, true);
+        for (size_t i = 0; i < remnant->targets.count; i++) {
+            tlri_edge target = remnant->targets.items[i];
+            tlri_shortcut shortcut = {target.cost, source, target.other};
             if (!TLRI_PUSH(remnant->allocator, &remnant->shortcuts, shortcut))
                 remnant->failed = true;
         }
     }
+}
+
+uint64_t tlri_remnant_guess_shortcuts(tlri_remnant *remnant, uint32_t node) {
+    uint32_t count = tlri_edges_of(remnant, node, TLRI_IN)->count;
+    uint32_t stride = count / SAMPLED_SOURCES + 1;
+    uint64_t guess = 0;
+    for (uint32_t which = stride / 2; which < count; which += stride) {
+        try_source(remnant, node, which, false);
+        guess += (uint64_t)stride * remnant->targets.count;
+    }
+    return guess;
 }

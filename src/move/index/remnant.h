@@ -40,9 +40,12 @@ TLRI_INLINE tlri_edge_list *tlri_edges_of(const tlri_remnant *remnant, uint32_t 
 
 /*
  * Lists the shortcuts that must replace a node: one for each path over it that has no witness, a
- * path as cheap that avoids it. A search for witnesses gives up after `patience` nodes.
+ * path as cheap that avoids it. The search for witnesses is short, so some may be needless.
  */
-void tlri_remnant_find_shortcuts(tlri_remnant *remnant, uint32_t node, uint32_t patience);
+void tlri_remnant_find_shortcuts(tlri_remnant *remnant, uint32_t node);
+
+/* Roughly how many there would be, from a sample of the paths and witnesses of two edges. */
+uint64_t tlri_remnant_guess_shortcuts(tlri_remnant *remnant, uint32_t node);
 
 /* Replaces the node with the shortcuts that were just found for it. */
 void tlri_remnant_take_out(tlri_remnant *remnant, uint32_t node);

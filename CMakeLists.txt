@@ -42,9 +42,7 @@ tilelore_library(tilelore SOURCES ${core_sources} DESCRIPTION "${PROJECT_DESCRIP
 if(NOT TILELORE_CORE_ONLY)
   find_package(PkgConfig REQUIRED)
   foreach(folder src/io src/draw src/threads apps/cli)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-      add_subdirectory(${folder})
-    endif()
+    add_subdirectory(${folder})
   endforeach()
 endif()
 

@@ -18,6 +18,25 @@ static void show_path(cli_call *call, tlr_cell from, tlr_cell to) {
     tlr_picture_marker(call->picture, to, 'B', TLR_INK_PURPLE);
 }
 
+/* As an outline, since a tint would hide the terrain. */
+static void show_sight(cli_call *call, tlr_cell from, int32_t radius) {
+    const tlr_surface *surface = tlr_world_surface(call->world);
+    const tlr_cells *seen = NULL;
+    tlr_cell_set *set = NULL;
+    if (!cli_asked(call, tlr_field_of_view(call->query, from, radius, NULL, &seen)) ||
+        !cli_check(call, tlr_cell_set_create(call->world, &set), "out of memory")) {
+        return;
+    }
+    tlr_cell_set_add_seen(set, seen);
+    for (const tlr_cell *cell = seen->cells; cell < seen->cells + seen->count; cell++) {
+        for (uint32_t slot = 0; slot < tlr_surface_degree(surface, *cell); slot++) {
+            if (tlr_cell_set_has(set, tlr_surface_step(surface, *cell, slot).cell)) continue;
+            tlr_picture_edge(call->picture, *cell, slot, TLR_INK_YELLOW);
+        }
+    }
+    tlr_cell_set_destroy(set);
+}
+
 void cli_showcase(cli_call *call, tlr_cell from) {
     bool has_path = cli_has(call, "to"), has_sight = cli_has(call, "sight");
     if (!has_path && !has_sight) return;
@@ -26,10 +45,7 @@ void cli_showcase(cli_call *call, tlr_cell from) {
     tlr_cell to = has_path ? cli_parse_cell(call, cli_text(call, "to")) : from;
     int32_t radius = (int32_t)cli_integer(call, "sight", 0, 0, INT32_MAX);
     if (cli_failed(call)) return;
-    const tlr_cells *seen = NULL;
-    if (has_sight && cli_asked(call, tlr_field_of_view(call->query, from, radius, NULL, &seen))) {
-        tlr_picture_tint(call->picture, seen->cells, seen->count, TLR_INK_YELLOW);
-    }
+    if (has_sight) show_sight(call, from, radius);
     if (has_path) show_path(call, from, to);
     tlr_picture_marker(call->picture, from, 'A', TLR_INK_GREEN);
 }

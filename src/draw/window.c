@@ -108,8 +108,10 @@ static void paint_tile(const window_stage *window, cairo_t *pen, const tlr_tile 
     tlri_outline outline = {.count = (uint32_t)fmin(tile->corner_count, TLR_MAX_DEGREE)};
     for (uint32_t i = 0; i < outline.count; i++)
         outline.corners[i] = pixel_of(window, tile->polygon[i]);
-    tlri_paint_cell(stage, pen, &outline, tlri_cell_colour(stage->palette, tile->cell),
-                    stage->palette->has_terrain ? 0.1 : 0.25);
+    outline.centre = pixel_of(window, tile->centre);
+    tlri_colour colour = tlri_cell_colour(stage->palette, tile->cell);
+    tlri_paint_cell(stage, pen, &outline, colour, stage->palette->has_terrain ? 0.1 : 0.25);
+    tlri_paint_symbol(stage, pen, &outline, tile->cell, colour);
 }
 
 /* First each cell's first tile, then each one's second, and so on. */

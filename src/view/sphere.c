@@ -26,7 +26,8 @@ static bool project(const globe *map, tlr_cell cell, tlr_point *at) {
         return true;
     }
     tlr_point aside = tlri_onto(&map->tangent, v);
-    double ahead = tlri_real_dot(v, map->tangent.out), distance = tlri_root(tlri_square_of(aside));
+    double ahead = tlri_spatial_dot(v, map->tangent.out),
+           distance = tlri_root(tlri_square_of(aside));
     aside = tlri_turned(tlri_flipped(aside, map->pose.mirrored), map->pose.turn);
     if (draft->options.projection == TLR_VIEW_ORTHOGRAPHIC) {
         *at = tlri_stretched(aside, draft->horizon);

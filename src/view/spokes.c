@@ -15,12 +15,8 @@ void tlri_wheels_init(tlri_wheels *wheels, const tlr_surface *surface) {
     }
 }
 
-static tlr_vector real_cross(tlr_vector a, tlr_vector b) {
-    return (tlr_vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
 static tlr_vector real_unit(tlr_vector v) {
-    double length = tlri_root(tlri_real_dot(v, v)), factor = length > 0 ? 1 / length : 0;
+    double length = tlri_root(tlri_spatial_dot(v, v)), factor = length > 0 ? 1 / length : 0;
     return (tlr_vector){v.x * factor, v.y * factor, v.z * factor};
 }
 
@@ -44,23 +40,23 @@ tlri_tangent tlri_tangent_at(const tlr_surface *surface, tlr_cell cell) {
         out = (tlr_vector){0, 0, 0};
         for (uint32_t slot = 1; slot <= degree; slot++) {
             tlr_vector next = slot < degree ? across(surface, cell, slot) : first;
-            tlr_vector normal = real_cross(next, last);
+            tlr_vector normal = tlri_spatial_cross(next, last);
             out = (tlr_vector){out.x + normal.x, out.y + normal.y, out.z + normal.z};
             last = next;
         }
     }
     out = real_unit(out);
-    tlr_vector right = real_unit(real_cross(first, out));
-    return (tlri_tangent){right, real_cross(right, out), out};
+    tlr_vector right = real_unit(tlri_spatial_cross(first, out));
+    return (tlri_tangent){right, tlri_spatial_cross(right, out), out};
 }
 
 /* False for a cell so flattened that it has no plane. */
 static bool true_spokes(const tlr_surface *surface, tlr_cell cell, tlr_point *spokes) {
     tlri_tangent tangent = tlri_tangent_at(surface, cell);
-    if (tlri_real_dot(tangent.down, tangent.down) < 0.5) return false;
+    if (tlri_spatial_dot(tangent.down, tangent.down) < 0.5) return false;
     for (uint32_t slot = 0; slot < tlri_degree(surface, cell); slot++) {
         tlr_vector way = across(surface, cell, slot);
-        double length = tlri_root(tlri_real_dot(way, way)) / (double)surface->geometry.mean_step;
+        double length = tlri_root(tlri_spatial_dot(way, way)) / (double)surface->geometry.mean_step;
         spokes[slot] = tlri_stretched(tlri_unit(tlri_onto(&tangent, way)),
                                       TLRI_MAX(0.25, TLRI_MIN(length, 4)));
     }

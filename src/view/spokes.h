@@ -38,12 +38,8 @@ TLRI_INLINE tlr_vector tlri_real(tlri_vector v) {
     return (tlr_vector){(double)v.x, (double)v.y, (double)v.z};
 }
 
-TLRI_INLINE double tlri_real_dot(tlr_vector a, tlr_vector b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
 TLRI_INLINE tlr_point tlri_onto(const tlri_tangent *tangent, tlr_vector v) {
-    return (tlr_point){tlri_real_dot(v, tangent->right), tlri_real_dot(v, tangent->down)};
+    return (tlr_point){tlri_spatial_dot(v, tangent->right), tlri_spatial_dot(v, tangent->down)};
 }
 
 /*

@@ -104,10 +104,15 @@ static void report_large_sphere(void) {
 }
 
 int main(void) {
-    report_growth("hex sphere", (tlr_surface_def){.shape = TLR_SPHERE, .pattern = TLR_HEX, .radius = 84});
-    report_growth("square block", (tlr_surface_def){.shape = TLR_BLOCK, .width = 130, .height = 130, .depth = 128});
-    report_growth("triangle donut", (tlr_surface_def){.shape = TLR_DONUT, .pattern = TLR_TRIANGLE, .radius = 92, .tube = 36});
-    report_growth("square Klein bottle with holes", (tlr_surface_def){.shape = TLR_KLEIN, .radius = 116, .hole_size = 3});
+    report_growth("hex sphere",
+                  (tlr_surface_def){.shape = TLR_SPHERE, .pattern = TLR_HEX, .radius = 84});
+    report_growth("square block",
+                  (tlr_surface_def){.shape = TLR_BLOCK, .width = 130, .height = 130, .depth = 128});
+    report_growth(
+        "triangle donut",
+        (tlr_surface_def){.shape = TLR_DONUT, .pattern = TLR_TRIANGLE, .radius = 92, .tube = 36});
+    report_growth("square Klein bottle with holes",
+                  (tlr_surface_def){.shape = TLR_KLEIN, .radius = 116, .hole_size = 3});
     report_large_sphere();
     return 0;
 }

@@ -59,7 +59,7 @@ TLR_API tlr_status tlr_surface_latitude(const tlr_surface *surface, tlr_cell cel
 
 /*
  * Which way north lies, counted in slots: 0 is straight through slot 0, and 0.5 is the corner
- * between slots 0 and 1. It is less than the cell's degree. Where no way leads north it is 0.
+ * between slots 0 and 1. It is less than the cell's degree. At a north pole it is 0.
  */
 TLR_API tlr_status tlr_surface_north(const tlr_surface *surface, tlr_cell cell, double *slots);
 

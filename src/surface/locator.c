@@ -16,6 +16,7 @@ typedef struct tlri_locator {
     tlr_cell *order;
     bounds *boxes; /* tier by tier from the leaves. Box i holds boxes 2i and 2i + 1 below it. */
     uint32_t first_of_tier[MOST_TIERS], tier_count;
+    int64_t reach; /* the longest way from a centre to one of its corners, squared */
 } tlri_locator;
 
 static const bounds no_bounds = {{INT32_MAX, INT32_MAX, INT32_MAX},
@@ -75,6 +76,9 @@ static void fill_boxes(const tlr_surface *surface, tlri_locator *locator, uint32
         take_in(&box, surface->geometry.centres[cell]);
         for (uint32_t i = surface->first_edge[cell]; i < surface->first_edge[cell + 1]; i++) {
             take_in(&box, surface->geometry.corners[i]);
+            tlri_vector spoke =
+                tlri_from_to(surface->geometry.centres[cell], surface->geometry.corners[i]);
+            locator->reach = TLRI_MAX(locator->reach, tlri_dot(spoke, spoke));
         }
         locator->boxes[leaves[cell]] = box;
     }
@@ -160,8 +164,9 @@ static void try_cell(search *best, tlr_cell cell) {
     const tlri_position *corners = surface->geometry.corners + surface->first_edge[cell];
     uint32_t degree = tlri_degree(surface, cell);
     tlr_vector fan[3] = {seen_from(best->point, surface->geometry.centres[cell])};
-    fan[2] = seen_from(best->point, corners[degree - 1]);
     double to_centre = tlri_spatial_dot(fan[0], fan[0]), to_cell = to_centre;
+    if (to_centre > 2 * (best->to_cell + (double)surface->locator->reach)) return;
+    fan[2] = seen_from(best->point, corners[degree - 1]);
     for (uint32_t i = 0; i < degree; i++) {
         fan[1] = fan[2];
         fan[2] = seen_from(best->point, corners[i]);
@@ -185,9 +190,9 @@ static double distance_to_box(const search *best, uint32_t tier, uint32_t index)
     return tlri_spatial_dot(gap, gap);
 }
 
-tlr_cell tlri_locate(const tlr_surface *surface, tlr_vector point) {
+static tlr_cell search_within(const tlr_surface *surface, tlr_vector point, double limit) {
     const tlri_locator *locator = surface->locator;
-    search best = {surface, point, TLR_NO_CELL, DBL_MAX, DBL_MAX};
+    search best = {surface, point, TLR_NO_CELL, limit, DBL_MAX};
     struct pending {
         uint32_t tier, index;
         double distance;
@@ -211,4 +216,16 @@ tlr_cell tlri_locate(const tlr_surface *surface, tlr_vector point) {
         stack[count++] = halves[nearer];
     }
     return best.cell;
+}
+
+/* Boxes overlap, so the first leaf may be far off. A close limit spares the search from it. */
+tlr_cell tlri_locate(const tlr_surface *surface, tlr_vector point) {
+    const tlri_locator *locator = surface->locator;
+    double limit =
+        (double)surface->geometry.mean_step * (double)surface->geometry.mean_step / 4 +
+        distance_to_box(&(search){.surface = surface, .point = point}, locator->tier_count - 1, 0);
+    for (;; limit *= 16) {
+        tlr_cell cell = search_within(surface, point, limit);
+        if (cell != TLR_NO_CELL) return cell;
+    }
 }

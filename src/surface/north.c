@@ -52,7 +52,7 @@ static tlri_angle steepest_north(const tlr_surface *surface, tlr_cell cell) {
     uint32_t degree = tlri_degree(surface, cell);
     int64_t xx = 0, xy = 0, yy = 0;
     tlri_plane rise = {0, 0};
-    bool leads_north = false;
+    bool is_pole = true;
     for (uint32_t slot = 0; slot < degree; slot++) {
         tlr_cell next = tlri_step(surface, cell, slot).cell;
         if (next == TLR_NO_CELL) continue;
@@ -61,12 +61,12 @@ static tlri_angle steepest_north(const tlr_surface *surface, tlr_cell cell) {
         int64_t y = tlri_times(1 << 12, tlri_sin(tlri_turns(slot, degree)));
         xx += x * x, xy += x * y, yy += y * y;
         rise = (tlri_plane){rise.x + gain * x, rise.y + gain * y};
-        leads_north |= gain > 0;
+        is_pole &= gain < 0;
     }
-    if (!leads_north) return 0;
-    /* The 1 added settles the case in which all neighbours lie in one line. */
-    xx = xx / (1 << 12) + 1, xy /= 1 << 12, yy = yy / (1 << 12) + 1;
+    if (is_pole) return 0;
+    xx /= 1 << 12, xy /= 1 << 12, yy /= 1 << 12;
     rise = (tlri_plane){rise.x / (1 << 10), rise.y / (1 << 10)};
+    /* Neighbours in one line say nothing of the slope across it. */
     if (xx * yy - xy * xy < (xx + yy) * (xx + yy) / 256) return tlri_atan2(rise.y, rise.x);
     return tlri_atan2(xx * rise.y - xy * rise.x, yy * rise.x - xy * rise.y);
 }
@@ -90,10 +90,10 @@ tlr_status tlr_surface_latitude(const tlr_surface *surface, tlr_cell cell, doubl
 tlr_status tlr_surface_north(const tlr_surface *surface, tlr_cell cell, double *slots) {
     tlr_status status = tlri_check_asked(surface, cell, slots);
     if (status < 0) return status;
-    /* To 1/65536 of a slot, so that halves and wholes are exact. */
+    /* To 1/1024 of a slot, so that halves and wholes are exact. */
     uint64_t degree = tlri_degree(surface, cell);
-    uint64_t parts = ((tlri_north(surface, cell) * degree + 0x8000) >> 16) % (degree << 16);
-    *slots = (double)parts / 0x10000;
+    uint64_t parts = ((tlri_north(surface, cell) * degree + (1 << 21)) >> 22) % (degree << 10);
+    *slots = (double)parts / 1024;
     return TLR_OK;
 }
 

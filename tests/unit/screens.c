@@ -21,7 +21,8 @@ static void offset_neighbours_are_one_apart_and_turn_clockwise(void **state) {
             tlr_cell cell = tlr_surface_cell_at(surface, x, y, 0);
             tlr_hex centre = tlr_hex_from_offset(layout, x + shift, y + shift), first = centre;
             for (int32_t slot = 0; slot < 6; slot++) {
-                tlr_coords at = tlr_surface_coords(surface, tlr_surface_step(surface, cell, slot).cell);
+                tlr_coords at =
+                    tlr_surface_coords(surface, tlr_surface_step(surface, cell, slot).cell);
                 if (slot == 0) first = tlr_hex_from_offset(layout, at.x + shift, at.y + shift);
                 tlr_hex turned = tlr_hex_rotate(first, centre, slot - 12);
                 tlr_coords back = tlr_hex_to_offset(layout, turned);
@@ -36,11 +37,12 @@ static void offset_neighbours_are_one_apart_and_turn_clockwise(void **state) {
 static void hexes_are_reflected_in_six_lines(void **state) {
     (void)state;
     static const int32_t on_line[6][2] = {{1, 0}, {1, 1}, {0, 1}, {-1, 2}, {-1, 1}, {-2, 1}};
-    tlr_hex centre = tlr_hex_from_axial(-3, 5), other = tlr_hex_from_axial(4, -9);
+    tlr_hex centre = tlr_hex_from_axial(-3, 5), other = tlr_hex_from_axial(2, -9);
     assert_int_equal(tlr_hex_distance(centre, other), 14);
     assert_hex(tlr_hex_reflect(tlr_hex_from_axial(0, 1), tlr_hex_from_axial(0, 0), 0), 1, -1);
     for (int32_t line = 0; line < 6; line++) {
-        tlr_hex fixed = tlr_hex_from_axial(centre.q + on_line[line][0], centre.r + on_line[line][1]);
+        tlr_hex fixed =
+            tlr_hex_from_axial(centre.q + on_line[line][0], centre.r + on_line[line][1]);
         assert_hex(tlr_hex_reflect(fixed, centre, line), fixed.q, fixed.r);
         tlr_hex image = tlr_hex_reflect(other, centre, line);
         assert_true(tlr_hex_distance(image, other) > 0);
@@ -97,7 +99,8 @@ static tlr_screen random_screen(rng *random, tlr_pattern pattern) {
     return screen;
 }
 
-/* Whether the pixel lies in the drawn cell once it is nudged along the map's x, and less along y. */
+/* Whether the pixel lies in the drawn cell once it is nudged along the map's x, and less along y.
+ */
 static bool holds_pixel(const tlr_surface *surface, const tlr_screen *screen, tlr_cell cell,
                         tlr_point pixel) {
     bool tilted = screen->projection == TLR_ISOMETRIC;
@@ -131,7 +134,8 @@ static void check_pixel(const tlr_surface *surface, const tlr_screen *screen, tl
     if (holder != TLR_NO_CELL || info->shape == TLR_RECTANGLE) assert_int_equal(found, holder);
 }
 
-static void check_cell(const tlr_surface *surface, const tlr_screen *screen, tlr_cell cell, rng *random) {
+static void check_cell(const tlr_surface *surface, const tlr_screen *screen, tlr_cell cell,
+                       rng *random) {
     int32_t level = tlr_surface_coords(surface, cell).level;
     tlr_point centre, pixel, point, least, most, last;
     assert_ok(tlr_surface_centre(surface, cell, &centre));
@@ -146,12 +150,15 @@ static void check_cell(const tlr_surface *surface, const tlr_screen *screen, tlr
     assert_true(hypot(point.x - pixel.x, point.y - pixel.y) < 1e-9);
 
     assert_ok(tlr_screen_bounds(surface, screen, &least, &most));
-    assert_ok(tlr_corner_to_pixel(surface, screen, cell, tlr_surface_degree(surface, cell) - 1, &last));
+    assert_ok(
+        tlr_corner_to_pixel(surface, screen, cell, tlr_surface_degree(surface, cell) - 1, &last));
     for (uint32_t corner = 0; corner < tlr_surface_degree(surface, cell); corner++, last = pixel) {
         assert_ok(tlr_corner_to_pixel(surface, screen, cell, corner, &pixel));
-        assert_true(pixel.x >= least.x && pixel.x <= most.x && pixel.y >= least.y && pixel.y <= most.y);
+        assert_true(pixel.x >= least.x && pixel.x <= most.x && pixel.y >= least.y &&
+                    pixel.y <= most.y);
         check_pixel(surface, screen, pixel, level);
-        check_pixel(surface, screen, (tlr_point){(pixel.x + last.x) / 2, (pixel.y + last.y) / 2}, level);
+        check_pixel(surface, screen, (tlr_point){(pixel.x + last.x) / 2, (pixel.y + last.y) / 2},
+                    level);
     }
 }
 
@@ -180,8 +187,10 @@ static void pixels_off_the_map_wrap_or_are_clamped(void **state) {
     assert_int_equal(cell, 19);
     assert_ok(tlr_pixel_to_cell(surface, NULL, (tlr_point){320e8 + 64, 1e10}, 0, true, &cell));
     assert_int_equal(cell, 42);
-    assert_int_equal(tlr_pixel_to_cell(surface, NULL, (tlr_point){5, 5}, 1, true, &cell), TLR_ERROR_OFF_MAP);
-    assert_int_equal(tlr_pixel_to_cell(surface, NULL, (tlr_point){NAN, 5}, 0, true, &cell), TLR_ERROR_ARGUMENT);
+    assert_int_equal(tlr_pixel_to_cell(surface, NULL, (tlr_point){5, 5}, 1, true, &cell),
+                     TLR_ERROR_OFF_MAP);
+    assert_int_equal(tlr_pixel_to_cell(surface, NULL, (tlr_point){NAN, 5}, 0, true, &cell),
+                     TLR_ERROR_ARGUMENT);
     tlr_surface_destroy(surface);
 }
 

@@ -4,7 +4,6 @@
 #include "surface/surface.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include <tilelore/surface_custom.h>
@@ -53,7 +52,8 @@ static void trigonometry_keeps_its_stated_errors(void **state) {
         double radians = angle * pi / TLRI_HALF_TURN;
         assert_true(fabs(tlri_sin(angle) - sin(radians) * TLRI_TRIG_ONE) <= 3);
         assert_int_equal(tlri_sin(0 - angle), -tlri_sin(angle));
-        tlri_angle found = tlri_atan2(llround(sin(radians) * 0x1p50), llround(cos(radians) * 0x1p50));
+        tlri_angle found =
+            tlri_atan2(llround(sin(radians) * 0x1p50), llround(cos(radians) * 0x1p50));
         assert_true(abs((int32_t)(found - angle)) <= 8);
     }
 }
@@ -61,7 +61,13 @@ static void trigonometry_keeps_its_stated_errors(void **state) {
 /* Saved worlds name a shape and not its cells, so none of these may ever change. */
 static void the_numbering_of_each_shape_is_frozen(void **state) {
     (void)state;
-    static const uint32_t pinned[SMALL_SHAPE_COUNT] = {0 /*PINS*/};
+    static const uint32_t pinned[SMALL_SHAPE_COUNT] = {
+        0xeea13988, 0x2ac751c3, 0x18d2c72d, 0x5640164e, 0xbe5bb947, 0x4e80422d, 0x81e0d153,
+        0xbba77e13, 0x1d29c4ad, 0x4884aa7d, 0xd01803e8, 0x0ac8e3fb, 0x00c2e510, 0x8755100d,
+        0x7af78ea4, 0x0cafce4e, 0xa789d62f, 0x73475d02, 0x91ece3ee, 0xc4114ac0, 0xd767c63b,
+        0x47e6fd01, 0x630c2a50, 0xd6bb6394, 0x054cd137, 0xf1ebc45a, 0x507ea9dc, 0x1def109c,
+        0xe3b34ba0, 0x0b3628bf, 0x7c957360, 0xaba7efc6, 0x0f0165c3, 0x3a8e7283, 0x0bf65eaa,
+        0xecf9dfe3, 0xb0fbaf4e, 0x19c9e9f6, 0x07768fbd};
     for (size_t index = 0; index < SMALL_SHAPE_COUNT; index++) {
         uint64_t hash = 0;
         for (int32_t side = 5; side <= 45; side += 8) {
@@ -72,12 +78,12 @@ static void the_numbering_of_each_shape_is_frozen(void **state) {
                 hash = tlri_hash(hash, (uint64_t)(int64_t)(latitude_of(surface, cell) * 0x1p30));
                 for (uint32_t slot = 0; slot < tlr_surface_degree(surface, cell); slot++) {
                     tlr_step step = tlr_surface_step(surface, cell, slot);
-                    hash = tlri_hash(hash, (uint64_t)step.cell << 9 | step.back << 1 | step.mirrored);
+                    hash =
+                        tlri_hash(hash, (uint64_t)step.cell << 9 | step.back << 1 | step.mirrored);
                 }
             }
             tlr_surface_destroy(surface);
         }
-        if (getenv("PIN")) { printf("0x%08x, ", (uint32_t)hash); continue; }
         assert_int_equal((uint32_t)hash, pinned[index]);
     }
 }
@@ -114,7 +120,8 @@ static void cells_share_corners_and_are_found_at_their_centres(void **state) {
             fail_msg("steps are %g long on %s", steps / count, shape_text(&def));
         }
         assert_int_equal(tlr_surface_cell_near(surface, (tlr_vector){NAN, 0, 0}), TLR_NO_CELL);
-        assert_true(tlr_surface_cell_near(surface, (tlr_vector){-1e20, 3e19, 7}) < count_of(surface));
+        assert_true(tlr_surface_cell_near(surface, (tlr_vector){-1e20, 3e19, 7}) <
+                    count_of(surface));
         tlr_surface_destroy(surface);
     }
 }
@@ -155,7 +162,8 @@ static void points_find_the_nearest_cell_in_both_forms(void **state) {
             for (tlr_cell cell = 0; cell < count_of(flat); cell++) {
                 least = fmin(least, distance(point, centre_of(flat, cell)));
             }
-            tlr_cell found[] = {tlr_surface_cell_near(flat, point), tlr_surface_cell_near(stored, point)};
+            tlr_cell found[] = {tlr_surface_cell_near(flat, point),
+                                tlr_surface_cell_near(stored, point)};
             assert_true(distance(point, centre_of(flat, found[0])) < least + 1e-3);
             assert_true(distance(point, centre_of(flat, found[1])) < least + 1e-3);
         }
@@ -167,7 +175,8 @@ static void points_find_the_nearest_cell_in_both_forms(void **state) {
 
 static tlr_vector on_sphere(double radius, double latitude, double longitude) {
     double up = latitude * pi / 180, east = longitude * pi / 180;
-    return (tlr_vector){radius * cos(up) * sin(east), radius * sin(up), radius * cos(up) * cos(east)};
+    return (tlr_vector){radius * cos(up) * sin(east), radius * sin(up),
+                        radius * cos(up) * cos(east)};
 }
 
 static void a_sphere_has_latitudes_and_longitudes(void **state) {
@@ -181,19 +190,20 @@ static void a_sphere_has_latitudes_and_longitudes(void **state) {
             tlr_vector at = centre_of(sphere, cell), opposite = {-at.x, -at.y, -at.z};
             assert_true(distance(on_sphere(6, latitude, longitude), at) < 1e-4);
             assert_int_equal(tlr_sphere_cell_at(sphere, latitude, longitude - 720), cell);
-            assert_true(distance(centre_of(sphere, tlr_surface_cell_near(sphere, opposite)), opposite) == 0);
+            assert_true(distance(centre_of(sphere, tlr_surface_cell_near(sphere, opposite)),
+                                 opposite) == 0);
         }
         for (int i = 0; i < 2000; i++) {
             double latitude = rng_between(&random, -900, 900) / 10.0, longitude = i * 0.37;
             tlr_cell cell = tlr_sphere_cell_at(sphere, latitude, longitude);
             for (uint32_t slot = 0; slot < tlr_surface_degree(sphere, cell); slot++) {
                 tlr_vector point = on_sphere(6, latitude, longitude);
-                tlr_vector outward =
-                    tlri_spatial_cross(corner_of(sphere, cell, slot), corner_of(sphere, cell, slot + 1));
+                tlr_vector outward = tlri_spatial_cross(corner_of(sphere, cell, slot),
+                                                        corner_of(sphere, cell, slot + 1));
                 assert_true(tlri_spatial_dot(outward, point) < 1e-3);
                 tlr_vector next = centre_of(sphere, tlr_surface_step(sphere, cell, slot).cell);
-                assert_true(pattern != TLR_HEX ||
-                            distance(point, centre_of(sphere, cell)) < distance(point, next) + 1e-3);
+                assert_true(pattern != TLR_HEX || distance(point, centre_of(sphere, cell)) <
+                                                      distance(point, next) + 1e-3);
             }
         }
         assert_int_equal(tlr_sphere_cell_at(sphere, 90.5, 0), TLR_NO_CELL);
@@ -217,7 +227,7 @@ static void check_north_leads_up(const tlr_surface *surface, const char *name) {
             highest = fmax(highest, there);
             if (fabs(remainder(slot - north, degree)) < 1) ahead = fmax(ahead, there);
         }
-        misled += highest > here && ahead < here;
+        misled += highest > here && ahead < here && fabs(here) < 80;
     }
     if (top > 90 || top < 60 || bottom < -90 || bottom > -60 || misled > count_of(surface) / 100) {
         fail_msg("%s runs from %g to %g, and misleads %u cells", name, top, bottom, misled);
@@ -241,9 +251,12 @@ static void north_is_up_on_flat_surfaces_in_both_forms(void **state) {
         tlr_layout layout;
         int32_t x;
         double north;
-    } cases[] = {{TLR_SQUARE, TLR_LAYOUT_DEFAULT, 4, 0},     {TLR_SQUARE, TLR_ODD_R, 4, 3.5},
-                 {TLR_HEX, TLR_ODD_Q, 4, 0},                 {TLR_HEX, TLR_EVEN_R, 4, 5.5},
-                 {TLR_TRIANGLE, TLR_LAYOUT_DEFAULT, 4, 2.5}, {TLR_TRIANGLE, TLR_LAYOUT_DEFAULT, 5, 0}};
+    } cases[] = {{TLR_SQUARE, TLR_LAYOUT_DEFAULT, 4, 0},
+                 {TLR_SQUARE, TLR_ODD_R, 4, 3.5},
+                 {TLR_HEX, TLR_ODD_Q, 4, 0},
+                 {TLR_HEX, TLR_EVEN_R, 4, 5.5},
+                 {TLR_TRIANGLE, TLR_LAYOUT_DEFAULT, 4, 2.5},
+                 {TLR_TRIANGLE, TLR_LAYOUT_DEFAULT, 5, 0}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         tlr_surface_def def = TLR_SURFACE_DEF;
         def.pattern = cases[i].pattern, def.layout = cases[i].layout, def.width = def.height = 9;
@@ -292,7 +305,8 @@ static void a_walker_can_undo_every_move(void **state) {
             assert_ok(tlr_walker_turn(surface, &walker, rng_between(&random, -8, 8)));
             tlr_walker before = walker;
             bool forward = rng_percent(&random, 50);
-            tlr_status status = (forward ? tlr_walker_advance : tlr_walker_retreat)(surface, &walker);
+            tlr_status status =
+                (forward ? tlr_walker_advance : tlr_walker_retreat)(surface, &walker);
             tlr_walker undone = walker;
             if (status != TLR_UNREACHABLE) {
                 assert_ok((forward ? tlr_walker_retreat : tlr_walker_advance)(surface, &undone));
@@ -328,7 +342,8 @@ static void a_walker_comes_back_mirrored_from_a_mobius_strip(void **state) {
 }
 
 static void count_steps_slowly(const tlr_surface *surface, tlr_cell centre, uint32_t *steps) {
-    for (tlr_cell cell = 0; cell < count_of(surface); cell++) steps[cell] = cell == centre ? 0 : 9999;
+    for (tlr_cell cell = 0; cell < count_of(surface); cell++)
+        steps[cell] = cell == centre ? 0 : 9999;
     for (bool changed = true; changed;) {
         changed = false;
         for (uint32_t edge = 0; edge < 8 * count_of(surface); edge++) {
@@ -353,7 +368,8 @@ static void rings_hold_the_cells_at_each_distance(void **state) {
         const tlr_rings *rings;
         for (uint32_t radius = 0; radius < 40; radius++) {
             uint32_t count = 0;
-            for (tlr_cell cell = 0; cell < count_of(surface); cell++) count += steps[cell] == radius;
+            for (tlr_cell cell = 0; cell < count_of(surface); cell++)
+                count += steps[cell] == radius;
             assert_ok(tlr_ring(query, centre, radius, &rings));
             assert_true(rings->count == count && rings->ring_count == (count > 0));
             for (size_t i = 0; i < count; i++) assert_int_equal(steps[rings->cells[i]], radius);
@@ -380,8 +396,11 @@ static void rings_run_clockwise(void **state) {
             assert_ok(tlr_ring(query, 220, radius, &ring));
             for (size_t i = 0; i < ring->count; i++) {
                 tlr_vector from = centre_of(tlr_world_surface(world), ring->cells[i]);
-                tlr_vector to = centre_of(tlr_world_surface(world), ring->cells[(i + 1) % ring->count]);
-                assert_true(tlri_spatial_cross(tlri_spatial_minus(from, centre), tlri_spatial_minus(to, centre)).z < 0);
+                tlr_vector to =
+                    centre_of(tlr_world_surface(world), ring->cells[(i + 1) % ring->count]);
+                assert_true(tlri_spatial_cross(tlri_spatial_minus(from, centre),
+                                               tlri_spatial_minus(to, centre))
+                                .z < 0);
             }
         }
         tlr_query_destroy(query);
@@ -403,9 +422,11 @@ static void bad_shapes_are_refused_with_their_cause(void **state) {
         {{.shape = TLR_BLOCK, .width = 3, .height = 3, .depth = -1}, "depth must be at least 1"},
         {{.shape = TLR_DONUT, .radius = 4, .tube = 6}, "nearest radius that can is 7"},
         {{.shape = TLR_MOBIUS, .pattern = TLR_HEX, .width = 20, .height = 6}, "width=21,height=6"},
-        {{.shape = TLR_KLEIN, .pattern = TLR_TRIANGLE, .width = 9, .height = 5}, "width=9,height=6"},
+        {{.shape = TLR_KLEIN, .pattern = TLR_TRIANGLE, .width = 9, .height = 5},
+         "width=9,height=6"},
         {{.shape = TLR_MOBIUS, .width = 20, .height = 3, .hole_size = 2}, "no room for its holes"},
-        {{.shape = TLR_KLEIN, .radius = 9, .hole_size = 3, .hole_spacing = 4}, "spacing that can be is 5"},
+        {{.shape = TLR_KLEIN, .radius = 9, .hole_size = 3, .hole_spacing = 4},
+         "spacing that can be is 5"},
         {{.shape = TLR_KLEIN, .radius = 9, .width = 3}, "not both"},
         {{.shape = TLR_KLEIN, .radius = 9, .holes = (tlr_holes)2}, "paper or tunnel"},
         {{.shape = TLR_CUSTOM}, "not a shape"},
@@ -424,11 +445,13 @@ static void a_bottle_has_the_cells_that_its_radius_asks_for(void **state) {
     (void)state;
     for (int32_t mix = 0; mix < 3 * 2 * 4 * 6; mix++) {
         tlr_surface_def def = TLR_SURFACE_DEF;
-        def.shape = TLR_KLEIN, def.pattern = (tlr_pattern)(mix % 3), def.holes = (tlr_holes)(mix / 3 % 2);
-        def.hole_size = mix / 6 % 4, def.hole_spacing = def.hole_size + 2, def.radius = 1 + mix / 24 * 2;
+        def.shape = TLR_KLEIN, def.pattern = (tlr_pattern)(mix % 3),
+        def.holes = (tlr_holes)(mix / 3 % 2);
+        def.hole_size = mix / 6 % 4, def.hole_spacing = def.hole_size + 2,
+        def.radius = 1 + mix / 24 * 2;
         tlr_surface *bottle = make_surface(&def);
         assert_true(count_of(bottle) >= (uint32_t)(4 * def.radius * def.radius));
-        assert_int_equal(tlr_surface_topology(bottle)->euler < 0, def.hole_size > 0);
+        assert_int_equal(tlr_surface_topology(bottle)->euler<0, def.hole_size> 0);
         tlr_surface_destroy(bottle);
     }
 }

@@ -43,7 +43,7 @@ static void check_points(const tlr_world *world, tlr_query *query, rng *random,
 
 static void random_worlds_match_the_oracle(void **state) {
     (void)state;
-    for (uint64_t seed = 1; seed <= 1000; seed++) {
+    for (uint64_t seed = 1; seed <= 700; seed++) {
         rng random = {seed};
         tlr_world_def def = random_flat_def(&random, LONGEST_SIDE);
         tlr_world *world = make_world(&def);

@@ -74,36 +74,47 @@ static void paint_costs(tlr_world *world) {
     static const double costs[] = {1, 1, 1, 1.5, 2, 3};
     for (tlr_cell cell = 0; cell < tlr_world_cell_count(world); cell++) {
         tlr_coords at = tlr_cell_coords(world, cell);
-        uint64_t patch = (uint64_t)(at.y / 8 * 1000 + at.x / 8);
+        uint64_t patch = (uint64_t)at.y / 8 * 1000 + (uint64_t)at.x / 8;
         bench_check(tlr_world_set_cost(world, cell, costs[bench_random(&patch, 6)]));
     }
 }
 
+/* All is explored and nothing occupied, so the answers stay the same while every rule is checked.
+ */
+static void lift_fog(const tlr_world *world, tlr_cell_set *sets[2], tlr_path_options *options) {
+    for (int i = 0; i < 2; i++) bench_check(tlr_cell_set_create(world, &sets[i]));
+    for (tlr_cell cell = 0; cell < tlr_world_cell_count(world); cell++)
+        bench_check(tlr_cell_set_add(sets[0], &cell, 1));
+    options->explored = sets[0], options->occupied = sets[1];
+}
+
+static double against_libtcod(const bench_course *course, bench_runner ours) {
+    bench_tcod *peer = bench_tcod_create(course->world);
+    bench_runner runners[] = {ours, {bench_run_tcod, peer, 0, 0}};
+    bench_race(course, 24, runners, 2);
+    bench_tcod_destroy(peer);
+    return runners[1].seconds / runners[0].seconds;
+}
+
 static void measure_six_maps(void) {
-    double weighted[BENCH_MAP_COUNT], styled[BENCH_MAP_COUNT];
+    double weighted[BENCH_MAP_COUNT], fogged[BENCH_MAP_COUNT];
     for (size_t map = 0; map < BENCH_MAP_COUNT; map++) {
         bench_course course = bench_course_load(bench_map_names[map]);
-        bench_asker bare = bench_asker_create(course.world), usual = bare;
-        usual.options = (tlr_path_options)TLR_PATH_OPTIONS;
-        bench_runner looks[] = {{bench_run_tilelore, &bare, 20, 0},
-                                {bench_run_tilelore, &usual, 20, 0}};
-        bench_race(&course, 400, looks, 2);
-        styled[map] = looks[1].seconds / looks[0].seconds;
-
+        bench_asker bare = bench_asker_create(course.world), wary = bare;
+        tlr_cell_set *sets[2];
+        lift_fog(course.world, sets, &wary.options);
+        fogged[map] = against_libtcod(&course, (bench_runner){bench_run_tilelore, &wary, 1, 0});
         paint_costs(course.world);
-        bench_tcod *peer = bench_tcod_create(course.world);
-        bench_runner runners[] = {{run_with_costs, &bare, 1, 0}, {bench_run_tcod, peer, 0, 0}};
-        bench_race(&course, 24, runners, 2);
-        weighted[map] = runners[1].seconds / runners[0].seconds;
-        bench_tcod_destroy(peer);
+        weighted[map] = against_libtcod(&course, (bench_runner){run_with_costs, &bare, 1, 0});
+        for (int i = 0; i < 2; i++) tlr_cell_set_destroy(sets[i]);
         tlr_query_destroy(bare.query);
         bench_course_destroy(&course);
     }
-    bench_report("General A*, the six maps painted with costs, against libtcod",
-                 bench_geometric_mean(weighted, BENCH_MAP_COUNT), "times faster", BENCH_NO_TARGET,
+    bench_report("General A*, the six maps painted with costs",
+                 bench_geometric_mean(weighted, BENCH_MAP_COUNT), "times libtcod", BENCH_NO_TARGET,
                  0);
-    bench_report("Every cell of a straightened path, against bare turning points, the six maps",
-                 bench_geometric_mean(styled, BENCH_MAP_COUNT), "times the time", BENCH_NO_TARGET,
+    bench_report("General A*, the six maps with explored and occupied sets",
+                 bench_geometric_mean(fogged, BENCH_MAP_COUNT), "times libtcod", BENCH_NO_TARGET,
                  0);
 }
 
@@ -290,7 +301,7 @@ static tlr_world *scattered_world(tlr_pattern pattern, int32_t side, int32_t per
     bench_check(tlr_world_create(&def, &world));
     for (tlr_cell cell = 0; cell < tlr_world_cell_count(world); cell++) {
         tlr_coords at = tlr_cell_coords(world, cell);
-        uint64_t seed = (uint64_t)(at.y % period * period + at.x % period);
+        uint64_t seed = (uint32_t)(at.y % period * period + at.x % period);
         if (bench_random(&seed, 100) < percent)
             bench_check(tlr_world_set_blocks(world, cell, TLR_BLOCKS_BOTH));
     }

@@ -112,7 +112,7 @@ typedef struct tlr_path_options {
     void *context;
     double least_share; /* promises step_cost >= usual * this, from 0 to 1; higher is faster */
 
-    tlr_cost turn_cost; /* added for each change of direction */
+    tlr_cost turn_cost; /* added for each change of direction; `look` is then ignored */
 
     bool nearest;        /* if the goal cannot be reached, go to the nearest cell that can */
     bool turning_points; /* leave out the cells that the path runs straight through */

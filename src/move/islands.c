@@ -11,6 +11,7 @@ static tlri_rules *joining_rules(tlr_mover *mover) {
     tlri_gait *gait = &rules->gait;
     gait->max_climb = gait->max_drop = TLRI_MAX(gait->max_climb, gait->max_drop);
     gait->climb_cost = 0;
+    rules->factors.most = rules->factors.least; /* costs have no say in what is joined */
     rules->extras &=
         ~(uint32_t)(TLRI_EXTRA_LINKS | (tlri_limits_climbing(gait) ? 0 : TLRI_EXTRA_CLIMBING));
     if (gait->diagonals != TLR_DIAGONALS_ALWAYS && !(rules->extras & TLRI_EXTRA_CLIMBING)) {
@@ -70,13 +71,58 @@ static void relabel_from(tlri_islands *islands, tlri_rules *rules, tlr_cell seed
     }
 }
 
+/* Stacks a cell of each run in [first, end) that is open and has no label. */
+static bool stack_runs(tlri_islands *islands, const tlri_rules *rules, tlr_cell first,
+                       tlr_cell end) {
+    if (!TLRI_RESERVE(rules->allocator, &islands->stack,
+                      islands->stack.count + (end - first + 1) / 2))
+        return false;
+    for (tlr_cell cell = first; cell < end; cell += 64) {
+        uint64_t open =
+            rules->walls->count ? ~tlri_bits_from(rules->walls->cells, cell) : UINT64_MAX;
+        if (end - cell < 64) open &= (UINT64_C(1) << (end - cell)) - 1;
+        for (uint64_t starts = open & ~(open << 1); starts; starts &= starts - 1) {
+            tlr_cell start = cell + (tlr_cell)tlri_lowest_bit(starts);
+            if (!islands->labels[start]) islands->stack.items[islands->stack.count++] = start;
+        }
+    }
+    return true;
+}
+
+/* relabel_from() for unlabelled cells of a bare grid, a run of a row at a time. */
+static void label_runs_from(tlri_islands *islands, tlri_rules *rules, tlr_cell seed,
+                            uint32_t label) {
+    const tlr_surface_info *info = &rules->surface->info;
+    tlr_cell width = (tlr_cell)info->width;
+    islands->stack.count = 0;
+    for (tlr_cell cell = seed; label; cell = islands->stack.items[--islands->stack.count]) {
+        if (!islands->labels[cell]) {
+            tlr_coords at = tlri_coords(rules->surface, cell);
+            tlr_cell row = cell - (tlr_cell)at.x, first = cell, end = row + width;
+            while (first > row && !tlri_in_walls(rules->walls, first - 1)) first--;
+            if (rules->walls->count) end = (tlr_cell)tlri_next_bit(rules->walls->cells, cell, end);
+            for (tlr_cell next = first; next < end; next++) islands->labels[next] = label;
+            islands->sizes.items[label] += end - first;
+            if ((at.y > 0 && !stack_runs(islands, rules, first - width, end - width)) ||
+                (at.y + 1 < info->height &&
+                 !stack_runs(islands, rules, first + width, end + width))) {
+                tlri_rules_out_of_memory(rules);
+                return;
+            }
+        }
+        if (!islands->stack.count) return;
+    }
+}
+
 /* The labels are all 0. */
 static void label_afresh(tlri_islands *islands, tlri_rules *rules) {
     islands->sizes.count = 1;
     islands->first_free = islands->count = 0;
+    bool by_runs = tlri_is_bare_grid(rules) && rules->gait.diagonals == TLR_DIAGONALS_NONE;
     for (tlr_cell cell = 0; cell < rules->world->cell_count && rules->status == TLR_OK; cell++) {
         if (!islands->labels[cell] && tlri_can_stand(rules, cell)) {
-            relabel_from(islands, rules, cell, new_label(islands, rules));
+            (by_runs ? label_runs_from : relabel_from)(islands, rules, cell,
+                                                       new_label(islands, rules));
         }
     }
 }

@@ -136,12 +136,17 @@ static void straightened_runs_stay_legal(void **state) {
             }
         }
         tlr_query *query = make_query(world);
+        tlr_mover *fresh;
+        assert_ok(tlr_mover_create(world, &mix.rules.def, &fresh));
+        assert_int_equal(tlr_mover_island_count(fresh), tlr_mover_island_count(mix.mover));
+        mix.rules.options.mover = fresh;
         mix.rules.options.look = TLR_LOOK_STRAIGHT;
         tlr_cell from = rule_mix_cell(&mix, &random);
         tlr_cost *costs = oracle_path_costs(&mix.rules, from);
         for (int i = 0; i < 60; i++)
             assert_finds_cheapest_path(&mix.rules, query, from, rng_below(&random, 4500), costs);
         free(costs);
+        tlr_mover_destroy(fresh);
         tlr_query_destroy(query);
         rule_mix_destroy(&mix);
     }

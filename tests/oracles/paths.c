@@ -110,8 +110,8 @@ bool oracle_can_stand(const path_rules *rules, tlr_cell start, tlr_cell cell) {
 
 /* `out` and `back` count half slots, and are NO_WAY on a link. */
 typedef struct way {
-    tlr_cell to;
     tlr_cost cost;
+    tlr_cell to;
     int out, back;
     bool mirrored;
 } way;
@@ -167,7 +167,7 @@ static size_t list_ways(const path_rules *rules, tlr_cell start, tlr_cell cell, 
         if (!oracle_can_stand(rules, start, step.cell)) continue;
         if (out % 2 ? !corner_is_open(rules, start, cell, out / 2) : fenced(rules, cell, out / 2))
             continue;
-        ways[count] = (way){step.cell, 0, (int)out, 2 * step.back + (int)out % 2, step.mirrored};
+        ways[count] = (way){0, step.cell, (int)out, 2 * step.back + (int)out % 2, step.mirrored};
         ways[count].cost = price(rules, cell, ways[count], 0);
         count += ways[count].cost != TLR_COST_INFINITE;
     }
@@ -176,7 +176,7 @@ static size_t list_ways(const path_rules *rules, tlr_cell start, tlr_cell cell, 
     assert_true(link_count <= 64);
     for (size_t i = 0; i < link_count; i++) {
         if (!oracle_can_stand(rules, start, links[i].to)) continue;
-        ways[count] = (way){links[i].to, 0, NO_WAY, NO_WAY, false};
+        ways[count] = (way){0, links[i].to, NO_WAY, NO_WAY, false};
         ways[count].cost = price(rules, cell, ways[count], links[i].length);
         count += ways[count].cost != TLR_COST_INFINITE;
     }
@@ -229,7 +229,7 @@ static state take_way(const path_rules *rules, tlr_cell cell, state here, way st
 }
 
 static tlr_cost *infinite_costs(size_t count) {
-    tlr_cost *costs = malloc(count * sizeof *costs);
+    tlr_cost *costs = calloc(count + 1, sizeof *costs);
     if (!costs) abort();
     for (size_t i = 0; i < count; i++) costs[i] = TLR_COST_INFINITE;
     return costs;

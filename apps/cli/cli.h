@@ -157,6 +157,9 @@ json_t *cli_json_string(const char *text);
 /* The answer of `info`, for verbs that make a world. */
 void cli_describe_world(cli_call *call);
 
+/* Groups of open cells that steps across edges join. */
+uint32_t cli_count_islands(cli_call *call);
+
 /* Saves the world, and warns of what the format leaves out. */
 void cli_save_world(cli_call *call, const char *path);
 

@@ -1,6 +1,7 @@
 #include "io/graph_text.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,11 +20,18 @@ static tlr_status add_row(tlri_graph_text *text, tlri_graph_rows *rows, tlri_gra
     return TLR_OK;
 }
 
+/* NumPy and pandas write whole numbers with a point. */
 static tlr_status parse_cell(const tlri_graph_text *text, tlri_text word, tlr_cell *cell) {
-    int64_t number;
-    if (!tlri_parse_integer(word, &number) || number < 0)
-        return TLRI_BAD_LINE(&text->lines, "'%.*s' is not a cell: cells are numbers from 0",
-                             TLRI_QUOTE(word));
+    int64_t whole;
+    double number;
+    if (tlri_parse_integer(word, &whole))
+        number = (double)whole;
+    else if (!tlri_parse_decimal(word, &number) || number != floor(number))
+        number = -1;
+    if (number < 0)
+        return TLRI_BAD_LINE(
+            &text->lines, "'%.*s' is not a cell: cells are numbers from 0, and # starts a comment",
+            TLRI_QUOTE(word));
     if (number >= TLR_MAX_CELLS)
         return TLRI_REFUSE_AT(text->lines.source, text->lines.number, TLR_ERROR_LIMIT,
                               "cell %.*s is past the limit of 2^30 cells", TLRI_QUOTE(word));
@@ -131,16 +139,17 @@ static tlr_status parse_count(tlri_graph_text *text, tlri_text rest) {
     return expect_end(text, rest);
 }
 
-/* A title or a table's header has a word in it. "O 1" is more likely a slip of the finger. */
+/* A title or a table's header is mostly words. "NaN,1" is more likely a damaged first edge. */
 static bool is_heading(const tlri_graph_text *text, tlri_text first) {
     if (text->lists.count || text->edges.count || isdigit((unsigned char)*first.start))
         return false;
-    size_t letters = 0, digits = 0;
-    for (const char *at = text->lines.line.start; at < text->lines.line.end; at++) {
-        letters += isalpha((unsigned char)*at) || (unsigned char)*at > 0x7F;
-        digits += isdigit((unsigned char)*at) != 0;
+    size_t words = 0, numbers = 0;
+    for (tlri_text rest = text->lines.line, word; tlri_take_word(&rest, ",;\"[]():", &word);
+         words++) {
+        double number;
+        numbers += tlri_parse_decimal(word, &number);
     }
-    return letters > 2 || !digits;
+    return 2 * numbers < words;
 }
 
 tlr_status tlri_parse_graph(tlri_loading *loading, tlri_graph_text *text) {

@@ -115,7 +115,7 @@ static const char *const spellings[][3] = {
     {"a.graph", "0: 1 -\n1: 0 2\n2: 1 -\nblocked 1\n",
      "Three rooms, 2nd draft\r\nCells: 3\r\nBLOCKED: 1\r\n 2 :\t1, -1 # last\r\n\r\n0: [1, "
      "-]\r\n1:0;2"},
-    {"a.graph", "0 1\n1 2\n2 0\n", "source,target\n\"0\",\"1\"\n,\n1 -- 2;\n2 0 {}\n1-0\n"},
+    {"a.graph", "0 1\n1 2\n2 0\n", "source,target\n\"0\",\"1\"\n,\n1 -- 2;\n2.0 0e+00 {}\n1-0\n"},
     {"a.graph", "0: 1 @ 0 0 0\n1: 0 @ 1 0 0\n", "1 @ 1.0, 0, 0\n1: 0/0\n0: 1\n0 @ (0, 0, 0e0)\n"},
     {"a.obj", TWO_TRIANGLES "f 1 2 3\nf 1 3 4\n",
      "mtllib a.mtl\r\no Plane\r\nF 1/1/1 2//1 \\\r\n 3/2\r\n" TWO_TRIANGLES
@@ -169,6 +169,8 @@ static const char *const bad_files[][3] = {
     {"a.graph", "0: 1\n1: 0\n0 1\n", "line 3: this is a bare edge"},
     {"a.graph", "0 1 2.5\n", "line 1: '0 1 2.5' is neither"},
     {"a.graph", "0 1\n-1 2\n", "line 2: '-1' is not a cell"},
+    {"a.graph", "source,target\nNaN,1\n0,2\n1,2\n", "line 2: 'NaN' is not a cell"},
+    {"a.graph", "0.5 1\n", "line 1: '0.5' is not a cell"},
     {"a.graph", "O 1\n1 2\n", "line 1: 'O' is not a cell"},
     {"a.graph", "0 1: 2\n", "line 1: unexpected '1'"},
     {"a.graph", "cells 9\n0 1\n", "line 1: the header claims 9 cells"},

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include <tilelore/move.h>
 #include <tilelore/surface_geometry.h>
 
 #include "frame.h"
@@ -40,11 +39,8 @@ static void describe_surface(cli_call *call) {
 }
 
 static void describe_walls(cli_call *call) {
-    tlr_mover *mover;
-    if (!cli_edited(call, tlr_mover_create(call->world, NULL, &mover))) return;
-    uint32_t islands = tlr_mover_island_count(mover);
+    uint32_t islands = cli_count_islands(call);
     uint32_t blocked = tlr_world_count(call->world, TLR_LAYER_BLOCKS_MOVE);
-    tlr_mover_destroy(mover);
     cli_put_integer(call, "blocked", blocked);
     cli_put_integer(call, "islands", islands);
     cli_say(call, "blocked: %u (%.1f%%)", blocked,

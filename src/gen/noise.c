@@ -90,7 +90,8 @@ static void smooth(const tlri_graph *graph, const int32_t *from, int32_t *to) {
         int64_t sum = from[node];
         TLRI_EACH_NEIGHBOUR(next, graph, node) sum += from[*next];
         uint32_t degree = graph->first[node + 1] - graph->first[node];
-        to[node] = (int32_t)(degree < TLRI_COUNT_OF(share_of) ? sum * share_of[degree] / ONE : sum / (degree + 1));
+        to[node] = (int32_t)(degree < TLRI_COUNT_OF(share_of) ? sum * share_of[degree] / ONE
+                                                              : sum / (degree + 1));
     }
 }
 

@@ -146,7 +146,8 @@ static void write_spokes(const corner_graph *graph, tlri_spoke *eased) {
             double bend =
                 weight_between(graph, left, right) * (graph->scale[left] - graph->scale[right]);
             bend = TLRI_MAX(-1, TLRI_MIN(bend, 1));
-            double length = length_for((graph->scale[left] + graph->scale[right]) / 2 - mean) / unit;
+            double length =
+                length_for((graph->scale[left] + graph->scale[right]) / 2 - mean) / unit;
             tlr_point turn = tlri_turn_by(360.0 * slot / degree + bend * (90 / TLRI_PI));
             eased[first + slot] = (tlri_spoke){(float)(turn.y * length), (float)(-turn.x * length)};
         }

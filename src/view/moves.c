@@ -18,12 +18,15 @@ static uint32_t nearest_key(tlr_point way, uint32_t first, uint32_t stride) {
 
 static uint32_t tile_across_corner(const tlri_draft *draft, uint32_t tile, uint32_t slot) {
     tlri_diagonal diagonal = {.onward = {(slot + 1) % 4, slot}};
-    if (!draft->is_exact && !tlri_find_diagonal(draft->surface, draft->tiles.items[tile].cell, slot, &diagonal)) {
+    if (!draft->is_exact &&
+        !tlri_find_diagonal(draft->surface, draft->tiles.items[tile].cell, slot, &diagonal)) {
         return TLR_NO_TILE;
     }
     for (uint32_t side = 0; side < 2; side++) {
         uint32_t beside = tlri_links_of(draft, tile)[(slot + side) % 4].tile;
-        uint32_t across = beside == TLR_NO_TILE ? beside : tlri_links_of(draft, beside)[diagonal.onward[side]].tile;
+        uint32_t across = beside == TLR_NO_TILE
+                              ? beside
+                              : tlri_links_of(draft, beside)[diagonal.onward[side]].tile;
         if (across != TLR_NO_TILE) return across;
     }
     return TLR_NO_TILE;

@@ -50,8 +50,8 @@ typedef struct tlr_terrain_rule {
     tlr_ground ground;
     /* Height and moisture are ranks among the land: a height of 94 to 100 is its top 6%. */
     tlr_percent_range height, temperature, moisture;
-    double cost;
     uint32_t blocks;
+    double cost;
     uint32_t worth;    /* to a settler nearby, from 0 to 100; nobody starts on less than 2 */
     uint32_t specials; /* how many kinds of special resource it may have */
 } tlr_terrain_rule;

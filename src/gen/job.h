@@ -13,7 +13,7 @@ typedef struct tlri_graph {
 } tlri_graph;
 
 #define TLRI_EACH_NEIGHBOUR(at, graph, node)                                                       \
-    for (const uint32_t *at = (graph)->next + (graph)->first[node],                                \
+    for (const uint32_t *(at) = (graph)->next + (graph)->first[node],                              \
                         *end_of_list = (graph)->next + (graph)->first[(node) + 1];                 \
          (at) < end_of_list; (at)++)
 

@@ -2,20 +2,20 @@
 #include "gen/land.h"
 
 static const tlr_terrain_rule default_rules[] = {
-    /* name, ground, height, temperature, moisture, cost, blocks, worth, specials */
-    {"ocean", TLR_GROUND_OCEAN, {0, 100}, {0, 100}, {0, 100}, 1, 0, 1, 0},
-    {"coast", TLR_GROUND_COAST, {0, 100}, {0, 100}, {0, 100}, 1, 0, 3, 2},
-    {"lake", TLR_GROUND_LAKE, {0, 100}, {0, 100}, {0, 100}, 1, 0, 4, 1},
-    {"ice", TLR_GROUND_LAND, {0, 100}, {0, 13}, {0, 100}, 2, 0, 0, 1},
-    {"mountains", TLR_GROUND_LAND, {92, 100}, {0, 100}, {0, 100}, 3, TLR_BLOCKS_SIGHT, 1, 2},
-    {"hills", TLR_GROUND_LAND, {81, 100}, {0, 100}, {0, 100}, 2, 0, 3, 2},
-    {"tundra", TLR_GROUND_LAND, {0, 100}, {0, 25}, {0, 100}, 1, 0, 1, 2},
-    {"desert", TLR_GROUND_LAND, {0, 100}, {50, 100}, {0, 15}, 1, 0, 1, 2},
-    {"swamp", TLR_GROUND_LAND, {0, 20}, {0, 100}, {84, 100}, 2, 0, 1, 2},
-    {"jungle", TLR_GROUND_LAND, {0, 100}, {76, 100}, {68, 100}, 2, 0, 1, 2},
-    {"forest", TLR_GROUND_LAND, {0, 100}, {0, 75}, {58, 100}, 2, 0, 4, 2},
-    {"plains", TLR_GROUND_LAND, {0, 100}, {0, 100}, {0, 36}, 1, 0, 5, 2},
-    {"grassland", TLR_GROUND_LAND, {0, 100}, {0, 100}, {0, 100}, 1, 0, 6, 1},
+    /* name, ground, height, temperature, moisture, blocks, cost, worth, specials */
+    {"ocean", TLR_GROUND_OCEAN, {0, 100}, {0, 100}, {0, 100}, 0, 1, 1, 0},
+    {"coast", TLR_GROUND_COAST, {0, 100}, {0, 100}, {0, 100}, 0, 1, 3, 2},
+    {"lake", TLR_GROUND_LAKE, {0, 100}, {0, 100}, {0, 100}, 0, 1, 4, 1},
+    {"ice", TLR_GROUND_LAND, {0, 100}, {0, 13}, {0, 100}, 0, 2, 0, 1},
+    {"mountains", TLR_GROUND_LAND, {92, 100}, {0, 100}, {0, 100}, TLR_BLOCKS_SIGHT, 3, 1, 2},
+    {"hills", TLR_GROUND_LAND, {81, 100}, {0, 100}, {0, 100}, 0, 2, 3, 2},
+    {"tundra", TLR_GROUND_LAND, {0, 100}, {0, 25}, {0, 100}, 0, 1, 1, 2},
+    {"desert", TLR_GROUND_LAND, {0, 100}, {50, 100}, {0, 15}, 0, 1, 1, 2},
+    {"swamp", TLR_GROUND_LAND, {0, 20}, {0, 100}, {84, 100}, 0, 2, 1, 2},
+    {"jungle", TLR_GROUND_LAND, {0, 100}, {76, 100}, {68, 100}, 0, 2, 1, 2},
+    {"forest", TLR_GROUND_LAND, {0, 100}, {0, 75}, {58, 100}, 0, 2, 4, 2},
+    {"plains", TLR_GROUND_LAND, {0, 100}, {0, 100}, {0, 36}, 0, 1, 5, 2},
+    {"grassland", TLR_GROUND_LAND, {0, 100}, {0, 100}, {0, 100}, 0, 1, 6, 1},
 };
 
 const tlr_terrain_rule *tlr_default_terrain_rules(size_t *count) {

@@ -57,7 +57,8 @@ static bool store_mask(tlri_view *view, mask_store *store, tlr_tile *tile, tlr_m
     for (int32_t y = 0; y < mask.height; y++)
         hash = (hash * 8191 + (uint64_t)rows[y].begin) * 127 + (uint64_t)rows[y].end;
     uint32_t key = (uint32_t)(tlri_mix(hash) >> 34);
-    for (const uint32_t *known; (known = tlri_map_find(&store->by_hash, key)); key++) {
+    for (const uint32_t *known;
+         store->first_run.count && (known = tlri_map_find(&store->by_hash, key)); key++) {
         const tlr_mask *other = &view->masks.items[*known];
         tile->mask = *known;
         if (other->width == mask.width && other->height == mask.height &&

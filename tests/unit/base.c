@@ -13,7 +13,8 @@ static void division_by_multiplying_is_exact(void **state) {
         uint32_t last_multiple = TLR_MAX_CELLS / divisor * divisor;
         uint32_t values[] = {0, divisor - 1, last_multiple, last_multiple - 1, TLR_MAX_CELLS};
         for (size_t i = 0; i < COUNT_OF(values); i++) {
-            assert_int_equal(tlri_divide(values[i], tlri_make_divisor(divisor)), values[i] / divisor);
+            assert_int_equal(tlri_divide(values[i], tlri_make_divisor(divisor)),
+                             values[i] / divisor);
         }
     }
 }

@@ -127,7 +127,7 @@ static void check_poles(const tlr_world *world) {
         least = polarity(world, cell) < least ? polarity(world, cell) : least;
         most = polarity(world, cell) > most ? polarity(world, cell) : most;
     }
-    tlr_cell *poles = calloc(count, sizeof *poles);
+    tlr_cell *poles = calloc(count + 1, sizeof *poles);
     for (tlr_cell cell = 0; cell < count; cell++) {
         if (polarity(world, cell) == least || polarity(world, cell) == most) poles[found++] = cell;
     }
@@ -247,9 +247,9 @@ static void stages_run_on_worlds_made_elsewhere(void **state) {
 static void the_callers_rules_replace_the_table(void **state) {
     (void)state;
     tlr_terrain_rule rules[] = {
-        {"crater", TLR_GROUND_LAND, {50, 100}, {0, 100}, {0, 100}, 2.5, TLR_BLOCKS_BOTH, 0, 0},
-        {"dust", TLR_GROUND_LAND, {0, 0}, {0, 0}, {0, 0}, 1, 0, 5, 3},
-        {"lava", TLR_GROUND_OCEAN, {0, 100}, {0, 100}, {0, 100}, 9, 0, 0, 0}};
+        {"crater", TLR_GROUND_LAND, {50, 100}, {0, 100}, {0, 100}, TLR_BLOCKS_BOTH, 2.5, 0, 0},
+        {"dust", TLR_GROUND_LAND, {0, 0}, {0, 0}, {0, 0}, 0, 1, 5, 3},
+        {"lava", TLR_GROUND_OCEAN, {0, 100}, {0, 100}, {0, 100}, 0, 9, 0, 0}};
     tlr_world_def def = small_cylinder();
     tlr_world *world = grown(&def, NULL);
     tlr_gen_options options = TLR_GEN_OPTIONS;

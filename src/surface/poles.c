@@ -30,6 +30,8 @@ static tlr_cell count_steps(survey *work, const tlr_cell *sources, size_t count,
     tlr_cell cell = 0;
     for (uint32_t next = 0; next < end; next++) {
         cell = work->queue[next];
+        tlri_fetch_ahead(surface, work->queue + next, end - next);
+        if (end - next > 8) TLRI_PREFETCH(steps + work->queue[next + 8]);
         for (uint32_t i = surface->first_edge[cell]; i < surface->first_edge[cell + 1]; i++) {
             tlr_cell beyond = tlri_stored_step(surface, i).cell;
             if (beyond == TLR_NO_CELL || steps[beyond] != UINT32_MAX) continue;

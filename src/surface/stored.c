@@ -35,7 +35,7 @@ tlr_status tlri_surface_finish(tlr_surface *surface) {
     for (tlr_cell cell = 0; cell < info->cell_count; cell++) {
         info->max_degree = TLRI_MAX(info->max_degree, tlri_degree(surface, cell));
     }
-    if (!tlri_derive_topology(surface)) return TLR_ERROR_MEMORY;
+    if (!surface->topology.pieces && !tlri_derive_topology(surface)) return TLR_ERROR_MEMORY;
     if (!surface->latitudes && !tlri_derive_latitudes(surface)) return TLR_ERROR_MEMORY;
     if (!surface->geometry.centres) return TLR_OK;
     tlri_measure_steps(surface);
@@ -103,6 +103,7 @@ static tlr_status fill_copy(const tlr_surface *source, tlr_surface *copy) {
         copy->latitudes[cell] = tlri_latitude(source, cell);
     }
     copy->def.pattern = source->info.pattern;
+    copy->topology = source->topology;
     copy->is_lattice = source->is_lattice;
     return tlri_surface_finish(copy);
 }

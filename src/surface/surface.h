@@ -54,7 +54,7 @@ bool tlri_surface_alloc_latitudes(tlr_surface *surface);
 /* Stores the steps of any surface in another. */
 tlr_status tlri_copy_steps(const tlr_surface *source, tlr_surface *copy);
 
-/* Derives the rest from the definition, the steps, and any positions and latitudes. */
+/* Derives the rest from the definition, the steps, and any positions, latitudes and topology. */
 tlr_status tlri_surface_finish(tlr_surface *surface);
 
 /* Sets up a flat shape from surface->def. */

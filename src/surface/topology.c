@@ -66,6 +66,7 @@ uint32_t tlri_flood_piece(const tlr_surface *surface, tlr_cell start, tlr_cell *
     sides[start] = TLRI_UPRIGHT;
     for (uint32_t next = 0; next < count; next++) {
         tlr_cell cell = cells[next];
+        tlri_fetch_ahead(surface, cells + next, count - next);
         for (uint32_t edge = surface->first_edge[cell]; edge < surface->first_edge[cell + 1];
              edge++) {
             tlr_step step = tlri_stored_step(surface, edge);

@@ -54,6 +54,9 @@ static void make_dual(const tlri_polygons *triangles, tlri_meeting *meeting, tlr
 tlr_status tlri_close_shape(tlr_surface *surface, tlri_polygons *polygons, tlri_meeting *meeting) {
     tlri_polygons dual = {.allocator = polygons->allocator};
     bool hexes = surface->def.pattern == TLR_HEX;
+    int64_t euler = (int64_t)(polygons->vertices.count + polygons->ends.count) -
+                    (int64_t)polygons->indices.count / 2;
+    surface->topology = (tlr_topology){.euler = euler, .pieces = 1, .orientable = true};
     if (hexes) make_dual(polygons, meeting, &dual);
     const tlri_polygons *cells = hexes ? &dual : polygons;
     bool placed = tlri_place_cells(surface, cells);

@@ -1,4 +1,4 @@
-/* The curved shapes. Each builder reads surface->def, and leaves steps and geometry. */
+/* The curved shapes. Each builder reads surface->def, and leaves steps, geometry and topology. */
 #ifndef TLRI_SHAPES_H
 #define TLRI_SHAPES_H
 

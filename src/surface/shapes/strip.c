@@ -207,6 +207,10 @@ static tlr_status cut_cells(cutting *cut, tlr_surface *surface) {
         polygons->indices.items[i] = cut->same_as[polygons->indices.items[i]];
     }
     surface->geometry.scale = 1.0 / (double)strip->unit;
+    surface->topology = (tlr_topology){.euler = strip->has_tunnels ? -hole_count : -2 * hole_count,
+                                       .boundaries = strip->is_bottle ? 0 : (uint32_t)strip->faces,
+                                       .pieces = 1,
+                                       .orientable = strip->faces == 2};
     surface->is_lattice = strip->pattern != TLR_HEX || hole_count == 0;
     return tlri_glue(surface, polygons, NULL);
 }

@@ -3,6 +3,7 @@
  * Cells on the rim, cells with links and all other worlds list their steps by the rules.
  */
 #include "move/field/field.h"
+#include "move/field/lowering.h"
 
 /* Steps are bits of a 3 by 3 mask, as in tlri_grid_exits(). */
 enum { ALL_HEADINGS = 0757, CORNER_HEADINGS = 0505, SPARE_HEADING = 8, LONGEST_RUN = 24 };
@@ -21,6 +22,7 @@ typedef struct flood_pruning {
 typedef struct flood_grid {
     tlri_bitgrid rows;
     const uint64_t *linked;
+    const int32_t *factors; /* of entering each cell, where one layer tells them all */
     int32_t offsets[9];
     tlr_cost lengths[9]; /* on even ground, whole costs */
     flood_pruning pruning[9];
@@ -62,6 +64,7 @@ static flood_pruning prune_heading(const tlri_rules *rules, int32_t x, int32_t y
 static void init_flood_grid(flood_grid *grid, const tlri_tide *flood) {
     const tlri_rules *rules = &flood->rules;
     grid->rows = rules->walls->rows;
+    grid->factors = rules->gait.terrain ? NULL : rules->world->cost.cells;
     grid->linked = rules->extras ? rules->world->links->linked[flood->way] : NULL;
     grid->runs =
         takes_diagonals_first(&rules->gait) && !grid->linked ? ALL_HEADINGS & ~CORNER_HEADINGS : 0;
@@ -100,16 +103,6 @@ TLRI_INLINE uint32_t onward_headings(const flood_grid *grid, tlr_diagonals diago
     return exits &
            (pruning->ahead | (pruning->rounded[0] & -(uint32_t) !(exits & pruning->probes[0])) |
             (pruning->rounded[1] & -(uint32_t) !(exits & pruning->probes[1])));
-}
-
-/* Of uneven ground's eight steps few lower anything, and no branch predictor can tell which. */
-TLRI_INLINE uint32_t lowering_headings(const tlr_cost *here, int32_t width, tlr_cost straight,
-                                       tlr_cost diagonal) {
-    const tlr_cost *above = here - width, *below = here + width;
-    return (uint32_t)((above[-1] > diagonal) | (above[0] > straight) << 1 |
-                      (above[1] > diagonal) << 2 | (here[-1] > straight) << 3 |
-                      (here[1] > straight) << 5 | (below[-1] > diagonal) << 6 |
-                      (below[0] > straight) << 7 | (below[1] > diagonal) << 8);
 }
 
 /* How many cells the wave can run on before one where it must round a corner, stop, or meet the
@@ -168,7 +161,7 @@ TLRI_INLINE tlri_ripple *offer_step(const flood_grid *grid, tlri_ripple *offer, 
 /* Outward over uneven ground, an offer's value lacks its step, whose cost lies in the next cell. */
 TLRI_INLINE size_t list_offers(tlri_tide *flood, const flood_grid *grid, const tlri_ripple *ripples,
                                size_t count, tlri_ripple *offers, flood_kind kind,
-                               tlr_diagonals diagonals) {
+                               tlr_diagonals diagonals, tlri_lowering_fn lowering) {
     const tlri_rules *rules = &flood->rules;
     const tlr_surface *surface = rules->surface;
     uint32_t inner_width = (uint32_t)TLRI_MAX(surface->info.width - 2, 0);
@@ -191,9 +184,10 @@ TLRI_INLINE size_t list_offers(tlri_tide *flood, const flood_grid *grid, const t
         int64_t factor =
             kind == INWARD ? tlri_entry_factor(rules, ripple.cell) : rules->factors.least;
         if (kind != EVEN) {
-            headings &= lowering_headings(&flood->values[ripple.cell], surface->info.width,
-                                          ripple.value + rules->gait.straight * factor,
-                                          ripple.value + rules->gait.diagonal * factor);
+            const int32_t *entered =
+                kind == OUTWARD && grid->factors ? &grid->factors[ripple.cell] : NULL;
+            headings &= lowering(&flood->values[ripple.cell], entered, factor, surface->info.width,
+                                 &rules->gait, ripple.value);
         }
         factor = kind == EVEN ? 1 : kind == INWARD ? factor : 0;
         do {
@@ -210,14 +204,16 @@ TLRI_INLINE size_t list_offers(tlri_tide *flood, const flood_grid *grid, const t
  * many cells are under way at once.
  */
 TLRI_INLINE void spread_on_grid(tlri_tide *flood, const flood_grid *grid,
-                                const tlri_ripple *ripples, size_t count, flood_kind kind) {
+                                const tlri_ripple *ripples, size_t count, flood_kind kind,
+                                tlri_lowering_fn lowering) {
     tlri_ripple *offers = flood->offers;
     tlr_diagonals diagonals = flood->rules.gait.diagonals;
-    count = diagonals == TLR_DIAGONALS_STRICT
-                ? list_offers(flood, grid, ripples, count, offers, kind, TLR_DIAGONALS_STRICT)
-                : list_offers(flood, grid, ripples, count, offers, kind, diagonals);
+    count =
+        diagonals == TLR_DIAGONALS_STRICT
+            ? list_offers(flood, grid, ripples, count, offers, kind, TLR_DIAGONALS_STRICT, lowering)
+            : list_offers(flood, grid, ripples, count, offers, kind, diagonals, lowering);
     tlr_cost *values = flood->values, limit = flood->limit;
-    const int32_t *factors = flood->rules.gait.terrain ? NULL : flood->rules.world->cost.cells;
+    const int32_t *factors = grid->factors;
     size_t taken = 0;
     for (size_t i = 0; i < count; i++) {
         tlri_ripple offer = offers[i];
@@ -253,7 +249,7 @@ TLRI_INLINE size_t keep_live_ripples(tlri_tide *flood, tlri_ripple *ripples, siz
     return live;
 }
 
-TLRI_INLINE void spread_tide(tlri_tide *flood) {
+TLRI_INLINE void spread_tide(tlri_tide *flood, tlri_lowering_fn lowering) {
     tlri_rules *rules = &flood->rules;
     bool on_grid =
         tlri_is_square_grid(rules->surface) && !(rules->extras & ~(uint32_t)TLRI_EXTRA_LINKS);
@@ -266,20 +262,19 @@ TLRI_INLINE void spread_tide(tlri_tide *flood) {
         if (!on_grid) {
             for (size_t i = 0; i < count; i++) spread_by_rules(flood, ripples[i]);
         } else if (rules->factors.least == rules->factors.most) {
-            spread_on_grid(flood, &grid, ripples, count, EVEN);
+            spread_on_grid(flood, &grid, ripples, count, EVEN, lowering);
         } else if (flood->way == TLRI_IN) {
-            spread_on_grid(flood, &grid, ripples, count, INWARD);
+            spread_on_grid(flood, &grid, ripples, count, INWARD, lowering);
         } else {
-            spread_on_grid(flood, &grid, ripples, count, OUTWARD);
+            spread_on_grid(flood, &grid, ripples, count, OUTWARD, lowering);
         }
     }
     if (flood->wave.out_of_memory) tlri_rules_out_of_memory(rules);
 }
 
 #if TLRI_HAS_AVX2
-/* The same code, for the sake of the quicker shifts and bit scans. */
 TLRI_AVX2 static void spread_tide_simd(tlri_tide *flood) {
-    spread_tide(flood);
+    spread_tide(flood, tlri_lowering_simd);
 }
 #endif
 
@@ -290,5 +285,5 @@ void tlri_tide_spread(tlri_tide *flood) {
         return;
     }
 #endif
-    spread_tide(flood);
+    spread_tide(flood, tlri_lowering);
 }

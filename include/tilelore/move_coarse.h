@@ -39,7 +39,8 @@ TLR_API const tlr_path *tlr_route_outline(const tlr_route *route);
 /*
  * The next leg, step by step from `at`. Walk to its end and ask again, or ask sooner. It obeys the
  * world as it is now and these rules, which may add occupied cells or a callback to the plan's. The
- * route is planned anew after an edit, when the unit has strayed, and each time under fog.
+ * route is planned anew when edits change or beat it, when the unit has strayed, and each time
+ * under fog.
  *
  * TLR_FOUND         the leg ends where the route does
  * TLR_PARTIAL       more legs follow

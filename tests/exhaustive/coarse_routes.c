@@ -134,10 +134,47 @@ static void legs_go_round_what_the_plan_did_not_know(void **state) {
     rule_mix_destroy(&mix);
 }
 
+/* Two plans of about one cost could each send the unit back to where the other looks better. */
+static void a_unit_that_asks_at_each_step_of_a_busy_world_arrives(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        rng random = {seed};
+        tlr_world_def def = TLR_WORLD_DEF;
+        def.width = def.height = 80, def.pattern = (tlr_pattern)(seed % 3);
+        tlr_world *world = make_world(&def);
+        tlr_query *query = make_query(world);
+        scatter_walls(world, &random, def.pattern == TLR_TRIANGLE ? 18 : 30);
+        tlr_mover *mover;
+        assert_ok(tlr_mover_create(world, NULL, &mover));
+        assert_ok(tlr_mover_keep_regions(mover));
+        tlr_path_options rules = TLR_PATH_OPTIONS;
+        rules.mover = mover, rules.turning_points = seed % 2;
+        tlr_route *route = make_route(world);
+        tlr_cell at, to;
+        do {
+            at = rng_below(&random, 800), to = 6399 - rng_below(&random, 800);
+        } while (tlr_find_route(query, at, to, &rules, route) != TLR_FOUND);
+        double longest = 2 * tlr_route_outline(route)->length;
+        for (uint32_t steps = 0; at != to; steps++) {
+            const tlr_path *leg;
+            assert_true(steps < longest);
+            assert_ok(tlr_world_set_elevation(world, 0, (int32_t)steps + 1));
+            assert_true(tlr_refine_route(query, route, at, &rules, &leg) > 0 && leg->count > 1);
+            assert_int_equal(tlr_find_path(query, at, leg->cells[1], NULL, &leg), TLR_FOUND);
+            at = leg->cells[1];
+        }
+        tlr_route_destroy(route);
+        tlr_mover_destroy(mover);
+        tlr_query_destroy(query);
+        tlr_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_mix_of_rules_reaches_what_steps_reach),
         cmocka_unit_test(long_routes_take_many_legs),
+        cmocka_unit_test(a_unit_that_asks_at_each_step_of_a_busy_world_arrives),
         cmocka_unit_test(legs_go_round_what_the_plan_did_not_know),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -86,8 +86,10 @@ static tlr_status snap_stop(tlr_query *query, tlr_point point, int32_t level, co
 
 /* Leaves out a repeat of the last stop. */
 static void add_stop(tlri_rules *rules, tlri_stops *stops, tlri_stop stop) {
-    const tlri_stop *last = stops->count ? &stops->items[stops->count - 1] : NULL;
-    if (last && last->fine.x == stop.fine.x && last->fine.y == stop.fine.y) return;
+    if (stops->count) {
+        tlri_plane last = stops->items[stops->count - 1].fine;
+        if (last.x == stop.fine.x && last.y == stop.fine.y) return;
+    }
     if (!TLRI_PUSH(rules->allocator, stops, stop)) tlri_rules_out_of_memory(rules);
 }
 

@@ -14,7 +14,9 @@ typedef struct journey_plan {
     tlri_cell_array cells; /* of the outline */
     tlr_path outline;
     tlr_status status;
-    size_t target; /* in `cells` */
+    bool exact;     /* regions would not do, so it took a whole search */
+    uint64_t roads; /* their hash, when it was planned */
+    size_t target;  /* in `cells` */
     tlri_cell_array leg;
     size_t beyond; /* the steps from the leg's end to the target */
 } journey_plan;
@@ -94,6 +96,8 @@ static bool copy_plan(const tlr_allocator *allocator, journey_plan *copy,
     copy->outline = plan->outline;
     copy->outline.cells = copy->cells.items;
     copy->status = plan->status;
+    copy->exact = plan->exact;
+    copy->roads = plan->roads;
     copy->target = plan->target;
     copy->beyond = plan->beyond;
     return true;
@@ -109,6 +113,8 @@ static tlr_status draft_plan(route_work *work, tlr_status status, const tlr_path
     draft->outline = (tlr_path){draft->cells.items, draft->cells.count, way->cost,
                                 way->count ? (double)way->cost / (double)TLR_COST_ONE : 0};
     draft->target = draft->leg.count = 0;
+    draft->exact = false;
+    draft->roads = tlri_hash_roads(tlri_regions_for(&work->rules), &draft->cells);
     return draft->status = status;
 }
 
@@ -151,12 +157,11 @@ static tlr_status plan_by_roads(tlr_query *query, route_work *work, const tlri_r
     return draft_plan(work, end == to ? TLR_FOUND : TLR_PARTIAL, &way, 1);
 }
 
-static tlr_status plan_route(tlr_query *query, route_work *work, tlr_cell from, tlr_cell to,
-                             bool nearest) {
-    const tlri_regions *regions = tlri_regions_for(&work->rules);
-    return regions && tlri_rules_are_movers(&work->rules)
-               ? plan_by_roads(query, work, regions, from, to, nearest)
-               : plan_by_steps(query, work, from, to, nearest);
+static tlr_status plan_exactly(tlr_query *query, route_work *work, tlr_cell from, tlr_cell to,
+                               bool nearest) {
+    tlr_status status = plan_by_steps(query, work, from, to, nearest);
+    work->draft.exact = true;
+    return status;
 }
 
 static tlr_status open_route_work(tlr_query *query, const tlr_route *route, tlr_cell start,
@@ -189,24 +194,16 @@ tlr_status tlr_find_route(tlr_query *query, tlr_cell from, tlr_cell to,
     if (status == TLR_OK) status = tlri_check_cell(query->world, to, "the goal", &query->error);
     if (status != TLR_OK) return status;
     bool nearest = work->rules.options.nearest;
-    status = adopt_draft(work, route, plan_route(query, work, from, to, nearest));
+    const tlri_regions *regions = tlri_regions_for(&work->rules);
+    status = regions && tlri_rules_are_movers(&work->rules)
+                 ? plan_by_roads(query, work, regions, from, to, nearest)
+                 : plan_exactly(query, work, from, to, nearest);
+    status = adopt_draft(work, route, status);
     if (status >= 0) route->goal = to, route->nearest = nearest;
     return status;
 }
 
 /* ---- Legs ---- */
-
-/* Sets aside what regions do not know, since the legs obey it anyway. */
-static tlr_status plan_again(tlr_query *query, route_work *work, const tlr_route *route,
-                             tlr_cell at) {
-    tlr_path_options given = work->rules.options, own = given;
-    if (!given.explored && tlri_regions_for(&work->rules)) {
-        own.occupied = NULL, own.step_cost = NULL, own.turn_cost = 0;
-    }
-    tlr_status status = tlri_rules_resolve(&work->rules, query, &own, at);
-    if (status == TLR_OK) status = plan_route(query, work, at, route->goal, route->nearest);
-    return status < 0 ? status : tlri_rules_resolve(&work->rules, query, &given, at);
-}
 
 /* The steps left to the target, or SIZE_MAX for a unit that has strayed. */
 static size_t steps_to_target(const journey_plan *plan, tlr_cell at) {
@@ -215,6 +212,48 @@ static size_t steps_to_target(const journey_plan *plan, tlr_cell at) {
         if (plan->leg.items[plan->leg.count - 1 - left] == at) return left + plan->beyond;
     }
     return SIZE_MAX;
+}
+
+/* Whether the draft should replace a plan that the unit is still following. */
+static bool draft_is_better(const route_work *work, const journey_plan *plan,
+                            const tlri_regions *regions) {
+    const journey_plan *draft = &work->draft;
+    return draft->status != plan->status || draft->status == TLR_UNREACHABLE ||
+           draft->cells.items[draft->cells.count - 1] != plan->cells.items[plan->cells.count - 1] ||
+           draft->outline.cost < plan->outline.cost ||
+           tlri_hash_roads(regions, &plan->cells) != plan->roads;
+}
+
+static tlr_status keep_plan(route_work *work, const journey_plan *plan) {
+    return copy_plan(work->rules.allocator, &work->draft, plan)
+               ? TLR_OK
+               : tlri_rules_out_of_memory(&work->rules);
+}
+
+/*
+ * Sets aside what regions do not know, since the legs obey it anyway. Two rough plans could send a
+ * unit back and forth for ever, so a sound one yields only to a cheaper one, and an exact one stays
+ * exact.
+ */
+static tlr_status plan_again(tlr_query *query, route_work *work, const tlr_route *route,
+                             tlr_cell at) {
+    tlri_rules *rules = &work->rules;
+    const tlri_regions *regions = tlri_regions_for(rules);
+    if (!regions || rules->options.explored || rules->extras & TLRI_EXTRA_UNMAPPED ||
+        route->plan.exact) {
+        return plan_exactly(query, work, at, route->goal, route->nearest);
+    }
+    tlr_path_options given = rules->options, own = given;
+    own.occupied = NULL, own.step_cost = NULL, own.turn_cost = 0;
+    tlr_status status = tlri_rules_resolve(rules, query, &own, at);
+    if (status == TLR_OK)
+        status = plan_by_roads(query, work, regions, at, route->goal, route->nearest);
+    if (status >= 0) status = tlri_rules_resolve(rules, query, &given, at);
+    if (status < 0 || steps_to_target(&route->plan, at) == SIZE_MAX ||
+        draft_is_better(work, &route->plan, regions)) {
+        return status;
+    }
+    return keep_plan(work, &route->plan);
 }
 
 static void move_target_on(journey_plan *plan, tlri_rules *rules, tlr_cell at) {
@@ -241,13 +280,16 @@ static tlr_status find_leg(tlr_query *query, route_work *work, tlr_cell at, cons
     }
     tlr_path_options options = work->rules.options;
     options.pause_after = 0;
-    options.nearest = false;
+    options.nearest = options.turning_points = false;
     tlr_status status = tlr_find_path(query, at, end, &options, leg);
     if (status != TLR_FOUND) return status;
     if (!copy_cells(work->rules.allocator, &plan->leg, (*leg)->cells, (*leg)->count, 1)) {
         return tlri_rules_out_of_memory(&work->rules);
     }
-    return last ? TLR_FOUND : TLR_PARTIAL;
+    /* The plan needs every cell, to know a unit that is still on its way. */
+    options.turning_points = work->rules.options.turning_points;
+    if (options.turning_points) status = tlr_find_path(query, at, end, &options, leg);
+    return status == TLR_FOUND && !last ? TLR_PARTIAL : status;
 }
 
 tlr_status tlr_refine_route(tlr_query *query, tlr_route *route, tlr_cell at,
@@ -264,12 +306,12 @@ tlr_status tlr_refine_route(tlr_query *query, tlr_route *route, tlr_cell at,
     if (route->revision != query->world->revision || work->rules.options.explored ||
         steps_to_target(&route->plan, at) == SIZE_MAX) {
         status = plan_again(query, work, route, at);
-    } else if (!copy_plan(&query->allocator, &work->draft, &route->plan)) {
-        status = tlri_rules_out_of_memory(&work->rules);
+    } else {
+        status = keep_plan(work, &route->plan);
     }
     if (status >= 0) status = find_leg(query, work, at, leg);
     if (status == TLR_UNREACHABLE && work->draft.status != TLR_UNREACHABLE) {
-        status = plan_by_steps(query, work, at, route->goal, route->nearest);
+        status = plan_exactly(query, work, at, route->goal, route->nearest);
         if (status >= 0) status = find_leg(query, work, at, leg);
     }
     status = adopt_draft(work, route, status);

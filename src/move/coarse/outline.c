@@ -130,3 +130,18 @@ tlr_status tlri_outline_find(tlri_outline *outline, tlr_query *query, tlri_rules
     return trace_outline(&search, rules->allocator, from, to) ? TLR_FOUND
                                                               : tlri_rules_out_of_memory(rules);
 }
+
+uint64_t tlri_hash_roads(const tlri_regions *regions, const tlri_cell_array *cells) {
+    uint64_t hash = 0;
+    for (size_t i = 0; regions && i + 1 < cells->count; i++) {
+        if (!(regions->ranks[cells->items[i]] & TLRI_HUB_MARK)) continue;
+        size_t count;
+        const tlri_road *roads =
+            tlri_roads_of(regions, tlri_region_at(regions, cells->items[i]), &count);
+        for (size_t k = 0; k < count; k++) {
+            if (roads[k].hub == cells->items[i + 1])
+                hash = tlri_hash(hash, (uint64_t)roads[k].cost);
+        }
+    }
+    return hash;
+}

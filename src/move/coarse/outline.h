@@ -19,4 +19,7 @@ void tlri_outline_release(tlri_outline *outline, const tlr_allocator *allocator)
 tlr_status tlri_outline_find(tlri_outline *outline, tlr_query *query, tlri_rules *rules,
                              const tlri_regions *regions, tlr_cell from, tlr_cell to);
 
+/* Changes when a road between two cells of an outline does. `regions` may be NULL. */
+uint64_t tlri_hash_roads(const tlri_regions *regions, const tlri_cell_array *cells);
+
 #endif

@@ -31,13 +31,9 @@ static tlr_status check_turn_options(tlr_query *query, const tlr_turn_options *o
     return tlri_check_cell_set(query->world, options->zones, "the set of zones", &query->error);
 }
 
-tlr_status tlri_march_open(tlr_query *query, tlr_cell from, tlr_cost points,
-                           const tlr_turn_options *options, const tlr_path_options *rules,
-                           const void *place, tlri_march **march) {
-    if (!query) return TLR_ERROR_ARGUMENT;
-    if (!place) {
-        return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "the place for the answer is NULL");
-    }
+tlr_status tlri_march_ready(tlr_query *query, tlr_cell from, tlr_cost points,
+                            const tlr_turn_options *options, const tlr_path_options *rules,
+                            tlri_march **march) {
     tlri_march *made = *march = tlri_query_scratch(query, &march_scratch);
     if (!made) return TLRI_OUT_OF_MEMORY(&query->error);
     made->options = (tlr_turn_options)TLR_TURN_OPTIONS;

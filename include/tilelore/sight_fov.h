@@ -26,18 +26,18 @@ typedef enum tlr_metric {
 typedef struct tlr_fov_options {
     size_t struct_size;
     const tlr_sight_options *sight; /* the rule; NULL for its defaults */
-    tlr_metric metric;
     /*
      * A cone, in degrees. It holds the viewer, and the cells whose centres lie at most half of
      * `arc` (0 to 360) from `facing`. On a flat world `facing` turns clockwise from north, and on
      * others from the middle of the viewer's slot 0.
      */
     double facing, arc;
+    tlr_metric metric;
     bool list; /* clear it if the sets are enough, which saves the time of listing the cells */
 } tlr_fov_options;
 
 #define TLR_FOV_OPTIONS                                                                            \
-    { sizeof(tlr_fov_options), NULL, TLR_METRIC_DEFAULT, 0, 360, true }
+    { sizeof(tlr_fov_options), NULL, 0, 360, TLR_METRIC_DEFAULT, true }
 
 /* What a viewer sees. The viewer's own cell is always in it. */
 typedef struct tlr_cells {

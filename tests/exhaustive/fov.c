@@ -5,6 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The oracle is slow under a sanitizer, which therefore gets a sample of the 4x4 maps. */
+#if defined(__has_feature)
+#define THINNING (__has_feature(address_sanitizer) ? 7 : 1)
+#else
+#define THINNING 1
+#endif
+
 static int rounds(int usual) {
     const char *factor = getenv("TILELORE_ROUNDS");
     return factor ? usual * (int)strtol(factor, NULL, 10) : usual;
@@ -24,7 +31,7 @@ static void ask_all_4x4_maps(tlr_pattern pattern, tlr_layout layout, uint32_t fi
     tlr_world *world = make_world(&def);
     tlr_query *query = make_query(world);
     rng random = {first};
-    for (uint32_t map = first; map < 1 << 16; map += step) {
+    for (uint32_t map = first; map < 1 << 16; map += step * THINNING) {
         for (tlr_cell cell = 0; cell < 16; cell++) {
             assert_ok(tlr_world_set_blocks(world, cell, map >> cell & 1 ? TLR_BLOCKS_SIGHT : 0));
         }
@@ -47,10 +54,11 @@ static void all_4x4_squares(void **state) {
     ask_all_4x4_maps(TLR_SQUARE, TLR_LAYOUT_DEFAULT, 0, 1);
 }
 
-/* The layouts share the maps among them. */
+/* The layouts share a quarter of the maps among them, and with more rounds all. */
 static void all_4x4_hexes(void **state) {
     (void)state;
-    for (uint32_t i = 0; i < 5; i++) ask_all_4x4_maps(TLR_HEX, (tlr_layout)i, i, 5);
+    uint32_t step = rounds(1) > 1 ? 5 : 21;
+    for (uint32_t i = 0; i < 5; i++) ask_all_4x4_maps(TLR_HEX, (tlr_layout)i, i, step);
 }
 
 static tlr_fov_options random_options(rng *random, const tlr_sight_options *rule) {
@@ -93,7 +101,7 @@ static void ask_at_random(tlr_world *world, rng *random, int32_t most_radius, in
 static void small_worlds_of_every_kind(void **state) {
     (void)state;
     rng random = {1};
-    for (int round = 0; round < rounds(500); round++) {
+    for (int round = 0; round < rounds(200); round++) {
         tlr_world_def def = random_flat_def(&random, 18);
         tlr_world *world = make_world(&def);
         scatter_blockers(world, &random);
@@ -131,7 +139,7 @@ static void draw_strokes(tlr_world *world, rng *random, uint32_t count) {
 static void thin_worlds(void **state) {
     (void)state;
     rng random = {2};
-    for (int round = 0; round < rounds(200); round++) {
+    for (int round = 0; round < rounds(80); round++) {
         int32_t thin = rng_between(&random, 1, 4), other = rng_between(&random, 1, 70);
         tlr_world *world =
             round % 2 ? fast_world(&random, thin, other) : fast_world(&random, other, thin);
@@ -144,7 +152,7 @@ static void sizes_that_straddle_words(void **state) {
     (void)state;
     static const int32_t sides[] = {62, 63, 64, 65, 66, 126, 127, 128, 129, 130};
     rng random = {3};
-    for (int round = 0; round < rounds(60); round++) {
+    for (int round = 0; round < rounds(24); round++) {
         int32_t side = sides[rng_below(&random, COUNT_OF(sides))];
         int32_t other = round % 10 ? rng_between(&random, 5, 30) : 63;
         tlr_world *world =

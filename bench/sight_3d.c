@@ -177,7 +177,7 @@ static void race_in_town(void) {
 
 /* ---- A large world ---- */
 
-enum { ITEMS = 1000, MOVES = 500000, YARD = 128 };
+enum { ITEMS = 1000, MOVES = 50000, YARD = 128 };
 
 /* The same items wander over the same corner of the town, whatever lies beyond it. */
 static void move_items(void *world) {
@@ -202,7 +202,7 @@ static void measure_large_world(void) {
 
     tlr_world *small = bench_town(YARD, YARD, SIZE_MAX, NULL);
     bench_work works[] = {{move_items, small, 0}, {move_items, large, 0}};
-    bench_interleave(works, 2, ROUNDS);
+    bench_interleave(works, 2, 5 * ROUNDS);
     bench_report("moving an item on 128x128", works[0].seconds / MOVES * 1e9, "ns", BENCH_NO_TARGET,
                  0);
     bench_report("moving an item on 7168x4096, against 128x128",

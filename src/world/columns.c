@@ -97,13 +97,12 @@ void tlri_unlink_span(tlri_spans *spans, tlr_cell cell, uint32_t previous) {
 }
 
 static void mark_opaque(uint64_t words[2], tlri_range fill) {
-    uint32_t at = (uint32_t)fill.least;
-    uint32_t left = (uint32_t)TLRI_MIN(fill.most - fill.least + 1, TLRI_COLUMN_BITS);
-    while (left) {
-        uint32_t run = TLRI_MIN(left, 64 - at % 64);
-        words[at / 64 % 2] |= UINT64_MAX >> (64 - run) << at % 64;
-        at += run;
-        left -= run;
+    int32_t left = TLRI_MIN(fill.most - fill.least + 1, TLRI_COLUMN_BITS);
+    for (uint32_t at = (uint32_t)fill.least; left > 0;) {
+        uint64_t run = left < 64 ? (UINT64_C(1) << left) - 1 : UINT64_MAX;
+        words[at / 64 % 2] |= run << at % 64;
+        left -= (int32_t)(64 - at % 64);
+        at += 64 - at % 64;
     }
 }
 

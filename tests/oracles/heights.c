@@ -113,14 +113,14 @@ static bool edge_is_shut(const question_3d *asked, tlr_cell cell, int slot) {
 }
 
 typedef struct voxel_flood {
-    const question_3d *asked;
+    question_3d asked;
     clipped_line line;
     bool seen[MOST_TILES][MOST_HEIGHTS];
 } voxel_flood;
 
 /* Floods the free voxels that the segment touches, through faces that it does not run along. */
 static bool flood_voxels(voxel_flood *flood, int index, int32_t rise) {
-    const question_3d *asked = flood->asked;
+    const question_3d *asked = &flood->asked;
     const clipped_line *line = &flood->line;
     const met_tile *met = &line->tiles[index];
     int32_t whole = abs(asked->eyes[1] - asked->eyes[0]);
@@ -149,7 +149,7 @@ static bool flood_voxels(voxel_flood *flood, int index, int32_t rise) {
 
 static bool exact_is_clear(const question_3d *asked, oracle_point end) {
     static voxel_flood flood;
-    flood.asked = asked;
+    flood.asked = *asked;
     clip_line(&flood.line, asked->world, asked->parties[0].cell, end);
     int32_t whole = abs(asked->eyes[1] - asked->eyes[0]);
     assert_true(whole < MOST_HEIGHTS);

@@ -1,4 +1,5 @@
 /* Spans, items, prefabs and features as layers of a world. */
+#include "base/bytes.h"
 #include "support/terrains.h"
 
 #include <stdlib.h>
@@ -164,6 +165,33 @@ static void clones_copies_and_files_hold_the_same(void **state) {
     }
 }
 
+/* The checksum is made good again, so that each section has to guard itself. */
+static void an_altered_file_is_refused_or_gives_a_sound_world(void **state) {
+    (void)state;
+    rng random = {4};
+    tlr_world *world = make_rectangle(4, 4), *loaded, *twin;
+    scatter_spans(world, &random, 5, 100);
+    scatter_features(world, &random, 3, 40);
+    size_t refusals = 0;
+    for (int round = 0; round < 600; round++) {
+        saved_world saved = save(world);
+        size_t body = saved.size - sizeof(uint64_t);
+        saved.bytes[body - 1 - rng_below(&random, 120)] =
+            (uint8_t)rng_below(&random, round % 2 ? 4 : 256);
+        uint64_t checksum = tlri_checksum(saved.bytes, body);
+        memcpy(saved.bytes + body, &checksum, sizeof checksum);
+        if (tlr_world_load(saved.bytes, saved.size, NULL, &loaded) < 0) {
+            refusals++;
+            continue;
+        }
+        assert_ok(tlr_world_clone(loaded, &twin));
+        assert_alike(loaded, twin, &random);
+        tlr_world_destroy(loaded), tlr_world_destroy(twin);
+    }
+    assert_true(refusals > 100 && refusals < 550);
+    tlr_world_destroy(world);
+}
+
 static bool are_neighbours(const tlr_surface *surface, tlr_cell a, tlr_cell b) {
     for (uint32_t slot = 0; slot < tlr_surface_degree(surface, a); slot++) {
         if (tlr_surface_step(surface, a, slot).cell == b) return true;
@@ -273,6 +301,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(edits_follow_a_bag_even_when_memory_fails),
         cmocka_unit_test(clones_copies_and_files_hold_the_same),
+        cmocka_unit_test(an_altered_file_is_refused_or_gives_a_sound_world),
         cmocka_unit_test(a_prefab_keeps_its_shape_on_every_flat_world),
         cmocka_unit_test(bad_spans_change_nothing),
         cmocka_unit_test(bad_features_change_nothing),

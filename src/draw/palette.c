@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHADOW = 0x1B2333, SEA = 0x5B9BD0, MUD = 0x9C7444, ROAD = 0xE2B866 };
+enum { SHADOW = 0x1B2333, LAMP = 0xFFC24D, SEA = 0x5B9BD0, MUD = 0x9C7444, ROAD = 0xE2B866 };
 
 tlri_colour tlri_ink_colour(tlr_ink ink) {
     static const tlri_colour inks[] = {0x0072B2, 0x009E73, 0xCC79A7, 0xD55E00,
@@ -208,7 +208,9 @@ tlri_colour tlri_cell_colour(const tlri_palette *palette, tlr_cell cell) {
     tlri_colour colour = tlri_shaded(palette, cell, ground_colour(palette, cell));
     for (const tlri_coat *coat = first_coat(palette, cell); coat->mark && coat->cell == cell;
          coat++)
-        colour = tlri_mix(colour, tlri_ink_colour(coat->mark->ink), coat->strength);
+        colour = tlri_mix(colour,
+                          coat->mark->kind == TLRI_LIGHT ? LAMP : tlri_ink_colour(coat->mark->ink),
+                          coat->strength);
     return colour;
 }
 

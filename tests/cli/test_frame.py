@@ -22,6 +22,7 @@ class Help(harness.Case):
         manual = self.text("--manual").replace("\\-", "-")
         for verb in self.verbs():
             self.assertIn(f"\n  {verb} ", overview)
+            self.assertIn(f"\n| `{verb} ", (harness.ROOT / "docs/cli.md").read_text())
             self.assertIn(f'\n.SS "{verb} ', manual)
             flags = re.findall(r"^  (?:-o, )?(--[a-z-]+)", self.text(verb, "--help"), re.M)
             self.assertIn("--json", flags)

@@ -15,6 +15,8 @@ void tlri_explain(tlr_error *error, tlr_status status, const char *format, ...) 
     tlr_error filled = {.status = status};
     va_list arguments;
     va_start(arguments, format);
+    /* clang-tidy 14 forgets va_start() when it reads this file again for the second library. */
+    // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized)
     (void)vsnprintf(filled.message, sizeof filled.message, format, arguments);
     va_end(arguments);
     *error = filled;

@@ -132,6 +132,8 @@ typedef struct stored_offers {
 
 TLRI_INLINE void weigh_stored(const tlri_search *search, stored_offers *offers, tlr_cell next,
                               tlr_cost cost, int64_t length, search_ground ground) {
+    TLRI_PREFETCH(&search->estimate.landmarks->edges[next]);
+    TLRI_PREFETCH(&search->rules->surface->first_edge[next]);
     offers->cells[offers->count] = next;
     offers->costs[offers->count] = cost += length * factor_into(search->rules, next, ground);
     offers->count += would_improve(&search->nodes, tlri_node_of(&search->nodes, next), cost) &

@@ -26,6 +26,23 @@ typedef struct tlri_landmarks {
 /* The query's landmarks, measured on first use. NULL when memory runs out. */
 const tlri_landmarks *tlri_landmarks_of(tlr_query *query, bool corners);
 
+/* Compilers unroll the plain loop and then fail to vectorise it. Every x86-64 has SSE2. */
+#if defined(__x86_64__) || defined(_M_X64)
+#include <emmintrin.h>
+
+TLRI_INLINE int64_t tlri_bearings_apart(const tlri_bearings *a, const tlri_bearings *b) {
+    __m128i most = _mm_setzero_si128();
+    for (int i = 0; i < TLRI_LANDMARKS; i += 8) {
+        __m128i here = _mm_loadu_si128((const void *)&a->to[i]),
+                there = _mm_loadu_si128((const void *)&b->to[i]);
+        most = _mm_max_epi16(most,
+                             _mm_max_epi16(_mm_sub_epi16(here, there), _mm_sub_epi16(there, here)));
+    }
+    most = _mm_max_epi16(most, _mm_srli_si128(most, 8));
+    most = _mm_max_epi16(most, _mm_srli_si128(most, 4));
+    return _mm_extract_epi16(_mm_max_epi16(most, _mm_srli_si128(most, 2)), 0);
+}
+#else
 TLRI_INLINE int64_t tlri_bearings_apart(const tlri_bearings *a, const tlri_bearings *b) {
     int16_t most = 0;
     for (int i = 0; i < TLRI_LANDMARKS; i++) {
@@ -35,6 +52,7 @@ TLRI_INLINE int64_t tlri_bearings_apart(const tlri_bearings *a, const tlri_beari
     }
     return most;
 }
+#endif
 
 TLRI_INLINE tlri_spacing tlri_landmark_spacing(const tlri_landmarks *landmarks, bool corners,
                                                tlr_cell a, tlr_cell b) {

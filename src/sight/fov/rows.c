@@ -220,8 +220,8 @@ TLRI_INLINE void shine_on_row(const quarter *part, row_front *row, tlri_row_word
     row->spare = row->beams, row->beams = next, row->end = out;
 }
 
-/* The viewer's own row, as far as its first blocker. Returns the beam that passes in front. */
-TLRI_INLINE beam cast_first_row(const quarter *part, row_front row, tlri_row_form form) {
+/* The viewer's own row, as far as its first blocker. Returns its column, or 0 for none. */
+TLRI_INLINE int32_t cast_first_row(const quarter *part, row_front row, tlri_row_form form) {
     tlri_row_word *words = part->scratch->words.items;
     int32_t blocker = 0;
     for (int32_t x = 0; x <= row.last + 1 && blocker >= x; x += 64) {
@@ -232,11 +232,7 @@ TLRI_INLINE beam cast_first_row(const quarter *part, row_front row, tlri_row_for
         tlri_mark_columns(words, true, x, TLRI_MIN(blocker, end), form);
         store_row(part, &row, words, form);
     }
-    beam light = {TLRI_SLOPE_LEAST, TLRI_SLOPE_MOST};
-    if (blocker > row.last + 1) return light;
-    if (form.whole) light_corners_beside(part, light, blocker, 0);
-    light.high = tlri_shadow_start(blocker, 0, form.whole);
-    return light;
+    return blocker > row.last + 1 ? 0 : blocker;
 }
 
 /* The last column that matters in the row after this. */
@@ -292,11 +288,14 @@ TLRI_INLINE void cast_any_rows(const quarter *part, row_front *row, tlri_row_for
     }
 }
 
-TLRI_INLINE void cast_quarter(const quarter *part, beam first, row_front row, tlri_row_form form) {
+TLRI_INLINE void cast_quarter(const quarter *part, int32_t blocker, row_front row,
+                              tlri_row_form form) {
     row.beams = part->scratch->beams.items;
     row.end = row.beams + 1;
     row.spare = row.beams + part->scratch->beams.count;
-    *row.beams = first;
+    *row.beams = (beam){TLRI_SLOPE_LEAST, TLRI_SLOPE_MOST};
+    if (blocker && form.whole) light_corners_beside(part, *row.beams, blocker, 0);
+    if (blocker) row.beams->high = tlri_shadow_start(blocker, 0, form.whole);
     cast_narrow_rows(part, &row, (tlri_row_form){form.left, form.whole, true});
     cast_any_rows(part, &row, form);
 }
@@ -317,12 +316,13 @@ TLRI_INLINE void cast_side(quarter *part, tlri_row_form form) {
         part->scratch->strips.items[x >> 6] =
             tlri_strip_at(outlook, form.left ? -x - 63 : x, 0, 63);
     }
+    row_front row = {.last = last_column(part, 0),
+                     .start = tlri_row_start(outlook, 0),
+                     .inner_start = TLR_NO_CELL};
+    int32_t blocker = cast_first_row(part, row, form);
     for (part->step_y = -1; part->step_y <= 1; part->step_y += 2) {
         part->last_y = extent_from(outlook->at.y, info->height, info->wraps_y, part->step_y);
-        row_front row = {.last = last_column(part, 0),
-                         .start = tlri_row_start(outlook, 0),
-                         .inner_start = TLR_NO_CELL};
-        cast_quarter(part, cast_first_row(part, row, form), row, form);
+        cast_quarter(part, blocker, row, form);
     }
 }
 

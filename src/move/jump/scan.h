@@ -8,6 +8,7 @@
 #define TLRI_JUMP_SCAN_H
 
 #include "base/bitgrid.h"
+#include "base/integers.h"
 
 #if TLRI_HAS_AVX2
 #include <immintrin.h>
@@ -54,15 +55,20 @@ static inline TLRI_AVX2 __m256i tlri_wide_openings(const uint8_t *bytes, int sig
     return _mm256_andnot_si256(walls, before);
 }
 
+/* How many bytes at the low or the high end are 0. */
+static inline TLRI_AVX2 int32_t tlri_zero_bytes(__m256i bytes, int sign) {
+    uint32_t set =
+        ~(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, _mm256_setzero_si256()));
+    return (int32_t)(sign > 0 ? _tzcnt_u32(set) : _lzcnt_u32(set));
+}
+
 /* How many bytes, from `byte` on, hold no stop. It looks at one vector. */
 static inline TLRI_AVX2 int32_t tlri_count_clear_bytes(tlri_lane lane, ptrdiff_t byte, int sign) {
     if (sign < 0) byte -= TLRI_SCAN_VECTOR_BYTES - 1;
     __m256i stops = _mm256_or_si256(tlri_wide_openings(lane.low + byte, sign),
                                     tlri_wide_openings(lane.high + byte, sign));
     stops = _mm256_or_si256(stops, _mm256_loadu_si256((const __m256i *)(lane.middle + byte)));
-    uint32_t stopped =
-        ~(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(stops, _mm256_setzero_si256()));
-    return (int32_t)(sign > 0 ? _tzcnt_u32(stopped) : _lzcnt_u32(stopped));
+    return tlri_zero_bytes(stops, sign);
 }
 #endif
 

@@ -244,9 +244,32 @@ static void check_choices(rule_mix *mix, tlr_query *query, rng *random) {
     free(costs);
 }
 
+/* With turn costs too, no other path arrives sooner, and splitting its own gives the same. */
+static void check_fewest_turns(rule_mix *mix, tlr_query *query, rng *random) {
+    const tlr_path_options *rules = &mix->rules.options;
+    tlr_cell from = rule_mix_cell(mix, random), to = rule_mix_cell(mix, random);
+    tlr_cost points = rng_between(random, 2, 30) * TLR_COST_ONE;
+    tlr_turn_options options = TLR_TURN_OPTIONS;
+    options.shortfall = (tlr_shortfall)rng_below(random, 3);
+    const tlr_turns *turns;
+    const tlr_path *path;
+    if (tlr_find_turns(query, from, to, points, &options, rules, &turns) != TLR_FOUND) return;
+    tlr_cost soonest = turns->turns * points - turns->points_left;
+    assert_int_equal(
+        tlr_split_path(query, turns->cells, turns->count, points, &options, rules, &turns),
+        TLR_FOUND);
+    assert_int_equal(turns->turns * points - turns->points_left, soonest);
+    assert_int_equal(tlr_find_path(query, from, to, rules, &path), TLR_FOUND);
+    if (tlr_split_path(query, path->cells, path->count, points, &options, rules, &turns) !=
+        TLR_FOUND)
+        return;
+    assert_true(turns->turns * points - turns->points_left >= soonest);
+}
+
 static void any_mix_of_rules_chooses_as_dijkstra_would(void **state) {
     (void)state;
     run_sweep((sweep){250, 14, false, MIX_ALL, check_choices});
+    run_sweep((sweep){250, 14, false, MIX_ALL, check_fewest_turns});
 }
 
 static void zones_are_what_one_step_covers(void **state) {

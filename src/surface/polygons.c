@@ -28,89 +28,85 @@ bool tlri_place_cells(tlr_surface *surface, const tlri_polygons *polygons) {
     return true;
 }
 
-/* A half-edge, filed under the lower of its two vertices. */
-typedef struct filed_edge {
-    uint32_t higher, face;
+typedef struct half_edge {
+    uint32_t face; /* TLR_NO_CELL for none */
     uint8_t slot;
+} half_edge;
+
+typedef struct edge_ends {
+    uint32_t lower, higher;
     bool rising;
-} filed_edge;
+} edge_ends;
 
-typedef struct edge_file {
-    filed_edge *edges;
-    uint32_t *ends;   /* by vertex: where the edges that are filed under it end */
-    uint32_t *latest; /* by vertex: one past the latest edge that had it as the higher */
-} edge_file;
+TLRI_INLINE edge_ends ends_of(const tlr_surface *surface, const uint32_t *indices, half_edge edge) {
+    uint32_t start = surface->first_edge[edge.face], at = start + edge.slot;
+    uint32_t from = indices[at];
+    uint32_t to = indices[at + 1 == surface->first_edge[edge.face + 1] ? start : at + 1];
+    return (edge_ends){TLRI_MIN(from, to), TLRI_MAX(from, to), from < to};
+}
 
-/* Counts each vertex's edges or, once the counts are places, files them. */
-static void file_edges(const tlri_polygons *polygons, edge_file *file, bool counting) {
-    const uint32_t *indices = polygons->indices.items;
-    for (uint32_t face = 0; face < polygons->ends.count; face++) {
-        uint32_t start = tlri_face_start(polygons, face), end = polygons->ends.items[face];
-        for (uint32_t edge = start; edge < end; edge++) {
-            uint32_t from = indices[edge], to = indices[edge + 1 == end ? start : edge + 1];
-            uint32_t place = file->ends[TLRI_MIN(from, to)]++;
-            if (counting) continue;
-            file->edges[place] =
-                (filed_edge){TLRI_MAX(from, to), face, (uint8_t)(edge - start), from < to};
+/* Returns what the half-edge's step held before. */
+TLRI_INLINE half_edge lead_to(tlr_surface *surface, half_edge from, half_edge to, bool mirrored) {
+    uint32_t edge = surface->first_edge[from.face] + from.slot;
+    half_edge before = {surface->neighbours[edge], surface->backs[edge]};
+    tlri_store_step(surface, edge, (tlr_step){to.face, to.slot, mirrored});
+    return before;
+}
+
+/* Lists each half-edge under its lower vertex. Until it is paired, its own step is the link. */
+static void list_edges(tlr_surface *surface, const uint32_t *indices, half_edge *heads) {
+    for (uint32_t face = surface->info.cell_count; face-- > 0;) {
+        for (uint32_t slot = tlri_degree(surface, face); slot-- > 0;) {
+            half_edge edge = {face, (uint8_t)slot};
+            half_edge *head = &heads[ends_of(surface, indices, edge).lower];
+            surface->neighbours[surface->first_edge[face] + slot] = head->face;
+            surface->backs[surface->first_edge[face] + slot] = head->slot;
+            *head = edge;
         }
     }
 }
 
-static void lead_to(tlr_surface *surface, filed_edge from, filed_edge to) {
-    uint32_t edge = surface->first_edge[from.face] + from.slot;
-    surface->neighbours[edge] = to.face | (from.rising == to.rising ? TLRI_MIRRORED : 0);
-    surface->backs[edge] = to.slot;
-}
-
-static tlr_status pair_edges(tlr_surface *surface, const edge_file *file, size_t vertex_count,
-                             tlri_crowded_edge *crowded) {
-    for (uint32_t vertex = 0, place = 0; vertex < vertex_count; vertex++) {
-        for (uint32_t start = place; place < file->ends[vertex]; place++) {
-            filed_edge edge = file->edges[place];
-            uint32_t earlier = file->latest[edge.higher];
-            file->latest[edge.higher] = place + 1;
-            if (earlier <= start) continue;
-            filed_edge twin = file->edges[earlier - 1];
-            tlr_cell taken = tlri_step(surface, twin.face, twin.slot).cell;
-            if (taken != TLR_NO_CELL) {
-                if (crowded) {
-                    *crowded =
-                        (tlri_crowded_edge){{vertex, edge.higher}, {taken, twin.face, edge.face}};
-                }
-                return TLR_ERROR_ARGUMENT;
-            }
-            lead_to(surface, edge, twin);
-            lead_to(surface, twin, edge);
+/* `latest` holds, for each vertex, the last half-edge that had it as the higher. */
+static tlr_status pair_edges(tlr_surface *surface, const uint32_t *indices, half_edge edge,
+                             half_edge *latest, tlri_crowded_edge *crowded) {
+    for (half_edge next; edge.face != TLR_NO_CELL; edge = next) {
+        next = lead_to(surface, edge, (half_edge){TLR_NO_CELL, 0}, false);
+        edge_ends ends = ends_of(surface, indices, edge);
+        half_edge twin = latest[ends.higher];
+        latest[ends.higher] = edge;
+        if (twin.face == TLR_NO_CELL) continue;
+        edge_ends theirs = ends_of(surface, indices, twin);
+        if (theirs.lower != ends.lower) continue;
+        lead_to(surface, edge, twin, ends.rising == theirs.rising);
+        uint32_t third = lead_to(surface, twin, edge, ends.rising == theirs.rising).face;
+        if (third == TLR_NO_CELL) continue;
+        if (crowded) {
+            *crowded = (tlri_crowded_edge){{ends.lower, ends.higher},
+                                           {third & ~TLRI_MIRRORED, twin.face, edge.face}};
         }
+        return TLR_ERROR_ARGUMENT;
     }
     return TLR_OK;
 }
 
 tlr_status tlri_glue(tlr_surface *surface, const tlri_polygons *polygons,
                      tlri_crowded_edge *crowded) {
-    size_t vertex_count = polygons->vertices.count, edge_count = polygons->indices.count;
-    if (polygons->failed ||
-        !tlri_surface_alloc_edges(surface, (uint32_t)polygons->ends.count, (uint32_t)edge_count)) {
+    size_t vertex_count = polygons->vertices.count, face_count = polygons->ends.count;
+    if (polygons->failed || !tlri_surface_alloc_edges(surface, (uint32_t)face_count,
+                                                      (uint32_t)polygons->indices.count)) {
         return TLR_ERROR_MEMORY;
     }
     surface->first_edge[0] = 0;
-    memcpy(surface->first_edge + 1, polygons->ends.items, polygons->ends.count * sizeof(uint32_t));
-    memset(surface->neighbours, 0xff, edge_count * sizeof(uint32_t));
-    memset(surface->backs, 0, edge_count);
-
-    const tlr_allocator *allocator = &surface->allocator;
-    edge_file file = {tlri_alloc(allocator, edge_count, sizeof(filed_edge)),
-                      tlri_alloc_zero(allocator, vertex_count, sizeof(uint32_t)),
-                      tlri_alloc_zero(allocator, vertex_count, sizeof(uint32_t))};
-    tlr_status status = TLR_ERROR_MEMORY;
-    if (file.edges && file.ends && file.latest) {
-        file_edges(polygons, &file, true);
-        tlri_counts_to_starts(file.ends, vertex_count);
-        file_edges(polygons, &file, false);
-        status = pair_edges(surface, &file, vertex_count, crowded);
+    memcpy(surface->first_edge + 1, polygons->ends.items, face_count * sizeof(uint32_t));
+    half_edge *heads = tlri_alloc(&surface->allocator, vertex_count, 2 * sizeof *heads);
+    if (!heads) return TLR_ERROR_MEMORY;
+    memset(heads, 0xff, vertex_count * 2 * sizeof *heads);
+    list_edges(surface, polygons->indices.items, heads);
+    tlr_status status = TLR_OK;
+    for (size_t vertex = 0; status >= 0 && vertex < vertex_count; vertex++) {
+        status = pair_edges(surface, polygons->indices.items, heads[vertex], heads + vertex_count,
+                            crowded);
     }
-    tlri_free(allocator, file.edges);
-    tlri_free(allocator, file.ends);
-    tlri_free(allocator, file.latest);
+    tlri_free(&surface->allocator, heads);
     return status;
 }

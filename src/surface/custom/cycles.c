@@ -126,11 +126,11 @@ void tlri_find_cycles(tlri_cycles *cycles) {
     uint64_t edge_count = cycles->graph->first_edge[cycles->graph->info.cell_count] / 2, most = 0;
     memset(cycles->mates, 0xff, (size_t)edge_count * 4 * sizeof *cycles->mates);
     cycles->usual_degree = 0;
-    hunt search = {.cycles = cycles};
+    hunt search = {.cycles = cycles, .effort = 1};
     /* A graph with no short cycles, such as a maze, is taken for squares if it can be. */
     uint32_t length = 3, likeliest = cycles->graph->info.max_degree <= 4 ? 4 : 0;
     bool is_tiling = false;
-    for (; length <= LONGEST_USUAL && !is_tiling; length++) {
+    for (; length <= LONGEST_USUAL && !is_tiling && search.effort > 0; length++) {
         uint64_t covered = take_cycles_of(&search, length);
         if (covered > most) most = covered, likeliest = degree_by_length[length];
         is_tiling = 4 * search.edges_covered > 3 * edge_count;

@@ -206,6 +206,9 @@ static tlr_status cut_cells(cutting *cut, tlr_surface *surface) {
     for (size_t i = 0; i < polygons->indices.count; i++) {
         polygons->indices.items[i] = cut->same_as[polygons->indices.items[i]];
     }
+    /* Gluing can use this memory again. */
+    tlri_free(polygons->allocator, cut->numbers);
+    cut->numbers = NULL;
     surface->geometry.scale = 1.0 / (double)strip->unit;
     surface->topology = (tlr_topology){.euler = strip->has_tunnels ? -hole_count : -2 * hole_count,
                                        .boundaries = strip->is_bottle ? 0 : (uint32_t)strip->faces,

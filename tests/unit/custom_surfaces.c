@@ -139,7 +139,7 @@ static uint32_t list_neighbours(const tlr_surface *surface, tlr_cell cell, tlr_c
 /* Whether the cell has the same neighbours in the same order, read in this direction. */
 static bool has_same_ring(const tlr_surface *a, const tlr_surface *b, tlr_cell cell,
                           bool reversed) {
-    tlr_cell ours[TLR_MAX_DEGREE], theirs[TLR_MAX_DEGREE];
+    tlr_cell ours[TLR_MAX_DEGREE] = {0}, theirs[TLR_MAX_DEGREE] = {0};
     uint32_t count = list_neighbours(a, cell, ours);
     assert_int_equal(list_neighbours(b, cell, theirs), count);
     for (uint32_t start = 0; start < count; start++) {

@@ -363,7 +363,7 @@ static void rings_hold_the_cells_at_each_distance(void **state) {
         tlr_world *world = make_world(&def);
         tlr_query *query = make_query(world);
         const tlr_surface *surface = tlr_world_surface(world);
-        uint32_t steps[1024], centre = rng_below(&random, count_of(surface)), within = 0;
+        uint32_t steps[1024] = {0}, centre = rng_below(&random, count_of(surface)), within = 0;
         count_steps_slowly(surface, centre, steps);
         const tlr_rings *rings;
         for (uint32_t radius = 0; radius < 40; radius++) {

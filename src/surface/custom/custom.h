@@ -13,8 +13,9 @@
     ((def)->culprit ? (void)(*(def)->culprit = (uint32_t)(index)) : (void)0,                       \
      TLRI_FAIL((def)->error, status, __VA_ARGS__))
 
-/* Lays the caller's definition over the defaults in `whole`, and clears the result. */
-tlr_status tlri_read_custom_def(void *whole, const void *given, tlr_surface **surface);
+/* Lays the caller's definition over `whole`, whose members `error` and `culprit` are given too. */
+tlr_status tlri_read_custom_def(void *whole, const void *given, tlr_error *const *error,
+                                uint32_t *const *culprit, tlr_surface **surface);
 
 /* `what` is a plural noun. */
 tlr_status tlri_check_custom_count(uint64_t count, const char *what, tlr_error *error);

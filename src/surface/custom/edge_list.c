@@ -234,9 +234,8 @@ static tlr_status build_from_edges(recovery *work, tlr_surface **surface) {
 
 tlr_status tlr_surface_create_edge_list(const tlr_edge_list_def *def, tlr_surface **surface) {
     tlr_edge_list_def whole = TLR_EDGE_LIST_DEF;
-    tlr_status status = tlri_read_custom_def(&whole, def, surface);
+    tlr_status status = tlri_read_custom_def(&whole, def, &whole.error, &whole.culprit, surface);
     if (status < 0) return status;
-    if (whole.culprit) *whole.culprit = TLR_NO_CULPRIT;
     recovery work = {.def = &whole, .bare = tlri_surface_new(whole.allocator)};
     if (!work.bare) return TLRI_OUT_OF_MEMORY(whole.error);
     status = build_from_edges(&work, surface);

@@ -1,9 +1,13 @@
 /* A surface from the caller's adjacency. */
 #include "surface/custom/custom.h"
 
-tlr_status tlri_read_custom_def(void *whole, const void *given, tlr_surface **surface) {
+tlr_status tlri_read_custom_def(void *whole, const void *given, tlr_error *const *error,
+                                uint32_t *const *culprit, tlr_surface **surface) {
     if (surface) *surface = NULL;
-    return given && surface ? tlri_read_options(whole, given, NULL) : TLR_ERROR_ARGUMENT;
+    tlr_status status = given ? tlri_read_options(whole, given, NULL) : TLR_ERROR_ARGUMENT;
+    if (status < 0) return status;
+    if (*culprit) **culprit = TLR_NO_CULPRIT;
+    return surface ? TLR_OK : TLRI_FAIL(*error, TLR_ERROR_ARGUMENT, "the result pointer is NULL");
 }
 
 tlr_status tlri_check_custom_count(uint64_t count, const char *what, tlr_error *error) {
@@ -141,9 +145,8 @@ static tlr_status build_graph(const tlr_graph_def *def, tlr_surface *surface) {
 
 tlr_status tlr_surface_create_graph(const tlr_graph_def *def, tlr_surface **surface) {
     tlr_graph_def whole = TLR_GRAPH_DEF;
-    tlr_status status = tlri_read_custom_def(&whole, def, surface);
+    tlr_status status = tlri_read_custom_def(&whole, def, &whole.error, &whole.culprit, surface);
     if (status < 0) return status;
-    if (whole.culprit) *whole.culprit = TLR_NO_CULPRIT;
     tlr_surface *made = tlri_surface_new(whole.allocator);
     return tlri_hand_over(made, build_graph(&whole, made), surface, whole.error);
 }

@@ -3,8 +3,6 @@
 #include "surface/polygons.h"
 #include "surface/topology.h"
 
-#include <string.h>
-
 static void turn_over(uint32_t *indices, uint32_t count) {
     for (uint32_t low = 1, high = count - 1; low < high; low++, high--) {
         uint32_t swapped = indices[low];
@@ -59,8 +57,10 @@ static tlr_status check_mesh(const tlr_mesh_def *def, tlri_extent *extent) {
 /* Vertices that no face uses may lie anywhere, so they are not read. */
 static void take_faces(const tlr_mesh_def *def, const tlri_geometry *geometry,
                        tlri_polygons *polygons) {
-    for (uint32_t i = 0; i < def->vertex_count; i++)
-        tlri_add_vertex(polygons, (tlri_vector){0, 0, 0});
+    polygons->vertices.items =
+        tlri_alloc_zero(polygons->allocator, def->vertex_count, sizeof(tlri_position));
+    polygons->vertices.count = polygons->vertices.capacity = def->vertex_count;
+    polygons->failed = !polygons->vertices.items;
     for (uint32_t face = 0; face < def->face_count && !polygons->failed; face++) {
         uint32_t first = def->first_index[face], end = def->first_index[face + 1];
         for (uint32_t i = first; i < end; i++) {
@@ -127,9 +127,8 @@ static tlr_status build_from_mesh(const tlr_mesh_def *def, tlr_surface *surface)
 
 tlr_status tlr_surface_create_mesh(const tlr_mesh_def *def, tlr_surface **surface) {
     tlr_mesh_def whole = TLR_MESH_DEF;
-    tlr_status status = tlri_read_custom_def(&whole, def, surface);
+    tlr_status status = tlri_read_custom_def(&whole, def, &whole.error, &whole.culprit, surface);
     if (status < 0) return status;
-    if (whole.culprit) *whole.culprit = TLR_NO_CULPRIT;
     tlr_surface *made = tlri_surface_new(whole.allocator);
     return tlri_hand_over(made, build_from_mesh(&whole, made), surface, whole.error);
 }

@@ -41,7 +41,7 @@ static uint32_t vertex_of(const tlri_row *row, uint32_t index) {
 }
 
 static int64_t middle_of(const tlri_row *row, uint32_t edge) {
-    if (edge == row->edge_count) return INT64_MAX;
+    if (edge >= row->edge_count) return INT64_MAX;
     return row->shift + (2 * (int64_t)edge + 1) * (TLRI_ROW_SPAN / 2) / row->edge_count;
 }
 

@@ -29,8 +29,8 @@ TLRI_INLINE bool is_wall(const tlri_subgoals *subgoals, int32_t x, int32_t y, in
 }
 
 TLRI_INLINE bool step_is_shut(const tlri_subgoals *subgoals, tlr_coords at, tlri_offset step) {
-    return is_wall(subgoals, at.x + step.x, at.y, at.level) |
-           is_wall(subgoals, at.x, at.y + step.y, at.level) |
+    return is_wall(subgoals, at.x + step.x, at.y, at.level) +
+           is_wall(subgoals, at.x, at.y + step.y, at.level) +
            is_wall(subgoals, at.x + step.x, at.y + step.y, at.level);
 }
 

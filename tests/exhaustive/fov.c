@@ -1,16 +1,10 @@
 /* Every kernel of field of view against brute force. TILELORE_ROUNDS multiplies the random maps. */
 #include "oracles/fov.h"
 #include "support/sights.h"
+#include "support/sweep.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* The oracle is slow under a sanitizer, which therefore gets a sample of the 4x4 maps. */
-#if defined(__has_feature)
-#define THINNING (__has_feature(address_sanitizer) ? 7 : 1)
-#else
-#define THINNING 1
-#endif
 
 static int rounds(int usual) {
     const char *factor = getenv("TILELORE_ROUNDS");

@@ -1,6 +1,6 @@
 /* Jump point search, with and without vectors, against brute force. */
-#include "oracles/paths.h"
 #include "support/obstacles.h"
+#include "support/sweep.h"
 #include "world/query.h"
 
 #include <stdlib.h>
@@ -47,7 +47,7 @@ static void every_4x4_map_equals_dijkstra(void **state) {
     path_rules rules = plain_path_rules(make_rectangle(4, 4));
     rules.options.look = TLR_LOOK_ANY;
     twin_queries twins = make_twins(rules.world);
-    for (uint32_t walls = 0; walls < UINT16_MAX; walls++) {
+    for (uint32_t walls = 0; walls < UINT16_MAX; walls += THINNING) {
         for (tlr_cell cell = 0; cell < 16; cell++) {
             assert_ok(tlr_world_set_blocks(rules.world, cell, walls >> cell & 1));
         }
@@ -107,7 +107,7 @@ static void check_random_world(rng *random, int32_t width, int32_t height) {
 
 static void small_maps_equal_dijkstra(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < 600 * EFFORT; seed++) {
+    for (uint64_t seed = 0; seed < sweep_seeds(600); seed++) {
         rng random = {seed};
         check_random_world(&random, rng_between(&random, 3, 24), rng_between(&random, 3, 24));
     }
@@ -115,7 +115,7 @@ static void small_maps_equal_dijkstra(void **state) {
 
 static void maps_that_straddle_a_word_equal_dijkstra(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < 60 * EFFORT; seed++) {
+    for (uint64_t seed = 0; seed < sweep_seeds(60); seed++) {
         rng random = {seed};
         int32_t width = (64 << rng_below(&random, 2)) + rng_between(&random, -9, 9);
         int32_t height = (32 << rng_below(&random, 3)) + rng_between(&random, -2, 2);
@@ -125,7 +125,7 @@ static void maps_that_straddle_a_word_equal_dijkstra(void **state) {
 
 static void maps_longer_than_a_scan_equal_dijkstra(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < 24 * EFFORT; seed++) {
+    for (uint64_t seed = 0; seed < sweep_seeds(24); seed++) {
         rng random = {seed};
         bool large = seed % 12 == 0;
         check_random_world(&random, rng_between(&random, 250, large ? 320 : 1300),

@@ -1,7 +1,7 @@
 /* Prepared paths against brute force, through edits, and after saving and loading. */
 #include "base/bytes.h"
-#include "oracles/paths.h"
 #include "support/obstacles.h"
+#include "support/sweep.h"
 
 #include <tilelore/move_index.h>
 
@@ -66,7 +66,7 @@ static void check_index(const path_rules *rules, tlr_query *query, rng *random, 
 
 static void any_mix_of_rules_equals_dijkstra(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < 300 * EFFORT; seed++) {
+    for (uint64_t seed = 0; seed < sweep_seeds(300); seed++) {
         rng random = {seed};
         rule_mix mix;
         rule_mix_create(&mix, random_empty_world(&random, 16), &random,
@@ -104,7 +104,7 @@ static tlr_world *random_squares(rng *random, int32_t longest_side) {
 
 static void uniform_squares_equal_dijkstra(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < 500 * EFFORT; seed++) {
+    for (uint64_t seed = 0; seed < sweep_seeds(500); seed++) {
         rng random = {seed};
         path_rules rules = plain_path_rules(random_squares(&random, seed % 25 ? 30 : 140));
         tlr_mover_def *def = &rules.def;

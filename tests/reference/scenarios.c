@@ -1,5 +1,5 @@
 /* Every trip of twelve Moving AI scenarios gets a legal path of the published length. */
-#include "support/worlds.h"
+#include "support/sweep.h"
 
 #include <tilelore/io.h>
 #include <tilelore/move_index.h>
@@ -7,16 +7,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-/* Sanitizers are many times slower, so they get a sample. */
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define TRIP_STRIDE 16
-#endif
-#endif
-#ifndef TRIP_STRIDE
-#define TRIP_STRIDE 1
-#endif
 
 typedef struct course {
     const char *name;
@@ -45,7 +35,7 @@ static double walked_length(const tlr_world *world, const tlr_path *path) {
 static void check_trips(const tlr_world *world, const tlr_scenario *scenario,
                         const tlr_path_options *options) {
     tlr_query *query = make_query(world);
-    for (size_t i = 0; i < scenario->count; i += TRIP_STRIDE) {
+    for (size_t i = 0; i < scenario->count; i += THINNING) {
         const tlr_trip *trip = &scenario->trips[i];
         const tlr_path *path;
         tlr_status status = tlr_find_path(query, trip->from, trip->to, options, &path);
@@ -79,7 +69,7 @@ static void check_course(void **state) {
     assert_int_equal(blocked, expected->blocked);
     check_trips(world, scenario, NULL);
 
-    if (TRIP_STRIDE == 1 || tlr_world_cell_count(world) < 1000000) {
+    if (THINNING == 1 || tlr_world_cell_count(world) < 1000000) {
         tlr_mover *mover;
         assert_ok(tlr_mover_create(world, NULL, &mover));
         assert_ok(tlr_mover_prepare(mover, NULL));

@@ -4,11 +4,6 @@
 
 #include "support/harness.h"
 
-/* Multiplies the seeds of the longer sweeps: build with -DEFFORT=50 for a thorough run. */
-#ifndef EFFORT
-#define EFFORT UINT64_C(1)
-#endif
-
 /* Draws or erases blocks, slanted walls and specks on a flat world, cell by cell. */
 void scatter_obstacles(tlr_world *world, rng *random);
 

@@ -10,9 +10,13 @@ static tlr_world *sweep_world(const sweep *plan, rng *random) {
     }
 }
 
-void run_sweep(sweep plan) {
+uint64_t sweep_seeds(uint64_t usual) {
     const char *scale = getenv("TILELORE_SWEEP");
-    uint64_t seeds = plan.seeds * (scale ? strtoull(scale, NULL, 10) : 1);
+    return usual * (scale ? strtoull(scale, NULL, 10) : 1);
+}
+
+void run_sweep(sweep plan) {
+    uint64_t seeds = sweep_seeds(plan.seeds);
     for (uint64_t seed = 0; seed < seeds; seed++) {
         rng random = {seed};
         rule_mix mix;

@@ -14,4 +14,15 @@ typedef struct sweep {
 
 void run_sweep(sweep plan);
 
+/* The usual number of seeds, times TILELORE_SWEEP. */
+uint64_t sweep_seeds(uint64_t usual);
+
+/* Oracles are slow under a sanitizer, which therefore takes one case in this many of a long list.
+ */
+#if defined(__has_feature)
+#define THINNING (__has_feature(address_sanitizer) ? 7 : 1)
+#else
+#define THINNING 1
+#endif
+
 #endif

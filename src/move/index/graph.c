@@ -41,7 +41,8 @@ void tlri_graph_add_steps(tlri_graph *graph, tlri_rules *rules, tlri_moves *move
         return;
     }
     tlri_list_moves(rules, cell, TLRI_OUT, moves);
-    for (const tlri_move *move = moves->items; move < moves->items + moves->count; move++) {
+    for (size_t i = 0; i < moves->count; i++) {
+        const tlri_move *move = &moves->items[i];
         const uint32_t *other = tlri_map_find(&graph->nodes, move->cell);
         if (other && move->cell != cell) tlri_graph_add_edge(graph, rules, *other, move->cost);
     }

@@ -1,0 +1,124 @@
+import * as abi from './abi.js';
+import { refuseInCallback } from './callbacks.js';
+import { fromCost, toCost } from './costs.js';
+import { list, real, refuse, uint } from './errors.js';
+import { expect, Handle } from './handle.js';
+import { checkLength } from './layers.js';
+import { c, copyWords, heap, orNothing, out, putBytes, putCells } from './memory.js';
+import { scoped, scratch, wordAt } from './memory.js';
+import { putRules, type MoveRules } from './mover.js';
+import { check, fail } from './status.js';
+import { ask, worldAddress, type World } from './world.js';
+
+export interface FieldRules extends MoveRules {
+  /** Each source's own value, where lower draws more. */
+  headStarts?: ArrayLike<number>;
+  /** Cells whose value would be higher get none. */
+  limit?: number;
+  /** The cost of coming from a source, and not of going to one. */
+  outward?: boolean;
+}
+
+const putCosts = (values: ArrayLike<number>) =>
+  putBytes(BigInt64Array.from(list(values, 'the values'), (value) => toCost(value, 'a value')));
+
+/** A value for each cell, or Infinity. One search serves a whole crowd, which walks downhill. */
+export class Field extends Handle {
+  readonly #world: World;
+
+  constructor(world: World) {
+    check(c.tlr_field_create(worldAddress(world), out));
+    super('field', wordAt(out), c.tlr_field_destroy);
+    this.#world = world;
+  }
+
+  #ask(call: (query: number, field: number) => number): this {
+    ask(this.#world, (query) => call(query, this.address));
+    return this;
+  }
+
+  #change(call: (field: number) => number): this {
+    refuseInCallback();
+    const status = scoped(() => call(this.address));
+    return status < 0 ? fail(status, c.tlr_field_error(this.address)) : this;
+  }
+
+  /** Gives each cell its cost to the best source. */
+  find(
+    sources: ArrayLike<number>,
+    { headStarts, limit, outward, ...rules }: FieldRules = {},
+  ): this {
+    return this.#ask((query, field) => {
+      const cells = putCells(sources);
+      if (headStarts && headStarts.length !== sources.length) {
+        refuse('the number of head starts', 'that of the sources', headStarts.length);
+      }
+      const own = { headStarts: headStarts ? putCosts(headStarts) : 0 };
+      const options = abi.tlr_field_options.put({ limit, outward }, own);
+      return c.tlr_find_field(query, cells, sources.length, options, putRules(rules), field);
+    });
+  }
+
+  /** Makes each cell that has a value a source with that head start. */
+  settle(rules?: MoveRules): this {
+    return this.#ask((query, field) => c.tlr_field_settle(query, field, putRules(rules)));
+  }
+
+  /** Turns distances into a way to flee. Above 1, a cornered unit slips past its hunter. */
+  flee(daring = 1.2, rules?: MoveRules): this {
+    return this.#ask((query, field) =>
+      c.tlr_field_flee(query, field, real(daring, 'daring'), putRules(rules)),
+    );
+  }
+
+  value(cell: number): number {
+    return fromCost(c.tlr_field_value(this.address, uint(cell)));
+  }
+
+  values(): Float64Array {
+    const address = c.tlr_field_values(this.address);
+    const costs = new BigInt64Array(heap().buffer, address, this.#world.cellCount);
+    const values = new Float64Array(costs.length);
+    for (let cell = 0; cell < values.length; cell++) values[cell] = fromCost(costs[cell]);
+    return values;
+  }
+
+  setValues(values: ArrayLike<number>): this {
+    checkLength(values, this.#world.cellCount);
+    return this.#change((field) => c.tlr_field_set_values(field, putCosts(values)));
+  }
+
+  scale(weight: number): this {
+    return this.#change((field) => c.tlr_field_scale(field, real(weight, 'the weight')));
+  }
+
+  add(other: Field, weight = 1): this {
+    const { address } = expect(Field, other, 'the other');
+    return this.#change((field) => c.tlr_field_add(field, address, real(weight, 'the weight')));
+  }
+
+  /** Lowers each value above `most` to it, and gives it to the cells that have none. */
+  cap(most: number): this {
+    return this.#change((field) => c.tlr_field_cap(field, toCost(most, 'the cap')));
+  }
+
+  /** The steepest legal step down: `cell` itself at the bottom, undefined if it has no value. */
+  step(cell: number, rules?: MoveRules): number | undefined {
+    this.#ask((query, field) => c.tlr_field_step(query, field, uint(cell), putRules(rules), out));
+    return orNothing(wordAt(out));
+  }
+
+  /** The flow field: step() for every cell, with NONE for undefined. */
+  flow(rules?: MoveRules): Uint32Array {
+    return scoped(() => {
+      const next = scratch(4 * this.#world.cellCount);
+      this.#ask((query, field) => c.tlr_field_flow(query, field, putRules(rules), next));
+      return copyWords(next, this.#world.cellCount);
+    });
+  }
+
+  /** False once the world has been edited since a search that went into the field. */
+  get current(): boolean {
+    return c.tlr_field_is_current(this.address) !== 0;
+  }
+}

@@ -1,0 +1,74 @@
+/** Field of view: the cells within a radius that have line of sight, and the walls that are lit. */
+import * as abi from './abi.js';
+import { CellSet } from './cells.js';
+import { limit, list, uint } from './errors.js';
+import { addressOf } from './handle.js';
+import { c, copyWords, heap, out, scoped, scratch, wordAt } from './memory.js';
+import { putSightRules, type SightRules } from './sight.js';
+import { fail } from './status.js';
+import { ask, queryOf, type World } from './world.js';
+
+export interface FovRules extends SightRules {
+  /** How the radius is measured. By default a circle on flat squares, and elsewhere steps. */
+  metric?: abi.tlr_metric;
+  /** A cone, in degrees. On a flat world `facing` turns clockwise from north. */
+  facing?: number;
+  arc?: number;
+}
+
+export interface Viewer {
+  cell: number;
+  radius: number;
+  rules?: FovRules;
+}
+
+const CELLS = abi.tlr_cells.offset('cells');
+const COUNT = abi.tlr_cells.offset('count');
+
+function putFovRules(rules: FovRules | undefined): number {
+  if (rules === undefined) return 0;
+  const { metric, facing, arc, ...sight } = rules;
+  return abi.tlr_fov_options.put({ metric, facing, arc }, { sight: putSightRules(sight) });
+}
+
+/** The cells that are seen, in rising order. The radius may be Infinity. */
+export function fieldOfView(
+  world: World,
+  from: number,
+  radius: number,
+  rules?: FovRules,
+): Uint32Array {
+  // The answer takes under a microsecond, so the plain case opens no scope.
+  const query = queryOf(world);
+  const cell = uint(from);
+  const reach = limit(radius, 'the radius');
+  const status =
+    rules === undefined
+      ? c.tlr_field_of_view(query, cell, reach, 0, out)
+      : scoped(() => c.tlr_field_of_view(query, cell, reach, putFovRules(rules), out));
+  if (status < 0) fail(status, c.tlr_query_error(query));
+  const seen = wordAt(out);
+  return copyWords(wordAt(seen + CELLS), wordAt(seen + COUNT));
+}
+
+/** What a whole side sees. `visible` becomes the union of its views, and `explored` gains it. */
+export function mergeFieldsOfView(
+  world: World,
+  viewers: readonly Viewer[],
+  sets: { visible?: CellSet; explored?: CellSet },
+): void {
+  ask(world, (query) => {
+    const { size } = abi.tlr_viewer;
+    const count = list(viewers, 'the viewers').length;
+    const all = scratch(count * size);
+    for (let i = 0; i < count; i++) {
+      const viewer = viewers[i];
+      const values = { cell: uint(viewer?.cell), radius: limit(viewer.radius, 'the radius') };
+      const one = abi.tlr_viewer.put(values, { options: putFovRules(viewer.rules) });
+      heap().copyWithin((all + i * size) >> 2, one >> 2, (one + size) >> 2);
+    }
+    const visible = addressOf(CellSet, sets?.visible, 'visible');
+    const explored = addressOf(CellSet, sets?.explored, 'explored');
+    return c.tlr_merge_fields_of_view(query, all, count, visible, explored);
+  });
+}

@@ -1,0 +1,64 @@
+import { refuseInCallback } from './callbacks.js';
+import { refuse, TileloreError } from './errors.js';
+
+// Where `using` is compiled away for engines that lack it, this is the symbol that it looks for.
+const DISPOSE: typeof Symbol.dispose =
+  (Symbol as Partial<SymbolConstructor>).dispose ?? (Symbol.for('Symbol.dispose') as never);
+
+const forgotten = new FinalizationRegistry<() => void>((destroy) => destroy());
+
+/** Owns memory in the module, until dispose() or, some time later, garbage collection. */
+export class Handle {
+  #address: number;
+  readonly #kind: string;
+  readonly #destroy: () => void;
+
+  /** @internal */
+  constructor(kind: string, address: number, destroy: (address: number) => void) {
+    this.#address = address;
+    this.#kind = kind;
+    this.#destroy = destroy.bind(undefined, address);
+    forgotten.register(this, this.#destroy, this);
+  }
+
+  /** @internal */
+  get address(): number {
+    if (this.#address) return this.#address;
+    throw new TileloreError('stale', `this ${this.#kind} has been disposed`);
+  }
+
+  /** @internal The address, for a call that changes the object. */
+  get editable(): number {
+    refuseInCallback();
+    return this.address;
+  }
+
+  get disposed(): boolean {
+    return !this.#address;
+  }
+
+  /** Frees it now. Objects may be disposed in any order, and more than once. */
+  dispose(): void {
+    refuseInCallback();
+    if (!this.#address) return;
+    this.#address = 0;
+    forgotten.unregister(this);
+    this.#destroy();
+  }
+
+  [DISPOSE](): void {
+    this.dispose();
+  }
+}
+
+type Class<T> = abstract new (...values: never[]) => T;
+
+/** C trusts a pointer to be of the right type, so each object that it is given is checked. */
+export function expect<T>(type: Class<T>, value: unknown, name: string): T {
+  return value instanceof type ? value : refuse(name, `a ${type.name}`, value);
+}
+
+/** The same for an optional one, as its address or NULL. */
+export function addressOf(type: Class<Handle>, value: unknown, name: string): number {
+  return value === undefined ? 0 : expect(type, value, name).address;
+}

@@ -1,0 +1,171 @@
+/** The third dimension of a world: features on the ground, and spans above it. */
+import * as abi from './abi.js';
+import { flag, int, uint } from './errors.js';
+import { c, scoped } from './memory.js';
+import { Choice, collect } from './struct.js';
+import { edit, worldAddress, type World } from './world.js';
+
+export type HeightRule = abi.tlr_height_rule;
+
+/** 'ground' and 'span' appear only in answers. The game's own kinds are numbers from 256. */
+export type FeatureKind =
+  | 'ground'
+  | 'span'
+  | 'building'
+  | 'fuel-tank'
+  | 'woods'
+  | 'jungle'
+  | 'smoke'
+  | 'industry'
+  | 'fields'
+  | 'screen';
+
+export interface Feature {
+  /** Only a label. */
+  kind: FeatureKind | number;
+  /** Above the cell's elevation. */
+  height: number;
+  solid?: boolean;
+  /** The points that it adds to a line, if it is not solid. */
+  obscurance?: number;
+  /** Above 0, its points are summed apart, with those of its kind, and block at this many. */
+  threshold?: number;
+}
+
+/** Fills [z, z + height) of a cell. A height of 0 is a floor to stand on at z. */
+export interface Span {
+  cell: number;
+  z: number;
+  height?: number;
+  /** Blocks sight. True by default. */
+  opaque?: boolean;
+  /** Sees and is seen at its top, not at half its height. */
+  character?: boolean;
+  seesThrough?: boolean;
+  /** The id of what it belongs to; 0 for fixed scenery. */
+  item?: number;
+}
+
+/** A span of a building, at the column and row that it has when the building stands on 0,0. */
+export type PrefabSpan = Omit<Span, 'cell' | 'item'> & { x: number; y: number };
+
+const KINDS = new Choice<FeatureKind>([
+  ['ground', abi.TLR_FEATURE_GROUND],
+  ['span', abi.TLR_FEATURE_SPAN],
+  ['building', abi.TLR_FEATURE_BUILDING],
+  ['fuel-tank', abi.TLR_FEATURE_FUEL_TANK],
+  ['woods', abi.TLR_FEATURE_WOODS],
+  ['jungle', abi.TLR_FEATURE_JUNGLE],
+  ['smoke', abi.TLR_FEATURE_SMOKE],
+  ['industry', abi.TLR_FEATURE_INDUSTRY],
+  ['fields', abi.TLR_FEATURE_FIELDS],
+  ['screen', abi.TLR_FEATURE_SCREEN],
+]);
+
+export function fromFeature(feature: abi.tlr_feature): Required<Feature> {
+  return { ...feature, kind: KINDS.decode(feature.kind) ?? feature.kind };
+}
+
+function withFlags<T extends Partial<Span>>(span: T) {
+  const { opaque = true, character = false, seesThrough = false, ...rest } = span;
+  const flags =
+    +flag(opaque, 'opaque') * abi.TLR_SPAN_OPAQUE +
+    +flag(character, 'character') * abi.TLR_SPAN_CHARACTER +
+    +flag(seesThrough, 'seesThrough') * abi.TLR_SPAN_SEES_THROUGH;
+  return { ...rest, flags };
+}
+
+export function toSpan(span: Span): Partial<abi.tlr_span> {
+  return { ...withFlags(span), cell: uint(span.cell), z: int(span.z, 'z') };
+}
+
+export function fromSpan({ flags, cell, ...rest }: abi.tlr_span): Required<Span> {
+  return {
+    cell: cell as number,
+    ...rest,
+    opaque: (flags & abi.TLR_SPAN_OPAQUE) !== 0,
+    character: (flags & abi.TLR_SPAN_CHARACTER) !== 0,
+    seesThrough: (flags & abi.TLR_SPAN_SEES_THROUGH) !== 0,
+  };
+}
+
+const putSpans = (spans: readonly Span[]) => abi.tlr_span.putAll(spans, 'the spans', toSpan);
+
+export function features(world: World, cell: number): Required<Feature>[] {
+  const fill = c.tlr_world_features.bind(undefined, worldAddress(world), uint(cell));
+  return scoped(() => collect(abi.tlr_feature, fill).map(fromFeature));
+}
+
+/** Replaces a cell's features. */
+export function setFeatures(world: World, cell: number, all: readonly Feature[]): void {
+  edit(world, (address) => {
+    const items = abi.tlr_feature.putAll(all, 'the features', ({ kind, ...rest }) => ({
+      ...rest,
+      kind: typeof kind === 'number' ? kind : KINDS.encode(kind, 'kind'),
+    }));
+    return c.tlr_world_set_features(address, uint(cell), items, all.length);
+  });
+}
+
+export function featureCount(world: World): number {
+  return c.tlr_world_feature_count(worldAddress(world));
+}
+
+/** The rule that the map was made for. It is saved, and changes no answer by itself. */
+export function heightRule(world: World): HeightRule {
+  return abi.tlr_height_rule.decode(c.tlr_world_height_rule(worldAddress(world)));
+}
+
+export function setHeightRule(world: World, rule: HeightRule): void {
+  const value = abi.tlr_height_rule.encode(rule, 'the rule');
+  edit(world, (address) => c.tlr_world_set_height_rule(address, value));
+}
+
+/** A cell's spans, from the lowest. */
+export function spans(world: World, cell: number): Required<Span>[] {
+  const fill = c.tlr_world_spans.bind(undefined, worldAddress(world), uint(cell));
+  return scoped(() => collect(abi.tlr_span, fill).map(fromSpan));
+}
+
+export function spanCount(world: World): number {
+  return c.tlr_world_span_count(worldAddress(world));
+}
+
+/** One bad span refuses them all. */
+export function addSpans(world: World, all: readonly Span[]): void {
+  edit(world, (address) => c.tlr_world_add_spans(address, putSpans(all), all.length));
+}
+
+export function removeSpans(world: World, all: readonly Span[]): void {
+  edit(world, (address) => c.tlr_world_remove_spans(address, putSpans(all), all.length));
+}
+
+export function itemSpans(world: World, item: number): Required<Span>[] {
+  const fill = c.tlr_world_item.bind(undefined, worldAddress(world), uint(item, 'an item'));
+  return scoped(() => collect(abi.tlr_span, fill).map(fromSpan));
+}
+
+/** Places or moves an item, whose id is any number from 1. These spans replace all that it had. */
+export function setItem(world: World, item: number, all: readonly Span[]): void {
+  const id = uint(item, 'an item');
+  edit(world, (address) => c.tlr_world_set_item(address, id, putSpans(all), all.length));
+}
+
+/** Flat only. Places or moves an item, with the prefab's 0,0 on `cell` and its z = 0 at `z`. */
+export function placePrefab(
+  world: World,
+  item: number,
+  prefab: readonly PrefabSpan[],
+  cell: number,
+  z = 0,
+): void {
+  const id = uint(item, 'an item');
+  edit(world, (address) => {
+    const parts = abi.tlr_prefab_span.putAll(prefab, 'the spans', withFlags);
+    return c.tlr_world_place_prefab(address, id, parts, prefab.length, uint(cell), int(z, 'z'));
+  });
+}
+
+export function removeItem(world: World, item: number): void {
+  edit(world, (address) => c.tlr_world_remove_item(address, uint(item, 'an item')));
+}

@@ -1,0 +1,36 @@
+import { host } from './callbacks.js';
+import { attach, c, textAt, type Exports } from './memory.js';
+
+/** Where tilelore.wasm is, or the file itself. */
+export type WasmSource = string | URL | Response | BufferSource | WebAssembly.Module;
+
+let loading: Promise<void> | undefined;
+
+async function compile(source: WasmSource): Promise<WebAssembly.Module> {
+  if (source instanceof WebAssembly.Module) return source;
+  if (source instanceof ArrayBuffer || ArrayBuffer.isView(source)) {
+    return WebAssembly.compile(source);
+  }
+  const response = source instanceof Response ? source : await fetch(source);
+  if (!response.ok) throw new Error(`cannot load ${response.url}: status ${response.status}`);
+  return WebAssembly.compile(await response.arrayBuffer());
+}
+
+async function start(source: WasmSource): Promise<void> {
+  const instance = await WebAssembly.instantiate(await compile(source), { host });
+  attach(instance.exports as unknown as Exports);
+}
+
+/** Loads the module, by default from beside this file. Await it once, before all else. */
+export function init(source?: WasmSource): Promise<void> {
+  loading ??= start(source ?? new URL('./tilelore.wasm', import.meta.url)).catch((error) => {
+    loading = undefined;
+    throw error;
+  });
+  return loading;
+}
+
+/** The version of the C library. */
+export function version(): string {
+  return textAt(c.tlr_version());
+}

@@ -1,0 +1,108 @@
+/** The module's functions and its memory. No view of that memory ever leaves the package. */
+import type { Functions } from './abi.js';
+import { list, refuse, TileloreError, uint } from './errors.js';
+
+export interface Exports extends Functions {
+  memory: WebAssembly.Memory;
+  _initialize(): void;
+  malloc(size: number): number;
+  free(address: number): void;
+  stepCostPointer(): number;
+  scorePointer(): number;
+}
+
+/** Stands for no cell, or no tile, in a typed array. A single answer is `undefined` instead. */
+export const NONE = 0xffffffff;
+
+const SCRATCH_BYTES = 1 << 16;
+
+export let c = new Proxy({} as Exports, {
+  get() {
+    throw new TileloreError('stale', 'tilelore is not loaded yet: await init() first');
+  },
+});
+
+/** Room for what one call writes through a pointer. Read it before the next call. */
+export let out = 0;
+
+let words = new Uint32Array(0);
+let fields = new DataView(words.buffer);
+let scratchTop = 0;
+let scratchEnd = 0;
+const largeBlocks: number[] = [];
+
+export function attach(exports: Exports): void {
+  c = exports;
+  c._initialize();
+  out = c.malloc(SCRATCH_BYTES);
+  scratchTop = out + 64;
+  scratchEnd = out + SCRATCH_BYTES;
+}
+
+/** Any call may grow the memory, which empties the views of it. So ask again after each. */
+export function heap(): Uint32Array<ArrayBuffer> {
+  if (words.length === 0) {
+    words = new Uint32Array(c.memory.buffer);
+    fields = new DataView(words.buffer);
+  }
+  return words;
+}
+
+export function data(): DataView {
+  heap();
+  return fields;
+}
+
+export const wordAt = (address: number) => heap()[address >> 2];
+export const bytesAt = (address: number, size?: number) =>
+  new Uint8Array(heap().buffer, address, size);
+export const orNothing = (index: number) => (index >>> 0 === NONE ? undefined : index);
+
+/** Runs `work`, and then gives back all that it took with scratch(). */
+export function scoped<T>(work: () => T): T {
+  const top = scratchTop;
+  const blocks = largeBlocks.length;
+  try {
+    return work();
+  } finally {
+    scratchTop = top;
+    while (largeBlocks.length > blocks) c.free(largeBlocks.pop() ?? 0);
+  }
+}
+
+export function scratch(size: number): number {
+  if (size < scratchEnd - scratchTop) {
+    const address = scratchTop;
+    scratchTop += (size + 7) & ~7;
+    return address;
+  }
+  const block = size < 2 ** 31 ? c.malloc(size) : 0;
+  if (!block) throw new TileloreError('memory', `there is no memory for ${size} bytes`);
+  largeBlocks.push(block);
+  return block;
+}
+
+export function putBytes(view: ArrayBufferView): number {
+  const address = scratch(view.byteLength);
+  bytesAt(address).set(new Uint8Array(view.buffer, view.byteOffset, view.byteLength));
+  return address;
+}
+
+export function putCells(cells: ArrayLike<number>): number {
+  if (cells instanceof Uint32Array) return putBytes(cells);
+  return putBytes(Uint32Array.from(list(cells, 'the cells'), (cell) => uint(cell)));
+}
+
+export function putText(text: string, name: string): number {
+  if (typeof text !== 'string' || text.includes('\0')) refuse(name, 'text without NUL', text);
+  return putBytes(new TextEncoder().encode(`${text}\0`));
+}
+
+export function copyWords(address: number, count: number): Uint32Array {
+  return heap().slice(address >> 2, (address >> 2) + count);
+}
+
+export function textAt(address: number): string {
+  const rest = bytesAt(address);
+  return new TextDecoder().decode(rest.subarray(0, rest.indexOf(0)));
+}

@@ -1,0 +1,89 @@
+import * as abi from './abi.js';
+import { useScore, type Score } from './callbacks.js';
+import { toCost } from './costs.js';
+import { uint } from './errors.js';
+import { c, copyWords, orNothing, out, putCells, wordAt } from './memory.js';
+import { putRules, type MoveRules } from './mover.js';
+import { ask, type World } from './world.js';
+
+/** 'partial' comes only with the rule `nearest`. */
+export type Outcome = 'found' | 'partial' | 'unreachable';
+
+export interface Path {
+  status: Outcome;
+  /** Both ends included; empty when there is no path. */
+  cells: Uint32Array;
+  /** In straight steps; Infinity when there is no path. */
+  cost: number;
+}
+
+export interface Waypoints {
+  status: Outcome;
+  points: (abi.tlr_waypoint & { cell: number })[];
+  cost: number;
+}
+
+function askPath(world: World, call: (query: number) => number): Path {
+  const status = ask(world, call) as Outcome;
+  const { cells, count, cost } = abi.tlr_path.read(wordAt(out));
+  return { status, cells: copyWords(cells, count), cost };
+}
+
+/** A cheapest path, by the fastest search that the rules allow. */
+export function findPath(world: World, from: number, to: number, rules?: MoveRules): Path {
+  return askPath(world, (query) =>
+    c.tlr_find_path(query, uint(from), uint(to), putRules(rules), out),
+  );
+}
+
+/** A cheapest path to whichever goal is cheapest. */
+export function findPathToAny(
+  world: World,
+  from: number,
+  goals: ArrayLike<number>,
+  rules?: MoveRules,
+): Path {
+  return askPath(world, (query) =>
+    c.tlr_find_path_to_any(query, uint(from), putCells(goals), goals.length, putRules(rules), out),
+  );
+}
+
+/** A cheapest path to the cell whose score less its cost is highest. None scores above `top`. */
+export function findBest(
+  world: World,
+  from: number,
+  score: Score,
+  top: number,
+  rules?: MoveRules,
+): Path {
+  return askPath(world, (query) => {
+    useScore(score);
+    const most = toCost(top, 'the top score');
+    return c.tlr_find_best(query, uint(from), c.scorePointer(), 0, most, putRules(rules), out);
+  });
+}
+
+/** Flat only. An any-angle path: a few points joined by straight lines. */
+export function findWaypoints(
+  world: World,
+  from: number,
+  to: number,
+  rules?: MoveRules,
+): Waypoints {
+  const status = ask(world, (query) =>
+    c.tlr_find_waypoints(query, uint(from), uint(to), putRules(rules), out),
+  ) as Outcome;
+  const { items, count, cost } = abi.tlr_waypoints.read(wordAt(out));
+  return { status, points: abi.tlr_waypoint.readAll(items, count) as Waypoints['points'], cost };
+}
+
+export function canReach(world: World, from: number, to: number, rules?: MoveRules): boolean {
+  const call = (query: number) => c.tlr_can_reach(query, uint(from), uint(to), putRules(rules));
+  return ask(world, call) === 'found';
+}
+
+/** The nearest cell where the unit can stand, if there is any. */
+export function nearestOpen(world: World, cell: number, rules?: MoveRules): number | undefined {
+  const status = ask(world, (query) => c.tlr_nearest_open(query, uint(cell), putRules(rules), out));
+  return status === 'found' ? orNothing(wordAt(out)) : undefined;
+}

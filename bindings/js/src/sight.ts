@@ -1,0 +1,176 @@
+/** Lines, and who sees whom. Sight is symmetric, and the clear ray is a projectile's path. */
+import * as abi from './abi.js';
+import { int, refuse, uint } from './errors.js';
+import { fromFeature, type Feature, type HeightRule } from './heights.js';
+import { bytesAt, c, copyWords, out, putCells, scoped, scratch, wordAt } from './memory.js';
+import { putPoint, type Point } from './surface.js';
+import { ask, type World } from './world.js';
+
+export type Obstacle = abi.tlr_obstacle;
+
+/** Where a ray is over a cell, from 0 at the viewer to 1 at the target. */
+export type Extent = abi.tlr_extent;
+
+export interface Heights {
+  rule?: HeightRule;
+  /** Above each one's cell. Both are 1 by default. */
+  eye?: number;
+  target?: number;
+  /** This many points of obscurance block: 3 by default. With 0, none do. */
+  threshold?: number;
+}
+
+export interface SightRules {
+  /** See between two squares that meet only at a corner. */
+  peek?: boolean;
+  /** Both nudged rays must be clear. */
+  bothRays?: boolean;
+  /** Squares block with their whole shape, not their diamond. */
+  wholeSquares?: boolean;
+  /** Takes in elevation, features and spans. `{}` will do. */
+  heights?: Heights;
+}
+
+/** Something that had a part in an answer. */
+export interface Intervening {
+  cell: number;
+  top: number;
+  feature: Required<Feature>;
+  item: number;
+  extent: Extent;
+  blocks: boolean;
+  obscures: boolean;
+  coversTarget: boolean;
+  coversViewer: boolean;
+}
+
+export interface Cover {
+  /** With their cells' elevations. */
+  eye: number;
+  target: number;
+  obscurance: number;
+  targetCovered: boolean;
+  viewerCovered: boolean;
+  intervening: Intervening[];
+  /** One for each of the ray's cells. */
+  extents: Extent[];
+}
+
+/** An answer, and the reason for it. */
+export interface Sight {
+  visible: boolean;
+  obstacle: Obstacle;
+  blocker: number | undefined;
+  /** Across the edge `slot` or the corner from the blocker. */
+  beside: number | undefined;
+  slot: number;
+  /** The ray taken, both ends included. */
+  cells: Uint32Array;
+  /** How many of its cells come before the obstacle. */
+  reached: number;
+  /** Only with heights. */
+  cover: Cover | undefined;
+}
+
+export interface Line {
+  /** Both ends included; empty if they lie on separate levels. */
+  cells: Uint32Array;
+  /** Pairs of cells whose shared edge the line runs along: one of `cells`, then the other. */
+  ties: Uint32Array;
+  /** Cells met only at a corner. */
+  touched: Uint32Array;
+}
+
+export function putSightRules(rules: SightRules | undefined): number {
+  if (rules === undefined) return 0;
+  const heights = rules?.heights === undefined ? 0 : abi.tlr_heights.put(rules.heights);
+  return abi.tlr_sight_options.put(rules, { heights });
+}
+
+function fromIntervening({ cell, effects, feature, ...rest }: abi.tlr_intervening): Intervening {
+  return {
+    cell: cell as number,
+    feature: fromFeature(feature),
+    ...rest,
+    blocks: (effects & abi.TLR_EFFECT_BLOCKS) !== 0,
+    obscures: (effects & abi.TLR_EFFECT_OBSCURES) !== 0,
+    coversTarget: (effects & abi.TLR_EFFECT_COVERS_TARGET) !== 0,
+    coversViewer: (effects & abi.TLR_EFFECT_COVERS_VIEWER) !== 0,
+  };
+}
+
+function readCover(address: number, cellCount: number): Cover {
+  const { intervening, count, extents, ...rest } = abi.tlr_cover.read(address);
+  return {
+    ...rest,
+    intervening: abi.tlr_intervening.readAll(intervening, count).map(fromIntervening),
+    extents: abi.tlr_extent.readAll(extents, extents ? cellCount : 0),
+  };
+}
+
+export function readSight(address: number): Sight {
+  const { cells, count, cover, ...rest } = abi.tlr_sight.read(address);
+  return {
+    ...rest,
+    cells: copyWords(cells, count),
+    cover: cover ? readCover(cover, count) : undefined,
+  };
+}
+
+/** Yes or no, which is faster than lineOfSight(). */
+export function canSee(world: World, from: number, to: number, rules?: SightRules): boolean {
+  const call = (query: number) =>
+    c.tlr_line_of_sight(query, uint(from), uint(to), putSightRules(rules), 0);
+  return ask(world, call) === 'visible';
+}
+
+/** canSee() for many: `pairs` holds from, to, from, to... Each answer is 1 or 0. */
+export function canSeeEach(world: World, pairs: ArrayLike<number>, rules?: SightRules): Uint8Array {
+  return scoped(() => {
+    const cells = putCells(pairs);
+    if (pairs.length % 2) refuse('the number of cells in pairs', 'even', pairs.length);
+    const count = pairs.length / 2;
+    const answers = scratch(count);
+    ask(world, (query) => c.tlr_lines_of_sight(query, cells, count, putSightRules(rules), answers));
+    return bytesAt(answers, count).slice();
+  });
+}
+
+export function lineOfSight(world: World, from: number, to: number, rules?: SightRules): Sight {
+  ask(world, (query) =>
+    c.tlr_line_of_sight(query, uint(from), uint(to), putSightRules(rules), out),
+  );
+  return readSight(wordAt(out));
+}
+
+/** Flat only. The same between any two points of one level. */
+export function sightBetween(
+  world: World,
+  from: Point,
+  to: Point,
+  { level = 0, ...rules }: SightRules & { level?: number } = {},
+): Sight {
+  const floor = int(level, 'the level');
+  ask(world, (query) =>
+    c.tlr_sight_between(query, putPoint(from), putPoint(to), floor, putSightRules(rules), out),
+  );
+  return readSight(wordAt(out));
+}
+
+/** The cells from one to another, whatever the walls: the same ones in both directions. */
+export function line(
+  world: World,
+  from: number,
+  to: number,
+  options: { method?: abi.tlr_line_method } = {},
+): Line {
+  ask(world, (query) =>
+    c.tlr_line(query, uint(from), uint(to), abi.tlr_line_options.put(options), out),
+  );
+  const trace = abi.tlr_trace.read(wordAt(out));
+  return {
+    cells: copyWords(trace.cells, trace.count),
+    ties: copyWords(trace.ties, 2 * trace.tieCount),
+    touched: copyWords(trace.touched, trace.touchedCount),
+  };
+}

@@ -1,0 +1,75 @@
+/** Sight in three dimensions, through the ground, the features and the spans of each cell. */
+import * as abi from './abi.js';
+import { flag, refuse, uint } from './errors.js';
+import { fromSpan, toSpan, type Span } from './heights.js';
+import { c, NONE, out, wordAt } from './memory.js';
+import { readSight, type Extent, type Sight } from './sight.js';
+import { ask, type World } from './world.js';
+
+/** A viewer or a target: a point, a span that need not be in the world, or an item that is. */
+export type Party = Span | { item: number };
+
+export interface Sight3dRules {
+  method?: abi.tlr_3d_method;
+  /** In steps over the map. */
+  range?: number;
+  seeThrough?: boolean;
+  ignoreGround?: boolean;
+  ignoreWalls?: boolean;
+  ignoreFeatures?: boolean;
+}
+
+export interface Sight3d extends Omit<Sight, 'cover'> {
+  /** For each of the ray's cells, the first and the last voxel that it takes there. */
+  passages: abi.tlr_passage[];
+  extents: Extent[];
+  /** The heights of the two eyes, and of the voxel that stopped the ray. */
+  fromZ: number;
+  toZ: number;
+  z: number;
+  /** What stopped it, if that was a span or a feature. */
+  span: Required<Span> | undefined;
+}
+
+function putParty(party: Party): number {
+  if (typeof party !== 'object' || !party) refuse('a viewer or a target', 'an object', party);
+  if ('cell' in party) return abi.tlr_span.put(toSpan(party));
+  return abi.tlr_span.put({ cell: NONE, item: uint(party.item, 'an item') });
+}
+
+function askSight(world: World, from: Party, to: Party, rules: Sight3dRules, why: number): boolean {
+  const { ignoreGround = false, ignoreWalls = false, ignoreFeatures = false, ...rest } = rules;
+  const ignore =
+    +flag(ignoreGround, 'ignoreGround') * abi.TLR_IGNORE_GROUND +
+    +flag(ignoreWalls, 'ignoreWalls') * abi.TLR_IGNORE_WALLS +
+    +flag(ignoreFeatures, 'ignoreFeatures') * abi.TLR_IGNORE_FEATURES;
+  const call = (query: number) =>
+    c.tlr_sight_3d(
+      query,
+      putParty(from),
+      putParty(to),
+      abi.tlr_3d_options.put(rest, { ignore }),
+      why,
+    );
+  return ask(world, call) === 'visible';
+}
+
+/** Yes or no, which is faster than sight3d(). */
+export function canSee3d(world: World, from: Party, to: Party, rules: Sight3dRules = {}): boolean {
+  return askSight(world, from, to, rules, 0);
+}
+
+export function sight3d(world: World, from: Party, to: Party, rules: Sight3dRules = {}): Sight3d {
+  askSight(world, from, to, rules, out);
+  const { sight, passages, extents, fromZ, toZ, z, span } = abi.tlr_3d_sight.read(wordAt(out));
+  const ray = readSight(sight);
+  return {
+    ...ray,
+    passages: abi.tlr_passage.readAll(passages, passages ? ray.cells.length : 0),
+    extents: abi.tlr_extent.readAll(extents, extents ? ray.cells.length : 0),
+    fromZ,
+    toZ,
+    z,
+    span: ray.obstacle === 'span' || ray.obstacle === 'feature' ? fromSpan(span) : undefined,
+  };
+}

@@ -1,0 +1,20 @@
+/** Turns the statuses of C into exceptions. */
+import * as abi from './abi.js';
+import { TileloreError, type ErrorCode } from './errors.js';
+import { c, textAt } from './memory.js';
+
+/** `message` is the address of the sentence that names the cause, if the call has one. */
+export function fail(status: number, message = c.tlr_status_text(status)): never {
+  throw new TileloreError(abi.tlr_status.decode(status) as ErrorCode, textAt(message));
+}
+
+export function check(status: number): void {
+  if (status < 0) fail(status);
+}
+
+/** For the calls that report through a tlr_error. Needs a scope. */
+export function withError(call: (error: number) => number): void {
+  const error = abi.tlr_error.put({});
+  const status = call(error);
+  if (status < 0) fail(status, abi.tlr_error.read(error).message);
+}

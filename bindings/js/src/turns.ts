@@ -1,0 +1,129 @@
+/** Turn-based play: ranges, zones of control, and paths split into turns. */
+import * as abi from './abi.js';
+import { CellSet } from './cells.js';
+import { fromCost, toCost } from './costs.js';
+import { uint } from './errors.js';
+import { addressOf, expect, Handle } from './handle.js';
+import { c, copyWords, out, putCells, scoped, scratch, wordAt } from './memory.js';
+import { putRules, type MoveRules } from './mover.js';
+import type { Path } from './paths.js';
+import { check } from './status.js';
+import { ask, worldAddress, type World } from './world.js';
+
+export interface TurnRules extends MoveRules {
+  /** Points already gone from the first turn. */
+  spent?: number;
+  /** What happens when a step costs more than the points that are left. */
+  shortfall?: abi.tlr_shortfall;
+  /** How many turns a range spans. */
+  turns?: number;
+  zones?: CellSet;
+  zonesStop?: boolean;
+  zonesBarSliding?: boolean;
+  zoneExitCost?: number;
+}
+
+export interface Turns extends Path {
+  /** The turn in which each cell is reached; the present one is 0. */
+  turnOf: Uint32Array;
+  turns: number;
+  pointsLeft: number;
+}
+
+/** The three arguments that C's questions about turns share. */
+function putTurn(points: number, given: TurnRules): [bigint, number, number] {
+  const { spent, shortfall, turns, zones, zonesStop, zonesBarSliding, zoneExitCost, ...rules } =
+    given;
+  const options = abi.tlr_turn_options.put(
+    { spent, shortfall, turns, zonesStop, zonesBarSliding, zoneExitCost },
+    { zones: addressOf(CellSet, zones, 'zones') },
+  );
+  return [toCost(points, 'the points'), options, putRules(rules)];
+}
+
+/** Where one unit can go, and how. Keep one, and fill it again for each question. */
+export class MoveRange extends Handle {
+  readonly #world: World;
+
+  constructor(world: World) {
+    check(c.tlr_range_create(worldAddress(world), out));
+    super('range', wordAt(out), c.tlr_range_destroy);
+    this.#world = world;
+  }
+
+  /** Fills it with the cells that a unit with `points` a turn can reach. */
+  find(from: number, points: number, rules: TurnRules = {}): this {
+    ask(this.#world, (query) =>
+      c.tlr_find_range(query, uint(from), ...putTurn(points, rules), this.address),
+    );
+    return this;
+  }
+
+  /** By rising cost, the start first. */
+  cells(): Uint32Array {
+    return copyWords(c.tlr_range_cells(this.address), c.tlr_range_count(this.address));
+  }
+
+  /** The points gone on arrival, or Infinity outside the range. */
+  cost(cell: number): number {
+    return fromCost(c.tlr_range_cost(this.address, uint(cell)));
+  }
+
+  /** Both ends included; empty outside the range. */
+  pathTo(cell: number): Uint32Array {
+    return scoped(() => {
+      const count = c.tlr_range_path(this.address, uint(cell), 0, 0);
+      const cells = scratch(4 * count);
+      return copyWords(cells, c.tlr_range_path(this.address, cell, cells, count));
+    });
+  }
+
+  /** False once the world has been edited. */
+  get current(): boolean {
+    return c.tlr_range_is_current(this.address) !== 0;
+  }
+}
+
+function askTurns(world: World, call: (query: number) => number): Turns {
+  const status = ask(world, call) as Turns['status'];
+  const { cells, turnOf, count, ...rest } = abi.tlr_turns.read(wordAt(out));
+  return { status, cells: copyWords(cells, count), turnOf: copyWords(turnOf, count), ...rest };
+}
+
+/** The path that arrives in the fewest turns, and then with the most points left. */
+export function findTurns(
+  world: World,
+  from: number,
+  to: number,
+  points: number,
+  rules: TurnRules = {},
+): Turns {
+  return askTurns(world, (query) =>
+    c.tlr_find_turns(query, uint(from), uint(to), ...putTurn(points, rules), out),
+  );
+}
+
+/** Splits a path into turns. It is 'partial' if it ends at a step that cannot be made now. */
+export function splitPath(
+  world: World,
+  cells: ArrayLike<number>,
+  points: number,
+  rules: TurnRules = {},
+): Turns {
+  return askTurns(world, (query) =>
+    c.tlr_split_path(query, putCells(cells), cells.length, ...putTurn(points, rules), out),
+  );
+}
+
+/** Adds to `zones` the cells that these units could cover after one step. */
+export function addZones(
+  world: World,
+  units: ArrayLike<number>,
+  zones: CellSet,
+  rules?: MoveRules,
+): void {
+  const set = expect(CellSet, zones, 'zones').address;
+  ask(world, (query) =>
+    c.tlr_add_zones(query, putCells(units), units.length, putRules(rules), set),
+  );
+}

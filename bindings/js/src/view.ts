@@ -1,0 +1,161 @@
+/**
+ * A view is the neighbourhood of one cell, laid flat in a window. Its unit is the step, x runs
+ * right and y down from the window's middle, and angles are degrees clockwise from up.
+ */
+import * as abi from './abi.js';
+import { refuse, uint } from './errors.js';
+import { addressOf, expect, Handle } from './handle.js';
+import { bytesAt, c, copyWords, data, orNothing, out, scoped, scratch, wordAt } from './memory.js';
+import { fail, withError } from './status.js';
+import { putPoint, type Point, type Polygons } from './surface.js';
+import { World } from './world.js';
+
+export type Projection = abi.tlr_view_projection;
+
+export interface ProjectorOptions {
+  /** Recent views are kept up to this budget; by default none are. */
+  cacheBytes?: number;
+  /** A view's centre may move by this many steps, so that a cache needs few views. */
+  snap?: number;
+}
+
+export interface ViewOptions {
+  width?: number;
+  height?: number;
+  projection?: Projection;
+  /** Where north is to lie. */
+  north?: number;
+  /** Its rotation and handedness carry on, so that scrolling over a pole spins nothing. */
+  previous?: View;
+  isometric?: boolean;
+}
+
+export interface Tile {
+  cell: number;
+  centre: Point;
+  /** Where the cell's slot 0 points, before any tilt squashes it. */
+  rotation: number;
+  /** Its slots run anticlockwise. */
+  mirrored: boolean;
+  polygon: Point[];
+  /** The tiles of its cell's neighbours, clockwise, and the slot that leads to each. */
+  neighbours: Uint32Array;
+  slots: Uint8Array;
+  /** The tiles that the 8 direction keys lead to, clockwise from up; NONE for nowhere. */
+  moves: Uint32Array;
+  /** Another tile of the same cell. */
+  nextOfCell: number | undefined;
+}
+
+const TILE = abi.tlr_tile;
+const [X, Y] = [abi.tlr_point.offset('x'), abi.tlr_point.offset('y')];
+
+function copyPoints(address: number, count: number, points: Float32Array, first: number): void {
+  const memory = data();
+  for (let i = first; i < first + count; i++, address += abi.tlr_point.size) {
+    points[2 * i] = memory.getFloat64(address + X, true);
+    points[2 * i + 1] = memory.getFloat64(address + Y, true);
+  }
+}
+
+function readPolygons(tiles: number, count: number): Polygons {
+  const corners = tiles + TILE.offset('cornerCount');
+  const polygon = tiles + TILE.offset('polygon');
+  const first = new Uint32Array(count + 1);
+  for (let i = 0; i < count; i++) first[i + 1] = first[i] + wordAt(corners + i * TILE.size);
+  const points = new Float32Array(2 * first[count]);
+  for (let i = 0; i < count; i++) {
+    copyPoints(wordAt(polygon + i * TILE.size), first[i + 1] - first[i], points, first[i]);
+  }
+  return { first, points };
+}
+
+/** Tiles are numbers from 0, which is the centre's. The arrays outlive dispose(). */
+export class View extends Handle {
+  readonly width: number;
+  readonly height: number;
+  /** Where north lies at the centre. */
+  readonly north: number;
+  readonly isometric: boolean;
+  /** The cell of each tile. */
+  readonly cells: Uint32Array;
+  /** The x and y of each tile in turn. */
+  readonly centres: Float32Array;
+  /** The region that is nearer to each tile than to any other. */
+  readonly polygons: Polygons;
+
+  /** @internal */
+  constructor(address: number) {
+    super('view', address, c.tlr_view_destroy);
+    const view = abi.tlr_view.read(address);
+    this.width = view.width;
+    this.height = view.height;
+    this.north = view.north;
+    this.isometric = view.isometric;
+    this.cells = new Uint32Array(view.tileCount);
+    this.centres = new Float32Array(2 * view.tileCount);
+    this.polygons = readPolygons(view.tiles, view.tileCount);
+    const [cell, centre] = [TILE.offset('cell'), TILE.offset('centre')];
+    for (let i = 0, tile = view.tiles; i < view.tileCount; i++, tile += TILE.size) {
+      this.cells[i] = wordAt(tile + cell);
+      copyPoints(tile + centre, 1, this.centres, i);
+    }
+  }
+
+  tile(index: number): Tile {
+    const { tiles, tileCount } = abi.tlr_view.read(this.address);
+    if (uint(index, 'a tile') >= tileCount) refuse('a tile', `below ${tileCount}`, index);
+    const tile = TILE.read(tiles + index * TILE.size);
+    return {
+      cell: tile.cell as number,
+      centre: tile.centre,
+      rotation: tile.rotation,
+      mirrored: tile.mirrored,
+      polygon: abi.tlr_point.readAll(tile.polygon, tile.cornerCount),
+      neighbours: copyWords(tile.neighbours, tile.neighbourCount),
+      slots: bytesAt(tile.slots, tile.neighbourCount).slice(),
+      moves: copyWords(tile.moves, 8),
+      nextOfCell: orNothing(tile.nextOfCell),
+    };
+  }
+
+  /** The cell's tile that is nearest to the middle. */
+  tileOf(cell: number): number | undefined {
+    return orNothing(c.tlr_view_tile_of(this.address, uint(cell)));
+  }
+
+  tileAt(point: Point): number | undefined {
+    return scoped(() => orNothing(c.tlr_view_tile_at(this.address, putPoint(point))));
+  }
+
+  /** The tiles of a cell and of those round it: what to redraw when it changes. */
+  tilesToRedraw(cell: number): Uint32Array {
+    return scoped(() => {
+      const count = c.tlr_view_tiles_to_redraw(this.address, uint(cell), 0, 0);
+      const tiles = scratch(4 * count);
+      return copyWords(tiles, c.tlr_view_tiles_to_redraw(this.address, cell, tiles, count));
+    });
+  }
+}
+
+/** Makes views of one world's surface. */
+export class Projector extends Handle {
+  constructor(world: World, options: ProjectorOptions = {}) {
+    const surface = expect(World, world, 'the world').surface.address;
+    const create = (error: number) =>
+      c.tlr_projector_create(surface, abi.tlr_projector_def.put(options, { error }), out);
+    scoped(() => withError(create));
+    super('projector', wordAt(out), c.tlr_projector_destroy);
+  }
+
+  /** A game that scrolls should dispose each view that it is done with. */
+  view(centre: number, options: ViewOptions = {}): View {
+    return scoped(() => {
+      const previous = addressOf(View, options?.previous, 'previous');
+      const settings = abi.tlr_view_options.put(options, { previous });
+      const status = c.tlr_view_create(this.address, uint(centre), settings, out);
+      if (status < 0) fail(status, c.tlr_projector_error(this.address));
+      return new View(wordAt(out));
+    });
+  }
+}

@@ -35,6 +35,8 @@ bool tlri_cpu_has_simd(void) {
     }
     __cpuidex(registers, 7, 0);
     return (registers[1] & AVX2_AND_BMI2) == AVX2_AND_BMI2;
+#elif defined(__wasm_simd128__)
+    return true; /* an engine without it refuses the whole module */
 #else
     return false;
 #endif

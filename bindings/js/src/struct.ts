@@ -142,7 +142,7 @@ export class Struct<T> {
     for (const key in own) {
       const value = own[key];
       if (value !== undefined)
-        heap()[(address + this.offset(key as keyof T & string)) >> 2] = value;
+        heap()[(address + this.offset(key as string as keyof T & string)) >> 2] = value;
     }
     return address;
   }

@@ -10,5 +10,5 @@ target_compile_options(tilelore-wasm PRIVATE
   -Os -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext)
 
 # With the stack first, its overflow traps. Below 2 GB, JavaScript reads every pointer as positive.
-target_link_options(tilelore-wasm PRIVATE -mexec-model=reactor
-  LINKER:@${exports},--strip-debug,--stack-first,-z,stack-size=1048576,--max-memory=2147483648)
+target_link_options(tilelore-wasm PRIVATE -mexec-model=reactor @${exports}
+  LINKER:--strip-debug,--stack-first,-z,stack-size=1048576,--max-memory=2147483648)

@@ -30,11 +30,12 @@ typedef struct cli_flag {
 enum { CLI_MAX_FLAG_LISTS = 6 };
 
 enum {
-    CLI_EDITS = 1,         /* changes the world, and answers {"ok": true} */
-    CLI_NOT_IN_BATCH = 2,  /* has a meaning only as a whole command */
-    CLI_NEEDS_OUTPUT = 4,  /* a call without -o is wrong */
-    CLI_NO_MAP = 8,        /* a map would add nothing to its sentences */
-    CLI_PRINTS_ITSELF = 16 /* the frame prints no answer */
+    CLI_EDITS = 1,          /* changes the world, and answers {"ok": true} */
+    CLI_NOT_IN_BATCH = 2,   /* has a meaning only as a whole command */
+    CLI_NEEDS_OUTPUT = 4,   /* a call without -o is wrong */
+    CLI_NO_MAP = 8,         /* a map would add nothing to its sentences */
+    CLI_PRINTS_ITSELF = 16, /* the frame prints no answer */
+    CLI_REMAKES = 32        /* changes the world, and has an answer of its own */
 };
 
 typedef struct cli_verb {

@@ -134,6 +134,7 @@ static void answer(cli_call *call) {
     const cli_verb *verb = frame->verb;
     if (call->in_batch && (verb->traits & CLI_NOT_IN_BATCH || cli_has(call, "help")))
         cli_misuse(call, "a batch cannot hold %s", cli_has(call, "help") ? "--help" : verb->name);
+    if (call->in_batch) cli_forbid_load_flags(call);
     check_argument_count(call);
     bool draws = check_outputs(call);
     int64_t image_size = cli_integer(call, "image-size", 0, TLR_MIN_IMAGE_SIZE, TLR_MAX_IMAGE_SIZE);
@@ -147,7 +148,7 @@ static void answer(cli_call *call) {
     if (!cli_failed(call)) start_answer(call, draws);
     if (cli_failed(call)) return;
 
-    verb->run(call);
+    cli_run_verb(call);
     cli_clear_progress(call);
     if (cli_failed(call)) return;
     if (verb->traits & CLI_EDITS) {

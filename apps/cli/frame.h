@@ -54,6 +54,14 @@ void cli_print_error_line(const char *cause);
 /* The flags that every verb takes. */
 extern const cli_flag cli_common_flags[];
 
+/* The flags that say how WORLD is read. Every verb takes them, but no line of a batch. */
+extern const cli_flag cli_load_flags[];
+void cli_read_load_flags(cli_call *call, tlr_load_options *options);
+void cli_forbid_load_flags(cli_call *call);
+
+/* Runs the call's verb; with --ship, on the world as a ship finds it. */
+void cli_run_verb(cli_call *call);
+
 /* NULL past the last. */
 const cli_verb *cli_verb_at(size_t index);
 const cli_verb *cli_find_verb(const char *name);

@@ -66,6 +66,8 @@ void cli_print_overview(FILE *file) {
         (void)fprintf(file, " %s", format->extension);
     (void)fprintf(file, "\n%s\nFlags of every verb:\n", cli_shapes_help);
     print_flags(file, cli_common_flags);
+    (void)fputs("\nFlags that say how WORLD is read:\n", file);
+    print_flags(file, cli_load_flags);
     (void)fputs("\nExit status: 0 answered, 1 bad or unreadable input, 2 a wrong call.\n"
                 "Alone, --version, --manual and --completion print what they say.\n",
                 file);
@@ -79,5 +81,5 @@ void cli_print_help(const cli_verb *verb) {
     for (size_t list = 0; list < CLI_MAX_FLAG_LISTS; list++) print_flags(stdout, verb->flags[list]);
     print_flags(stdout, cli_common_flags);
     if (verb->example) printf("\nExample:\n  tilelore %s %s\n", verb->name, verb->example);
-    printf("\n'tilelore --help' says how to write a world and a cell.\n");
+    printf("\n'tilelore --help' says how to write a world and a cell, and to read a file.\n");
 }

@@ -48,6 +48,8 @@ void cli_print_manual(void) {
                format->writable ? "" : " (read only)");
     print_roff("\n", cli_shapes_help, ".fi\n.SH OPTIONS\nEvery verb takes these.\n");
     print_roff_flags(cli_common_flags);
+    printf(".SS \"How WORLD is read\"\n");
+    print_roff_flags(cli_load_flags);
     printf(".SH VERBS\n");
     for (size_t index = 0; cli_verb_at(index); index++) print_roff_verb(cli_verb_at(index));
     printf(".SH EXIT STATUS\n"
@@ -102,6 +104,7 @@ void cli_print_completion(void) {
         for (size_t list = 0; list < CLI_MAX_FLAG_LISTS; list++)
             print_flag_words(verb->flags[list]);
         print_flag_words(cli_common_flags);
+        print_flag_words(cli_load_flags);
         printf("' ;;\n");
     }
     (void)fputs(completion_logic, stdout);

@@ -11,6 +11,7 @@ const cli_flag cli_mover_flags[] = {
     {"size", "N", "a unit of N by N squares, or elsewhere a disc of N - 1 steps round its cell"},
     {"steps", "S,D", "whole lengths for a straight and a diagonal step, such as 10,14"},
     {"terrain", "NAME=COST", "multiply steps into a terrain, or shut it with NAME=no; repeatable"},
+    {"ship", NULL, "a unit that keeps to the water"},
     {"max-climb", "N", "the most elevation that one step may gain"},
     {"max-drop", "N", "the most that it may lose"},
     {"climb-cost", "N", "added for each unit of elevation gained"},

@@ -67,6 +67,8 @@ void cli_session_open(cli_session *session, cli_call *call, const char *source) 
     tlr_load_options options = TLR_LOAD_OPTIONS;
     options.error = &error;
     options.details = &session->file;
+    cli_read_load_flags(call, &options);
+    if (cli_failed(call)) return;
     if (!cli_check(call, tlr_load(source, &options, &session->world), error.message)) return;
     (void)cli_check(call, tlr_query_create(session->world, &session->query), NULL);
 }

@@ -72,6 +72,7 @@ void cli_sort_words(cli_call *call, char **words, size_t count) {
     for (size_t list = 0; list < CLI_MAX_FLAG_LISTS; list++)
         add_flags(&table, call->frame->verb->flags[list]);
     add_flags(&table, cli_common_flags);
+    add_flags(&table, cli_load_flags);
 
     /* A scan of no words resets getopt_long(), which then sees only what is a flag. */
     optind = 0;

@@ -23,6 +23,39 @@ typedef struct tlr_file_details {
 
 TLR_API void tlr_file_details_destroy(tlr_file_details *details);
 
+/* ---- Images and tables ---- */
+
+/* What a pixel's brightness or a table's number says of its cell. docs/formats.md has the rules. */
+typedef enum tlr_grid_meaning { TLR_GRID_WALLS, TLR_GRID_COSTS, TLR_GRID_HEIGHTS } tlr_grid_meaning;
+
+/* Leaves one of the numbers below to its default. */
+#define TLR_GRID_UNSET (-1e300)
+
+/* A .txt or .map file takes the shape, pattern and layout too. */
+typedef struct tlr_grid_options {
+    size_t struct_size;
+    tlr_shape shape; /* one of the four flat ones: which sides wrap */
+    tlr_pattern pattern;
+    tlr_layout layout;
+    tlr_grid_meaning meaning;
+    bool invert;      /* swaps dark and light; in a table, walls and ground, or up and down */
+    double walls_at;  /* numbers from this up block; for walls and costs, pixels from this down */
+    double scale;     /* multiplies heights and a table's costs; the cost of the darkest pixel */
+    double sea_level; /* lower elevations are water */
+    uint32_t cell_pixels; /* a cell's side in an image; the pixel at its centre speaks for it */
+} tlr_grid_options;
+
+#define TLR_GRID_OPTIONS                                                                           \
+    {                                                                                              \
+        sizeof(tlr_grid_options), TLR_RECTANGLE, TLR_SQUARE, TLR_LAYOUT_DEFAULT, TLR_GRID_WALLS,   \
+            false, TLR_GRID_UNSET, TLR_GRID_UNSET, TLR_GRID_UNSET, 1                               \
+    }
+
+#define TLR_MAX_IMAGE_PIXELS (UINT32_C(1) << 28)
+
+/* The most that a Freeciv file may hold once it is inflated. */
+#define TLR_MAX_FREECIV_BYTES (UINT32_C(1) << 30)
+
 /* ---- Worlds ---- */
 
 typedef struct tlr_load_options {
@@ -30,10 +63,13 @@ typedef struct tlr_load_options {
     tlr_error *error;
     tlr_file_details **details;     /* if given, receives details that the caller destroys */
     const tlr_allocator *allocator; /* for the world; NULL for the C library's */
+    bool open_water; /* water blocks no movement: movers' terrain costs tell ships from walkers */
+    const tlr_grid_options
+        *grid; /* NULL for the defaults; what a format cannot follow is an error */
 } tlr_load_options;
 
 #define TLR_LOAD_OPTIONS                                                                           \
-    { sizeof(tlr_load_options), NULL, NULL, NULL }
+    { sizeof(tlr_load_options), NULL, NULL, NULL, false, NULL }
 
 /*
  * `source` is a file, whose extension in any letter case tells its format, or a shape such as

@@ -1,4 +1,4 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c ../files/*.c)
-tilelore_library(tilelore-io SOURCES ${sources} LIBS -lm
+tilelore_library(tilelore-io SOURCES ${sources} PACKAGES libarchive libpng LIBS -lm
   DESCRIPTION "Reads and writes tilelore's worlds in the formats that people have")
 target_compile_definitions(tilelore-io-objects PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)

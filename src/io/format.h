@@ -36,7 +36,8 @@ typedef struct tlri_loading {
     tlri_source source;
     const tlr_load_options *options;
     tlri_details *details;
-    tlr_world *world; /* the reader sets it, and leaves it to be destroyed after a failure */
+    tlr_grid_options grid; /* the caller's, over the defaults */
+    tlr_world *world;      /* the reader sets it, and leaves it to be destroyed after a failure */
 } tlri_loading;
 
 /* Makes loading->world. A refusal names the file. */
@@ -50,7 +51,7 @@ typedef tlr_status tlri_reader(tlri_loading *loading);
 /* Failed writes to `file` need no check: the caller finds them. */
 typedef tlr_status tlri_writer(const tlr_world *world, FILE *file, tlr_error *error);
 
-tlri_reader tlri_read_board;
+tlri_reader tlri_read_board, tlri_read_freeciv, tlri_read_image, tlri_read_table;
 tlri_reader tlri_read_shape, tlri_read_movingai, tlri_read_text_map;
 tlri_writer tlri_write_movingai, tlri_write_text_map;
 

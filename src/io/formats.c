@@ -19,6 +19,14 @@ static const tlri_format formats[] = {
      tlri_write_text_map,
      TLRI_KEEPS_WALLS | TLRI_KEEPS_COORDINATES},
     {{".board", "MegaMek board", false}, tlri_read_board, NULL, 0},
+    {{".png", "PNG image", false}, tlri_read_image, NULL, 0},
+    {{".csv", "table of numbers", false}, tlri_read_table, NULL, 0},
+    {{".tsv", "table of numbers", false}, tlri_read_table, NULL, 0},
+    {{".sav", "Freeciv map", false}, tlri_read_freeciv, NULL, 0},
+    {{".sav.gz", "Freeciv map", false}, tlri_read_freeciv, NULL, 0},
+    {{".sav.bz2", "Freeciv map", false}, tlri_read_freeciv, NULL, 0},
+    {{".sav.xz", "Freeciv map", false}, tlri_read_freeciv, NULL, 0},
+    {{".sav.zst", "Freeciv map", false}, tlri_read_freeciv, NULL, 0},
 };
 
 enum { FORMAT_COUNT = sizeof formats / sizeof formats[0] };

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "io/grid.h"
 #include "io/lines.h"
 
 static tlr_status cannot_read(const tlri_source *source, const char *cause) {
@@ -75,18 +76,34 @@ tlr_status tlri_loading_edited(tlri_loading *loading, size_t line, tlr_status st
 
 static tlr_status read_source(tlri_loading *loading) {
     tlri_source *source = &loading->source;
-    if (tlri_is_shape(source->path)) return tlri_read_shape(loading);
+    if (tlri_is_shape(source->path)) {
+        tlr_status status = tlri_take_grid_options(loading, tlri_read_shape);
+        return status < 0 ? status : tlri_read_shape(loading);
+    }
 
     const tlri_format *format = tlri_choose_format(source->path, false, source->error);
     if (!format) return TLR_ERROR_UNSUPPORTED;
     loading->details->shown.format = format->shown.name;
-    tlr_status status = tlri_source_read(source);
+    tlr_status status = tlri_take_grid_options(loading, format->read);
+    if (status >= 0) status = tlri_source_read(source);
     if (status < 0) return status;
     locale_t callers = tlri_enter_plain_locale();
     status = format->read(loading);
     tlri_leave_plain_locale(callers);
     free(source->bytes);
     return status;
+}
+
+/* Water that blocks sight too is a wall that was put there, and stays. */
+static tlr_status open_water(tlri_loading *loading) {
+    tlr_world *world = loading->world;
+    tlr_status status = TLR_OK;
+    for (tlr_cell cell = tlr_world_cell_count(world); status >= 0 && cell--;)
+        if (tlr_world_blocks(world, cell) == TLR_BLOCKS_MOVE &&
+            tlr_world_terrain_flags(world, tlr_world_terrain(world, cell)) & TLR_TERRAIN_WATER)
+            status = tlr_world_set_blocks(world, cell, 0);
+    tlri_note(loading->details, "water is left open");
+    return tlri_loading_edited(loading, 0, status);
 }
 
 tlr_status tlr_load(const char *source, const tlr_load_options *options, tlr_world **world) {
@@ -104,6 +121,7 @@ tlr_status tlr_load(const char *source, const tlr_load_options *options, tlr_wor
         .details = tlri_details_create("shape")};
     if (!loading.details) return TLRI_NO_MEMORY(chosen.error);
     tlr_status status = read_source(&loading);
+    if (status >= 0 && chosen.open_water) status = open_water(&loading);
     if (status < 0)
         tlr_world_destroy(loading.world);
     else

@@ -14,6 +14,9 @@ tlr_status tlri_check_rectangle(const tlri_source *source, size_t line, uint64_t
 tlr_status tlri_create_walled_rectangle(tlri_loading *loading, uint64_t width, uint64_t height,
                                         const uint8_t *walls) {
     tlr_world_def def = TLR_WORLD_DEF;
+    def.shape = loading->grid.shape;
+    def.pattern = loading->grid.pattern;
+    def.layout = loading->grid.layout;
     def.width = (int32_t)width;
     def.height = (int32_t)height;
     tlr_status status = tlri_loading_create(loading, def);

@@ -8,7 +8,8 @@
 tlr_status tlri_check_rectangle(const tlri_source *source, size_t line, uint64_t width,
                                 uint64_t height);
 
-/* `walls` has a byte a cell; any but 0 blocks both movement and sight. */
+/* `walls` has a byte a cell; any but 0 blocks both movement and sight. loading->grid gives the
+ * pattern and the wrap. */
 tlr_status tlri_create_walled_rectangle(tlri_loading *loading, uint64_t width, uint64_t height,
                                         const uint8_t *walls);
 

@@ -109,5 +109,6 @@ const cli_verb verb_gen = {
                "-o saves the world, or draws it if the name ends in .png or .svg.",
     .example = "sphere:radius=30,pattern=hex --seed 7 --players 6 -o planet.tlw",
     .flags = {seed_flags, world_flags, dungeon_flags},
+    .traits = CLI_REMAKES,
     .run = run_gen,
 };

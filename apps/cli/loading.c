@@ -1,0 +1,47 @@
+/* The flags that say how WORLD is read. */
+#include "frame.h"
+
+const cli_flag cli_load_flags[] = {
+    {"open-water", NULL, "let water block no movement"},
+    {"pattern", "square|hex|triangle", "the cells of a .png, .csv, .txt or .map (default square)"},
+    {"layout", "odd-q|even-q|odd-r|even-r", "which of their columns or rows are shifted"},
+    {"wrap", "none|x|y|both", "which of their sides join"},
+    {"as", "walls|costs|heights", "what a .png or .csv holds (default walls)"},
+    {"walls-at", "N", "numbers and heights from N up block, or pixels from the brightness N down"},
+    {"invert", NULL, "swap dark and light; in a table, walls and ground, or up and down"},
+    {"value-scale", "N",
+     "multiply heights or a table's costs; an image's highest cost (default 10)"},
+    {"sea-level", "N", "lower elevations are water"},
+    {"cell-pixels", "N", "the side of a cell in an image (default 1)"},
+    {0}};
+
+static void read_grid_flags(cli_call *call, tlr_load_options *options) {
+    const double most = 1e15;
+    tlr_grid_options grid = TLR_GRID_OPTIONS;
+    grid.shape = (tlr_shape)cli_choice(call, "wrap", TLR_RECTANGLE);
+    grid.pattern = (tlr_pattern)cli_choice(call, "pattern", TLR_SQUARE);
+    grid.layout = (tlr_layout)(TLR_ODD_Q + cli_choice(call, "layout", -1));
+    grid.meaning = (tlr_grid_meaning)cli_choice(call, "as", TLR_GRID_WALLS);
+    grid.invert = cli_has(call, "invert");
+    grid.walls_at = cli_decimal(call, "walls-at", TLR_GRID_UNSET, -most, most);
+    grid.scale = cli_decimal(call, "value-scale", TLR_GRID_UNSET, 1 / most, most);
+    grid.sea_level = cli_decimal(call, "sea-level", TLR_GRID_UNSET, -most, most);
+    grid.cell_pixels = (uint32_t)cli_integer(call, "cell-pixels", 1, 1, INT32_MAX);
+    tlr_grid_options *lasting = cli_allocate(call, 1, sizeof grid);
+    if (lasting) *lasting = grid;
+    options->grid = lasting;
+}
+
+void cli_read_load_flags(cli_call *call, tlr_load_options *options) {
+    options->open_water = cli_has(call, "open-water");
+    read_grid_flags(call, options);
+}
+
+void cli_forbid_load_flags(cli_call *call) {
+    const cli_frame *frame = call->frame;
+    for (const cli_flag *flag = cli_load_flags; flag->name; flag++)
+        for (size_t index = 0; index < frame->given_count; index++)
+            if (frame->given[index].flag == flag)
+                cli_misuse(call, "--%s says how the world is read: give it to batch itself",
+                           flag->name);
+}

@@ -1,0 +1,64 @@
+/*
+ * --ship. A ship asks its questions of a copy of the world in which land blocks and water does not,
+ * so the world itself, and all that is prepared on it, stays as it was. The copy is a session of
+ * its own, with its own movers, and lasts until the world changes.
+ */
+#include <stdlib.h>
+
+#include "frame.h"
+
+static void release_sea(void *sea) {
+    if (sea) cli_session_close(sea);
+    free(sea);
+}
+
+/* Water that blocks sight too is a wall that was put there, and stays. */
+static void flood(cli_call *call, tlr_world *world) {
+    uint32_t count = tlr_world_cell_count(world);
+    uint8_t *shut = cli_allocate(call, count, 1);
+    if (!shut) return;
+    bool has_water = false;
+    for (tlr_cell cell = 0; cell < count; cell++) {
+        bool is_water =
+            tlr_world_terrain_flags(world, tlr_world_terrain(world, cell)) & TLR_TERRAIN_WATER;
+        has_water |= is_water;
+        shut[cell] = !is_water || tlr_world_blocks(world, cell) == TLR_BLOCKS_BOTH;
+    }
+    if (!has_water) cli_fail(call, "--ship needs water, and this world has none");
+    (void)cli_check(call, tlr_world_set_layer(world, TLR_LAYER_BLOCKS_MOVE, TLR_U8, shut, 0, 0),
+                    NULL);
+}
+
+static cli_session *sea_of(cli_call *call) {
+    cli_session *sea = cli_kept(call, "sea");
+    if (sea) return sea;
+    sea = calloc(1, sizeof *sea);
+    if (!sea) {
+        cli_fail(call, "out of memory");
+        return NULL;
+    }
+    if (cli_check(call, tlr_world_clone(call->world, &sea->world), NULL) &&
+        cli_check(call, tlr_query_create(sea->world, &sea->query), NULL))
+        flood(call, sea->world);
+    if (!cli_failed(call)) return cli_keep(call, "sea", sea, release_sea) ? sea : NULL;
+    release_sea(sea);
+    return NULL;
+}
+
+static void enter(cli_call *call, cli_session *session) {
+    call->frame->session = session;
+    call->world = session->world;
+    call->query = session->query;
+}
+
+void cli_run_verb(cli_call *call) {
+    const cli_verb *verb = call->frame->verb;
+    cli_session *home = call->frame->session;
+    cli_session *asked = cli_has(call, "ship") ? sea_of(call) : home;
+    if (!asked) return;
+    if (verb->traits & (CLI_EDITS | CLI_REMAKES) && cli_kept(call, "sea"))
+        (void)cli_keep(call, "sea", NULL, release_sea);
+    enter(call, asked);
+    verb->run(call);
+    enter(call, home);
+}

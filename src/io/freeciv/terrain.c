@@ -1,0 +1,116 @@
+/* A Freeciv map's terrain. The file names it, but keeps its rules in a ruleset that we don't have.
+ */
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/freeciv/map.h"
+
+enum { SHUT = 0 };
+
+/* The classic ruleset's, which is also the legend of files that have none. */
+static const struct classic_terrain {
+    const char *name;
+    char letter;
+    uint8_t cost;
+} classics[] = {{"Inaccessible", 'i', SHUT}, {"Lake", '+', 1},      {"Ocean", ' ', 1},
+                {"Deep Ocean", ':', 1},      {"Glacier", 'a', 2},   {"Desert", 'd', 1},
+                {"Forest", 'f', 2},          {"Grassland", 'g', 1}, {"Hills", 'h', 2},
+                {"Jungle", 'j', 2},          {"Mountains", 'm', 3}, {"Plains", 'p', 1},
+                {"Swamp", 's', 2},           {"Tundra", 't', 1}};
+
+enum { CLASSIC_COUNT = sizeof classics / sizeof classics[0] };
+
+typedef struct letter_meaning {
+    bool known;
+    uint8_t terrain, cost, blocks;
+} letter_meaning;
+
+typedef struct legend {
+    letter_meaning of_letter[256];
+    uint32_t count;
+} legend;
+
+static bool is_water(tlri_text name) {
+    for (tlri_text word; tlri_take_word(&name, "", &word);)
+        if (tlri_text_is(word, "Ocean") || tlri_text_is(word, "Lake")) return true;
+    return false;
+}
+
+static tlr_status add_terrain(tlri_loading *loading, legend *key, tlri_text name, tlri_text letter,
+                              size_t line) {
+    if (tlri_text_size(letter) != 1 || key->of_letter[(uint8_t)*letter.start].known)
+        return TLRI_REFUSE_AT(&loading->source, line, TLR_ERROR_FORMAT,
+                              "the terrain '%.*s' needs one letter of its own, not '%.*s'",
+                              TLRI_QUOTE(name), TLRI_QUOTE(letter));
+    uint8_t cost = 1;
+    for (size_t index = 0; index < CLASSIC_COUNT; index++)
+        if (tlri_text_is(name, classics[index].name)) cost = classics[index].cost;
+    bool water = is_water(name);
+    key->of_letter[(uint8_t)*letter.start] =
+        (letter_meaning){true, (uint8_t)key->count, cost == SHUT ? 1 : cost, water || cost == SHUT};
+
+    /* One byte more than a name may have, so that the world refuses a longer one. */
+    char copy[TLR_MAX_NAME + 2] = "";
+    memcpy(copy, name.start,
+           tlri_text_size(name) <= TLR_MAX_NAME ? tlri_text_size(name) : TLR_MAX_NAME + 1);
+    return tlri_loading_edited(
+        loading, line,
+        tlr_world_name_terrain(loading->world, key->count++, copy, water ? TLR_TERRAIN_WATER : 0));
+}
+
+static tlr_status read_legend(const tlri_freeciv_map *map, legend *key) {
+    tlri_pairs pairs = tlri_pairs_of(tlri_find_entry(&map->registry, TLRI_SAVEFILE, "terrident"),
+                                     "name", "identifier");
+    tlr_status status = TLR_OK;
+    for (tlri_text pair[2]; status >= 0 && tlri_next_pair(&pairs, pair);)
+        status = add_terrain(map->loading, key, pair[0], pair[1], pairs.line);
+    if (status < 0 || key->count) return status;
+    tlri_note(map->loading->details, "the file has no legend, so the classic letters are used");
+    for (const struct classic_terrain *at = classics; status >= 0 && at < classics + CLASSIC_COUNT;
+         at++)
+        status = add_terrain(map->loading, key, tlri_text_of(at->name),
+                             (tlri_text){&at->letter, &at->letter + 1}, 0);
+    return status;
+}
+
+static tlr_status read_rows(const tlri_freeciv_map *map, const legend *key, letter_meaning *cells) {
+    for (size_t y = 0; y < map->height; y++) {
+        const tlri_entry *row = tlri_freeciv_row(map, "t", y);
+        const char *letters = tlri_entry_text(row).start;
+        for (size_t x = 0; x < map->width; x++) {
+            letter_meaning meaning = key->of_letter[(uint8_t)letters[x]];
+            if (!meaning.known)
+                return TLRI_REFUSE_AT(&map->loading->source, row->line, TLR_ERROR_FORMAT,
+                                      "tile %zu,%zu is '%c', which is no terrain in the legend", x,
+                                      y, letters[x] >= ' ' && letters[x] <= '~' ? letters[x] : '?');
+            cells[tlri_freeciv_cell(map, x, y)] = meaning;
+        }
+    }
+    return TLR_OK;
+}
+
+static tlr_status set_layers(tlr_world *world, const letter_meaning *cells) {
+    const ptrdiff_t stride = sizeof *cells;
+    tlr_status status =
+        tlr_world_set_layer(world, TLR_LAYER_TERRAIN, TLR_U8, &cells->terrain, stride, 0);
+    if (status >= 0)
+        status = tlr_world_set_layer(world, TLR_LAYER_COST, TLR_U8, &cells->cost, stride, 0);
+    if (status < 0) return status;
+    return tlr_world_set_layer(world, TLR_LAYER_BLOCKS_MOVE, TLR_U8, &cells->blocks, stride, 0);
+}
+
+tlr_status tlri_read_freeciv_terrain(const tlri_freeciv_map *map) {
+    tlri_loading *loading = map->loading;
+    legend key = {0};
+    tlr_status status = read_legend(map, &key);
+    if (status < 0) return status;
+    letter_meaning *cells = calloc(map->width * map->height, sizeof *cells);
+    if (!cells) return TLRI_NO_MEMORY(loading->source.error);
+    status = read_rows(map, &key, cells);
+    if (status >= 0) status = tlri_loading_edited(loading, 0, set_layers(loading->world, cells));
+    free(cells);
+    tlri_note(loading->details, "%s movement; costs are the classic ruleset's",
+              loading->options->open_water ? "inaccessible tiles block"
+                                           : "oceans, lakes and inaccessible tiles block");
+    return status;
+}

@@ -1,0 +1,36 @@
+/* From a number for each cell to walls, costs or heights: what images and tables share. */
+#ifndef TILELORE_IO_GRID_H
+#define TILELORE_IO_GRID_H
+
+#include "io/format.h"
+
+/* Fills loading->grid, and refuses what `reader` cannot follow. */
+tlr_status tlri_take_grid_options(tlri_loading *loading, tlri_reader *reader);
+
+static inline bool tlri_is_set(double option) {
+    return option > TLR_GRID_UNSET;
+}
+
+/* Every cell starts as open ground at elevation 0, and with costs each must be put. */
+typedef struct tlri_grid {
+    tlri_loading *loading;
+    size_t width, height;
+    uint8_t *walls;
+    double *costs;    /* only if the file holds costs */
+    int32_t *heights; /* only if it holds heights */
+} tlri_grid;
+
+/* Whatever this returns, the grid goes to tlri_grid_finish(). */
+tlr_status tlri_grid_start(tlri_grid *grid, tlri_loading *loading, size_t width, size_t height);
+
+/* `value` is a cost or a height. False if the world cannot hold it. */
+bool tlri_grid_put(tlri_grid *grid, size_t cell, bool blocks, double value);
+
+static inline const char *tlri_grid_limits(const tlri_grid *grid) {
+    return grid->costs ? "a cost is from 0.001 to 10000" : "an elevation is within 2^24 of 0";
+}
+
+/* Makes the world unless `status` is an error, and releases the grid. */
+tlr_status tlri_grid_finish(tlri_grid *grid, tlr_status status);
+
+#endif

@@ -1,0 +1,166 @@
+/* PNG images: each pixel's brightness as a wall, a cost or a height. */
+#include <png.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/grid.h"
+#include "io/lines.h"
+
+/* Samples as the file has them, with no gamma applied: a height map's are numbers, not light. */
+typedef struct image {
+    const tlri_source *source;
+    size_t bytes_read;
+    uint32_t width, height;
+    uint32_t channels, sample_bytes;
+    uint32_t white; /* 255 or 65535 */
+    uint8_t *pixels;
+} image;
+
+static void supply_bytes(png_structp png, png_bytep bytes, size_t size) {
+    image *picture = png_get_io_ptr(png);
+    if (size > picture->source->size - picture->bytes_read) png_error(png, "the file is cut short");
+    memcpy(bytes, picture->source->bytes + picture->bytes_read, size);
+    picture->bytes_read += size;
+}
+
+static void give_up(png_structp png, png_const_charp cause) {
+    tlri_explain_at(png_get_error_ptr(png), 0, TLR_ERROR_FORMAT, "not a sound PNG image: %s",
+                    cause);
+    png_longjmp(png, 1);
+}
+
+static void ignore_warning(png_structp png, png_const_charp warning) {
+    (void)png, (void)warning;
+}
+
+static tlr_status read_pixels(png_structp png, png_infop info, image *picture) {
+    png_set_read_fn(png, picture, supply_bytes);
+    /* Text and colour profiles go unread, and so uninflated. */
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    png_read_info(png, info);
+    picture->width = png_get_image_width(png, info);
+    picture->height = png_get_image_height(png, info);
+    if ((uint64_t)picture->width * picture->height > TLR_MAX_IMAGE_PIXELS)
+        return TLRI_REFUSE_AT(picture->source, 0, TLR_ERROR_LIMIT,
+                              "%u by %u is too large: the limit is 2^28 pixels", picture->width,
+                              picture->height);
+    png_set_expand(png);
+    int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+    picture->channels = png_get_channels(png, info);
+    picture->sample_bytes = png_get_bit_depth(png, info) / 8U;
+    picture->white = picture->sample_bytes == 1 ? UINT8_MAX : UINT16_MAX;
+    size_t row_bytes = png_get_rowbytes(png, info);
+    picture->pixels = calloc(picture->height, row_bytes);
+    if (!picture->pixels) return TLRI_NO_MEMORY(picture->source->error);
+    while (passes--)
+        for (size_t y = 0; y < picture->height; y++)
+            png_read_row(png, picture->pixels + y * row_bytes, NULL);
+    return TLR_OK;
+}
+
+static tlr_status read_or_give_up(png_structp png, png_infop info, image *picture) {
+    if (setjmp(png_jmpbuf(png))) return TLR_ERROR_FORMAT;
+    return read_pixels(png, info, picture);
+}
+
+static tlr_status decode(tlri_source *source, image *picture) {
+    *picture = (image){.source = source};
+    png_structp png =
+        png_create_read_struct(PNG_LIBPNG_VER_STRING, source, give_up, ignore_warning);
+    png_infop info = png ? png_create_info_struct(png) : NULL;
+    tlr_status status = info ? read_or_give_up(png, info, picture) : TLRI_NO_MEMORY(source->error);
+    png_destroy_read_struct(&png, &info, NULL);
+    return status;
+}
+
+static uint32_t sample(const image *picture, size_t pixel, uint32_t channel) {
+    const uint8_t *at =
+        picture->pixels + (pixel * picture->channels + channel) * picture->sample_bytes;
+    return picture->sample_bytes == 1 ? at[0] : (uint32_t)at[0] << 8 | at[1];
+}
+
+/* Rec. 601 luma. */
+static uint32_t brightness(const image *picture, size_t pixel) {
+    if (picture->channels < 3) return sample(picture, pixel, 0);
+    return (299 * sample(picture, pixel, 0) + 587 * sample(picture, pixel, 1) +
+            114 * sample(picture, pixel, 2) + 500) /
+           1000;
+}
+
+static bool is_clear(const image *picture, size_t pixel) {
+    return picture->channels % 2 == 0 &&
+           sample(picture, pixel, picture->channels - 1) <= picture->white / 2;
+}
+
+/* The options, with an image's defaults for those that are unset. */
+static tlr_grid_options settle(tlr_grid_options rule, uint32_t white) {
+    const double usual_walls[] = {white >> 1, 0, white + 1};
+    if (!tlri_is_set(rule.walls_at)) rule.walls_at = usual_walls[rule.meaning];
+    if (!tlri_is_set(rule.scale)) rule.scale = rule.meaning == TLR_GRID_COSTS ? 10 : 1;
+    return rule;
+}
+
+static bool put_pixel(tlri_grid *grid, size_t cell, const image *picture, size_t pixel,
+                      const tlr_grid_options *rule) {
+    bool heights = rule->meaning == TLR_GRID_HEIGHTS;
+    if (is_clear(picture, pixel)) return tlri_grid_put(grid, cell, heights, heights ? 0 : 1);
+    double white = picture->white, light = brightness(picture, pixel);
+    if (rule->invert) light = white - light;
+    if (heights) return tlri_grid_put(grid, cell, light >= rule->walls_at, light * rule->scale);
+    return tlri_grid_put(grid, cell, light <= rule->walls_at,
+                         1 + (rule->scale - 1) * (white - light) / white);
+}
+
+static void note_rule(tlri_details *details, const image *picture, const tlr_grid_options *rule) {
+    bool heights = rule->meaning == TLR_GRID_HEIGHTS;
+    const char *measure = rule->invert ? "darkness" : "brightness";
+    if (heights)
+        tlri_note(details, "elevation is %s, from 0 to %u, times %.10g", measure, picture->white,
+                  rule->scale);
+    if (rule->meaning == TLR_GRID_COSTS)
+        tlri_note(details, "%s costs 1, and costs rise evenly to %.10g at %s",
+                  rule->invert ? "black" : "white", rule->scale, rule->invert ? "white" : "black");
+    if (heights ? rule->walls_at > picture->white : rule->walls_at < 0)
+        tlri_note(details, "no %s blocks", measure);
+    else
+        tlri_note(details, "pixels with a %s of %.10g or %s, out of %u, block movement and sight",
+                  measure, rule->walls_at, heights ? "more" : "less", picture->white);
+    if (picture->channels % 2 == 0)
+        tlri_note(details, "transparent pixels %s", heights ? "block" : "are open ground");
+}
+
+/* A cell at the right or the bottom may be cut short. */
+static size_t centre_of(size_t cell, size_t side, size_t pixels) {
+    size_t first = cell * side, left = pixels - first;
+    return first + (left < side ? left : side) / 2;
+}
+
+static tlr_status fill_grid(tlri_grid *grid, const image *picture) {
+    tlr_grid_options rule = settle(grid->loading->grid, picture->white);
+    note_rule(grid->loading->details, picture, &rule);
+    for (size_t y = 0, cell = 0; y < grid->height; y++) {
+        size_t row = centre_of(y, rule.cell_pixels, picture->height) * picture->width;
+        for (size_t x = 0; x < grid->width; x++, cell++)
+            if (!put_pixel(grid, cell, picture,
+                           row + centre_of(x, rule.cell_pixels, picture->width), &rule))
+                return TLRI_REFUSE_AT(picture->source, 0, TLR_ERROR_LIMIT,
+                                      "at a scale of %.10g, cell %zu,%zu is outside the limits: %s",
+                                      rule.scale, x, y, tlri_grid_limits(grid));
+    }
+    return TLR_OK;
+}
+
+tlr_status tlri_read_image(tlri_loading *loading) {
+    image picture;
+    tlri_grid grid = {0};
+    size_t side = loading->grid.cell_pixels;
+    tlr_status status = decode(&loading->source, &picture);
+    if (status >= 0)
+        status = tlri_grid_start(&grid, loading, (picture.width - 1) / side + 1,
+                                 (picture.height - 1) / side + 1);
+    if (status >= 0) status = fill_grid(&grid, &picture);
+    free(picture.pixels);
+    return tlri_grid_finish(&grid, status);
+}

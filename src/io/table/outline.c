@@ -1,0 +1,219 @@
+#include "io/table/outline.h"
+
+#include <string.h>
+
+/* Columns count from 0. An empty field is unfilled, and NaN is filled though it has no value. */
+typedef struct row_facts {
+    size_t fields, filled, first_filled, past_filled;
+    size_t numbers, words;
+    bool starts_with_word;
+} row_facts;
+
+static void count_field(row_facts *row, tlri_text text, tlri_field_kind kind) {
+    row->fields++;
+    if (!tlri_text_size(text)) return;
+    if (!row->filled++)
+        row->first_filled = row->fields - 1, row->starts_with_word = kind == TLRI_WORD;
+    row->past_filled = row->fields;
+    row->numbers += kind == TLRI_NUMBER;
+    row->words += kind == TLRI_WORD;
+}
+
+static row_facts study_row(tlri_text line, char separator) {
+    row_facts row = {0};
+    for (tlri_text text; tlri_take_field(&line, separator, &text);)
+        count_field(&row, text, tlri_read_field(text, '.').kind);
+    return row;
+}
+
+bool tlri_next_table_row(const tlri_table *table, tlri_lines *lines) {
+    while (tlri_next_line(lines)) {
+        bool parted = false;
+        for (const char *at = lines->line.start; at < lines->line.end; at++) {
+            parted |= *at == table->separator && *at != ' ';
+            if (*at != table->separator && *at != ' ' && *at != '\t' && *at != '"') return true;
+        }
+        if (parted && table->keeps_empty_rows) return true;
+    }
+    return false;
+}
+
+/* ---- Above and beside the numbers ---- */
+
+/* A spreadsheet may name its separator in a first line. */
+static void find_separator(tlri_table *table) {
+    tlri_lines first = table->rows;
+    if (tlri_next_line(&first) && tlri_text_size(first.line) == 5 &&
+        tlri_text_is((tlri_text){first.line.start, first.line.end - 1}, "sep=")) {
+        table->separator = first.line.end[-1];
+        table->rows = first;
+    } else {
+        table->separator = tlri_find_separator(table->rows);
+    }
+}
+
+/* Whether a line is an empty corner and then 0, 1, 2... or 1, 2, 3..., as a data frame's header. */
+static bool numbers_columns(tlri_text line, char separator) {
+    tlri_text text;
+    if (!tlri_take_field(&line, separator, &text) || tlri_text_size(text)) return false;
+    int64_t count = 0, first = 0, number;
+    for (; tlri_take_field(&line, separator, &text); count++) {
+        if (!tlri_parse_integer(text, &number)) return false;
+        if (!count) first = number;
+        if (first < 0 || first > 1 || number != first + count) return false;
+    }
+    return count >= 2;
+}
+
+/* Passes over titles and headers, and says what the last of them holds. */
+static row_facts skip_heading(tlri_table *table) {
+    row_facts header = {0};
+    for (tlri_lines lines = table->rows; tlri_next_table_row(table, &lines);) {
+        row_facts row = study_row(lines.line, table->separator);
+        bool is_words = row.starts_with_word && row.words >= row.numbers;
+        bool is_comment = *tlri_trim(lines.line).start == '#' && row.starts_with_word;
+        if (!is_words && !is_comment && !numbers_columns(lines.line, table->separator)) break;
+        table->rows = lines;
+        header = row;
+    }
+    return header;
+}
+
+/* Rows have labels if all start with a word, or if they start under a header's empty corner. */
+static void skip_labels(tlri_table *table, const row_facts *header) {
+    tlri_lines lines = table->rows;
+    if (!tlri_next_table_row(table, &lines)) return;
+    row_facts first = study_row(lines.line, table->separator), row = first;
+    bool labelled = first.first_filled + 1 == header->first_filled &&
+                    first.past_filled == header->past_filled &&
+                    header->filled == header->past_filled - header->first_filled;
+    while (!labelled && row.starts_with_word && row.first_filled == first.first_filled) {
+        labelled = !tlri_next_table_row(table, &lines);
+        if (!labelled) row = study_row(lines.line, table->separator);
+    }
+    if (labelled) table->first_column = first.first_filled + 1;
+}
+
+/* ---- The numbers ---- */
+
+typedef struct sighting {
+    tlri_text text;
+    size_t line; /* 0 if there was none */
+} sighting;
+
+typedef struct survey {
+    sighting point, comma, doubtful_point, doubtful_comma;
+    row_facts first; /* of the first row, past its label */
+    size_t first_line, rows;
+    bool has_zero, has_gaps; /* a gap is an empty cell that no margin accounts for */
+    size_t ragged_line, ragged_fields;
+} survey;
+
+static void note_marks(survey *seen, tlri_field field, tlri_text text, size_t line) {
+    sighting *kind = field.decimal_mark == '.'    ? &seen->point
+                     : field.decimal_mark == ','  ? &seen->comma
+                     : field.doubtful_mark == '.' ? &seen->doubtful_point
+                     : field.doubtful_mark == ',' ? &seen->doubtful_comma
+                                                  : NULL;
+    if (kind && !kind->line) *kind = (sighting){text, line};
+}
+
+static tlr_status survey_row(const tlri_table *table, const tlri_lines *lines, survey *seen) {
+    row_facts row = {0};
+    tlri_text line = lines->line, text;
+    for (size_t column = 0; tlri_take_field(&line, table->separator, &text); column++) {
+        if (column < table->first_column) continue;
+        tlri_field field = tlri_read_field(text, '.');
+        if (field.kind == TLRI_WORD)
+            return TLRI_BAD_LINE(lines, "column %zu holds '%.*s', which is not a number",
+                                 column + 1, TLRI_QUOTE(text));
+        count_field(&row, text, field.kind);
+        note_marks(seen, field, text, lines->number);
+        seen->has_zero |= field.kind == TLRI_NUMBER && field.value == 0;
+    }
+    if (!seen->rows++) seen->first = row, seen->first_line = lines->number;
+    seen->has_gaps |= row.first_filled != seen->first.first_filled ||
+                      row.past_filled != seen->first.past_filled ||
+                      row.filled != row.past_filled - row.first_filled;
+    if (row.fields != seen->first.fields && !seen->ragged_line)
+        seen->ragged_line = lines->number, seen->ragged_fields = row.fields;
+    return TLR_OK;
+}
+
+static tlr_status choose_decimal_mark(tlri_table *table, const survey *seen,
+                                      tlri_details *details) {
+    const tlri_source *source = table->rows.source;
+    table->decimal_mark = seen->comma.line ? ',' : '.';
+    if (seen->comma.line && seen->point.line)
+        return TLRI_REFUSE_AT(source, seen->comma.line, TLR_ERROR_FORMAT,
+                              "'%.*s' has a decimal comma, but '%.*s' in line %zu has a point",
+                              TLRI_QUOTE(seen->comma.text), TLRI_QUOTE(seen->point.text),
+                              seen->point.line);
+    if (seen->comma.line) tlri_note(details, "commas are decimal marks");
+    if (seen->comma.line || seen->point.line) return TLR_OK;
+    /* Beside semicolons a point is as doubtful as a comma: such locales part thousands with it. */
+    const sighting *doubt = seen->doubtful_comma.line ? &seen->doubtful_comma
+                            : table->separator == ';' ? &seen->doubtful_point
+                                                      : NULL;
+    if (!doubt || !doubt->line) return TLR_OK;
+    return TLRI_REFUSE_AT(source, doubt->line, TLR_ERROR_FORMAT,
+                          "the mark in '%.*s' may be decimal or may part thousands; save the "
+                          "numbers without grouping, or with other than three decimals",
+                          TLRI_QUOTE(doubt->text));
+}
+
+/* Where most rows differ from the first, the first is to blame. */
+static tlr_status refuse_ragged(const tlri_table *table, const survey *seen) {
+    size_t agreeing = 0;
+    for (tlri_lines lines = table->rows; tlri_next_table_row(table, &lines);)
+        agreeing += study_row(lines.line, table->separator).fields ==
+                    seen->ragged_fields + table->first_column;
+    size_t lines[] = {seen->ragged_line, seen->first_line};
+    size_t fields[] = {seen->ragged_fields, seen->first.fields};
+    bool odd = 2 * agreeing > seen->rows;
+    return TLRI_REFUSE_AT(table->rows.source, lines[odd], TLR_ERROR_FORMAT,
+                          "the row is too %s: it has %zu cells, and line %zu has %zu",
+                          fields[odd] < fields[!odd] ? "short" : "long", fields[odd], lines[!odd],
+                          fields[!odd]);
+}
+
+/*
+ * Empty rows and columns round a full table are a spreadsheet's leavings. But where walls are
+ * marked and no cell says 0, the ground is drawn with empty cells, and all of them count.
+ */
+static tlr_status measure(tlri_table *table, const survey *seen, tlr_grid_meaning meaning) {
+    bool has_empty = seen->has_gaps || seen->first.filled < seen->first.fields;
+    table->keeps_empty_rows = meaning == TLR_GRID_WALLS && !seen->has_zero && has_empty;
+    if (!seen->has_gaps && !table->keeps_empty_rows) {
+        table->first_column += seen->first.first_filled;
+        table->width = seen->first.filled;
+        table->height = seen->rows;
+        return TLR_OK;
+    }
+    if (seen->ragged_line) return refuse_ragged(table, seen);
+    table->width = seen->first.fields;
+    for (tlri_lines lines = table->rows; tlri_next_table_row(table, &lines);) table->height++;
+    return TLR_OK;
+}
+
+tlr_status tlri_outline_table(tlri_loading *loading, tlri_table *table) {
+    *table = (tlri_table){0};
+    tlr_status status = tlri_lines_start(&table->rows, &loading->source);
+    if (status < 0) return status;
+    find_separator(table);
+    row_facts header = skip_heading(table);
+    skip_labels(table, &header);
+    if (header.filled)
+        tlri_note(loading->details, "the rows start after a title or header, at line %zu",
+                  table->rows.number + 1);
+    if (table->first_column)
+        tlri_note(loading->details, "column %zu holds the rows' labels", table->first_column);
+
+    survey seen = {0};
+    for (tlri_lines lines = table->rows; status >= 0 && tlri_next_table_row(table, &lines);)
+        status = survey_row(table, &lines, &seen);
+    if (status >= 0) status = choose_decimal_mark(table, &seen, loading->details);
+    if (status >= 0) status = measure(table, &seen, loading->grid.meaning);
+    if (status < 0 || (table->width && table->height)) return status;
+    return TLRI_REFUSE_AT(&loading->source, 0, TLR_ERROR_FORMAT, "the file has no row of numbers");
+}

@@ -1,0 +1,20 @@
+/* Where in a table's file its numbers are, and how they are written. */
+#ifndef TILELORE_IO_TABLE_OUTLINE_H
+#define TILELORE_IO_TABLE_OUTLINE_H
+
+#include "io/table/fields.h"
+
+typedef struct tlri_table {
+    tlri_lines rows; /* stands before the first row */
+    char separator, decimal_mark;
+    size_t first_column, width, height;
+    bool keeps_empty_rows; /* lines of separators alone are rows of empty cells */
+} tlri_table;
+
+/* Refuses a table with ragged rows, words among its numbers, or marks that can mean two things. */
+tlr_status tlri_outline_table(tlri_loading *loading, tlri_table *table);
+
+/* Moves `lines`, which starts as table->rows, to the next row. */
+bool tlri_next_table_row(const tlri_table *table, tlri_lines *lines);
+
+#endif

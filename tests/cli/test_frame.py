@@ -18,6 +18,7 @@ class Help(harness.Case):
         return sorted(path.stem for path in (harness.ROOT / "apps/cli/verbs").glob("*.c"))
 
     def test_each_verb_and_flag_is_in_the_help_the_manual_and_the_completion(self) -> None:
+        load_flags = re.findall(r"^  (--[a-z-]+)", self.text("--help").split("is read:")[1], re.M)
         overview, completion = self.text("--help"), self.text("--completion")
         manual = self.text("--manual").replace("\\-", "-")
         for verb in self.verbs():
@@ -28,7 +29,7 @@ class Help(harness.Case):
             self.assertIn("--json", flags)
             self.assertEqual(len(flags), len(set(flags)), f"{verb} has a flag twice")
             (offered,) = re.findall(rf"1{verb}\) flags='(.*)'", completion)
-            self.assertEqual(flags, [word.split("=")[0] for word in offered.split()])
+            self.assertEqual(flags + load_flags, [word.split("=")[0] for word in offered.split()])
             for flag in flags:
                 self.assertIn(f"\\fB{flag}\\fR", manual)
 

@@ -24,9 +24,9 @@
 #include <tilelore/surface_walker.h>
 #include <tilelore/view.h>
 #include <tilelore/world.h>
-#include <tilelore/world_file.h>
 #include <tilelore/world_batch.h>
 #include <tilelore/world_features.h>
+#include <tilelore/world_file.h>
 #include <tilelore/world_rings.h>
 #include <tilelore/world_spans.h>
 

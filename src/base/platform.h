@@ -5,7 +5,12 @@
 #include <stdbool.h>
 
 #if defined(__GNUC__)
+/* Kernels are specialised by inlining. With a sanitizer's checks that takes minutes to compile. */
+#if defined(TLRI_SANITIZED)
+#define TLRI_INLINE static inline
+#else
 #define TLRI_INLINE static inline __attribute__((always_inline))
+#endif
 #define TLRI_NOINLINE __attribute__((noinline))
 #define TLRI_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define TLRI_PREFETCH(address) __builtin_prefetch(address)

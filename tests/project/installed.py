@@ -83,5 +83,12 @@ class Installed(unittest.TestCase):
         self.assertIn("tlr_world_create", names)
         self.assertEqual([name for name in names if not re.match("tlri?_", name)], [])
 
+    def test_core_calls_only_memory_strings_and_formatting(self):
+        listing = self.run_in_folder("nm", "-D", "--undefined-only", self.libraries / "libtilelore.so")
+        called = set(re.findall(r" U (?!_)(\w+)", listing))
+        self.assertIn("realloc", called)
+        self.assertEqual({name for name in called if not re.match("mem|str", name)}
+                         - {"calloc", "free", "malloc", "qsort", "realloc", "snprintf", "vsnprintf"}, set())
+
 
 unittest.main()

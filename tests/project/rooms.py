@@ -10,8 +10,8 @@ FLOORS = [["base"], ["surface"], ["world"], ["move", "sight", "view"], ["scene",
 FLOOR = {room: number for number, rooms in enumerate(FLOORS) for room in rooms}
 CORE = {room for room in FLOOR if FLOOR[room] <= FLOOR["tilelore"]}
 CORE_MAY_USE = {"float.h", "limits.h", "stdalign.h", "stdarg.h", "stdbool.h", "stddef.h",
-                "stdint.h", "stdlib.h", "string.h",
-                "arm_neon.h", "immintrin.h", "intrin.h", "wasm_simd128.h"}
+                "stdint.h", "stdio.h", "stdlib.h", "string.h",
+                "arm_neon.h", "emmintrin.h", "immintrin.h", "intrin.h", "wasm_simd128.h"}
 
 
 def includes(folder):
@@ -31,12 +31,11 @@ class Rooms(unittest.TestCase):
     def check_arrow(self, path, room, name):
         target = room_of(name)
         if target is None:
-            formats_errors = path.name == "error.c" and name == "stdio.h"
-            if room in CORE and not formats_errors:
+            if room in CORE:
                 self.assertIn(name, CORE_MAY_USE, f"{path}: the core needs only part of libc")
         elif target != room:
             self.assertLess(FLOOR[target], FLOOR[room], f"{path} includes {name}")
-            if room not in CORE:
+            if room not in CORE and target in CORE:
                 self.assertTrue(name.startswith("tilelore/"), f"{path} includes private {name}")
 
     def test_sources(self):

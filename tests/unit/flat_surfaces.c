@@ -83,7 +83,8 @@ static void a_point_lies_in_the_cell_with_the_nearest_centre(void **state) {
         tlr_surface_def def = random_flat_def(&random, 9);
         tlr_surface *surface = make_flat(def.pattern, def.layout);
         for (int sample = 0; sample < 200; sample++) {
-            tlr_point point = {1 + rng_below(&random, 4000) / 1e3, 1 + rng_below(&random, 4000) / 1e3};
+            tlr_point point = {1 + rng_below(&random, 4000) / 1e3,
+                               1 + rng_below(&random, 4000) / 1e3};
             tlr_cell found = tlr_surface_cell_at_point(surface, point, 0);
             double distance = distance_to_centre(surface, found, point);
             for (tlr_cell cell = 0; cell < 64; cell++) {

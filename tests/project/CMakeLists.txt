@@ -4,7 +4,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 set(checks rooms)
 if(TILELORE_INSTALL)
-  list(APPEND checks installed)
+  list(APPEND checks installed docs)
 endif()
 foreach(check ${checks})
   add_test(NAME project-${check} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${check}.py)

@@ -7,7 +7,7 @@
 
 const cli_flag cli_3d_flags[] = {
     {"method", "exact|stepped", "in 3D: the true segment (default), or POL's Bresenham line"},
-    {"range", "N", "in 3D: see no further than N steps; diagonals count 1 on squares"},
+    {"range", "N", "in 3D: the most steps, with diagonals as 1 (default 20 if stepped, else any)"},
     {"see-through", NULL, "in 3D: the viewer ignores obstacles"},
     {"ignore", "ground|walls|features", "in 3D: leave these out; may be repeated"},
     {0}};
@@ -62,7 +62,7 @@ const tlr_3d_sight *cli_ask_3d(cli_call *call) {
 
     tlr_3d_options options = TLR_3D_OPTIONS;
     options.method = (tlr_3d_method)cli_choice(call, "method", TLR_3D_EXACT);
-    options.range = (int32_t)cli_integer(call, "range", TLR_ANY_RANGE, 0, INT32_MAX);
+    options.range = (int32_t)cli_integer(call, "range", TLR_DEFAULT_RANGE, 0, INT32_MAX);
     options.see_through = cli_has(call, "see-through");
     options.ignore = read_ignored(call);
     const tlr_3d_sight *why = NULL;

@@ -109,7 +109,7 @@ typedef struct tlr_trace {
     size_t touched_count;
 } tlr_trace;
 
-/* TLR_OK, or TLR_UNREACHABLE with no cells if the ends lie on separate levels or pieces. */
+/* TLR_OK, or TLR_UNREACHABLE with no cells between separate levels or pieces, or antipodes. */
 TLR_API tlr_status tlr_line(tlr_query *query, tlr_cell from, tlr_cell to,
                             const tlr_line_options *options, const tlr_trace **line);
 

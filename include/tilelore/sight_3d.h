@@ -47,6 +47,7 @@ typedef enum tlr_3d_method {
 enum { TLR_IGNORE_GROUND = 1, TLR_IGNORE_WALLS = 2, TLR_IGNORE_FEATURES = 4 };
 
 #define TLR_ANY_RANGE INT32_MAX
+#define TLR_DEFAULT_RANGE INT32_MIN /* 20 for TLR_3D_STEPPED, as in POL; else any */
 
 typedef struct tlr_3d_options {
     size_t struct_size;
@@ -57,7 +58,7 @@ typedef struct tlr_3d_options {
 } tlr_3d_options;
 
 #define TLR_3D_OPTIONS                                                                             \
-    { sizeof(tlr_3d_options), TLR_3D_EXACT, TLR_ANY_RANGE, 0, false }
+    { sizeof(tlr_3d_options), TLR_3D_EXACT, TLR_DEFAULT_RANGE, 0, false }
 
 /* The first and the last voxel that a ray takes in one cell. */
 typedef struct tlr_passage {

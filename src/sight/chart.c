@@ -2,12 +2,8 @@
 
 #include "base/error.h"
 
-static bool chart_is_sphere(const tlr_surface *surface) {
-    return surface->info.shape == TLR_SPHERE;
-}
-
 bool tlri_has_chart(const tlr_surface *surface) {
-    return surface->info.flat || surface->is_lattice || chart_is_sphere(surface);
+    return surface->info.flat || surface->is_lattice || tlri_is_sphere(surface);
 }
 
 void tlri_chart_cell(tlri_chart *chart, const tlr_surface *surface, tlr_cell cell,
@@ -18,7 +14,7 @@ void tlri_chart_cell(tlri_chart *chart, const tlr_surface *surface, tlr_cell cel
         chart->lattice = &surface->lattice;
         chart->level = at.level;
         chart->start.place = (tlri_place){at.x, at.y};
-    } else if (chart_is_sphere(surface)) {
+    } else if (tlri_is_sphere(surface)) {
         /* Slots run clockwise as seen from outside, so the axis points into the sphere. */
         chart->axis =
             tlri_minus((tlri_vector){0, 0, 0}, tlri_widen(surface->geometry.centres[cell]));

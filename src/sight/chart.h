@@ -56,6 +56,10 @@ typedef struct tlri_segment {
 /* Whether the surface has straight rays. The others have chains of cells. */
 bool tlri_has_chart(const tlr_surface *surface);
 
+TLRI_INLINE bool tlri_is_sphere(const tlr_surface *surface) {
+    return surface->info.shape == TLR_SPHERE;
+}
+
 /* `spare` receives the lattice of a surface that keeps none, and must outlast the chart. */
 void tlri_chart_cell(tlri_chart *chart, const tlr_surface *surface, tlr_cell cell,
                      tlri_lattice *spare);

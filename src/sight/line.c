@@ -104,7 +104,8 @@ static void line_reverse(tlri_line_room *room) {
     }
 }
 
-/* It is traced from the lower cell. Where no ray is straight, a chain of cells stands in. */
+/* It is traced from the lower cell. Where no ray is straight, a chain of cells stands in, but not
+ * between antipodes, where no way round is better than another. */
 static TLRI_NOINLINE bool line_anywhere(tlri_line_room *room, tlr_cell from, tlr_cell to) {
     const tlr_surface *surface = room->query->world->surface;
     if (tlri_has_chart(surface)) {
@@ -114,7 +115,8 @@ static TLRI_NOINLINE bool line_anywhere(tlri_line_room *room, tlr_cell from, tlr
             return false;
         if (from > to) line_reverse(room);
     }
-    return room->cells.count || surface->info.flat || line_follow_chain(room, from, to);
+    if (surface->info.flat || tlri_is_sphere(surface)) return true;
+    return room->cells.count || line_follow_chain(room, from, to);
 }
 
 tlr_status tlr_line(tlr_query *query, tlr_cell from, tlr_cell to, const tlr_line_options *options,

@@ -36,7 +36,9 @@ static void check_pair(tlr_query *query, tlr_query *other, tlr_cell from, tlr_ce
     options.method = to % 2 ? TLR_LINE_EXACT : TLR_LINE_DEFAULT;
     if (to % 3) return;
     if (tlr_line(query, from, to, &options, &there) == TLR_UNREACHABLE) {
-        assert_true(tlr_surface_topology(world->surface)->pieces > 1 && sight == TLR_HIDDEN);
+        bool is_sphere = tlr_surface_describe(world->surface)->shape == TLR_SPHERE;
+        assert_true(is_sphere || tlr_surface_topology(world->surface)->pieces > 1);
+        assert_int_equal(why->obstacle, TLR_OBSTACLE_NO_RAY);
         return;
     }
     assert_ok(tlr_line(other, to, from, &options, &back));
@@ -170,7 +172,9 @@ static void spheres_have_great_circles_and_none_to_the_antipode(void **state) {
         const tlr_sight *why;
         assert_true(tlr_line_of_sight(query, 37, to, NULL, &why) > 0);
         assert_int_equal(why->obstacle, to == antipode ? TLR_OBSTACLE_NO_RAY : TLR_OBSTACLE_NONE);
-        assert_ok(tlr_line(query, 37, to, NULL, &line));
+        assert_int_equal(tlr_line(query, 37, to, NULL, &line),
+                         to == antipode ? TLR_UNREACHABLE : TLR_OK);
+        assert_int_equal(line->count == 0, to == antipode);
         if (to != antipode) check_great_circle(sphere, 37, to, line);
     }
     tlr_query_destroy(query);

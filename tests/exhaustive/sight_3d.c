@@ -25,6 +25,7 @@ static int32_t furnish(tlr_world *world, rng *random) {
 
 static tlr_3d_options random_3d_options(const tlr_world *world, rng *random) {
     tlr_3d_options options = TLR_3D_OPTIONS;
+    options.range = TLR_ANY_RANGE;
     if (is_square_grid(world) && rng_percent(random, 50)) options.method = TLR_3D_STEPPED;
     if (rng_percent(random, 25)) options.ignore = rng_below(random, 8);
     return options;
@@ -230,6 +231,25 @@ static void the_range_counts_steps(void **state) {
     }
 }
 
+static void only_the_stepped_method_has_a_range_by_default(void **state) {
+    (void)state;
+    tlr_world_def def = TLR_WORLD_DEF;
+    def.width = def.height = 22;
+    tlr_world *world = make_world(&def);
+    tlr_query *query = make_query(world);
+    tlr_party from = tlr_party_at(0, 0), near = tlr_party_at(tlr_cell_at(world, 20, 20), 99);
+    tlr_party far = tlr_party_at(tlr_cell_at(world, 0, 21), 0);
+    tlr_3d_options options = TLR_3D_OPTIONS;
+    assert_int_equal(tlr_sight_3d(query, &from, &far, &options, NULL), TLR_VISIBLE);
+    options.method = TLR_3D_STEPPED;
+    assert_int_equal(tlr_sight_3d(query, &from, &near, &options, NULL), TLR_VISIBLE);
+    assert_int_equal(tlr_sight_3d(query, &from, &far, &options, NULL), TLR_HIDDEN);
+    options.range = TLR_ANY_RANGE;
+    assert_int_equal(tlr_sight_3d(query, &from, &far, &options, NULL), TLR_VISIBLE);
+    tlr_query_destroy(query);
+    tlr_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_methods_equal_their_oracles),
@@ -237,6 +257,7 @@ int main(void) {
         cmocka_unit_test(long_and_tall_rays_agree),
         cmocka_unit_test(only_stepped_leaks_through_diagonal_walls_and_stepped_floors),
         cmocka_unit_test(the_range_counts_steps),
+        cmocka_unit_test(only_the_stepped_method_has_a_range_by_default),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

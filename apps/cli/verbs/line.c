@@ -50,7 +50,7 @@ static void run_line(cli_call *call) {
 
     cli_put_cells(call, "cells", line->cells, line->count);
     if (status == TLR_UNREACHABLE) {
-        cli_headline(call, "no line from %s to %s: no surface joins them", ends.names[0],
+        cli_headline(call, "no line from %s to %s: no straight way joins them", ends.names[0],
                      ends.names[1]);
     } else {
         cli_headline(call, "line from %s to %s: %zu cell%s", ends.names[0], ends.names[1],

@@ -1,6 +1,8 @@
 /* The questions of sight in three dimensions: their checks, their kernel and their account. */
 #include "sight/space/grid.h"
 
+enum { POL_RANGE = 20 };
+
 TLRI_INLINE tlr_status check_3d_options(tlr_query *query, const tlr_3d_options *options) {
     tlr_error *error = &query->error;
     if ((uint32_t)options->method > TLR_3D_STEPPED) {
@@ -31,6 +33,9 @@ TLRI_INLINE tlr_status read_3d_options(tlr_query *query, const tlr_3d_options *g
         *options = (tlr_3d_options)TLR_3D_OPTIONS;
         tlr_status status = tlri_read_options(options, given, &query->error);
         if (status < 0) return status;
+    }
+    if (options->range == TLR_DEFAULT_RANGE) {
+        options->range = options->method == TLR_3D_STEPPED ? POL_RANGE : TLR_ANY_RANGE;
     }
     return check_3d_options(query, options);
 }

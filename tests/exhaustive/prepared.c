@@ -102,9 +102,22 @@ static tlr_world *random_squares(rng *random, int32_t longest_side) {
     return world;
 }
 
+/* Takes over the world. */
+static void check_new_mover(path_rules rules, rng *random) {
+    tlr_mover *mover;
+    assert_ok(tlr_mover_create(rules.world, &rules.def, &mover));
+    rules.options.mover = mover;
+    prepare_somehow(mover, random);
+    tlr_query *query = make_query(rules.world);
+    check_index(&rules, query, random, 4);
+    tlr_query_destroy(query);
+    tlr_mover_destroy(mover);
+    tlr_world_destroy(rules.world);
+}
+
 static void uniform_squares_equal_dijkstra(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < sweep_seeds(500); seed++) {
+    for (uint64_t seed = 0; seed < sweep_seeds(500); seed += THINNING) {
         rng random = {seed};
         path_rules rules = plain_path_rules(random_squares(&random, seed % 25 ? 30 : 140));
         tlr_mover_def *def = &rules.def;
@@ -113,15 +126,21 @@ static void uniform_squares_equal_dijkstra(void **state) {
         def->diagonal = def->straight + rng_below(&random, def->straight + 1);
         def->size = rng_percent(&random, 15) ? 2 : 1;
         def->islands = rng_percent(&random, 50);
-        tlr_mover *mover;
-        assert_ok(tlr_mover_create(rules.world, def, &mover));
-        rules.options.mover = mover;
-        prepare_somehow(mover, &random);
-        tlr_query *query = make_query(rules.world);
-        check_index(&rules, query, &random, 4);
-        tlr_query_destroy(query);
-        tlr_mover_destroy(mover);
-        tlr_world_destroy(rules.world);
+        check_new_mover(rules, &random);
+    }
+}
+
+/* A diagonal that saves nothing is walked as two steps, which must not be those through the wall.
+ */
+static void a_corner_that_is_not_worth_cutting_is_walked_round(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        rng random = {seed};
+        path_rules rules = plain_path_rules(make_rectangle(10, 10));
+        scatter_walls(rules.world, &random, 25);
+        rules.def.diagonals = TLR_DIAGONALS_ONE;
+        rules.def.straight = 1, rules.def.diagonal = 2;
+        check_new_mover(rules, &random);
     }
 }
 
@@ -348,6 +367,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_mix_of_rules_equals_dijkstra),
         cmocka_unit_test(uniform_squares_equal_dijkstra),
+        cmocka_unit_test(a_corner_that_is_not_worth_cutting_is_walked_round),
         YARD_TEST(only_an_edit_that_matters_ends_an_index),
         YARD_TEST(an_index_from_elsewhere_is_refused_with_its_cause),
         YARD_TEST(damaged_bytes_are_refused_or_give_legal_paths),

@@ -6,7 +6,7 @@
 #include "move/jump/jump.h"
 
 /* An end may face a long seam, all of subgoals. Past this many, jump point search is quicker. */
-enum { MOST_FOOTHOLDS = 200 };
+enum { MOST_FOOTHOLDS = 100 };
 
 typedef struct index_scratch {
     tlri_climb climb;
@@ -112,12 +112,14 @@ static tlr_status find_nodes(const index_question *question) {
     climb->allocator = question->rules->allocator;
     climb->cells.count = 0;
     climb->cost = TLR_COST_INFINITE;
-    if (!tie_end(question, TLRI_OUT)) return TLR_ERROR_MEMORY;
-    if (climb->cost != TLR_COST_INFINITE && !question->hops) return TLR_FOUND;
-    if (!tie_end(question, TLRI_IN)) return TLR_ERROR_MEMORY;
-    if (question->hops && climb->ends[0].count + climb->ends[1].count > MOST_FOOTHOLDS &&
-        tlri_jump_applies(question->rules)) {
-        return TLR_ERROR_LIMIT;
+    for (tlri_way way = TLRI_OUT; way <= TLRI_IN; way++) {
+        if (!tie_end(question, way)) return TLR_ERROR_MEMORY;
+        if (way == TLRI_OUT && climb->cost != TLR_COST_INFINITE && !question->hops)
+            return TLR_FOUND;
+        if (question->hops && climb->ends[way].count > MOST_FOOTHOLDS &&
+            tlri_jump_applies(question->rules)) {
+            return TLR_ERROR_LIMIT;
+        }
     }
     tlr_status status = tlri_climb_find(climb, &question->index->hierarchy);
     return status == TLR_UNREACHABLE && climb->cost != TLR_COST_INFINITE ? TLR_FOUND : status;

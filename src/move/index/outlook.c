@@ -1,12 +1,10 @@
 #include "move/index/outlook.h"
 
-/* Bit 0 of a sweep's number is set if it goes right, and bit 1 if it goes down. */
-enum { SCAN_LEFT, SCAN_RIGHT, SCAN_UP, SCAN_DOWN };
-
 TLRI_INLINE tlri_offset scan_step(int scan) {
-    return scan < SCAN_UP ? (tlri_offset){2 * scan - 1, 0} : (tlri_offset){0, 2 * scan - 5};
+    return scan < TLRI_SCAN_UP ? (tlri_offset){2 * scan - 1, 0} : (tlri_offset){0, 2 * scan - 5};
 }
 
+/* Bit 0 of a sweep's number is set if it goes right, and bit 1 if it goes down. */
 TLRI_INLINE tlri_offset sweep_step(int sweep, bool diagonal) {
     return (tlri_offset){diagonal ? (sweep & 1) * 2 - 1 : 0, (sweep & 2) - 1};
 }
@@ -14,7 +12,7 @@ TLRI_INLINE tlri_offset sweep_step(int sweep, bool diagonal) {
 /* The first or second of the two scans that a sweep makes from each cell. */
 TLRI_INLINE int scan_of_sweep(int sweep, int which, bool diagonal) {
     if (!diagonal) return which;
-    return which ? SCAN_UP + sweep / 2 : sweep & 1;
+    return which ? TLRI_SCAN_UP + sweep / 2 : sweep & 1;
 }
 
 /* A step of a sweep adds a fixed number to the cell's, and so 1 to its place among the marks. */
@@ -40,7 +38,7 @@ TLRI_INLINE tlr_cell cell_of(const tlri_subgoals *subgoals, tlr_coords at) {
 
 TLRI_INLINE int32_t steps_to_stop(const tlri_signposts *posts, tlr_coords at, int scan, int sign,
                                   int32_t most) {
-    bool level = scan < SCAN_UP;
+    bool level = scan < TLRI_SCAN_UP;
     return tlri_steps_to_bit(tlri_bitgrid_row(&posts->stops[scan], level ? at.y : at.x, at.level),
                              level ? at.x : at.y, sign, most);
 }
@@ -52,21 +50,15 @@ static bool create_stops(tlri_signposts *posts, const tlri_subgoals *subgoals,
     const tlri_bitgrid *walls = &subgoals->walls;
     for (int scan = 0; scan < 4; scan++) {
         tlri_bitgrid *grid = &posts->stops[scan];
-        if (scan < SCAN_UP ? !tlri_copy_walls(grid, rules)
-                           : !tlri_bitgrid_create(grid, rules->allocator, walls->height,
-                                                  walls->width, walls->levels)) {
+        if (scan < TLRI_SCAN_UP ? !tlri_copy_walls(grid, rules)
+                                : !tlri_bitgrid_create(grid, rules->allocator, walls->height,
+                                                       walls->width, walls->levels)) {
             return false;
         }
-        if (scan >= SCAN_UP) tlri_bitgrid_transpose(grid, walls);
+        if (scan >= TLRI_SCAN_UP) tlri_bitgrid_transpose(grid, walls);
         posts->bytes += (size_t)(grid->level_stride * grid->levels);
     }
     return true;
-}
-
-/* A scan stops at a subgoal that has a corner behind it. */
-static bool stops_scan(uint32_t corners, int scan) {
-    static const uint32_t behind[4] = {0404, 0101, 0500, 0005};
-    return corners & behind[scan];
 }
 
 static bool create_marks(tlri_signposts *posts, const tlri_subgoals *subgoals,
@@ -125,12 +117,12 @@ bool tlri_signposts_create(tlri_signposts *posts, const tlri_subgoals *subgoals,
     for (int pass = 0; pass < 2; pass++) { /* every stop first, since stops end the approaches */
         for (size_t node = 0; node < graph->cells.count; node++) {
             tlr_coords at = tlri_coords(rules->surface, graph->cells.items[node]);
-            uint32_t corners = tlri_subgoal_corners(subgoals, rules, graph->cells.items[node]);
+            uint32_t traits = tlri_subgoal_traits(subgoals, rules, graph->cells.items[node]);
             for (int scan = 0; scan < 4; scan++) {
-                if (!stops_scan(corners, scan)) continue;
+                if (!(traits >> scan & 1)) continue;
                 if (pass == 1) {
                     mark_approach(posts, subgoals, at, scan);
-                } else if (scan < SCAN_UP) {
+                } else if (scan < TLRI_SCAN_UP) {
                     tlri_bitgrid_flip(&posts->stops[scan], at.x, at.y, at.level);
                 } else {
                     tlri_bitgrid_flip(&posts->stops[scan], at.y, at.x, at.level);
@@ -187,14 +179,14 @@ bool tlri_outlook_sweep(tlri_outlook *outlook, const tlr_allocator *allocator) {
     const tlri_subgoals *subgoals = outlook->subgoals;
     if (!TLRI_RESERVE(allocator, &outlook->places, outlook->posts->most_places + 1)) return false;
     tlri_place *next = outlook->places.items;
-    next = scan_from(outlook, next, outlook->origin, SCAN_LEFT);
-    next = scan_from(outlook, next, outlook->origin, SCAN_RIGHT);
+    next = scan_from(outlook, next, outlook->origin, TLRI_SCAN_LEFT);
+    next = scan_from(outlook, next, outlook->origin, TLRI_SCAN_RIGHT);
     if (subgoals->stride.diagonals == TLR_DIAGONALS_NONE) {
         next = sweep_from(outlook, next, 0, false);
         next = sweep_from(outlook, next, 2, false);
     } else {
-        next = scan_from(outlook, next, outlook->origin, SCAN_UP);
-        next = scan_from(outlook, next, outlook->origin, SCAN_DOWN);
+        next = scan_from(outlook, next, outlook->origin, TLRI_SCAN_UP);
+        next = scan_from(outlook, next, outlook->origin, TLRI_SCAN_DOWN);
         next = sweep_from(outlook, next, 0, true);
         next = sweep_from(outlook, next, 1, true);
         next = sweep_from(outlook, next, 2, true);
@@ -210,7 +202,7 @@ bool tlri_outlook_covers(const tlri_outlook *outlook, tlri_place to) {
     int sweep = (bend.x > from.x) + 2 * (bend.y > from.y);
     if (TLRI_ABS(bend.y - from.y) > outlook->steps[sweep]) return false;
     int32_t rest = to.x - bend.x + to.y - bend.y, most = TLRI_ABS(rest);
-    int scan = (to.x == bend.x ? SCAN_UP : SCAN_LEFT) + (rest > 0);
+    int scan = (to.x == bend.x ? TLRI_SCAN_UP : TLRI_SCAN_LEFT) + (rest > 0);
     tlr_coords at = {bend.x, bend.y, from.level};
     return steps_to_stop(outlook->posts, at, scan, rest > 0 ? 1 : -1, most) >= most;
 }

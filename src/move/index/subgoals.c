@@ -5,22 +5,34 @@ bool tlri_subgoals_apply(const tlri_rules *rules) {
            rules->factors.least == rules->factors.most;
 }
 
-uint32_t tlri_subgoal_corners(const tlri_subgoals *subgoals, const tlri_rules *rules,
-                              tlr_cell cell) {
+/* Masks are of the 3 by 3 cells round a cell, as in tlri_grid_exits(). */
+uint32_t tlri_subgoal_traits(const tlri_subgoals *subgoals, const tlri_rules *rules,
+                             tlr_cell cell) {
     const tlr_surface_info *info = &rules->surface->info;
     tlr_coords at = tlri_coords(rules->surface, cell);
-    const uint8_t *row = tlri_bitgrid_row(&subgoals->walls, at.y, at.level);
-    ptrdiff_t stride = subgoals->walls.stride;
-    uint32_t exits = tlri_grid_exits(row, stride, at.x, TLR_DIAGONALS_STRICT);
-    if (tlri_grid_exits(row, stride, at.x, subgoals->stride.diagonals) & ~exits ||
-        (info->wraps_x && (at.x == 0 || at.x == info->width - 1)) ||
+    if ((info->wraps_x && (at.x == 0 || at.x == info->width - 1)) ||
         (info->wraps_y && (at.y == 0 || at.y == info->height - 1)) ||
         tlri_first_link(rules->world, cell, TLRI_OUT) ||
         tlri_first_link(rules->world, cell, TLRI_IN)) {
-        return 0505;
+        return (2U << TLRI_IS_SUBGOAL) - 1;
     }
+    const uint8_t *row = tlri_bitgrid_row(&subgoals->walls, at.y, at.level);
+    ptrdiff_t stride = subgoals->walls.stride;
+    uint32_t exits = tlri_grid_exits(row, stride, at.x, TLR_DIAGONALS_STRICT);
+    uint32_t cuts = tlri_grid_exits(row, stride, at.x, subgoals->stride.diagonals) & ~exits;
     uint32_t upright = exits & 0202, level = exits & 0050;
-    return (upright << 1 | upright >> 1) & (level << 3 | level >> 3) & ~exits;
+    uint32_t by_column = upright << 1 | upright >> 1, by_row = level << 3 | level >> 3;
+    uint32_t corners = by_column & by_row & ~exits;
+    if (!(corners | cuts)) return 0;
+
+    /* A path turns round a corner behind it, or cuts ahead past a wall beside it. */
+    static const uint32_t ahead[4] = {0101, 0404, 0005, 0500};
+    uint32_t traits = 1U << TLRI_IS_SUBGOAL;
+    for (int scan = 0; scan < 4; scan++) {
+        uint32_t past_wall = cuts & ~(scan < TLRI_SCAN_UP ? by_column : by_row);
+        if (corners & ahead[scan ^ 1] || past_wall & ahead[scan]) traits |= 1U << scan;
+    }
+    return traits;
 }
 
 /* ---- The edges of one subgoal ---- */
@@ -126,11 +138,13 @@ bool tlri_copy_walls(tlri_bitgrid *grid, const tlri_rules *rules) {
 
 void tlri_subgoals_create(tlri_subgoals *subgoals, tlri_graph *graph, tlri_rules *rules) {
     subgoals->stride = tlri_stride_of(&rules->gait);
+    rules->gait.diagonals =
+        subgoals->stride.diagonals; /* no edge for a step that legs cannot take */
     if (!tlri_copy_walls(&subgoals->walls, rules) || !tlri_copy_walls(&subgoals->marks, rules)) {
         tlri_rules_out_of_memory(rules);
     }
     for (tlr_cell cell = 0; cell < rules->world->cell_count && rules->status >= 0; cell++) {
-        if (tlri_in_walls(rules->walls, cell) || !tlri_subgoal_corners(subgoals, rules, cell))
+        if (tlri_in_walls(rules->walls, cell) || !tlri_subgoal_traits(subgoals, rules, cell))
             continue;
         tlr_coords at = tlri_coords(rules->surface, cell);
         tlri_bitgrid_flip(&subgoals->marks, at.x, at.y, at.level);

@@ -28,12 +28,13 @@ void tlri_subgoals_release(tlri_subgoals *subgoals, const tlr_allocator *allocat
 /* Creates a grid of the cells where the unit cannot stand. */
 bool tlri_copy_walls(tlri_bitgrid *grid, const tlri_rules *rules);
 
+enum { TLRI_SCAN_LEFT, TLRI_SCAN_RIGHT, TLRI_SCAN_UP, TLRI_SCAN_DOWN, TLRI_IS_SUBGOAL };
+
 /*
- * The corners that a path may round at an open cell, as in tlri_grid_exits(): walls between two
- * open sides. All four count at the end of a step that is an edge of its own.
+ * 0 if an open cell is no subgoal. Otherwise the bit TLRI_IS_SUBGOAL, and a bit for each scan that
+ * must stop there, because a path that takes its diagonal steps first may turn off the scan's line.
  */
-uint32_t tlri_subgoal_corners(const tlri_subgoals *subgoals, const tlri_rules *rules,
-                              tlr_cell cell);
+uint32_t tlri_subgoal_traits(const tlri_subgoals *subgoals, const tlri_rules *rules, tlr_cell cell);
 
 /* The steps along a line of a bit grid to its next set bit, or else some number above `most`. */
 TLRI_INLINE int32_t tlri_steps_to_bit(const uint8_t *line, int32_t from, int sign, int32_t most) {

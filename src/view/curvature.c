@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { SPREAD_STEPS = 20, ITERATIONS = 6 * SPREAD_STEPS };
+enum { SPREAD_STEPS = 30, ITERATIONS = 4 * SPREAD_STEPS };
 
 typedef struct corner {
     uint32_t first; /* in `ring` */
@@ -125,7 +125,7 @@ static bool solve(corner_graph *graph) {
 
 /* About e^u. Only part of it is applied, which keeps tiles nearer to one size. */
 static double length_for(double u) {
-    double value = 1 + TLRI_MAX(-1.2, TLRI_MIN(0.65 * u, 1.2)) / 256;
+    double value = 1 + TLRI_MAX(-0.4, TLRI_MIN(u / 2, 0.4)) / 256;
     for (int i = 0; i < 8; i++) value *= value;
     return value;
 }

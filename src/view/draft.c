@@ -56,7 +56,7 @@ uint32_t tlri_draft_add(tlri_draft *draft, tlr_cell cell, tlri_pose pose) {
     }
     draft->links.count += degree;
     draft->tiles.items[draft->tiles.count++] =
-        (tlri_draft_tile){pose, cell, first, degree, TLR_NO_TILE, TLR_NO_TILE};
+        (tlri_draft_tile){pose, cell, first, degree, TLR_NO_TILE, TLR_NO_TILE, false};
     return tile;
 }
 
@@ -65,13 +65,12 @@ tlri_buckets tlri_buckets_over(tlr_point half, double size) {
                           1 + (int32_t)(2 * half.y / size)};
 }
 
-bool tlri_draft_sort(tlri_draft *draft, double size) {
+bool tlri_draft_clear_buckets(tlri_draft *draft, double size) {
     draft->buckets = tlri_buckets_over(draft->reach, size);
     size_t count = (size_t)draft->buckets.columns * (size_t)draft->buckets.rows;
     if (!tlri_draft_check(draft, TLRI_RESERVE(draft->allocator, &draft->first_in_bucket, count)))
         return false;
     memset(draft->first_in_bucket.items, 0xff, count * sizeof(uint32_t));
-    for (uint32_t tile = 0; tile < draft->tiles.count; tile++) tlri_draft_file(draft, tile);
     return true;
 }
 

@@ -29,10 +29,11 @@ typedef struct tlri_draft_tile {
     uint32_t first_link, degree;
     uint32_t next_in_bucket;
     uint32_t index; /* in the view, or TLR_NO_TILE in the margin */
+    bool left_out;  /* a fold: nothing links to it, and it is not filed */
 } tlri_draft_tile;
 
 typedef struct tlri_lead {
-    float distance; /* squared, from the middle */
+    float distance; /* rises with that of its edge from the middle */
     uint32_t tile, slot;
 } tlri_lead;
 
@@ -75,8 +76,8 @@ bool tlri_draft_track_cells(tlri_draft *draft);
 /* Adds a tile with no links yet. TLR_NO_TILE on failure. */
 uint32_t tlri_draft_add(tlri_draft *draft, tlr_cell cell, tlri_pose pose);
 
-/* Sorts all tiles into new buckets, `size` steps wide. Later ones need tlri_draft_file(). */
-bool tlri_draft_sort(tlri_draft *draft, double size);
+/* Makes empty buckets, `size` steps wide. Only the tiles that are filed in them can be found. */
+bool tlri_draft_clear_buckets(tlri_draft *draft, double size);
 void tlri_draft_file(tlri_draft *draft, uint32_t tile);
 
 /* Turns a tile to fit where its neighbours lie. */
@@ -133,7 +134,7 @@ TLRI_INLINE tlr_point tlri_draft_way(const tlri_draft *draft, uint32_t from, uin
     return way;
 }
 
-/* ---- The projections. Each puts the centre first, and leaves the tiles sorted. ---- */
+/* ---- The projections. Each puts the centre first, and files its tiles unless exact. ---- */
 
 void tlri_lay_flat(tlri_draft *draft, tlr_cell centre, tlri_pose pose);
 void tlri_lay_sphere(tlri_draft *draft, tlr_cell centre, tlri_pose pose);

@@ -101,10 +101,11 @@ static tlr_status check_view(tlr_projector *projector, tlr_cell centre,
 static bool choose_wheels(tlr_projector *projector, tlr_view_projection projection) {
     const tlr_surface *surface = projector->surface;
     tlri_wheels *wheels = &projector->draft.wheels;
+    /* A tube or a twisted sheet was stretched to bend it, so its lengths in space mislead. */
+    bool is_true_mesh = surface->info.shape == TLR_CUSTOM && surface->geometry.true_lengths &&
+                        !surface->is_lattice && surface->topology.euler > 0;
     wheels->from_geometry = projection != TLR_VIEW_GRAPH && surface->geometry.centres &&
-                            surface->geometry.true_lengths &&
-                            (surface->info.shape == TLR_SPHERE ||
-                             (surface->info.shape == TLR_CUSTOM && !surface->is_lattice));
+                            (surface->info.shape == TLR_SPHERE || is_true_mesh);
     bool as_it_is = wheels->from_geometry || (projection == TLR_VIEW_RAYS && surface->is_lattice);
     if (!as_it_is && !projector->has_eased)
         projector->has_eased = tlri_ease_curvature(surface, &projector->eased);

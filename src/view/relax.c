@@ -4,6 +4,15 @@
 /* More sweeps change little, and cost as much as all the rest. */
 enum { SWEEPS = 8 };
 
+/* Going past the best place does the work of twice as many sweeps. */
+#define OVERSHOOT 1.6
+
+/* A link that is stretched far gives way. Else the rim of a small world would crush its middle. */
+static double weight_of(tlr_point way, tlr_point spoke) {
+    double slack = 3 * tlri_square_of(spoke), square = tlri_square_of(way);
+    return square > slack ? slack * slack / (square * square) : 1;
+}
+
 /* Returns the square of how far it moved. */
 static double ease_tile(tlri_draft *draft, uint32_t tile) {
     tlri_draft_tile *own = &draft->tiles.items[tile];
@@ -14,14 +23,18 @@ static double ease_tile(tlri_draft *draft, uint32_t tile) {
         if (links[slot].tile == TLR_NO_TILE) continue;
         const tlri_draft_tile *other = &draft->tiles.items[links[slot].tile];
         tlr_point back = draft->links.items[other->first_link + links[slot].step.back].spoke;
-        pull = tlri_sum(
-            pull, tlri_sum(tlri_stretched(other->pose.at, 2), tlri_turned(back, other->pose.turn)));
-        spokes = tlri_sum(spokes, links[slot].spoke);
-        count += 2;
+        double weight = weight_of(tlri_less(other->pose.at, own->pose.at), back);
+        tlr_point wish =
+            tlri_sum(tlri_stretched(other->pose.at, 2), tlri_turned(back, other->pose.turn));
+        pull = tlri_sum(pull, tlri_stretched(wish, weight));
+        spokes = tlri_sum(spokes, tlri_stretched(links[slot].spoke, weight));
+        count += 2 * weight;
     }
     if (count == 0) return 0;
     tlr_point before = own->pose.at;
-    own->pose.at = tlri_stretched(tlri_less(pull, tlri_turned(spokes, own->pose.turn)), 1 / count);
+    tlr_point best =
+        tlri_stretched(tlri_less(pull, tlri_turned(spokes, own->pose.turn)), 1 / count);
+    own->pose.at = tlri_sum(before, tlri_stretched(tlri_less(best, before), OVERSHOOT));
     tlri_draft_fit_turn(draft, tile);
     return tlri_square_of(tlri_less(own->pose.at, before));
 }

@@ -76,5 +76,6 @@ void tlri_lay_sphere(tlri_draft *draft, tlr_cell centre, tlri_pose pose) {
         tlri_draft_fit_turn(draft, tile);
     double side = 2 * TLRI_MAX(draft->half.x, draft->half.y), count = (double)draft->tiles.count;
     double fitted = TLRI_MAX(tlri_root(4 * draft->half.x * draft->half.y / count), side / count);
-    tlri_draft_sort(draft, projection == TLR_VIEW_BEST ? 1 : fitted);
+    if (!tlri_draft_clear_buckets(draft, projection == TLR_VIEW_BEST ? 1 : fitted)) return;
+    for (uint32_t tile = 0; tile < draft->tiles.count; tile++) tlri_draft_file(draft, tile);
 }

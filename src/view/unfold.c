@@ -115,7 +115,10 @@ static void keep_tile(tlri_draft *draft, uint32_t tile) {
         }
         tlr_point at = expected_at(draft, tile, slot);
         if (links[slot].step.cell == TLR_NO_CELL || !tlri_is_within(at, draft->reach)) continue;
-        push_lead(draft, (tlri_lead){(float)tlri_square_of(at), tile, slot});
+        /* The nearest edge goes first, not the nearest place, which keeps cuts behind holes short.
+         */
+        tlr_point edge = tlri_sum(at, draft->tiles.items[tile].pose.at);
+        push_lead(draft, (tlri_lead){(float)tlri_square_of(edge), tile, slot});
     }
 }
 
@@ -128,7 +131,8 @@ static uint32_t add_by_neighbours(tlri_draft *draft, tlri_lead lead) {
     settle(draft, tile);
     if (draft->wheels.snaps_to_hexes) snap_to_hexes(draft, &draft->tiles.items[tile].pose);
     find_links(draft, tile);
-    if (!draft->wheels.snaps_to_hexes) settle(draft, tile);
+    /* The centre alone places its neighbours, or on a tiny world they could fold onto it. */
+    if (!draft->wheels.snaps_to_hexes && lead.tile != 0) settle(draft, tile);
     return tile;
 }
 
@@ -161,12 +165,46 @@ static void follow_lead(tlri_draft *draft, tlri_lead lead) {
     draft->tiles.count--;
 }
 
+static void leave_out(tlri_draft *draft, uint32_t tile) {
+    tlri_draft_link *links = tlri_links_of(draft, tile);
+    for (uint32_t slot = 0; slot < draft->tiles.items[tile].degree; slot++) {
+        if (links[slot].tile == TLR_NO_TILE) continue;
+        tlri_links_of(draft, links[slot].tile)[links[slot].step.back].tile = TLR_NO_TILE;
+    }
+    draft->tiles.items[tile].left_out = true;
+}
+
+/* Relaxing may push tiles together, so they are filed anew and checked once more. */
+static void leave_out_folds(tlri_draft *draft) {
+    if (!tlri_draft_clear_buckets(draft, 1)) return;
+    for (uint32_t tile = 0; tile < draft->tiles.count; tile++) {
+        const tlri_draft_link *links = tlri_links_of(draft, tile);
+        double shortest = 1;
+        for (uint32_t slot = 0; slot < draft->tiles.items[tile].degree; slot++)
+            shortest = TLRI_MIN(shortest, tlri_square_of(links[slot].spoke));
+        if (is_fold(draft, draft->tiles.items[tile].pose.at, tlri_root(shortest) * 0.45))
+            leave_out(draft, tile);
+        else
+            tlri_draft_file(draft, tile);
+    }
+}
+
+/* A small closed world ends in a round rim, just beyond its farthest tile. */
+static void set_horizon(tlri_draft *draft) {
+    double farthest = 0;
+    for (size_t tile = 0; tile < draft->tiles.count; tile++)
+        farthest = TLRI_MAX(farthest, tlri_square_of(draft->tiles.items[tile].pose.at));
+    draft->horizon = tlri_root(farthest) + 0.75;
+}
+
 void tlri_unfold(tlri_draft *draft, tlr_cell centre, tlri_pose pose) {
-    if (!tlri_draft_track_cells(draft) || !tlri_draft_sort(draft, 1)) return;
+    if (!tlri_draft_track_cells(draft) || !tlri_draft_clear_buckets(draft, 1)) return;
     if (tlri_draft_add(draft, centre, pose) == TLR_NO_TILE) return;
     keep_tile(draft, 0);
     while (draft->leads.count && draft->status >= 0) follow_lead(draft, pop_lead(draft));
     if (draft->status < 0 || draft->options.projection == TLR_VIEW_RAYS) return;
-    if (!draft->wheels.snaps_to_hexes) tlri_relax(draft);
-    tlri_draft_sort(draft, 1);
+    if (draft->wheels.snaps_to_hexes) return;
+    tlri_relax(draft);
+    leave_out_folds(draft);
+    if (has_one_tile_a_cell(draft)) set_horizon(draft);
 }

@@ -5,7 +5,7 @@ static uint32_t crop(tlri_draft *draft, size_t *link_count) {
     uint32_t count = 0;
     for (size_t i = 0; i < draft->tiles.count; i++) {
         tlri_draft_tile *tile = &draft->tiles.items[i];
-        if (!tlri_is_within(tile->pose.at, draft->half)) continue;
+        if (tile->left_out || !tlri_is_within(tile->pose.at, draft->half)) continue;
         tile->index = count++;
         *link_count += tile->degree;
     }
@@ -20,6 +20,29 @@ static tlr_point squashed(const tlri_view *view, tlr_point at) {
     return (tlr_point){at.x + 0.0, (view->shown.isometric ? at.y / 2 : at.y) + 0.0};
 }
 
+/* Rises from 0 to 4 as `way` turns clockwise from `first`. */
+static double sweep_from(tlr_point first, tlr_point way) {
+    tlr_point turn = tlri_turned_back(way, first);
+    double across = turn.x / (TLRI_ABS(turn.x) + TLRI_ABS(turn.y) + 1e-300);
+    return turn.y < 0 ? 3 + across : 1 - across;
+}
+
+/* Slots run round the tile already, except where the picture is much distorted. */
+static void sort_clockwise(const tlri_draft *draft, uint32_t source, uint8_t *slots,
+                           uint32_t count) {
+    const tlri_draft_link *links = tlri_links_of(draft, source);
+    tlr_point first = tlri_draft_way(draft, source, links[slots[0]].tile);
+    double sweeps[TLR_MAX_DEGREE];
+    for (uint32_t i = 1; i < count; i++) {
+        uint8_t slot = slots[i];
+        double sweep = sweep_from(first, tlri_draft_way(draft, source, links[slot].tile));
+        uint32_t at = i;
+        for (; at > 1 && sweeps[at - 1] > sweep; at--)
+            sweeps[at] = sweeps[at - 1], slots[at] = slots[at - 1];
+        sweeps[at] = sweep, slots[at] = slot;
+    }
+}
+
 static void list_neighbours(tlri_view *view, const tlri_draft *draft, uint32_t source,
                             tlr_tile *tile) {
     const tlri_draft_link *links = tlri_links_of(draft, source);
@@ -27,12 +50,14 @@ static void list_neighbours(tlri_view *view, const tlri_draft *draft, uint32_t s
     uint32_t *neighbours = view->neighbours.items + view->neighbours.count;
     uint8_t *slots = view->slots.items + view->neighbours.count;
     for (uint32_t i = 0; i < degree; i++) {
-        uint32_t slot = tile->mirrored && i ? degree - i : i,
-                 other = index_of(draft, links[slot].tile);
-        if (other == TLR_NO_TILE) continue;
-        slots[tile->neighbour_count] = (uint8_t)slot;
-        neighbours[tile->neighbour_count++] = other;
+        uint32_t slot = tile->mirrored && i ? degree - i : i;
+        if (index_of(draft, links[slot].tile) != TLR_NO_TILE)
+            slots[tile->neighbour_count++] = (uint8_t)slot;
     }
+    if (!draft->is_exact && tile->neighbour_count > 2)
+        sort_clockwise(draft, source, slots, tile->neighbour_count);
+    for (uint32_t i = 0; i < tile->neighbour_count; i++)
+        neighbours[i] = index_of(draft, links[slots[i]].tile);
     tile->neighbours = neighbours, tile->slots = slots;
     view->neighbours.count += tile->neighbour_count;
 }

@@ -49,6 +49,13 @@ class View(harness.Case):
                          [[0, 3], [1, 0], [0, 1], [4, 0]])
         self.assertEqual(tiles[tiles[0]["moves"][1]]["cell"], [1, 3])
 
+    def test_a_flat_shape_is_viewed_exactly_from_its_files(self):
+        for name in ("torus.graph", "torus.obj"):
+            self.call("convert", "bicylinder:width=10,height=10", name)
+            tiles = self.ask("view", name, 0, "--size", "7x7")["tiles"]
+            self.assertEqual(sorted((tile["x"], tile["y"]) for tile in tiles),
+                             [(x, y) for x in range(-3, 4) for y in range(-3, 4)])
+
     def test_a_batch_carries_the_rotation_on(self):
         first, carried, upright = self.batch("sphere:radius=9,pattern=hex", "view 500 --north 90",
                                              "view 500 --carry", "view 500")

@@ -28,14 +28,28 @@ static double apart(const tlr_view *view, tlr_point a, tlr_point b) {
     return hypot(a.x - b.x, (a.y - b.y) * (view->isometric ? 2 : 1));
 }
 
+/* A map of the whole world has neighbours at its other side. */
+static double bearing_of(const tlr_view *view, const tlr_tile *tile, uint32_t nth, bool wraps) {
+    tlr_point at = view->tiles[tile->neighbours[nth % tile->neighbour_count]].centre;
+    double across = at.x - tile->centre.x;
+    if (wraps && fabs(across) > view->width / 2) across -= copysign(view->width, across);
+    return atan2(at.y - tile->centre.y, across);
+}
+
+static void check_clockwise(const tlr_view *view, bool wraps) {
+    for (const tlr_tile *tile = view->tiles; tile < view->tiles + view->tile_count; tile++) {
+        uint32_t turns = 0;
+        for (uint32_t i = 0; i < tile->neighbour_count; i++)
+            turns += bearing_of(view, tile, i + 1, wraps) < bearing_of(view, tile, i, wraps) - 1e-9;
+        assert_in_range(turns, 0, 1);
+    }
+}
+
 static void check_links(const tlr_surface *surface, const tlr_view *view, const tlr_tile *tile) {
-    uint32_t degree = tlr_surface_degree(surface, tile->cell), last_turn = 0;
+    uint32_t degree = tlr_surface_degree(surface, tile->cell);
     for (uint32_t i = 0; i < tile->neighbour_count; i++) {
         tlr_step step = tlr_surface_step(surface, tile->cell, tile->slots[i]);
         assert_int_equal(view->tiles[tile->neighbours[i]].cell, step.cell);
-        uint32_t turn = tile->mirrored ? (degree - tile->slots[i]) % degree : tile->slots[i];
-        assert_true(i == 0 || turn > last_turn);
-        last_turn = turn;
         bool has_key = degree > 8;
         for (int key = 0; key < 8; key++) has_key |= tile->moves[key] == tile->neighbours[i];
         assert_true(has_key);
@@ -123,6 +137,7 @@ static void every_shape_and_option_keeps_the_promises(void **state) {
         assert_int_equal(view->tiles[0].cell, centre);
         assert_true(options.projection == TLR_VIEW_EQUIRECTANGULAR || view->tiles[0].centre.x == 0);
         check_tiles(surface, view);
+        check_clockwise(view, options.projection == TLR_VIEW_EQUIRECTANGULAR);
         uint32_t bare = check_masks(view);
         if (def.shape == TLR_BICYLINDER || def.shape == TLR_DONUT ||
             options.projection == TLR_VIEW_EQUIRECTANGULAR) {

@@ -87,8 +87,8 @@ static void check_sphere(int32_t radius, tlr_view_projection projection, double 
 static void spheres_are_near_the_true_projection(void **state) {
     (void)state;
     check_sphere(13, TLR_VIEW_BEST, 0.01);
-    check_sphere(13, TLR_VIEW_GRAPH, 0.44);
-    check_sphere(26, TLR_VIEW_GRAPH, 1.1);
+    check_sphere(13, TLR_VIEW_GRAPH, 0.4);
+    check_sphere(26, TLR_VIEW_GRAPH, 0.75);
 }
 
 static bool touches(const tlr_tile *tile, const tlr_tile *other) {
@@ -137,9 +137,41 @@ static void neighbours_still_touch(void **state) {
         check_touching(def, 99.1);
         def = plain, def.shape = TLR_KLEIN, def.radius = 30, def.hole_size = 4,
         def.hole_spacing = 20;
-        check_touching(def, 95);
+        check_touching(def, 96);
         def.holes = TLR_HOLES_TUNNEL;
         check_touching(def, 97);
+    }
+}
+
+static void check_spacing(const tlr_view *view) {
+    for (const tlr_tile *tile = view->tiles; tile < view->tiles + view->tile_count; tile++) {
+        for (const tlr_tile *other = view->tiles; other < tile; other++) {
+            assert_true(hypot(other->centre.x - tile->centre.x, other->centre.y - tile->centre.y) >
+                        0.2);
+        }
+    }
+}
+
+static void a_whole_small_block_is_not_crushed(void **state) {
+    (void)state;
+    static const int32_t sizes[][3] = {{8, 6, 5}, {30, 2, 2}, {1, 1, 1}};
+    for (size_t i = 0; i < 9; i++) {
+        tlr_surface_def def = TLR_SURFACE_DEF;
+        def.shape = TLR_BLOCK, def.pattern = (tlr_pattern)(TLR_SQUARE + i % 3);
+        def.width = sizes[i / 3][0], def.height = sizes[i / 3][1], def.depth = sizes[i / 3][2];
+        tlr_surface *block = make_surface(&def);
+        tlr_projector *projector = NULL;
+        assert_ok(tlr_projector_create(block, NULL, &projector));
+        for (uint32_t n = 0; n < CENTRES; n++) {
+            const tlr_view *view = NULL;
+            tlr_cell centre = nth_centre(block, n);
+            assert_ok(tlr_view_create(projector, centre, NULL, &view));
+            assert_int_equal(view->tiles[0].neighbour_count, tlr_surface_degree(block, centre));
+            check_spacing(view);
+            tlr_view_destroy(view);
+        }
+        tlr_projector_destroy(projector);
+        tlr_surface_destroy(block);
     }
 }
 
@@ -147,6 +179,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(spheres_are_near_the_true_projection),
         cmocka_unit_test(neighbours_still_touch),
+        cmocka_unit_test(a_whole_small_block_is_not_crushed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

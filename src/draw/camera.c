@@ -83,11 +83,12 @@ static bearing best_bearing(const tlri_body *body, const tlr_picture *picture) {
     int rounds = shape == TLR_SPHERE ? 36 : shape == TLR_BLOCK ? 4 : 8;
     int tilt_count = shape == TLR_SPHERE ? 10 : 4;
     bearing usual = {32, shape == TLR_DONUT || shape == TLR_MOBIUS ? 36 : 25}, best = usual;
+    if (shape == TLR_KLEIN) usual = best = (bearing){14, 14}; /* the loop of its neck shows */
     tlr_vector front = mean_normal(body, picture->world);
     if (tlri_vector_dot(front, front) > 0.99) /* a plane */
         return (bearing){fabs(front.y) > 0.99 ? 0 : atan2(front.x, front.z) * 180 / M_PI,
                          atan2(front.y, hypot(front.x, front.z)) * 180 / M_PI};
-    double pull = has_marked_cells(picture) ? 0.2 : 2;
+    double pull = shape == TLR_KLEIN ? 0 : has_marked_cells(picture) ? 0.2 : 2;
     double best_merit = -INFINITY;
     for (int trial = 0; trial < rounds * tilt_count; trial++) {
         bearing from = {usual.round + 360.0 * (trial % rounds) / rounds,
@@ -109,10 +110,10 @@ tlr_status tlri_aim_camera(tlri_camera *camera, const tlri_body *body, const tlr
     *camera =
         camera_at(body, body->is_diagram ? diagram_bearing(body) : best_bearing(body, picture), 2);
     tlr_point least = {INFINITY, INFINITY}, most = {-INFINITY, -INFINITY};
-    size_t count = body->is_diagram ? body->cell_count : body->first_corner[body->cell_count];
-    for (size_t index = 0; index < count; index++) {
-        tlr_vector at = tlri_project(camera, body->is_diagram ? body->centres[index]
-                                                              : tlri_body_corner(body, index));
+    size_t corners = body->is_diagram ? 0 : body->first_corner[body->cell_count];
+    for (size_t index = 0; index < corners + body->cell_count; index++) {
+        tlr_vector at = tlri_project(camera, index < corners ? tlri_body_corner(body, index)
+                                                             : body->centres[index - corners]);
         least = (tlr_point){fmin(least.x, at.x), fmin(least.y, at.y)};
         most = (tlr_point){fmax(most.x, at.x), fmax(most.y, at.y)};
     }

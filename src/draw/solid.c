@@ -1,6 +1,7 @@
 /* The stage of a world that is not flat: a shaded solid or, for a loose graph, a diagram. */
 #include <stdlib.h>
 
+#include "draw/box.h"
 #include "draw/camera.h"
 #include "draw/stage.h"
 
@@ -8,6 +9,8 @@ typedef struct solid_stage {
     tlri_stage stage;
     tlri_body body;
     tlri_camera camera;
+    bool is_folded; /* a block of hexes, whose cells bend round its edges */
+    tlri_box box;
 } solid_stage;
 
 static tlr_point pixel_of(const solid_stage *solid, tlr_vector point) {
@@ -17,6 +20,11 @@ static tlr_point pixel_of(const solid_stage *solid, tlr_vector point) {
 
 static double disc_radius(const solid_stage *solid) {
     return solid->stage.step * 0.3;
+}
+
+static tlr_point corner_pixel(const solid_stage *solid, size_t index) {
+    tlr_vector corner = tlri_body_corner(&solid->body, index);
+    return pixel_of(solid, solid->is_folded ? tlri_box_show(&solid->box, corner) : corner);
 }
 
 static tlri_presence solid_outline(const tlri_stage *stage, tlr_cell cell, tlri_outline *outline) {
@@ -29,7 +37,7 @@ static tlri_presence solid_outline(const tlri_stage *stage, tlr_cell cell, tlri_
         outline->corners[corner] =
             body->is_diagram
                 ? (tlr_point){centre.x + radius * sin(angle), centre.y - radius * cos(angle)}
-                : pixel_of(solid, tlri_body_corner(body, body->first_corner[cell] + corner));
+                : corner_pixel(solid, body->first_corner[cell] + corner);
     }
     outline->corners[outline->count] = outline->corners[0];
     return tlri_camera_sees(&solid->camera, cell) ? TLRI_IN_SIGHT : TLRI_BEHIND;
@@ -73,9 +81,8 @@ static void solid_leg(const tlri_stage *stage, cairo_t *pen, tlr_cell from, tlr_
 }
 
 /* A warm lamp above the viewer's left shoulder. Bare ground looks like clay. */
-static tlri_colour lit_colour(const solid_stage *solid, tlr_cell cell, tlri_colour colour) {
+static tlri_colour lit_colour(const solid_stage *solid, tlr_vector normal, tlri_colour colour) {
     const tlri_camera *camera = &solid->camera;
-    tlr_vector normal = tlri_body_normal(&solid->body, cell);
     double facing = tlri_vector_dot(normal, camera->back), side = facing < 0 ? -1 : 1;
     double lamp = 0.76 * fabs(facing) + side * (0.5 * tlri_vector_dot(normal, camera->up) -
                                                 0.42 * tlri_vector_dot(normal, camera->right));
@@ -91,7 +98,8 @@ static tlri_colour sample_exposure(const tlri_stage *stage, int32_t unused, int3
     (void)unused;
     tlr_cell cell = solid->camera.pixels[y * stage->width + x].cell;
     return cell == TLR_NO_CELL ? TLRI_PAGE
-                               : lit_colour(solid, cell, tlri_distant_colour(stage->palette, cell));
+                               : lit_colour(solid, tlri_body_normal(&solid->body, cell),
+                                            tlri_distant_colour(stage->palette, cell));
 }
 
 typedef struct face {
@@ -119,16 +127,25 @@ static size_t sort_faces(const solid_stage *solid, face *faces, tlr_cell *cells)
     return count;
 }
 
+static void paint_lit(const solid_stage *solid, cairo_t *pen, tlr_cell cell, tlr_vector normal,
+                      tlri_outline *outline) {
+    (void)solid_outline(&solid->stage, cell, outline);
+    tlri_colour colour = lit_colour(solid, normal, tlri_cell_colour(solid->stage.palette, cell));
+    tlri_paint_cell(&solid->stage, pen, outline, colour,
+                    solid->stage.palette->has_terrain ? 0.1 : 0.3);
+    tlri_paint_symbol(&solid->stage, pen, outline, cell, colour);
+}
+
+static void stroke_crease(const solid_stage *solid, cairo_t *pen) {
+    tlri_stroke(pen, 0x4A342C, 1, fmax(1, solid->stage.width / 600.0));
+}
+
 static void paint_face(const solid_stage *solid, cairo_t *pen, tlr_cell cell) {
     tlri_outline outline;
-    (void)solid_outline(&solid->stage, cell, &outline);
-    tlri_colour colour = lit_colour(solid, cell, tlri_cell_colour(solid->stage.palette, cell));
-    tlri_paint_cell(&solid->stage, pen, &outline, colour,
-                    solid->stage.palette->has_terrain ? 0.1 : 0.3);
-    tlri_paint_symbol(&solid->stage, pen, &outline, cell, colour);
+    tlr_vector normal = tlri_body_normal(&solid->body, cell);
+    paint_lit(solid, pen, cell, normal, &outline);
 
     /* Boundaries, creases and tunnels get a line, without which two sheets run together. */
-    tlr_vector normal = tlri_body_normal(&solid->body, cell);
     for (uint32_t slot = 0; slot < outline.count; slot++) {
         tlr_step step = tlr_surface_step(solid->stage.palette->picture->surface, cell, slot);
         double bend = step.cell == TLR_NO_CELL
@@ -137,7 +154,53 @@ static void paint_face(const solid_stage *solid, cairo_t *pen, tlr_cell cell) {
         if ((step.mirrored ? -bend : bend) > 0.1 && !is_leap(&solid->body, cell, step.cell))
             continue;
         tlri_trace_line(pen, outline.corners[slot], outline.corners[slot + 1]);
-        tlri_stroke(pen, 0x4A342C, 1, fmax(1, solid->stage.width / 600.0));
+        stroke_crease(solid, pen);
+    }
+}
+
+static void trace_side(const solid_stage *solid, cairo_t *pen, int side) {
+    for (int corner = 0; corner < 4; corner++) {
+        tlr_point at = pixel_of(solid, tlri_box_corner(&solid->box, side, corner));
+        cairo_line_to(pen, at.x, at.y);
+    }
+    cairo_close_path(pen);
+}
+
+/* The polygon of a cell on a corner of the box stops short of the tip. */
+static void paint_tips(const solid_stage *solid, cairo_t *pen, int side) {
+    const tlri_body *body = &solid->body;
+    for (int corner = 0; corner < 4; corner++) {
+        tlr_vector tip = tlri_box_corner(&solid->box, side, corner);
+        tlr_cell cell = 0;
+        for (tlr_cell other = 1; other < body->cell_count; other++) {
+            if (tlri_vector_distance(body->centres[other], tip) <
+                tlri_vector_distance(body->centres[cell], tip))
+                cell = other;
+        }
+        tlri_colour colour = tlri_cell_colour(solid->stage.palette, cell);
+        tlri_trace_disc(pen, pixel_of(solid, tip), 1.5 * body->step * solid->camera.scale);
+        tlri_use_colour(pen, lit_colour(solid, solid->box.normals[side], colour), 1);
+        cairo_fill(pen);
+    }
+}
+
+/* A side at a time, so that a cell on an edge is cut there and each half gets its own light. */
+static void paint_folded(const solid_stage *solid, cairo_t *pen) {
+    for (int side = 0; side < TLRI_SHOWN_SIDES; side++) {
+        cairo_save(pen);
+        trace_side(solid, pen, side);
+        cairo_clip(pen);
+        paint_tips(solid, pen, side);
+        for (tlr_cell cell = 0; cell < solid->body.cell_count; cell++) {
+            tlri_outline outline;
+            if (tlri_box_depth(&solid->box, side, solid->body.centres[cell]) < solid->box.margin)
+                paint_lit(solid, pen, cell, solid->box.normals[side], &outline);
+        }
+        cairo_restore(pen);
+    }
+    for (int side = 0; side < TLRI_SHOWN_SIDES; side++) {
+        trace_side(solid, pen, side);
+        stroke_crease(solid, pen);
     }
 }
 
@@ -172,7 +235,8 @@ static tlr_status solid_ground(const tlri_stage *stage, cairo_t *pen, tlr_error 
     tlr_cell *cells = calloc(solid->body.cell_count, sizeof *cells);
     tlr_status status = faces && cells ? TLR_OK : TLRI_NO_MEMORY(error);
     size_t count = status >= 0 ? sort_faces(solid, faces, cells) : 0;
-    for (size_t index = 0; !solid->body.is_diagram && index < count; index++)
+    if (solid->is_folded) paint_folded(solid, pen);
+    for (size_t index = 0; !solid->body.is_diagram && !solid->is_folded && index < count; index++)
         paint_face(solid, pen, cells[index]);
     tlri_paint_features(stage, pen, cells, count);
     free(faces);
@@ -198,6 +262,9 @@ tlr_status tlri_stage_solid(const tlri_palette *palette, int32_t size, tlri_stag
         destroy_solid(&solid->stage);
         return status;
     }
+    const tlr_surface_info *info = palette->picture->info;
+    solid->is_folded = info->shape == TLR_BLOCK && info->pattern == TLR_HEX;
+    if (solid->is_folded) solid->box = tlri_box_round(&solid->body, solid->camera.back);
     solid->stage = (tlri_stage){.palette = palette,
                                 .width = solid->camera.width,
                                 .height = solid->camera.height,

@@ -1,5 +1,6 @@
 /* World generation: how its time grows with the world. */
 #include "support/measure.h"
+#include "support/pages.h"
 
 #include <stdio.h>
 
@@ -12,6 +13,7 @@ static void generate(void *context) {
     options.players = 8;
     bench_check(tlr_generate_world(world, &options));
     tlr_world_destroy(world);
+    bench_return_pages();
 }
 
 static void compare_sizes(const char *name, tlr_surface_def small, tlr_surface_def large) {

@@ -1,5 +1,6 @@
 /* How the time to build a surface grows with its cells, and the memory that it keeps. */
 #include "support/measure.h"
+#include "support/pages.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -15,6 +16,7 @@ static tlr_surface *create(const tlr_surface_def *def) {
 
 static void build(void *def) {
     tlr_surface_destroy(create(def));
+    bench_return_pages();
 }
 
 static uint32_t count_cells(const tlr_surface_def *def) {

@@ -1,14 +1,22 @@
 #include "gen/job.h"
 
-void *tlri_gen_take(tlri_gen_job *job, size_t count, size_t size) {
+static void *take_block(tlri_gen_job *job, size_t count, size_t size, bool zeroed) {
     const tlr_allocator *allocator = &job->world->allocator;
     void *block = NULL;
     if (!job->failed && TLRI_RESERVE(allocator, &job->blocks, job->blocks.count + 1)) {
-        block = tlri_alloc_zero(allocator, count + 1, size);
+        block = (zeroed ? tlri_alloc_zero : tlri_alloc)(allocator, count + 1, size);
     }
     if (block) job->blocks.items[job->blocks.count++] = block;
     job->failed = !block;
     return block;
+}
+
+void *tlri_gen_take(tlri_gen_job *job, size_t count, size_t size) {
+    return take_block(job, count, size, true);
+}
+
+uint32_t *tlri_gen_take_unfilled(tlri_gen_job *job, size_t count) {
+    return take_block(job, count, sizeof(uint32_t), false);
 }
 
 void tlri_gen_rewind(tlri_gen_job *job, size_t mark) {
@@ -22,7 +30,7 @@ static void list_neighbours(tlri_gen_job *job) {
     size_t slots = surface->info.flat ? (size_t)job->count * surface->lattice.degree
                                       : surface->first_edge[job->count];
     uint32_t *first = TLRI_PER_CELL(job, uint32_t);
-    uint32_t *next = tlri_gen_take(job, slots, sizeof *next);
+    uint32_t *next = tlri_gen_take_unfilled(job, slots);
     if (job->failed) return;
     uint32_t edges = 0;
     for (tlr_cell cell = 0; cell < job->count; cell++) {
@@ -73,7 +81,7 @@ tlr_status tlri_gen_check(tlr_world *world, const tlri_gen_limit *limits, size_t
 
 uint32_t *tlri_gen_shuffled(tlri_gen_job *job, uint32_t count, tlri_stream stream, uint32_t round) {
     enum { SWEEPS = 8 };
-    uint32_t *order = tlri_gen_take(job, count, sizeof *order);
+    uint32_t *order = tlri_gen_take_unfilled(job, count);
     if (!order) return NULL;
     uint32_t place[SWEEPS + 1] = {0};
     for (uint32_t i = 0; i < count; i++)

@@ -17,6 +17,15 @@ typedef struct tlri_graph {
                         *end_of_list = (graph)->next + (graph)->first[(node) + 1];                 \
          (at) < end_of_list; (at)++)
 
+/* A search's front is scattered in memory, so what its coming nodes need is fetched early. */
+TLRI_INLINE void tlri_graph_fetch_ahead(const tlri_graph *graph, const uint32_t *queue,
+                                        uint32_t waiting, const uint32_t *marks) {
+    if (waiting <= 24) return;
+    TLRI_PREFETCH(graph->first + queue[24]);
+    TLRI_PREFETCH(graph->next + graph->first[queue[16]]);
+    TLRI_EACH_NEIGHBOUR(next, graph, queue[8]) TLRI_PREFETCH(marks + *next);
+}
+
 typedef struct tlri_gen_job {
     tlr_world *world;
     uint32_t count;
@@ -57,6 +66,9 @@ void tlri_gen_end(tlri_gen_job *job);
 /* Zeroed items, and one to spare, until the job is rewound past them. NULL once it has failed. */
 void *tlri_gen_take(tlri_gen_job *job, size_t count, size_t size);
 #define TLRI_PER_CELL(job, type) ((type *)tlri_gen_take(job, (job)->count, sizeof(type)))
+
+/* The same for numbers that are written before they are read. Those never written cost nothing. */
+uint32_t *tlri_gen_take_unfilled(tlri_gen_job *job, size_t count);
 
 /* Frees all that was taken since job->blocks.count was `mark`. */
 void tlri_gen_rewind(tlri_gen_job *job, size_t mark);

@@ -25,7 +25,7 @@ static uint32_t choose_parents(const tlri_graph *fine, const uint32_t *order, ui
 /* Two hubs are neighbours where any two of their nodes are. A hub's nodes are all next to it. */
 static void link_hubs(const tlri_graph *fine, const uint32_t *parent, const uint32_t *hub_of,
                       uint32_t *last_linked_to, tlri_graph *coarse) {
-    uint32_t edges = 0;
+    uint32_t edges = coarse->first[0] = 0;
     for (uint32_t hub = 0; hub < fine->count; hub++) {
         if (hub_of[hub] != hub) continue;
         uint32_t self = parent[hub];
@@ -47,14 +47,15 @@ static bool add_tier(tlri_gen_job *job, tlri_pyramid *pyramid) {
     uint32_t tier = pyramid->tiers - 1;
     const tlri_graph *fine = &pyramid->graph[tier];
     tlri_graph coarse = {0};
-    uint32_t *parent = tlri_gen_take(job, fine->count, sizeof *parent);
-    coarse.first = tlri_gen_take(job, fine->count, sizeof *coarse.first);
-    coarse.next = tlri_gen_take(job, fine->first[fine->count], sizeof *coarse.next);
+    uint32_t *parent = tlri_gen_take_unfilled(job, fine->count);
+    coarse.first = tlri_gen_take_unfilled(job, fine->count);
+    coarse.next = tlri_gen_take_unfilled(job, fine->first[fine->count]);
     size_t mark = job->blocks.count;
     const uint32_t *order = tlri_gen_shuffled(job, fine->count, TLRI_STREAM_PYRAMID, tier);
-    uint32_t *last_linked_to = tlri_gen_take(job, fine->count, sizeof *last_linked_to);
     if (job->failed) return false;
     coarse.count = choose_parents(fine, order, parent, job->queue);
+    uint32_t *last_linked_to = tlri_gen_take(job, coarse.count, sizeof *last_linked_to);
+    if (job->failed) return false;
     link_hubs(fine, parent, job->queue, last_linked_to, &coarse);
     tlri_gen_rewind(job, mark);
 
@@ -87,11 +88,17 @@ static void smooth(const tlri_graph *graph, const int32_t *from, int32_t *to) {
     static const int64_t share_of[] = {ONE,     ONE / 2, ONE / 3, ONE / 4, ONE / 5,
                                        ONE / 6, ONE / 7, ONE / 8, ONE / 9, ONE / 10};
     for (uint32_t node = 0; node < graph->count; node++) {
-        int64_t sum = from[node];
-        TLRI_EACH_NEIGHBOUR(next, graph, node) sum += from[*next];
+        const uint32_t *next = graph->next + graph->first[node];
         uint32_t degree = graph->first[node + 1] - graph->first[node];
-        to[node] = (int32_t)(degree < TLRI_COUNT_OF(share_of) ? sum * share_of[degree] / ONE
-                                                              : sum / (degree + 1));
+        int64_t sum = from[node];
+        if (degree >= TLRI_COUNT_OF(share_of)) {
+            for (uint32_t i = 0; i < degree; i++) sum += from[next[i]];
+            to[node] = (int32_t)(sum / (degree + 1));
+            continue;
+        }
+        /* A known bound lets this unroll, which is far faster than a loop for so few. */
+        for (uint32_t i = 0; i < TLRI_COUNT_OF(share_of) && i < degree; i++) sum += from[next[i]];
+        to[node] = (int32_t)(sum * share_of[degree] / ONE);
     }
 }
 

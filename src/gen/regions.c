@@ -5,6 +5,7 @@ void tlri_gen_spread(tlri_gen_job *job, uint32_t count, uint32_t *distance) {
     for (uint32_t i = 0; i < count; i++) distance[queue[i]] = 0;
     for (uint32_t head = 0; head < count; head++) {
         uint32_t cell = queue[head], onward = distance[cell] + 1;
+        tlri_graph_fetch_ahead(&job->graph, queue + head, count - head, distance);
         TLRI_EACH_NEIGHBOUR(next, &job->graph, cell) {
             if (distance[*next] <= onward) continue;
             distance[*next] = onward;
@@ -14,7 +15,7 @@ void tlri_gen_spread(tlri_gen_job *job, uint32_t count, uint32_t *distance) {
 }
 
 uint32_t *tlri_gen_distances(tlri_gen_job *job, uint32_t far) {
-    uint32_t *distance = TLRI_PER_CELL(job, uint32_t);
+    uint32_t *distance = tlri_gen_take_unfilled(job, job->count);
     for (tlr_cell cell = 0; distance && cell < job->count; cell++) distance[cell] = far;
     return distance;
 }

@@ -6,18 +6,19 @@
 #include "gen/ranks.h"
 
 enum { LEVELS = 1024, MEANDER = 160, FROZEN = 13 };
+enum { DRY, AMPLE_FLOW, FED };
 
 /* A queue for each level of height, linked through the cells. */
 typedef struct rising_flood {
     uint32_t first[LEVELS], last[LEVELS];
     uint64_t waiting[LEVELS / 64 + 1];
-    uint32_t *behind;
-    const int32_t *height;
+    uint32_t *behind; /* until a cell is pushed, the rank of its height */
 } rising_flood;
 
 static void flood_push(const tlri_gen_job *job, rising_flood *flood, tlr_cell cell) {
-    uint32_t level = (uint32_t)flood->height[cell] * (LEVELS - MEANDER) / TLRI_RANK_ONE +
+    uint32_t level = flood->behind[cell] * (LEVELS - MEANDER) / TLRI_RANK_ONE +
                      (uint32_t)(tlri_gen_random(job, TLRI_STREAM_MEANDER, 0, cell) % MEANDER);
+    TLRI_PREFETCH(job->graph.next + job->graph.first[cell]);
     if (tlri_bit(flood->waiting, level)) {
         flood->behind[flood->last[level]] = cell;
     } else {
@@ -59,15 +60,21 @@ static uint32_t drain(tlri_gen_job *job, const uint8_t *ground, rising_flood *fl
     return count;
 }
 
+static bool is_drained(const tlr_cell *outflow, tlr_cell cell) {
+    return outflow[cell] != TLR_NO_CELL && outflow[cell] != cell;
+}
+
 /* Flow rises strictly downstream, so the cells of greatest flow form whole rivers. */
 static void gather_rain(const tlri_land *land, const tlr_cell *outflow, uint32_t count,
                         int32_t *flow) {
     const int32_t *temperature = land->layers[TLRI_TEMPERATURE];
     const int32_t *moisture = land->layers[TLRI_MOISTURE];
+    for (tlr_cell cell = 0; cell < land->job.count; cell++) {
+        int32_t rain = 12 + TLRI_MAX(0, TLRI_MIN(moisture[cell], 100)) / 6;
+        flow[cell] = !is_drained(outflow, cell) ? 0 : temperature[cell] <= FROZEN ? 1 : rain;
+    }
     for (uint32_t i = count; i--;) {
         tlr_cell cell = land->job.queue[i];
-        bool frozen = temperature[cell] <= FROZEN;
-        flow[cell] += frozen ? 1 : 12 + TLRI_MAX(0, TLRI_MIN(moisture[cell], 100)) / 6;
         if (outflow[outflow[cell]] != outflow[cell]) flow[outflow[cell]] += flow[cell];
     }
 }
@@ -78,17 +85,17 @@ static int32_t slot_towards(const tlr_surface *surface, tlr_cell cell, tlr_cell 
     return (int32_t)slot;
 }
 
-static void cut_rivers(tlri_land *land, const tlr_cell *outflow, uint32_t count,
-                       const uint8_t *chosen) {
+static void cut_rivers(tlri_land *land, const tlr_cell *outflow, uint32_t count, uint8_t *chosen) {
     int32_t *river = land->layers[TLRI_RIVER], *elevation = land->elevation;
     for (uint32_t i = count; i--;) {
-        tlr_cell cell = land->job.queue[i], next = outflow[cell];
-        bool fed = river[cell] != 0, at_sea = outflow[next] == next;
+        tlr_cell cell = land->job.queue[i];
+        if (chosen[cell] == DRY) continue;
+        tlr_cell next = outflow[cell];
         /* No river springs from a lake, or is a single cell at the shore. */
-        if (!fed && (!chosen[cell] || land->water[cell] || land->water[next])) continue;
+        if (chosen[cell] != FED && (land->water[cell] || land->water[next])) continue;
         river[cell] = 1 + slot_towards(land->job.world->surface, cell, next);
-        if (at_sea) continue;
-        river[next] = 1;
+        if (!is_drained(outflow, next)) continue;
+        chosen[next] = FED;
         if (!land->water[cell] && !land->water[next]) {
             elevation[next] = TLRI_MIN(elevation[next], elevation[cell]);
         }
@@ -98,20 +105,20 @@ static void cut_rivers(tlri_land *land, const tlr_cell *outflow, uint32_t count,
 tlr_status tlri_gen_rivers(tlri_land *land) {
     tlri_gen_job *job = &land->job;
     const uint8_t *ground = tlri_land_grounds(land);
-    const int32_t *height = tlri_land_height_ranks(land);
+    int32_t *height = tlri_land_height_ranks(land);
     tlr_cell *outflow = TLRI_PER_CELL(job, tlr_cell);
-    uint32_t *behind = TLRI_PER_CELL(job, uint32_t);
-    int32_t *flow = TLRI_PER_CELL(job, int32_t);
     uint8_t *chosen = TLRI_PER_CELL(job, uint8_t);
     rising_flood *flood = tlri_gen_take(job, 1, sizeof *flood);
     if (job->failed) return TLR_OK;
-    flood->behind = behind;
-    flood->height = height;
+    flood->behind = (uint32_t *)height;
 
     uint32_t count = drain(job, ground, flood, outflow), dry = 0;
+    int32_t *flow = height; /* the flood has done with it */
     gather_rain(land, outflow, count, flow);
-    for (uint32_t i = 0; i < count; i++) dry += !land->water[job->queue[i]];
-    tlri_gen_mark_top(job, flow, tlri_gen_share(dry, land->options.river_percent), chosen, 1);
+    for (tlr_cell cell = 0; cell < job->count; cell++)
+        dry += !land->water[cell] && is_drained(outflow, cell);
+    tlri_gen_mark_top(job, flow, tlri_gen_share(dry, land->options.river_percent), chosen,
+                      AMPLE_FLOW);
     memset(land->layers[TLRI_RIVER], 0, job->count * sizeof(int32_t));
     cut_rivers(land, outflow, count, chosen);
     return TLR_OK;

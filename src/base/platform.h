@@ -5,8 +5,8 @@
 #include <stdbool.h>
 
 #if defined(__GNUC__)
-/* Kernels are specialised by inlining. With a sanitizer's checks that takes minutes to compile. */
-#if defined(TLRI_SANITIZED)
+/* Kernels are specialised by inlining, which costs bytes and, under a sanitizer, minutes. */
+#if defined(TLRI_SANITIZED) || defined(TLRI_SMALL_CODE)
 #define TLRI_INLINE static inline
 #else
 #define TLRI_INLINE static inline __attribute__((always_inline))

@@ -51,3 +51,7 @@ export function list<T>(value: ArrayLike<T>, name: string): ArrayLike<T> {
   const typed = ArrayBuffer.isView(value) && !(value instanceof DataView);
   return typed || Array.isArray(value) ? value : refuse(name, 'an array', value);
 }
+
+export function record<T extends object>(value: T, name = 'the options'): T {
+  return typeof value === 'object' && value ? value : refuse(name, 'an object', value);
+}

@@ -1,7 +1,7 @@
 import * as abi from './abi.js';
 import { refuseInCallback } from './callbacks.js';
 import { fromCost, toCost } from './costs.js';
-import { list, real, refuse, uint } from './errors.js';
+import { list, real, record, refuse, uint } from './errors.js';
 import { expect, Handle } from './handle.js';
 import { checkLength } from './layers.js';
 import { c, copyWords, heap, orNothing, out, putBytes, putCells } from './memory.js';
@@ -44,10 +44,8 @@ export class Field extends Handle {
   }
 
   /** Gives each cell its cost to the best source. */
-  find(
-    sources: ArrayLike<number>,
-    { headStarts, limit, outward, ...rules }: FieldRules = {},
-  ): this {
+  find(sources: ArrayLike<number>, given: FieldRules = {}): this {
+    const { headStarts, limit, outward, ...rules } = record(given);
     return this.#ask((query, field) => {
       const cells = putCells(sources);
       if (headStarts && headStarts.length !== sources.length) {

@@ -1,9 +1,9 @@
 /** Field of view: the cells within a radius that have line of sight, and the walls that are lit. */
 import * as abi from './abi.js';
 import { CellSet } from './cells.js';
-import { limit, list, uint } from './errors.js';
-import { addressOf } from './handle.js';
-import { c, copyWords, heap, out, scoped, scratch, wordAt } from './memory.js';
+import { limit, list, record, TileloreError, uint } from './errors.js';
+import { addressOf, expect } from './handle.js';
+import { buffer, c, heap, out, scoped, scratch } from './memory.js';
 import { putSightRules, type SightRules } from './sight.js';
 import { fail } from './status.js';
 import { ask, queryOf, type World } from './world.js';
@@ -27,8 +27,32 @@ const COUNT = abi.tlr_cells.offset('count');
 
 function putFovRules(rules: FovRules | undefined): number {
   if (rules === undefined) return 0;
-  const { metric, facing, arc, ...sight } = rules;
+  const { metric, facing, arc, ...sight } = record(rules);
   return abi.tlr_fov_options.put({ metric, facing, arc }, { sight: putSightRules(sight) });
+}
+
+/** The answer can take under a microsecond, so the plain case opens no scope. */
+function look(
+  world: World,
+  from: number,
+  radius: number,
+  rules: FovRules | undefined,
+): Uint32Array {
+  const query = queryOf(world);
+  const cell = uint(from);
+  const reach = limit(radius, 'the radius');
+  const status =
+    rules === undefined
+      ? c.tlr_field_of_view(query, cell, reach, 0, out)
+      : lookByRules(query, cell, reach, rules);
+  if (status < 0) fail(status, c.tlr_query_error(query));
+  const words = heap();
+  const seen = words[out >> 2];
+  return new Uint32Array(buffer, words[(seen + CELLS) >> 2], words[(seen + COUNT) >> 2]);
+}
+
+function lookByRules(query: number, cell: number, reach: number, rules: FovRules): number {
+  return scoped(() => c.tlr_field_of_view(query, cell, reach, putFovRules(rules), out));
 }
 
 /** The cells that are seen, in rising order. The radius may be Infinity. */
@@ -38,17 +62,30 @@ export function fieldOfView(
   radius: number,
   rules?: FovRules,
 ): Uint32Array {
-  // The answer takes under a microsecond, so the plain case opens no scope.
-  const query = queryOf(world);
-  const cell = uint(from);
-  const reach = limit(radius, 'the radius');
-  const status =
-    rules === undefined
-      ? c.tlr_field_of_view(query, cell, reach, 0, out)
-      : scoped(() => c.tlr_field_of_view(query, cell, reach, putFovRules(rules), out));
-  if (status < 0) fail(status, c.tlr_query_error(query));
-  const seen = wordAt(out);
-  return copyWords(wordAt(seen + CELLS), wordAt(seen + COUNT));
+  return look(world, from, radius, rules).slice();
+}
+
+/**
+ * The same, written to the start of `cells`. Returns how many they are. Making an array takes
+ * longer than a small field of view, so this is for those who ask many.
+ */
+export function fieldOfViewInto(
+  cells: Uint32Array,
+  world: World,
+  from: number,
+  radius: number,
+  rules?: FovRules,
+): number {
+  expect(Uint32Array, cells, 'the cells');
+  const seen = look(world, from, radius, rules);
+  if (seen.length > cells.length) {
+    throw new TileloreError(
+      'limit',
+      `${seen.length} cells are seen, but the array holds ${cells.length}`,
+    );
+  }
+  cells.set(seen);
+  return seen.length;
 }
 
 /** What a whole side sees. `visible` becomes the union of its views, and `explored` gains it. */

@@ -65,7 +65,7 @@ export type {
 } from './sight.js';
 export { canSee3d, sight3d } from './sight3d.js';
 export type { Party, Sight3dRules, Sight3d } from './sight3d.js';
-export { fieldOfView, mergeFieldsOfView } from './fov.js';
+export { fieldOfView, fieldOfViewInto, mergeFieldsOfView } from './fov.js';
 export type { FovRules, Viewer } from './fov.js';
 export { Projector } from './view.js';
 export type { Projection, ProjectorOptions, ViewOptions, Tile, View } from './view.js';

@@ -1,12 +1,9 @@
 import { host } from './callbacks.js';
+import { format } from './format.js';
 import { attach, c, textAt, type Exports } from './memory.js';
 
 /** Where tilelore.wasm is, or the file itself. */
 export type WasmSource = string | URL | Response | BufferSource | WebAssembly.Module;
-
-// The C library's formatting of messages links in its streams, which the core never uses.
-const badFile = () => 8;
-const NO_FILES = { fd_close: badFile, fd_seek: badFile, fd_write: badFile };
 
 let loading: Promise<void> | undefined;
 
@@ -22,8 +19,7 @@ async function compile(source: WasmSource): Promise<WebAssembly.Module> {
 
 async function start(source: WasmSource): Promise<void> {
   const instance = await WebAssembly.instantiate(await compile(source), {
-    host,
-    wasi_snapshot_preview1: NO_FILES,
+    host: { ...host, format },
   });
   attach(instance.exports as unknown as Exports);
 }

@@ -25,8 +25,11 @@ export let c = new Proxy({} as Exports, {
 /** Room for what one call writes through a pointer. Read it before the next call. */
 export let out = 0;
 
-let words = new Uint32Array(0);
-let fields = new DataView(words.buffer);
+/** The memory, as of the last heap(). */
+export let buffer = new ArrayBuffer(0);
+
+let words = new Uint32Array(buffer);
+let fields = new DataView(buffer);
 let scratchTop = 0;
 let scratchEnd = 0;
 const largeBlocks: number[] = [];
@@ -42,8 +45,9 @@ export function attach(exports: Exports): void {
 /** Any call may grow the memory, which empties the views of it. So ask again after each. */
 export function heap(): Uint32Array<ArrayBuffer> {
   if (words.length === 0) {
-    words = new Uint32Array(c.memory.buffer);
-    fields = new DataView(words.buffer);
+    buffer = c.memory.buffer;
+    words = new Uint32Array(buffer);
+    fields = new DataView(buffer);
   }
   return words;
 }

@@ -1,6 +1,6 @@
 /** Lines, and who sees whom. Sight is symmetric, and the clear ray is a projectile's path. */
 import * as abi from './abi.js';
-import { int, refuse, uint } from './errors.js';
+import { int, record, refuse, uint } from './errors.js';
 import { fromFeature, type Feature, type HeightRule } from './heights.js';
 import { bytesAt, c, copyWords, out, putCells, scoped, scratch, wordAt } from './memory.js';
 import { putPoint, type Point } from './surface.js';
@@ -148,8 +148,9 @@ export function sightBetween(
   world: World,
   from: Point,
   to: Point,
-  { level = 0, ...rules }: SightRules & { level?: number } = {},
+  given: SightRules & { level?: number } = {},
 ): Sight {
+  const { level = 0, ...rules } = record(given);
   const floor = int(level, 'the level');
   ask(world, (query) =>
     c.tlr_sight_between(query, putPoint(from), putPoint(to), floor, putSightRules(rules), out),

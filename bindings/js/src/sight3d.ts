@@ -1,6 +1,6 @@
 /** Sight in three dimensions, through the ground, the features and the spans of each cell. */
 import * as abi from './abi.js';
-import { flag, refuse, uint } from './errors.js';
+import { flag, record, uint } from './errors.js';
 import { fromSpan, toSpan, type Span } from './heights.js';
 import { c, NONE, out, wordAt } from './memory.js';
 import { readSight, type Extent, type Sight } from './sight.js';
@@ -32,13 +32,18 @@ export interface Sight3d extends Omit<Sight, 'cover'> {
 }
 
 function putParty(party: Party): number {
-  if (typeof party !== 'object' || !party) refuse('a viewer or a target', 'an object', party);
+  record(party, 'a viewer or a target');
   if ('cell' in party) return abi.tlr_span.put(toSpan(party));
   return abi.tlr_span.put({ cell: NONE, item: uint(party.item, 'an item') });
 }
 
 function askSight(world: World, from: Party, to: Party, rules: Sight3dRules, why: number): boolean {
-  const { ignoreGround = false, ignoreWalls = false, ignoreFeatures = false, ...rest } = rules;
+  const {
+    ignoreGround = false,
+    ignoreWalls = false,
+    ignoreFeatures = false,
+    ...rest
+  } = record(rules);
   const ignore =
     +flag(ignoreGround, 'ignoreGround') * abi.TLR_IGNORE_GROUND +
     +flag(ignoreWalls, 'ignoreWalls') * abi.TLR_IGNORE_WALLS +

@@ -1,6 +1,6 @@
 /** Moves objects in and out of C structs, by the layouts that the compiler reported. */
 import { fromCost, toCost } from './costs.js';
-import { flag, limit, list, real, refuse, TileloreError, uint } from './errors.js';
+import { flag, limit, list, real, record, refuse, TileloreError, uint } from './errors.js';
 import { data, heap, orNothing, scratch, wordAt } from './memory.js';
 
 /** A C enum, as words. */
@@ -119,9 +119,8 @@ export class Struct<T> {
 
   /** Writes the defaults, then the caller's values but those named in `own`. None is a pointer. */
   write(address: number, values: unknown, name: string, own: object = {}): void {
-    if (typeof values !== 'object' || !values) refuse(name, 'an object', values);
     heap().set(this.#defaults, address >> 2);
-    for (const key in values) {
+    for (const key in record(values as object, name)) {
       const value = (values as Record<string, unknown>)[key];
       if (value === undefined || key in own) continue;
       const [offset, kind] = this.#fields.get(key) ?? [0, 'pointer'];
@@ -147,12 +146,15 @@ export class Struct<T> {
     return address;
   }
 
-  putAll<V>(items: ArrayLike<V>, name: string, convert: (item: V) => Partial<T>): number {
+  putAll<V extends object>(
+    items: ArrayLike<V>,
+    name: string,
+    convert: (item: V) => Partial<T>,
+  ): number {
     const count = list(items, name).length;
     const address = scratch(count * this.size);
     for (let i = 0; i < count; i++) {
-      const item = items[i];
-      if (typeof item !== 'object' || !item) refuse(`each of ${name}`, 'an object', item);
+      const item = record(items[i], `each of ${name}`);
       this.write(address + i * this.size, convert(item), name);
     }
     return address;

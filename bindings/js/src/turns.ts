@@ -2,7 +2,7 @@
 import * as abi from './abi.js';
 import { CellSet } from './cells.js';
 import { fromCost, toCost } from './costs.js';
-import { uint } from './errors.js';
+import { record, uint } from './errors.js';
 import { addressOf, expect, Handle } from './handle.js';
 import { c, copyWords, out, putCells, scoped, scratch, wordAt } from './memory.js';
 import { putRules, type MoveRules } from './mover.js';
@@ -33,7 +33,7 @@ export interface Turns extends Path {
 /** The three arguments that C's questions about turns share. */
 function putTurn(points: number, given: TurnRules): [bigint, number, number] {
   const { spent, shortfall, turns, zones, zonesStop, zonesBarSliding, zoneExitCost, ...rules } =
-    given;
+    record(given);
   const options = abi.tlr_turn_options.put(
     { spent, shortfall, turns, zonesStop, zonesBarSliding, zoneExitCost },
     { zones: addressOf(CellSet, zones, 'zones') },

@@ -1,6 +1,6 @@
 import * as abi from './abi.js';
 import { refuseInCallback, rethrow } from './callbacks.js';
-import { flag, int, real, refuse, TileloreError, uint } from './errors.js';
+import { flag, int, real, record, refuse, TileloreError, uint } from './errors.js';
 import { expect, Handle } from './handle.js';
 import { BLOCKS, findLayer, findNamedLayer, ownName, readLayer, writeLayer } from './layers.js';
 import type { Blocks, LayerArray, LayerName } from './layers.js';
@@ -180,8 +180,8 @@ export class World extends Handle {
     return name ? { name: textAt(name), water: (flags & abi.TLR_TERRAIN_WATER) !== 0 } : undefined;
   }
 
-  nameTerrain(terrain: number, name: string, { water = false } = {}): void {
-    const flags = flag(water, 'water') ? abi.TLR_TERRAIN_WATER : 0;
+  nameTerrain(terrain: number, name: string, options: { water?: boolean } = {}): void {
+    const flags = flag(record(options).water ?? false, 'water') ? abi.TLR_TERRAIN_WATER : 0;
     edit(this, (world) =>
       c.tlr_world_name_terrain(world, uint(terrain, 'a terrain'), putText(name, 'a name'), flags),
     );

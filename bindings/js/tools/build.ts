@@ -7,8 +7,8 @@ import { BUILD, evaluate, ROOT } from './headers.js';
 
 const PACKAGE = join(ROOT, 'bindings/js');
 
-function run(program: string, ...words: string[]): void {
-  execFileSync(program, words, { cwd: ROOT, stdio: 'inherit' });
+function run(command: string[], output: 'inherit' | 'ignore' = 'inherit'): void {
+  execFileSync(command[0], command.slice(1), { cwd: ROOT, stdio: ['ignore', output, 'inherit'] });
 }
 
 const source = readdirSync(join(PACKAGE, 'src'))
@@ -25,8 +25,8 @@ const scale = evaluate('export const COST_ONE = «TLR_COST_ONE»;\n', '');
 writeFileSync(join(PACKAGE, 'src/abi-scale.ts'), scale);
 writeFileSync(join(BUILD, 'exports.txt'), exports.join(''));
 
-run('cmake', '--preset', 'wasm', '--log-level=WARNING');
-run('cmake', '--build', '--preset', 'wasm', '--', '--quiet');
-run('tsc', '--project', join(PACKAGE, 'tsconfig.build.json'));
-copyFileSync(join(BUILD, 'bin/tilelore.wasm'), join(PACKAGE, 'dist/tilelore.wasm'));
+run(['cmake', '--preset', 'wasm'], 'ignore');
+run(['cmake', '--build', '--preset', 'wasm', '--', '--quiet']);
+run(['tsc', '--project', join(PACKAGE, 'tsconfig.build.json')]);
+copyFileSync(join(BUILD, 'tilelore.wasm'), join(PACKAGE, 'dist/tilelore.wasm'));
 copyFileSync(join(ROOT, 'LICENSE'), join(PACKAGE, 'LICENSE'));

@@ -19,6 +19,12 @@
 #define TLRI_LANES_CODE
 #endif
 
+#if defined(__wasm_simd128__)
+#include <wasm_simd128.h>
+#define TLRI_LOW_LANES(lanes) ((v128_t)__builtin_shufflevector(lanes, lanes, 0, 1, 2, 3))
+#define TLRI_HIGH_LANES(lanes) ((v128_t)__builtin_shufflevector(lanes, lanes, 4, 5, 6, 7))
+#endif
+
 /* Both may be read from and written to any array of integers. */
 typedef uint32_t tlri_lanes __attribute__((vector_size(32), aligned(4), may_alias));
 typedef uint64_t tlri_wide_lanes __attribute__((vector_size(32), aligned(4), may_alias));
@@ -29,6 +35,12 @@ typedef uint64_t tlri_wide_lanes __attribute__((vector_size(32), aligned(4), may
 TLRI_LANES_CODE TLRI_INLINE tlri_lanes tlri_lanes_where(tlri_lanes value, tlri_lanes test) {
 #if TLRI_HAS_AVX2
     return (tlri_lanes)_mm256_sign_epi32((__m256i)value, (__m256i)test);
+#elif defined(__wasm_simd128__)
+    v128_t low = wasm_i32x4_gt(TLRI_LOW_LANES(test), wasm_i32x4_splat(0));
+    v128_t high = wasm_i32x4_gt(TLRI_HIGH_LANES(test), wasm_i32x4_splat(0));
+    __asm__("" : "+r"(low)); /* or the `and` becomes a select, which is three instructions */
+    __asm__("" : "+r"(high));
+    return value & (tlri_lanes)__builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7);
 #else
     return value & (tlri_lanes)(test != 0);
 #endif
@@ -46,6 +58,8 @@ TLRI_LANES_CODE TLRI_INLINE tlri_lanes tlri_lanes_repeat(const uint32_t *four) {
 TLRI_LANES_CODE TLRI_INLINE bool tlri_lanes_any(tlri_lanes lanes) {
 #if TLRI_HAS_AVX2
     return !_mm256_testz_si256((__m256i)lanes, (__m256i)lanes);
+#elif defined(__wasm_simd128__)
+    return wasm_v128_any_true(TLRI_LOW_LANES(lanes) | TLRI_HIGH_LANES(lanes));
 #else
     tlri_wide_lanes wide = (tlri_wide_lanes)lanes;
     return wide[0] | wide[1] | wide[2] | wide[3];

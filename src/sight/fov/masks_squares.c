@@ -21,10 +21,17 @@ typedef struct square_window {
     tlri_lanes shut[MIDDLE + 1]; /* cells whose two neighbours towards the viewer both block */
 } square_window;
 
+#if defined(__wasm_simd128__)
+/* It shifts all lanes by one count, so both shifts are made and each quarter takes its own. */
+#define RIGHT_AND_LEFT(right, left) __builtin_shufflevector(right, left, 0, 1, 10, 11, 4, 5, 14, 15)
+#define COLUMNS_OUT(lanes) RIGHT_AND_LEFT((lanes) << 1, (lanes) >> 1)
+#define COLUMNS_IN(lanes) RIGHT_AND_LEFT((lanes) >> 1, (lanes) << 1)
+#else
 #define COLUMNS_OUT(lanes)                                                                         \
     ((lanes) << (tlri_lanes){1, 1, 0, 0, 1, 1, 0, 0} >> (tlri_lanes){0, 0, 1, 1, 0, 0, 1, 1})
 #define COLUMNS_IN(lanes)                                                                          \
     ((lanes) >> (tlri_lanes){1, 1, 0, 0, 1, 1, 0, 0} << (tlri_lanes){0, 0, 1, 1, 0, 0, 1, 1})
+#endif
 
 /* Each quarter's first lane in both, and its second. */
 #define FIRST_LANES(v)                                                                             \

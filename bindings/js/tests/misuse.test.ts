@@ -1,0 +1,270 @@
+/** Mistakes are exceptions, and leave every world as it was. */
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import * as tl from 'tilelore';
+import { CONVERSION } from '../dist/format.js';
+import { assertRefused, drawn, ROOT } from './support.js';
+
+assertRefused(() => new tl.World({ width: 1, height: 1 }), 'stale', /await init/);
+await assert.rejects(tl.init(new Uint8Array(8)), WebAssembly.CompileError);
+await tl.init();
+
+const bystander = new tl.World({ shape: 'sphere', pattern: 'hex', radius: 6 });
+tl.generateWorld(bystander, { landPercent: 80 });
+const snapshot = () => [bystander.save(), tl.findPath(bystander, 200, 260, { nearest: true })];
+const before = snapshot();
+
+function misuse(name: string, body: () => void | Promise<void>): void {
+  test(name, async () => {
+    await body();
+    assert.deepEqual(snapshot(), before);
+  });
+}
+
+/** One of each object, and a good call of everything that takes arguments. */
+function scene() {
+  const world = drawn(['....', '.#..', '....']);
+  world.addLayer('owner');
+  const { surface } = world;
+  const [set, mover, field] = [
+    new tl.CellSet(world, [0, 1]),
+    new tl.Mover(world),
+    new tl.Field(world),
+  ];
+  const [range, projector] = [new tl.MoveRange(world), new tl.Projector(world)];
+  const view = projector.view(0);
+  const move = { mover, explored: set, occupied: set, stepCost: () => 1, leastShare: 0 };
+  const sight = { peek: true, heights: { eye: 1 } };
+  const span = { cell: 1, z: 1, height: 1 };
+  const point = { x: 1, y: 1 };
+  const gen = { seed: 1, stages: ['height'], rules: tl.defaultTerrainRules().slice(2, 4) };
+  const make = {
+    World: (...a: [never]) => new tl.World(...a).dispose(),
+    Mover: (...a: [never]) => new tl.Mover(...a),
+    Projector: (...a: [never]) => new tl.Projector(...a),
+  };
+  const calls: [owner: object, method: string, ...values: unknown[]][] = [
+    [make, 'World', { shape: 'cylinder', width: 3, height: 3 }],
+    [make, 'Mover', world, { size: 1, terrainCosts: [1] }],
+    [make, 'Projector', world, { snap: 1 }],
+    [tl.World, 'load', world.save(), { maxCells: 99 }],
+    [world, 'copyCells', world.clone(), [1]],
+    [world, 'setEdge', 0, 1, 'sight'],
+    [world, 'setLink', 0, 3, 1],
+    [world, 'setValue', 'owner', 0, 1],
+    [world, 'setLayer', 'terrain', new Uint8Array(12)],
+    [world, 'nameTerrain', 1, 'sea', { water: true }],
+    [world, 'layer', 'cost'],
+    [surface, 'step', 0, 1],
+    [surface, 'cellAtPoint', point, 0],
+    [surface, 'cellNear', { ...point, z: 0 }],
+    [set, 'add', [1]],
+    [set, 'merge', set],
+    [range, 'find', 0, 3, { ...move, zones: set }],
+    [range, 'pathTo', 0],
+    [field, 'find', [0], { ...move, headStarts: [1] }],
+    [field, 'add', field, 1],
+    [field, 'setValues', new Float64Array(12)],
+    [field, 'step', 0, move],
+    [field, 'flow', move],
+    [projector, 'view', 0, { previous: view, width: 3 }],
+    [view, 'tile', 0],
+    [view, 'tileAt', point],
+    [view, 'tilesToRedraw', 0],
+    [tl, 'disc', world, 0, 1],
+    [tl, 'findPath', world, 0, 3, move],
+    [tl, 'findPathToAny', world, 0, [3], move],
+    [tl, 'findBest', world, 0, () => 1, 1, move],
+    [tl, 'findWaypoints', world, 0, 3, move],
+    [tl, 'splitPath', world, [0, 1], 2, move],
+    [tl, 'addZones', world, [0], set, move],
+    [tl, 'fieldOfView', world, 0, 3, { ...sight, arc: 90 }],
+    [tl, 'fieldOfViewInto', new Uint32Array(12), world, 0, 3],
+    [tl, 'mergeFieldsOfView', world, [{ cell: 0, radius: 2, rules: sight }], { visible: set }],
+    [tl, 'lineOfSight', world, 0, 3, sight],
+    [tl, 'sightBetween', world, point, point, sight],
+    [tl, 'canSeeEach', world, [0, 3], sight],
+    [tl, 'line', world, 0, 3, { method: 'exact' }],
+    [tl, 'setFeatures', world, 0, [{ kind: 'woods', height: 1 }]],
+    [tl, 'addSpans', world, [span]],
+    [tl, 'setItem', world, 1, [span]],
+    [tl, 'placePrefab', world, 1, [{ ...point, z: 0 }], 0, 0],
+    [tl, 'sight3d', world, span, { item: 1 }, { range: 5 }],
+    [tl, 'generateWorld', world.clone(), gen],
+    [tl, 'generateDungeon', world.clone(), { minRoom: 3 }],
+  ];
+  const run = ([owner, method, ...values]: (typeof calls)[0]) =>
+    (owner as Record<string, (...values: unknown[]) => unknown>)[method](...values);
+  return { handles: [world, set, mover, field, range, projector, view], calls, run };
+}
+
+/** Each copy of `value` with one part, at any depth, replaced. */
+function* spoiled(value: unknown, bad: unknown): Generator<unknown> {
+  yield bad;
+  const plain = value?.constructor === Object || Array.isArray(value);
+  for (const [key, part] of plain ? Object.entries(value as object) : []) {
+    for (const one of spoiled(part, bad)) {
+      yield Object.assign(Array.isArray(value) ? [...value] : { ...(value as object) }, {
+        [key]: one,
+      });
+    }
+  }
+}
+
+function assertSafe(call: () => unknown, what: string): void {
+  try {
+    call();
+  } catch (error) {
+    assert.ok(error instanceof tl.TileloreError, `${what}: ${String(error)}`);
+  }
+}
+
+misuse('any wrong value, anywhere, is taken or refused', () => {
+  const { calls, run, handles } = scene();
+  const gone = scene().handles;
+  for (const handle of gone) handle.dispose();
+  const tiny = new tl.World({ width: 1, height: 1 });
+  const foreign = [tiny, bystander].flatMap((world) => [
+    new tl.CellSet(world),
+    new tl.Mover(world),
+    new tl.Field(world),
+    new tl.Projector(world).view(0),
+  ]);
+  const plain = [
+    undefined,
+    null,
+    -1,
+    0.5,
+    12,
+    2 ** 31 - 1,
+    2 ** 32 - 1,
+    1e300,
+    NaN,
+    Infinity,
+    '1',
+    1n,
+    true,
+    {},
+    [],
+    [-1],
+    { length: 1e9 },
+    new Uint8Array(1),
+  ];
+  calls.forEach(run);
+  for (const [owner, method, ...values] of calls) {
+    for (const bad of [...plain, ...gone, ...foreign, ...handles, tiny]) {
+      for (const wrong of [...spoiled(values, bad)].slice(1) as unknown[][]) {
+        assertSafe(() => run([owner, method, ...wrong]), method);
+      }
+    }
+  }
+});
+
+misuse('objects may be disposed in any order', () => {
+  for (let first = 0; first < 7; first++) {
+    const { calls, run, handles } = scene();
+    for (const handle of [...handles.slice(first), ...handles]) {
+      handle.dispose();
+      assert.ok(handle.disposed);
+      for (const call of calls) assertSafe(() => run(call), call[1]);
+    }
+  }
+});
+
+misuse('errors name their cause', () => {
+  const world = drawn(['...']);
+  assertRefused(() => tl.findPath(world, 0, 3), 'off-map', /3/);
+  assertRefused(() => tl.findPath(world, 0, 1.5), 'argument', /whole number .* not 1.5/);
+  assertRefused(() => tl.findPath(world, 0, 1, { nerest: true } as never), 'argument', /"nerest"/);
+  assertRefused(() => tl.findPath(world, 0, 1, { context: 8 } as never), 'argument', /"context"/);
+  assertRefused(() => tl.findPath(world, 0, 1, { look: 'nice' as never }), 'argument', /few-turns/);
+  assertRefused(
+    () => tl.findPath(world, 0, 1, { mover: new tl.Mover(bystander) }),
+    'argument',
+    /world/,
+  );
+  assertRefused(() => world.setLayer('cost', [1, 2]), 'argument', /2 values for 3 cells/);
+  assertRefused(() => world.layer('rivers'), 'argument', /no layer "rivers"/);
+  assertRefused(() => world.cellAt(3, 0), 'off-map');
+  assertRefused(() => bystander.coords(0), 'unsupported');
+  assertRefused(() => new tl.World({ width: 0, height: 1 }), 'argument', /width/);
+  assertRefused(() => tl.World.load(bystander.save().slice(0, -9)), 'format');
+  assertRefused(() => tl.World.load(bystander.save(), { maxCells: 9 }), 'limit');
+  world.dispose();
+  assertRefused(() => world.surface.degree(0), 'stale', /world has been disposed/);
+});
+
+misuse('a callback can neither unwind a search nor pull its memory away', () => {
+  const world = drawn(['.....']);
+  const mover = new tl.Mover(world);
+  const searching = (act: () => unknown) => () =>
+    tl.findPath(world, 0, 4, { mover, stepCost: () => (act(), 1) });
+  assert.throws(
+    searching(() => assert.fail(new SyntaxError('mine'))),
+    /mine/,
+  );
+  for (const act of [
+    () => world.dispose(),
+    () => mover.dispose(),
+    () => world.setCost(1, 2),
+    () => tl.findPath(world, 0, 1),
+    () => tl.fieldOfView(world, 0, 1),
+  ]) {
+    assertRefused(searching(act), 'argument', /callback/);
+  }
+  assert.equal(searching(() => [world.layer('cost'), world.coords(1), bystander.save()])().cost, 4);
+});
+
+misuse('objects that are forgotten are freed', async () => {
+  setFlagsFromString('--expose-gc');
+  const collect = runInNewContext('gc') as () => void;
+  // Each takes 32 MB of addresses, so together they would not fit.
+  for (let i = 0; i < 80; i++) {
+    new tl.World({ width: 4096, height: 2048 }).setElevation(0, 1 << 20);
+    if (i % 4) continue;
+    collect();
+    await setTimeout(1);
+  }
+});
+
+misuse('a world that is too large leaves the others alive', () => {
+  assertRefused(() => new tl.World({ width: 1 << 20, height: 1 << 20 }), 'limit');
+  using vast = new tl.World({ width: 1 << 15, height: 1 << 15 });
+  assertRefused(() => vast.setElevation(0, 1 << 20), 'memory');
+  assertRefused(() => vast.layer('cost'), 'memory');
+  assertRefused(() => new tl.Field(vast), 'memory');
+  assertRefused(() => new tl.World({ shape: 'sphere', pattern: 'hex', radius: 1e5 }), 'limit');
+});
+
+test("format.ts knows every conversion in the core's messages", () => {
+  const rooms = ['base', 'surface', 'world', 'move', 'sight', 'view', 'gen'];
+  const texts = rooms.flatMap((room) =>
+    readdirSync(join(ROOT, 'src', room), { recursive: true, encoding: 'utf8' })
+      .filter((name) => /\.[ch]$/.test(name))
+      .flatMap((name) => readFileSync(join(ROOT, 'src', room, name), 'utf8').match(/".*?"/g) ?? []),
+  );
+  assert.ok(texts.length > 100);
+  assert.deepEqual(
+    texts.filter((text) => text.replace(CONVERSION, '').includes('%')),
+    [],
+  );
+
+  const world = drawn(['...']);
+  assertRefused(() => world.setCost(0, -1 / 3), 'argument', / -0\.333333\b/);
+  assertRefused(() => tl.fieldOfView(world, 0, -7), 'argument', /^the radius .* is -7$/);
+  assertRefused(
+    () => tl.mergeFieldsOfView(world, [{ cell: 2 ** 32 - 2, radius: 1 }], {}),
+    'off-map',
+    /^viewers\[0\]: the viewer.* 4294967294/,
+  );
+  assertRefused(
+    () => new tl.World({ width: 1 << 20, height: 1 << 20 }),
+    'limit',
+    /1099511627776|1048576/,
+  );
+});

@@ -1,6 +1,7 @@
 /* One call from start to end: find the verb, check its words, run it, and show its answer. */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "frame.h"
 
@@ -41,6 +42,15 @@ static void check_argument_count(cli_call *call) {
     if (*name && *name != '[') cli_misuse(call, "missing %s: %s takes %s", name, verb->name, names);
 }
 
+static bool is_world_file(const cli_call *call, const char *path) {
+    const char *source = call->in_batch         ? call->frame->session->source
+                         : call->argument_count ? call->arguments[0]
+                                                : "";
+    struct stat one, other;
+    return stat(source, &one) == 0 && stat(path, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
 /* Returns whether any output is an image. Checked first, so that no work is done in vain. */
 static bool check_outputs(cli_call *call) {
     const cli_verb *verb = call->frame->verb;
@@ -50,7 +60,9 @@ static bool check_outputs(cli_call *call) {
     const char *path;
     for (size_t index = 0; (path = cli_nth_text(call, "output", index)); index++) {
         const tlr_format *format = tlr_format_of(path);
-        if (tlr_is_image_path(path))
+        if (tlr_is_image_path(path) && is_world_file(call, path))
+            cli_misuse(call, "-o %s: the picture would replace the map itself", path);
+        else if (tlr_is_image_path(path))
             draws = true;
         else if (!format || !format->writable)
             cli_misuse(call, "-o %s: the extension must be .png, .svg, or a world's such as .tlw",

@@ -14,6 +14,7 @@ bool cli_list_add(cli_list *list, void *item);
 
 /* The world, and all that lives as long as it does. */
 typedef struct cli_session {
+    const char *source; /* WORLD, as it was written */
     tlr_world *world;
     tlr_query *query;
     tlr_file_details *file;

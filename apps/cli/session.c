@@ -63,6 +63,7 @@ bool cli_keep(cli_call *call, const char *name, void *state, void (*release)(voi
 }
 
 void cli_session_open(cli_session *session, cli_call *call, const char *source) {
+    session->source = source;
     tlr_error error;
     tlr_load_options options = TLR_LOAD_OPTIONS;
     options.error = &error;

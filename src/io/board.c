@@ -261,8 +261,9 @@ tlr_status tlri_read_board(tlri_loading *loading) {
     tlr_status status = tlri_lines_start(&reader.lines, &loading->source);
     bool has_end = false;
     while (status >= 0 && !has_end && tlri_next_filled_line(&reader.lines, 0)) {
-        tlri_text rest = reader.lines.line, key;
-        (void)tlri_take_word(&rest, "", &key);
+        tlri_text key, rest;
+        status = tlri_take_key(&reader.lines, "size hex", &key, &rest);
+        if (status < 0) break;
         if (tlri_text_is(key, "hex"))
             status = read_hex_line(&reader, rest);
         else if (tlri_text_is(key, "size"))

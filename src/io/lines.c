@@ -94,6 +94,20 @@ tlri_text tlri_take_until(tlri_text *text, char mark) {
     return before;
 }
 
+tlr_status tlri_take_key(const tlri_lines *lines, const char *keys, tlri_text *key,
+                         tlri_text *rest) {
+    *rest = lines->line;
+    (void)tlri_take_word(rest, "", key);
+    size_t size = 0;
+    while (size < tlri_text_size(*key) && key->start[size] != ';' && key->start[size] != ',')
+        size++;
+    if (size == tlri_text_size(*key)) return TLR_OK;
+    for (tlri_text others = tlri_text_of(keys), known; tlri_take_word(&others, "", &known);)
+        if (tlri_text_size(known) == size && strncasecmp(known.start, key->start, size) == 0)
+            return TLRI_BAD_LINE(lines, "blanks must part the fields, not semicolons or commas");
+    return TLR_OK;
+}
+
 bool tlri_text_is(tlri_text text, const char *word) {
     size_t size = tlri_text_size(text);
     return size == strlen(word) && strncasecmp(text.start, word, size) == 0;

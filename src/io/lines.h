@@ -50,6 +50,10 @@ bool tlri_take_word(tlri_text *text, const char *separators, tlri_text *word);
 /* Takes what stands before the first `mark` off `text`, and the mark too; all, if it has none. */
 tlri_text tlri_take_until(tlri_text *text, char mark);
 
+/* Splits the line after its first word. Refuses one of `keys` with a ';' or ',' after it. */
+tlr_status tlri_take_key(const tlri_lines *lines, const char *keys, tlri_text *key,
+                         tlri_text *rest);
+
 /* Whatever the letter case. */
 bool tlri_text_is(tlri_text text, const char *word);
 

@@ -22,10 +22,9 @@ static tlr_status read_side(const tlri_lines *lines, tlri_text key, tlri_text va
 /* Lines of other words, such as a title, are passed over. */
 static tlr_status read_header(tlri_lines *lines, map_header *header) {
     while (tlri_next_filled_line(lines, 0)) {
-        tlri_text rest = lines->line, key;
-        (void)tlri_take_word(&rest, "", &key);
+        tlri_text key, rest;
+        tlr_status status = tlri_take_key(lines, "width height", &key, &rest);
         rest = tlri_trim(rest);
-        tlr_status status = TLR_OK;
         if (tlri_text_is(key, "width"))
             status = read_side(lines, key, rest, &header->width, &header->width_line);
         if (tlri_text_is(key, "height"))

@@ -1,8 +1,10 @@
 /* Moving AI scenarios: a trip a line, as bucket, map, width, height, x, y, x, y and length. */
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "io/lines.h"
+#include "io/table/fields.h"
 
 typedef struct scenario_store {
     tlr_scenario shown;
@@ -15,16 +17,38 @@ enum { MAP_WIDTH, MAP_HEIGHT, FROM_X, FROM_Y, TO_X, TO_Y, LENGTH, TAIL_FIELDS };
 static const char *const field_names[TAIL_FIELDS] = {
     "map's width", "map's height", "start's x", "start's y", "goal's x", "goal's y", "length"};
 
+/* Besides blanks. A scenario that went through a spreadsheet may have semicolons or commas. */
+static const char *separators_of(tlri_text line) {
+    size_t commas = 0;
+    for (const char *at = line.start; at < line.end; at++) commas += *at == ',';
+    return commas > TAIL_FIELDS ? "\";," : "\";";
+}
+
+/* Lines of separators alone, comments, and a row of the columns' names. */
+static bool holds_no_trip(tlri_text line) {
+    tlri_text word;
+    return !tlri_take_word(&line, "\";,", &word) || *word.start == '#' ||
+           tlri_text_is(word, "bucket");
+}
+
+static bool parse_length(tlri_text text, double *length) {
+    tlri_field field =
+        tlri_read_field(text, memchr(text.start, ',', tlri_text_size(text)) ? ',' : '.');
+    *length = field.value;
+    return field.kind == TLRI_NUMBER && *length >= 0 && isfinite(*length);
+}
+
 /* The map's name may hold spaces, so the numbers are counted from the line's end. */
 static bool split_trip(tlri_text line, tlri_text *bucket, tlri_text tail[TAIL_FIELDS]) {
+    const char *separators = separators_of(line);
     size_t count = 0;
     tlri_text word;
-    for (tlri_text rest = line; tlri_take_word(&rest, "", &word);) count++;
+    for (tlri_text rest = line; tlri_take_word(&rest, separators, &word);) count++;
     if (count < TAIL_FIELDS + 2) return false;
-    (void)tlri_take_word(&line, "", bucket);
-    for (; count > TAIL_FIELDS + 1; count--) (void)tlri_take_word(&line, "", &word);
+    (void)tlri_take_word(&line, separators, bucket);
+    for (; count > TAIL_FIELDS + 1; count--) (void)tlri_take_word(&line, separators, &word);
     for (size_t field = 0; field < TAIL_FIELDS; field++)
-        (void)tlri_take_word(&line, "", &tail[field]);
+        (void)tlri_take_word(&line, separators, &tail[field]);
     return true;
 }
 
@@ -46,7 +70,7 @@ static tlr_status read_trip(const tlri_lines *lines, const tlr_surface_info *inf
         return TLRI_BAD_LINE(lines, "a query has 9 fields: bucket, map, width, height, the start's "
                                     "x and y, the goal's x and y, and length");
     for (size_t field = 0; field < TAIL_FIELDS; field++) {
-        if (field == LENGTH ? !tlri_parse_decimal(tail[field], &trip->length) || trip->length < 0
+        if (field == LENGTH ? !parse_length(tail[field], &trip->length)
                             : !tlri_parse_integer(tail[field], &values[field]))
             return TLRI_BAD_LINE(lines, "the %s cannot be '%.*s'", field_names[field],
                                  TLRI_QUOTE(tail[field]));
@@ -68,7 +92,7 @@ static bool skip_version(tlri_lines *lines) {
         tlri_text rest = scan.line, word, tail[TAIL_FIELDS];
         int64_t bucket;
         if (split_trip(rest, &word, tail) && tlri_parse_integer(word, &bucket)) return true;
-        if (tlri_take_word(&rest, "", &word) && tlri_text_is(word, "version")) {
+        if (tlri_take_word(&rest, "\";,", &word) && tlri_text_is(word, "version")) {
             *lines = scan;
             return true;
         }
@@ -83,7 +107,7 @@ static tlr_status read_trips(const tlri_source *source, const tlr_surface_info *
     if (status >= 0 && !skip_version(&lines))
         return TLRI_REFUSE_AT(source, 1, TLR_ERROR_FORMAT, "a scenario starts with 'version 1'");
     while (status >= 0 && tlri_next_filled_line(&lines, 0)) {
-        if (*lines.line.start == '#') continue;
+        if (holds_no_trip(lines.line)) continue;
         if (!tlri_make_room(&store->trips, store->shown.count, &store->capacity, sizeof(tlr_trip)))
             return TLRI_NO_MEMORY(source->error);
         status = read_trip(&lines, info, &store->trips[store->shown.count++]);

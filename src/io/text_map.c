@@ -42,6 +42,15 @@ static void skip_title(tlri_lines *lines, tlri_details *details) {
         tlri_note(details, "the rows start after a title, at line %zu", lines->number + 1);
 }
 
+/* In another encoding, marks such as a middle dot would pass for the tails of other characters. */
+static tlr_status check_encoding(tlri_lines lines) {
+    while (tlri_next_line(&lines))
+        for (const char *at = lines.line.start; at < lines.line.end; at++)
+            if (!starts_character(*at) && (at == lines.line.start || (uint8_t)at[-1] < 0x80))
+                return TLRI_BAD_LINE(&lines, "the text is not UTF-8; save it as UTF-8");
+    return TLR_OK;
+}
+
 typedef struct text_extent {
     size_t width, widest_line, height;
     bool spaces_are_ground;
@@ -111,6 +120,8 @@ tlr_status tlri_read_text_map(tlri_loading *loading) {
     tlr_status status = tlri_lines_start(&lines, &loading->source);
     if (status < 0) return status;
     skip_title(&lines, loading->details);
+    status = check_encoding(lines);
+    if (status < 0) return status;
     text_extent extent = measure_rows(lines);
     if (!extent.width)
         return TLRI_REFUSE_AT(&loading->source, 0, TLR_ERROR_FORMAT, "the file is empty");
@@ -127,6 +138,8 @@ tlr_status tlri_read_text_map(tlri_loading *loading) {
     if (other_marks)
         tlri_note(loading->details, "only # blocks: %zu cells with other marks are open",
                   other_marks);
+    if (!strchr(lines.rest.start, '#') && strchr(lines.rest.start, '1'))
+        tlri_note(loading->details, "a table of numbers is read as one only if it is named .csv");
     return status;
 }
 

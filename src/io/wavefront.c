@@ -87,8 +87,8 @@ tlr_status tlri_read_wavefront(tlri_loading *loading) {
     mesh_text mesh = {0};
     tlr_status status = tlri_lines_start(&mesh.lines, &loading->source);
     while (status >= 0 && tlri_next_filled_line(&mesh.lines, '#')) {
-        tlri_text rest = mesh.lines.line, keyword;
-        (void)tlri_take_word(&rest, "", &keyword);
+        tlri_text keyword, rest;
+        status = tlri_take_key(&mesh.lines, "v f", &keyword, &rest);
         if (tlri_text_is(keyword, "v")) status = read_vertex(&mesh, rest);
         if (tlri_text_is(keyword, "f")) status = read_face(&mesh, rest);
     }

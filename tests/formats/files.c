@@ -8,22 +8,9 @@
 #include <tilelore/io.h>
 #include <tilelore/surface_geometry.h>
 
-#include "support/scratch.h"
+#include "support/loading.h"
 #include "support/shapes.h"
 #include "support/worlds.h"
-
-static tlr_status try_load(const char *source, tlr_world **world, tlr_error *error) {
-    tlr_load_options options = TLR_LOAD_OPTIONS;
-    options.error = error;
-    return tlr_load(source, &options, world);
-}
-
-static tlr_world *load(const char *source) {
-    tlr_world *world;
-    tlr_error error;
-    if (try_load(source, &world, &error) < 0) fail_msg("%s", error.message);
-    return world;
-}
 
 static tlr_world *round_trip(const tlr_world *world, const char *name) {
     tlr_error error;
@@ -31,14 +18,6 @@ static tlr_world *round_trip(const tlr_world *world, const char *name) {
     options.error = &error;
     if (tlr_save(world, scratch_path(name), &options) < 0) fail_msg("%s", error.message);
     return load(scratch_path(name));
-}
-
-static void assert_refused(const char *source, const char *cause) {
-    tlr_world *world;
-    tlr_error error;
-    if (try_load(source, &world, &error) >= 0) fail_msg("loaded, despite: %s", cause);
-    assert_null(world);
-    assert_mentions(error.message, cause);
 }
 
 /* Destroys the copy. */
@@ -287,7 +266,7 @@ static void scenarios_are_read_and_checked(void **state) {
     const char *const bad[][2] = {{"version 1\n0 m 4 3 0 0 4 0 4\n", "line 2: the cell 4,0 is off"},
                                   {"version 1\n0 m 5 3 0 0 1 0 1\n", "a map of 5 by 3"},
                                   {"version 1\n0 m 4 3 0 0 1 0\n", "9 fields"},
-                                  {"version 1\n0 m 4 3 0 0 1 0 1,5\n", "cannot be '1,5'"},
+                                  {"version 1\n0 m 4 3 0 0 1 0 1x5\n", "cannot be '1x5'"},
                                   {"", "version 1"}};
     for (size_t index = 0; index < COUNT_OF(bad); index++) {
         const char *path = scratch_write_text("a.scen", bad[index][0]);

@@ -12,8 +12,11 @@ typedef struct extra {
     char letter; /* in the plane of resources, which Freeciv 2.1 to 2.6 have */
 } extra;
 
-/* Freeciv's rivers have no direction. The last two rows are bits in files from before 2.1. */
+/* Freeciv's rivers have no direction. Special1 and Special2 are bits in files from before 2.1. */
 static const extra extras[] = {{"River", "river", -1, 0},
+                               {"Green River", "river", -1, 0},
+                               {"Brown River", "river", -1, 0},
+                               {"Icy Oil", "special", 20, 0},
                                {"Road", "road", 1, 0},
                                {"Railroad", "road", 2, 0},
                                {"Maglev", "road", 3, 0},

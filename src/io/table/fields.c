@@ -74,7 +74,9 @@ static tlri_field read_word(tlri_text text) {
     for (size_t index = 0; index < sizeof known / sizeof known[0]; index++)
         if (tlri_text_is(text, known[index].word))
             return (tlri_field){.kind = known[index].kind, .value = known[index].value};
-    return (tlri_field){.kind = TLRI_WORD};
+    bool failed = tlri_text_size(text) > 3 && *text.start == '#' && text.start[1] != ' ' &&
+                  strchr("!?", text.end[-1]);
+    return (tlri_field){.kind = failed ? TLRI_FAILED_FORMULA : TLRI_WORD};
 }
 
 /* Whether a whole part is written as 1,234,567 with this mark. */

@@ -10,7 +10,12 @@ char tlri_find_separator(tlri_lines lines);
 /* Takes the next field off `line`, without its quotes and blanks. False when none is left. */
 bool tlri_take_field(tlri_text *line, char separator, tlri_text *field);
 
-typedef enum tlri_field_kind { TLRI_NO_VALUE, TLRI_NUMBER, TLRI_WORD } tlri_field_kind;
+typedef enum tlri_field_kind {
+    TLRI_NO_VALUE,
+    TLRI_NUMBER,
+    TLRI_WORD,
+    TLRI_FAILED_FORMULA /* such as #DIV/0!, which stands where a number should and is no title */
+} tlri_field_kind;
 
 typedef struct tlri_field {
     tlri_field_kind kind;

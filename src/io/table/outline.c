@@ -15,7 +15,7 @@ static void count_field(row_facts *row, tlri_text text, tlri_field_kind kind) {
     if (!row->filled++)
         row->first_filled = row->fields - 1, row->starts_with_word = kind == TLRI_WORD;
     row->past_filled = row->fields;
-    row->numbers += kind == TLRI_NUMBER;
+    row->numbers += kind != TLRI_WORD;
     row->words += kind == TLRI_WORD;
 }
 
@@ -71,7 +71,7 @@ static row_facts skip_heading(tlri_table *table) {
     for (tlri_lines lines = table->rows; tlri_next_table_row(table, &lines);) {
         row_facts row = study_row(lines.line, table->separator);
         bool is_words = row.starts_with_word && row.words >= row.numbers;
-        bool is_comment = *tlri_trim(lines.line).start == '#' && row.starts_with_word;
+        bool is_comment = strncmp(lines.line.start, "# ", 2) == 0;
         if (!is_words && !is_comment && !numbers_columns(lines.line, table->separator)) break;
         table->rows = lines;
         header = row;
@@ -124,7 +124,7 @@ static tlr_status survey_row(const tlri_table *table, const tlri_lines *lines, s
     for (size_t column = 0; tlri_take_field(&line, table->separator, &text); column++) {
         if (column < table->first_column) continue;
         tlri_field field = tlri_read_field(text, '.');
-        if (field.kind == TLRI_WORD)
+        if (field.kind == TLRI_WORD || field.kind == TLRI_FAILED_FORMULA)
             return TLRI_BAD_LINE(lines, "column %zu holds '%.*s', which is not a number",
                                  column + 1, TLRI_QUOTE(text));
         count_field(&row, text, field.kind);
@@ -181,10 +181,12 @@ static tlr_status refuse_ragged(const tlri_table *table, const survey *seen) {
  * Empty rows and columns round a full table are a spreadsheet's leavings. But where walls are
  * marked and no cell says 0, the ground is drawn with empty cells, and all of them count.
  */
-static tlr_status measure(tlri_table *table, const survey *seen, tlr_grid_meaning meaning) {
+static tlr_status measure(tlri_table *table, const survey *seen, tlri_loading *loading) {
     bool has_empty = seen->has_gaps || seen->first.filled < seen->first.fields;
-    table->keeps_empty_rows = meaning == TLR_GRID_WALLS && !seen->has_zero && has_empty;
+    table->keeps_empty_rows =
+        loading->grid.meaning == TLR_GRID_WALLS && !seen->has_zero && has_empty;
     if (!seen->has_gaps && !table->keeps_empty_rows) {
+        if (has_empty) tlri_note(loading->details, "empty columns beside the numbers are left out");
         table->first_column += seen->first.first_filled;
         table->width = seen->first.filled;
         table->height = seen->rows;
@@ -213,7 +215,7 @@ tlr_status tlri_outline_table(tlri_loading *loading, tlri_table *table) {
     for (tlri_lines lines = table->rows; status >= 0 && tlri_next_table_row(table, &lines);)
         status = survey_row(table, &lines, &seen);
     if (status >= 0) status = choose_decimal_mark(table, &seen, loading->details);
-    if (status >= 0) status = measure(table, &seen, loading->grid.meaning);
+    if (status >= 0) status = measure(table, &seen, loading);
     if (status < 0 || (table->width && table->height)) return status;
     return TLRI_REFUSE_AT(&loading->source, 0, TLR_ERROR_FORMAT, "the file has no row of numbers");
 }

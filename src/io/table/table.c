@@ -63,8 +63,8 @@ static void note_rule(tlri_details *details, const tlr_grid_options *rule) {
     if (rule->meaning == TLR_GRID_COSTS)
         tlri_note(details, "costs are the numbers times %.10g; 0 or less, and inf, block", scale);
     if (rule->meaning == TLR_GRID_HEIGHTS)
-        tlri_note(details, "elevations are the numbers times %.10g; %s",
-                  rule->invert ? -scale : scale, limited ? "inf blocks" : "only inf blocks");
+        tlri_note(details, "elevations are the numbers times %.10g; inf blocks",
+                  rule->invert ? -scale : scale);
     bool swapped = rule->invert && rule->meaning == TLR_GRID_WALLS;
     if (limited)
         tlri_note(details, "numbers %s %.10g block movement and sight",

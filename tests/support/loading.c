@@ -1,0 +1,64 @@
+#include "support/loading.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static tlr_world *try_load(const char *source, const tlr_grid_options *grid, tlr_error *error,
+                           tlr_file_details **details) {
+    tlr_load_options options = TLR_LOAD_OPTIONS;
+    options.error = error, options.details = details, options.grid = grid;
+    tlr_world *world;
+    tlr_status status = tlr_load(source, &options, &world);
+    assert_int_equal(status < 0, world == NULL);
+    return world;
+}
+
+tlr_world *load_grid(const char *source, const tlr_grid_options *grid) {
+    tlr_error error;
+    tlr_world *world = try_load(source, grid, &error, NULL);
+    if (!world) fail_msg("%s", error.message);
+    return world;
+}
+
+tlr_world *load(const char *source) {
+    return load_grid(source, NULL);
+}
+
+void assert_grid_refused(const char *source, const tlr_grid_options *grid, const char *cause) {
+    tlr_error error;
+    if (try_load(source, grid, &error, NULL)) fail_msg("loaded, despite: %s", cause);
+    assert_mentions(error.message, cause);
+}
+
+void assert_refused(const char *source, const char *cause) {
+    assert_grid_refused(source, NULL, cause);
+}
+
+void assert_noted(const char *source, const tlr_grid_options *grid, const char *part) {
+    tlr_error error;
+    tlr_file_details *details;
+    tlr_world *world = try_load(source, grid, &error, &details);
+    if (!world) fail_msg("%s", error.message);
+    bool found = false;
+    for (size_t index = 0; index < details->note_count; index++)
+        found |= strstr(details->notes[index], part) != NULL;
+    if (!found) fail_msg("no note says: %s", part);
+    tlr_file_details_destroy(details);
+    tlr_world_destroy(world);
+}
+
+void assert_layer(const tlr_world *world, tlr_layer layer, const char *rows) {
+    enum { MOST_CELLS = 256 };
+    double values[MOST_CELLS];
+    char shown[MOST_CELLS * 20] = "";
+    uint32_t count = tlr_world_cell_count(world);
+    assert_in_range(count, 1, MOST_CELLS);
+    assert_ok(tlr_world_get_layer(world, layer, TLR_F64, values, 0, 0));
+    for (tlr_cell cell = 0; cell < count; cell++) {
+        const char *before = !cell ? "" : tlr_cell_coords(world, cell).x ? " " : "/";
+        size_t used = strlen(shown);
+        (void)snprintf(shown + used, sizeof shown - used, "%s%.8g", before, values[cell]);
+    }
+    assert_string_equal(shown, rows);
+}

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "frame.h"
+#include "tiled.h"
 
 static const tlr_surface_info *surface_of(const cli_call *call) {
     return tlr_surface_describe(tlr_world_surface(call->world));
@@ -106,6 +107,8 @@ static cli_place parse_place(cli_call *call, const char *text, bool may_have_hei
     if (good && flat && take_mark(&rest, '@')) good = take_number(&rest, &at.level);
     if (good && !*rest)
         place.cell = locate(call, text, at);
+    else if (call->file->tiled)
+        place.cell = cli_object_cell(call, text);
     else
         misuse_cell(call, text);
     return place;

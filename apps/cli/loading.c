@@ -1,5 +1,6 @@
 /* The flags that say how WORLD is read. */
 #include "frame.h"
+#include "tiled.h"
 
 const cli_flag cli_load_flags[] = {
     {"open-water", NULL, "let water block no movement"},
@@ -13,6 +14,15 @@ const cli_flag cli_load_flags[] = {
      "multiply heights or a table's costs; an image's highest cost (default 10)"},
     {"sea-level", "N", "lower elevations are water"},
     {"cell-pixels", "N", "the side of a cell in an image (default 1)"},
+    {"solid", "WHAT",
+     "in a Tiled map, what blocks: NAME, layer:NAME, class:NAME, property:NAME[=VALUE], shapes, "
+     "usual or none"},
+    {"impassable", "WHAT", "what blocks only movement"},
+    {"opaque", "WHAT", "what blocks only sight"},
+    {"passable", "WHAT", "what can be walked on whatever else lies there"},
+    {"floor", "WHAT", "block movement wherever this is missing"},
+    {"costly", "WHAT[=COST]", "what costs; a property alone gives its own value"},
+    {"subdivide", "N", "N cells along each side of a tile, for its collision shapes"},
     {0}};
 
 static void read_grid_flags(cli_call *call, tlr_load_options *options) {
@@ -35,6 +45,7 @@ static void read_grid_flags(cli_call *call, tlr_load_options *options) {
 void cli_read_load_flags(cli_call *call, tlr_load_options *options) {
     options->open_water = cli_has(call, "open-water");
     read_grid_flags(call, options);
+    options->tiled = cli_tiled_options(call);
 }
 
 void cli_forbid_load_flags(cli_call *call) {

@@ -19,6 +19,7 @@ typedef struct tlr_file_details {
     const char *format;       /* such as "Moving AI map", or "shape" */
     const char *const *notes; /* sentences: what was taken as blocking, what was left out */
     size_t note_count;
+    const struct tlr_tiled_map *tiled; /* see io_tiled.h; NULL for other formats */
 } tlr_file_details;
 
 TLR_API void tlr_file_details_destroy(tlr_file_details *details);
@@ -66,10 +67,11 @@ typedef struct tlr_load_options {
     bool open_water; /* water blocks no movement: movers' terrain costs tell ships from walkers */
     const tlr_grid_options
         *grid; /* NULL for the defaults; what a format cannot follow is an error */
+    const struct tlr_tiled_options *tiled; /* see io_tiled.h; other formats refuse any */
 } tlr_load_options;
 
 #define TLR_LOAD_OPTIONS                                                                           \
-    { sizeof(tlr_load_options), NULL, NULL, NULL, false, NULL }
+    { sizeof(tlr_load_options), NULL, NULL, NULL, false, NULL, NULL }
 
 /*
  * `source` is a file, whose extension in any letter case tells its format, or a shape such as

@@ -1,11 +1,10 @@
 #include "draw/palette.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHADOW = 0x1B2333, LAMP = 0xFFC24D, SEA = 0x5B9BD0, MUD = 0x9C7444, ROAD = 0xE2B866 };
+enum { SHADOW = 0x1B2333, LAMP = 0xFFC24D, MUD = 0x9C7444, ROAD = 0xE2B866 };
 
 tlri_colour tlri_ink_colour(tlr_ink ink) {
     static const tlri_colour inks[] = {0x0072B2, 0x009E73, 0xCC79A7, 0xD55E00,
@@ -13,70 +12,8 @@ tlri_colour tlri_ink_colour(tlr_ink ink) {
     return inks[ink];
 }
 
-tlri_colour tlri_mix(tlri_colour under, tlri_colour over, double share) {
-    uint32_t weight = share > 0 ? share < 1 ? (uint32_t)(share * 256) : 256 : 0;
-    tlri_colour mixed = 0;
-    for (int shift = 0; shift < 24; shift += 8)
-        mixed |= ((under >> shift & 255) * (256 - weight) + (over >> shift & 255) * weight) / 256
-                 << shift;
-    return mixed;
-}
-
-tlri_colour tlri_blocks_colour(uint32_t blocks) {
-    static const tlri_colour colours[] = {TLRI_GROUND, TLRI_GLASS, TLRI_SCRUB, TLRI_WALL};
-    return colours[blocks & TLR_BLOCKS_BOTH];
-}
-
 bool tlri_is_water(const tlr_world *world, tlr_cell cell) {
     return tlr_world_terrain_flags(world, tlr_world_terrain(world, cell)) & TLR_TERRAIN_WATER;
-}
-
-/* The first word that a terrain's name contains gives its look. */
-static const struct {
-    const char *word;
-    tlri_colour colour;
-    tlri_symbol symbol;
-} terrain_words[] = {{"deep", 0x35679F, 0},
-                     {"ocean", 0x4F8FC7, 0},
-                     {"lake", 0x6FB0DC, 0},
-                     {"coast", 0x74B0DA, 0},
-                     {"shallow", 0x74B0DA, 0},
-                     {"water", SEA, 0},
-                     {"glacier", 0xF3F7FA, 0},
-                     {"arctic", 0xF3F7FA, 0},
-                     {"snow", 0xF3F7FA, 0},
-                     {"ice", 0xDDECF4, 0},
-                     {"tundra", 0xB9C0AE, 0},
-                     {"desert", 0xEAD699, 0},
-                     {"sand", 0xEAD699, 0},
-                     {"jungle", 0x2E7A4A, TLRI_TREES},
-                     {"heavy wood", 0x3B7043, TLRI_TREES},
-                     {"forest", 0x45824A, TLRI_TREES},
-                     {"wood", 0x6BA062, TLRI_TREES},
-                     {"grass", 0x8DBF62, 0},
-                     {"plain", 0xC5C675, 0},
-                     {"hill", 0xA59C62, TLRI_MOUNDS},
-                     {"mountain", 0x948A82, TLRI_PEAK},
-                     {"swamp", 0x5F8C7B, TLRI_PUDDLES},
-                     {"marsh", 0x5F8C7B, TLRI_PUDDLES},
-                     {"rough", 0xB9A584, 0},
-                     {"rubble", 0xA39A90, 0},
-                     {"road", 0xC9BCA4, 0},
-                     {"pave", 0xC4C4C4, 0},
-                     {"building", 0x8D8795, 0},
-                     {"clear", 0xDDE0B4, 0}};
-
-static tlri_colour terrain_look(const tlr_world *world, uint32_t terrain, tlri_symbol *symbol) {
-    const char *name = tlr_world_terrain_name(world, terrain);
-    char lower[TLR_MAX_NAME + 1] = "";
-    for (size_t at = 0; name && name[at]; at++) lower[at] = (char)tolower((unsigned char)name[at]);
-    for (size_t index = 0; index < sizeof terrain_words / sizeof terrain_words[0]; index++) {
-        if (!strstr(lower, terrain_words[index].word)) continue;
-        *symbol = terrain_words[index].symbol;
-        return terrain_words[index].colour;
-    }
-    if (tlr_world_terrain_flags(world, terrain) & TLR_TERRAIN_WATER) return SEA;
-    return terrain ? tlri_mix(terrain * 0x9E3779B1u >> 8, TLRI_GROUND, 0.5) : TLRI_GROUND;
 }
 
 static void measure_elevation(tlri_palette *palette) {
@@ -119,7 +56,7 @@ tlr_status tlri_palette_init(tlri_palette *palette, const tlr_picture *picture, 
                               .specials = tlr_world_find_layer(world, "special"),
                               .starts = tlr_world_find_layer(world, "start")};
     for (uint32_t terrain = 0; terrain < TLR_TERRAIN_KINDS; terrain++)
-        palette->terrains[terrain] = terrain_look(world, terrain, &palette->symbols[terrain]);
+        palette->terrains[terrain] = tlri_terrain_look(world, terrain, &palette->symbols[terrain]);
     measure_elevation(palette);
 
     size_t count = 1;

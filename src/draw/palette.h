@@ -3,26 +3,9 @@
 #define TILELORE_DRAW_PALETTE_H
 
 #include "draw/picture.h"
-
-typedef uint32_t tlri_colour; /* 0xRRGGBB */
-
-enum {
-    TLRI_PAGE = 0xFFFFFF,
-    TLRI_GROUND = 0xF1EBDC,
-    TLRI_WALL = 0x394150,
-    TLRI_GLASS = 0x7FB2D6, /* blocks only movement */
-    TLRI_SCRUB = 0x8FAE7E, /* blocks only sight */
-    TLRI_RIVER = 0x3F86C6,
-    TLRI_PRINT = 0x20252E
-};
+#include "files/looks.h"
 
 tlri_colour tlri_ink_colour(tlr_ink ink);
-
-/* `share` of `over`, and the rest of `under`. */
-tlri_colour tlri_mix(tlri_colour under, tlri_colour over, double share);
-
-/* Of a cell or an edge with these TLR_BLOCKS_* bits. */
-tlri_colour tlri_blocks_colour(uint32_t blocks);
 
 /* Heights that span more than this are shaded as slopes, and those that span less get contours. */
 enum { TLRI_MOST_CONTOURS = 32 };
@@ -33,14 +16,6 @@ typedef struct tlri_coat {
     float strength;
     const tlri_mark *mark;
 } tlri_coat;
-
-typedef enum tlri_symbol {
-    TLRI_NO_SYMBOL,
-    TLRI_PEAK,
-    TLRI_MOUNDS,
-    TLRI_TREES,
-    TLRI_PUDDLES
-} tlri_symbol;
 
 typedef struct tlri_palette {
     const tlr_picture *picture;

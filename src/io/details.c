@@ -19,6 +19,7 @@ void tlr_file_details_destroy(tlr_file_details *details) {
     if (!whole) return;
     for (size_t index = 0; index < details->note_count; index++) free(whole->notes[index]);
     free(whole->notes);
+    tlri_tiled_map_destroy(details->tiled);
     free(whole);
 }
 

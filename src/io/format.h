@@ -58,6 +58,14 @@ tlri_writer tlri_write_movingai, tlri_write_text_map;
 tlri_reader tlri_read_world_file, tlri_read_graph, tlri_read_wavefront;
 tlri_writer tlri_write_world_file, tlri_write_graph, tlri_write_wavefront;
 
+/* For a format that also writes a file beside `path`. */
+typedef tlr_status tlri_path_writer(const tlr_world *world, const char *path, FILE *file,
+                                    tlr_error *error);
+
+tlri_reader tlri_read_tiled;
+tlri_path_writer tlri_write_tiled;
+void tlri_tiled_map_destroy(const struct tlr_tiled_map *shown);
+
 /* Whether a source is written as a shape, known or not, and not as a file's name. */
 bool tlri_is_shape(const char *source);
 
@@ -86,6 +94,7 @@ typedef struct tlri_format {
     tlri_reader *read;
     tlri_writer *write;
     uint32_t keeps;
+    tlri_path_writer *write_at; /* instead of `write` */
 } tlri_format;
 
 /* The format of a path, or NULL with an error that lists the extensions. */

@@ -76,6 +76,10 @@ tlr_status tlri_loading_edited(tlri_loading *loading, size_t line, tlr_status st
 
 static tlr_status read_source(tlri_loading *loading) {
     tlri_source *source = &loading->source;
+    const tlri_format *named = (const tlri_format *)tlr_format_of(source->path);
+    if (loading->options->tiled && (!named || named->read != tlri_read_tiled))
+        return TLRI_REFUSE_AT(source, 0, TLR_ERROR_ARGUMENT,
+                              "only a Tiled map takes rules for its layers, or is subdivided");
     if (tlri_is_shape(source->path)) {
         tlr_status status = tlri_take_grid_options(loading, tlri_read_shape);
         return status < 0 ? status : tlri_read_shape(loading);

@@ -11,7 +11,9 @@ static tlr_status write_world(FILE *file, const void *context, tlr_error *error)
     const saving *job = context;
     tlr_error cause = {0};
     locale_t callers = tlri_enter_plain_locale();
-    tlr_status status = job->format->write(job->world, file, &cause);
+    tlr_status status = job->format->write_at
+                            ? job->format->write_at(job->world, job->path, file, &cause)
+                            : job->format->write(job->world, file, &cause);
     tlri_leave_plain_locale(callers);
     if (status >= 0) return status;
     return TLRI_REFUSE(error, status, "cannot write %s: %s", job->path, cause.message);

@@ -5,6 +5,7 @@
 #include <tilelore/surface_geometry.h>
 
 #include "frame.h"
+#include "tiled.h"
 
 static const char *const pattern_names[] = {"square", "hex", "triangle", "irregular"};
 static const char *const layout_names[] = {NULL, "odd-q", "even-q", "odd-r", "even-r"};
@@ -111,6 +112,7 @@ void cli_describe_world(cli_call *call) {
     if (has_terrain) describe_terrain(call);
     if (has_terrain || tlr_world_find_layer(call->world, "start") != TLR_NO_LAYER)
         describe_starts(call);
+    if (call->file->tiled) cli_describe_tiled(call);
     describe_file(call);
 }
 

@@ -1,0 +1,71 @@
+#include "tiled.h"
+
+#include <ctype.h>
+#include <string.h>
+
+/* WHAT=COST. What follows the last = is the cost, so property:kind=mud=3 has both. */
+static void split_cost(cli_call *call, tlr_tiled_rule *rule) {
+    const char *equals = strrchr(rule->what, '=');
+    char *what = equals ? cli_allocate(call, strlen(rule->what), 1) : NULL;
+    if (!what) return;
+    rule->cost = cli_parse_decimal(call, "the cost in --costly", equals + 1, TLR_MIN_MULTIPLIER,
+                                   TLR_MAX_MULTIPLIER);
+    rule->what = memcpy(what, rule->what, (size_t)(equals - rule->what));
+}
+
+const tlr_tiled_options *cli_tiled_options(cli_call *call) {
+    static const char *const flags[] = {"solid",    "impassable", "opaque",
+                                        "passable", "floor",      "costly"};
+    tlr_tiled_options *options = cli_allocate(call, 1, sizeof *options);
+    tlr_tiled_rule *rules = cli_allocate(call, TLR_TILED_MAX_RULES, sizeof *rules);
+    if (!options || !rules) return NULL;
+    *options = (tlr_tiled_options)TLR_TILED_OPTIONS;
+    options->rules = rules;
+    options->must_match = true;
+    options->subdivide = (int32_t)cli_integer(call, "subdivide", 1, 1, TLR_TILED_MAX_SUBDIVISION);
+    for (tlr_tiled_effect effect = 0; effect <= TLR_TILED_COSTLY; effect++) {
+        const char *what;
+        for (size_t index = 0; (what = cli_nth_text(call, flags[effect], index)); index++) {
+            if (options->rule_count == TLR_TILED_MAX_RULES) {
+                cli_misuse(call, "a map takes at most %d rules", TLR_TILED_MAX_RULES);
+                return NULL;
+            }
+            tlr_tiled_rule *rule = &rules[options->rule_count++];
+            *rule = (tlr_tiled_rule){effect, what, 0};
+            if (effect == TLR_TILED_COSTLY) split_cost(call, rule);
+        }
+    }
+    return options->rule_count || cli_has(call, "subdivide") ? options : NULL;
+}
+
+tlr_cell cli_object_cell(cli_call *call, const char *name) {
+    const tlr_tiled_object *object = tlr_tiled_find_object(call->file->tiled, name);
+    if (object && object->cell != TLR_NO_CELL) return object->cell;
+    if (object)
+        cli_fail(call, "the object '%s' is off the map", name);
+    else if (!*name || *name == '-' || isdigit((unsigned char)*name))
+        cli_misuse(call, "'%s' is not a cell: on this world, write x,y or an object's name", name);
+    else
+        cli_fail(call, "the map has no object '%s': 'tilelore objects' lists them", name);
+    return 0;
+}
+
+void cli_describe_tiled(cli_call *call) {
+    const tlr_tiled_map *map = call->file->tiled;
+    cli_put_string(call, "orientation", map->orientation);
+    cli_put_boolean(call, "infinite", map->infinite);
+    cli_say(call, "Tiled map: %s%s, with tiles of %d by %d pixels", map->orientation,
+            map->infinite ? " and infinite" : "", map->tile_width, map->tile_height);
+    json_t *layers = json_array();
+    for (size_t index = 0; index < map->layer_count; index++) {
+        const tlr_tiled_layer *layer = map->layers[index];
+        if (layer->kind != TLR_TILED_TILE_LAYER) continue;
+        (void)json_array_append_new(layers,
+                                    json_pack("{sosI}", "name", cli_json_string(layer->name),
+                                              "filled", (json_int_t)layer->filled));
+        cli_say(call, "%10zu tiles on layer \"%s\"", layer->filled, layer->name);
+    }
+    cli_put(call, "layers", layers);
+    cli_put_integer(call, "objects", (int64_t)map->object_count);
+    cli_say(call, "objects: %zu", map->object_count);
+}

@@ -1,0 +1,98 @@
+/* Layers of every kind, with their groups flattened. */
+#include "io/tiled/model.h"
+
+enum { FARTHEST = 1 << 24 }; /* tiles from 0,0 */
+
+static int32_t read_place(const tmx_document *document, const json_t *node, const char *key) {
+    return (int32_t)tlri_tmx_integer(document, node, key, 0, -FARTHEST, FARTHEST);
+}
+
+static size_t count_filled(const uint32_t *gids, size_t count) {
+    uint32_t filled = 0;
+    for (size_t index = 0; index < count; index++) filled += (gids[index] & ~TLR_TILED_FLIPS) != 0;
+    return filled;
+}
+
+/* `holder` is a chunk, or the layer itself. */
+static void read_chunk(tmx_reading *reading, const json_t *node, const json_t *holder,
+                       tlr_tiled_chunk *chunk, tlr_tiled_layer *layer) {
+    const tmx_document *document = reading->document;
+    const tlr_tiled_map *map = &reading->map->shown;
+    bool whole = holder == node;
+    chunk->x =
+        read_place(document, holder, "x") + read_place(document, node, whole ? "startx" : "x");
+    chunk->y =
+        read_place(document, holder, "y") + read_place(document, node, whole ? "starty" : "y");
+    chunk->width =
+        (int32_t)tlri_tmx_integer(document, holder, "width", whole ? map->width : -1, 0, FARTHEST);
+    chunk->height = (int32_t)tlri_tmx_integer(document, holder, "height", whole ? map->height : -1,
+                                              0, FARTHEST);
+    uint64_t count = (uint64_t)chunk->width * (uint64_t)chunk->height;
+    if (count > TLR_TILED_MAX_CELLS || count > TMX_MAX_TILES - reading->tile_count) {
+        TMX_TOO_MUCH(document, node, "too many tiles: the limit is 2^28 a layer and 2^29 in all");
+        return;
+    }
+    reading->tile_count += (size_t)count;
+    uint32_t *gids = tlri_tmx_allocate(reading, (size_t)count + 1, sizeof *gids);
+    if (!gids) return;
+    tlri_tmx_decode(document, node, holder, gids, (size_t)count);
+    chunk->gids = gids;
+    if (!tmx_failed(document)) layer->filled += count_filled(gids, (size_t)count);
+}
+
+static void read_tiles(tmx_reading *reading, const json_t *node, tlr_tiled_layer *layer) {
+    const json_t *list = tlri_tmx_list(reading->document, node, "chunks");
+    size_t count = json_array_size(list);
+    bool may_be_empty = reading->map->shown.infinite || !json_object_get(node, "data");
+    if (!count && may_be_empty && !tlri_tmx_has_data(reading->document, node)) return;
+    layer->chunk_count = count ? count : 1;
+    tlr_tiled_chunk *chunks = tlri_tmx_allocate(reading, layer->chunk_count, sizeof *chunks);
+    layer->chunks = chunks;
+    for (size_t index = 0; chunks && index < layer->chunk_count; index++)
+        read_chunk(reading, node, count ? json_array_get(list, index) : node, chunks + index,
+                   layer);
+}
+
+static void read_objects(tmx_reading *reading, const json_t *node, tmx_layer *layer) {
+    tmx_map *map = reading->map;
+    const json_t *list = tlri_tmx_list(reading->document, node, "objects");
+    layer->first_object = map->objects.count;
+    for (; layer->object_count < json_array_size(list); layer->object_count++) {
+        tmx_object *object = tlri_tmx_allocate(reading, 1, sizeof *object);
+        if (!object || !tlri_tmx_append(reading, &map->objects, object)) return;
+        tlri_tmx_read_object(reading, json_array_get(list, layer->object_count), &map->numbering,
+                             object);
+        object->shown.layer = &layer->shown;
+    }
+}
+
+static void read_layer(tmx_reading *reading, const json_t *node, const tmx_layer *group) {
+    static const char *const kinds[] = {"tilelayer", "objectgroup", "imagelayer", "group", NULL};
+    const tmx_document *document = reading->document;
+    tmx_layer *layer = tlri_tmx_allocate(reading, 1, sizeof *layer);
+    if (!layer || !tlri_tmx_append(reading, &reading->map->layers, layer)) return;
+    tlr_tiled_layer *shown = &layer->shown;
+    shown->name = tlri_tmx_keep(reading, tlri_tmx_text(node, "name", ""));
+    shown->class_name = tlri_tmx_keep(reading, tlri_tmx_text(node, "class", ""));
+    shown->kind = (tlr_tiled_layer_kind)tlri_tmx_choice(document, node, "type", kinds);
+    shown->visible = tlri_tmx_flag(document, node, "visible", true);
+    shown->offset = (tlr_point){tlri_tmx_number(document, node, "offsetx", 0),
+                                tlri_tmx_number(document, node, "offsety", 0)};
+    shown->properties = tlri_tmx_read_properties(reading, node);
+    if (group) {
+        shown->group = &group->shown;
+        shown->visible &= group->shown.visible;
+        shown->offset.x += group->shown.offset.x;
+        shown->offset.y += group->shown.offset.y;
+        shown->properties.inherited = &group->shown.properties;
+    }
+    if (shown->kind == TLR_TILED_TILE_LAYER) read_tiles(reading, node, shown);
+    if (shown->kind == TLR_TILED_OBJECT_LAYER) read_objects(reading, node, layer);
+    if (shown->kind == TLR_TILED_GROUP) tlri_tmx_read_layers(reading, node, layer);
+}
+
+void tlri_tmx_read_layers(tmx_reading *reading, const json_t *node, const tmx_layer *group) {
+    const json_t *list = tlri_tmx_list(reading->document, node, "layers");
+    for (size_t index = 0; index < json_array_size(list); index++)
+        read_layer(reading, json_array_get(list, index), group);
+}

@@ -1,0 +1,139 @@
+/* A map and the files that it names, whichever syntax they came in. */
+#ifndef TILELORE_IO_TILED_MODEL_H
+#define TILELORE_IO_TILED_MODEL_H
+
+#include <tilelore/io_tiled.h>
+
+#include "io/tiled/document.h"
+#include "io/tiled/grid.h"
+
+enum {
+    TMX_MAX_TILES = 1 << 29,  /* on all layers */
+    TMX_MAX_POINTS = 1 << 24, /* in the outlines of all objects */
+    TMX_MAX_FILES = 1 << 14,
+    TMX_MAX_FILE_DEPTH = 16
+};
+
+/* A growing list of pointers. */
+typedef struct tmx_list {
+    void **items;
+    size_t count, capacity;
+} tmx_list;
+
+/* The rules that choose something, a bit each, and the cost that they give it, or 0. */
+typedef struct tmx_choice {
+    uint64_t rules;
+    float cost;
+    bool exempt; /* says that it does not block, so the defaults pass it over */
+} tmx_choice;
+
+/* Each struct starts with its public side. */
+typedef struct tmx_tile {
+    tlr_tiled_tile shown;
+    const struct tmx_tileset *tileset;
+    uint32_t id;
+    struct tmx_object *shapes;
+    size_t shape_count;
+    tmx_choice choice;
+    uint8_t terrain;
+} tmx_tile;
+
+typedef struct tmx_tileset {
+    tmx_tile plain;
+    tmx_tile *tiles; /* by id */
+    size_t tile_count;
+    const char *class_name;
+    tlr_point offset;
+    int alignment; /* 0 for none, or 1 + 3 * row + column */
+    bool drawn_at_grid_size, keeps_aspect;
+    tlr_point isometric_grid; /* its size, or 0 */
+} tmx_tileset;
+
+typedef struct tmx_numbered_tileset {
+    uint32_t first_gid;
+    const tmx_tileset *tileset;
+} tmx_numbered_tileset;
+
+/* What the gids of one file mean. */
+typedef struct tmx_numbering {
+    tmx_numbered_tileset *sets; /* by first gid */
+    size_t count;
+} tmx_numbering;
+
+typedef struct tmx_object {
+    tlr_tiled_object shown;
+    tlr_point written; /* its x and y */
+    const tlr_point *points;
+    size_t point_count;
+    const char *own_class; /* not its tile's */
+    const struct tmx_object *template;
+} tmx_object;
+
+typedef struct tmx_layer {
+    tlr_tiled_layer shown;
+    size_t first_object, object_count;
+    tmx_choice choice;
+} tmx_layer;
+
+typedef struct tmx_map {
+    tlr_tiled_map shown;
+    tmx_grid grid;
+    tmx_numbering numbering;
+    tmx_list layers, objects, tilesets;
+    tmx_list blocks; /* all other memory */
+    char *spare;
+    size_t spare_size;
+} tmx_map;
+
+typedef struct tmx_reading {
+    tmx_map *map;
+    tlri_details *details;
+    tmx_document *document; /* the one being read */
+    json_t *file_numbers;   /* from a real path to a place in `files` */
+    tmx_list files;         /* what each holds, or NULL while it is being read */
+    size_t file_depth, tile_count, point_count;
+    bool noted_drive;
+} tmx_reading;
+
+/* These fail the reading if there is no memory. The map owns what they return. */
+void *tlri_tmx_allocate(tmx_reading *reading, size_t count, size_t size); /* zeroed */
+const char *tlri_tmx_keep(tmx_reading *reading, const char *text);
+bool tlri_tmx_append(tmx_reading *reading, tmx_list *list, void *item);
+
+tlr_tiled_properties tlri_tmx_read_properties(tmx_reading *reading, const json_t *node);
+/* The same from before Tiled 1.2: an object of values, and one of their types. */
+tlr_tiled_properties tlri_tmx_read_members(tmx_reading *reading, const json_t *values,
+                                           const json_t *types);
+
+/* Tiled has written it as "class" and as "type". */
+const char *tlri_tmx_read_class(tmx_reading *reading, const json_t *node, const char *absent);
+
+typedef void *tmx_file_reader(tmx_reading *reading, const json_t *root);
+
+/* What `reader` makes of the file that `node` names. Each file is read once. NULL on failure. */
+void *tlri_tmx_follow(tmx_reading *reading, const json_t *node, const char *name, const char *kind,
+                      tmx_file_reader *reader);
+
+tmx_numbered_tileset tlri_tmx_read_tileset(tmx_reading *reading, const json_t *node);
+tmx_numbering tlri_tmx_read_tilesets(tmx_reading *reading, const json_t *map);
+
+/* `id` receives the tile's id within its tileset. */
+const tmx_tile *tlri_tmx_tile(const tmx_numbering *numbering, uint32_t gid, uint32_t *id);
+
+void tlri_tmx_read_object(tmx_reading *reading, const json_t *node, const tmx_numbering *numbering,
+                          tmx_object *object);
+void tlri_tmx_read_layers(tmx_reading *reading, const json_t *node, const tmx_layer *group);
+
+/* Gives a tile's collision shape, or a map's object, its pixels. */
+void tlri_tmx_place_shape(tmx_reading *reading, const tmx_tile *tile, tmx_object *shape);
+void tlri_tmx_place_object(tmx_reading *reading, const tlr_surface *surface, tmx_object *object);
+
+/* From the pixels of a tile's image to the map's, for the first tile of a layer. */
+tmx_matrix tlri_tmx_tile_matrix(const tmx_map *map, const tmx_tile *tile, uint32_t flips,
+                                tlr_point offset);
+
+/* Each reports what the shapes cover. */
+void tlri_tmx_cover_tile(tmx_cover *cover, const tmx_tile *tile, tmx_matrix to_pixels);
+void tlri_tmx_cover_object(tmx_cover *cover, const tmx_map *map, const tmx_object *object);
+
+#endif

@@ -1,0 +1,131 @@
+/* Objects as the file writes them, laid over their templates. */
+#include <math.h>
+#include <string.h>
+
+#include "io/tiled/model.h"
+
+static void *read_template(tmx_reading *reading, const json_t *root) {
+    const json_t *node = json_object_get(root, "object"), *tiles = json_object_get(root, "tileset");
+    if (!json_is_object(node)) TMX_BAD(reading->document, root, "the template has no object");
+    tmx_numbered_tileset set = {0};
+    if (tiles) set = tlri_tmx_read_tileset(reading, tiles);
+    tmx_object *object = tlri_tmx_allocate(reading, 1, sizeof *object);
+    if (object) tlri_tmx_read_object(reading, node, &(tmx_numbering){&set, tiles != NULL}, object);
+    return object;
+}
+
+static bool parse_point(tlri_text pair, tlr_point *point) {
+    tlri_text x = tlri_take_until(&pair, ',');
+    return tlri_parse_decimal(x, &point->x) && tlri_parse_decimal(pair, &point->y) &&
+           fabs(point->x) <= 0x1p32 && fabs(point->y) <= 0x1p32;
+}
+
+/* JSON has a list of points, and XML has "x,y x,y". */
+static void read_points(tmx_reading *reading, const json_t *node, const json_t *list,
+                        tmx_object *object) {
+    const tmx_document *document = reading->document;
+    tlri_text text = tlri_text_of(tlri_tmx_text(list, "points", "")), pair;
+    size_t count = json_array_size(list);
+    for (tlri_text rest = text; tlri_take_word(&rest, "", &pair);) count++;
+    tlr_point *points = tlri_tmx_allocate(reading, count, sizeof *points);
+    object->points = points;
+    object->point_count = points ? count : 0;
+    for (size_t index = 0; index < object->point_count; index++) {
+        const json_t *point = json_array_get(list, index);
+        if (point)
+            points[index] = (tlr_point){tlri_tmx_number(document, point, "x", 0),
+                                        tlri_tmx_number(document, point, "y", 0)};
+        else if (tlri_take_word(&text, "", &pair) && !parse_point(pair, &points[index]))
+            TMX_BAD(document, node, "\"%.*s\" is not a point: write x,y", TLRI_QUOTE(pair));
+    }
+}
+
+static void read_shape(tmx_reading *reading, const json_t *node, const tmx_numbering *numbering,
+                       tmx_object *object) {
+    const tmx_document *document = reading->document;
+    tlr_tiled_object *shown = &object->shown;
+    if (tlri_tmx_flag(document, node, "ellipse", false)) shown->shape = TLR_TILED_ELLIPSE;
+    if (tlri_tmx_flag(document, node, "capsule", false)) shown->shape = TLR_TILED_CAPSULE;
+    if (tlri_tmx_flag(document, node, "point", false)) shown->shape = TLR_TILED_POINT;
+    for (tlr_tiled_shape shape = TLR_TILED_POLYGON; shape <= TLR_TILED_POLYLINE; shape++) {
+        const json_t *list =
+            json_object_get(node, shape == TLR_TILED_POLYGON ? "polygon" : "polyline");
+        if (!json_is_array(list) && !json_is_object(list)) continue;
+        shown->shape = shape;
+        read_points(reading, node, list, object);
+    }
+    const json_t *text = json_object_get(node, "text");
+    if (json_is_object(text)) {
+        shown->shape = TLR_TILED_TEXT;
+        if (json_object_get(text, "text"))
+            shown->text = tlri_tmx_keep(reading, tlri_tmx_text(text, "text", ""));
+    }
+    uint32_t gid = (uint32_t)tlri_tmx_integer(document, node, "gid", 0, 0, UINT32_MAX);
+    if (!(gid & ~TLR_TILED_FLIPS)) return;
+    const tmx_tile *tile = tlri_tmx_tile(numbering, gid, &shown->tile_id);
+    shown->shape = TLR_TILED_TILE;
+    shown->tile = tile ? &tile->shown : NULL;
+    shown->flips = gid & TLR_TILED_FLIPS;
+}
+
+/* An instance may show another tile than its template, so each has its own chain. */
+static void inherit_properties(tmx_reading *reading, tmx_object *object) {
+    tlr_tiled_properties *last = &object->shown.properties;
+    for (const tmx_object *from = object->template; from; from = from->template) {
+        tlr_tiled_properties *link = tlri_tmx_allocate(reading, 1, sizeof *link);
+        if (!link) break;
+        *link = from->shown.properties;
+        last->inherited = link;
+        last = link;
+    }
+    last->inherited = object->shown.tile ? &object->shown.tile->properties : NULL;
+}
+
+static const tmx_object *find_template(tmx_reading *reading, const json_t *node) {
+    const char *source = tlri_tmx_text(node, "template", "");
+    const tmx_object *template =
+        *source ? tlri_tmx_follow(reading, node, source, "template", read_template) : NULL;
+    int depth = 0;
+    for (const tmx_object *from = template; from; from = from->template) depth++;
+    if (depth <= TMX_MAX_FILE_DEPTH) return template;
+    TMX_TOO_MUCH(reading->document, node, "templates are nested more than %d deep",
+                 TMX_MAX_FILE_DEPTH);
+    return NULL;
+}
+
+void tlri_tmx_read_object(tmx_reading *reading, const json_t *node, const tmx_numbering *numbering,
+                          tmx_object *object) {
+    static const tmx_object blank = {.shown = {.name = "", .text = "", .visible = true},
+                                     .own_class = ""};
+    const tmx_document *document = reading->document;
+    const tmx_object *template = find_template(reading, node);
+    *object = template ? *template : blank;
+    object->template = template;
+
+    tlr_tiled_object *shown = &object->shown;
+    shown->id = (uint32_t)tlri_tmx_integer(document, node, "id", 0, 0, UINT32_MAX);
+    const char *name = tlri_tmx_text(node, "name", "");
+    if (*name) shown->name = tlri_tmx_keep(reading, name);
+    object->written = (tlr_point){tlri_tmx_number(document, node, "x", 0),
+                                  tlri_tmx_number(document, node, "y", 0)};
+    shown->width = tlri_tmx_number(document, node, "width", shown->width);
+    shown->height = tlri_tmx_number(document, node, "height", shown->height);
+    shown->rotation = tlri_tmx_number(document, node, "rotation", shown->rotation);
+    shown->visible = tlri_tmx_flag(document, node, "visible", shown->visible);
+    read_shape(reading, node, numbering, object);
+    shown->class_name = object->own_class = tlri_tmx_read_class(reading, node, object->own_class);
+    if (!*shown->class_name && shown->tile) shown->class_name = shown->tile->class_name;
+    shown->properties = tlri_tmx_read_properties(reading, node);
+    inherit_properties(reading, object);
+}
+
+const tlr_tiled_object *tlr_tiled_find_object(const tlr_tiled_map *map, const char *name) {
+    if (!map || !name || !*name) return NULL;
+    for (size_t index = 0; index < map->object_count; index++)
+        if (strcmp(map->objects[index]->name, name) == 0) return map->objects[index];
+    int64_t id;
+    if (*name != '#' || !tlri_parse_integer(tlri_text_of(name + 1), &id)) return NULL;
+    for (size_t index = 0; index < map->object_count; index++)
+        if (map->objects[index]->id == id) return map->objects[index];
+    return NULL;
+}

@@ -1,0 +1,83 @@
+/* The tilesets and templates that a file names. */
+#include <ctype.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "io/tiled/model.h"
+
+static bool join(char *path, const char *beside, const char *name) {
+    const char *slash = strrchr(beside, '/');
+    int folder = slash && *name != '/' ? (int)(slash + 1 - beside) : 0;
+    int length = snprintf(path, PATH_MAX, "%.*s%s", folder, beside, name);
+    if (length >= PATH_MAX) errno = ENAMETOOLONG;
+    if (length < 0 || length >= PATH_MAX) return false;
+    for (char *at = path + folder; (at = strchr(at, '\\'));) *at = '/';
+    return access(path, F_OK) == 0;
+}
+
+/* A path on another computer's drive is sought beside the file, by the longest end that exists. */
+static bool locate(tmx_reading *reading, const char *name, char *path) {
+    const char *beside = reading->document->source.path;
+    bool on_drive = isalpha((unsigned char)name[0]) && name[1] == ':';
+    if (!on_drive && strncmp(name, "\\\\", 2) != 0) return join(path, beside, name);
+    errno = ENOENT;
+    for (const char *end = name; strlen(name) < PATH_MAX && (end = strpbrk(end, "/\\"));) {
+        end += strspn(end, "/\\");
+        if (!join(path, beside, end)) continue;
+        if (!reading->noted_drive) tlri_note(reading->details, "took %s for %s", path, name);
+        return reading->noted_drive = true;
+    }
+    return false;
+}
+
+static void *read_file(tmx_reading *reading, const json_t *node, const char *path, const char *kind,
+                       tmx_file_reader *reader) {
+    tmx_document *outer = reading->document;
+    tmx_document inner = {.source = {.path = path, .error = outer->source.error},
+                          .status = outer->status};
+    tlr_status status = tlri_source_read(&inner.source);
+    if (status < 0) {
+        tlri_tmx_refuse(outer, node, status, "its %s: %s", kind, inner.source.error->message);
+        return NULL;
+    }
+    reading->document = &inner;
+    reading->file_depth++;
+    void *contents = tlri_tmx_parse(&inner, kind) ? reader(reading, inner.root) : NULL;
+    reading->file_depth--;
+    reading->document = outer;
+    tlri_tmx_close(&inner);
+    free(inner.source.bytes);
+    return tmx_failed(outer) ? NULL : contents;
+}
+
+void *tlri_tmx_follow(tmx_reading *reading, const json_t *node, const char *name, const char *kind,
+                      tmx_file_reader *reader) {
+    const tmx_document *document = reading->document;
+    char path[PATH_MAX], key[1 + PATH_MAX];
+    if (tmx_failed(document)) return NULL;
+    if (!locate(reading, name, path) || !realpath(path, key + 1)) {
+        tlri_tmx_refuse(document, node, TLR_ERROR_FILE, "cannot read the %s %.200s: %s", kind, name,
+                        strerror(errno));
+        return NULL;
+    }
+    key[0] = kind[1]; /* so that a tileset, once read, cannot pass for a template */
+
+    const json_t *known = json_object_get(reading->file_numbers, key);
+    size_t number = known ? (size_t)json_integer_value(known) : reading->files.count;
+    if (known && !reading->files.items[number])
+        TMX_BAD(document, node, "the %s %.200s leads back to itself: a cycle", kind, name);
+    if (known) return reading->files.items[number];
+
+    if (number == TMX_MAX_FILES)
+        TMX_TOO_MUCH(document, node, "more than %d tilesets and templates", TMX_MAX_FILES);
+    if (reading->file_depth == TMX_MAX_FILE_DEPTH)
+        TMX_TOO_MUCH(document, node, "templates are nested more than %d deep", TMX_MAX_FILE_DEPTH);
+    if (json_object_set_new_nocheck(reading->file_numbers, key, json_integer((json_int_t)number)))
+        TMX_NO_MEMORY(document);
+    if (tmx_failed(document) || !tlri_tmx_append(reading, &reading->files, NULL)) return NULL;
+    void *contents = read_file(reading, node, path, kind, reader);
+    return reading->files.items[number] = contents;
+}

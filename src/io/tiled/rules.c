@@ -1,0 +1,270 @@
+/* Which layers, tiles and objects each rule chooses. */
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+#include "io/tiled/rules.h"
+
+#define USUAL_PROPERTY(effect, name, value)                                                        \
+    { TLR_TILED_##effect, TMX_BY_PROPERTY, name, value, 0, NULL }
+
+static const tmx_rule usual_rules[] = {
+    {TLR_TILED_SOLID, TMX_BY_COLLISION_WORD, "", NULL, 0, NULL},
+    {TLR_TILED_SOLID, TMX_BY_WALL_WORD, "", NULL, 0, NULL},
+    {TLR_TILED_SOLID, TMX_BY_SHAPES, "", NULL, 0, NULL},
+    USUAL_PROPERTY(SOLID, "collides", NULL),
+    USUAL_PROPERTY(SOLID, "collide", NULL),
+    USUAL_PROPERTY(SOLID, "collision", NULL),
+    USUAL_PROPERTY(SOLID, "collidable", NULL),
+    USUAL_PROPERTY(SOLID, "solid", NULL),
+    USUAL_PROPERTY(SOLID, "blocked", NULL),
+    USUAL_PROPERTY(SOLID, "blocking", NULL),
+    USUAL_PROPERTY(SOLID, "obstacle", NULL),
+    USUAL_PROPERTY(SOLID, "wall", NULL),
+    USUAL_PROPERTY(IMPASSABLE, "impassable", NULL),
+    USUAL_PROPERTY(IMPASSABLE, "blocks_move", NULL),
+    USUAL_PROPERTY(IMPASSABLE, "walkable", "false"),
+    USUAL_PROPERTY(IMPASSABLE, "passable", "false"),
+    USUAL_PROPERTY(OPAQUE, "opaque", NULL),
+    USUAL_PROPERTY(OPAQUE, "blocks_sight", NULL),
+    USUAL_PROPERTY(COSTLY, "cost", NULL),
+    USUAL_PROPERTY(COSTLY, "move_cost", NULL),
+    USUAL_PROPERTY(COSTLY, "movement_cost", NULL),
+};
+
+enum { USUAL_COUNT = sizeof usual_rules / sizeof *usual_rules };
+_Static_assert(USUAL_COUNT + TLR_TILED_MAX_RULES <= 64, "each rule has a bit");
+
+static void add_rule(tmx_rules *rules, tmx_rule rule) {
+    uint64_t bit = UINT64_C(1) << rules->count;
+    rules->all[rules->count++] = rule;
+    rules->with_effect[rule.effect] |= bit;
+    if (rule.looks_at == TMX_BY_SHAPES) rules->of_shapes |= bit;
+    if (!rule.written && rule.effect <= TLR_TILED_IMPASSABLE) rules->usual_blocking |= bit;
+}
+
+static void add_given_rule(tmx_reading *reading, const tlr_tiled_rule *given, tmx_rules *rules) {
+    static const char *const prefixes[] = {"layer:", "class:", "property:"};
+    tmx_rule rule = {.effect = given->effect,
+                     .looks_at = TMX_BY_LAYER | TMX_BY_CLASS | TMX_BY_PROPERTY,
+                     .name = given->what,
+                     .cost = given->cost,
+                     .written = given->what};
+    if (strcmp(given->what, "shapes") == 0) rule.looks_at = TMX_BY_SHAPES;
+    for (unsigned index = 0; index < sizeof prefixes / sizeof *prefixes; index++) {
+        if (strncasecmp(given->what, prefixes[index], strlen(prefixes[index])) != 0) continue;
+        rule.looks_at = 1U << index;
+        rule.name += strlen(prefixes[index]);
+    }
+    const char *equals = rule.looks_at == TMX_BY_PROPERTY ? strchr(rule.name, '=') : NULL;
+    char *name = equals ? tlri_tmx_allocate(reading, strlen(rule.name), 1) : NULL;
+    if (name) {
+        rule.name = memcpy(name, rule.name, (size_t)(equals - rule.name));
+        rule.value = equals + 1;
+    }
+    bool has_cost = rule.cost >= TLR_MIN_MULTIPLIER && rule.cost <= TLR_MAX_MULTIPLIER;
+    if (rule.effect == TLR_TILED_COSTLY && rule.cost == 0 && rule.looks_at & TMX_BY_PROPERTY)
+        rule.looks_at = TMX_BY_PROPERTY;
+    else if (rule.effect == TLR_TILED_COSTLY && !has_cost)
+        tlri_tmx_refuse(reading->document, NULL, TLR_ERROR_ARGUMENT,
+                        "the rule \"%s\" needs a cost from %g to %g", given->what,
+                        TLR_MIN_MULTIPLIER, TLR_MAX_MULTIPLIER);
+    if (!*rule.name)
+        tlri_tmx_refuse(reading->document, NULL, TLR_ERROR_ARGUMENT, "the rule \"%s\" lacks a name",
+                        given->what);
+    add_rule(rules, rule);
+}
+
+void tlri_tmx_read_rules(tmx_reading *reading, const tlr_tiled_options *options, tmx_rules *rules) {
+    *rules = (tmx_rules){.must_match = options->must_match};
+    if (options->rule_count > TLR_TILED_MAX_RULES) {
+        TMX_TOO_MUCH(reading->document, NULL, "more than %d rules", TLR_TILED_MAX_RULES);
+        return;
+    }
+    unsigned replaced = 0, kept = 0;
+    for (size_t index = 0; index < options->rule_count; index++) {
+        const tlr_tiled_rule *given = options->rules ? &options->rules[index] : NULL;
+        if (!given || !given->what || (unsigned)given->effect > TLR_TILED_COSTLY) {
+            tlri_tmx_refuse(reading->document, NULL, TLR_ERROR_ARGUMENT,
+                            "rule %zu is NULL, or its effect is unknown", index);
+            return;
+        }
+        replaced |= 1U << given->effect;
+        if (strcmp(given->what, "usual") == 0)
+            kept |= 1U << given->effect;
+        else if (strcmp(given->what, "none") != 0)
+            add_given_rule(reading, given, rules);
+    }
+    for (size_t index = 0; index < USUAL_COUNT; index++)
+        if ((kept | ~replaced) >> usual_rules[index].effect & 1)
+            add_rule(rules, usual_rules[index]);
+}
+
+/* ---- Names ---- */
+
+static bool is_among(tlri_text word, const char *words) {
+    tlri_text rest = tlri_text_of(words), known;
+    while (tlri_take_word(&rest, "", &known))
+        if (tlri_text_size(known) == tlri_text_size(word) &&
+            strncasecmp(known.start, word.start, tlri_text_size(word)) == 0)
+            return true;
+    return false;
+}
+
+/* "Wall shadows" are no walls, so a wall's word counts only at the end, as in "HouseWalls 2". */
+static unsigned usual_words_in(const char *name) {
+    unsigned found = 0;
+    for (const char *at = name; *at && at - name < 100;) {
+        tlri_text word = {at, at + 1};
+        if (isalpha((unsigned char)*at++)) {
+            while (isupper((unsigned char)*at) && !islower((unsigned char)at[1])) at++;
+            while (islower((unsigned char)*at)) at++;
+            word.end = at;
+            if (is_among(word, "no non not without")) return 0;
+            if (is_among(word, "layer level objects tiles")) continue;
+            found &= ~(unsigned)TMX_BY_WALL_WORD;
+            if (is_among(word, "collision collisions collider colliders collide collides "
+                               "collidable collidables collisionlayer"))
+                found |= TMX_BY_COLLISION_WORD;
+            if (is_among(word, "wall walls obstacle obstacles solid solids blocked blocking"))
+                found |= TMX_BY_WALL_WORD;
+        }
+    }
+    return found;
+}
+
+/* ---- Choosing ---- */
+
+static bool is_true(const tlr_tiled_property *property) {
+    double number;
+    tlri_text text = tlri_text_of(property->text);
+    if (property->type >= TLR_TILED_CLASS || property->number != 0) return true;
+    return strnlen(property->text, 9) == 9 ||
+           !(!*text.start || is_among(text, "false no off none") ||
+             tlri_parse_decimal(text, &number));
+}
+
+/* A list holds each of its items, and "false" is any value that is not true. */
+static bool has_value(const tlr_tiled_property *property, const char *value) {
+    if (!value || strcasecmp(value, "true") == 0) return is_true(property);
+    if (strcasecmp(value, "false") == 0) return !is_true(property);
+    for (size_t index = 0; index < property->members.count; index++)
+        if (has_value(property->members.items[index], value)) return true;
+    double number;
+    if (property->number != 0 && tlri_parse_decimal(tlri_text_of(value), &number))
+        return number == property->number;
+    return strcasecmp(property->text, value) == 0;
+}
+
+typedef struct candidate {
+    const char *layer_name, *class_name, *tileset_class;
+    const tlr_tiled_properties *properties;
+    const tmx_tile *tile;
+} candidate;
+
+static float cost_in(tmx_reading *reading, tmx_rules *rules, const tmx_rule *rule,
+                     const tlr_tiled_property *property) {
+    if (property->number >= TLR_MIN_MULTIPLIER && property->number <= TLR_MAX_MULTIPLIER)
+        return (float)property->number;
+    if (rule->written)
+        TMX_BAD(reading->document, NULL,
+                "the property \"%s\" is \"%.40s\", not a cost from %g to %g", rule->name,
+                property->text, TLR_MIN_MULTIPLIER, TLR_MAX_MULTIPLIER);
+    else if (!rules->noted_cost)
+        tlri_note(reading->details,
+                  "passed over the property \"%s\" of \"%.40s\", which is no cost", rule->name,
+                  property->text);
+    rules->noted_cost = true;
+    return 0;
+}
+
+static tmx_choice choose(tmx_reading *reading, tmx_rules *rules, candidate thing) {
+    tmx_choice choice = {0};
+    unsigned marks = usual_words_in(thing.layer_name) | usual_words_in(thing.class_name);
+    if (thing.tile && thing.tile->shape_count) marks |= TMX_BY_SHAPES;
+    for (size_t index = 0; index < rules->count; index++) {
+        const tmx_rule *rule = &rules->all[index];
+        const tlr_tiled_property *property =
+            rule->looks_at & TMX_BY_PROPERTY ? tlr_tiled_find_property(thing.properties, rule->name)
+                                             : NULL;
+        bool chosen = rule->looks_at & marks || (property && has_value(property, rule->value));
+        if (rule->looks_at & TMX_BY_LAYER) chosen |= strcasecmp(thing.layer_name, rule->name) == 0;
+        if (rule->looks_at & TMX_BY_CLASS)
+            chosen |= strcasecmp(thing.class_name, rule->name) == 0 ||
+                      strcasecmp(thing.tileset_class, rule->name) == 0;
+        if (property && !chosen && rules->usual_blocking >> index & 1) choice.exempt = true;
+        if (chosen && rule->effect == TLR_TILED_COSTLY) {
+            float cost = property && rule->cost == 0 ? cost_in(reading, rules, rule, property)
+                                                     : (float)rule->cost;
+            chosen = cost > 0;
+            if (chosen) choice.cost = cost;
+        }
+        if (chosen) choice.rules |= UINT64_C(1) << index;
+    }
+    rules->matched |= choice.rules;
+    return choice;
+}
+
+/* The defaults that go by a name or by shapes, which a property of the thing's own overrules. */
+static uint64_t guesses_of(const tmx_rules *rules) {
+    uint64_t guesses = 0;
+    for (size_t index = 0; index < rules->count; index++)
+        if (rules->all[index].looks_at != TMX_BY_PROPERTY) guesses |= UINT64_C(1) << index;
+    return guesses & rules->usual_blocking;
+}
+
+tmx_choice tlri_tmx_within(const tmx_rules *rules, tmx_choice outer, tmx_choice inner) {
+    if (inner.exempt) outer.rules &= ~rules->usual_blocking;
+    tmx_choice both = {outer.rules | inner.rules, inner.cost > 0 ? inner.cost : outer.cost,
+                       outer.exempt || inner.exempt};
+    if (both.exempt) both.rules &= ~guesses_of(rules);
+    return both;
+}
+
+/* Where a map has a collision layer, its other walls are only pictures. */
+static void drop_wall_words(const tmx_map *map, tmx_rules *rules) {
+    bool has_collision_layer = false;
+    for (size_t index = 0; index < map->shown.layer_count; index++)
+        has_collision_layer |=
+            map->shown.layers[index]->kind != TLR_TILED_IMAGE_LAYER &&
+            usual_words_in(map->shown.layers[index]->name) & TMX_BY_COLLISION_WORD;
+    for (size_t index = 0; has_collision_layer && index < rules->count; index++)
+        rules->all[index].looks_at &= ~(unsigned)TMX_BY_WALL_WORD;
+}
+
+static void choose_tile(tmx_reading *reading, tmx_rules *rules, tmx_tile *tile) {
+    tile->choice = choose(reading, rules,
+                          (candidate){"", tile->shown.class_name, tile->tileset->class_name,
+                                      &tile->shown.properties, tile});
+}
+
+void tlri_tmx_choose(tmx_reading *reading, tmx_rules *rules) {
+    const tmx_map *map = reading->map;
+    drop_wall_words(map, rules);
+    for (size_t index = 0; index < map->layers.count; index++) {
+        tmx_layer *layer = map->layers.items[index];
+        const tmx_layer *group = (const tmx_layer *)layer->shown.group;
+        tlr_tiled_properties own = layer->shown.properties;
+        own.inherited = NULL;
+        layer->choice = tlri_tmx_within(
+            rules, group ? group->choice : (tmx_choice){0},
+            choose(reading, rules,
+                   (candidate){layer->shown.name, layer->shown.class_name, "", &own, NULL}));
+    }
+    for (size_t index = 0; index < map->tilesets.count; index++) {
+        tmx_tileset *tileset = map->tilesets.items[index];
+        choose_tile(reading, rules, &tileset->plain);
+        for (size_t tile = 0; tile < tileset->tile_count; tile++)
+            choose_tile(reading, rules, &tileset->tiles[tile]);
+    }
+}
+
+tmx_choice tlri_tmx_choose_object(tmx_reading *reading, tmx_rules *rules,
+                                  const tmx_object *object) {
+    const tlr_tiled_object *shown = &object->shown;
+    const tmx_tile *tile = (const tmx_tile *)shown->tile;
+    candidate thing = {"", shown->class_name, tile ? tile->tileset->class_name : "",
+                       &shown->properties, tile};
+    return tlri_tmx_within(rules, ((const tmx_layer *)shown->layer)->choice,
+                           choose(reading, rules, thing));
+}

@@ -1,0 +1,174 @@
+/* Tilesets, their tiles and collision shapes, and what a gid means. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/tiled/model.h"
+
+static void read_shapes(tmx_reading *reading, const json_t *node, tmx_tile *tile) {
+    const json_t *list =
+        tlri_tmx_list(reading->document, json_object_get(node, "objectgroup"), "objects");
+    size_t count = json_array_size(list);
+    if (count) tile->shapes = tlri_tmx_allocate(reading, count, sizeof *tile->shapes);
+    for (size_t index = 0; tile->shapes && index < count; index++) {
+        tmx_object *shape = &tile->shapes[tile->shape_count];
+        tlri_tmx_read_object(reading, json_array_get(list, index), &(tmx_numbering){0}, shape);
+        /* Points and text mark places on a tile, and collide with nothing. */
+        if (shape->shown.shape == TLR_TILED_POINT || shape->shown.shape >= TLR_TILED_TEXT) continue;
+        tlri_tmx_place_shape(reading, tile, shape);
+        tile->shape_count++;
+    }
+}
+
+static void read_tile(tmx_reading *reading, const json_t *node, int64_t id, tmx_tileset *tileset) {
+    const tmx_document *document = reading->document;
+    tmx_tile *tile = &tileset->tiles[tileset->tile_count++];
+    *tile = tileset->plain;
+    tile->id = (uint32_t)tlri_tmx_integer(document, node, "id", id, 0, ~TLR_TILED_FLIPS);
+    tlr_tiled_tile *shown = &tile->shown;
+    shown->class_name = tlri_tmx_read_class(reading, node, "");
+    const char *image = tlri_tmx_text(node, "image", NULL);
+    if (image) shown->image = tlri_tmx_keep(reading, image);
+    shown->width = tlri_tmx_number(document, node, "imagewidth", shown->width);
+    shown->height = tlri_tmx_number(document, node, "imageheight", shown->height);
+    shown->width = tlri_tmx_number(document, node, "width", shown->width);
+    shown->height = tlri_tmx_number(document, node, "height", shown->height);
+    if (shown->width < 1) shown->width = tileset->plain.shown.width;
+    if (shown->height < 1) shown->height = tileset->plain.shown.height;
+    shown->properties = tlri_tmx_read_properties(reading, node);
+    shown->properties.inherited = &tileset->plain.shown.properties;
+    read_shapes(reading, node, tile);
+}
+
+/* Before Tiled 1.2, JSON kept tiles and their properties in objects with the ids as keys. */
+static void read_keyed_tiles(tmx_reading *reading, const json_t *node, json_t *keys,
+                             tmx_tileset *tileset) {
+    const json_t *tiles = json_object_get(node, "tiles");
+    for (void *at = json_object_iter(keys); at; at = json_object_iter_next(keys, at)) {
+        const char *key = json_object_iter_key(at);
+        if (keys != tiles && json_object_get(tiles, key)) continue;
+        int64_t id = -1;
+        if (!tlri_parse_integer(tlri_text_of(key), &id))
+            TMX_BAD(reading->document, node, "\"%.40s\" is not a tile's id", key);
+        read_tile(reading, json_object_get(tiles, key), id, tileset);
+        const json_t *values = json_object_get(json_object_get(node, "tileproperties"), key);
+        const json_t *types = json_object_get(json_object_get(node, "tilepropertytypes"), key);
+        if (!values) continue;
+        tlr_tiled_properties *own = &tileset->tiles[tileset->tile_count - 1].shown.properties;
+        *own = tlri_tmx_read_members(reading, values, types);
+        own->inherited = &tileset->plain.shown.properties;
+    }
+}
+
+static int compare_tiles(const void *one, const void *other) {
+    const tmx_tile *a = one, *b = other;
+    return (a->id > b->id) - (a->id < b->id);
+}
+
+static void read_tiles(tmx_reading *reading, const json_t *node, tmx_tileset *tileset) {
+    json_t *tiles = json_object_get(node, "tiles"), *old = json_object_get(node, "tileproperties");
+    const json_t *list =
+        json_is_object(tiles) ? NULL : tlri_tmx_list(reading->document, node, "tiles");
+    size_t most = json_array_size(list) + json_object_size(tiles) + json_object_size(old);
+    tileset->tiles = tlri_tmx_allocate(reading, most, sizeof *tileset->tiles);
+    if (!tileset->tiles) return;
+    for (size_t index = 0; index < json_array_size(list); index++)
+        read_tile(reading, json_array_get(list, index), -1, tileset);
+    read_keyed_tiles(reading, node, tiles, tileset);
+    read_keyed_tiles(reading, node, old, tileset);
+    qsort(tileset->tiles, tileset->tile_count, sizeof *tileset->tiles, compare_tiles);
+}
+
+static double read_size(const tmx_document *document, const json_t *node, const char *key,
+                        double absent) {
+    double size = tlri_tmx_number(document, node, key, absent);
+    return size < 1 ? absent : size;
+}
+
+static void read_drawing(const tmx_document *document, const json_t *node, tmx_tileset *tileset) {
+    static const char *const alignments[] = {"unspecified", "topleft",     "top",   "topright",
+                                             "left",        "center",      "right", "bottomleft",
+                                             "bottom",      "bottomright", NULL};
+    static const char *const sizes[] = {"tile", "grid", NULL};
+    static const char *const fills[] = {"stretch", "preserve-aspect-fit", NULL};
+    const json_t *offset = json_object_get(node, "tileoffset"),
+                 *grid = json_object_get(node, "grid");
+    tileset->offset = (tlr_point){tlri_tmx_number(document, offset, "x", 0),
+                                  tlri_tmx_number(document, offset, "y", 0)};
+    tileset->alignment = tlri_tmx_choice(document, node, "objectalignment", alignments);
+    tileset->drawn_at_grid_size = tlri_tmx_choice(document, node, "tilerendersize", sizes);
+    tileset->keeps_aspect = tlri_tmx_choice(document, node, "fillmode", fills);
+    const tlr_tiled_tile *plain = &tileset->plain.shown;
+    if (tlri_text_is(tlri_text_of(tlri_tmx_text(grid, "orientation", "")), "isometric"))
+        tileset->isometric_grid = (tlr_point){read_size(document, grid, "width", plain->width),
+                                              read_size(document, grid, "height", plain->height)};
+}
+
+static void *read_contents(tmx_reading *reading, const json_t *node) {
+    const tmx_document *document = reading->document;
+    tmx_tileset *tileset = tlri_tmx_allocate(reading, 1, sizeof *tileset);
+    if (!tileset || !tlri_tmx_append(reading, &reading->map->tilesets, tileset)) return NULL;
+    if (node == document->root && json_object_get(node, "source"))
+        TMX_BAD(document, node, "a tileset's own file may not refer to another");
+    tileset->class_name = tlri_tmx_keep(reading, tlri_tmx_text(node, "class", ""));
+    tileset->plain.tileset = tileset;
+    tileset->plain.shown = (tlr_tiled_tile){
+        .tileset = tlri_tmx_keep(reading, tlri_tmx_text(node, "name", "")),
+        .class_name = "",
+        .image = tlri_tmx_keep(reading, tlri_tmx_text(node, "image", "")),
+        .width = read_size(document, node, "tilewidth", reading->map->shown.tile_width),
+        .height = read_size(document, node, "tileheight", reading->map->shown.tile_height),
+        .properties = tlri_tmx_read_properties(reading, node)};
+    read_drawing(document, node, tileset);
+    read_tiles(reading, node, tileset);
+    return tileset;
+}
+
+tmx_numbered_tileset tlri_tmx_read_tileset(tmx_reading *reading, const json_t *node) {
+    const char *source = tlri_tmx_text(node, "source", "");
+    bool built_in = strncmp(source, ":/", 2) == 0 || strncmp(source, "qrc:", 4) == 0;
+    int64_t first = tlri_tmx_integer(reading->document, node, "firstgid", 1, 0, ~TLR_TILED_FLIPS);
+    return (tmx_numbered_tileset){
+        (uint32_t)first, *source && !built_in
+                             ? tlri_tmx_follow(reading, node, source, "tileset", read_contents)
+                             : read_contents(reading, node)};
+}
+
+static int compare_first_gids(const void *one, const void *other) {
+    const tmx_numbered_tileset *a = one, *b = other;
+    return (a->first_gid > b->first_gid) - (a->first_gid < b->first_gid);
+}
+
+tmx_numbering tlri_tmx_read_tilesets(tmx_reading *reading, const json_t *map) {
+    const json_t *list = tlri_tmx_list(reading->document, map, "tilesets");
+    size_t count = json_array_size(list);
+    tmx_numbered_tileset *sets = tlri_tmx_allocate(reading, count, sizeof *sets);
+    for (size_t index = 0; sets && index < count; index++)
+        sets[index] = tlri_tmx_read_tileset(reading, json_array_get(list, index));
+    if (!sets || tmx_failed(reading->document)) return (tmx_numbering){0};
+    qsort(sets, count, sizeof *sets, compare_first_gids);
+    return (tmx_numbering){sets, count};
+}
+
+const tmx_tile *tlri_tmx_tile(const tmx_numbering *numbering, uint32_t gid, uint32_t *id) {
+    gid &= ~TLR_TILED_FLIPS;
+    size_t below = 0;
+    for (size_t past = numbering->count; below < past;) {
+        size_t middle = (below + past) / 2;
+        if (numbering->sets[middle].first_gid <= gid)
+            below = middle + 1;
+        else
+            past = middle;
+    }
+    if (!gid || !below) return NULL;
+    const tmx_tileset *tileset = numbering->sets[below - 1].tileset;
+    tmx_tile sought = {.id = *id = gid - numbering->sets[below - 1].first_gid};
+    const tmx_tile *tile =
+        bsearch(&sought, tileset->tiles, tileset->tile_count, sizeof sought, compare_tiles);
+    return tile ? tile : &tileset->plain;
+}
+
+const tlr_tiled_tile *tlr_tiled_find_tile(const tlr_tiled_map *map, uint32_t gid) {
+    uint32_t id;
+    const tmx_tile *tile = map ? tlri_tmx_tile(&((const tmx_map *)map)->numbering, gid, &id) : NULL;
+    return tile ? &tile->shown : NULL;
+}

@@ -1,0 +1,28 @@
+/* A flat world as a Tiled map: one tree in the shape of the JSON format, written in either syntax.
+ */
+#ifndef TILELORE_IO_TILED_WRITE_H
+#define TILELORE_IO_TILED_WRITE_H
+
+#include <jansson.h>
+
+#include <tilelore/surface_layout.h>
+
+#include "files/looks.h"
+#include "io/format.h"
+
+enum { TMX_SHEET_COLUMNS = 8 };
+
+/* A tile of the tileset: one colour, in the shape of a cell shrunk to `size`. */
+typedef struct tmx_swatch {
+    tlri_colour colour;
+    uint8_t opacity;
+    double size;
+} tmx_swatch;
+
+tlr_status tlri_tmx_write_sheet(const char *path, const tlr_surface *surface,
+                                const tlr_screen *screen, const tmx_swatch *swatches, size_t count,
+                                tlr_error *error);
+
+void tlri_tmx_write_xml(json_t *map, FILE *file);
+
+#endif

@@ -1,5 +1,7 @@
 #include "move/index/climb.h"
 
+enum { LIKELY_ENDS = 2, MANY_ENDS = 16 };
+
 #define NO_HUB (UINT64_C(1) << 63)
 
 /* Where the two halves of the best path meet. Below the labels, all three are one node. */
@@ -63,7 +65,7 @@ static bool visit_node(tlri_climb *climb, tlri_way way, uint32_t node, summit *t
     tlr_cost cost = tlri_node_of(&climb->nodes[way], node)->cost;
     if (cost >= climb->cost || is_stalled(climb, way, node, cost)) return true;
     if (node < hierarchy->labelled) {
-        return TLRI_PUSH(climb->allocator, &climb->gates[way], ((tlri_foothold){cost, node}));
+        return TLRI_PUSH(climb->allocator, &climb->gates[way], ((tlri_foothold){cost, 0, node}));
     }
     if (way == TLRI_IN) {
         const tlri_node *met = tlri_node_of(&climb->nodes[TLRI_OUT], node);
@@ -280,15 +282,58 @@ static bool trace_path(tlri_climb *climb, const summit *top) {
     return true;
 }
 
-tlr_status tlri_climb_find(tlri_climb *climb, const tlri_hierarchy *hierarchy) {
-    summit top = {TLRI_NO_NODE, {0, 0}};
-    climb->hierarchy = hierarchy;
-    bool climbs = hierarchy->labelled < hierarchy->node_count;
-    if (climbs &&
-        !(climb_to_gates(climb, TLRI_OUT, &top) && climb_to_gates(climb, TLRI_IN, &top))) {
+/* ---- The whole search ---- */
+
+static tlr_status find_summit(tlri_climb *climb, summit *top) {
+    bool climbs = climb->hierarchy->labelled < climb->hierarchy->node_count;
+    *top = (summit){TLRI_NO_NODE, {0, 0}};
+    if (climbs && !(climb_to_gates(climb, TLRI_OUT, top) && climb_to_gates(climb, TLRI_IN, top))) {
         return TLR_ERROR_MEMORY;
     }
-    tlr_status status = join_gates(climb, climbs ? climb->gates : climb->ends, &top);
+    return join_gates(climb, climbs ? climb->gates : climb->ends, top);
+}
+
+static void put_likeliest_first(tlri_footholds *ends) {
+    tlri_foothold *items = ends->items;
+    for (size_t first = 0; first < TLRI_MIN(ends->count, LIKELY_ENDS); first++) {
+        size_t least = first;
+        for (size_t i = first + 1; i < ends->count; i++) {
+            least = items[i].bound < items[least].bound ? i : least;
+        }
+        tlri_foothold swapped = items[first];
+        items[first] = items[least];
+        items[least] = swapped;
+    }
+}
+
+/* In open country most ends lead the wrong way. A path between the likeliest rules them out. */
+static tlr_status rule_out_ends(tlri_climb *climb) {
+    size_t counts[2];
+    for (int way = 0; way < 2; way++) {
+        put_likeliest_first(&climb->ends[way]);
+        counts[way] = climb->ends[way].count;
+        climb->ends[way].count = TLRI_MIN(counts[way], LIKELY_ENDS);
+    }
+    summit top;
+    tlr_status status = find_summit(climb, &top);
+    climb->cost += top.node != TLRI_NO_NODE; /* so that this path can be found again */
+    for (int way = 0; way < 2; way++) {
+        tlri_footholds *ends = &climb->ends[way];
+        ends->count = 0;
+        for (size_t i = 0; i < counts[way]; i++) {
+            ends->items[ends->count] = ends->items[i];
+            ends->count += ends->items[i].bound < climb->cost;
+        }
+    }
+    return status;
+}
+
+tlr_status tlri_climb_find(tlri_climb *climb, const tlri_hierarchy *hierarchy) {
+    climb->hierarchy = hierarchy;
+    bool many = climb->ends[TLRI_OUT].count + climb->ends[TLRI_IN].count >= MANY_ENDS;
+    tlr_status status = many && climb->bounded ? rule_out_ends(climb) : TLR_OK;
+    summit top;
+    if (status == TLR_OK) status = find_summit(climb, &top);
     if (status != TLR_OK) return status;
     if (top.node == TLRI_NO_NODE) return TLR_UNREACHABLE;
     return trace_path(climb, &top) ? TLR_FOUND : TLR_ERROR_MEMORY;

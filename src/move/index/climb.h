@@ -8,6 +8,7 @@
 /* A node, and the cost between it and one end of the path. */
 typedef struct tlri_foothold {
     tlr_cost cost;
+    tlr_cost bound; /* no path through the node costs less */
     uint32_t node;
 } tlri_foothold;
 
@@ -23,6 +24,7 @@ typedef struct tlri_stretch {
 typedef struct tlri_climb {
     const tlr_allocator *allocator;
     tlri_footholds ends[2]; /* the caller's, with no node twice */
+    bool bounded;           /* whether their bounds are set */
     tlr_cost cost;          /* the caller's best so far, and then the path's */
     tlri_cell_array cells;  /* of the path's nodes */
 

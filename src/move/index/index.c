@@ -60,14 +60,17 @@ static tlr_cost cost_if_covered(const index_question *question, tlr_cell cell) {
 
 /* ---- The two ends ---- */
 
-static bool gather_footholds(const index_question *question, tlri_footholds *ends) {
+static bool gather_footholds(const index_question *question, tlri_way way) {
     const tlri_outlook *outlook = &question->scratch->outlook;
     const tlri_rules *rules = question->rules;
+    tlri_footholds *ends = &question->scratch->climb.ends[way];
     if (!TLRI_RESERVE(rules->allocator, ends, outlook->places.count)) return false;
+    tlr_coords far_end = tlri_coords(rules->surface, question->ends[!way]);
     for (size_t i = 0; i < outlook->places.count; i++) {
         tlri_place place = outlook->places.items[i];
         tlr_cell cell = tlri_cell_at(rules->surface, place, outlook->origin.level);
-        ends->items[i] = (tlri_foothold){cost_of_walk(question, outlook->origin, place),
+        tlr_cost cost = cost_of_walk(question, outlook->origin, place);
+        ends->items[i] = (tlri_foothold){cost, cost + cost_of_walk(question, far_end, place),
                                          *tlri_map_find(&question->index->nodes, cell)};
     }
     ends->count = outlook->places.count;
@@ -79,7 +82,7 @@ static bool tie_start(const index_question *question) {
     tlri_climb *climb = &question->scratch->climb;
     if (!look_out_from(question, question->ends[TLRI_OUT])) return false;
     climb->cost = cost_if_covered(question, question->ends[TLRI_IN]);
-    return gather_footholds(question, &climb->ends[TLRI_OUT]);
+    return gather_footholds(question, TLRI_OUT);
 }
 
 /* Those from the goal may pass over a foothold of the start, which is then the path's only node. */
@@ -95,7 +98,7 @@ static bool tie_goal(const index_question *question) {
         climb->cells.count = 0;
         if (!TLRI_PUSH(climb->allocator, &climb->cells, cell)) return false;
     }
-    return gather_footholds(question, &climb->ends[TLRI_IN]);
+    return gather_footholds(question, TLRI_IN);
 }
 
 static bool tie_end(const index_question *question, tlri_way way) {
@@ -103,7 +106,7 @@ static bool tie_end(const index_question *question, tlri_way way) {
     if (!own) return way == TLRI_OUT ? tie_start(question) : tie_goal(question);
     tlri_footholds *ends = &question->scratch->climb.ends[way];
     ends->count = 0;
-    return TLRI_PUSH(question->rules->allocator, ends, ((tlri_foothold){0, *own}));
+    return TLRI_PUSH(question->rules->allocator, ends, ((tlri_foothold){0, 0, *own}));
 }
 
 /* Leaves the cost and the nodes of the path in the climb. TLR_ERROR_LIMIT calls for a search. */
@@ -112,6 +115,7 @@ static tlr_status find_nodes(const index_question *question) {
     climb->allocator = question->rules->allocator;
     climb->cells.count = 0;
     climb->cost = TLR_COST_INFINITE;
+    climb->bounded = !question->hops;
     for (tlri_way way = TLRI_OUT; way <= TLRI_IN; way++) {
         if (!tie_end(question, way)) return TLR_ERROR_MEMORY;
         if (way == TLRI_OUT && climb->cost != TLR_COST_INFINITE && !question->hops)

@@ -134,7 +134,7 @@ static expense load(const reader *kind, const char *path) {
 
 /* In a process of its own, writes the file if `height` is not 0, and else loads it. */
 static expense apart(const reader *kind, const char *path, int height) {
-    int ends[2];
+    int ends[2] = {0};
     expense spent = {0};
     require(fflush(stdout) == 0 && pipe(ends) == 0);
     pid_t child = fork();

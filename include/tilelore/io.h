@@ -39,23 +39,24 @@ typedef struct tlr_grid_options {
     tlr_pattern pattern;
     tlr_layout layout;
     tlr_grid_meaning meaning;
-    bool invert;      /* swaps dark and light; in a table, walls and ground, or up and down */
+    uint32_t cell_pixels; /* a cell's side in an image; the pixel at its centre speaks for it */
+    bool invert;          /* swaps dark and light; in a table, walls and ground, or up and down */
     double walls_at;  /* numbers from this up block; for walls and costs, pixels from this down */
     double scale;     /* multiplies heights and a table's costs; the cost of the darkest pixel */
     double sea_level; /* lower elevations are water */
-    uint32_t cell_pixels; /* a cell's side in an image; the pixel at its centre speaks for it */
 } tlr_grid_options;
 
 #define TLR_GRID_OPTIONS                                                                           \
     {                                                                                              \
         sizeof(tlr_grid_options), TLR_RECTANGLE, TLR_SQUARE, TLR_LAYOUT_DEFAULT, TLR_GRID_WALLS,   \
-            false, TLR_GRID_UNSET, TLR_GRID_UNSET, TLR_GRID_UNSET, 1                               \
+            1, false, TLR_GRID_UNSET, TLR_GRID_UNSET, TLR_GRID_UNSET                               \
     }
 
 #define TLR_MAX_IMAGE_PIXELS (UINT32_C(1) << 28)
+#define TLR_MAX_IMAGE_SIDE (UINT32_C(1) << 20)
 
 /* The most that a Freeciv file may hold once it is inflated. */
-#define TLR_MAX_FREECIV_BYTES (UINT32_C(1) << 30)
+#define TLR_MAX_FREECIV_BYTES (UINT32_C(1) << 29)
 
 /* ---- Worlds ---- */
 

@@ -41,10 +41,11 @@ static tlr_status read_pixels(png_structp png, png_infop info, image *picture) {
     png_read_info(png, info);
     picture->width = png_get_image_width(png, info);
     picture->height = png_get_image_height(png, info);
-    if ((uint64_t)picture->width * picture->height > TLR_MAX_IMAGE_PIXELS)
+    if ((uint64_t)picture->width * picture->height > TLR_MAX_IMAGE_PIXELS ||
+        picture->width > TLR_MAX_IMAGE_SIDE || picture->height > TLR_MAX_IMAGE_SIDE)
         return TLRI_REFUSE_AT(picture->source, 0, TLR_ERROR_LIMIT,
-                              "%u by %u is too large: the limit is 2^28 pixels", picture->width,
-                              picture->height);
+                              "%u by %u is too large: the limit is 2^28 pixels, and 2^20 a side",
+                              picture->width, picture->height);
     png_set_expand(png);
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);

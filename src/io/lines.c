@@ -127,7 +127,25 @@ bool tlri_parse_integer(tlri_text text, int64_t *value) {
     return true;
 }
 
+/* Up to 15 digits and their power of ten are exact, so one division rounds as strtod() does. */
+static bool parse_short_decimal(tlri_text text, double *value) {
+    bool negative = text.start < text.end && *text.start == '-', after_point = false;
+    int64_t digits = 0, count = 0, unit = 1;
+    for (const char *at = text.start + negative; at < text.end; at++) {
+        if (*at == '.' && !after_point) {
+            after_point = true;
+            continue;
+        }
+        if (*at < '0' || *at > '9' || ++count > 15) return false;
+        digits = digits * 10 + (*at - '0');
+        if (after_point) unit *= 10;
+    }
+    *value = (double)digits / (double)(negative ? -unit : unit);
+    return count > 0;
+}
+
 bool tlri_parse_decimal(tlri_text text, double *value) {
+    if (parse_short_decimal(text, value)) return true;
     char copy[128], *end;
     size_t size = tlri_text_size(text);
     if (size == 0 || size >= sizeof copy) return false;

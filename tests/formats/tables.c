@@ -58,6 +58,8 @@ static void walls_are_found_in_any_spelling(void **state) {
         assert_reads(table(spellings[index]), as(TLR_GRID_WALLS), "0 1 0/0 0 1", NULL);
     assert_reads(scratch_write_text("a.TSV", "1\n0\n"), as(TLR_GRID_WALLS), "1/0", NULL);
     assert_reads(table(",,\n,1,\n,,\n"), as(TLR_GRID_WALLS), "0 0 0/0 1 0/0 0 0", NULL);
+    assert_reads(table("Isles,\n,\n1,\n,\n2,3\n"), as(TLR_GRID_HEIGHTS), "0 1/1 1/0 0",
+                 "1 0/0 0/2 3");
 }
 
 static void decimal_marks_are_read_where_they_are_plain(void **state) {

@@ -30,7 +30,7 @@ static tlr_status read_all(const tlri_source *source, struct archive *reader, tl
         if (got == 0) return TLR_OK;
         if (whole->size > TLR_MAX_FREECIV_BYTES)
             return TLRI_REFUSE_AT(source, 0, TLR_ERROR_LIMIT,
-                                  "the file inflates to more than the limit of 1 GiB");
+                                  "the file inflates to more than the limit of 512 MiB");
     }
 }
 

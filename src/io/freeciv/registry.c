@@ -58,7 +58,8 @@ static int compare_entries(const void *one, const void *other) {
     return strncasecmp(a->key.start, b->key.start, size);
 }
 
-enum { OTHER_SECTION = -1 };
+/* The limit keeps a small file of countless short entries from taking gigabytes. */
+enum { OTHER_SECTION = -1, MOST_ENTRIES = 1 << 22 };
 
 static int section_named(tlri_text name) {
     static const char *const names[] = {"savefile", "settings", "map"};
@@ -85,6 +86,10 @@ static tlr_status read_entries(tlri_registry *registry, tlri_text rest) {
             if (!tlri_text_size(entry.value))
                 return TLRI_REFUSE_AT(registry->source, entry.line, TLR_ERROR_FORMAT,
                                       "'%.*s' is not key=value", TLRI_QUOTE(entry.key));
+            if (registry->count == MOST_ENTRIES)
+                return TLRI_REFUSE_AT(
+                    registry->source, entry.line, TLR_ERROR_LIMIT,
+                    "the map and its settings have more than the limit of 2^22 entries");
             if (!tlri_make_room(&registry->entries, registry->count, &registry->capacity,
                                 sizeof entry))
                 return TLRI_NO_MEMORY(registry->source->error);

@@ -28,12 +28,12 @@ static row_facts study_row(tlri_text line, char separator) {
 
 bool tlri_next_table_row(const tlri_table *table, tlri_lines *lines) {
     while (tlri_next_line(lines)) {
-        bool parted = false;
+        size_t fields = 1;
         for (const char *at = lines->line.start; at < lines->line.end; at++) {
-            parted |= *at == table->separator && *at != ' ';
+            fields += *at == table->separator && *at != ' ';
             if (*at != table->separator && *at != ' ' && *at != '\t' && *at != '"') return true;
         }
-        if (parted && table->keeps_empty_rows) return true;
+        if (table->keeps_empty_rows && fields > 1 && fields >= table->width) return true;
     }
     return false;
 }
@@ -76,6 +76,10 @@ static row_facts skip_heading(tlri_table *table) {
         table->rows = lines;
         header = row;
     }
+    /* Empty rows under a title only set it apart. */
+    for (tlri_lines lines = table->rows; header.filled == 1 && tlri_next_line(&lines) &&
+                                         !study_row(lines.line, table->separator).filled;)
+        table->rows = lines;
     return header;
 }
 
@@ -178,14 +182,13 @@ static tlr_status refuse_ragged(const tlri_table *table, const survey *seen) {
 }
 
 /*
- * Empty rows and columns round a full table are a spreadsheet's leavings. But where walls are
- * marked and no cell says 0, the ground is drawn with empty cells, and all of them count.
+ * Empty rows and columns round a full table are a spreadsheet's leavings. But all count in a
+ * table with gaps, and where walls are marked and no cell says 0: its ground is drawn with them.
  */
 static tlr_status measure(tlri_table *table, const survey *seen, tlri_loading *loading) {
     bool has_empty = seen->has_gaps || seen->first.filled < seen->first.fields;
-    table->keeps_empty_rows =
-        loading->grid.meaning == TLR_GRID_WALLS && !seen->has_zero && has_empty;
-    if (!seen->has_gaps && !table->keeps_empty_rows) {
+    bool is_drawn = loading->grid.meaning == TLR_GRID_WALLS && !seen->has_zero && has_empty;
+    if (!seen->has_gaps && !is_drawn) {
         if (has_empty) tlri_note(loading->details, "empty columns beside the numbers are left out");
         table->first_column += seen->first.first_filled;
         table->width = seen->first.filled;
@@ -194,6 +197,7 @@ static tlr_status measure(tlri_table *table, const survey *seen, tlri_loading *l
     }
     if (seen->ragged_line) return refuse_ragged(table, seen);
     table->width = seen->first.fields;
+    table->keeps_empty_rows = true;
     for (tlri_lines lines = table->rows; tlri_next_table_row(table, &lines);) table->height++;
     return TLR_OK;
 }

@@ -1,8 +1,8 @@
 /** Field of view: the cells within a radius that have line of sight, and the walls that are lit. */
 import * as abi from './abi.js';
 import { CellSet } from './cells.js';
-import { limit, list, record, TileloreError, uint } from './errors.js';
-import { addressOf, expect } from './handle.js';
+import { limit, list, record, refuse, TileloreError, uint } from './errors.js';
+import { addressOf } from './handle.js';
 import { buffer, c, heap, out, scoped, scratch } from './memory.js';
 import { putSightRules, type SightRules } from './sight.js';
 import { fail } from './status.js';
@@ -76,7 +76,7 @@ export function fieldOfViewInto(
   radius: number,
   rules?: FovRules,
 ): number {
-  expect(Uint32Array, cells, 'the cells');
+  if (!(cells instanceof Uint32Array)) refuse('the cells', 'a Uint32Array', cells);
   const seen = look(world, from, radius, rules);
   if (seen.length > cells.length) {
     throw new TileloreError(

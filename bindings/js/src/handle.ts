@@ -1,3 +1,4 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 import { refuseInCallback } from './callbacks.js';
 import { refuse, TileloreError } from './errors.js';
 

@@ -152,7 +152,7 @@ export class Projector extends Handle {
   view(centre: number, options: ViewOptions = {}): View {
     return scoped(() => {
       const previous = addressOf(View, options?.previous, 'previous');
-      const settings = abi.tlr_view_options.put(options, { previous });
+      const settings = abi.tlr_view_options.put(options, { previous, pixelsPerStep: undefined });
       const status = c.tlr_view_create(this.address, uint(centre), settings, out);
       if (status < 0) fail(status, c.tlr_projector_error(this.address));
       return new View(wordAt(out));

@@ -250,7 +250,9 @@ export class World extends Handle {
 }
 
 export const worldAddress = (world: World) => expect(World, world, 'the world').address;
-export const queryOf = (world: World) => expect(World, world, 'the world').query;
+// Its own test is far quicker than the one in expect(), which meets every class.
+export const queryOf = (world: World) =>
+  (world instanceof World ? world : expect(World, world, 'the world')).query;
 
 /** Makes a call that changes the world, in a scope of its own. */
 export function edit(world: World, call: (world: number) => number): void {

@@ -42,7 +42,11 @@ function scene() {
   const sight = { peek: true, heights: { eye: 1 } };
   const span = { cell: 1, z: 1, height: 1 };
   const point = { x: 1, y: 1 };
-  const gen = { seed: 1, stages: ['height'], rules: tl.defaultTerrainRules().slice(2, 4) };
+  const gen = {
+    seed: 1,
+    stages: ['height'],
+    rules: [0, 4].map((i) => tl.defaultTerrainRules()[i]),
+  };
   const make = {
     World: (...a: [never]) => new tl.World(...a).dispose(),
     Mover: (...a: [never]) => new tl.Mover(...a),

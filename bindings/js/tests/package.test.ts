@@ -61,9 +61,9 @@ test('in a browser, plain and bundled', async (context) => {
   await build({ root: folder, base: './', logLevel: 'warn', build: { outDir: 'bundled' } });
 
   const server = await preview({
-    root: join(folder, 'bundled'),
+    root: ROOT,
     logLevel: 'warn',
-    build: { outDir: '..' },
+    build: { outDir: folder },
     preview: { host: '127.0.0.1', port: 0 },
   });
   context.after(() => server.close());

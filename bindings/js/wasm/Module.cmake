@@ -1,12 +1,12 @@
 # tilelore.wasm: those functions of the core that the TypeScript calls. tools/build.ts lists them.
 
 set(exports ${PROJECT_BINARY_DIR}/exports.txt)
-list(FILTER core_sources EXCLUDE REGEX "/src/(move/index|move/coarse|scene)/")
+list(FILTER core_sources EXCLUDE REGEX "/src/(move/index/|move/coarse/|scene/|view/masks)")
 add_executable(linked ${core_sources} bindings/js/wasm/callbacks.c bindings/js/wasm/format.c)
 tilelore_strict(linked)
 set_target_properties(linked PROPERTIES SUFFIX .wasm LINK_DEPENDS ${exports})
 target_include_directories(linked PRIVATE include src)
-target_compile_definitions(linked PRIVATE TLRI_NO_INDEX)
+target_compile_definitions(linked PRIVATE TLRI_NO_INDEX TLRI_NO_PIXEL_MASKS)
 # No -mbulk-memory: engines make a call of each memory.copy, which is slow for small structs.
 target_compile_options(linked PRIVATE -flto -msimd128 -mnontrapping-fptoint -msign-ext)
 
@@ -21,7 +21,8 @@ foreach(source IN LISTS core_sources)
 endforeach()
 
 # With the stack first, its overflow traps. Below 2 GB, JavaScript reads every pointer as positive.
-target_link_options(linked PRIVATE -mexec-model=reactor @${exports}
+# Strength reduction gives loops more counters, which only makes WebAssembly longer.
+target_link_options(linked PRIVATE -mexec-model=reactor @${exports} LINKER:-mllvm,-disable-lsr
   LINKER:--strip-debug,--stack-first,-z,stack-size=1048576,--max-memory=2147483648)
 
 find_program(WASM_OPT wasm-opt REQUIRED)

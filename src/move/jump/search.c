@@ -112,6 +112,9 @@ TLRI_INLINE bool jump_explore(jump_search *search, jump_hit *hits, jump_form for
 }
 
 static bool jump_explore_scalar(jump_search *search, jump_hit *hits, bool wraps) {
+#if defined(__wasm__)
+    wraps = true; /* this form serves every map, and the other is 5 KB more to download */
+#endif
     return wraps ? jump_explore(search, hits, (jump_form){false, true})
                  : jump_explore(search, hits, (jump_form){false, false});
 }

@@ -10,7 +10,7 @@ enum { SWEEPS = 8 };
 /* A link that is stretched far gives way. Else the rim of a small world would crush its middle. */
 static double weight_of(tlr_point way, tlr_point spoke) {
     double slack = 3 * tlri_square_of(spoke), square = tlri_square_of(way);
-    return square > slack ? slack * slack / (square * square) : 1;
+    return square > slack ? slack / square : 1;
 }
 
 /* Returns the square of how far it moved. */
@@ -34,7 +34,9 @@ static double ease_tile(tlri_draft *draft, uint32_t tile) {
     tlr_point before = own->pose.at;
     tlr_point best =
         tlri_stretched(tlri_less(pull, tlri_turned(spokes, own->pose.turn)), 1 / count);
-    own->pose.at = tlri_sum(before, tlri_stretched(tlri_less(best, before), OVERSHOOT));
+    /* Not in the margin, or the picture would shrink away from the window's edge. */
+    double stride = tlri_is_within(before, draft->half) ? OVERSHOOT : 1;
+    own->pose.at = tlri_sum(before, tlri_stretched(tlri_less(best, before), stride));
     tlri_draft_fit_turn(draft, tile);
     return tlri_square_of(tlri_less(own->pose.at, before));
 }

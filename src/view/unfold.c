@@ -180,8 +180,10 @@ static void leave_out_folds(tlri_draft *draft) {
     for (uint32_t tile = 0; tile < draft->tiles.count; tile++) {
         const tlri_draft_link *links = tlri_links_of(draft, tile);
         double shortest = 1;
-        for (uint32_t slot = 0; slot < draft->tiles.items[tile].degree; slot++)
-            shortest = TLRI_MIN(shortest, tlri_square_of(links[slot].spoke));
+        for (uint32_t slot = 0; slot < draft->tiles.items[tile].degree; slot++) {
+            /* The centre keeps all its neighbours, so a player can always step to each. */
+            shortest = links[slot].tile ? TLRI_MIN(shortest, tlri_square_of(links[slot].spoke)) : 0;
+        }
         if (is_fold(draft, draft->tiles.items[tile].pose.at, tlri_root(shortest) * 0.45))
             leave_out(draft, tile);
         else

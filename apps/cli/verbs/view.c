@@ -22,9 +22,11 @@ static void read_size(cli_call *call, tlr_view_options *options) {
     if (!text[length]) cli_misuse(call, "--size is WxH, such as 31x21, not \"%s\"", text);
     if (cli_failed(call)) return;
     memcpy(width, text, length);
-    options->width = cli_parse_decimal(call, "the width in --size", width, 0.01, INFINITY);
+    options->width = cli_parse_decimal(call, "the width in --size", width, -INFINITY, INFINITY);
     options->height =
-        cli_parse_decimal(call, "the height in --size", text + length + 1, 0.01, INFINITY);
+        cli_parse_decimal(call, "the height in --size", text + length + 1, -INFINITY, INFINITY);
+    if (!cli_failed(call) && fmin(options->width, options->height) < 0.01)
+        cli_misuse(call, "--size must be at least 0.01 each way, not %s", text);
 }
 
 static json_t *json_steps(double steps) {

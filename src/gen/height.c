@@ -29,7 +29,8 @@ static int32_t *ranked_noise(tlri_land *land, tlri_noise noise) {
 tlr_status tlri_gen_height(tlri_land *land) {
     tlri_gen_job *job = &land->job;
     const int64_t one = TLRI_RANK_ONE;
-    uint32_t swells = 30 * land->options.continents;
+    /* Far more swells than cells would all round to nothing. */
+    uint32_t swells = TLRI_MIN(30 * land->options.continents, TLRI_MAX(job->count, 1000));
     uint32_t ranges = TLRI_MAX(swells, 2 * tlri_sqrt(job->count));
     int32_t *base = ranked_noise(land, (tlri_noise){TLRI_STREAM_BASE, swells, 3});
     const int32_t *fold = ranked_noise(land, (tlri_noise){TLRI_STREAM_RIDGES, ranges, 4});

@@ -19,11 +19,10 @@ typedef struct tlri_graph {
 
 /* A search's front is scattered in memory, so what its coming nodes need is fetched early. */
 TLRI_INLINE void tlri_graph_fetch_ahead(const tlri_graph *graph, const uint32_t *queue,
-                                        uint32_t waiting, const uint32_t *marks) {
+                                        uint32_t waiting) {
     if (waiting <= 24) return;
     TLRI_PREFETCH(graph->first + queue[24]);
     TLRI_PREFETCH(graph->next + graph->first[queue[16]]);
-    TLRI_EACH_NEIGHBOUR(next, graph, queue[8]) TLRI_PREFETCH(marks + *next);
 }
 
 typedef struct tlri_gen_job {

@@ -12,9 +12,10 @@ tlr_status tlri_gen_specials(tlri_land *land) {
     memset(special, 0, job->count * sizeof *special);
     for (uint32_t i = 0; i < job->count; i++) {
         tlr_cell cell = order[i];
+        if (distance[cell] < spacing) continue;
         const tlr_terrain_rule *rule = land->rule_of[land->terrain[cell]];
         uint32_t kinds = rule ? rule->specials : !land->water[cell];
-        if (!kinds || distance[cell] < spacing) continue;
+        if (!kinds) continue;
         special[cell] = 1 + (int32_t)(tlri_gen_random(job, TLRI_STREAM_SPECIALS, 1, cell) % kinds);
         job->queue[0] = cell;
         tlri_gen_spread(job, 1, distance);

@@ -23,6 +23,10 @@ class Gen(harness.Case):
         made = self.ask("gen", "globe.graph", "--land", 50, "--players", 2)
         self.assertEqual((made["water"], len(made["starts"])), (made["cells"] // 2, 2))
 
+    def test_more_continents_than_cells_still_give_scattered_land(self):
+        made = self.ask("gen", "bicylinder:width=40,height=30", "--continents", 100000)
+        self.assertGreater(made["islands"], 10)
+
     def test_dungeons_are_one_island(self):
         for style in ("caves", "rooms"):
             self.assertEqual(self.ask("gen", "donut:radius=14,tube=6", "--style", style)["islands"], 1)

@@ -26,6 +26,7 @@ typedef struct tlri_strip {
     int64_t unit;
     tlri_plane pitch;                     /* the length in space of the plane's units */
     int64_t size;                         /* the strip's radius, or the bottle's scale */
+    int64_t tube;                         /* the mean radius of the bottle, before it is scaled */
     int64_t stops[TLRI_BOTTLE_STOPS + 1]; /* angles along the bottle, at equal distances */
 } tlri_strip;
 

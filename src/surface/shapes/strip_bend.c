@@ -5,7 +5,7 @@
  * The bottle is a tube round a pear-shaped curve that starts and ends at its lowest point, where
  * the tube turns inside out. At the angle t, the curve is at (WIDE sin t, TALL) (1 - cos t).
  */
-enum { TALL = 20 << 20, WIDE = 9 << 20, MEAN_RADIUS = 5 << 20 };
+enum { TALL = 20 << 20, WIDE = 9 << 20, SLIM = 5 << 20, STOUT = 15 << 19 };
 
 /* The tube's radius is its mean plus these times sin t, sin 2t and cos t. */
 enum { BULGE = 9 << 18, LIP = 4 << 18, TAPER = 5 << 18 };
@@ -17,7 +17,7 @@ typedef struct section {
 } section;
 
 /* The angle runs up to a whole turn, which is not the same place as none. */
-static section section_at(int64_t turned) {
+static section section_at(int64_t turned, int64_t tube) {
     tlri_angle t = (tlri_angle)turned, half = (tlri_angle)(turned / 2);
     int64_t sine = tlri_sin(t), cosine = tlri_cos(t), rise = TLRI_TRIG_ONE - cosine;
     tlri_vector heading = {tlri_times(WIDE, tlri_sin(3 * half)), tlri_times(TALL, tlri_cos(half)),
@@ -25,7 +25,7 @@ static section section_at(int64_t turned) {
     return (section){
         .centre = {tlri_times(tlri_times(WIDE, sine), rise), -tlri_times(TALL, cosine), 0},
         .forward = tlri_with_length(heading, TLRI_TRIG_ONE),
-        .radius = MEAN_RADIUS + tlri_times(BULGE, sine) + tlri_times(LIP, tlri_sin(2 * t)) +
+        .radius = tube + tlri_times(BULGE, sine) + tlri_times(LIP, tlri_sin(2 * t)) +
                   tlri_times(TAPER, cosine),
         .speed = 2 * tlri_times(tlri_length(heading), tlri_sin(half)),
         .widening = tlri_times(BULGE, cosine) + 2 * tlri_times(LIP, tlri_cos(2 * t)) -
@@ -38,7 +38,7 @@ static int64_t place_stops(int64_t *stops) {
     const int64_t stride = (INT64_C(1) << 32) / COUNT;
     int64_t reached[COUNT + 1] = {0};
     for (int i = 0; i < COUNT; i++) {
-        section middle = section_at(i * stride + stride / 2);
+        section middle = section_at(i * stride + stride / 2, SLIM);
         reached[i + 1] = reached[i] + tlri_length((tlri_vector){middle.speed, middle.widening, 0});
     }
     for (int stop = 0, i = 0; stop <= COUNT; stop++) {
@@ -56,8 +56,11 @@ void tlri_plan_bending(tlri_strip *strip) {
                                 tlri_sqrt((uint64_t)(weight.y * unit * unit / 12))};
     int64_t length = strip->span.x * strip->pitch.x, breadth = strip->span.y * strip->pitch.y;
     if (strip->is_bottle) {
-        /* The bottle has the sheet's area. */
-        int64_t area = place_stops(strip->stops) * (MEAN_RADIUS * TLRI_TWO_PI >> 28);
+        /* The bottle has the sheet's area and, as far as its loop has room, its proportions. */
+        int64_t wall = place_stops(strip->stops);
+        int64_t wanted = (wall << 28) / TLRI_TWO_PI * TLRI_MIN(breadth, length) / length;
+        strip->tube = TLRI_MAX(SLIM, TLRI_MIN(wanted, STOUT));
+        int64_t area = wall * (strip->tube * TLRI_TWO_PI >> 28);
         strip->size =
             tlri_sqrt((uint64_t)(length * breadth)) * TLRI_TRIG_ONE / tlri_sqrt((uint64_t)area);
     } else {
@@ -69,7 +72,7 @@ void tlri_plan_bending(tlri_strip *strip) {
 static tlri_vector bend_bottle(const tlri_strip *strip, tlri_plane doubled, int64_t lift) {
     int64_t whole = 2 * strip->span.x, part = doubled.x * TLRI_BOTTLE_STOPS;
     const int64_t *stop = strip->stops + part / whole;
-    section cut = section_at(stop[0] + (stop[1] - stop[0]) * (part % whole) / whole);
+    section cut = section_at(stop[0] + (stop[1] - stop[0]) * (part % whole) / whole, strip->tube);
     tlri_angle round = tlri_turns(doubled.y - strip->mirror, 2 * strip->span.y);
     tlri_vector outward =
         tlri_vector_times((tlri_vector){cut.forward.y, -cut.forward.x, 0}, tlri_sin(round));

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import PF from 'pathfinding';
 import { findPath, World } from 'tilelore';
-import { geometricMean, report, time } from './report.js';
+import { geometricMean, mean, report, time } from './report.js';
 
 const MAPS = [
   'brc202d',
@@ -52,8 +52,6 @@ function sample(trips: Trip[], count: number): Trip[] {
     (_, i) => trips[Math.floor(((i + 0.5) * trips.length) / count)],
   );
 }
-
-const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length;
 
 function timePeer(grid: PF.Grid, finder: string, trips: Trip[]): number {
   const { nodes } = grid as unknown as { nodes: Record<string, unknown>[][] };

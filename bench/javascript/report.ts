@@ -29,6 +29,5 @@ export function interleave(works: (() => unknown)[], rounds: number): number[] {
   return times.map((all) => Math.min(...all));
 }
 
-export function geometricMean(values: number[]): number {
-  return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
-}
+export const mean = (values: number[]) => values.reduce((sum, one) => sum + one) / values.length;
+export const geometricMean = (values: number[]) => Math.exp(mean(values.map(Math.log)));

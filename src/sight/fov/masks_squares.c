@@ -56,7 +56,13 @@ TLRI_LANES_CODE TLRI_INLINE bool load_squares(square_window *window, const tlri_
                                                                : (const void *)&clear);
         uint64_t up = tlri_load_word(row <= source.rows_up ? above - row * source.stride
                                                            : (const void *)&clear);
-        tlri_lanes halves = (tlri_lanes)((tlri_wide_lanes){down, down, up, up} >> shifts & columns);
+#if defined(__wasm_simd128__)
+        tlri_wide_lanes words = (tlri_wide_lanes){down, up, down, up} >> source.shift;
+        words = __builtin_shufflevector(words >> MIDDLE, words, 0, 4, 1, 5);
+#else
+        tlri_wide_lanes words = (tlri_wide_lanes){down, down, up, up} >> shifts;
+#endif
+        tlri_lanes halves = (tlri_lanes)(words & columns);
         tlri_lanes walls = FIRST_LANES(halves), shut = COLUMNS_OUT(walls) & inner;
         window->walls[row] = inner = walls;
         window->shut[row] = shut;

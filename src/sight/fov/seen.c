@@ -1,5 +1,7 @@
 #include "sight/fov/seen.h"
 
+#include "sight/fov/lanes.h"
+
 /* Lists are written eight cells at a time, so they need this much room past their end. */
 enum { SEEN_LIST_SLACK = 8, BIT_LIST_WORDS = 256 * 4 };
 
@@ -102,9 +104,13 @@ static void sort_used_words(tlri_seen *seen) {
 TLRI_INLINE tlr_cell *list_byte(tlr_cell *restrict cells, uint32_t (*bit_lists)[8], uint64_t bits,
                                 tlr_cell first) {
     const uint32_t *restrict places = bit_lists[bits & 255];
+#if TLRI_HAS_LANES && defined(__wasm__)
+    TLRI_LANES_AT(cells) = TLRI_LANES_AT(places) + first; /* its linker vectorises nothing */
+#else
     tlr_cell sums[8];
     for (int k = 0; k < 8; k++) sums[k] = first + places[k];
     for (int k = 0; k < 8; k++) cells[k] = sums[k];
+#endif
     return cells + tlri_count_bits(bits & 255);
 }
 

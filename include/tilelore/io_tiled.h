@@ -155,6 +155,7 @@ typedef struct tlr_tiled_object {
     tlr_point pixel; /* where it stands: a shape's middle, a line's start or a tile's foot */
     tlr_point point; /* the same in the world's own space */
     tlr_cell cell;   /* under that point; TLR_NO_CELL off the map */
+    tlr_point size;  /* in the world's space, of the box round a shape or round a tile's foot */
 } tlr_tiled_object;
 
 typedef struct tlr_tiled_map {
@@ -176,7 +177,7 @@ typedef struct tlr_tiled_map {
 /* NULL for a gid of 0, or one that no tileset holds. */
 TLR_API const tlr_tiled_tile *tlr_tiled_find_tile(const tlr_tiled_map *map, uint32_t gid);
 
-/* The first object of that name, or else the one that "#12" names by its id, or else NULL. */
+/* The first object of that name, or else the one that "id:12" names by its id, or else NULL. */
 TLR_API const tlr_tiled_object *tlr_tiled_find_object(const tlr_tiled_map *map, const char *name);
 
 /*

@@ -48,9 +48,9 @@ static void add_details(cli_call *call, const tlr_tiled_object *object, json_t *
 }
 
 static json_t *describe_object(cli_call *call, const tlr_tiled_object *object) {
-    cli_say(call, "#%u \"%.200s\" at %s: %.200s%s%s on layer \"%.200s\"", object->id, object->name,
-            cli_name(call, object->cell).text, object->class_name, *object->class_name ? " " : "",
-            shape_names[object->shape], object->layer->name);
+    cli_say(call, "id:%u \"%.200s\" at %s: %.200s%s%s on layer \"%.200s\"", object->id,
+            object->name, cli_name(call, object->cell).text, object->class_name,
+            *object->class_name ? " " : "", shape_names[object->shape], object->layer->name);
     if (object->cell != TLR_NO_CELL)
         tlr_picture_marker(call->picture, object->cell, 'O', TLR_INK_GREEN);
     if (!call->json) return NULL;
@@ -83,7 +83,7 @@ const cli_verb verb_objects = {
     .name = "objects",
     .arguments = "MAP [NAME]",
     .summary = "the objects of a Tiled map",
-    .details = "Lists a Tiled map's objects and their cells. With a name, or #ID, it gives that "
+    .details = "Lists a Tiled map's objects and their cells. With a name, or id:N, it gives that "
                "object's footprint and properties too. Any verb takes such a name for a cell.",
     .example = "examples/maps/village.tmx well",
     .run = run_objects,

@@ -15,14 +15,25 @@ static const char *past_string(const char *at) {
     }
 }
 
-/* What stands between the brackets, if the key that ends at `at` has whole numbers. */
-static bool find_numbers(const char *at, tlri_text *numbers) {
+/* JSON may escape a slash. The backslash becomes a blank, which base64 passes over. */
+static bool find_base64(const char *start, tlri_text *tiles) {
+    const char *at = start;
+    while (*(at += strcspn(at, "\"\\\n")) == '\\' && at[1] == '/') at += 2;
+    if (*at != '"') return false;
+    for (char *mark = (char *)start; (mark = memchr(mark, '\\', (size_t)(at - mark)));) *mark = ' ';
+    *tiles = (tlri_text){start, at};
+    return true;
+}
+
+/* What stands between the brackets or quotes, if the key that ends at `at` has plain tiles. */
+static bool find_tiles(const char *at, tlri_text *tiles) {
     at += strspn(at, BLANKS);
     if (*at++ != ':') return false;
     at += strspn(at, BLANKS);
+    if (*at == '"') return find_base64(at + 1, tiles);
     if (*at++ != '[') return false;
-    *numbers = (tlri_text){at, at + strspn(at, "0123456789," BLANKS)};
-    return *numbers->end == ']' && at[strspn(at, BLANKS)] != ']';
+    *tiles = (tlri_text){at, at + strspn(at, "0123456789," BLANKS)};
+    return *tiles->end == ']';
 }
 
 static void copy_line_ends(FILE *file, tlri_text text) {
@@ -32,12 +43,14 @@ static void copy_line_ends(FILE *file, tlri_text text) {
     }
 }
 
-/* Copies the text, but for its arrays of tiles. Every line keeps its number. */
+/* Copies the text, but for its tiles. Every line keeps its number. */
 static void write_skeleton(tmx_document *document, tlri_text text, FILE *file) {
     const char *copied = text.start;
     size_t depth = 0, elements = 0;
+    size_t property_depth = 0; /* within properties, "data" is a name of the user's */
     for (const char *at = text.start; *(at += strcspn(at, "\"{}[],")) && !tmx_failed(document);) {
         if (*at != '"') {
+            if (depth == property_depth && (*at == ',' || *at == '}')) property_depth = 0;
             if (*at == '}' || *at == ']')
                 depth -= depth > 0;
             else if (++elements > 8 * (size_t)TMX_MAX_ELEMENTS)
@@ -47,15 +60,19 @@ static void write_skeleton(tmx_document *document, tlri_text text, FILE *file) {
             at++;
             continue;
         }
-        bool is_data = strncmp(at, "\"data\"", 6) == 0;
-        at = past_string(at);
-        tlri_text numbers;
-        if (!is_data || !find_numbers(at, &numbers)) continue;
-        (void)fwrite(copied, 1, (size_t)(numbers.start - 1 - copied), file);
-        (void)fprintf(file, "{\"#at\":%td,\"#size\":%zu}", numbers.start - text.start,
-                      tlri_text_size(numbers));
-        copy_line_ends(file, numbers);
-        at = copied = numbers.end + 1;
+        bool is_data = !property_depth && strncmp(at, "\"data\"", 6) == 0;
+        tlri_text word = {at, past_string(at)};
+        at = word.end;
+        if (!property_depth &&
+            (tlri_text_is(word, "\"properties\"") || tlri_text_is(word, "\"tileproperties\"")))
+            property_depth = depth;
+        tlri_text tiles;
+        if (!is_data || !find_tiles(at, &tiles)) continue;
+        (void)fwrite(copied, 1, (size_t)(tiles.start - 1 - copied), file);
+        (void)fprintf(file, "{\"#at\":%td,\"#size\":%zu}", tiles.start - text.start,
+                      tlri_text_size(tiles));
+        copy_line_ends(file, tiles);
+        at = copied = tiles.end + 1;
     }
     (void)fwrite(copied, 1, (size_t)(text.end - copied), file);
 }

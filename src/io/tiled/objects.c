@@ -124,7 +124,8 @@ const tlr_tiled_object *tlr_tiled_find_object(const tlr_tiled_map *map, const ch
     for (size_t index = 0; index < map->object_count; index++)
         if (strcmp(map->objects[index]->name, name) == 0) return map->objects[index];
     int64_t id;
-    if (*name != '#' || !tlri_parse_integer(tlri_text_of(name + 1), &id)) return NULL;
+    if (strncmp(name, "id:", 3) != 0 || !tlri_parse_integer(tlri_text_of(name + 3), &id))
+        return NULL;
     for (size_t index = 0; index < map->object_count; index++)
         if (map->objects[index]->id == id) return map->objects[index];
     return NULL;

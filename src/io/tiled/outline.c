@@ -116,6 +116,17 @@ void tlri_tmx_place_shape(tmx_reading *reading, const tmx_tile *tile, tmx_object
     trace(reading, shape, ground_matrix(&shape->shown, projection));
 }
 
+/* An image on an isometric map stands upright, and most of it is not on the ground. */
+static bool stands_upright(const tmx_map *map, const tlr_tiled_object *object) {
+    return object->shape == TLR_TILED_TILE &&
+           (map->grid.orientation == TMX_ISOMETRIC || map->grid.orientation == TMX_STAGGERED);
+}
+
+static void extend(tlr_point *least, tlr_point *most, tlr_point at, bool first) {
+    *least = first ? at : (tlr_point){fmin(least->x, at.x), fmin(least->y, at.y)};
+    *most = first ? at : (tlr_point){fmax(most->x, at.x), fmax(most->y, at.y)};
+}
+
 static tlr_point place_tile_object(tmx_reading *reading, tmx_object *object) {
     const tmx_map *map = reading->map;
     tlr_tiled_object *shown = &object->shown;
@@ -142,12 +153,30 @@ static tlr_point place_on_ground(tmx_reading *reading, tmx_object *object) {
         return shown->outline[0];
     tlr_point least = {0, 0}, most = {shown->width, shown->height};
     for (size_t index = 0; shown->shape == TLR_TILED_POLYGON && index < object->point_count;
-         index++) {
-        tlr_point at = object->points[index];
-        least = index ? (tlr_point){fmin(least.x, at.x), fmin(least.y, at.y)} : at;
-        most = index ? (tlr_point){fmax(most.x, at.x), fmax(most.y, at.y)} : at;
-    }
+         index++)
+        extend(&least, &most, object->points[index], index == 0);
     return tmx_apply(matrix, (tlr_point){(least.x + most.x) / 2, (least.y + most.y) / 2});
+}
+
+/* The sides of the box in the world's space that holds some pixels. */
+static tlr_point size_of(const tmx_map *map, const tlr_surface *surface, const tlr_point *pixels,
+                         size_t count) {
+    tlr_point least = {0, 0}, most = {0, 0};
+    for (size_t index = 0; index < count; index++) {
+        double scale = map->shown.screen_scale;
+        tlr_point at = least, pixel = {pixels[index].x * scale, pixels[index].y * scale};
+        (void)tlr_pixel_to_point(surface, map->shown.screen, pixel, 0, &at);
+        extend(&least, &most, at, index == 0);
+    }
+    return (tlr_point){most.x - least.x, most.y - least.y};
+}
+
+/* A foot is as wide as the image and at most a tile deep; an upright image's is one tile. */
+static tlr_point size_of_foot(const tmx_map *map, const tlr_tiled_object *object) {
+    double cells = map->shown.subdivide;
+    if (stands_upright(map, object)) return (tlr_point){cells, cells};
+    return (tlr_point){cells * fabs(object->width) / map->shown.tile_width,
+                       cells * fmin(fabs(object->height) / map->shown.tile_height, 1)};
 }
 
 void tlri_tmx_place_object(tmx_reading *reading, const tlr_surface *surface, tmx_object *object) {
@@ -162,6 +191,9 @@ void tlri_tmx_place_object(tmx_reading *reading, const tlr_surface *surface, tmx
     tlr_point pixel = {round(shown->pixel.x * scale) / 256, round(shown->pixel.y * scale) / 256};
     (void)tlr_pixel_to_point(surface, map->shown.screen, pixel, 0, &shown->point);
     (void)tlr_pixel_to_cell(surface, map->shown.screen, pixel, 0, false, &shown->cell);
+    shown->size = shown->shape == TLR_TILED_TILE
+                      ? size_of_foot(map, shown)
+                      : size_of(map, surface, shown->outline, shown->outline_count);
 }
 
 static void cover_shape(tmx_cover *cover, const tlr_tiled_object *shape, tmx_matrix to_pixels) {
@@ -177,15 +209,12 @@ void tlri_tmx_cover_tile(tmx_cover *cover, const tmx_tile *tile, tmx_matrix to_p
 void tlri_tmx_cover_object(tmx_cover *cover, const tmx_map *map, const tmx_object *object) {
     const tlr_tiled_object *shown = &object->shown;
     const tmx_tile *tile = shown->shape == TLR_TILED_TILE ? (const tmx_tile *)shown->tile : NULL;
-    /* An image on an isometric map stands upright, and most of it is not on the ground. */
-    bool upright = shown->shape == TLR_TILED_TILE && (map->grid.orientation == TMX_ISOMETRIC ||
-                                                      map->grid.orientation == TMX_STAGGERED);
     bool sizeless = shown->shape < TLR_TILED_POINT && shown->width == 0 && shown->height == 0;
     if (tile && tile->shape_count) {
         tlr_point size = {shown->width, shown->height};
         tlri_tmx_cover_tile(
             cover, tile, tmx_then(drawing(map, tile, shown->flips, size), box_matrix(map, shown)));
-    } else if (!upright && !sizeless && shown->shape != TLR_TILED_POINT) {
+    } else if (!stands_upright(map, shown) && !sizeless && shown->shape != TLR_TILED_POINT) {
         cover_shape(cover, shown, unchanged);
     } else if (shown->cell != TLR_NO_CELL) {
         const tmx_sheet *cells = &map->grid.cells;

@@ -12,7 +12,7 @@ enum {
     ON_A_TILE = 1 << 7
 };
 
-enum { BRUSH_COUNT = 1 << 12 };
+enum { FEW_BRUSHES = 1 << 10, MANY_BRUSHES = 1 << 16 };
 
 typedef struct ink {
     uint8_t marks, terrain; /* 0 leaves each as it is */
@@ -43,7 +43,8 @@ typedef struct painting {
     float *costs;
     uint8_t all_marks;
     stamp tile;
-    brush *brushes;
+    brush *brushes; /* the latest for each hash of a gid */
+    size_t brush_count;
     bool strays; /* tiles of no tileset */
 } painting;
 
@@ -117,7 +118,7 @@ static void load_brush(painting *job, const tmx_layer *layer, uint32_t gid, brus
 }
 
 static inline const brush *brush_for(painting *job, const tmx_layer *layer, uint32_t gid) {
-    brush *kept = &job->brushes[(gid + (gid >> 28) * 257) % BRUSH_COUNT];
+    brush *kept = &job->brushes[(gid + (gid >> 28) * 4159) & (job->brush_count - 1)];
     if (kept->gid != gid || kept->layer != layer) load_brush(job, layer, gid, kept);
     return kept;
 }
@@ -230,7 +231,8 @@ void tlri_tmx_paint(tmx_reading *reading, tlri_loading *loading, tmx_rules *rule
                     .map = reading->map,
                     .cover = tlri_tmx_cover_start(&reading->map->grid),
                     .cell_count = tlr_world_cell_count(loading->world),
-                    .brushes = calloc(BRUSH_COUNT, sizeof(brush))};
+                    .brush_count = reading->tile_count > MANY_BRUSHES ? MANY_BRUSHES : FEW_BRUSHES};
+    job.brushes = calloc(job.brush_count, sizeof *job.brushes);
     job.marks = calloc(job.cell_count, 1);
     if (!job.marks || !job.brushes) TMX_NO_MEMORY(document);
     tlri_tmx_choose(reading, rules);
@@ -246,7 +248,7 @@ void tlri_tmx_paint(tmx_reading *reading, tlri_loading *loading, tmx_rules *rule
     tlri_tmx_report(reading, rules);
     if (job.strays) tlri_note(reading->details, "some tiles belong to no tileset");
 
-    for (size_t index = 0; job.brushes && index < BRUSH_COUNT; index++)
+    for (size_t index = 0; job.brushes && index < job.brush_count; index++)
         free(job.brushes[index].shaped.spots);
     free(job.brushes);
     free(job.tile.spots);

@@ -112,6 +112,8 @@ static int compare_name(const char *stored, const char *name, size_t length) {
     return order ? order : stored[length] != '\0';
 }
 
+enum { MOST_SPELLINGS = 16 };
+
 /* Of names that differ only in case, the very one. */
 static const tlr_tiled_property *find_own(const tlr_tiled_properties *own, const char *name,
                                           size_t length) {
@@ -124,7 +126,8 @@ static const tlr_tiled_property *find_own(const tlr_tiled_properties *own, const
             past = middle;
     }
     size_t at = first;
-    for (; at < own->count && compare_name(own->items[at]->name, name, length) == 0; at++)
+    size_t end = own->count - first > MOST_SPELLINGS ? first + MOST_SPELLINGS : own->count;
+    for (; at < end && compare_name(own->items[at]->name, name, length) == 0; at++)
         if (strncmp(own->items[at]->name, name, length) == 0) return own->items[at];
     return at > first ? own->items[first] : NULL;
 }

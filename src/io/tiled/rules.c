@@ -136,12 +136,10 @@ static unsigned usual_words_in(const char *name) {
 /* ---- Choosing ---- */
 
 static bool is_true(const tlr_tiled_property *property) {
-    double number;
-    tlri_text text = tlri_text_of(property->text);
     if (property->type >= TLR_TILED_CLASS || property->number != 0) return true;
-    return strnlen(property->text, 9) == 9 ||
-           !(!*text.start || is_among(text, "false no off none") ||
-             tlri_parse_decimal(text, &number));
+    double zero;
+    tlri_text text = {property->text, property->text + strnlen(property->text, 32)};
+    return *text.start && !is_among(text, "false no off none") && !tlri_parse_decimal(text, &zero);
 }
 
 /* A list holds each of its items, and "false" is any value that is not true. */

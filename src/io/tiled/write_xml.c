@@ -29,7 +29,8 @@ static bool is_attribute(const char *element, const char *key, const json_t *val
     if (json_is_array(value) || strncmp(key, "image", 5) == 0) return false;
     if (strcmp(key, "type") == 0)
         return strcmp(element, "object") == 0 || strcmp(element, "property") == 0;
-    return !strstr("data encoding compression point", key) || strlen(key) < 4;
+    return strcmp(key, "data") != 0 && strcmp(key, "encoding") != 0 &&
+           strcmp(key, "compression") != 0 && strcmp(key, "point") != 0;
 }
 
 static void write_element(const char *element, json_t *node, int depth, FILE *file);

@@ -12,6 +12,9 @@
 #include <tilelore/move_field.h>
 #include <tilelore/move_index.h>
 #include <tilelore/move_turns.h>
+#include <tilelore/scene.h>
+#include <tilelore/scene_draw.h>
+#include <tilelore/scene_walk.h>
 #include <tilelore/sight.h>
 #include <tilelore/sight_3d.h>
 #include <tilelore/sight_cover.h>

@@ -22,9 +22,10 @@ typedef uint32_t tlr_item;
 #define TLR_MAX_SPANS_IN_CELL 4096
 
 enum {
-    TLR_SPAN_OPAQUE = 1,      /* blocks sight; other spans are only kept */
-    TLR_SPAN_CHARACTER = 2,   /* sees and is seen at its top, not at half its height */
-    TLR_SPAN_SEES_THROUGH = 4 /* as a viewer, it ignores obstacles */
+    TLR_SPAN_OPAQUE = 1,       /* blocks sight; other spans are only kept */
+    TLR_SPAN_CHARACTER = 2,    /* sees and is seen at its top, not at half its height */
+    TLR_SPAN_SEES_THROUGH = 4, /* as a viewer, it ignores obstacles */
+    TLR_SPAN_UNSAVED = 8 /* left out of files, as a scene's spans are; a copy loses this flag */
 };
 
 /*

@@ -133,8 +133,10 @@ int tlri_compare_spans(const tlr_span *a, const tlr_span *b) {
     if (a->cell != b->cell) return a->cell < b->cell ? -1 : 1;
     if (a->z != b->z) return a->z < b->z ? -1 : 1;
     if (a->height != b->height) return a->height < b->height ? -1 : 1;
-    if (a->flags != b->flags) return a->flags < b->flags ? -1 : 1;
-    return (a->item > b->item) - (a->item < b->item);
+    uint32_t a_kept = a->flags % TLR_SPAN_UNSAVED, b_kept = b->flags % TLR_SPAN_UNSAVED;
+    if (a_kept != b_kept) return a_kept < b_kept ? -1 : 1;
+    if (a->item != b->item) return a->item < b->item ? -1 : 1;
+    return (a->flags > b->flags) - (a->flags < b->flags);
 }
 
 tlr_status tlri_check_span(const tlr_world *world, const tlr_span *span, const char *role,

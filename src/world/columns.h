@@ -17,7 +17,7 @@ enum {
     TLRI_REGION_SHIFT = 15,
     TLRI_COLUMN_BITS = 128,
     TLRI_COLUMN_RUN = 32,
-    TLRI_SPAN_FLAG_BITS = 3
+    TLRI_SPAN_FLAG_BITS = 4
 };
 
 typedef struct tlri_column {
@@ -104,7 +104,7 @@ TLRI_INLINE tlri_range tlri_span_fill(const tlr_span *span) {
     return (tlri_range){span->z - (span->height == 0), span->z + span->height - 1};
 }
 
-/* Orders by cell, z, height, flags and item. */
+/* Orders by cell, z, height, flags and item. TLR_SPAN_UNSAVED counts last, since copies lose it. */
 int tlri_compare_spans(const tlr_span *a, const tlr_span *b);
 
 /* TLR_OK, or an error whose sentence calls the span `role`. */

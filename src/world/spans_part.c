@@ -23,6 +23,7 @@ static void copy_column(tlri_spans *spans, const tlri_spans *source, tlr_cell ce
     uint32_t last = 0;
     for (uint32_t node = tlri_first_span(source, cell); node; node = tlri_next_span(source, node)) {
         tlr_span span = tlri_span_of(source, cell, node);
+        span.flags &= ~(uint32_t)TLR_SPAN_UNSAVED;
         last = tlri_link_span(spans, last, &span);
     }
     tlri_sum_up_column(spans, cell);
@@ -69,18 +70,34 @@ static void copy_span_cells(tlr_world *world, const tlr_world *source, const tlr
     }
 }
 
+static uint32_t saved_spans_in(const tlri_spans *spans, tlr_cell cell) {
+    uint32_t count = 0;
+    for (uint32_t node = tlri_first_span(spans, cell); node; node = tlri_next_span(spans, node)) {
+        count += !(tlri_span_of(spans, cell, node).flags & TLR_SPAN_UNSAVED);
+    }
+    return count;
+}
+
 static void save_spans(const tlr_world *world, tlri_writer *writer) {
     const tlri_spans *spans = world->spans;
-    if (tlri_span_count(world) == 0) return;
-    tlri_write_number(writer, tlri_span_count(world));
+    uint64_t total = 0;
+    for (tlr_cell cell = next_cell_with_spans(world, 0); cell < world->cell_count;
+         cell = next_cell_with_spans(world, cell + 1)) {
+        total += saved_spans_in(spans, cell);
+    }
+    if (total == 0) return;
+    tlri_write_number(writer, total);
     tlr_cell after = 0;
     for (tlr_cell cell = next_cell_with_spans(world, 0); cell < world->cell_count;
-         cell = next_cell_with_spans(world, after)) {
+         cell = next_cell_with_spans(world, cell + 1)) {
+        uint32_t count = saved_spans_in(spans, cell);
+        if (count == 0) continue;
         tlri_write_number(writer, cell - after);
-        tlri_write_number(writer, tlr_world_spans(world, cell, NULL, 0));
+        tlri_write_number(writer, count);
         for (uint32_t node = tlri_first_span(spans, cell); node;
              node = tlri_next_span(spans, node)) {
             tlr_span span = tlri_span_of(spans, cell, node);
+            if (span.flags & TLR_SPAN_UNSAVED) continue;
             tlri_write_signed(writer, span.z);
             tlri_write_number(writer, (uint64_t)span.height);
             tlri_write_number(writer, span.flags);
@@ -99,7 +116,7 @@ static bool load_column(tlr_world *world, tlri_reader *reader, tlr_cell cell, ui
         tlr_span span = {.cell = cell};
         span.z = (int32_t)tlri_read_signed(reader, -TLR_MAX_ELEVATION, TLR_MAX_ELEVATION);
         span.height = (int32_t)tlri_read_number(reader, (uint64_t)(TLR_MAX_ELEVATION - span.z));
-        span.flags = (uint32_t)tlri_read_number(reader, (1U << TLRI_SPAN_FLAG_BITS) - 1);
+        span.flags = (uint32_t)tlri_read_number(reader, TLR_SPAN_UNSAVED - 1);
         span.item = (tlr_item)tlri_read_number(reader, TLR_MAX_ITEM);
         if (tlri_compare_spans(&below, &span) > 0) reader->failed = true;
         if (reader->failed) break;

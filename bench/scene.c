@@ -1,0 +1,184 @@
+/* The draw order of a scene: by rows against qsort, and the true isometric order as it grows. */
+#include "support/measure.h"
+
+#include <tilelore/scene_draw.h>
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { OBJECTS = 10000, MOVERS = OBJECTS / 10, FRAMES = 100, SIDE = 256, ROUNDS = 15 };
+
+typedef struct stage {
+    tlr_world *world;
+    tlr_scene *scene;
+} stage;
+
+static stage make_stage(int32_t side) {
+    tlr_world_def def = TLR_WORLD_DEF;
+    def.width = def.height = side;
+    stage made;
+    bench_check(tlr_world_create(&def, &made.world));
+    bench_check(tlr_scene_create(made.world, &made.scene));
+    return made;
+}
+
+static void destroy_stage(stage *made) {
+    tlr_scene_destroy(made->scene);
+    tlr_world_destroy(made->world);
+}
+
+static double random_length(uint64_t *random, uint32_t most) {
+    return bench_random(random, most * 1024) / 1024.0;
+}
+
+/* ---- By rows ---- */
+
+/* The baseline sorts these in place, so each frame starts from the last one's order. */
+typedef struct sprite {
+    float x, y;
+    uint32_t id;
+} sprite;
+
+typedef struct crowd {
+    stage stage;
+    tlr_object objects[OBJECTS];
+    sprite sprites[OBJECTS];
+    uint32_t rank_of[OBJECTS];
+    sprite moves[FRAMES][MOVERS];
+} crowd;
+
+static void order_with_scene(void *context) {
+    crowd *all = context;
+    for (int frame = 0; frame < FRAMES; frame++) {
+        for (const sprite *move = all->moves[frame]; move < all->moves[frame] + MOVERS; move++) {
+            tlr_point to = {move->x, move->y};
+            tlr_scene_move(all->stage.scene, all->objects[move->id], to, 0);
+        }
+        const tlr_objects *shown;
+        bench_check(tlr_scene_order(all->stage.scene, NULL, &shown));
+    }
+}
+
+static int compare_sprites(const void *first, const void *second) {
+    const sprite *a = first, *b = second;
+    if (a->y != b->y) return a->y < b->y ? -1 : 1;
+    if (a->x != b->x) return a->x < b->x ? -1 : 1;
+    return a->id < b->id ? -1 : 1;
+}
+
+static void order_with_qsort(void *context) {
+    crowd *all = context;
+    for (int frame = 0; frame < FRAMES; frame++) {
+        for (const sprite *move = all->moves[frame]; move < all->moves[frame] + MOVERS; move++) {
+            all->sprites[all->rank_of[move->id]] = *move;
+        }
+        qsort(all->sprites, OBJECTS, sizeof(sprite), compare_sprites);
+        for (uint32_t rank = 0; rank < OBJECTS; rank++) all->rank_of[all->sprites[rank].id] = rank;
+    }
+}
+
+/* Each frame, another tenth of the objects step to within half a cell of their homes. */
+static void fill_crowd(crowd *all) {
+    uint64_t random = 1;
+    all->stage = make_stage(SIDE);
+    for (uint32_t id = 0; id < OBJECTS; id++) {
+        tlr_object_def def = TLR_OBJECT_DEF;
+        def.position.x = 1 + random_length(&random, SIDE - 2);
+        def.position.y = 1 + random_length(&random, SIDE - 2);
+        bench_check(tlr_scene_add(all->stage.scene, &def, &all->objects[id]));
+        all->sprites[id] = (sprite){(float)def.position.x, (float)def.position.y, id};
+        all->rank_of[id] = id;
+    }
+    for (int frame = 0; frame < FRAMES; frame++) {
+        for (uint32_t i = 0; i < MOVERS; i++) {
+            sprite *move = &all->moves[frame][i];
+            *move = all->sprites[10 * i + bench_random(&random, 10)];
+            move->x += (float)(random_length(&random, 1) - 0.5);
+            move->y += (float)(random_length(&random, 1) - 0.5);
+        }
+    }
+}
+
+static void bench_rows(void) {
+    static crowd all;
+    fill_crowd(&all);
+    bench_work works[] = {{order_with_scene, &all, 0}, {order_with_qsort, &all, 0}};
+    bench_interleave(works, 2, ROUNDS);
+    const tlr_objects *shown;
+    bench_check(tlr_scene_order(all.stage.scene, NULL, &shown));
+    for (size_t rank = 0; rank < OBJECTS; rank++) {
+        if (shown->objects[rank] == all.objects[all.sprites[rank].id]) continue;
+        fprintf(stderr, "the two orders differ at %zu\n", rank);
+        exit(1);
+    }
+    bench_report("Move 1,000 of 10,000 objects and order them all", works[0].seconds / FRAMES * 1e6,
+                 "us a frame", BENCH_NO_TARGET, 0);
+    bench_report("The same against qsort each frame", works[1].seconds / works[0].seconds,
+                 "times faster", BENCH_AT_LEAST, 5);
+    destroy_stage(&all.stage);
+}
+
+/* ---- Isometric ---- */
+
+/* Each size takes its turn among as many boxes in all, so neither is learnt by the processor. */
+enum { BOXES_IN_ALL = 100000, CELLS_A_BOX = 10 };
+
+typedef struct towns {
+    stage stages[BOXES_IN_ALL / 1000];
+    size_t count;
+} towns;
+
+static void fill_towns(towns *all, size_t boxes) {
+    uint64_t random = 2;
+    uint32_t side = (uint32_t)lround(sqrt((double)boxes * CELLS_A_BOX));
+    all->count = BOXES_IN_ALL / boxes;
+    for (stage *town = all->stages; town < all->stages + all->count; town++) {
+        *town = make_stage((int32_t)side);
+        for (size_t i = 0; i < boxes; i++) {
+            tlr_body body = TLR_BODY;
+            body.width = 1 + bench_random(&random, 3), body.depth = 1 + bench_random(&random, 3);
+            body.height = 1 + (int32_t)bench_random(&random, 3);
+            body.blocks = TLR_BLOCKS_MOVE;
+            tlr_object_def def = TLR_OBJECT_DEF;
+            def.position.x = bench_random(&random, side - 3) + body.width / 2;
+            def.position.y = bench_random(&random, side - 3) + body.depth / 2;
+            def.body = &body, def.nudge = true;
+            bench_check(tlr_scene_add(town->scene, &def, NULL));
+        }
+    }
+}
+
+static void order_towns(void *context) {
+    const towns *all = context;
+    tlr_screen screen = TLR_SCREEN;
+    screen.projection = TLR_ISOMETRIC, screen.cell_width = 64;
+    tlr_scene_camera camera = TLR_SCENE_CAMERA;
+    camera.screen = &screen, camera.z_pixels = 32;
+    camera.least = (tlr_point){-1e5, -1e5}, camera.most = (tlr_point){1e5, 1e5};
+    for (size_t i = 0; i < all->count; i++) {
+        const tlr_objects *shown;
+        bench_check(tlr_scene_order(all->stages[i].scene, &camera, &shown));
+    }
+}
+
+static void bench_isometric(void) {
+    static towns small, large;
+    fill_towns(&small, 1000);
+    fill_towns(&large, 10000);
+    bench_work works[] = {{order_towns, &small, 0}, {order_towns, &large, 0}};
+    bench_interleave(works, 2, ROUNDS);
+    double few = works[0].seconds / (double)small.count;
+    double many = works[1].seconds / (double)large.count;
+    bench_report("Isometric order of 1,000 boxes", few * 1e6, "us", BENCH_NO_TARGET, 0);
+    bench_report("Isometric order, 10,000 boxes against 1,000 at the same density", many / few,
+                 "times the time", BENCH_AT_MOST, 15);
+    for (size_t i = 0; i < small.count; i++) destroy_stage(&small.stages[i]);
+    for (size_t i = 0; i < large.count; i++) destroy_stage(&large.stages[i]);
+}
+
+int main(void) {
+    bench_rows();
+    bench_isometric();
+    return 0;
+}

@@ -1,0 +1,309 @@
+/* Sending a walker: planning its way, and keeping the way that it has where that is as good. */
+#include "move/spacing.h"
+#include "scene/walk.h"
+
+#include <tilelore/scene_walk.h>
+
+void tlri_walk_destroy(tlri_walk *walk, const tlr_allocator *allocator) {
+    if (walk) tlri_free(allocator, walk->legs.items);
+    tlri_free(allocator, walk);
+}
+
+tlr_status tlri_check_walker(tlr_scene *scene, uint32_t size, const tlri_pose *pose) {
+    if (tlri_unit_holds(scene, size, pose)) return TLR_OK;
+    return TLRI_FAIL(&scene->error, TLR_ERROR_ARGUMENT,
+                     "the footprint is too big for a unit of size %lu: walk it with a bigger mover",
+                     (unsigned long)size);
+}
+
+/* ---- Legs ---- */
+
+static tlri_stop stop_at(const tlr_surface *surface, tlri_plane fine, int32_t level) {
+    tlri_place place = tlri_lattice_locate(&surface->lattice, fine);
+    return (tlri_stop){fine, place, tlri_cell_at(surface, place, level), false};
+}
+
+static tlri_stop stop_of(const tlr_surface *surface, const tlr_waypoint *waypoint) {
+    tlri_plane fine = {0, 0};
+    tlri_lattice_snap(&surface->lattice, waypoint->point, &fine);
+    return stop_at(surface, fine, tlri_coords(surface, waypoint->cell).level);
+}
+
+static tlri_way_leg straight_leg(const tlr_surface *surface, tlri_stop from, tlri_stop to) {
+    tlr_cost length = tlri_leg_at_rate(&surface->lattice, &from, &to, TLRI_STEP_LENGTH);
+    return (tlri_way_leg){from, to, TLRI_MAX(length, 1), false};
+}
+
+static tlri_way_leg leg_to(const tlr_scene *scene, const tlr_waypoint *waypoint) {
+    const tlr_surface *surface = scene->surface;
+    tlri_stop from = stop_of(surface, waypoint - 1), to = stop_of(surface, waypoint);
+    if (waypoint->by_link) {
+        const tlri_link *link = tlri_first_link(scene->world, from.cell, TLRI_OUT);
+        while (link->ends[1] != to.cell) link = tlri_next_link(scene->world, link, TLRI_OUT);
+        int64_t length = (int64_t)link->factor * TLRI_STEP_LENGTH / TLRI_FACTOR_ONE;
+        return (tlri_way_leg){from, to, length, true};
+    }
+    tlri_plane along = {0, 0};
+    tlri_lattice_snap(&surface->lattice, waypoint->leg, &along);
+    tlri_plane end = {from.fine.x + along.x, from.fine.y + along.y};
+    return straight_leg(surface, from, stop_at(surface, end, tlri_coords(surface, to.cell).level));
+}
+
+tlr_cost tlri_walk_cost_left(tlr_scene *scene, const tlri_walk *walk) {
+    tlri_rules *rules = &scene->rules;
+    tlr_cost total = 0;
+    for (size_t i = walk->leg; i < walk->legs.count && total < TLRI_BARRED; i++) {
+        const tlri_way_leg *leg = &walk->legs.items[i];
+        if (leg->by_link) {
+            const tlri_move *move =
+                tlri_find_move(rules, leg->from.cell, leg->to.cell, &scene->moves);
+            total += move ? move->cost : TLRI_BARRED;
+            continue;
+        }
+        bool begun = i == walk->leg;
+        tlr_cost cost = tlri_cost_between(rules, leg, begun ? walk->crossed : leg->from, leg->to);
+        if (begun && cost < TLRI_BARRED) cost = cost / leg->length * (leg->length - walk->walked);
+        total += cost + (begun ? 0 : rules->options.turn_cost);
+    }
+    return total;
+}
+
+/* ---- Plans ---- */
+
+static tlr_status ask_for_way(tlr_scene *scene, const tlri_walk *draft, tlr_point goal,
+                              int32_t level, bool nearest, const tlr_waypoints **way) {
+    tlr_path_options rules = draft->rules;
+    rules.nearest = nearest;
+    tlr_point start = tlri_lattice_point(&scene->surface->lattice, draft->at.fine);
+    return tlr_find_waypoints_between(scene->query, start,
+                                      tlri_coords(scene->surface, draft->at.cell).level, goal,
+                                      level, &rules, way);
+}
+
+/* A goal inside a wall stands for the open cell on that side of the wall, if a way leads there. */
+static tlr_status find_way(tlr_scene *scene, const tlri_walk *draft, const tlr_waypoints **way) {
+    const tlr_surface *surface = scene->surface;
+    tlr_point goal = tlri_lattice_point(&surface->lattice, draft->goal), beside;
+    tlr_cell cell = stop_at(surface, draft->goal, draft->goal_level).cell;
+    if (cell != TLR_NO_CELL && !tlri_can_stand(&scene->rules, cell)) {
+        tlr_status status =
+            tlr_nearest_open_to_point(scene->query, goal, draft->goal_level, &draft->rules, &cell);
+        if (status == TLR_FOUND) {
+            tlr_surface_centre(surface, cell, &beside);
+            status =
+                ask_for_way(scene, draft, beside, tlri_coords(surface, cell).level, false, way);
+        }
+        if (status != TLR_UNREACHABLE) return status < 0 ? status : TLR_PARTIAL;
+    }
+    return ask_for_way(scene, draft, goal, draft->goal_level, true, way);
+}
+
+/* Fills in the way of scene->draft, whose rules and goal are set. The object is lifted. */
+static tlr_status draft_way(tlr_scene *scene, const tlri_pose *pose) {
+    tlri_walk *draft = scene->draft;
+    int64_t offset = tlri_unit_offset(scene, draft->size);
+    draft->at = stop_at(scene->surface, (tlri_plane){pose->at.x - offset, pose->at.y - offset},
+                        pose->level);
+    draft->legs.count = draft->leg = 0;
+    draft->walked = 0;
+    draft->loose_end = false;
+    if (draft->at.cell == TLR_NO_CELL) return TLR_UNREACHABLE;
+    tlr_status status = tlri_scene_rules(scene, &draft->rules, draft->at.cell);
+    if (status < 0) return status;
+    const tlr_waypoints *way = NULL;
+    status = tlri_scene_relay(scene, find_way(scene, draft, &way), &scene->query->error);
+    if (status < 0 || status == TLR_UNREACHABLE) return status;
+    if (!TLRI_RESERVE(scene->allocator, &draft->legs, way->count)) {
+        return TLRI_OUT_OF_MEMORY(&scene->error);
+    }
+    for (size_t i = 1; i < way->count; i++) {
+        draft->legs.items[draft->legs.count++] = leg_to(scene, &way->items[i]);
+        draft->aim = draft->legs.items[i - 1].to;
+    }
+    draft->at = draft->crossed = stop_of(scene->surface, way->items);
+    draft->cost = way->cost;
+    return status;
+}
+
+/* The same point of the same cell, in the copy of the map that lies nearest to `near`. */
+static tlri_stop stop_near(const tlr_surface *surface, tlri_stop stop, tlri_place near) {
+    tlri_place place = tlri_nearest_image(surface, near, tlri_place_of(surface, stop.cell));
+    tlri_plane shift = tlri_plane_between(surface, stop.place, place);
+    stop.fine = (tlri_plane){stop.fine.x + shift.x * TLRI_FINE, stop.fine.y + shift.y * TLRI_FINE};
+    stop.place = place;
+    return stop;
+}
+
+/* Points the last leg at a new end, unless the way then costs more than `most`. */
+static bool bend_way(tlr_scene *scene, tlri_walk *walk, tlri_stop end, tlr_cost most) {
+    tlri_way_leg *last = &walk->legs.items[walk->legs.count - 1], before = *last;
+    tlri_walk bent = *walk;
+    tlri_stop from = last->from;
+    if (walk->leg + 1 == walk->legs.count) {
+        from = bent.at = bent.crossed = stop_near(scene->surface, scene->draft->at, walk->at.place);
+        bent.walked = 0;
+    }
+    *last = straight_leg(scene->surface, from, end);
+    bent.loose_end = false;
+    if (tlri_walk_cost_left(scene, &bent) > most) {
+        *last = before;
+        return false;
+    }
+    *walk = bent;
+    return true;
+}
+
+/*
+ * Two ways round an obstacle can cost about the same, and a line can just touch a corner or just
+ * miss it. A trembling goal would flip between them. So the old way stays, bent to the new end if
+ * it can be, until that has moved a quarter of a step and a straight or clearly cheaper way exists.
+ */
+static bool keep_way(tlr_scene *scene, tlri_walk *walk, const tlri_walk *draft) {
+    const tlr_surface *surface = scene->surface;
+    const tlri_way_leg *last = &walk->legs.items[walk->legs.count - 1];
+    if (!draft->legs.count || last->by_link) return false;
+    tlri_stop end = stop_near(surface, draft->legs.items[draft->legs.count - 1].to, last->to.place);
+    if (tlri_coords(surface, end.cell).level != tlri_coords(surface, last->to.cell).level) {
+        return false;
+    }
+    if (straight_leg(surface, walk->aim, end).length < TLRI_STEP_LENGTH / 4) {
+        if (bend_way(scene, walk, end, TLR_MAX_COST)) return true;
+        if (tlri_walk_cost_left(scene, walk) > TLR_MAX_COST) return false;
+        walk->loose_end = true;
+        return true;
+    }
+    tlr_cost most = draft->cost + scene->rules.gait.straight * TLRI_FACTOR_ONE / 2;
+    if (draft->legs.count == 1 || !bend_way(scene, walk, end, most)) return false;
+    walk->aim = end;
+    return true;
+}
+
+static tlr_status plan(tlr_scene *scene, tlri_object *object, bool may_keep) {
+    tlri_walk *walk = object->walk, *draft = scene->draft;
+    tlri_object_lift(scene, object, true);
+    tlr_status status = draft_way(scene, &object->pose);
+    bool kept = status >= 0 && may_keep && keep_way(scene, walk, draft);
+    tlri_object_lift(scene, object, false);
+    if (status < 0) return status;
+    if (kept) {
+        walk->goal = draft->goal, walk->goal_level = draft->goal_level;
+        walk->speed = draft->speed;
+    } else {
+        draft->remainder = tlri_is_walking(object) ? walk->remainder : 0;
+        tlri_walk old = *walk;
+        *walk = *draft, *draft = old;
+    }
+    walk->outcome = status;
+    walk->checked = walk->planned = scene->world->revision;
+    walk->state = status == TLR_FOUND ? TLR_ARRIVED : TLR_STOPPED_SHORT;
+    if (walk->legs.count) walk->state = TLR_WALKING;
+    return status;
+}
+
+tlr_status tlri_walk_replan(tlr_scene *scene, tlri_object *object) {
+    tlri_walk *draft = scene->draft;
+    const tlri_walk *walk = object->walk;
+    draft->rules = walk->rules, draft->size = walk->size, draft->speed = walk->speed;
+    draft->goal = walk->goal, draft->goal_level = walk->goal_level;
+    return plan(scene, object, false);
+}
+
+/* ---- Orders ---- */
+
+static tlr_status read_order(tlr_scene *scene, tlr_point goal, int32_t level,
+                             const tlr_walk_options *options) {
+    tlri_walk *draft = scene->draft;
+    tlr_walk_options given = TLR_WALK_OPTIONS;
+    tlr_status status = tlri_read_options(&given, options, &scene->error);
+    if (status >= 0) status = tlri_scene_snap(scene, goal, "the goal", &draft->goal);
+    if (status >= 0) status = tlri_scene_check_level(scene, level);
+    if (status >= 0) status = tlri_scene_rules(scene, given.rules, TLR_NO_CELL);
+    if (status < 0) return status;
+    if (!(given.speed >= TLR_MIN_SPEED && given.speed <= TLR_MAX_SPEED)) {
+        return TLRI_FAIL(&scene->error, TLR_ERROR_ARGUMENT,
+                         "the speed must be a number from 0.001 to 10000");
+    }
+    draft->rules = scene->rules.options;
+    draft->size = scene->rules.gait.size;
+    draft->speed = tlri_round(given.speed * TLRI_STEP_LENGTH);
+    int64_t offset = tlri_unit_offset(scene, draft->size);
+    draft->goal =
+        tlri_scene_wrap(scene, (tlri_plane){draft->goal.x - offset, draft->goal.y - offset});
+    draft->goal_level = level;
+    return TLR_OK;
+}
+
+static bool rules_match(const tlr_path_options *a, const tlr_path_options *b) {
+    return a->mover == b->mover && a->diagonals == b->diagonals && a->straight == b->straight &&
+           a->diagonal == b->diagonal && a->explored == b->explored && a->unknown == b->unknown &&
+           a->occupied == b->occupied && a->step_cost == b->step_cost && a->context == b->context &&
+           a->least_share == b->least_share && a->turn_cost == b->turn_cost;
+}
+
+/* One that has stopped short tries again, but only if something may have changed. */
+static bool order_stands(const tlr_scene *scene, const tlri_walk *walk, const tlri_walk *draft) {
+    if (walk->goal.x != draft->goal.x || walk->goal.y != draft->goal.y ||
+        walk->goal_level != draft->goal_level) {
+        return false;
+    }
+    return walk->state != TLR_STOPPED_SHORT ||
+           (walk->planned == scene->world->revision && !tlri_rules_may_drift(&walk->rules));
+}
+
+tlr_status tlr_scene_walk_to(tlr_scene *scene, tlr_object object, tlr_point goal, int32_t level,
+                             const tlr_walk_options *options) {
+    tlri_object *found = tlri_object_of(scene, object);
+    if (!found) return tlri_no_such_object(scene, object);
+    if (!scene->draft) scene->draft = tlri_alloc_zero(scene->allocator, 1, sizeof(tlri_walk));
+    if (!found->walk) found->walk = tlri_alloc_zero(scene->allocator, 1, sizeof(tlri_walk));
+    if (!scene->draft || !found->walk) return TLRI_OUT_OF_MEMORY(&scene->error);
+    tlri_walk *walk = found->walk, *draft = scene->draft;
+    tlr_status status = read_order(scene, goal, level, options);
+    if (status >= 0) status = tlri_check_walker(scene, draft->size, &found->pose);
+    if (status < 0) return status;
+    bool same_rules = walk->state != TLR_STANDING && rules_match(&walk->rules, &draft->rules);
+    if (same_rules && order_stands(scene, walk, draft)) {
+        walk->speed = draft->speed;
+        return walk->outcome;
+    }
+    return plan(scene, found, same_rules && walk->state == TLR_WALKING);
+}
+
+tlr_status tlr_scene_stop(tlr_scene *scene, tlr_object object) {
+    tlri_object *found = tlri_object_of(scene, object);
+    if (!found) return tlri_no_such_object(scene, object);
+    tlri_end_walk(found);
+    return TLR_OK;
+}
+
+tlr_status tlr_scene_face(tlr_scene *scene, tlr_object object, uint32_t facing) {
+    if (!tlri_object_of(scene, object)) return tlri_no_such_object(scene, object);
+    if (facing > 7) {
+        return TLRI_FAIL(&scene->error, TLR_ERROR_ARGUMENT, "a facing is from 0 to 7, not %lu",
+                         (unsigned long)facing);
+    }
+    tlri_role_of(scene, object)->info.facing = facing;
+    return TLR_OK;
+}
+
+size_t tlr_scene_way(const tlr_scene *scene, tlr_object object, tlr_waypoint *waypoints,
+                     size_t capacity) {
+    const tlri_object *found = tlri_object_of(scene, object);
+    if (!found || !tlri_is_walking(found)) return 0;
+    const tlri_lattice *lattice = &scene->surface->lattice;
+    const tlri_walk *walk = found->walk;
+    int64_t offset = tlri_unit_offset(scene, walk->size);
+    size_t count = walk->legs.count - walk->leg;
+    for (size_t i = 0; waypoints && i < TLRI_MIN(count, capacity); i++) {
+        const tlri_way_leg *leg = &walk->legs.items[walk->leg + i];
+        tlri_plane to = leg->to.fine, from = leg->by_link ? to : i ? leg->from.fine : walk->at.fine;
+        tlri_pose pose = found->pose;
+        tlri_pose_put(scene, &pose, (tlri_plane){to.x + offset, to.y + offset},
+                      tlri_coords(scene->surface, leg->to.cell).level);
+        waypoints[i] =
+            (tlr_waypoint){tlri_lattice_point(lattice, pose.at),
+                           tlri_lattice_point(lattice, (tlri_plane){to.x - from.x, to.y - from.y}),
+                           pose.cell, leg->by_link};
+    }
+    return count;
+}

@@ -1,0 +1,300 @@
+/* Scenes, and the lives of their objects. */
+#include "scene/walk.h"
+
+tlr_status tlr_scene_create(tlr_world *world, tlr_scene **scene) {
+    if (scene) *scene = NULL;
+    if (!world) return TLR_ERROR_ARGUMENT;
+    if (!scene) {
+        return TLRI_FAIL(&world->error, TLR_ERROR_ARGUMENT, "the place for the scene is NULL");
+    }
+    const tlr_surface *surface = world->surface;
+    if (!surface->info.flat) {
+        return TLRI_FAIL(&world->error, TLR_ERROR_UNSUPPORTED, "a scene needs a flat world");
+    }
+    tlr_scene *made = tlri_alloc_zero(&world->allocator, 1, sizeof *made);
+    if (!made || tlr_query_create(world, &made->query) < 0) {
+        tlri_free(&world->allocator, made);
+        return TLRI_OUT_OF_MEMORY(&world->error);
+    }
+    made->world = tlri_world_share(world);
+    made->surface = surface;
+    made->allocator = &world->allocator;
+    const tlr_surface_info *info = &surface->info;
+    if (info->wraps_x) made->period.x = (int64_t)info->width * surface->lattice.pitch.x * TLRI_FINE;
+    if (info->wraps_y)
+        made->period.y = (int64_t)info->height * surface->lattice.pitch.y * TLRI_FINE;
+    made->oldest = made->youngest = made->first_free = made->first_gone = TLRI_NO_SLOT;
+    tlri_roll_init(&made->roll, surface);
+    *scene = made;
+    return TLR_OK;
+}
+
+void tlr_scene_destroy(tlr_scene *scene) {
+    if (!scene) return;
+    scene->closing = true;
+    while (scene->oldest != TLRI_NO_SLOT) {
+        tlr_scene_remove(scene, scene->roles.items[scene->oldest].handle);
+    }
+    const tlr_allocator *allocator = scene->allocator;
+    tlr_world *world = scene->world;
+    tlri_studio_destroy(scene);
+    tlri_walk_destroy(scene->draft, allocator);
+    tlri_rules_release(&scene->rules);
+    tlri_roll_release(&scene->roll, allocator);
+    tlr_query_destroy(scene->query);
+    void *blocks[] = {
+        scene->objects.items, scene->roles.items,  scene->old_cover.items, scene->new_cover.items,
+        scene->moves.items,   scene->copies.items, scene->listed.items,    scene};
+    for (size_t i = 0; i < TLRI_COUNT_OF(blocks); i++) tlri_free(allocator, blocks[i]);
+    tlr_world_destroy(world);
+}
+
+const char *tlr_scene_error(const tlr_scene *scene) {
+    return scene ? scene->error.message : "the scene is NULL";
+}
+
+tlr_status tlri_no_such_object(tlr_scene *scene, tlr_object handle) {
+    if (!scene) return TLR_ERROR_ARGUMENT;
+    return TLRI_FAIL(&scene->error, TLR_ERROR_STALE,
+                     "object %llu is not in the scene: it was removed, or never added",
+                     (unsigned long long)handle);
+}
+
+tlr_status tlri_scene_relay(tlr_scene *scene, tlr_status status, const tlr_error *source) {
+    if (status < 0) scene->error = *source;
+    return status;
+}
+
+/* ---- Callbacks ---- */
+
+tlr_object_call tlri_call_for(tlr_scene *scene, tlr_object handle, void *context) {
+    return (tlr_object_call){.scene = scene,
+                             .object = handle,
+                             .data = tlri_role_of(scene, handle)->info.data,
+                             .context = context};
+}
+
+static void free_slot(tlr_scene *scene, uint32_t slot) {
+    tlri_role *roles = scene->roles.items, *role = &roles[slot];
+    *(role->older == TLRI_NO_SLOT ? &scene->oldest : &roles[role->older].younger) = role->younger;
+    *(role->younger == TLRI_NO_SLOT ? &scene->youngest : &roles[role->younger].older) = role->older;
+    role->next = scene->first_free;
+    scene->first_free = slot;
+}
+
+void tlri_scene_enter(tlr_scene *scene) {
+    scene->callers++;
+}
+
+void tlri_scene_exit(tlr_scene *scene) {
+    while (scene->callers == 1 && scene->first_gone != TLRI_NO_SLOT) {
+        uint32_t slot = scene->first_gone;
+        const tlri_role *role = &scene->roles.items[slot];
+        scene->first_gone = role->next;
+        tlr_object_call call = tlri_call_for(scene, role->handle, NULL);
+        if (role->kind.release) role->kind.release(&call);
+        free_slot(scene, slot);
+    }
+    scene->callers--;
+}
+
+/* ---- Coming and going ---- */
+
+/* Sees to it that there is a free slot. */
+static tlr_status reserve_slot(tlr_scene *scene) {
+    if (scene->first_free != TLRI_NO_SLOT) return TLR_OK;
+    size_t slot = scene->objects.count;
+    if (slot >= TLR_MAX_OBJECTS) {
+        return TLRI_FAIL(&scene->error, TLR_ERROR_LIMIT, "a scene holds at most %lu objects",
+                         (unsigned long)TLR_MAX_OBJECTS);
+    }
+    if (!TLRI_RESERVE(scene->allocator, &scene->objects, slot + 1) ||
+        !TLRI_RESERVE(scene->allocator, &scene->roles, slot + 1) ||
+        !tlri_roll_reserve(&scene->roll, scene->allocator, slot + 1)) {
+        return TLRI_OUT_OF_MEMORY(&scene->error);
+    }
+    scene->objects.items[scene->objects.count++] = (tlri_object){0};
+    scene->roles.items[scene->roles.count++] = (tlri_role){.next = TLRI_NO_SLOT};
+    scene->first_free = (uint32_t)slot;
+    return TLR_OK;
+}
+
+static tlr_status first_pose(tlr_scene *scene, const tlr_object_def *def, tlri_pose *pose) {
+    *pose = (tlri_pose){.item = def->item};
+    if (scene->closing) {
+        return TLRI_FAIL(&scene->error, TLR_ERROR_ARGUMENT, "the scene is being destroyed");
+    }
+    tlr_status status = tlri_pose_set_body(scene, pose, def->body);
+    if (status >= 0) status = tlri_pose_set_point(scene, pose, def->position, def->level);
+    if (status >= 0 && def->nudge) status = tlri_pose_nudge(scene, pose, NULL);
+    return status;
+}
+
+static void enlist(tlr_scene *scene, tlr_object handle, const tlr_object_def *def,
+                   const tlr_kind *kind) {
+    enum { SOUTH = 4 };
+    uint32_t slot = tlri_slot_of(handle), older = scene->youngest;
+    tlri_role *roles = scene->roles.items;
+    scene->first_free = roles[slot].next;
+    roles[slot] = (tlri_role){.handle = handle,
+                              .older = older,
+                              .younger = TLRI_NO_SLOT,
+                              .kind = *kind,
+                              .info = {.kind = def->kind, .data = def->data, .facing = SOUTH}};
+    *(older == TLRI_NO_SLOT ? &scene->oldest : &roles[older].younger) = scene->youngest = slot;
+    scene->serial++;
+    scene->count++;
+}
+
+tlr_status tlr_scene_add(tlr_scene *scene, const tlr_object_def *def, tlr_object *object) {
+    if (object) *object = TLR_NO_OBJECT;
+    if (!scene) return TLR_ERROR_ARGUMENT;
+    tlr_object_def given = TLR_OBJECT_DEF;
+    tlr_kind kind = TLR_KIND;
+    tlri_pose pose;
+    tlr_status status = tlri_read_options(&given, def, &scene->error);
+    if (status >= 0) status = tlri_read_options(&kind, given.kind, &scene->error);
+    if (status >= 0) status = first_pose(scene, &given, &pose);
+    if (status >= 0) status = reserve_slot(scene);
+    if (status < 0) return status;
+
+    tlri_object made = {.handle = (scene->serial + 1) << TLRI_SLOT_BITS | scene->first_free};
+    status = tlri_object_place(scene, &made, &pose);
+    if (status < 0) return status;
+    scene->objects.items[scene->first_free] = made;
+    enlist(scene, made.handle, &given, &kind);
+    if (object) *object = made.handle;
+    if (kind.start) {
+        tlr_object_call call = tlri_call_for(scene, made.handle, NULL);
+        tlri_scene_enter(scene);
+        kind.start(&call);
+        tlri_scene_exit(scene);
+    }
+    return TLR_OK;
+}
+
+tlr_status tlr_scene_remove(tlr_scene *scene, tlr_object object) {
+    tlri_object *found = tlri_object_of(scene, object);
+    if (!found) return tlri_no_such_object(scene, object);
+    uint32_t slot = tlri_slot_of(object);
+    tlri_object_unstamp(scene, found);
+    tlri_walk_destroy(found->walk, scene->allocator);
+    *found = (tlri_object){0};
+    tlri_roll_note(&scene->roll, slot, (tlri_entry){0, TLR_NO_OBJECT});
+    scene->count--;
+
+    tlri_scene_enter(scene);
+    tlri_role *roles = scene->roles.items;
+    roles[slot].next = TLRI_NO_SLOT;
+    *(scene->first_gone == TLRI_NO_SLOT ? &scene->first_gone : &roles[scene->last_gone].next) =
+        slot;
+    scene->last_gone = slot;
+    tlri_scene_exit(scene);
+    return TLR_OK;
+}
+
+/* ---- Changing and asking ---- */
+
+tlr_status tlr_scene_move(tlr_scene *scene, tlr_object object, tlr_point position, int32_t level) {
+    tlri_object *found = tlri_object_of(scene, object);
+    if (!found) return tlri_no_such_object(scene, object);
+    tlr_status status;
+    if (tlri_is_stamped(&found->pose)) {
+        tlri_pose pose = found->pose;
+        status = tlri_pose_set_point(scene, &pose, position, level);
+        if (status >= 0) status = tlri_object_place(scene, found, &pose);
+    } else {
+        status = tlri_pose_set_point(scene, &found->pose, position, level);
+        if (status >= 0) tlri_object_file(scene, found);
+    }
+    if (status >= 0) tlri_end_walk(found);
+    return status;
+}
+
+tlr_status tlr_scene_set_body(tlr_scene *scene, tlr_object object, const tlr_body *body) {
+    tlri_object *found = tlri_object_of(scene, object);
+    if (!found) return tlri_no_such_object(scene, object);
+    tlri_pose pose = found->pose;
+    tlr_status status = tlri_pose_set_body(scene, &pose, body);
+    if (status >= 0 && tlri_is_walking(found)) {
+        status = tlri_check_walker(scene, found->walk->size, &pose);
+    }
+    if (status < 0) return status;
+    tlri_pose_put(scene, &pose, pose.at, pose.level);
+    return tlri_object_place(scene, found, &pose);
+}
+
+tlr_status tlr_scene_describe(tlr_scene *scene, tlr_object object, const tlr_object_info **info) {
+    if (info) *info = NULL;
+    const tlri_object *found = tlri_object_of(scene, object);
+    if (!found) return tlri_no_such_object(scene, object);
+    if (!info) {
+        return TLRI_FAIL(&scene->error, TLR_ERROR_ARGUMENT, "the place for the answer is NULL");
+    }
+    const tlri_pose *pose = &found->pose;
+    const tlri_lattice *lattice = &scene->surface->lattice;
+    tlr_point half = tlri_lattice_point(lattice, (tlri_plane){pose->half.x, pose->half.y});
+    tlr_object_info *made = &tlri_role_of(scene, object)->info;
+    made->position = tlri_lattice_point(lattice, pose->at);
+    made->level = pose->level, made->cell = pose->cell;
+    made->width = 2 * half.x, made->depth = 2 * half.y;
+    made->z = pose->z + pose->ground, made->height = pose->height;
+    made->blocks = pose->blocks;
+    made->walk = found->walk ? found->walk->state : TLR_STANDING;
+    *info = made;
+    return TLR_OK;
+}
+
+bool tlr_scene_has(const tlr_scene *scene, tlr_object object) {
+    return tlri_object_of(scene, object) != NULL;
+}
+
+size_t tlr_scene_count(const tlr_scene *scene) {
+    return scene ? scene->count : 0;
+}
+
+/* ---- Time ---- */
+
+static tlr_status advance_walkers(tlr_scene *scene, int64_t microseconds) {
+    tlr_error first;
+    first.status = TLR_OK;
+    for (uint32_t slot = scene->oldest; slot != TLRI_NO_SLOT;
+         slot = scene->roles.items[slot].younger) {
+        tlri_object *object = &scene->objects.items[slot];
+        if (!tlri_is_walking(object)) continue;
+        if (tlri_walk_advance(scene, object, microseconds) < 0 && first.status == TLR_OK) {
+            first = scene->error;
+        }
+    }
+    return tlri_scene_relay(scene, first.status, &first);
+}
+
+static void run_updates(tlr_scene *scene, double seconds, void *context) {
+    uint32_t last = scene->youngest;
+    for (uint32_t slot = scene->oldest; slot != TLRI_NO_SLOT;
+         slot = slot == last ? TLRI_NO_SLOT : scene->roles.items[slot].younger) {
+        const tlri_role *role = &scene->roles.items[slot];
+        if (!role->kind.update || !scene->objects.items[slot].handle) continue;
+        tlr_object_call call = tlri_call_for(scene, role->handle, context);
+        call.seconds = seconds;
+        role->kind.update(&call);
+    }
+}
+
+tlr_status tlr_scene_update(tlr_scene *scene, double seconds, void *context) {
+    if (!scene) return TLR_ERROR_ARGUMENT;
+    if (!(seconds >= 0 && seconds <= TLR_MAX_SECONDS)) {
+        return TLRI_FAIL(&scene->error, TLR_ERROR_ARGUMENT,
+                         "the time must be a number of seconds from 0 to %d", TLR_MAX_SECONDS);
+    }
+    if (scene->updating) {
+        return TLRI_FAIL(&scene->error, TLR_ERROR_ARGUMENT, "the scene is being updated already");
+    }
+    scene->updating = true;
+    tlri_scene_enter(scene);
+    tlr_status status = advance_walkers(scene, tlri_round(seconds * TLRI_MICROSECONDS));
+    run_updates(scene, seconds, context);
+    tlri_scene_exit(scene);
+    scene->updating = false;
+    return status;
+}

@@ -1,0 +1,90 @@
+/* What objects put into the world. The new goes in before the old comes out, which cannot fail. */
+#include "scene/scene.h"
+#include "world/walls.h"
+
+#include <string.h>
+
+typedef struct stamping {
+    tlr_scene *scene;
+    const tlri_pose *pose;
+    uint32_t blocks;
+    bool is_new;
+} stamping;
+
+static tlr_span span_on(const tlri_pose *pose, tlr_cell cell) {
+    return (tlr_span){cell, pose->z + pose->ground, pose->height, pose->span_flags, pose->item};
+}
+
+static bool list_cell(void *context, tlr_cell cell) {
+    const stamping *job = context;
+    tlr_scene *scene = job->scene;
+    if (cell == TLR_NO_CELL) return true;
+    return job->is_new ? TLRI_PUSH(scene->allocator, &scene->new_cover, span_on(job->pose, cell))
+                       : TLRI_PUSH(scene->allocator, &scene->old_cover, span_on(job->pose, cell));
+}
+
+static bool stamp_cell(void *context, tlr_cell cell) {
+    const stamping *job = context;
+    if (cell == TLR_NO_CELL) return true;
+    (job->is_new ? tlri_stamp : tlri_unstamp)(job->scene->world, cell, job->blocks);
+    return true;
+}
+
+static bool erase_cell(void *context, tlr_cell cell) {
+    const stamping *job = context;
+    tlr_span span = span_on(job->pose, cell);
+    if (cell != TLR_NO_CELL && span.flags) tlr_world_remove_spans(job->scene->world, &span, 1);
+    return stamp_cell(context, cell);
+}
+
+void tlri_object_unstamp(tlr_scene *scene, const tlri_object *object) {
+    const tlri_pose *pose = &object->pose;
+    if (!tlri_is_stamped(pose)) return;
+    tlri_each_covered(scene, pose, erase_cell, &(stamping){scene, pose, pose->blocks, false});
+}
+
+void tlri_object_lift(tlr_scene *scene, const tlri_object *object, bool lifted) {
+    const tlri_pose *pose = &object->pose;
+    if (!(pose->blocks & TLR_BLOCKS_MOVE)) return;
+    tlri_each_covered(scene, pose, stamp_cell, &(stamping){scene, pose, TLR_BLOCKS_MOVE, !lifted});
+}
+
+static bool list_cover(tlr_scene *scene, const tlri_pose *pose, bool is_new) {
+    return !tlri_is_stamped(pose) ||
+           tlri_each_covered(scene, pose, list_cell, &(stamping){scene, pose, 0, is_new});
+}
+
+static bool covers_match(const tlr_scene *scene) {
+    size_t count = scene->new_cover.count;
+    return count == scene->old_cover.count &&
+           !memcmp(scene->new_cover.items, scene->old_cover.items, count * sizeof(tlr_span));
+}
+
+static TLRI_NOINLINE tlr_status restamp(tlr_scene *scene, const tlri_object *object,
+                                        const tlri_pose *pose) {
+    tlr_world *world = scene->world;
+    scene->old_cover.count = scene->new_cover.count = 0;
+    if (!list_cover(scene, &object->pose, false) || !list_cover(scene, pose, true)) {
+        return TLRI_OUT_OF_MEMORY(&scene->error);
+    }
+    if (pose->blocks == object->pose.blocks && covers_match(scene)) return TLR_OK;
+
+    const tlr_span *cover = scene->new_cover.items;
+    size_t count = scene->new_cover.count;
+    if (!tlri_stamps_reserve(world, pose->blocks, count)) return TLRI_OUT_OF_MEMORY(&scene->error);
+    tlr_status status = pose->span_flags ? tlr_world_add_spans(world, cover, count) : TLR_OK;
+    if (status < 0) return tlri_scene_relay(scene, status, &world->error);
+    for (size_t i = 0; i < count; i++) tlri_stamp(world, cover[i].cell, pose->blocks);
+    tlri_object_unstamp(scene, object);
+    return TLR_OK;
+}
+
+tlr_status tlri_object_place(tlr_scene *scene, tlri_object *object, const tlri_pose *pose) {
+    if (tlri_is_stamped(pose) || tlri_is_stamped(&object->pose)) {
+        tlr_status status = restamp(scene, object, pose);
+        if (status < 0) return status;
+    }
+    object->pose = *pose;
+    tlri_object_file(scene, object);
+    return TLR_OK;
+}

@@ -50,7 +50,7 @@ if(NOT TILELORE_CORE_ONLY)
   endforeach()
 endif()
 
-if(TILELORE_EXAMPLES AND EXISTS ${PROJECT_SOURCE_DIR}/examples/CMakeLists.txt)
+if(TILELORE_EXAMPLES)
   add_subdirectory(examples)
 endif()
 if(TILELORE_BENCH)

@@ -1,0 +1,125 @@
+"""Plays the example game on a display of its own, with real pointer events.
+
+With TILELORE_SHOTS set to a folder, the screenshots are kept there as PNG files.
+"""
+
+import math
+import os
+import struct
+import subprocess
+import unittest
+import zlib
+from collections import namedtuple
+from pathlib import Path
+
+WIDTH, HEIGHT = 960, 600
+HERO_PIXEL = (480, 340)
+WALKING, ARRIVED = 1, 2
+NIGHT = (15, 19, 32)
+STONES = {(x, 45) for x in range(43, 50)}
+
+Frame = namedtuple("Frame", "x y facing walk")
+
+
+def pixel_of(x, y, hero):
+    east, south = x - hero.x, y - hero.y
+    return round(HERO_PIXEL[0] + 32 * (east - south)), round(HERO_PIXEL[1] + 16 * (east + south))
+
+
+class Screenshot:
+    def __init__(self, dump, name):
+        header = struct.unpack(">25I", dump[:100])
+        pixels = dump[header[0] + 12 * header[19]:]
+        self.rgb = bytearray(WIDTH * HEIGHT * 3)
+        for channel in range(3):
+            self.rgb[channel::3] = pixels[2 - channel::4]
+        if folder := os.environ.get("TILELORE_SHOTS"):
+            (Path(folder) / f"{name}.png").write_bytes(self.png())
+
+    def png(self):
+        rows = b"".join(b"\0" + self.rgb[y * WIDTH * 3:(y + 1) * WIDTH * 3] for y in range(HEIGHT))
+        chunks = [b"IHDR" + struct.pack(">2I5B", WIDTH, HEIGHT, 8, 2, 0, 0, 0),
+                  b"IDAT" + zlib.compress(rows, 9), b"IEND"]
+        return b"\x89PNG\r\n\x1a\n" + b"".join(
+            struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in chunks)
+
+    def at(self, x, y):
+        return tuple(self.rgb[(y * WIDTH + x) * 3:][:3])
+
+    def coat(self):
+        """How many pixels of the hero's red coat show."""
+        around = (self.at(HERO_PIXEL[0] + x, HERO_PIXEL[1] - y)
+                  for x in range(-10, 11) for y in range(32))
+        return sum(red > 150 and green < 90 for red, green, _ in around)
+
+
+class Game(unittest.TestCase):
+    def start(self, *command):
+        process = self.enterContext(
+            subprocess.Popen(command, env=self.env, stdout=subprocess.PIPE, text=True))
+        self.addCleanup(process.terminate)
+        return process
+
+    def setUp(self):
+        self.env = {**os.environ, "SDL_VIDEODRIVER": "x11", "SDL_RENDER_DRIVER": "software",
+                    "SDL_FRAMEBUFFER_ACCELERATION": "0"}
+        server = self.start("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset",
+                            "-screen", "0", f"{WIDTH}x{HEIGHT}x24")
+        self.env["DISPLAY"] = f":{int(server.stdout.readline())}"
+        self.game = self.start(Path(os.environ["TILELORE_BIN"]) / "example-game", "--trace")
+        self.frames = []
+
+    def run_tool(self, *command):
+        return subprocess.run(list(map(str, command)), env=self.env, check=True,
+                              capture_output=True).stdout
+
+    def look(self, name):
+        return Screenshot(self.run_tool("xwd", "-root", "-silent"), name)
+
+    def until(self, condition):
+        for _ in range(3000):
+            self.frames.append(Frame(*map(float, self.game.stdout.readline().split())))
+            if condition(self.frames[-1]):
+                return self.frames[-1]
+        self.fail(f"the hero got no further than {self.frames[-1]}")
+
+    def click_behind_the_stones(self):
+        start = self.until(lambda _: len(self.frames) > 20)
+        before = self.look("start")
+        self.run_tool("xdotool", "mousemove", *pixel_of(45.85, 44.85, start), "click", 1)
+        end = self.until(lambda hero: hero.walk == ARRIVED)
+        self.assertLess(math.dist(end[:2], (45.85, 44.85)), 0.05)
+        self.assertFalse({(int(hero.x), int(hero.y)) for hero in self.frames} & STONES)
+        self.assertGreater(max(abs(hero.x - 46.5) for hero in self.frames), 3.5)
+        self.assertGreater(before.coat(), 200)
+        self.assertLess(self.look("game").coat(), 0.7 * before.coat())
+        return before
+
+    def hold_the_button(self):
+        self.run_tool("xdotool", "mousemove", *pixel_of(2, 0, Frame(0, 0, 0, 0)), "mousedown", 1)
+        self.until(lambda hero: hero.x > 46.3)
+        self.frames.clear()
+        self.until(lambda hero: hero.x > 49.2)
+        self.assertEqual({hero.facing for hero in self.frames}, {2})
+        self.run_tool("xdotool", "mouseup", 1)
+        self.until(lambda hero: hero.walk != WALKING)
+
+    def travel_by_minimap(self, before):
+        goal = (70.5, 50.5)  # on the road, over the river
+        spot = (WIDTH - 112 + int(goal[0] - goal[1]), 16 + int(sum(goal) / 2))
+        self.run_tool("xdotool", "mousemove", *spot, "click", 1)
+        self.until(lambda hero: hero.walk == ARRIVED and math.dist(hero[:2], goal) < 1.5)
+        near = (spot[0] + 6, spot[1] + 3)
+        self.assertGreater(self.look("far").at(*near)[1], before.at(*near)[1] + 15)
+
+    def test_a_walk_through_the_village(self):
+        before = self.click_behind_the_stones()
+        self.assertEqual(before.at(5, 5), NIGHT)
+        self.hold_the_button()
+        self.travel_by_minimap(before)
+        self.game.terminate()
+        self.game.communicate()
+        self.assertEqual(self.game.returncode, 0)
+
+
+unittest.main()

@@ -1,7 +1,8 @@
-/* The draw order of a scene: by rows against qsort, and the true isometric order as it grows. */
+/* Scenes: the order by rows against qsort, the true isometric order as it grows, and walkers. */
 #include "support/measure.h"
 
 #include <tilelore/scene_draw.h>
+#include <tilelore/scene_walk.h>
 
 #include <math.h>
 #include <stdio.h>
@@ -177,8 +178,64 @@ static void bench_isometric(void) {
     for (size_t i = 0; i < large.count; i++) destroy_stage(&large.stages[i]);
 }
 
+/* ---- Walking ---- */
+
+enum { WALKERS = 1000, WALKING_FRAMES = 600 };
+
+typedef struct market {
+    stage stage;
+    tlr_path_options rules;
+    tlr_object walkers[WALKERS];
+    uint64_t random;
+} market;
+
+/* Whoever has stopped is sent somewhere else within 20 cells. */
+static void walk_about(void *context) {
+    market *all = context;
+    tlr_walk_options walk = TLR_WALK_OPTIONS;
+    walk.rules = &all->rules;
+    for (int frame = 0; frame < WALKING_FRAMES; frame++) {
+        for (tlr_object *walker = all->walkers; walker < all->walkers + WALKERS; walker++) {
+            const tlr_object_info *info;
+            bench_check(tlr_scene_describe(all->stage.scene, *walker, &info));
+            if (info->walk == TLR_WALKING) continue;
+            tlr_point goal = {info->position.x + random_length(&all->random, 40) - 20,
+                              info->position.y + random_length(&all->random, 40) - 20};
+            bench_check(tlr_scene_walk_to(all->stage.scene, *walker, goal, 0, &walk));
+        }
+        bench_check(tlr_scene_update(all->stage.scene, 1.0 / 60, NULL));
+    }
+}
+
+static void bench_walkers(uint32_t blocks, const char *work) {
+    market all = {.stage = make_stage(SIDE), .rules = TLR_PATH_OPTIONS, .random = 3};
+    for (int i = 0; i < SIDE * SIDE / 10; i++) {
+        tlr_cell cell = bench_random(&all.random, SIDE * SIDE);
+        bench_check(tlr_world_set_blocks(all.stage.world, cell, TLR_BLOCKS_MOVE));
+    }
+    tlr_mover *mover;
+    bench_check(tlr_mover_create(all.stage.world, NULL, &mover));
+    all.rules.mover = mover;
+    tlr_body body = TLR_BODY;
+    body.blocks = blocks;
+    tlr_object_def def = TLR_OBJECT_DEF;
+    def.body = &body, def.nudge = true;
+    for (int i = 0; i < WALKERS; i++) {
+        def.position.x = random_length(&all.random, SIDE);
+        def.position.y = random_length(&all.random, SIDE);
+        bench_check(tlr_scene_add(all.stage.scene, &def, &all.walkers[i]));
+    }
+    bench_work walking = {walk_about, &all, 0};
+    bench_interleave(&walking, 1, 3);
+    bench_report(work, walking.seconds / WALKING_FRAMES * 1e6, "us a frame", BENCH_NO_TARGET, 0);
+    tlr_mover_destroy(mover);
+    destroy_stage(&all.stage);
+}
+
 int main(void) {
     bench_rows();
     bench_isometric();
+    bench_walkers(0, "1,000 walkers among 10% walls, plans included");
+    bench_walkers(TLR_BLOCKS_MOVE, "The same when they block each other");
     return 0;
 }

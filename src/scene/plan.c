@@ -92,8 +92,9 @@ static tlr_status find_way(tlr_scene *scene, const tlri_walk *draft, const tlr_w
             tlr_surface_centre(surface, cell, &beside);
             status =
                 ask_for_way(scene, draft, beside, tlri_coords(surface, cell).level, false, way);
+            if (status == TLR_FOUND) return TLR_PARTIAL;
         }
-        if (status != TLR_UNREACHABLE) return status < 0 ? status : TLR_PARTIAL;
+        if (status < 0) return status;
     }
     return ask_for_way(scene, draft, goal, draft->goal_level, true, way);
 }
@@ -111,8 +112,10 @@ static tlr_status draft_way(tlr_scene *scene, const tlri_pose *pose) {
     tlr_status status = tlri_scene_rules(scene, &draft->rules, draft->at.cell);
     if (status < 0) return status;
     const tlr_waypoints *way = NULL;
-    status = tlri_scene_relay(scene, find_way(scene, draft, &way), &scene->query->error);
-    if (status < 0 || status == TLR_UNREACHABLE) return status;
+    status = find_way(scene, draft, &way);
+    if (status != TLR_FOUND && status != TLR_PARTIAL) {
+        return tlri_scene_relay(scene, status, &scene->query->error);
+    }
     if (!TLRI_RESERVE(scene->allocator, &draft->legs, way->count)) {
         return TLRI_OUT_OF_MEMORY(&scene->error);
     }

@@ -1,0 +1,92 @@
+/**
+ * A picture that holds a cell, not a colour, in each pixel. A canvas cannot fill 40,000 polygons in
+ * a frame, but this can; and it is recoloured without being redrawn, and knows what was clicked.
+ */
+export class CellImage {
+  /** -1 where there is no cell. */
+  readonly cells: Int32Array;
+  readonly depths: Float32Array;
+  /** Out of 256. */
+  private readonly lights: Uint16Array;
+  private readonly image: ImageData;
+  private readonly lefts: Float32Array;
+  private readonly rights: Float32Array;
+
+  constructor(
+    readonly width: number,
+    readonly height: number,
+  ) {
+    this.cells = new Int32Array(width * height);
+    this.depths = new Float32Array(width * height);
+    this.lights = new Uint16Array(width * height);
+    this.image = new ImageData(width, height);
+    this.lefts = new Float32Array(height).fill(Infinity);
+    this.rights = new Float32Array(height).fill(-Infinity);
+  }
+
+  clear(): void {
+    this.cells.fill(-1);
+    this.depths.fill(-Infinity);
+  }
+
+  /** Fills the convex polygon of `count` x, y pairs, where nothing of a greater depth is. */
+  fill(points: Float32Array, count: number, cell: number, depth: number, light: number): void {
+    const { lefts, rights, width, cells, depths, lights } = this;
+    let top = this.height;
+    let bottom = 0;
+    let x0 = points[2 * count - 2];
+    let y0 = points[2 * count - 1];
+    for (let corner = 0; corner < count; corner++) {
+      const x1 = points[2 * corner];
+      const y1 = points[2 * corner + 1];
+      const first = Math.max(0, Math.ceil((y0 < y1 ? y0 : y1) - 0.5)) | 0;
+      const end = Math.min(this.height, Math.ceil((y0 < y1 ? y1 : y0) - 0.5)) | 0;
+      if (first < end) {
+        const slope = (x1 - x0) / (y1 - y0);
+        for (let row = first; row < end; row++) {
+          const x = x0 + (row + 0.5 - y0) * slope;
+          if (x < lefts[row]) lefts[row] = x;
+          if (x > rights[row]) rights[row] = x;
+        }
+        if (first < top) top = first;
+        if (end > bottom) bottom = end;
+      }
+      x0 = x1;
+      y0 = y1;
+    }
+    for (let row = top; row < bottom; row++) {
+      // A hair wider on each side, so that rounding opens no pinholes between neighbours.
+      const end = row * width + (Math.min(width, Math.ceil(rights[row] - 0.49)) | 0);
+      for (let at = row * width + (Math.max(0, Math.ceil(lefts[row] - 0.51)) | 0); at < end; at++) {
+        if (depth <= depths[at]) continue;
+        depths[at] = depth;
+        cells[at] = cell;
+        lights[at] = light;
+      }
+      lefts[row] = Infinity;
+      rights[row] = -Infinity;
+    }
+  }
+
+  /** The index of the pixel at a point, or -1 outside. */
+  pixelAt(x: number, y: number): number {
+    const inside = x >= 0 && y >= 0 && x < this.width && y < this.height;
+    return inside ? Math.floor(y) * this.width + Math.floor(x) : -1;
+  }
+
+  show(pen: CanvasRenderingContext2D, colours: Uint32Array): void {
+    const { cells, lights } = this;
+    const pixels = new Int32Array(this.image.data.buffer);
+    for (let at = 0; at < pixels.length; at++) {
+      if (cells[at] < 0) {
+        pixels[at] = 0;
+        continue;
+      }
+      const colour = colours[cells[at]];
+      const redBlue = Math.imul(colour & 0xff00ff, lights[at]) >>> 8;
+      const green = (((colour & 0xff00) * lights[at]) >>> 8) & 0xff00;
+      pixels[at] = 0xff000000 | ((redBlue & 255) << 16) | green | (redBlue >>> 16);
+    }
+    pen.putImageData(this.image, 0, 0);
+  }
+}

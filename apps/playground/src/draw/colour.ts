@@ -1,0 +1,30 @@
+/** Colours are 0xRRGGBB. The inks are Okabe and Ito's, which colour-blind people tell apart. */
+
+export const NIGHT = 0x121823;
+
+export const INK = {
+  night: '#121823',
+  white: '#ffffff',
+  path: '#d55e00',
+  range: '#0072b2',
+  seen: '#f0e442',
+  unit: '#009e73',
+  crowd: '#cc79a7',
+  river: '#3c86c6',
+} as const;
+
+export function mix(under: number, over: number, share: number): number {
+  const weight = Math.round(share * 256);
+  const rest = 256 - weight;
+  const redBlue = ((under & 0xff00ff) * rest + (over & 0xff00ff) * weight) >>> 8;
+  const green = ((under & 0xff00) * rest + (over & 0xff00) * weight) >>> 8;
+  return (redBlue & 0xff00ff) | (green & 0xff00);
+}
+
+const styles = new Map<number, string>();
+
+export function css(colour: number): string {
+  let style = styles.get(colour);
+  if (!style) styles.set(colour, (style = `#${colour.toString(16).padStart(6, '0')}`));
+  return style;
+}

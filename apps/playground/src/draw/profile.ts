@@ -1,0 +1,84 @@
+/** A line of sight from the side: the ground, what stands on it, and the ray. */
+import { features, spans } from 'tilelore';
+import type { Board } from '../model/board.js';
+import type { AnySight } from '../model/questions.js';
+import { INK } from './colour.js';
+import { addSegment, between, drawCross, drawUnit, penOf, stroke, type Spot } from './pen.js';
+
+interface Slab {
+  bottom: number;
+  top: number;
+  colour: string;
+}
+
+const [EARTH, SOLID, LEAVES] = ['#a59c62', '#7d89a1', '#45824a'];
+
+function slabsOf({ world, storeyed }: Board, cell: number): Slab[] {
+  const ground = world.elevation(cell);
+  const endless = !storeyed && ['sight', 'both'].includes(world.blocks(cell));
+  return [
+    { bottom: -Infinity, top: ground, colour: EARTH },
+    ...(endless ? [{ bottom: ground, top: Infinity, colour: SOLID }] : []),
+    ...features(world, cell).map(({ height, solid }) => ({
+      bottom: ground,
+      top: ground + height,
+      colour: solid ? SOLID : LEAVES,
+    })),
+    ...spans(world, cell).map(({ z, height }) => ({
+      bottom: height ? z : z - 1,
+      top: z + height,
+      colour: SOLID,
+    })),
+  ];
+}
+
+/** Returns false, and draws nothing, for sight that takes no heights into account. */
+export function drawProfile(canvas: HTMLCanvasElement, board: Board, sight: AnySight): boolean {
+  const ray =
+    'fromZ' in sight
+      ? { eye: sight.fromZ + 0.5, target: sight.toZ + 0.5, extents: sight.extents }
+      : sight.cover;
+  if (!ray?.extents.length || sight.cells.length < 2) return false;
+  const columns = [...sight.cells].map((cell) => slabsOf(board, cell));
+  const heights = [ray.eye, ray.target, ...columns.flat().map(({ top }) => top)].filter(
+    Number.isFinite,
+  );
+  const [low, high] = [
+    heights.reduce((a, b) => Math.min(a, b)),
+    heights.reduce((a, b) => Math.max(a, b)),
+  ];
+  const { width, height } = canvas;
+  const x = (share: number) => 20 + share * (width - 40);
+  const y = (z: number) =>
+    Math.max(0, Math.min(height, height - 14 - ((z - low) / (high - low || 1)) * (height - 32)));
+  const pen = penOf(canvas);
+  pen.fillStyle = INK.night;
+  pen.fillRect(0, 0, width, height);
+  let stop = 1;
+  ray.extents.forEach(({ enter, leave }, at) => {
+    const [left, right] = [at ? x(enter) : 0, at + 1 < columns.length ? x(leave) : width];
+    if (sight.cells[at] === sight.blocker) stop = (enter + leave) / 2;
+    for (const { bottom, top, colour } of columns[at]) {
+      pen.fillStyle = colour;
+      pen.fillRect(left, y(top), right - left + 0.5, y(bottom) - y(top));
+    }
+  });
+  const [eye, target]: Spot[] = [
+    [x(0), y(ray.eye)],
+    [x(1), y(ray.target)],
+  ];
+  const cut = between(eye, target, stop);
+  for (const [from, to, dashes] of [
+    [eye, cut, []],
+    [cut, target, [3, 10]],
+  ] as [Spot, Spot, number[]][]) {
+    pen.beginPath();
+    addSegment(pen, from, to);
+    pen.setLineDash(dashes);
+    stroke(pen, INK.white, 3);
+  }
+  pen.setLineDash([]);
+  if (!sight.visible) drawCross(pen, cut, 8);
+  drawUnit(pen, eye, 8);
+  return true;
+}

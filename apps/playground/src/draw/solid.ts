@@ -1,0 +1,143 @@
+import type { Polygons, Surface } from 'tilelore';
+import type { Game } from '../model/game.js';
+import { Inset } from './inset.js';
+import type { Spot } from './pen.js';
+
+/** Towards the lamp, from the left and above. */
+const LAMP = [-0.35, 0.45, 0.82];
+
+/** Moves the points round the middle of their box, and into a ball of radius 1. */
+function normalise(points: Float32Array): void {
+  for (let axis = 0; axis < 3; axis++) {
+    let [least, most] = [Infinity, -Infinity];
+    for (let at = axis; at < points.length; at += 3) {
+      least = Math.min(least, points[at]);
+      most = Math.max(most, points[at]);
+    }
+    for (let at = axis; at < points.length; at += 3) points[at] -= (least + most) / 2;
+  }
+  let square = 0;
+  for (let at = 0; at < points.length; at += 3)
+    square = Math.max(square, points[at] ** 2 + points[at + 1] ** 2 + points[at + 2] ** 2);
+  const radius = Math.sqrt(square) || 1;
+  for (let at = 0; at < points.length; at++) points[at] /= radius;
+}
+
+/** Each polygon's middle and, by Newell's sums, the unit normal of the side that runs clockwise. */
+function measure({ first, points }: Polygons): { middles: Float32Array; normals: Float32Array } {
+  const middles = new Float32Array(3 * (first.length - 1));
+  const normals = new Float32Array(middles.length);
+  for (let cell = 0; cell + 1 < first.length; cell++) {
+    for (
+      let corner = first[cell], last = first[cell + 1] - 1;
+      corner < first[cell + 1];
+      last = corner++
+    ) {
+      for (let axis = 0; axis < 3; axis++) {
+        const u = (axis + 1) % 3;
+        const v = (axis + 2) % 3;
+        middles[3 * cell + axis] += points[3 * corner + axis] / (first[cell + 1] - first[cell]);
+        normals[3 * cell + axis] +=
+          (points[3 * corner + u] - points[3 * last + u]) *
+          (points[3 * corner + v] + points[3 * last + v]);
+      }
+    }
+    const length = Math.hypot(normals[3 * cell], normals[3 * cell + 1], normals[3 * cell + 2]) || 1;
+    for (let axis = 0; axis < 3; axis++) normals[3 * cell + axis] /= length;
+  }
+  return { middles, normals };
+}
+
+/** The world as a body in space, which turns about its axis and tips towards the viewer. */
+export class Solid extends Inset {
+  #yaw = 0.45;
+  #pitch = 0.55;
+  /** Rows for x, y and z on the screen. */
+  #turn: number[] = [];
+  readonly #corners: Polygons;
+  readonly #middles: Float32Array;
+  readonly #normals: Float32Array;
+  readonly #shape: Surface['info']['shape'];
+  /** Only the outside of it can ever be seen. */
+  readonly #closed: boolean;
+
+  /** Throws for a graph that has no positions. */
+  constructor(canvas: HTMLCanvasElement, game: Game) {
+    super(canvas, game);
+    const { surface } = game.board.world;
+    this.#corners = surface.corners();
+    normalise(this.#corners.points);
+    ({ middles: this.#middles, normals: this.#normals } = measure(this.#corners));
+    this.#shape = surface.info.shape;
+    this.#closed = ['sphere', 'block', 'donut'].includes(this.#shape);
+    if (this.#shape === 'rectangle') this.#pitch = -0.75;
+  }
+
+  turnBy(right: number, down: number): void {
+    this.#yaw -= right;
+    this.#pitch = Math.max(-Math.PI / 2, Math.min(Math.PI / 2, this.#pitch + down));
+    this.stale = true;
+  }
+
+  /** Turns a cell to the front. */
+  face(cell: number): void {
+    if (this.#shape === 'rectangle') return;
+    const [x, y, z] = this.#middles.subarray(3 * cell);
+    this.#yaw = Math.atan2(x, z);
+    if (this.#shape === 'sphere' || this.#shape === 'block')
+      this.#pitch = Math.atan2(y, Math.hypot(x, z));
+    this.stale = true;
+  }
+
+  protected layOut(): void {
+    const [cy, sy, cp, sp] = [
+      Math.cos(this.#yaw),
+      Math.sin(this.#yaw),
+      Math.cos(this.#pitch),
+      Math.sin(this.#pitch),
+    ];
+    this.#turn = [cy, 0, -sy, -sp * sy, cp, -sp * cy, cp * sy, sp, cp * cy];
+    const [xx, , xz, yx, yy, yz, zx, zy, zz] = this.#turn;
+    const [lx, ly, lz] = [0, 1, 2].map((axis) =>
+      LAMP.reduce((sum, part, row) => sum + part * this.#turn[3 * row + axis], 0),
+    );
+    const { image } = this;
+    const { first, points } = this.#corners;
+    const { board } = this.game;
+    const [normals, middles, closed] = [this.#normals, this.#middles, this.#closed];
+    const [half, scale] = [image.width / 2, this.#scale];
+    const polygon = new Float32Array(2 * 256);
+    for (let cell = 0; cell + 1 < first.length; cell++) {
+      const nx = normals[3 * cell],
+        ny = normals[3 * cell + 1],
+        nz = normals[3 * cell + 2];
+      const facing = zx * nx + zy * ny + zz * nz;
+      if ((closed && facing < 0) || (board.storeyed && board.isAir(cell))) continue;
+      let count = 0;
+      for (let at = 3 * first[cell]; at < 3 * first[cell + 1]; at += 3, count++) {
+        polygon[2 * count] = half + scale * (xx * points[at] + xz * points[at + 2]);
+        polygon[2 * count + 1] =
+          half - scale * (yx * points[at] + yy * points[at + 1] + yz * points[at + 2]);
+      }
+      const depth =
+        zx * middles[3 * cell] + zy * middles[3 * cell + 1] + zz * middles[3 * cell + 2];
+      const lit = Math.max(0, Math.sign(facing) * (lx * nx + ly * ny + lz * nz));
+      // The two faces of a sheet of paper lie in one place, and the one that faces us wins.
+      image.fill(polygon, count, cell, facing > 0 ? depth + 0.004 : depth, (120 + 135 * lit) | 0);
+    }
+  }
+
+  protected spot(cell: number): Spot | undefined {
+    const { image } = this;
+    const [x, y, z] = this.#middles.subarray(3 * cell);
+    const [right, up, depth] = [0, 3, 6].map(
+      (row) => this.#turn[row] * x + this.#turn[row + 1] * y + this.#turn[row + 2] * z,
+    );
+    const spot: Spot = [image.width / 2 + this.#scale * right, image.width / 2 - this.#scale * up];
+    return depth > image.depths[image.pixelAt(...spot)] - 0.06 ? spot : undefined;
+  }
+
+  get #scale(): number {
+    return 0.475 * this.image.width;
+  }
+}

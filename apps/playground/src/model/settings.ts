@@ -1,0 +1,109 @@
+/** All that a person can choose. The form and the address are both made from these tables. */
+
+export const CHOICES = {
+  shape: {
+    sphere: 'Sphere',
+    donut: 'Donut',
+    block: 'Block',
+    rectangle: 'Rectangle',
+    cylinder: 'Cylinder',
+    'cylinder-y': 'Cylinder, north-south',
+    bicylinder: 'Bicylinder',
+    mobius: 'Möbius strip',
+    'mobius-paper': 'Möbius strip with holes',
+    'mobius-tunnel': 'Möbius strip with tunnels',
+    klein: 'Klein bottle',
+    'klein-paper': 'Klein bottle with holes',
+    'klein-tunnel': 'Klein bottle with tunnels',
+  },
+  pattern: { square: 'Squares', hex: 'Hexes', triangle: 'Triangles' },
+  fill: {
+    continents: 'Continents',
+    battlefield: 'Battlefield',
+    rooms: 'Rooms',
+    caves: 'Caves',
+    house: 'House',
+    empty: 'Empty',
+  },
+  heights: { geometric: 'Geometric', tabletop: 'Tabletop', ignored: 'Ignored' },
+  projection: { best: 'Best', graph: 'From the graph', rays: 'By rays' },
+} as const;
+
+/** The least and the most of each number. A world has about size × size cells. */
+export const LIMITS = {
+  size: [12, 500],
+  seed: [0, 999_999_999],
+  points: [0, 40],
+  radius: [0, 40],
+} as const;
+
+export const SWITCHES = ['isometric', 'fog', 'crowd'] as const;
+
+/** The most cells that a file may have. */
+export const MAX_CELLS = 300_000;
+
+export type Settings = { [Name in keyof typeof CHOICES]: keyof (typeof CHOICES)[Name] } & Record<
+  keyof typeof LIMITS,
+  number
+> &
+  Record<(typeof SWITCHES)[number], boolean>;
+
+export const DEFAULTS: Settings = {
+  shape: 'sphere',
+  pattern: 'hex',
+  fill: 'continents',
+  size: 114,
+  seed: 7,
+  points: 6,
+  radius: 7,
+  heights: 'geometric',
+  projection: 'best',
+  isometric: false,
+  fog: false,
+  crowd: false,
+};
+
+/** A change to one of these makes a new world. */
+export const WORLD_SETTINGS = ['shape', 'pattern', 'fill', 'size', 'seed'] as const;
+
+export function sameWorld(a: Settings, b: Settings): boolean {
+  return WORLD_SETTINGS.every((name) => a[name] === b[name]);
+}
+
+/** Someone else's text, cut to a length that suits a message. */
+export function quoted(text: string): string {
+  return `“${text.length > 40 ? `${text.slice(0, 40)}…` : text}”`;
+}
+
+export function readWhole(name: string, text: string, least: number, most: number): number {
+  const value = /^\d+$/.test(text) ? Number(text) : NaN;
+  if (value >= least && value <= most) return value;
+  const fault = value > most ? 'is too large' : 'will not do';
+  throw new Error(
+    `The ${name} ${quoted(text)} ${fault}: give a whole number from ${least} to ${most}.`,
+  );
+}
+
+/** Reads each setting that `textOf` has, and takes the rest from `base`. */
+export function readSettings(base: Settings, textOf: (name: string) => string | null): Settings {
+  const read: Record<string, string | number | boolean> = {};
+  for (const [name, labels] of Object.entries(CHOICES)) {
+    const text = textOf(name)?.trim().toLowerCase();
+    if (text === undefined) continue;
+    if (!Object.hasOwn(labels, text)) {
+      throw new Error(
+        `There is no ${name} ${quoted(text)}. Try ${Object.keys(labels).join(', ')}.`,
+      );
+    }
+    read[name] = text;
+  }
+  for (const [name, [least, most]] of Object.entries(LIMITS)) {
+    const text = textOf(name)?.trim();
+    if (text !== undefined) read[name] = readWhole(name, text, least, most);
+  }
+  for (const name of SWITCHES) {
+    const text = textOf(name)?.trim();
+    if (text !== undefined) read[name] = readWhole(`switch ${name} at`, text, 0, 1) === 1;
+  }
+  return { ...base, ...read };
+}

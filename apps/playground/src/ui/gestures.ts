@@ -1,0 +1,55 @@
+import type { Point } from 'tilelore';
+
+/** A press that moves less than this many pixels is a tap. */
+const SLACK = 6;
+
+/** Points are pixels of the element. */
+export interface Gestures {
+  hover?(at: Point): void;
+  press?(at: Point): void;
+  tap(at: Point): void;
+  /** `plain` is one finger, or the main button. */
+  drag?(from: Point, to: Point, plain: boolean): void;
+  zoom?(factor: number): void;
+}
+
+const apart = (a: Point, b: Point) => Math.hypot(a.x - b.x, a.y - b.y);
+const midway = (a: Point, b: Point) => ({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 });
+const placeOf = (event: MouseEvent) => ({ x: event.offsetX, y: event.offsetY });
+
+/** Reads a mouse, a pen and fingers alike. */
+export function onGestures(element: HTMLElement, gestures: Gestures): void {
+  const held = new Map<number, Point>();
+  let [dragged, plain] = [false, true];
+  element.addEventListener('pointerdown', (event) => {
+    element.setPointerCapture(event.pointerId);
+    held.set(event.pointerId, placeOf(event));
+    plain = held.size === 1 && event.button === 0;
+    dragged = !plain;
+    if (plain) gestures.press?.(placeOf(event));
+  });
+  element.addEventListener('pointermove', (event) => {
+    const [from, to] = [held.get(event.pointerId), placeOf(event)];
+    if (!from) return gestures.hover?.(to);
+    if (!dragged && apart(from, to) < SLACK) return;
+    dragged = true;
+    held.set(event.pointerId, to);
+    const other = [...held].find(([id]) => id !== event.pointerId)?.[1];
+    if (!other) return gestures.drag?.(from, to, plain);
+    gestures.drag?.(midway(from, other), midway(to, other), false);
+    gestures.zoom?.((apart(to, other) + 1) / (apart(from, other) + 1));
+  });
+  element.addEventListener('pointerup', (event) => {
+    if (held.delete(event.pointerId) && !dragged) gestures.tap(placeOf(event));
+  });
+  element.addEventListener('pointercancel', (event) => held.delete(event.pointerId));
+  element.addEventListener('contextmenu', (event) => event.preventDefault());
+  if (!gestures.zoom) return;
+  const wheel = (event: WheelEvent) => {
+    event.preventDefault();
+    gestures.zoom?.(
+      2 ** (-Math.max(-100, Math.min(100, event.deltaY * (event.deltaMode ? 33 : 1))) / 400),
+    );
+  };
+  element.addEventListener('wheel', wheel, { passive: false });
+}

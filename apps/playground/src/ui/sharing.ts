@@ -1,0 +1,68 @@
+/** Worlds come and go as links and as .tlw files. */
+import type { App } from '../app.js';
+import { MAX_DABS, readAddress } from '../model/address.js';
+import { MAX_FILE_BYTES, openFile } from '../model/session.js';
+import { quoted } from '../model/settings.js';
+import { find } from './dom.js';
+import { complain, tell } from './notice.js';
+
+async function open(app: App, file: File | undefined): Promise<void> {
+  if (!file) return;
+  try {
+    if (file.size > MAX_FILE_BYTES)
+      throw new Error(`it is larger than ${MAX_FILE_BYTES / 2 ** 20} MB`);
+    app.open(openFile(file.name, await file.arrayBuffer(), app.game.settings));
+  } catch (error) {
+    complain(`${quoted(file.name)} cannot be opened.`, error);
+  }
+}
+
+function save({ game, session }: App): void {
+  const { fill, seed } = game.settings;
+  const href = URL.createObjectURL(new Blob([game.board.world.save()]));
+  Object.assign(document.createElement('a'), {
+    href,
+    download: session.file ?? `${fill}-${seed}.tlw`,
+  }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+async function share(app: App): Promise<void> {
+  if (app.session.file !== undefined)
+    return tell('A link cannot hold a world from a file. Save it, and send the file.', 'problem');
+  app.writeAddress();
+  const cut =
+    app.game.dabs.length > MAX_DABS
+      ? ` It holds only the first ${MAX_DABS} painted cells; a file holds all.`
+      : '';
+  try {
+    await navigator.clipboard.writeText(location.href);
+    tell(`The link is copied.${cut}`);
+  } catch {
+    tell(`Copy the link from the address bar.${cut}`);
+  }
+}
+
+export function wireSharing(app: App): void {
+  const input = find<HTMLInputElement>('#file');
+  find('#open').addEventListener('click', () => input.click());
+  input.addEventListener(
+    'change',
+    () => void open(app, input.files?.[0]).then(() => (input.value = '')),
+  );
+  document.addEventListener('dragover', (event) => event.preventDefault());
+  document.addEventListener('drop', (event) => {
+    event.preventDefault();
+    void open(app, event.dataTransfer?.files[0]);
+  });
+  find('#save').addEventListener('click', () => save(app));
+  find('#share').addEventListener('click', () => void share(app));
+  addEventListener('hashchange', () => {
+    try {
+      app.openLink(readAddress(location.hash));
+    } catch (error) {
+      complain('This link cannot be opened.', error);
+      app.writeAddress();
+    }
+  });
+}

@@ -16,7 +16,7 @@ const ADDRESS_MS = 400;
 
 /** A first scale that suits the screen and what is to be seen on it. */
 function firstFrame({ clientWidth: width, clientHeight: height }: HTMLElement, game: Game): Frame {
-  const steps = game.crowd ? 46 : game.board.storeyed ? 21 : 30;
+  const steps = game.crowd ? 46 : game.board.storeyed ? 27 : 30;
   return {
     width,
     height,
@@ -77,7 +77,9 @@ export class App {
       firstFrame(this.#canvases.map, game),
       game.unit,
     );
-    camera.centreBetween(game.unit, game.goal);
+    camera.centreBetween(game.unit, game.board.storeyed ? undefined : game.goal);
+    // Into the middle of what the insets leave free.
+    camera.pan(((game.board.storeyed ? 0.2 : 0.1) * camera.frame.width) / camera.frame.scale, 0);
     const screen = new Screen(this.#canvases, game, camera);
     // Nothing has failed, so the old world can go.
     const old = this.session as Session | undefined;

@@ -52,7 +52,8 @@ function drawSymbol(stage: Stage, tile: number, cell: number): void {
 function drawCells(stage: Stage, tiles: number[]): void {
   const { pen, board, looks, sheet } = stage;
   // The dark ground shows between the tiles, as a grid that takes no strokes.
-  const share = 1 - (board.world.surface.info.pattern === 'square' ? 0.3 : 0) / stage.scale;
+  const share =
+    1 - (board.world.surface.info.pattern === 'square' && !stage.tilted ? 0.14 : 0) / stage.scale;
   for (const level of stage.levels) {
     for (const tile of tiles) {
       const cell = sheet.view.cells[tile] + level * board.columns;

@@ -6,7 +6,8 @@ import { mix, NIGHT } from './colour.js';
 import type { SymbolName } from './symbols.js';
 
 /** In steps, as the isometric view shows them. */
-export const STOREY_LIFT = 1.15;
+export const STOREY_LIFT = 1.3;
+export const WALL_LIFT = 0.3125;
 const RISE_LIFT = 0.17;
 
 const [GROUND, WALL, GLASS, SCRUB, SEA, MUD, LAMP] = [
@@ -32,10 +33,10 @@ const TERRAINS: [word: RegExp, colour: number, symbol?: SymbolName, tall?: numbe
   [/clear/, 0xc3cb8c],
   [/floor|stairs/, 0xdcb98a],
   [/terrace|road|pave/, 0xc9c4b8],
-  [/window/, GLASS, undefined, 0.5],
+  [/window/, GLASS, undefined, WALL_LIFT],
   [/railing/, 0x8b93a3, undefined, 0.14],
-  [/table/, 0x9c6b3f, undefined, 0.24],
-  [/wardrobe/, 0x6e4a2c, undefined, 0.55],
+  [/table/, 0x9c6b3f, undefined, 0.2],
+  [/wardrobe/, 0x6e4a2c, undefined, 0.4],
 ];
 
 /** What only the map shows, and so is looked up only for the cells that come into it. */
@@ -94,11 +95,14 @@ export class Looks {
         hidden[cell] = 1 - explored;
         colours[cell] = mix(colours[cell], NIGHT, explored ? 0.38 : 0.8);
       });
+    } else if (game.board.storeyed) {
+      // An outline of what is seen would jump from storey to storey, so the rest is shaded.
+      colours.forEach((colour, cell) => (colours[cell] = mix(colour, NIGHT, 0.34)));
     }
     seen.fill(0);
     for (const cell of game.seen.value) {
       seen[cell] = 1;
-      colours[cell] = mix(this.#plain[cell], LAMP, 0.24);
+      colours[cell] = mix(this.#plain[cell], LAMP, 0.15);
     }
   }
 
@@ -158,7 +162,8 @@ export class Looks {
       relief,
     );
     this.lifts[cell] =
-      RISE_LIFT * Math.max(-2, Math.min(12, rises)) + (blocks === 'both' ? 0.5 : (known?.[3] ?? 0));
+      RISE_LIFT * Math.max(-2, Math.min(12, rises)) +
+      (blocks === 'both' ? WALL_LIFT : (known?.[3] ?? 0));
     this.tiers[cell] = water ? -(2 ** 30) : board.rise > 1 ? 0 : rises;
   }
 }

@@ -21,8 +21,7 @@ function drawSeen(stage: Stage): void {
   const unseen = (cell: number) => !seen[cell];
   stage.pen.beginPath();
   for (const cell of stage.game.seen.value) {
-    if (!stage.exposed(cell) || (stage.tilted && stage.board.level(cell) !== stage.camera.level))
-      continue;
+    if (!stage.exposed(cell)) continue;
     for (const tile of stage.tilesOf(cell)) stage.addEdges(tile, cell, unseen);
   }
   strokeCased(stage.pen, INK.seen, '#12182390', 2);
@@ -35,7 +34,7 @@ function drawRange(stage: Stage): void {
     if (!stage.exposed(cell)) continue;
     for (const tile of stage.tilesOf(cell)) {
       pen.beginPath();
-      addCircle(pen, ...stage.spot(tile, cell), 0.11 * stage.scale);
+      addCircle(pen, ...stage.spot(tile, cell), Math.max(2.6, 0.11 * stage.scale));
       pen.fill();
       stroke(pen, INK.white, 1);
     }
@@ -118,24 +117,15 @@ function drawPointer(stage: Stage, cell: number, sight: AnySight): void {
   }
 }
 
-function drawCrowd(stage: Stage, { flow, runners }: Crowd, tiles: number[]): void {
+function drawCrowd(stage: Stage, { flow, runners }: Crowd): void {
   const { pen, scale } = stage;
-  const stepFrom = (tile: number, cell: number, share: number): Spot => {
-    const next = flow[cell] === NONE ? -1 : stage.beside(tile, flow[cell]);
-    const from = stage.spot(tile, cell);
-    return next < 0 ? from : between(from, stage.spot(next, flow[cell]), share);
-  };
-  pen.beginPath();
-  for (const tile of tiles) {
-    const cell = stage.cellOf(tile);
-    if (flow[cell] !== NONE) addSegment(pen, stage.spot(tile, cell), stepFrom(tile, cell, 0.45));
-  }
-  stroke(pen, '#12182348', 1);
   pen.fillStyle = INK.crowd;
   for (const { cell, progress, aside } of runners) {
     if (!stage.exposed(cell) || stage.looks.hidden[cell]) continue;
     for (const tile of stage.tilesOf(cell)) {
-      const [x, y] = stepFrom(tile, cell, progress);
+      const from = stage.spot(tile, cell);
+      const next = flow[cell] === NONE ? -1 : stage.beside(tile, flow[cell]);
+      const [x, y] = next < 0 ? from : between(from, stage.spot(next, flow[cell]), progress);
       pen.beginPath();
       addCircle(
         pen,
@@ -162,11 +152,11 @@ function drawWalker(stage: Stage): void {
   stage.pen.globalAlpha = 1;
 }
 
-export function drawMarks(stage: Stage, tiles: number[]): void {
+export function drawMarks(stage: Stage): void {
   const { crowd, path, goal, pointer, sight } = stage.game;
-  drawSeen(stage);
+  if (!(stage.board.storeyed && stage.tilted)) drawSeen(stage);
   drawRange(stage);
-  if (crowd) drawCrowd(stage, crowd, tiles);
+  if (crowd) drawCrowd(stage, crowd);
   if (path) drawPath(stage, path.value.cells);
   if (sight && pointer !== undefined) drawPointer(stage, pointer, sight.value);
   if (goal !== undefined)

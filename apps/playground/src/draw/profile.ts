@@ -50,7 +50,13 @@ export function drawProfile(canvas: HTMLCanvasElement, board: Board, sight: AnyS
   const { width, height } = canvas;
   const x = (share: number) => 20 + share * (width - 40);
   const y = (z: number) =>
-    Math.max(0, Math.min(height, height - 14 - ((z - low) / (high - low || 1)) * (height - 32)));
+    Math.max(
+      0,
+      Math.min(
+        height,
+        height - 14 - ((z - low) / Math.max(high - low, 3 * board.rise)) * (height - 32),
+      ),
+    );
   const pen = penOf(canvas);
   pen.fillStyle = INK.night;
   pen.fillRect(0, 0, width, height);

@@ -70,7 +70,7 @@ export class Screen {
     stage.pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     const tiles = drawGround(stage);
     if (withHeights) drawHeights(stage, tiles);
-    drawMarks(stage, tiles);
+    drawMarks(stage);
     this.#drawInsets(stage.cellOf(0));
   }
 

@@ -6,6 +6,13 @@ import type { Spot } from './pen.js';
 /** Towards the lamp, from the left and above. */
 const LAMP = [-0.35, 0.45, 0.82];
 
+/** A rectangle hangs upright. This lays it as on a table, with room between its levels. */
+function layFlat(points: Float32Array): void {
+  for (let at = 0; at < points.length; at += 3) {
+    [points[at + 1], points[at + 2]] = [5 * points[at + 2], -points[at + 1]];
+  }
+}
+
 /** Moves the points round the middle of their box, and into a ball of radius 1. */
 function normalise(points: Float32Array): void {
   for (let axis = 0; axis < 3; axis++) {
@@ -51,7 +58,7 @@ function measure({ first, points }: Polygons): { middles: Float32Array; normals:
 /** The world as a body in space, which turns about its axis and tips towards the viewer. */
 export class Solid extends Inset {
   #yaw = 0.45;
-  #pitch = 0.55;
+  #pitch = 0.62;
   /** Rows for x, y and z on the screen. */
   #turn: number[] = [];
   readonly #corners: Polygons;
@@ -66,11 +73,11 @@ export class Solid extends Inset {
     super(canvas, game);
     const { surface } = game.board.world;
     this.#corners = surface.corners();
+    if (surface.info.shape === 'rectangle') layFlat(this.#corners.points);
     normalise(this.#corners.points);
     ({ middles: this.#middles, normals: this.#normals } = measure(this.#corners));
     this.#shape = surface.info.shape;
     this.#closed = ['sphere', 'block', 'donut'].includes(this.#shape);
-    if (this.#shape === 'rectangle') this.#pitch = -0.75;
   }
 
   turnBy(right: number, down: number): void {

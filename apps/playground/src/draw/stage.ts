@@ -3,7 +3,7 @@ import type { Board } from '../model/board.js';
 import type { Camera } from '../model/camera.js';
 import type { Game } from '../model/game.js';
 import type { Sheet } from '../model/sheet.js';
-import { STOREY_LIFT, type Looks } from './looks.js';
+import { STOREY_LIFT, WALL_LIFT, type Looks } from './looks.js';
 import type { Pen, Spot } from './pen.js';
 
 /** Where the tiles of one frame lie on the screen. */
@@ -44,7 +44,7 @@ export class Stage {
     if (!this.tilted) return 0;
     const level = this.board.level(cell);
     const lift = this.looks.lifts[cell];
-    const whole = level < this.camera.level && lift >= 0.5;
+    const whole = level < this.camera.level && lift >= WALL_LIFT;
     return this.floor(level) + (whole ? STOREY_LIFT : lift) * this.scale;
   }
 

@@ -44,7 +44,7 @@ function pathAnswer(game: Game): Answer {
   const place = game.board.label(to);
   const trip = `${counted(cells.length - 1, 'step')}, at a cost of ${+cost.toFixed(1)}`;
   const words = {
-    found: `To ${place}: ${trip}.`,
+    found: `To ${place}: ${trip}${game.settings.fog ? ', if what the fog hides is open' : ''}.`,
     partial: `No way to ${place}. As near as it gets: ${trip}.`,
     unreachable: `No way to ${place}.`,
   }[status];

@@ -57,9 +57,11 @@ export class Camera {
     this.#centreOn(this.centre, true);
   }
 
-  /** North is up afterwards. */
+  /** North is up afterwards, but the rows of a twisted sheet run from left to right. */
   jumpTo(cell: number): void {
     this.#centreOn(this.board.column(cell), false);
+    const { shape } = this.board.world.surface.info;
+    if (shape === 'mobius' || shape === 'klein') this.#centreOn(cell, false, -this.#rowSlant(cell));
     this.offset.x = this.offset.y = 0;
   }
 
@@ -75,8 +77,10 @@ export class Camera {
   pan(x: number, y: number): void {
     const hops = Math.ceil(Math.hypot(x, y) / LONGEST_HOP);
     for (let hop = 0; hop < hops; hop++) {
-      if (!this.#hop(x / hops, y / hops) && !this.#hop(x / hops, 0) && !this.#hop(0, y / hops))
-        return;
+      if (this.#hop(x / hops, y / hops)) continue;
+      const across = [1, 2, 4].some((part) => this.#hop(x / hops / part, 0));
+      const down = [1, 2, 4].some((part) => this.#hop(0, y / hops / part));
+      if (!across && !down) return;
     }
   }
 
@@ -117,6 +121,18 @@ export class Camera {
     this.projector.dispose();
   }
 
+  /** In degrees. Cells count along rows, and the next but one is level in every pattern. */
+  #rowSlant(cell: number): number {
+    for (const way of [1, -1]) {
+      const tile = this.sheet.beside(0, cell + 2 * way);
+      if (tile < 0) continue;
+      const [x, y] = [way * this.sheet.x(tile), way * this.sheet.y(tile)];
+      const slant = (Math.atan2(this.settings.isometric ? 2 * y : y, x) * 180) / Math.PI;
+      return this.settings.isometric ? slant - 45 : slant;
+    }
+    return 0;
+  }
+
   #hop(x: number, y: number): boolean {
     const { sheet, offset } = this;
     const to = { x: offset.x + x, y: offset.y + y };
@@ -128,14 +144,14 @@ export class Camera {
     return true;
   }
 
-  #centreOn(cell: number, carry: boolean): void {
+  #centreOn(cell: number, carry: boolean, north = 0): void {
     const { width, height, scale } = this.frame;
     const { projection, isometric } = this.settings;
     const steps = (pixels: number) => Math.ceil(pixels / scale) + MARGIN;
     this.options = { width: steps(width), height: steps(height), projection, isometric };
     const old = (this.sheet as Sheet | undefined)?.view;
     const made = timeOnce(() =>
-      this.projector.view(cell, { ...this.options, previous: carry ? old : undefined }),
+      this.projector.view(cell, { ...this.options, north, previous: carry ? old : undefined }),
     );
     this.sheet = new Sheet(made.value);
     this.ms = made.ms;

@@ -6,14 +6,14 @@ import { buildHouse, HOUSE_SHAPE } from './house.js';
 import type { Settings } from './settings.js';
 import { shapeOptions } from './shapes.js';
 
-export interface Recipe {
+interface Recipe {
   shape: WorldOptions;
   continents?: GenerateOptions;
   dungeon?: DungeonOptions;
 }
 
 /** The sea is slow but open, so that a unit can go round any world. */
-const SEA_COST = 4;
+export const SEA_COST = 4;
 
 export function recipeFor(settings: Settings): Recipe {
   const { fill, seed } = settings;

@@ -5,7 +5,7 @@ import { Board } from './board.js';
 import { paint } from './brushes.js';
 import { Game } from './game.js';
 import { openingPlaces } from './opening.js';
-import { makeWorld, recipeFor } from './recipe.js';
+import { makeWorld } from './recipe.js';
 import { MAX_CELLS, type Settings } from './settings.js';
 import { LOADING_CODE, makingCode, type Code } from './snippets.js';
 import { timeOnce } from './stopwatch.js';
@@ -45,7 +45,7 @@ export function openLink({ settings, unit, goal, dabs = [] }: Link): Session {
     const places = unit === undefined ? openingPlaces(board) : { unit };
     const game = new Game(board, settings, goal === undefined ? places : { ...places, goal });
     game.dabs.push(...dabs);
-    return { game, ms, code: makingCode(recipeFor(settings), game) };
+    return { game, ms, code: makingCode(game) };
   });
 }
 

@@ -34,7 +34,12 @@ export function shapeOptions(settings: Settings): WorldOptions {
       return { shape, pattern, radius: Math.round(Math.sqrt(area / (4 * Math.PI))) };
     case 'donut': {
       const tube = Math.max(2, Math.round(Math.sqrt(area / 2.3) / (2 * Math.PI)));
-      return { shape, pattern, radius: Math.round(2.3 * tube), tube };
+      return {
+        shape,
+        pattern,
+        radius: Math.max(tube + 1, Math.round(area / (4 * Math.PI ** 2 * tube))),
+        tube,
+      };
     }
     case 'block': {
       const { width, height } = sheet({ ...settings, size: size / Math.sqrt(6) }, 1);

@@ -3,8 +3,8 @@ import type { Heights, Span } from 'tilelore';
 import type { Camera } from './camera.js';
 import type { Game } from './game.js';
 import { heightsFor, personAt } from './questions.js';
-import type { Recipe } from './recipe.js';
-import { MAX_CELLS } from './settings.js';
+import { recipeFor, SEA_COST } from './recipe.js';
+import { MAX_CELLS, type Settings } from './settings.js';
 
 export interface Code {
   c: string;
@@ -43,7 +43,16 @@ function struct(type: string, variable: string, options: object): string {
   return `${type} ${variable} = ${type.toUpperCase()};${rows.join('')}`;
 }
 
-export function makingCode({ shape, continents, dungeon }: Recipe, { board }: Game): Code {
+/** What the playground itself then does to a world. */
+const FINISHES: Partial<Record<Settings['fill'], string>> = {
+  continents: `Then water is given a cost of ${SEA_COST}.`,
+  battlefield: 'Then heights and features are set.',
+  house: 'Then walls, stairs and spans are set.',
+};
+
+export function makingCode({ board, settings }: Game): Code {
+  const { shape, continents, dungeon } = recipeFor(settings);
+  const finish = FINISHES[settings.fill];
   const { climbCost, ...limits } = board.climbing;
   return code(
     [
@@ -53,6 +62,7 @@ export function makingCode({ shape, continents, dungeon }: Recipe, { board }: Ga
         `\n${struct('tlr_gen_options', 'gen', continents)}\ntlr_generate_world(world, &gen);`,
       dungeon &&
         `\n${struct('tlr_dungeon_options', 'dig', dungeon)}\ntlr_generate_dungeon(world, &dig);`,
+      finish && `/* ${finish} */`,
       `\n${struct('tlr_mover_def', 'walker', limits)}\nwalker.climb_cost = TLR_COST_ONE / ${board.rise};`,
       'tlr_mover *mover;\ntlr_mover_create(world, &walker, &mover);',
       'tlr_query *query;\ntlr_query_create(world, &query);',
@@ -61,6 +71,7 @@ export function makingCode({ shape, continents, dungeon }: Recipe, { board }: Ga
       `await init();\nconst world = new World(${literal(shape)});`,
       continents && `generateWorld(world, ${literal(continents)});`,
       dungeon && `generateDungeon(world, ${literal(dungeon)});`,
+      finish && `// ${finish}`,
       `const mover = new Mover(world, ${literal({ ...limits, climbCost })});`,
     ],
   );

@@ -13,13 +13,19 @@ export function timeOnce<Value>(work: () => Value): Timed<Value> {
 }
 
 /** Most answers take less than a tick, so this asks until one has passed, and takes the mean. */
-export function time<Value>(ask: () => Value): Timed<Value> {
+function timeTick<Value>(ask: () => Value): Timed<Value> {
   const start = performance.now();
   for (let count = 1; ; count++) {
     const value = ask();
     const spent = performance.now() - start;
     if (spent >= TICK_MS) return { value, ms: spent / count };
   }
+}
+
+/** The better of two tries, since the first may wait for the browser to compile the module. */
+export function time<Value>(ask: () => Value): Timed<Value> {
+  const [first, second] = [timeTick(ask), timeTick(ask)];
+  return second.ms < first.ms ? second : first;
 }
 
 export function showTime(ms: number): string {

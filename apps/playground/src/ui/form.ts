@@ -19,7 +19,7 @@ function show({ game, file }: Session): void {
     if (typeof value === 'boolean') field(name).checked = value;
     else field(name).value = String(value);
   }
-  // The house is drawn by hand, so these have no say in it.
+  // The house has a fixed plan, so these have no say in it.
   for (const name of ['shape', 'pattern', 'size', 'seed'])
     field(name).disabled = game.settings.fill === 'house';
   find<HTMLButtonElement>('#shuffle').disabled = game.settings.fill === 'house';

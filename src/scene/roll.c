@@ -18,7 +18,7 @@ void tlri_roll_release(tlri_roll *roll, const tlr_allocator *allocator) {
     tlri_free(allocator, roll->entries.items);
     tlri_free(allocator, roll->fresh.items);
     tlri_free(allocator, roll->spare.items);
-    tlri_free(allocator, roll->filings.items);
+    tlri_free(allocator, roll->change_of.items);
     tlri_free(allocator, roll->is_changed.items);
     tlri_free(allocator, roll->changed.items);
 }
@@ -27,15 +27,12 @@ bool tlri_roll_reserve(tlri_roll *roll, const tlr_allocator *allocator, size_t s
     if (!TLRI_RESERVE(allocator, &roll->entries, slots) ||
         !TLRI_RESERVE(allocator, &roll->fresh, slots) ||
         !TLRI_RESERVE(allocator, &roll->spare, slots) ||
-        !TLRI_RESERVE(allocator, &roll->filings, slots) ||
+        !TLRI_RESERVE(allocator, &roll->change_of, slots) ||
         !TLRI_RESERVE(allocator, &roll->is_changed, slots) ||
         !TLRI_RESERVE(allocator, &roll->changed, slots)) {
         return false;
     }
-    for (; roll->filings.count < slots; roll->filings.count++) {
-        roll->filings.items[roll->filings.count] = (tlri_filing){{0, 0}, {0, 0}};
-        roll->is_changed.items[roll->filings.count] = false;
-    }
+    while (roll->is_changed.count < slots) roll->is_changed.items[roll->is_changed.count++] = false;
     return true;
 }
 
@@ -134,7 +131,7 @@ static void refile_all(tlri_roll *roll) {
         kept += !is_changed[tlri_slot_of(entry.object)];
     }
     for (size_t i = 0, count = roll->changed.count; i < count; i++) {
-        fresh[added] = roll->filings.items[roll->changed.items[i]].wanted;
+        fresh[added] = roll->changed.items[i].wanted;
         added += fresh[added].object != TLR_NO_OBJECT;
     }
     sort_entries(fresh, roll->spare.items, added);
@@ -153,11 +150,8 @@ void tlri_roll_settle(tlri_roll *roll) {
     bool few = roll->changed.count <= FEW_CHANGES;
     if (!few) refile_all(roll);
     for (size_t i = 0, count = roll->changed.count; i < count; i++) {
-        uint32_t slot = roll->changed.items[i];
-        tlri_filing *filing = &roll->filings.items[slot];
-        if (few) refile_one(roll, filing);
-        filing->filed = filing->wanted;
-        roll->is_changed.items[slot] = false;
+        if (few) refile_one(roll, &roll->changed.items[i]);
+        roll->is_changed.items[roll->changed.items[i].slot] = false;
     }
     roll->changed.count = 0;
 }

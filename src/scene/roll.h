@@ -22,15 +22,16 @@ typedef struct tlri_entry {
 /* What the roll holds for a slot, and what it should. TLR_NO_OBJECT stands for nothing. */
 typedef struct tlri_filing {
     tlri_entry filed, wanted;
+    uint32_t slot;
 } tlri_filing;
 
 /* Changes are only noted, and the roll is settled when it is next read. */
 typedef struct tlri_roll {
     int x_bits, y_bits;
     TLRI_ARRAY(tlri_entry) entries, fresh, spare;
-    TLRI_ARRAY(tlri_filing) filings; /* by slot */
-    TLRI_ARRAY(uint8_t) is_changed;  /* by slot */
-    TLRI_ARRAY(uint32_t) changed;
+    TLRI_ARRAY(tlri_filing) changed;
+    TLRI_ARRAY(uint8_t) is_changed; /* by slot */
+    TLRI_ARRAY(uint32_t) change_of; /* by slot, for those that are */
 } tlri_roll;
 
 void tlri_roll_init(tlri_roll *roll, const tlr_surface *surface);
@@ -43,11 +44,16 @@ TLRI_INLINE uint64_t tlri_roll_key(const tlri_roll *roll, tlri_plane at, int32_t
     return ((uint64_t)level << roll->y_bits | (uint64_t)at.y) << roll->x_bits | (uint64_t)at.x;
 }
 
-TLRI_INLINE void tlri_roll_note(tlri_roll *roll, uint32_t slot, tlri_entry wanted) {
-    roll->filings.items[slot].wanted = wanted;
-    if (roll->is_changed.items[slot]) return;
+/* One of the two entries is an object's. */
+TLRI_INLINE void tlri_roll_note(tlri_roll *roll, tlri_entry before, tlri_entry after) {
+    uint32_t slot = tlri_slot_of(before.object | after.object);
+    if (roll->is_changed.items[slot]) {
+        roll->changed.items[roll->change_of.items[slot]].wanted = after;
+        return;
+    }
+    roll->change_of.items[slot] = (uint32_t)roll->changed.count;
+    roll->changed.items[roll->changed.count++] = (tlri_filing){before, after, slot};
     roll->is_changed.items[slot] = true;
-    roll->changed.items[roll->changed.count++] = slot;
 }
 
 void tlri_roll_settle(tlri_roll *roll);

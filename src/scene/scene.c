@@ -158,7 +158,8 @@ tlr_status tlr_scene_add(tlr_scene *scene, const tlr_object_def *def, tlr_object
     if (status >= 0) status = reserve_slot(scene);
     if (status < 0) return status;
 
-    tlri_object made = {.handle = (scene->serial + 1) << TLRI_SLOT_BITS | scene->first_free};
+    tlri_object made = {.handle = (scene->serial + 1) << TLRI_SLOT_BITS | scene->first_free,
+                        .pose = TLRI_NOWHERE};
     status = tlri_object_place(scene, &made, &pose);
     if (status < 0) return status;
     scene->objects.items[scene->first_free] = made;
@@ -179,8 +180,8 @@ tlr_status tlr_scene_remove(tlr_scene *scene, tlr_object object) {
     uint32_t slot = tlri_slot_of(object);
     tlri_object_unstamp(scene, found);
     tlri_walk_destroy(found->walk, scene->allocator);
+    tlri_roll_note(&scene->roll, tlri_entry_of(scene, found), (tlri_entry){0, TLR_NO_OBJECT});
     *found = (tlri_object){0};
-    tlri_roll_note(&scene->roll, slot, (tlri_entry){0, TLR_NO_OBJECT});
     scene->count--;
 
     tlri_scene_enter(scene);
@@ -204,8 +205,9 @@ tlr_status tlr_scene_move(tlr_scene *scene, tlr_object object, tlr_point positio
         status = tlri_pose_set_point(scene, &pose, position, level);
         if (status >= 0) status = tlri_object_place(scene, found, &pose);
     } else {
+        tlri_entry before = tlri_entry_of(scene, found);
         status = tlri_pose_set_point(scene, &found->pose, position, level);
-        if (status >= 0) tlri_object_file(scene, found);
+        if (status >= 0) tlri_object_file(scene, found, before);
     }
     if (status >= 0) tlri_end_walk(found);
     return status;

@@ -120,17 +120,25 @@ TLRI_INLINE bool tlri_is_stamped(const tlri_pose *pose) {
     return pose->blocks || pose->span_flags;
 }
 
-/* Tells the roll and the scene's bounds of an object's pose. */
-TLRI_INLINE void tlri_object_file(tlr_scene *scene, const tlri_object *object) {
+TLRI_INLINE tlri_entry tlri_entry_of(const tlr_scene *scene, const tlri_object *object) {
     const tlri_pose *pose = &object->pose;
-    tlri_entry entry = {tlri_roll_key(&scene->roll, pose->at, pose->level), object->handle};
+    return (tlri_entry){tlri_roll_key(&scene->roll, pose->at, pose->level), object->handle};
+}
+
+/* Tells the roll and the scene's bounds of an object's new pose. */
+TLRI_INLINE void tlri_object_file(tlr_scene *scene, const tlri_object *object, tlri_entry before) {
+    const tlri_pose *pose = &object->pose;
     int32_t bottom = pose->z + pose->ground;
     scene->widest.x = TLRI_MAX(scene->widest.x, pose->half.x);
     scene->widest.y = TLRI_MAX(scene->widest.y, pose->half.y);
     scene->altitude.least = TLRI_MIN(scene->altitude.least, bottom);
     scene->altitude.most = TLRI_MAX(scene->altitude.most, bottom + pose->height);
-    tlri_roll_note(&scene->roll, tlri_slot_of(object->handle), entry);
+    tlri_roll_note(&scene->roll, before, tlri_entry_of(scene, object));
 }
+
+/* The pose of an object that has just been made. */
+#define TLRI_NOWHERE                                                                               \
+    { .cell = TLR_NO_CELL }
 
 /* Gives an object a new pose, in the world and in the roll; or fails and changes nothing. */
 tlr_status tlri_object_place(tlr_scene *scene, tlri_object *object, const tlri_pose *pose);

@@ -84,7 +84,9 @@ tlr_status tlri_object_place(tlr_scene *scene, tlri_object *object, const tlri_p
         tlr_status status = restamp(scene, object, pose);
         if (status < 0) return status;
     }
+    tlri_entry before = tlri_entry_of(scene, object);
+    if (object->pose.cell == TLR_NO_CELL) before.object = TLR_NO_OBJECT;
     object->pose = *pose;
-    tlri_object_file(scene, object);
+    tlri_object_file(scene, object, before);
     return TLR_OK;
 }

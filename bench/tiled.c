@@ -153,7 +153,7 @@ static void measure(form kind) {
     (void)run(WRITE, kind, SMALL);
     (void)run(WRITE, kind, LARGE);
     usage small = {0, 0}, large = {0, 0}, peer = {0, 0};
-    for (int round = 0; round < 7; round++) {
+    for (int round = 0; round < 4; round++) {
         keep_best(&small, run(LOAD, kind, SMALL));
         keep_best(&large, run(LOAD, kind, LARGE));
         if (round < 2) keep_best(&peer, run(CONVERT, kind, LARGE));

@@ -35,7 +35,7 @@ typedef struct picture {
 } picture;
 
 static picture blank_picture(int width, int height) {
-    picture made = {width, height, calloc((size_t)(width * height), 4), 0, 0};
+    picture made = {width, height, calloc((size_t)width * (size_t)height, 4), 0, 0};
     assert_non_null(made.pixels);
     return made;
 }
@@ -137,7 +137,7 @@ static bool is_in_cell(const layout *kind, int x, int y) {
 
 static void check_cells(const layout *kind) {
     picture sheet = blank_picture(kind->width * WIDTH * HEIGHT, kind->height);
-    uint32_t gids[WIDTH * HEIGHT];
+    uint32_t gids[WIDTH * HEIGHT] = {0};
     int expected = 0, seen = 0;
     for (int at = 0; at < sheet.width * sheet.height; at++) {
         int x = at % sheet.width, y = at / sheet.width, tile = x / kind->width;

@@ -1,6 +1,8 @@
 /* Two threads ask one world, one mover and the same sets at once. */
 #include "oracles/paths.h"
 
+#include <tilelore/move_index.h>
+
 #include <pthread.h>
 
 enum { QUESTIONS = 40 };
@@ -36,7 +38,9 @@ static void two_threads_get_the_answers_of_one(void **state) {
     for (uint64_t seed = 0; seed < 40; seed++) {
         rng random = {seed};
         rule_mix mix;
-        rule_mix_create(&mix, random_empty_world(&random, 24), &random, MIX_ALL);
+        rule_mix_create(&mix, random_empty_world(&random, 24), &random,
+                        seed % 4 == 1 ? MIX_MOVERS_OWN : MIX_ALL);
+        if (seed % 2) assert_ok(tlr_mover_prepare(mix.mover, NULL));
         asker askers[3] = {{&mix.rules, 0}, {&mix.rules, 0}, {&mix.rules, 0}};
         pthread_t threads[2];
         for (int i = 0; i < 2; i++)

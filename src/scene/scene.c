@@ -200,14 +200,14 @@ tlr_status tlr_scene_move(tlr_scene *scene, tlr_object object, tlr_point positio
     tlri_object *found = tlri_object_of(scene, object);
     if (!found) return tlri_no_such_object(scene, object);
     tlr_status status;
-    if (tlri_is_stamped(&found->pose)) {
+    if (tlri_is_stamped(&found->pose) || found->pose.follows_ground) {
         tlri_pose pose = found->pose;
         status = tlri_pose_set_point(scene, &pose, position, level);
         if (status >= 0) status = tlri_object_place(scene, found, &pose);
     } else {
         tlri_entry before = tlri_entry_of(scene, found);
         status = tlri_pose_set_point(scene, &found->pose, position, level);
-        if (status >= 0) tlri_object_file(scene, found, before);
+        if (status >= 0) tlri_roll_note(&scene->roll, before, tlri_entry_of(scene, found));
     }
     if (status >= 0) tlri_end_walk(found);
     return status;

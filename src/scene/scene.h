@@ -12,21 +12,23 @@ typedef struct tlri_pose {
     tlri_plane at; /* from 0 up to the period, where the world wraps */
     tlr_cell cell;
     int32_t level;
-    tlri_offset half; /* of the footprint */
-    int32_t z, height;
-    int32_t ground; /* added to z */
-    tlr_item item;
     uint8_t blocks;
     uint8_t span_flags; /* 0 for no span */
     bool wide;          /* it may cover more than one cell */
     bool follows_ground;
+    int32_t ground; /* added to z */
+
+    /* A plain move reads no further, which spares it a cache line. */
+    tlri_offset half; /* of the footprint */
+    int32_t z, height;
+    tlr_item item;
 } tlri_pose;
 
 /* The part of an object that each move and each drawing reads. */
 typedef struct tlri_object {
-    tlr_object handle; /* TLR_NO_OBJECT once removed */
-    tlri_pose pose;
+    tlr_object handle;      /* TLR_NO_OBJECT once removed */
     struct tlri_walk *walk; /* NULL until it is first sent */
+    tlri_pose pose;
 } tlri_object;
 
 /* The rest of it. */
@@ -123,17 +125,6 @@ TLRI_INLINE bool tlri_is_stamped(const tlri_pose *pose) {
 TLRI_INLINE tlri_entry tlri_entry_of(const tlr_scene *scene, const tlri_object *object) {
     const tlri_pose *pose = &object->pose;
     return (tlri_entry){tlri_roll_key(&scene->roll, pose->at, pose->level), object->handle};
-}
-
-/* Tells the roll and the scene's bounds of an object's new pose. */
-TLRI_INLINE void tlri_object_file(tlr_scene *scene, const tlri_object *object, tlri_entry before) {
-    const tlri_pose *pose = &object->pose;
-    int32_t bottom = pose->z + pose->ground;
-    scene->widest.x = TLRI_MAX(scene->widest.x, pose->half.x);
-    scene->widest.y = TLRI_MAX(scene->widest.y, pose->half.y);
-    scene->altitude.least = TLRI_MIN(scene->altitude.least, bottom);
-    scene->altitude.most = TLRI_MAX(scene->altitude.most, bottom + pose->height);
-    tlri_roll_note(&scene->roll, before, tlri_entry_of(scene, object));
 }
 
 /* The pose of an object that has just been made. */

@@ -87,6 +87,11 @@ tlr_status tlri_object_place(tlr_scene *scene, tlri_object *object, const tlri_p
     tlri_entry before = tlri_entry_of(scene, object);
     if (object->pose.cell == TLR_NO_CELL) before.object = TLR_NO_OBJECT;
     object->pose = *pose;
-    tlri_object_file(scene, object, before);
+    tlri_roll_note(&scene->roll, before, tlri_entry_of(scene, object));
+    int32_t bottom = pose->z + pose->ground;
+    scene->widest.x = TLRI_MAX(scene->widest.x, pose->half.x);
+    scene->widest.y = TLRI_MAX(scene->widest.y, pose->half.y);
+    scene->altitude.least = TLRI_MIN(scene->altitude.least, bottom);
+    scene->altitude.most = TLRI_MAX(scene->altitude.most, bottom + pose->height);
     return TLR_OK;
 }

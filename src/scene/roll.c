@@ -24,9 +24,9 @@ void tlri_roll_release(tlri_roll *roll, const tlr_allocator *allocator) {
 }
 
 bool tlri_roll_reserve(tlri_roll *roll, const tlr_allocator *allocator, size_t slots) {
-    if (!TLRI_RESERVE(allocator, &roll->entries, slots) ||
-        !TLRI_RESERVE(allocator, &roll->fresh, slots) ||
-        !TLRI_RESERVE(allocator, &roll->spare, slots) ||
+    if (!TLRI_RESERVE(allocator, &roll->entries, slots + 1) ||
+        !TLRI_RESERVE(allocator, &roll->fresh, slots + 1) ||
+        !TLRI_RESERVE(allocator, &roll->spare, slots + 1) ||
         !TLRI_RESERVE(allocator, &roll->change_of, slots) ||
         !TLRI_RESERVE(allocator, &roll->is_changed, slots) ||
         !TLRI_RESERVE(allocator, &roll->changed, slots)) {
@@ -120,29 +120,28 @@ static void refile_one(tlri_roll *roll, const tlri_filing *filing) {
     roll->entries.count = count + !filing->filed.object - !filing->wanted.object;
 }
 
-/* Drops the changed entries, sorts their successors, and merges those in from the back. */
+/* Sorts the new entries, and then merges them in and drops the old ones in a single pass. */
 static void refile_all(tlri_roll *roll) {
-    tlri_entry *entries = roll->entries.items, *fresh = roll->fresh.items;
-    const uint8_t *is_changed = roll->is_changed.items;
-    size_t kept = 0, added = 0;
-    for (size_t i = 0, count = roll->entries.count; i < count; i++) {
-        tlri_entry entry = entries[i];
-        entries[kept] = entry;
-        kept += !is_changed[tlri_slot_of(entry.object)];
-    }
+    tlri_entry *fresh = roll->fresh.items, *fresh_end = fresh, *out = roll->spare.items;
     for (size_t i = 0, count = roll->changed.count; i < count; i++) {
-        fresh[added] = roll->changed.items[i].wanted;
-        added += fresh[added].object != TLR_NO_OBJECT;
+        *fresh_end = roll->changed.items[i].wanted;
+        fresh_end += fresh_end->object != TLR_NO_OBJECT;
     }
-    sort_entries(fresh, roll->spare.items, added);
-    roll->entries.count = kept + added;
-    while (added--) {
-        tlri_entry entry = fresh[added];
-        for (; kept && comes_before(entry, entries[kept - 1]); kept--) {
-            entries[kept + added] = entries[kept - 1];
+    sort_entries(fresh, out, (size_t)(fresh_end - fresh));
+    const uint8_t *is_changed = roll->is_changed.items;
+    tlri_entry *old = roll->entries.items;
+    old[roll->entries.count] = *fresh_end = (tlri_entry){UINT64_MAX, TLR_NO_OBJECT}; /* stoppers */
+    for (const tlri_entry *entry = old;; *out++ = *fresh++) {
+        for (tlri_entry next = *fresh; comes_before(*entry, next); entry++) {
+            *out = *entry;
+            out += !is_changed[tlri_slot_of(entry->object)];
         }
-        entries[kept + added] = entry;
+        if (fresh == fresh_end) break;
     }
+    size_t capacity = roll->entries.capacity;
+    roll->entries.items = roll->spare.items, roll->entries.capacity = roll->spare.capacity;
+    roll->entries.count = (size_t)(out - roll->entries.items);
+    roll->spare.items = old, roll->spare.capacity = capacity;
 }
 
 void tlri_roll_settle(tlri_roll *roll) {

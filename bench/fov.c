@@ -196,6 +196,22 @@ static void compare_areas(int32_t radius) {
     destroy_scene(&large);
 }
 
+/* ---- The same views, with one wall on an edge in a far corner of the world ---- */
+
+static void compare_with_a_door(int32_t radius) {
+    scene plain = make_squares(PILLARS, 10, 2 * (uint32_t)radius);
+    scene with_door = make_squares(PILLARS, 10, 2 * (uint32_t)radius);
+    bench_check(tlr_world_set_edge(with_door.world, 0, 1, TLR_BLOCKS_SIGHT));
+    plain.radius = with_door.radius = radius;
+    bench_work works[] = {{run_list, &plain, 0}, {run_list, &with_door, 0}};
+    bench_interleave(works, 2, ROUNDS);
+    char work[80];
+    snprintf(work, sizeof work, "Field of view, radius %d, with a door out of reach", radius);
+    bench_report(work, works[1].seconds / works[0].seconds, "times slower", BENCH_NO_TARGET, 0);
+    destroy_scene(&plain);
+    destroy_scene(&with_door);
+}
+
 /* ---- Hexes, by one interpolated and rounded line to each cell ---- */
 
 typedef struct hex_lines {
@@ -252,6 +268,8 @@ int main(void) {
     for (scenery kind = OPEN; kind < SCENERIES; kind++) race_tcod(kind, 64, 3);
     compare_areas(8);
     compare_areas(20);
+    compare_with_a_door(8);
+    compare_with_a_door(20);
     race_hex_lines();
     return 0;
 }

@@ -29,7 +29,8 @@ TLRI_INLINE bool tlri_find_grid_ends(const tlr_surface *surface, tlr_cell from, 
 bool tlri_thin_square_line(tlri_line_room *room, const tlri_grid_ends *ends);
 bool tlri_exact_hex_line(tlri_line_room *room, const tlri_grid_ends *ends);
 
-/* For a world that has blockers and no walls on edges. Squares block with their diamonds. */
+/* For a world that has blockers and no walls on edges near the ray. Squares block with their
+ * diamonds. */
 bool tlri_square_sight(const tlr_world *world, const tlri_grid_ends *ends,
                        const tlr_sight_options *options);
 bool tlri_hex_sight(const tlr_world *world, const tlri_grid_ends *ends,

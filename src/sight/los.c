@@ -1,5 +1,6 @@
 /* Line of sight: the public calls, and the choice of kernel. */
 #include "sight/cover.h"
+#include "sight/edge_search.h"
 #include "sight/grid_rays.h"
 
 static tlr_status los_read_rule(tlr_query *query, const tlr_sight_options *options,
@@ -28,8 +29,13 @@ static tlr_status los_answer(tlr_query *query, const tlri_rays *rays,
 }
 
 static bool los_has_plain_walls(const tlr_world *world, const tlr_sight_options *options) {
-    return !world->edges[TLRI_SIGHT].count && !(options->heights && tlri_uses_heights(options)) &&
+    return !(options->heights && tlri_uses_heights(options)) &&
            !(options->whole_squares && world->surface->info.pattern == TLR_SQUARE);
+}
+
+/* A ray between hexes strays up to one cell from the box of its ends. */
+static bool los_may_meet_edges(const tlr_world *world, const tlri_grid_ends *ends) {
+    return world->edges[TLRI_SIGHT].count && tlri_may_meet_edges(world, ends->start, ends->end, 1);
 }
 
 tlr_status tlri_line_of_sight(tlr_query *query, tlr_cell from, tlr_cell to,
@@ -37,7 +43,7 @@ tlr_status tlri_line_of_sight(tlr_query *query, tlr_cell from, tlr_cell to,
     const tlr_world *world = query->world;
     tlri_grid_ends ends;
     if (!why && los_has_plain_walls(world, options) &&
-        tlri_find_grid_ends(world->surface, from, to, &ends)) {
+        tlri_find_grid_ends(world->surface, from, to, &ends) && !los_may_meet_edges(world, &ends)) {
         bool hexes = world->surface->info.pattern == TLR_HEX;
         bool clear =
             !world->walls[TLRI_SIGHT].count || (hexes ? tlri_hex_sight(world, &ends, options)

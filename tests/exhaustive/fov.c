@@ -157,6 +157,47 @@ static void sizes_that_straddle_words(void **state) {
     }
 }
 
+/* Long walls in rows and columns, with gaps, dense enough that short radii go by shafts too. */
+static void rooms_and_corridors(void **state) {
+    (void)state;
+    rng random = {4};
+    for (int round = 0; round < rounds(30); round++) {
+        tlr_world_def def = TLR_WORLD_DEF;
+        def.width = rng_between(&random, 20, 48), def.height = rng_between(&random, 12, 30);
+        tlr_world *world = make_world(&def);
+        int32_t across = rng_between(&random, 3, 17), down = rng_between(&random, 3, 9);
+        for (tlr_cell cell = 0; cell < tlr_world_cell_count(world); cell++) {
+            tlr_coords at = tlr_cell_coords(world, cell);
+            bool blocks = rng_percent(&random, at.x % across && at.y % down ? 4 : 88);
+            assert_ok(tlr_world_set_blocks(world, cell, blocks ? TLR_BLOCKS_SIGHT : 0));
+        }
+        ask_at_random(world, &random, round % 3 ? 40 : 9, 5);
+    }
+}
+
+/* The fast kernels serve until the door comes within reach, from any side and across any seam. */
+static void one_door_in_the_world(void **state) {
+    (void)state;
+    rng random = {5};
+    for (int round = 0; round < rounds(50); round++) {
+        tlr_world *world =
+            fast_world(&random, rng_between(&random, 4, 24), rng_between(&random, 4, 24));
+        scatter_walls(world, &random, rng_below(&random, 12));
+        uint32_t cells = tlr_world_cell_count(world);
+        assert_ok(tlr_world_set_edge(world, rng_below(&random, cells), rng_below(&random, 4),
+                                     TLR_BLOCKS_SIGHT));
+        tlr_query *query = make_query(world);
+        for (int pair = 0; pair < 300; pair++) {
+            tlr_cell from = rng_below(&random, cells), to = rng_below(&random, cells);
+            const tlr_sight *why;
+            assert_int_equal(tlr_line_of_sight(query, from, to, NULL, NULL),
+                             tlr_line_of_sight(query, from, to, NULL, &why));
+        }
+        tlr_query_destroy(query);
+        ask_at_random(world, &random, 10, 8);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(all_4x4_squares),
@@ -164,6 +205,8 @@ int main(void) {
         cmocka_unit_test(small_worlds_of_every_kind),
         cmocka_unit_test(thin_worlds),
         cmocka_unit_test(sizes_that_straddle_words),
+        cmocka_unit_test(rooms_and_corridors),
+        cmocka_unit_test(one_door_in_the_world),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

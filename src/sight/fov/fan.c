@@ -180,7 +180,7 @@ static tlri_blade blade_of(const fan_cell *cell, const tlri_lattice *lattice, in
         UINT32_C(1) << TLRI_WINDOW_MIDDLE >> cell->column >> (cell->row & lattice->parity.y);
     return (tlri_blade){{right, right, left, left},
                         word_of(cell->centre, word),
-                        {shadow, shadow},
+                        shadow,
                         cell->row * (uint32_t)sizeof(tlri_quarters)};
 }
 
@@ -193,7 +193,7 @@ static void cut_blades(tlri_fan *fan, fan_store *store, const tlri_lattice *latt
         const fan_cell *cell = &store->cells[i];
         for (; reach < cell->reach; reach++) fan->end[reach][word] = (uint16_t)store->blade_count;
         tlri_blade blade = blade_of(cell, lattice, word);
-        if (blade.shadow[0]) store->blades[store->blade_count++] = blade;
+        if (blade.shadow) store->blades[store->blade_count++] = blade;
     }
     fan->end[reach][word] = (uint16_t)store->blade_count;
     for (size_t row = TLRI_FAN_ROWS; store->blade_count % TLRI_BLADE_GROUP;) {

@@ -35,10 +35,10 @@ typedef enum tlri_fan_kind {
 
 /* What one cell has of one word of directions. */
 typedef struct tlri_blade {
-    uint32_t bits[4];   /* the cell's bit in its row: twice on the right, and twice on the left */
-    uint32_t centre;    /* the directions that give it sight */
-    uint32_t shadow[2]; /* all of its directions; twice, so that one load takes any two lanes */
-    uint32_t row;       /* in bytes, into an array of tlri_quarters */
+    uint32_t bits[4]; /* the cell's bit in its row: twice on the right, and twice on the left */
+    uint32_t centre;  /* the directions that give it sight */
+    uint32_t shadow;  /* all of its directions */
+    uint32_t row;     /* in bytes, into an array of tlri_quarters */
 } tlri_blade;
 
 /*

@@ -1,5 +1,6 @@
 /* Field of view: the public calls, and the choice of kernel. */
 #include "sight/cover.h"
+#include "sight/edge_search.h"
 #include "sight/fov/outlook.h"
 
 typedef struct fov_scratch {
@@ -68,19 +69,35 @@ TLRI_INLINE tlr_status read_outlook(tlr_query *query, const tlr_viewer *viewer,
     return read_metric(&surface->info, options->metric, &outlook->metric, error);
 }
 
+/* Whether cells alone decide what the viewer sees. */
+TLRI_INLINE bool is_plain(const tlri_outlook *outlook) {
+    const tlr_world *world = outlook->world;
+    if (!world->surface->info.flat) return false;
+    if (outlook->rule.heights && tlri_uses_heights(&outlook->rule)) return false;
+    if (!world->edges[TLRI_SIGHT].count) return true;
+    /* Rows of hexes lie closer than 1 apart, and a corner past the radius may light a wall. */
+    int64_t reach = (int64_t)outlook->radius * 7 / 6 + 2;
+    return !tlri_may_meet_edges(world, outlook->at, outlook->at, reach);
+}
+
+/* The time of masks follows the radius, and that of shafts the view, which many walls keep small.
+ */
+TLRI_INLINE bool views_are_small(const tlri_outlook *outlook) {
+    const tlr_world *world = outlook->world;
+    return outlook->radius > 16 && world->walls[TLRI_SIGHT].count > world->cell_count / 6;
+}
+
 TLRI_INLINE tlr_status cast_outlook(tlr_query *query, const tlri_outlook *outlook,
                                     tlri_seen *seen) {
-    const tlr_world *world = query->world;
-    bool plain = world->surface->info.flat && !world->edges[TLRI_SIGHT].count &&
-                 !(outlook->rule.heights && tlri_uses_heights(&outlook->rule));
-    bool fits;
-    if (plain && tlri_masks_apply(query, outlook)) {
-        fits = tlri_cast_masks(query, outlook, seen);
-    } else if (plain && tlri_rows_apply(outlook)) {
-        fits = tlri_cast_rows(query, outlook, seen);
-    } else {
-        return tlri_cast_survey(query, outlook, seen);
-    }
+    if (!is_plain(outlook)) return tlri_cast_survey(query, outlook, seen);
+    if (tlri_try_boards(query, outlook, seen)) return TLR_OK;
+    bool by_masks = tlri_masks_apply(query, outlook);
+    unsigned quarters = TLRI_ALL_QUARTERS;
+    if (!by_masks || views_are_small(outlook)) quarters = tlri_try_shafts(query, outlook, seen);
+    if (!quarters) return TLR_OK;
+    if (!by_masks && !tlri_rows_apply(outlook)) return tlri_cast_survey(query, outlook, seen);
+    bool fits = by_masks ? tlri_cast_masks(query, outlook, seen)
+                         : tlri_cast_rows(query, outlook, quarters, seen);
     return fits ? TLR_OK : TLRI_OUT_OF_MEMORY(&query->error);
 }
 

@@ -1,13 +1,18 @@
 /*
  * Eight lanes of 32 bits, in the vector notation of GCC and Clang, which they turn into AVX2, NEON
- * or WebAssembly's SIMD. Only the three functions here know the processor.
+ * or WebAssembly's SIMD. Only the functions here know the processor.
  */
 #ifndef TLRI_LANES_H
 #define TLRI_LANES_H
 
-#include "base/platform.h"
+#include "base/bits.h"
 
-#include <stdint.h>
+enum { TLRI_CACHE_LINE = 64 };
+
+/* Lanes load faster from there. `memory` needs TLRI_CACHE_LINE bytes to spare. */
+TLRI_INLINE void *tlri_align_to_cache_line(void *memory) {
+    return (char *)memory + (0 - (uintptr_t)memory) % TLRI_CACHE_LINE;
+}
 
 #if defined(__GNUC__) && (TLRI_HAS_AVX2 || defined(__aarch64__) || defined(__wasm_simd128__))
 #define TLRI_HAS_LANES 1
@@ -53,6 +58,23 @@ TLRI_LANES_CODE TLRI_INLINE tlri_lanes tlri_lanes_repeat(const uint32_t *four) {
 #else
     return (tlri_lanes){four[0], four[1], four[2], four[3], four[0], four[1], four[2], four[3]};
 #endif
+}
+
+/* The words at two addresses: a, b, a, b. */
+TLRI_LANES_CODE TLRI_INLINE tlri_wide_lanes tlri_lanes_by_turns(const void *a, const void *b) {
+    tlri_wide_lanes none = {0}, first = none + tlri_load_word(a), second = none + tlri_load_word(b);
+#if TLRI_HAS_AVX2
+    return (tlri_wide_lanes)_mm256_blend_epi32((__m256i)first, (__m256i)second, 0xCC);
+#else
+    return (tlri_wide_lanes){first[0], second[1], first[2], second[3]};
+#endif
+}
+
+/* So many of each lane's lowest bits, from 0 to 64. */
+TLRI_LANES_CODE TLRI_INLINE tlri_wide_lanes tlri_lanes_low_bits(int32_t a, int32_t b, int32_t c,
+                                                                int32_t d) {
+    tlri_wide_lanes counts = {(uint64_t)a, (uint64_t)b, (uint64_t)c, (uint64_t)d}, none = {0};
+    return ~(~none << (counts >> 1) << (counts - (counts >> 1)));
 }
 
 TLRI_LANES_CODE TLRI_INLINE bool tlri_lanes_any(tlri_lanes lanes) {

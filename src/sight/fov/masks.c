@@ -9,13 +9,11 @@ typedef struct disc_rows {
     uint64_t rows[TLRI_FAN_ROWS];
 } disc_rows;
 
-enum { CACHE_LINE = 64 };
-
 typedef struct mask_scratch {
     tlri_fans fans[2][TLRI_FAN_KINDS]; /* diamonds, and whole cells */
     disc_rows discs[TLRI_FAN_REACH + 1];
-    uint32_t
-        sweep[(sizeof(tlri_sweep) + CACHE_LINE) / sizeof(uint32_t)]; /* with room to align it */
+    uint32_t sweep[(sizeof(tlri_sweep) + TLRI_CACHE_LINE) /
+                   sizeof(uint32_t)]; /* with room to align it */
     tlri_seen_row rows[TLRI_FAN_ROWS];
 } mask_scratch;
 
@@ -67,10 +65,9 @@ bool tlri_cast_masks(tlr_query *query, const tlri_outlook *outlook, tlri_seen *s
     disc_rows *disc = &scratch->discs[outlook->radius];
     if (disc->metric != outlook->metric) fill_disc(disc, outlook);
 
-    char *sweep = (char *)scratch->sweep;
     tlri_mask_job job = {.outlook = outlook,
                          .disc = disc->rows,
-                         .sweep = (tlri_sweep *)(sweep + (0 - (uintptr_t)sweep) % CACHE_LINE),
+                         .sweep = tlri_align_to_cache_line(scratch->sweep),
                          .rows = scratch->rows,
                          .reach = (int32_t)reach_needed(outlook),
                          .simd = query->simd};

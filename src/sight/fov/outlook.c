@@ -49,3 +49,13 @@ uint32_t tlri_outlook_reach(const tlri_outlook *outlook) {
     if (outlook->metric == TLR_METRIC_KING) return (uint32_t)((radius * 99 + 69) / 70);
     return (uint32_t)radius + (outlook->metric == TLR_METRIC_ROUNDED);
 }
+
+int32_t tlri_row_width(const tlri_outlook *outlook, int32_t y, int32_t most) {
+    int64_t radius = outlook->radius, x = TLRI_MIN(most, radius);
+    if (y > radius) return -1;
+    if (outlook->metric == TLR_METRIC_KING) return (int32_t)x;
+    if (outlook->metric == TLR_METRIC_STEPS) return (int32_t)TLRI_MIN(x, radius - y);
+    int64_t room = radius * (radius + (outlook->metric == TLR_METRIC_ROUNDED)) - (int64_t)y * y;
+    while (x * x > room) x--;
+    return (int32_t)x;
+}

@@ -29,6 +29,7 @@ typedef struct quarter {
     int64_t margin;         /* how far inside a beam a centre must lie to have sight */
     tlri_slope thinnest;    /* 0 where a ray may pass between two corners that meet */
     uint64_t shuts_hide;
+    unsigned wanted; /* of the quarters, by tlri_quarter_bit() */
 } quarter;
 
 /* A row, as far as beams fall on it. */
@@ -51,17 +52,9 @@ static void release_row_scratch(void *memory, const tlr_allocator *allocator) {
 /* ---- The radius ---- */
 
 static void add_width(row_scratch *scratch, const tlri_outlook *outlook) {
-    int64_t y = (int64_t)scratch->widths.count, radius = outlook->radius;
-    int64_t x = y ? scratch->widths.items[y - 1] : TLRI_MIN(radius, TLRI_SLOPE_REACH);
-    if (y > radius) {
-        x = -1;
-    } else if (outlook->metric == TLR_METRIC_STEPS) {
-        x = TLRI_MIN(x, radius - y);
-    } else if (outlook->metric != TLR_METRIC_KING) {
-        int64_t room = radius * (radius + (outlook->metric == TLR_METRIC_ROUNDED)) - y * y;
-        while (x * x > room) x--;
-    }
-    scratch->widths.items[scratch->widths.count++] = (int32_t)x;
+    int32_t y = (int32_t)scratch->widths.count++;
+    scratch->widths.items[y] =
+        tlri_row_width(outlook, y, y ? scratch->widths.items[y - 1] : TLRI_SLOPE_REACH);
 }
 
 /* The last column of a row that may be in the answer, or -1. */
@@ -322,7 +315,9 @@ TLRI_INLINE void cast_side(quarter *part, tlri_row_form form) {
     int32_t blocker = cast_first_row(part, row, form);
     for (part->step_y = -1; part->step_y <= 1; part->step_y += 2) {
         part->last_y = extent_from(outlook->at.y, info->height, info->wraps_y, part->step_y);
-        cast_quarter(part, blocker, row, form);
+        if (part->wanted & tlri_quarter_bit(form.left, part->step_y < 0)) {
+            cast_quarter(part, blocker, row, form);
+        }
     }
 }
 
@@ -353,7 +348,8 @@ bool tlri_rows_apply(const tlri_outlook *outlook) {
            furthest_offset(outlook) <= TLRI_SLOPE_REACH;
 }
 
-bool tlri_cast_rows(tlr_query *query, const tlri_outlook *outlook, tlri_seen *seen) {
+bool tlri_cast_rows(tlr_query *query, const tlri_outlook *outlook, unsigned quarters,
+                    tlri_seen *seen) {
     static const tlri_scratch_kind kind = {sizeof(row_scratch), release_row_scratch};
     row_scratch *scratch = tlri_query_scratch(query, &kind);
     /* Shadows part the beams, and none is narrower than 1 / (4 * size) of a quarter turn. */
@@ -376,7 +372,8 @@ bool tlri_cast_rows(tlr_query *query, const tlri_outlook *outlook, tlri_seen *se
                     .scratch = scratch,
                     .margin = rule->both_rays && !grazes ? TLRI_NUDGE : -TLRI_NUDGE,
                     .thinnest = !grazes,
-                    .shuts_hide = rule->peek ? 0 : UINT64_MAX};
+                    .shuts_hide = rule->peek ? 0 : UINT64_MAX,
+                    .wanted = quarters};
 #if TLRI_HAS_AVX2
     if (query->simd) {
         cast_sides_avx2(&part);

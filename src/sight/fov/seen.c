@@ -38,11 +38,7 @@ bool tlri_seen_start(tlri_seen *seen, const tlr_query *query) {
     for (size_t i = 0, count = seen->used_count; i < count; i++) {
         set[seen->used[i]] = in_sight[seen->used[i]] = 0;
     }
-    tlri_seen_block block = seen->block;
-    for (size_t i = 0, first = block.first; i < block.row_count; i++, first += block.stride) {
-        memset((uint8_t *)set + first / 8, 0, sizeof *set);
-        memset((uint8_t *)in_sight + first / 8, 0, sizeof *set);
-    }
+    tlri_seen_write_block(seen, seen->block, true);
     seen->used_count = seen->block.row_count = seen->result.count = 0;
     seen->is_final = false;
     return true;
@@ -100,77 +96,90 @@ static void sort_used_words(tlri_seen *seen) {
     }
 }
 
-/* Writes eight cells, and keeps as many as the lowest eight bits hold. */
-TLRI_INLINE tlr_cell *list_byte(tlr_cell *restrict cells, uint32_t (*bit_lists)[8], uint64_t bits,
-                                tlr_cell first) {
-    const uint32_t *restrict places = bit_lists[bits & 255];
-#if TLRI_HAS_LANES && defined(__wasm__)
-    TLRI_LANES_AT(cells) = TLRI_LANES_AT(places) + first; /* its linker vectorises nothing */
-#else
-    tlr_cell sums[8];
-    for (int k = 0; k < 8; k++) sums[k] = first + places[k];
-    for (int k = 0; k < 8; k++) cells[k] = sums[k];
-#endif
-    return cells + tlri_count_bits(bits & 255);
+TLRI_INLINE tlr_cell *list_word(tlr_cell *cells, uint64_t bits, tlr_cell first) {
+    for (; bits; bits &= bits - 1) *cells++ = first + (tlr_cell)tlri_lowest_bit(bits);
+    return cells;
 }
 
-TLRI_INLINE tlr_cell *list_word(tlr_cell *cells, uint32_t (*bit_lists)[8], uint64_t bits,
-                                tlr_cell first) {
-    for (; bits; bits >>= 8, first += 8) {
-        int skipped = tlri_lowest_bit(bits);
-        bits >>= skipped;
-        first += (tlr_cell)skipped;
-        cells = list_byte(cells, bit_lists, bits, first);
+static void list_one_by_one(const tlri_seen *seen) {
+    tlr_cell *cells = seen->list.items;
+    for (size_t i = 0; i < seen->used_count; i++) {
+        cells = list_word(cells, seen->set.words[seen->used[i]], seen->used[i] * 64);
+    }
+    tlri_seen_block block = seen->block;
+    for (size_t i = 0; i < block.row_count; i++, block.first += block.stride) {
+        cells = list_word(cells, block.rows[i].bits, block.first);
+    }
+}
+
+#if TLRI_HAS_LANES
+/* Each of so many bytes writes eight cells, and keeps as many as it has bits. */
+TLRI_LANES_CODE TLRI_INLINE tlr_cell *list_bytes(tlr_cell *cells, uint32_t (*bit_lists)[8],
+                                                 uint64_t bits, tlri_lanes first, int count) {
+    for (int i = 0; i < count; i++, bits >>= 8, first += 8) {
+        TLRI_LANES_AT(cells) = first + TLRI_LANES_AT(bit_lists[bits & 255]);
+        cells += tlri_count_bits(bits & 255);
     }
     return cells;
 }
 
-/* A narrow block goes by a fixed number of bytes, which costs less than guessing wrong. */
-TLRI_INLINE void list_seen_cells(const tlri_seen *seen) {
+/* A fixed number of bytes at a time costs less than guessing wrong where the bits end. */
+TLRI_LANES_CODE static void list_in_lanes(const tlri_seen *seen) {
+    const tlri_lanes none = {0};
     tlr_cell *cells = seen->list.items;
     uint32_t(*bit_lists)[8] = seen->bit_lists;
-    for (size_t i = 0, count = seen->used_count; i < count; i++) {
-        cells = list_word(cells, bit_lists, seen->set.words[seen->used[i]], seen->used[i] * 64);
+    for (const uint32_t *word = seen->used, *end = word + seen->used_count; word < end; word++) {
+        cells = list_bytes(cells, bit_lists, seen->set.words[*word], none + *word * 64, 8);
     }
     tlri_seen_block block = seen->block;
-    for (size_t i = 0; i < block.row_count; i++, block.first += block.stride) {
-        uint64_t bits = block.rows[i].bits;
-        if (block.columns > 24) {
-            cells = list_word(cells, bit_lists, bits, block.first);
-            continue;
+    tlri_lanes first = none + block.first, stride = none + block.stride;
+    const tlri_seen_row *row = block.rows;
+    size_t left = block.row_count;
+    for (; left && block.columns <= 17; left--, row++, first += stride) {
+        uint64_t bits = row->bits;
+        cells = list_bytes(cells, bit_lists, bits, first, 2);
+        if (TLRI_UNLIKELY(bits >> 16)) *cells++ = first[0] + 16;
+    }
+    for (; left; left--, row++, first += stride) {
+        uint64_t bits = row->bits;
+        for (uint32_t column = 0; bits; bits >>= 16, column += 16) {
+            int skipped = tlri_lowest_bit(bits);
+            bits >>= skipped, column += (uint32_t)skipped;
+            cells = list_bytes(cells, bit_lists, bits, first + column, 2);
         }
-        cells = list_byte(cells, bit_lists, bits, block.first);
-        cells = list_byte(cells, bit_lists, bits >> 8, block.first + 8);
-        cells = list_byte(cells, bit_lists, bits >> 16, block.first + 16);
     }
 }
+#else
+#define list_in_lanes list_one_by_one
+#endif
 
-TLRI_INLINE bool finish_seen(tlri_seen *seen, const tlr_allocator *allocator, bool with_list) {
-    size_t count = seen->result.count;
+TLRI_INLINE size_t count_used(const tlri_seen *seen) {
+    size_t count = 0;
     for (size_t i = 0; i < seen->used_count; i++) {
         count += (size_t)tlri_count_bits(seen->set.words[seen->used[i]]);
     }
-    seen->result = (tlr_cells){NULL, count, &seen->set, &seen->in_sight};
-    if (!with_list) return true;
-    if (!TLRI_RESERVE(allocator, &seen->list, count + SEEN_LIST_SLACK)) return false;
-    sort_used_words(seen);
-    list_seen_cells(seen);
-    seen->result.cells = seen->list.items;
-    return true;
+    return count;
 }
 
 #if TLRI_HAS_AVX2
-TLRI_AVX2 static bool finish_seen_avx2(tlri_seen *seen, const tlr_allocator *allocator,
-                                       bool with_list) {
-    return finish_seen(seen, allocator, with_list);
+/* The same code, which gains by the instruction for counting bits. */
+TLRI_AVX2 static size_t count_used_avx2(const tlri_seen *seen) {
+    return count_used(seen);
 }
+#else
+#define count_used_avx2 count_used
 #endif
 
 bool tlri_seen_finish(tlri_seen *seen, const tlr_query *query, bool with_list) {
-#if TLRI_HAS_AVX2
-    if (query->simd) return finish_seen_avx2(seen, &query->allocator, with_list);
-#endif
-    return finish_seen(seen, &query->allocator, with_list);
+    size_t count = seen->result.count;
+    if (seen->used_count) count += query->simd ? count_used_avx2(seen) : count_used(seen);
+    seen->result = (tlr_cells){NULL, count, &seen->set, &seen->in_sight};
+    if (!with_list) return true;
+    if (!TLRI_RESERVE(&query->allocator, &seen->list, count + SEEN_LIST_SLACK)) return false;
+    if (seen->used_count) sort_used_words(seen);
+    (query->simd ? list_in_lanes : list_one_by_one)(seen);
+    seen->result.cells = seen->list.items;
+    return true;
 }
 
 tlr_status tlr_cell_set_add_seen(tlr_cell_set *set, const tlr_cells *seen) {

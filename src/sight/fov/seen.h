@@ -14,13 +14,15 @@ typedef struct tlri_seen_row {
     uint64_t in_sight, bits;
 } tlri_seen_row;
 
+enum { TLRI_BLOCK_COLUMNS = 57 }; /* as many as fit a word from any bit of a byte */
+
 /* The quick form of a whole answer: a rectangle of a flat world, with no note of used words. */
 typedef struct tlri_seen_block {
     const tlri_seen_row *rows;
     size_t row_count; /* 0 unless the answer has this form */
     tlr_cell first;   /* bit 0 of the first row */
     uint32_t stride;
-    uint32_t columns; /* at most 57, which fit a word from any bit of a byte */
+    uint32_t columns; /* at most TLRI_BLOCK_COLUMNS */
 } tlri_seen_block;
 
 typedef struct tlri_seen {
@@ -82,23 +84,37 @@ TLRI_INLINE void tlri_seen_add_rows(tlri_seen *seen, tlri_seen_block block, unsi
     seen->used_count = copy.used_count;
 }
 
+/* Stores each row of a block as a word, over the end of the one before. Returns how many bits. */
+TLRI_INLINE size_t tlri_seen_write_rows(tlri_seen *seen, tlri_seen_block block, bool clears,
+                                        bool whole_bytes) {
+    uint8_t *set = (uint8_t *)seen->set.words, *in_sight = (uint8_t *)seen->in_sight.words;
+    size_t count = 0, first = block.first, byte = first / 8;
+    for (size_t i = 0; i < block.row_count; i++) {
+        tlri_seen_row row = clears ? (tlri_seen_row){0, 0} : block.rows[i];
+        row.bits <<= first % 8, row.in_sight <<= first % 8;
+        memcpy(set + byte, &row.bits, sizeof row.bits);
+        memcpy(in_sight + byte, &row.in_sight, sizeof row.in_sight);
+        count += (size_t)tlri_count_bits(row.bits);
+        first += whole_bytes ? 0 : block.stride;
+        byte = whole_bytes ? byte + block.stride / 8 : first / 8;
+    }
+    return count;
+}
+
+/* The same, and faster where each row starts at the same bit of a byte. */
+TLRI_INLINE size_t tlri_seen_write_block(tlri_seen *seen, tlri_seen_block block, bool clears) {
+    return block.stride % 8 ? tlri_seen_write_rows(seen, block, clears, false)
+                            : tlri_seen_write_rows(seen, block, clears, true);
+}
+
 /*
- * Rows that will last as long as the answer. Each is stored over the end of the one before, so
- * they must not share a byte. Returns false, having done nothing, where they cannot form a block.
+ * Rows that will last as long as the answer, and must not share a byte. Returns false, having done
+ * nothing, where they cannot form a block.
  */
 TLRI_INLINE bool tlri_seen_put_block(tlri_seen *seen, tlri_seen_block block) {
     if (!seen->is_final || block.columns + 7 > block.stride) return false;
-    uint8_t *set = (uint8_t *)seen->set.words, *in_sight = (uint8_t *)seen->in_sight.words;
-    size_t count = 0, first = block.first;
-    for (size_t i = 0; i < block.row_count; i++, first += block.stride) {
-        uint64_t bits = block.rows[i].bits << first % 8,
-                 sighted = block.rows[i].in_sight << first % 8;
-        memcpy(set + first / 8, &bits, sizeof bits);
-        memcpy(in_sight + first / 8, &sighted, sizeof sighted);
-        count += (size_t)tlri_count_bits(bits);
-    }
     seen->block = block;
-    seen->result.count = count;
+    seen->result.count = tlri_seen_write_block(seen, block, false);
     return true;
 }
 

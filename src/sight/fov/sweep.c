@@ -11,15 +11,28 @@ static void sweep_word(tlri_sweep *sweep, const tlri_blade *first, const tlri_bl
             size_t row = blade->row / sizeof(tlri_quarters);
             uint32_t bit = blade->bits[lane % 4], *met = sweep->met[row].lane + lane;
             met[TLRI_SIGHTED] |= bit & (0U - ((alive & blade->centre) != 0));
-            met[TLRI_TOUCHED] |= bit & (0U - ((alive & blade->shadow[0]) != 0));
-            alive &= ~blade->shadow[0] | (0U - ((sweep->opaque[row].lane[lane] & bit) == 0));
+            met[TLRI_TOUCHED] |= bit & (0U - ((alive & blade->shadow) != 0));
+            alive &= ~blade->shadow | (0U - ((sweep->opaque[row].lane[lane] & bit) == 0));
         }
     }
 }
 
 #if TLRI_HAS_LANES
-TLRI_LANES_CODE TLRI_INLINE tlri_lanes pairs_at(const tlri_blade *blade, size_t offset) {
-    return (tlri_lanes)((tlri_wide_lanes){0} + tlri_load_word((const char *)blade + offset));
+/* Returns the directions that stay alive. */
+TLRI_LANES_CODE TLRI_INLINE tlri_lanes sweep_group(tlri_sweep *sweep, const tlri_blade *blade,
+                                                   tlri_lanes alive) {
+#pragma GCC unroll 8
+    for (int i = 0; i < TLRI_BLADE_GROUP; i++) {
+        char *row = (char *)sweep + blade[i].row;
+        uint64_t pair = tlri_load_word((const char *)(blade + i) + offsetof(tlri_blade, centre));
+        tlri_lanes asked = (tlri_lanes)((tlri_wide_lanes){0} + pair);
+        tlri_lanes bit = tlri_lanes_repeat(blade[i].bits),
+                   shadow = (tlri_lanes){0} + blade[i].shadow;
+        tlri_lanes stopped = tlri_lanes_where(shadow, TLRI_LANES_AT(row) & bit);
+        TLRI_LANES_AT(row + sizeof sweep->opaque) |= tlri_lanes_where(bit, alive & asked);
+        alive &= ~stopped;
+    }
+    return alive;
 }
 
 TLRI_LANES_CODE static void sweep_in_lanes(tlri_sweep *sweep, const tlri_fan *fan, int32_t reach) {
@@ -27,16 +40,8 @@ TLRI_LANES_CODE static void sweep_in_lanes(tlri_sweep *sweep, const tlri_fan *fa
         const tlri_blade *blade = fan->blades + fan->first[word];
         const tlri_blade *end = fan->blades + fan->end[reach][word];
         tlri_lanes alive = (tlri_lanes){0} + ALL_DIRECTIONS;
-        while (blade < end && tlri_lanes_any(alive)) {
-#pragma GCC unroll 8
-            for (int i = 0; i < TLRI_BLADE_GROUP; i++, blade++) {
-                char *row = (char *)sweep + blade->row;
-                tlri_lanes bit = tlri_lanes_repeat(blade->bits);
-                tlri_lanes asked = pairs_at(blade, offsetof(tlri_blade, centre));
-                tlri_lanes shadow = pairs_at(blade, offsetof(tlri_blade, shadow));
-                TLRI_LANES_AT(row + sizeof sweep->opaque) |= tlri_lanes_where(bit, alive & asked);
-                alive &= ~tlri_lanes_where(shadow, TLRI_LANES_AT(row) & bit);
-            }
+        for (; blade < end && tlri_lanes_any(alive); blade += TLRI_BLADE_GROUP) {
+            alive = sweep_group(sweep, blade, alive);
         }
     }
 }

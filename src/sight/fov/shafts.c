@@ -1,0 +1,271 @@
+/*
+ * Shadowcasting on diamonds, a shaft of light at a time. Each runs down its rows in registers until
+ * a blocker parts it, so the work follows what is lit and not the radius. It serves a window that
+ * is one word wide on each side, and gives up a quarter if light gets out of that.
+ */
+#include "sight/fov/outlook.h"
+#include "sight/fov/row_bits.h"
+#include "sight/fov/slopes.h"
+
+enum {
+    LAST_COLUMN = 56, /* of those that one load of a bit grid gives */
+    LAST_ROW = 65,
+    MOST_SHAFTS = 8 * LAST_ROW /* shadows part them, and none is very narrow */
+};
+
+typedef struct shaft {
+    tlri_slope low, high;
+    int32_t y;    /* the next row that it falls on */
+    int32_t wall; /* the column of the blocker in the row before that bounds `high`, or 0 */
+} shaft;
+
+typedef struct both_sides {
+    tlri_seen_row side[2]; /* right and left */
+} both_sides;
+
+typedef struct shaft_scratch {
+    both_sides
+        lit[2 * LAST_ROW + 1]; /* from the top, with only walls in `bits`; clear between calls */
+    tlri_seen_row answer[2 * LAST_ROW + 1];
+    shaft shafts[MOST_SHAFTS];
+    /* These two serve while the radius and the metric stay, and end one row past the radius. */
+    int32_t widths[LAST_ROW + 1];
+    both_sides disc[LAST_ROW + 1];
+    int32_t radius;
+    tlr_metric metric;
+} shaft_scratch;
+
+typedef struct shaft_quarter {
+    const uint8_t *walls; /* the word of the viewer's row */
+    ptrdiff_t stride;     /* outward */
+    both_sides *lit;      /* the viewer's row */
+    int32_t step_y, shift;
+    int32_t last_x, last_y; /* of the map or the window */
+    int64_t margin;         /* how far inside a shaft a centre must lie to have sight */
+    uint64_t shuts_hide;
+    const int32_t *widths;
+} shaft_quarter;
+
+/* How far light got. */
+typedef struct lit_box {
+    uint64_t columns[2]; /* right and left */
+    int32_t rows[2];     /* down and up */
+    unsigned escapes;    /* the quarters that were given up */
+} lit_box;
+
+/* What a shaft meets in one row. */
+typedef struct shaft_row {
+    uint64_t walls, shut;
+    uint64_t blockers, centres; /* within the shaft */
+} shaft_row;
+
+TLRI_INLINE uint64_t walls_of_row(const shaft_quarter *part, int32_t y, tlri_row_form form) {
+    return tlri_shift_in(tlri_load_word(part->walls + y * part->stride), part->shift, form);
+}
+
+TLRI_INLINE tlri_seen_row *lit_in_row(const shaft_quarter *part, int32_t y, tlri_row_form form) {
+    return part->lit[(ptrdiff_t)y * part->step_y].side + form.left;
+}
+
+TLRI_INLINE uint64_t columns_between(int32_t first, int32_t last, tlri_row_form form) {
+    return tlri_columns_from(first, form) & tlri_columns_to(last, form);
+}
+
+/* Lights the first run of blockers in a row, pushes what gets by, and returns the new top. */
+TLRI_INLINE shaft *part_shaft(const shaft_quarter *part, shaft light, shaft_row row, shaft *top,
+                              tlri_row_form form) {
+    int32_t y = light.y, first = tlri_nearest_column(row.blockers, form);
+    int32_t end = tlri_nearest_column(~row.blockers & tlri_columns_from(first, form), form);
+    /* Where the shaft is shallow each diamond stands partly behind the one before, and past a
+     * slope of 2 its centre does. */
+    int32_t last = TLRI_MIN(end - 1, tlri_first_met(light.high, y, -TLRI_NUDGE, false));
+    last = TLRI_MAX(first, last);
+    int32_t last_centre = TLRI_MAX(first, TLRI_MIN(last, 2 * y - (part->margin > 0)));
+    uint64_t touched = columns_between(first, last, form), corners = touched & row.shut;
+    tlri_seen_row *lit = lit_in_row(part, y, form);
+    lit->in_sight |= row.centres & tlri_columns_to(last_centre, form) & ~row.shut;
+    lit->bits |= (touched & row.walls) | tlri_shift_in(corners, 1, form);
+    lit_in_row(part, y - 1, form)->bits |= corners;
+
+    *top = (shaft){light.low, tlri_shadow_start(first, y, false), y + 1, first};
+    top += top->low < top->high;
+    *top = (shaft){tlri_shadow_end(end - 1, y, false), light.high, y, 0};
+    return top + (top->low < top->high);
+}
+
+/*
+ * The short way down a wall that stands in one column, such as a room's. Each of its diamonds only
+ * narrows the shaft, and has sight up to twice as many rows away as it is columns.
+ */
+TLRI_INLINE shaft hug_wall(const shaft_quarter *part, shaft light, tlri_row_form form) {
+    uint64_t inside = tlri_columns_to(light.wall, form),
+             wall = inside & tlri_columns_from(light.wall, form);
+    int32_t y = light.y, last_in_sight = 2 * light.wall - (part->margin > 0);
+    for (; y <= part->last_y && (walls_of_row(part, y, form) & inside) == wall; y++) {
+        int32_t first_centre = tlri_column_at(light.low, y, TLRI_COLUMN + part->margin);
+        if (first_centre >= light.wall) break;
+        tlri_seen_row *lit = lit_in_row(part, y, form);
+        lit->in_sight |= columns_between(first_centre, light.wall - (y > last_in_sight), form);
+        lit->bits |= wall;
+    }
+    if (y > light.y) light.high = tlri_shadow_start(light.wall, y - 1, false);
+    light.y = y;
+    return light;
+}
+
+/* Follows a shaft to its first blocker, or to its end. */
+TLRI_INLINE shaft *follow_shaft(const shaft_quarter *part, shaft light, shaft *top,
+                                uint64_t *columns, int32_t *rows, tlri_row_form form) {
+    light = hug_wall(part, light, form);
+    shaft_row row = {.walls = walls_of_row(part, light.y - 1, form)};
+    for (int32_t last_y = light.low < light.high ? part->last_y : 0; light.y <= last_y; light.y++) {
+        int32_t y = light.y, limit = TLRI_MIN(part->widths[y - 1] + 1, part->last_x);
+        int32_t first = tlri_first_met(light.low, y, TLRI_NUDGE, false);
+        if (first > limit) break;
+        int32_t last = TLRI_MIN(tlri_last_met(light.high, y, false), limit);
+        uint64_t met = columns_between(first, last, form), inner = row.walls;
+        *columns |= met;
+        row.walls = walls_of_row(part, y, form);
+        row.shut = tlri_shift_out(row.walls, 1, form) & inner & part->shuts_hide;
+        row.blockers = (row.walls | row.shut) & met;
+        int32_t first_centre = tlri_column_at(light.low, y, TLRI_COLUMN + part->margin);
+        int32_t last_centre = tlri_column_at(light.high, y, -part->margin);
+        row.centres =
+            columns_between(TLRI_MIN(first_centre, 63), TLRI_MIN(last_centre, last), form);
+        if (row.blockers) {
+            top = part_shaft(part, light, row, top, form);
+            light.y++;
+            break;
+        }
+        lit_in_row(part, y, form)->in_sight |= row.centres;
+    }
+    *rows = TLRI_MAX(*rows, light.y - 1);
+    return top;
+}
+
+/* Lights the viewer's own row, and returns the shaft that leaves it. */
+TLRI_INLINE shaft first_shaft(const shaft_quarter *part, uint64_t *columns, tlri_row_form form) {
+    int32_t limit = TLRI_MIN(part->widths[0] + 1, part->last_x);
+    uint64_t blockers = walls_of_row(part, 0, form) & columns_between(1, limit, form);
+    int32_t last = blockers ? tlri_nearest_column(blockers, form) : limit;
+    *columns = lit_in_row(part, 0, form)->in_sight = tlri_columns_to(last, form);
+    return (shaft){TLRI_SLOPE_LEAST, blockers ? tlri_shadow_start(last, 0, false) : TLRI_SLOPE_MOST,
+                   1, blockers ? last : 0};
+}
+
+TLRI_INLINE void cast_half(const tlri_outlook *outlook, shaft_scratch *scratch, lit_box *box,
+                           tlri_row_form form) {
+    const tlri_bitgrid *grid = &outlook->world->walls[TLRI_SIGHT].rows;
+    tlr_coords at = outlook->at;
+    shaft_quarter part = {
+        .walls = tlri_bitgrid_row(grid, at.y, at.level) + at.x / 8 - (form.left ? 7 : 0),
+        .lit = scratch->lit + LAST_ROW,
+        .shift = form.left ? 7 - at.x % 8 : at.x % 8,
+        .last_x = TLRI_MIN(form.left ? at.x : grid->width - 1 - at.x, LAST_COLUMN),
+        .margin = outlook->rule.both_rays ? TLRI_NUDGE : -TLRI_NUDGE,
+        .shuts_hide = outlook->rule.peek ? 0 : UINT64_MAX,
+        .widths = scratch->widths};
+    uint64_t own_row;
+    shaft start = first_shaft(&part, &own_row, form);
+    int32_t too_many_rows = outlook->radius < LAST_ROW ? INT32_MAX : LAST_ROW;
+    for (int up = 0; up < 2; up++) {
+        part.step_y = up ? -1 : 1;
+        part.stride = part.step_y * grid->stride;
+        part.last_y = TLRI_MIN(up ? at.y : grid->height - 1 - at.y,
+                               TLRI_MIN(outlook->radius, LAST_ROW - 1) + 1);
+        uint64_t columns = own_row;
+        int32_t rows = 0;
+        *scratch->shafts = start;
+        for (shaft *top = scratch->shafts + 1;;) {
+            if (columns & tlri_columns_from(LAST_COLUMN, form) || rows == too_many_rows) {
+                box->escapes |= tlri_quarter_bit(form.left, up);
+                break;
+            }
+            if (top == scratch->shafts) break;
+            top = follow_shaft(&part, top[-1], top - 1, &columns, &rows, form);
+        }
+        box->rows[up] = TLRI_MAX(box->rows[up], rows);
+        box->columns[form.left] |= columns;
+    }
+}
+
+/* A row of the answer, which is cleared in the scratch. */
+TLRI_INLINE both_sides take_row(shaft_scratch *scratch, int32_t y) {
+    both_sides *lit = scratch->lit + LAST_ROW + y, row;
+    const both_sides *disc = scratch->disc + TLRI_ABS(y);
+    for (int i = 0; i < 2; i++) {
+        row.side[i].in_sight = lit->side[i].in_sight & disc->side[i].in_sight;
+        row.side[i].bits = (lit->side[i].in_sight | lit->side[i].bits) & disc->side[i].bits;
+    }
+    *lit = (both_sides){0};
+    return row;
+}
+
+TLRI_INLINE void store_box(const tlri_outlook *outlook, shaft_scratch *scratch, lit_box box,
+                           tlri_seen *seen) {
+    int32_t west = 63 - tlri_lowest_bit(box.columns[1]), east = tlri_highest_bit(box.columns[0]);
+    int32_t down = box.rows[0], up = box.rows[1], width = outlook->world->surface->info.width;
+    tlri_seen_block block = {scratch->answer, (size_t)(up + 1 + down),
+                             outlook->viewer - (tlr_cell)(up * width + west), (uint32_t)width,
+                             (uint32_t)(west + 1 + east)};
+    if (block.columns > TLRI_BLOCK_COLUMNS) {
+        ptrdiff_t middle = (ptrdiff_t)block.first + west;
+        tlri_seen copy = *seen; /* which the compiler can keep in registers */
+        for (int32_t y = -up; y <= down; y++, middle += width) {
+            both_sides row = take_row(scratch, y);
+            tlri_seen_add_row(&copy, middle - 63, row.side[1].bits, row.side[1].in_sight);
+            tlri_seen_add_row(&copy, middle, row.side[0].bits, row.side[0].in_sight);
+        }
+        seen->used_count = copy.used_count;
+        return;
+    }
+    for (int32_t y = -up; y <= down; y++) {
+        both_sides row = take_row(scratch, y);
+        scratch->answer[up + y] =
+            (tlri_seen_row){row.side[1].in_sight >> (63 - west) | row.side[0].in_sight << west,
+                            row.side[1].bits >> (63 - west) | row.side[0].bits << west};
+    }
+    if (box.escapes || !tlri_seen_put_block(seen, block)) tlri_seen_add_rows(seen, block, 0);
+}
+
+TLRI_INLINE unsigned cast_shafts(const tlri_outlook *outlook, shaft_scratch *scratch,
+                                 tlri_seen *seen) {
+    lit_box box = {0};
+    cast_half(outlook, scratch, &box, (tlri_row_form){.narrow = true});
+    cast_half(outlook, scratch, &box, (tlri_row_form){.left = true, .narrow = true});
+    store_box(outlook, scratch, box, seen);
+    return box.escapes;
+}
+
+#if TLRI_HAS_AVX2
+/* The same code, which gains by the instructions for shifting and counting bits. */
+TLRI_AVX2 static unsigned cast_shafts_avx2(const tlri_outlook *outlook, shaft_scratch *scratch,
+                                           tlri_seen *seen) {
+    return cast_shafts(outlook, scratch, seen);
+}
+#endif
+
+static void fill_disc(shaft_scratch *scratch, const tlri_outlook *outlook) {
+    scratch->radius = outlook->radius, scratch->metric = outlook->metric;
+    int32_t width = LAST_COLUMN;
+    for (int32_t y = 0; y <= LAST_ROW && y - 1 <= outlook->radius; y++) {
+        scratch->widths[y] = width = tlri_row_width(outlook, y, width);
+        uint64_t right = tlri_low_bits(width + 1), left = ~(UINT64_MAX >> (width + 1));
+        scratch->disc[y] = (both_sides){{{right, right}, {left, left}}};
+    }
+}
+
+unsigned tlri_try_shafts(tlr_query *query, const tlri_outlook *outlook, tlri_seen *seen) {
+    static const tlri_scratch_kind kind = {sizeof(shaft_scratch), NULL};
+    if (!tlri_has_plain_diamonds(outlook, TLRI_MIN(outlook->radius, LAST_ROW) + 1))
+        return TLRI_ALL_QUARTERS;
+    shaft_scratch *scratch = tlri_query_scratch(query, &kind);
+    if (!scratch) return TLRI_ALL_QUARTERS;
+    if (scratch->radius != outlook->radius || scratch->metric != outlook->metric) {
+        fill_disc(scratch, outlook);
+    }
+#if TLRI_HAS_AVX2
+    if (query->simd) return cast_shafts_avx2(outlook, scratch, seen);
+#endif
+    return cast_shafts(outlook, scratch, seen);
+}

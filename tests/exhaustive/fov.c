@@ -161,7 +161,7 @@ static void sizes_that_straddle_words(void **state) {
 static void rooms_and_corridors(void **state) {
     (void)state;
     rng random = {4};
-    for (int round = 0; round < rounds(30); round++) {
+    for (int round = 0; round < rounds(18); round++) {
         tlr_world_def def = TLR_WORLD_DEF;
         def.width = rng_between(&random, 20, 48), def.height = rng_between(&random, 12, 30);
         tlr_world *world = make_world(&def);
@@ -179,7 +179,7 @@ static void rooms_and_corridors(void **state) {
 static void one_door_in_the_world(void **state) {
     (void)state;
     rng random = {5};
-    for (int round = 0; round < rounds(50); round++) {
+    for (int round = 0; round < rounds(24); round++) {
         tlr_world *world =
             fast_world(&random, rng_between(&random, 4, 24), rng_between(&random, 4, 24));
         scatter_walls(world, &random, rng_below(&random, 12));

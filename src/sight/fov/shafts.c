@@ -118,7 +118,8 @@ TLRI_INLINE shaft *follow_shaft(const shaft_quarter *part, shaft light, shaft *t
                                 uint64_t *columns, int32_t *rows, tlri_row_form form) {
     light = hug_wall(part, light, form);
     shaft_row row = {.walls = walls_of_row(part, light.y - 1, form)};
-    for (int32_t last_y = light.low < light.high ? part->last_y : 0; light.y <= last_y; light.y++) {
+    int32_t last_y = light.low < light.high ? part->last_y : 0; /* the wall may have closed it */
+    for (; light.y <= last_y; light.y++) {
         int32_t y = light.y, limit = TLRI_MIN(part->widths[y - 1] + 1, part->last_x);
         int32_t first = tlri_first_met(light.low, y, TLRI_NUDGE, false);
         if (first > limit) break;
@@ -147,10 +148,10 @@ TLRI_INLINE shaft *follow_shaft(const shaft_quarter *part, shaft light, shaft *t
 TLRI_INLINE shaft first_shaft(const shaft_quarter *part, uint64_t *columns, tlri_row_form form) {
     int32_t limit = TLRI_MIN(part->widths[0] + 1, part->last_x);
     uint64_t blockers = walls_of_row(part, 0, form) & columns_between(1, limit, form);
-    int32_t last = blockers ? tlri_nearest_column(blockers, form) : limit;
-    *columns = lit_in_row(part, 0, form)->in_sight = tlri_columns_to(last, form);
-    return (shaft){TLRI_SLOPE_LEAST, blockers ? tlri_shadow_start(last, 0, false) : TLRI_SLOPE_MOST,
-                   1, blockers ? last : 0};
+    int32_t wall = blockers ? tlri_nearest_column(blockers, form) : 0;
+    *columns = lit_in_row(part, 0, form)->in_sight = tlri_columns_to(wall > 0 ? wall : limit, form);
+    return (shaft){TLRI_SLOPE_LEAST, wall > 0 ? tlri_shadow_start(wall, 0, false) : TLRI_SLOPE_MOST,
+                   1, wall};
 }
 
 TLRI_INLINE void cast_half(const tlri_outlook *outlook, shaft_scratch *scratch, lit_box *box,

@@ -11,7 +11,7 @@ export type Party = Span | { item: number };
 
 export interface Sight3dRules {
   method?: abi.tlr_3d_method;
-  /** In steps over the map. */
+  /** In steps over the map. By default 20 for the stepped method, and else any. */
   range?: number;
   seeThrough?: boolean;
   ignoreGround?: boolean;

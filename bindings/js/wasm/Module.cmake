@@ -1,12 +1,12 @@
 # tilelore.wasm: those functions of the core that the TypeScript calls. tools/build.ts lists them.
 
 set(exports ${PROJECT_BINARY_DIR}/exports.txt)
-list(FILTER core_sources EXCLUDE REGEX "/src/(move/index/|move/coarse/|scene/|view/masks)")
+list(FILTER core_sources EXCLUDE REGEX "/src/(move/index/|move/coarse/|scene/|view/masks|sight/fov/(boards|shafts))")
 add_executable(linked ${core_sources} bindings/js/wasm/callbacks.c bindings/js/wasm/format.c)
 tilelore_strict(linked)
 set_target_properties(linked PROPERTIES SUFFIX .wasm LINK_DEPENDS ${exports})
 target_include_directories(linked PRIVATE include src)
-target_compile_definitions(linked PRIVATE TLRI_NO_INDEX TLRI_NO_PIXEL_MASKS)
+target_compile_definitions(linked PRIVATE TLRI_NO_INDEX TLRI_NO_PIXEL_MASKS TLRI_NO_DIAMOND_KERNELS)
 # No -mbulk-memory: engines make a call of each memory.copy, which is slow for small structs.
 target_compile_options(linked PRIVATE -flto -msimd128 -mnontrapping-fptoint -msign-ext)
 

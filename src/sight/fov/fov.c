@@ -69,6 +69,12 @@ TLRI_INLINE tlr_status read_outlook(tlr_query *query, const tlr_viewer *viewer,
     return read_metric(&surface->info, options->metric, &outlook->metric, error);
 }
 
+/* Boards and shafts only add speed, so a build that must be small may leave them out. */
+#ifdef TLRI_NO_DIAMOND_KERNELS
+#define tlri_try_boards(query, outlook, seen) false
+#define tlri_try_shafts(query, outlook, seen) TLRI_ALL_QUARTERS
+#endif
+
 /* Whether cells alone decide what the viewer sees. */
 TLRI_INLINE bool is_plain(const tlri_outlook *outlook) {
     const tlr_world *world = outlook->world;

@@ -1,43 +1,56 @@
-/** The work of a frame while the playground scrolls round a sphere, in Chromium with no GPU. */
+/**
+ * The work of a frame while the playground scrolls round a sphere, as processor time of the page's
+ * thread. Chromium has no GPU here, so after the script that thread also paints every pixel.
+ */
 import { startSite } from '../../apps/playground/tests/browser.js';
 import { report } from '../javascript/report.js';
 
 const WARM_UP = 60;
-const FRAMES = 360;
+const FRAMES = 300;
+const TARGET = { atMost: 16.7 };
 
-/**
- * Runs in the page. Each frame scrolls a whole step, so it makes a new view and turns the solid.
- * Reading a pixel back makes the browser paint then and there, which it otherwise leaves to a GPU.
- */
-async function scroll(frames: number): Promise<{ script: number[]; painted: number[] }> {
-  const { camera, screen } = playground;
-  const times = { script: [] as number[], painted: [] as number[] };
-  for (let frame = 0; frame < frames; frame++) {
-    await new Promise(requestAnimationFrame);
-    const start = performance.now();
-    camera.pan(0.3, -1);
-    screen.draw(false);
-    times.script.push(performance.now() - start);
-    for (const canvas of document.querySelectorAll('canvas'))
-      canvas.getContext('2d')?.getImageData(0, 0, 1, 1);
-    times.painted.push(performance.now() - start);
-  }
-  return times;
+/** Runs in the page. It scrolls a whole step, so each frame makes a view and turns the solid. */
+function scrollOneFrame(): Promise<void> {
+  const { scale } = playground.camera.frame;
+  return new Promise((painted) => {
+    // Chromium counts a timer as script, which it does not do for code that is sent to the page.
+    setTimeout(() => {
+      playground.scroll(0.3 * scale, -scale);
+      requestAnimationFrame(() => setTimeout(painted));
+    });
+  });
 }
 
-const percentile = (times: number[], share: number) =>
-  times.sort((a, b) => a - b)[Math.floor(share * times.length)];
+/** A percentile of the frames' times, in milliseconds, from a running total of seconds. */
+function percentile(totals: number[], share: number): number {
+  const times = totals.map((total, frame) => 1000 * (total - totals[frame - 1])).slice(-FRAMES);
+  return times.sort((a, b) => a - b)[Math.floor(share * FRAMES)];
+}
 
 const site = await startSite();
 try {
   const page = await site.open('#scene=globe&size=200');
   const cells = await page.evaluate(() => playground.game.board.world.cellCount);
-  await page.evaluate(scroll, WARM_UP);
-  const { script, painted } = await page.evaluate(scroll, FRAMES);
-  const work = `A frame while scrolling a sphere of ${cells.toLocaleString('en')} cells, at 1280 by 800`;
-  report(`${work}, painted with no GPU: median`, percentile(painted, 0.5), 'ms', { atMost: 16.7 });
-  report('The same: 95th percentile', percentile(painted, 0.95), 'ms', { atMost: 16.7 });
-  report('The same, script alone: median', percentile(script, 0.5), 'ms');
+  const tools = await page.context().newCDPSession(page);
+  await tools.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const [script, all]: number[][] = [[], []];
+  for (let frame = 0; frame < WARM_UP + FRAMES; frame++) {
+    await page.evaluate(scrollOneFrame);
+    const { metrics } = await tools.send('Performance.getMetrics');
+    const read = (wanted: string) => metrics.find(({ name }) => name === wanted)?.value ?? NaN;
+    script.push(read('ScriptDuration'));
+    all.push(read('ThreadTime'));
+  }
+  const work = `A frame while scrolling a sphere of ${cells.toLocaleString('en')} cells`;
+  report(`${work} at 1280 by 800: script, median`, percentile(script, 0.5), 'ms', TARGET);
+  report('The same: script, 95th percentile', percentile(script, 0.95), 'ms', TARGET);
+  report('The same, and painting it with no GPU: median', percentile(all, 0.5), 'ms', TARGET);
+  report(
+    'The same, and painting it with no GPU: 95th percentile',
+    percentile(all, 0.95),
+    'ms',
+    TARGET,
+  );
 } finally {
   await site.close();
 }

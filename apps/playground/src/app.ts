@@ -10,9 +10,10 @@ import { find } from './ui/dom.js';
 import { dismiss } from './ui/notice.js';
 import type { Tool } from './ui/tools.js';
 
-/** The words and the address follow this long after a change: no one reads them at each frame. */
+/** The words follow an answer after this long: no one reads them at each frame. */
 const WORDS_MS = 100;
-const ADDRESS_MS = 400;
+/** The address, and the words about the view, wait until nothing has changed for this long. */
+const REST_MS = 400;
 
 /** A first scale that suits the screen and what is to be seen on it. */
 function firstFrame({ clientWidth: width, clientHeight: height }: HTMLElement, game: Game): Frame {
@@ -36,7 +37,7 @@ export class App {
   #waking = false;
   #shown = { revision: -1, sheet: undefined as unknown };
   #wordsTimer: number | undefined;
-  #addressTimer: number | undefined;
+  #restTimer: number | undefined;
   readonly #listeners: ((session: Session) => void)[] = [];
   readonly #panel = new AnswerPanel(() => this.#showWords());
   readonly #canvases: Canvases = {
@@ -79,7 +80,8 @@ export class App {
     );
     camera.centreBetween(game.unit, game.board.storeyed ? undefined : game.goal);
     // Into the middle of what the insets leave free.
-    camera.pan(((game.board.storeyed ? 0.2 : 0.1) * camera.frame.width) / camera.frame.scale, 0);
+    const aside = Math.max(0, Math.min(90, (camera.frame.width - 500) / 4));
+    camera.pan(aside / camera.frame.scale + (game.board.storeyed ? 2 : 0), 0);
     const screen = new Screen(this.#canvases, game, camera);
     // Nothing has failed, so the old world can go.
     const old = this.session as Session | undefined;
@@ -190,11 +192,19 @@ export class App {
   #draw(): void {
     this.screen.draw(this.tool === 'raise' || this.tool === 'lower');
     const [{ revision }, { sheet }] = [this.game, this.camera];
-    if (revision === this.#shown.revision && sheet === this.#shown.sheet) return;
+    if (revision !== this.#shown.revision) {
+      this.#wordsTimer ??= window.setTimeout(() => this.#showWords(), WORDS_MS);
+    }
+    if (revision !== this.#shown.revision || sheet !== this.#shown.sheet) {
+      clearTimeout(this.#restTimer);
+      this.#restTimer = window.setTimeout(() => this.#rest(), REST_MS);
+    }
     this.#shown = { revision, sheet };
-    this.#wordsTimer ??= window.setTimeout(() => this.#showWords(), WORDS_MS);
-    clearTimeout(this.#addressTimer);
-    this.#addressTimer = window.setTimeout(() => this.writeAddress(), ADDRESS_MS);
+  }
+
+  #rest(): void {
+    this.#showWords();
+    this.writeAddress();
   }
 
   #showWords(): void {

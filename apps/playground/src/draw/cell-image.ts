@@ -68,13 +68,33 @@ export class CellImage {
     }
   }
 
+  /** Fills a square in place of a polygon that is too small for its shape to show. */
+  dot(x: number, y: number, reach: number, cell: number, depth: number, light: number): void {
+    const { width, cells, depths, lights } = this;
+    const left = Math.max(0, (x - reach + 0.5) | 0);
+    const right = Math.min(width, (x + reach + 0.5) | 0);
+    const bottom = Math.min(this.height, (y + reach + 0.5) | 0);
+    for (let row = Math.max(0, (y - reach + 0.5) | 0); row < bottom; row++) {
+      for (let at = row * width + left; at < row * width + right; at++) {
+        if (depth <= depths[at]) continue;
+        depths[at] = depth;
+        cells[at] = cell;
+        lights[at] = light;
+      }
+    }
+  }
+
   /** The index of the pixel at a point, or -1 outside. */
   pixelAt(x: number, y: number): number {
     const inside = x >= 0 && y >= 0 && x < this.width && y < this.height;
     return inside ? Math.floor(y) * this.width + Math.floor(x) : -1;
   }
 
-  show(pen: CanvasRenderingContext2D, colours: Uint32Array): void {
+  show(pen: CanvasRenderingContext2D): void {
+    pen.putImageData(this.image, 0, 0);
+  }
+
+  recolour(colours: Uint32Array): void {
     const { cells, lights } = this;
     const pixels = new Int32Array(this.image.data.buffer);
     for (let at = 0; at < pixels.length; at++) {
@@ -87,6 +107,5 @@ export class CellImage {
       const green = (((colour & 0xff00) * lights[at]) >>> 8) & 0xff00;
       pixels[at] = 0xff000000 | ((redBlue & 255) << 16) | green | (redBlue >>> 16);
     }
-    pen.putImageData(this.image, 0, 0);
   }
 }

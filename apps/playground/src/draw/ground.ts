@@ -54,6 +54,7 @@ function drawCells(stage: Stage, tiles: number[]): void {
   // The dark ground shows between the tiles, as a grid that takes no strokes.
   const share =
     1 - (board.world.surface.info.pattern === 'square' && !stage.tilted ? 0.14 : 0) / stage.scale;
+  let colour = -1;
   for (const level of stage.levels) {
     for (const tile of tiles) {
       const cell = sheet.view.cells[tile] + level * board.columns;
@@ -62,7 +63,8 @@ function drawCells(stage: Stage, tiles: number[]): void {
       if (stage.tilted) drawSides(stage, tile, cell, lift);
       pen.beginPath();
       stage.addPolygon(tile, lift, share);
-      pen.fillStyle = css(looks.colours[cell]);
+      if (stage.tilted || colour !== looks.colours[cell])
+        pen.fillStyle = css((colour = looks.colours[cell]));
       pen.fill();
       drawSymbol(stage, tile, cell);
     }

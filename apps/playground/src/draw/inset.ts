@@ -8,6 +8,7 @@ export abstract class Inset {
   protected image = new CellImage(1, 1);
   /** The cells have moved since they were laid out. */
   protected stale = true;
+  #lighting = -1;
   readonly #pen: Pen;
 
   constructor(
@@ -41,9 +42,10 @@ export abstract class Inset {
     if (this.stale) {
       this.image.clear();
       this.layOut();
-      this.stale = false;
     }
-    this.image.show(pen, colours);
+    if (this.stale || this.#lighting !== game.lighting) this.image.recolour(colours);
+    [this.stale, this.#lighting] = [false, game.lighting];
+    this.image.show(pen);
     pen.beginPath();
     let last: Spot | undefined;
     for (const cell of game.path?.value.cells ?? []) {

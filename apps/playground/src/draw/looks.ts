@@ -1,5 +1,5 @@
 /** What each cell looks like, in the colours of the native pictures. */
-import { features, NONE, spans, spanCount } from 'tilelore';
+import { featureCount, features, NONE, spans, spanCount } from 'tilelore';
 import { MUD_COST } from '../model/brushes.js';
 import type { Game } from '../model/game.js';
 import { mix, NIGHT } from './colour.js';
@@ -137,7 +137,7 @@ export class Looks {
     if (this.#muddy(cell)) return 'puddles';
     const symbol = this.#terrains[world.terrain(cell)]?.[2];
     if (symbol || storeyed) return symbol;
-    const [feature] = features(world, cell);
+    const [feature] = featureCount(world) ? features(world, cell) : [];
     if (feature) return feature.solid ? 'house' : 'tree';
     return spanCount(world) && spans(world, cell).length ? 'house' : undefined;
   }

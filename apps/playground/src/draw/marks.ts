@@ -113,6 +113,7 @@ function drawPointer(stage: Stage, cell: number, sight: AnySight): void {
     if (cell !== stage.game.unit) drawRay(stage, sight, cell, tile);
     stage.pen.beginPath();
     stage.addPolygon(tile, stage.lift(cell), 0.92);
+    stage.pen.closePath();
     strokeCased(stage.pen, INK.white, INK.night, 1.5);
   }
 }

@@ -31,7 +31,8 @@ export class Overview extends Inset {
       return;
     const [middle, options] = this.#window();
     this.#follows = middle === undefined;
-    const carried = sheet && sheet.tilesOf(centre).length ? sheet.view : undefined;
+    // It is turned as the map is.
+    const carried = this.#follows ? this.camera.sheet.view : undefined;
     this.#sheet = new Sheet(projector.view(middle ?? centre, { ...options, previous: carried }));
     sheet?.view.dispose();
     this.stale = true;

@@ -10,7 +10,9 @@ export function penOf(canvas: HTMLCanvasElement, options?: CanvasRenderingContex
 }
 
 export function stroke(pen: Pen, colour: string, width: number): void {
-  pen.lineCap = pen.lineJoin = 'round';
+  // Round ends do not show on a thin line, and take long to paint.
+  pen.lineCap = width > 1 ? 'round' : 'butt';
+  pen.lineJoin = 'round';
   pen.strokeStyle = colour;
   pen.lineWidth = width;
   pen.stroke();

@@ -11,12 +11,15 @@ import { Stage } from './stage.js';
 
 export type Canvases = Record<'map' | 'solid' | 'overview', HTMLCanvasElement>;
 
-/** The pixels of an inset: twice the page's, for smooth edges, but no more than this across. */
+/** An inset has more pixels than the page, for smooth edges, but no more than this across. */
 const WIDEST_INSET = 720;
 
 export function fitCanvases({ map, solid, overview }: Canvases): void {
   for (const canvas of [map, solid, overview]) {
-    const zoom = canvas === map ? devicePixelRatio : Math.min(2, WIDEST_INSET / canvas.clientWidth);
+    const zoom =
+      canvas === map
+        ? devicePixelRatio
+        : Math.min(Math.max(1.5, devicePixelRatio), 2, WIDEST_INSET / canvas.clientWidth);
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((length) =>
       Math.max(1, Math.round(zoom * length)),
     );

@@ -13,6 +13,9 @@ function layFlat(points: Float32Array): void {
   }
 }
 
+/** In pixels: a cell that reaches no further from its middle is drawn as a dot. */
+const SPECK = 2.2;
+
 /** Moves the points round the middle of their box, and into a ball of radius 1. */
 function normalise(points: Float32Array): void {
   for (let axis = 0; axis < 3; axis++) {
@@ -55,6 +58,22 @@ function measure({ first, points }: Polygons): { middles: Float32Array; normals:
   return { middles, normals };
 }
 
+/** How far each polygon reaches from its middle. */
+function reachesOf({ first, points }: Polygons, middles: Float32Array): Float32Array {
+  return new Float32Array(first.length - 1).map((_, cell) => {
+    let square = 0;
+    for (let at = 3 * first[cell]; at < 3 * first[cell + 1]; at += 3) {
+      square = Math.max(
+        square,
+        (points[at] - middles[3 * cell]) ** 2 +
+          (points[at + 1] - middles[3 * cell + 1]) ** 2 +
+          (points[at + 2] - middles[3 * cell + 2]) ** 2,
+      );
+    }
+    return Math.sqrt(square);
+  });
+}
+
 /** The world as a body in space, which turns about its axis and tips towards the viewer. */
 export class Solid extends Inset {
   #yaw = 0.45;
@@ -64,6 +83,7 @@ export class Solid extends Inset {
   readonly #corners: Polygons;
   readonly #middles: Float32Array;
   readonly #normals: Float32Array;
+  readonly #reaches: Float32Array;
   readonly #shape: Surface['info']['shape'];
   /** Only the outside of it can ever be seen. */
   readonly #closed: boolean;
@@ -76,6 +96,7 @@ export class Solid extends Inset {
     if (surface.info.shape === 'rectangle') layFlat(this.#corners.points);
     normalise(this.#corners.points);
     ({ middles: this.#middles, normals: this.#normals } = measure(this.#corners));
+    this.#reaches = reachesOf(this.#corners, this.#middles);
     this.#shape = surface.info.shape;
     this.#closed = ['sphere', 'block', 'donut'].includes(this.#shape);
   }
@@ -88,7 +109,8 @@ export class Solid extends Inset {
 
   /** Turns a cell to the front. */
   face(cell: number): void {
-    if (this.#shape === 'rectangle') return;
+    // These two do not lie round the axis, and would be turned edge on.
+    if (this.#shape === 'rectangle' || this.#shape === 'klein') return;
     const [x, y, z] = this.#middles.subarray(3 * cell);
     this.#yaw = Math.atan2(x, z);
     if (this.#shape === 'sphere' || this.#shape === 'block')
@@ -112,7 +134,7 @@ export class Solid extends Inset {
     const { first, points } = this.#corners;
     const { board } = this.game;
     const [normals, middles, closed] = [this.#normals, this.#middles, this.#closed];
-    const [half, scale] = [image.width / 2, this.#scale];
+    const [half, scale, reaches] = [image.width / 2, this.#scale, this.#reaches];
     const polygon = new Float32Array(2 * 256);
     for (let cell = 0; cell + 1 < first.length; cell++) {
       const nx = normals[3 * cell],
@@ -120,17 +142,32 @@ export class Solid extends Inset {
         nz = normals[3 * cell + 2];
       const facing = zx * nx + zy * ny + zz * nz;
       if ((closed && facing < 0) || (board.storeyed && board.isAir(cell))) continue;
+      const x = middles[3 * cell],
+        y = middles[3 * cell + 1],
+        z = middles[3 * cell + 2];
+      // The two faces of a sheet of paper lie in one place, and the one that faces us wins.
+      const depth = zx * x + zy * y + zz * z + (facing > 0 ? 0.004 : 0);
+      const lit = (facing < 0 ? -1 : 1) * (lx * nx + ly * ny + lz * nz);
+      const light = (120 + (lit > 0 ? 135 * lit : 0)) | 0;
+      const reach = scale * reaches[cell];
+      if (reach < SPECK) {
+        image.dot(
+          half + scale * (xx * x + xz * z),
+          half - scale * (yx * x + yy * y + yz * z),
+          reach,
+          cell,
+          depth,
+          light,
+        );
+        continue;
+      }
       let count = 0;
       for (let at = 3 * first[cell]; at < 3 * first[cell + 1]; at += 3, count++) {
         polygon[2 * count] = half + scale * (xx * points[at] + xz * points[at + 2]);
         polygon[2 * count + 1] =
           half - scale * (yx * points[at] + yy * points[at + 1] + yz * points[at + 2]);
       }
-      const depth =
-        zx * middles[3 * cell] + zy * middles[3 * cell + 1] + zz * middles[3 * cell + 2];
-      const lit = Math.max(0, Math.sign(facing) * (lx * nx + ly * ny + lz * nz));
-      // The two faces of a sheet of paper lie in one place, and the one that faces us wins.
-      image.fill(polygon, count, cell, facing > 0 ? depth + 0.004 : depth, (120 + 135 * lit) | 0);
+      image.fill(polygon, count, cell, depth, light);
     }
   }
 

@@ -74,8 +74,9 @@ export class Stage {
   onScreen(tile: number): boolean {
     const { sheet, scale } = this;
     const { width, height } = this.camera.frame;
-    const [x, y] = [this.left + sheet.x(tile) * scale, this.top + sheet.y(tile) * scale];
-    const reach = (this.tilted ? 3 : 1.3) * scale;
+    const x = this.left + sheet.x(tile) * scale;
+    const y = this.top + sheet.y(tile) * scale;
+    const reach = (this.tilted ? 3 : 1.1) * scale;
     return x > -reach && y > -reach && x < width + reach && y < height + reach;
   }
 
@@ -87,7 +88,7 @@ export class Stage {
     return this.sheet.beside(tile, this.board.column(cell));
   }
 
-  /** Adds a tile's polygon to the pen's path, shrunk to a share of its size. */
+  /** Adds a tile's polygon to the pen's path, shrunk to a share of its size. It is left open. */
   addPolygon(tile: number, lift: number, share = 1): void {
     const { pen, sheet } = this;
     const { first, points } = sheet.view.polygons;
@@ -100,7 +101,6 @@ export class Stage {
       if (corner === first[tile]) pen.moveTo(x, y);
       else pen.lineTo(x, y);
     }
-    pen.closePath();
   }
 
   /** Adds those edges of a tile that lead to a cell that is `other`. */

@@ -7,7 +7,7 @@ import { timeOnce } from './stopwatch.js';
 /** Pixels to a step. */
 const SCALES = { least: 12, most: 96 };
 /** Steps beyond the screen, for tiles that reach into it from outside. */
-const MARGIN = 6;
+const MARGINS = { level: 4, tilted: 6 };
 /** A carried view must still hold the new centre, and the right copy of it on a small world. */
 const LONGEST_HOP = 2;
 
@@ -147,7 +147,8 @@ export class Camera {
   #centreOn(cell: number, carry: boolean, north = 0): void {
     const { width, height, scale } = this.frame;
     const { projection, isometric } = this.settings;
-    const steps = (pixels: number) => Math.ceil(pixels / scale) + MARGIN;
+    const steps = (pixels: number) =>
+      Math.ceil(pixels / scale) + MARGINS[isometric ? 'tilted' : 'level'];
     this.options = { width: steps(width), height: steps(height), projection, isometric };
     const old = (this.sheet as Sheet | undefined)?.view;
     const made = timeOnce(() =>

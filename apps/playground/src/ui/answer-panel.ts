@@ -11,6 +11,7 @@ const ORDER: Question[] = ['path', 'range', 'fov', 'field', 'sight', 'view', 'wo
 /** A card for each answer, which opens on the code that asks for it. */
 export class AnswerPanel {
   #language: keyof Code = 'c';
+  #drawn: unknown = null;
   readonly #profile = Object.assign(document.createElement('canvas'), { width: 640, height: 128 });
 
   constructor(changed: () => void) {
@@ -41,13 +42,15 @@ export class AnswerPanel {
   show(session: Session, camera: Camera): void {
     for (const [question, answer] of Object.entries(answersOf(session, camera))) {
       const card = find(`#${question}`);
-      card.hidden = !answer;
+      card.toggleAttribute('hidden', !answer);
       setText(find('.words', card), answer?.words ?? '');
       setText(find('.time', card), answer?.ms === undefined ? '' : showTime(answer.ms));
       setText(find('code', card), answer?.code?.[this.#language] ?? '');
-      find('pre', card).hidden = !answer?.code;
+      find('pre', card).toggleAttribute('hidden', !answer?.code);
     }
     const { board, sight } = session.game;
+    if (sight === this.#drawn) return;
+    this.#drawn = sight;
     this.#profile.hidden = !sight || !drawProfile(this.#profile, board, sight.value);
   }
 }

@@ -18,11 +18,9 @@ const REST_MS = 400;
 /** A first scale that suits the screen and what is to be seen on it. */
 function firstFrame({ clientWidth: width, clientHeight: height }: HTMLElement, game: Game): Frame {
   const steps = game.crowd ? 46 : game.board.storeyed ? 27 : 30;
-  return {
-    width,
-    height,
-    scale: Math.max(14, Math.round((0.62 * Math.sqrt(width * height) + 330) / steps)),
-  };
+  const usual = (0.62 * Math.sqrt(width * height) + 330) / steps;
+  const fitting = Math.min(64, (0.6 * Math.min(width, height)) / Math.sqrt(game.board.columns));
+  return { width, height, scale: Math.round(Math.max(14, usual, fitting)) };
 }
 
 /** The present world, and the loop that shows it. It draws only while something changes. */
@@ -35,6 +33,7 @@ export class App {
   #followed: 'unit' | 'pointer' | undefined;
   #lastFrame: number | undefined;
   #waking = false;
+  #cold = true;
   #shown = { revision: -1, sheet: undefined as unknown };
   #wordsTimer: number | undefined;
   #restTimer: number | undefined;
@@ -203,6 +202,9 @@ export class App {
   }
 
   #rest(): void {
+    // The first answers came while the browser was still compiling, so their times mislead.
+    if (this.#cold) this.game.setSettings(this.game.settings);
+    this.#cold = false;
     this.#showWords();
     this.writeAddress();
   }

@@ -107,4 +107,6 @@ test('a bad link or file is refused with its cause', () => {
   for (const [hash, cause] of Object.entries(refusals)) assert.throws(() => gameAt(hash), cause);
   const huge = new World({ width: 4000, height: 4000 }).save();
   assert.throws(() => openFile('huge.tlw', huge.buffer, DEFAULTS), { code: 'limit' });
+  const tower = new World({ width: 2, height: 2, levels: 65 }).save();
+  assert.throws(() => openFile('tower.tlw', tower.buffer, DEFAULTS), /65 levels/);
 });

@@ -109,6 +109,10 @@ test('a saved file opens, and what is bad leaves the world as it was', async () 
   await shows(page, '#about', '1,188 cells from <img src=x>.tlw');
   assert.equal(await savedWorld(page), house);
   assert.equal(await page.locator('img').count(), 1);
+  await page.getByLabel('Fog').check();
+  await says(page, 'fov', 'explored');
+  await page.selectOption('[name=fill]', 'rooms');
+  assert.equal(await savedWorld(page), dungeon);
 });
 
 test('a phone shows each scene, even after a damaged link, and takes taps', async () => {

@@ -11,6 +11,7 @@ import { LOADING_CODE, makingCode, type Code } from './snippets.js';
 import { timeOnce } from './stopwatch.js';
 
 export const MAX_FILE_BYTES = 64 * 2 ** 20;
+const MAX_LEVELS = 64;
 
 export interface Session {
   game: Game;
@@ -52,6 +53,10 @@ export function openLink({ settings, unit, goal, dabs = [] }: Link): Session {
 export function openFile(file: string, bytes: ArrayBuffer, settings: Settings): Session {
   const { value: world, ms } = timeOnce(() => World.load(bytes, { maxCells: MAX_CELLS }));
   return adopt(world, (board) => {
+    if (board.levels > MAX_LEVELS)
+      throw new Error(
+        `It has ${board.levels} levels, and the playground shows ${MAX_LEVELS} at most.`,
+      );
     const rule = heightRule(world);
     const heights = rule === 'ignored' ? settings.heights : rule;
     const game = new Game(board, { ...settings, heights }, openingPlaces(board));

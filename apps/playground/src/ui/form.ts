@@ -3,26 +3,30 @@ import type { App } from '../app.js';
 import { counted } from '../model/answers.js';
 import { SCENES, sceneOf } from '../model/scenes.js';
 import type { Session } from '../model/session.js';
-import { CHOICES, LIMITS, readSettings, sameWorld, type Settings } from '../model/settings.js';
+import { CHOICES, LIMITS, readSettings, WORLD_SETTINGS } from '../model/settings.js';
 import { addButton, find } from './dom.js';
 import { complain } from './notice.js';
 
 const field = (name: string) => find<HTMLInputElement>(`#settings [name=${name}]`);
 
-function textOf(name: string): string {
+const makesWorld = (name: string) => (WORLD_SETTINGS as readonly string[]).includes(name);
+
+function textOf(name: string, { file }: Session): string | null {
   const { type, checked, value } = field(name);
+  if (file !== undefined && makesWorld(name) && !value) return null;
   return type === 'checkbox' ? String(+checked) : value;
 }
 
 function show({ game, file }: Session): void {
   for (const [name, value] of Object.entries(game.settings)) {
     if (typeof value === 'boolean') field(name).checked = value;
-    else field(name).value = String(value);
+    // No settings describe a world from a file.
+    else field(name).value = file !== undefined && makesWorld(name) ? '' : String(value);
   }
   // The house has a fixed plan, so these have no say in it.
-  for (const name of ['shape', 'pattern', 'size', 'seed'])
-    field(name).disabled = game.settings.fill === 'house';
-  find<HTMLButtonElement>('#shuffle').disabled = game.settings.fill === 'house';
+  const fixed = file === undefined && game.settings.fill === 'house';
+  for (const name of ['shape', 'pattern', 'size', 'seed']) field(name).disabled = fixed;
+  find<HTMLButtonElement>('#shuffle').disabled = fixed;
   find('#about').textContent =
     counted(game.board.world.cellCount, 'cell') + (file === undefined ? '' : ` from ${file}`);
   const scene = file === undefined ? sceneOf(game.settings) : undefined;
@@ -30,11 +34,12 @@ function show({ game, file }: Session): void {
     find(`#scenes [value=${name}]`).ariaPressed = String(name === scene);
 }
 
-function apply(app: App, change: Partial<Settings> = {}): void {
+/** Takes the form's settings, after a change to the one that is named. */
+function apply(app: App, changed: string): void {
   try {
-    const settings = { ...readSettings(app.game.settings, textOf), ...change };
-    if (sameWorld(settings, app.game.settings)) app.setSettings(settings);
-    else app.openLink({ settings });
+    const settings = readSettings(app.game.settings, (name) => textOf(name, app.session));
+    if (makesWorld(changed)) app.openLink({ settings });
+    else app.setSettings(settings);
   } catch (error) {
     complain('The world stays as it was.', error);
   }
@@ -49,10 +54,13 @@ export function wireForm(app: App): void {
   for (const [name, { title, settings }] of Object.entries(SCENES)) {
     addButton(find('#scenes'), title, title, () => app.openLink({ settings })).value = name;
   }
-  find('#settings').addEventListener('change', () => apply(app));
-  find('#settings').addEventListener('submit', (event) => event.preventDefault());
-  find('#shuffle').addEventListener('click', () =>
-    apply(app, { seed: Math.floor(Math.random() * 100_000) }),
+  find('#settings').addEventListener('change', ({ target }) =>
+    apply(app, (target as HTMLInputElement).name),
   );
+  find('#settings').addEventListener('submit', (event) => event.preventDefault());
+  find('#shuffle').addEventListener('click', () => {
+    field('seed').value = String(Math.floor(Math.random() * 100_000));
+    apply(app, 'seed');
+  });
   app.onSession(show);
 }

@@ -8,6 +8,7 @@
 
 #include <stdio.h>
 
+#include <tilelore/surface_layout.h>
 #include <tilelore/view.h>
 #include <tilelore/world.h>
 
@@ -37,6 +38,9 @@ TLR_API void tlr_picture_destroy(tlr_picture *picture);
  * whole again after NULL. A route shows in a view only where it goes cell by cell.
  */
 TLR_API void tlr_picture_set_view(tlr_picture *picture, const tlr_view *view);
+
+/* How images show a flat world: TLR_TOP_DOWN at first, or in diamonds twice as wide as high. */
+TLR_API void tlr_picture_set_projection(tlr_picture *picture, tlr_projection projection);
 
 /*
  * ---- Marks ----

@@ -21,10 +21,29 @@ static tlr_point panel_corner(const flat_stage *flat, int32_t panel) {
                        (row + 1) * (flat->margin + flat->heading) + row * flat->panel_height};
 }
 
+static bool is_isometric(const flat_stage *flat) {
+    return flat->sheet.picture->projection == TLR_ISOMETRIC;
+}
+
 static tlr_point to_pixel(const flat_stage *flat, int32_t panel, tlr_point point) {
     tlr_point corner = panel_corner(flat, panel);
-    return (tlr_point){corner.x + (point.x - flat->least.x) * flat->stage.step,
-                       corner.y + (point.y - flat->least.y) * flat->stage.step};
+    tlr_point at = {point.x - flat->least.x, point.y - flat->least.y};
+    if (is_isometric(flat)) at = (tlr_point){at.x + flat->most.y - point.y, (at.x + at.y) / 2};
+    return (tlr_point){corner.x + at.x * flat->stage.step, corner.y + at.y * flat->stage.step};
+}
+
+/* The cell under a pixel, which counts from its panel's corner. */
+static tlr_cell cell_under(const flat_stage *flat, int32_t level, tlr_point pixel) {
+    tlr_point at = {pixel.x / flat->stage.step, pixel.y / flat->stage.step};
+    tlr_point extent = {flat->most.x - flat->least.x, flat->most.y - flat->least.y};
+    if (is_isometric(flat)) {
+        double right = (at.x - extent.y) / 2;
+        at = (tlr_point){at.y + right, at.y - right};
+        if (at.x < 0 || at.y < 0 || at.x > extent.x || at.y > extent.y) return TLR_NO_CELL;
+    }
+    at = (tlr_point){flat->least.x + fmin(at.x, extent.x - 0.01),
+                     flat->least.y + fmin(at.y, extent.y - 0.01)};
+    return tlr_surface_cell_at_point(flat->sheet.picture->surface, at, level);
 }
 
 static int32_t panel_of_cell(const flat_stage *flat, tlr_cell cell) {
@@ -102,10 +121,8 @@ static tlri_colour sample_pixel(const tlri_stage *stage, int32_t level, int32_t 
     tlri_colour colour = TLRI_PAGE, sample = TLRI_PAGE;
     tlr_cell last = TLR_NO_CELL;
     for (int index = 0; index < 4; index++) {
-        tlr_point point = {flat->least.x + (x + (index & 1 ? 0.75 : 0.25)) / flat->stage.step,
-                           flat->least.y + (y + (index & 2 ? 0.75 : 0.25)) / flat->stage.step};
-        point = (tlr_point){fmin(point.x, flat->most.x - 0.01), fmin(point.y, flat->most.y - 0.01)};
-        tlr_cell cell = tlr_surface_cell_at_point(palette->picture->surface, point, level);
+        tlr_point pixel = {x + (index & 1 ? 0.75 : 0.25), y + (index & 2 ? 0.75 : 0.25)};
+        tlr_cell cell = cell_under(flat, level, pixel);
         if (cell != last)
             sample = cell == TLR_NO_CELL ? TLRI_PAGE : tlri_distant_colour(palette, cell);
         last = cell;
@@ -188,6 +205,7 @@ static void arrange_panels(flat_stage *flat, int32_t size) {
     measure_panel(flat);
     int32_t count = flat->sheet.level_count;
     tlr_point extent = {flat->most.x - flat->least.x, flat->most.y - flat->least.y};
+    if (is_isometric(flat)) extent = (tlr_point){extent.x + extent.y, (extent.x + extent.y) / 2};
     flat->margin = size / 80;
     flat->heading = flat->sheet.picture->info->levels > 1 ? size / 60 : 0;
     double best = 0;

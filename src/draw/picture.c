@@ -20,6 +20,10 @@ void tlr_picture_set_view(tlr_picture *picture, const tlr_view *view) {
     if (picture) picture->view = view;
 }
 
+void tlr_picture_set_projection(tlr_picture *picture, tlr_projection projection) {
+    if (picture) picture->projection = projection;
+}
+
 static void release_mark(tlri_mark *mark) {
     free(mark->cells);
     free(mark->values);

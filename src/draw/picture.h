@@ -37,6 +37,7 @@ struct tlr_picture {
     const tlr_surface *surface;
     const tlr_surface_info *info;
     const tlr_view *view;
+    tlr_projection projection;
     tlri_mark *marks;
     size_t mark_count, mark_capacity;
     tlr_error fault; /* the first mark that could not be made */

@@ -16,6 +16,7 @@ typedef struct written_cell {
 
 static written_cell written(const cli_call *call, tlr_cell cell) {
     tlr_coords at = tlr_cell_coords(call->world, cell), origin = tlr_world_origin(call->world);
+    if (call->file->interleaved) return (written_cell){at.x / 2, 2 * at.y + at.x % 2, 0};
     return (written_cell){(int64_t)at.x + origin.x, (int64_t)at.y + origin.y, at.level};
 }
 
@@ -89,9 +90,11 @@ static tlr_cell locate(cli_call *call, const char *text, written_cell at) {
     written_cell first = written(call, 0), last = written(call, info->cell_count - 1);
     if (!info->flat && at.x >= 0 && at.x < info->cell_count) return (tlr_cell)at.x;
     if (info->flat && at.x >= first.x && at.x <= last.x && at.y >= first.y && at.y <= last.y &&
-        at.level >= 0 && at.level <= last.level)
+        at.level >= 0 && at.level <= last.level) {
+        if (call->file->interleaved) at = (written_cell){2 * at.x + at.y % 2, at.y / 2, 0};
         return tlr_surface_cell_at(tlr_world_surface(call->world), (int32_t)(at.x - first.x),
                                    (int32_t)(at.y - first.y), (int32_t)at.level);
+    }
     cli_fail(call, "the cell %s is off the map, which runs from %s to %s", text,
              cli_name(call, 0).text, cli_name(call, info->cell_count - 1).text);
     return 0;

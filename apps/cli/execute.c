@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "frame.h"
+#include "tiled.h"
 
 /* Flags may stand before the verb, so it is the first word that is neither a flag nor its value. */
 static void bring_verb_forward(cli_call *call, char **words, size_t count) {
@@ -80,6 +81,8 @@ static void start_answer(cli_call *call, bool draws) {
     if (!call->json && !frame->speech) cli_fail(call, "out of memory");
     if (draws || frame->speech)
         (void)cli_check(call, tlr_picture_create(call->world, &call->picture), NULL);
+    if (call->file && call->file->tiled)
+        tlr_picture_set_projection(call->picture, call->file->tiled->screen->projection);
 }
 
 void cli_save_world(cli_call *call, const char *path) {
@@ -91,6 +94,8 @@ void cli_save_world(cli_call *call, const char *path) {
     if (!cli_check(call, tlr_save(call->world, path, &options), error.message)) return;
     for (size_t index = 0; index < details->note_count; index++)
         cli_warn("%s: %s", path, details->notes[index]);
+    if (call->file->interleaved)
+        cli_warn("%s: each tile x,y is now the cell 2x + y mod 2, y div 2", path);
     tlr_file_details_destroy(details);
     cli_say(call, "saved %s", path);
 }

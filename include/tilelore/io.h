@@ -20,6 +20,8 @@ typedef struct tlr_file_details {
     const char *const *notes; /* sentences: what was taken as blocking, what was left out */
     size_t note_count;
     const struct tlr_tiled_map *tiled; /* see io_tiled.h; NULL for other formats */
+    /* Freeciv's isometric hexes: the file's tile x,y is the world's cell 2x + y % 2, y / 2. */
+    bool interleaved;
 } tlr_file_details;
 
 TLR_API void tlr_file_details_destroy(tlr_file_details *details);

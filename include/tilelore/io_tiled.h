@@ -29,7 +29,7 @@ typedef enum tlr_tiled_effect {
  *
  *   layer:NAME            all that is on a layer, or in a group, of that name
  *   class:NAME            a tile, object, layer or tileset of that class
- *   property:NAME         the same with a property that is not false, 0 or empty
+ *   property:NAME         the same with a property that is not false or 0; it may be empty
  *   property:NAME=VALUE   the same with that value
  *   NAME                  any of the three
  *   shapes                the collision shapes of tiles
@@ -177,7 +177,10 @@ typedef struct tlr_tiled_map {
 /* NULL for a gid of 0, or one that no tileset holds. */
 TLR_API const tlr_tiled_tile *tlr_tiled_find_tile(const tlr_tiled_map *map, uint32_t gid);
 
-/* The first object of that name, or else the one that "id:12" names by its id, or else NULL. */
+/*
+ * The first object of that name, or else the first in another case of ASCII letters, or else the
+ * one that "id:12" names by its id, or else NULL.
+ */
 TLR_API const tlr_tiled_object *tlr_tiled_find_object(const tlr_tiled_map *map, const char *name);
 
 /*

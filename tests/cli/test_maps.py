@@ -65,6 +65,18 @@ class Scenarios(harness.Case):
         self.refused(1, "has no map", "info", SCENARIOS / "tutorial.sav.gz")
 
 
+class IsometricHexes(harness.Case):
+    def test_cells_are_the_files_own_tiles(self) -> None:
+        rows = "".join(f't{y:04}="{row}"\n' for y, row in enumerate(["ggg", "gfg"] + ["ggg"] * 4))
+        self.write("a.sav", '[settings]\nset={"name","value"\n"topology","WRAPX|ISO|HEX"\n}\n'
+                   '[map]\nstartpos={"x","y"\n2,5\n}\n' + rows)
+        info, forest, rim, off = self.batch("a.sav", "info", "cell 1,1", "cell 2,3", "cell 3,0")
+        self.assertEqual((info["width"], info["height"], info["starts"]), (3, 6, [[2, 5]]))
+        self.assertEqual(forest["terrain"], "Forest")
+        self.assertEqual(rim["neighbours"], [[2, 1], [0, 2], [0, 4], [2, 5], [2, 4], [2, 2]])
+        self.assertIn("from 0,0 to 2,5", off["error"])
+
+
 class Ships(harness.Case):
     def setUp(self) -> None:
         super().setUp()

@@ -97,6 +97,26 @@ class Reading(Case):
             body = f'<tileset firstgid="1" source="{source}"/>' + layer("a", [2, 0, 0, 0, 0, 0])
             self.assertEqual(self.ask("info", self.write("a.tmx", tmx(body)))["blocked"], 1)
 
+    def test_other_letter_case(self):
+        self.check("a.tmx", tmx(layer("@", GIDS)).upper().replace("@", "collision"))
+        (self.folder / "Sets [1]").mkdir()
+        self.write("Sets [1]/Wood.tsx", TILESET)
+        body = '<tileset firstgid="1" source="sets [1]\\WOOD.tsx"/>' + layer("a", [2] * 6)
+        self.assertEqual(self.ask("info", self.write("a.tmx", tmx(body)))["blocked"], 6)
+        self.bad("cannot read the tileset", tmx(body.replace("WOOD", "*")))
+
+    def test_an_infinite_map_without_tiles_has_an_empty_box(self):
+        self.write("a.tmx", tmx("", infinite=1))
+        info, path = self.batch("a.tmx", "info", "path 0,0 2,0")
+        self.assertEqual((info["width"], info["height"], path["length"]), (0, 0, 2))
+
+    def test_an_isometric_map_is_drawn_in_diamonds(self):
+        for side in (4, 600):  # in outlines, and pixel by pixel
+            self.write("a.tmx", tmx("", side, side, orientation="isometric"))
+            self.call("render", "a.tmx", "-o", "a.png")
+            width, height = struct.unpack(">II", (self.folder / "a.png").read_bytes()[16:24])
+            self.assertGreater(width, 1.5 * height)
+
     def test_json_from_before_1_2(self):
         self.write("old.json", json.dumps({
             "tilewidth": 16, "tileheight": 16, "tiles": {"0": {"type": "wall"}},
@@ -128,6 +148,28 @@ class Rules(Case):
             self.assertIn(f'blocking: layer "{name}"' if blocked else "found nothing", info["notes"][0])
         both = layer("Walls", [1, 1, 1, 0, 0, 0]) + layer("collision", [1, 0, 0, 0, 0, 5], 'visible="0"')
         self.assertEqual(self.rows("a.tmx", tmx(EMBEDDED + both)), "#.. ...")
+
+    def test_a_shape_of_no_size_is_a_point(self):
+        spawn = '<object name="spawn" x="8" y="8"/>'
+        body = (f'<tileset firstgid="1"><tile id="0"><objectgroup>{spawn}</objectgroup></tile></tileset>'
+                + layer("a", [1] * 6) + f'<objectgroup name="collision">{spawn}</objectgroup>')
+        self.assertEqual(self.rows("a.tmx", tmx(body)), "... ...")
+
+    def test_more_spellings(self):
+        for name in ("collisionmap", "Collision (do not edit)", "Kollision", "Impassable"):
+            self.assertEqual(self.rows("a.tmx", tmx(layer(name, [1] * 6))), "### ###", name)
+        for name in ("NonColliding", "Coliseum", "Walls not solid"):
+            self.assertEqual(self.rows("a.tmx", tmx(layer(name, [1] * 6))), "... ...", name)
+
+    def test_properties_without_a_value_and_enums_of_several(self):
+        given = ('name="blocked" value=""', 'name="walkable" value=""', 'name="cost" value=""',
+                 'name="kind" propertytype="Kinds" value="hot,deep"', 'name="kind" value="hot,deep"',
+                 'name="wall" propertytype="Sides" value=""')
+        tiles = "".join(f'<tile id="{at}"><properties><property {each}/></properties></tile>'
+                        for at, each in enumerate(given))
+        map_ = tmx(f'<tileset firstgid="1">{tiles}</tileset>' + layer("a", [1, 2, 3, 4, 5, 6]))
+        self.assertEqual(self.rows("a.tmx", map_, "--opaque", "property:kind=deep"), "#.. s..")
+        self.assertEqual({cell["cost"] for cell in self.cells}, {1})
 
     def test_choices(self):
         map_ = tmx(EMBEDDED + layer("Ground", [1, 2, 3, 4, 0, 1]) + layer("Bridge", [0, 0, 0, 1, 0, 0]))
@@ -167,7 +209,7 @@ class Rules(Case):
 
 class Objects(Case):
     def test_a_name_stands_for_a_cell(self):
-        path, by_id, missing = self.batch(VILLAGE, "path player exit", "cell id:4", "cell nobody")
+        path, by_id, missing = self.batch(VILLAGE, "path player EXIT", "cell id:4", "cell nobody")
         self.assertEqual((path["cells"][0], path["cells"][-1]), ([2, 2], [15, 7]))
         self.assertEqual(by_id["neighbours"][0], [15, 6])
         self.assertIn("no object 'nobody'", missing["error"])
@@ -257,6 +299,8 @@ class BadInput(Case):
         self.bad("line 4: bad JSON", '{"data": [1,\n2,\n3],\n?', name="bad.tmj")
         self.bad("not a Tiled map", '{"name": "a package"}', name="bad.json")
         self.bad("empty", "")
+        self.bad("save it as UTF-8", tmx(layer("forêt", GIDS)).encode("cp1252"))
+        self.bad("save it as UTF-8", tmj([]).encode("utf-16"), name="bad.tmj")
         self.bad("width must be a whole number", tmx("", -3))
         self.bad('x must be a number, not "1,5"', tmx('<objectgroup><object x="1,5"/></objectgroup>'))
         self.bad("flattens", tmx("", orientation="oblique", skewx=16, skewy=16))

@@ -2,8 +2,10 @@
 #include "support/scratch.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #include <tilelore/io_tiled.h>
+#include <tilelore/scene_draw.h>
 
 #define VILLAGE TESTS_FOLDER "/../examples/maps/village.tmx"
 
@@ -45,6 +47,65 @@ static void the_map_outlives_its_world(void **state) {
     tlr_file_details_destroy(details);
 }
 
+/* In the scene, the map's only object blocks its footprint and is picked at its pixel. */
+static void assert_object_fits_a_scene(const char *path, int32_t subdivide) {
+    tlr_tiled_options tiled = TLR_TILED_OPTIONS;
+    tiled.subdivide = subdivide;
+    tlr_file_details *details;
+    tlr_load_options options = TLR_LOAD_OPTIONS;
+    options.details = &details, options.tiled = &tiled;
+    tlr_world *world;
+    assert_ok(tlr_load(path, &options, &world));
+    const tlr_tiled_map *map = details->tiled;
+    const tlr_tiled_object *crate = map->objects[0];
+    uint32_t rim = tlr_world_count(world, TLR_LAYER_BLOCKS_MOVE);
+
+    tlr_body body = TLR_BODY;
+    body.width = crate->size.x, body.depth = crate->size.y, body.blocks = TLR_BLOCKS_MOVE;
+    tlr_object_def def = TLR_OBJECT_DEF;
+    def.position = crate->point, def.body = &body;
+    tlr_scene *scene;
+    tlr_object added, picked;
+    assert_ok(tlr_scene_create(world, &scene));
+    assert_ok(tlr_scene_add(scene, &def, &added));
+    const tlr_object_info *info;
+    assert_ok(tlr_scene_describe(scene, added, &info));
+    assert_int_equal(info->cell, crate->cell);
+
+    /* Between staggered cells a footprint takes in its rim too, which a scene's box leaves out. */
+    tlr_cell cells[256];
+    size_t count, blocked = 0;
+    assert_ok(tlr_tiled_footprint(map, crate, cells, COUNT_OF(cells), &count));
+    for (size_t index = 0; index < count; index++) blocked += tlr_world_blocks(world, cells[index]);
+    assert_int_equal(blocked, tlr_world_count(world, TLR_LAYER_BLOCKS_MOVE) - rim);
+    if (!tlr_surface_describe(tlr_world_surface(world))->layout) assert_int_equal(blocked, count);
+
+    tlr_scene_camera camera = TLR_SCENE_CAMERA;
+    camera.screen = map->screen;
+    tlr_point pointer = {crate->pixel.x * map->screen_scale, crate->pixel.y * map->screen_scale};
+    camera.most = (tlr_point){2 * pointer.x, 2 * pointer.y};
+    assert_ok(tlr_scene_pick(scene, &camera, pointer, NULL, &picked));
+    assert_true(picked == added);
+    tlr_scene_destroy(scene);
+    tlr_file_details_destroy(details);
+    tlr_world_destroy(world);
+}
+
+static void objects_are_ready_for_a_scene(void **state) {
+    (void)state;
+    const char *const orientations[] = {"orthogonal", "isometric", "staggered", "hexagonal"};
+    for (size_t index = 0; index < COUNT_OF(orientations); index++) {
+        char text[400];
+        (void)snprintf(text, sizeof text,
+                       "<map orientation='%s' width='12' height='20' tilewidth='32' "
+                       "tileheight='16' hexsidelength='8'><objectgroup>"
+                       "<object x='65' y='33' width='94' height='46'/></objectgroup></map>",
+                       orientations[index]);
+        for (int32_t subdivide = 1; subdivide <= 3; subdivide += 2)
+            assert_object_fits_a_scene(scratch_write_text("crate.tmx", text), subdivide);
+    }
+}
+
 static void bad_options_are_errors(void **state) {
     (void)state;
     const tlr_tiled_rule bad[] = {{TLR_TILED_SOLID, NULL, 0},
@@ -83,6 +144,7 @@ static void a_failed_allocation_leaves_nothing(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_map_outlives_its_world),
+                                       cmocka_unit_test(objects_are_ready_for_a_scene),
                                        cmocka_unit_test(bad_options_are_errors),
                                        cmocka_unit_test(a_failed_allocation_leaves_nothing)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -10,6 +10,24 @@
 static const char *const pattern_names[] = {"square", "hex", "triangle", "irregular"};
 static const char *const layout_names[] = {NULL, "odd-q", "even-q", "odd-r", "even-r"};
 
+/* As the file counts its cells. */
+static void describe_size(cli_call *call, const tlr_surface_info *info) {
+    int32_t width = info->width, height = info->height;
+    const char *layout = layout_names[info->layout];
+    if (call->file->interleaved) width /= 2, height *= 2, layout = "interleaved";
+    if (call->file->tiled && !call->file->tiled->width) width = height = 0;
+    tlr_coords origin = tlr_world_origin(call->world);
+    cli_put_integer(call, "width", width);
+    cli_put_integer(call, "height", height);
+    cli_put_integer(call, "levels", info->levels);
+    cli_put(call, "origin", json_pack("[ii]", origin.x, origin.y));
+    cli_put_string(call, "layout", layout);
+    if (width)
+        cli_say(call, "size: %d by %d, from %s to %s", width, height, cli_name(call, 0).text,
+                cli_name(call, info->cell_count - 1).text);
+    if (layout) cli_say(call, "layout: %s", layout);
+}
+
 static void describe_surface(cli_call *call) {
     const tlr_surface *surface = tlr_world_surface(call->world);
     const tlr_surface_info *info = tlr_surface_describe(surface);
@@ -18,17 +36,7 @@ static void describe_surface(cli_call *call) {
     cli_put_string(call, "shape", cli_shape_names[info->shape]);
     cli_headline(call, "%s: %u %s cells", cli_shape_names[info->shape], info->cell_count,
                  pattern_names[info->pattern]);
-    if (info->flat) {
-        tlr_coords origin = tlr_world_origin(call->world);
-        cli_put_integer(call, "width", info->width);
-        cli_put_integer(call, "height", info->height);
-        cli_put_integer(call, "levels", info->levels);
-        cli_put(call, "origin", json_pack("[ii]", origin.x, origin.y));
-        cli_put_string(call, "layout", layout_names[info->layout]);
-        cli_say(call, "size: %d by %d, from %s to %s", info->width, info->height,
-                cli_name(call, 0).text, cli_name(call, info->cell_count - 1).text);
-        if (info->layout) cli_say(call, "layout: %s", layout_names[info->layout]);
-    }
+    if (info->flat) describe_size(call, info);
 
     const tlr_topology *topology = tlr_surface_topology(surface);
     cli_put_integer(call, "euler", topology->euler);

@@ -140,8 +140,9 @@ static tlr_status create_world(tlri_freeciv_map *map, uint32_t flags) {
                                   "isometric hexes need an even height, not %zu", map->height);
         def.layout = TLR_ODD_Q;
         def.width *= 2, def.height /= 2;
-        tlri_note(map->loading->details, "isometric hexes: the file's tile x,y is the cell "
-                                         "2x + y mod 2, y div 2");
+        map->loading->details->shown.interleaved = true;
+        tlri_note(map->loading->details, "isometric hexes: in C, and once converted, the file's "
+                                         "tile x,y is the odd-q cell 2x + y mod 2, y div 2");
     }
     return tlri_loading_create(map->loading, def);
 }

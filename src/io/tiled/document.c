@@ -57,8 +57,9 @@ bool tlri_tmx_parse(tmx_document *document, const char *kind) {
 
 void tlri_tmx_close(tmx_document *document) {
     json_decref(document->root);
+    json_decref(document->located);
     free(document->owned_bulk);
-    document->root = NULL;
+    document->root = document->located = NULL;
     document->owned_bulk = NULL;
 }
 

@@ -16,6 +16,7 @@ typedef struct tmx_document {
     tlri_source source;
     tlr_status *status; /* shared by a map and all the files that it names */
     json_t *root;
+    json_t *located; /* from each name of another file to its path */
     tlri_text bulk;
     char *owned_bulk;
 } tmx_document;

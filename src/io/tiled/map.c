@@ -66,7 +66,10 @@ static void read_model(tmx_reading *reading) {
     if (shown->width)
         map->grid.tiles = (tmx_sheet){shown->width, shown->height, TLR_LAYOUT_DEFAULT};
     else
-        tlri_note(reading->details, "the infinite map has no tiles, so it takes its declared size");
+        tlri_note(reading->details,
+                  "the infinite map has no tiles, so its box is empty; questions use its declared "
+                  "size, %d by %d",
+                  map->grid.tiles.width, map->grid.tiles.height);
 }
 
 static void build_world(tmx_reading *reading, tlri_loading *loading, tmx_rules *rules) {

@@ -69,6 +69,12 @@ typedef struct tmx_object {
     const struct tmx_object *template;
 } tmx_object;
 
+/* Before Tiled had points, and after a stray click still, a place is a shape of no size. */
+static inline bool tmx_is_point(const tlr_tiled_object *object) {
+    return object->shape == TLR_TILED_POINT ||
+           (object->shape < TLR_TILED_POINT && object->width == 0 && object->height == 0);
+}
+
 typedef struct tmx_layer {
     tlr_tiled_layer shown;
     size_t first_object, object_count;

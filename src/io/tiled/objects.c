@@ -1,6 +1,7 @@
 /* Objects as the file writes them, laid over their templates. */
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 #include "io/tiled/model.h"
 
@@ -123,6 +124,8 @@ const tlr_tiled_object *tlr_tiled_find_object(const tlr_tiled_map *map, const ch
     if (!map || !name || !*name) return NULL;
     for (size_t index = 0; index < map->object_count; index++)
         if (strcmp(map->objects[index]->name, name) == 0) return map->objects[index];
+    for (size_t index = 0; index < map->object_count; index++)
+        if (strcasecmp(map->objects[index]->name, name) == 0) return map->objects[index];
     int64_t id;
     if (strncmp(name, "id:", 3) != 0 || !tlri_parse_integer(tlri_text_of(name + 3), &id))
         return NULL;

@@ -209,12 +209,11 @@ void tlri_tmx_cover_tile(tmx_cover *cover, const tmx_tile *tile, tmx_matrix to_p
 void tlri_tmx_cover_object(tmx_cover *cover, const tmx_map *map, const tmx_object *object) {
     const tlr_tiled_object *shown = &object->shown;
     const tmx_tile *tile = shown->shape == TLR_TILED_TILE ? (const tmx_tile *)shown->tile : NULL;
-    bool sizeless = shown->shape < TLR_TILED_POINT && shown->width == 0 && shown->height == 0;
     if (tile && tile->shape_count) {
         tlr_point size = {shown->width, shown->height};
         tlri_tmx_cover_tile(
             cover, tile, tmx_then(drawing(map, tile, shown->flips, size), box_matrix(map, shown)));
-    } else if (!stands_upright(map, shown) && !sizeless && shown->shape != TLR_TILED_POINT) {
+    } else if (!stands_upright(map, shown) && !tmx_is_point(shown)) {
         cover_shape(cover, shown, unchanged);
     } else if (shown->cell != TLR_NO_CELL) {
         const tmx_sheet *cells = &map->grid.cells;

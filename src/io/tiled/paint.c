@@ -160,7 +160,7 @@ static void paint_chunk(painting *job, const tmx_layer *layer, const tlr_tiled_c
 static void paint_object(painting *job, const tmx_object *object) {
     tmx_choice choice = tlri_tmx_choose_object(job->reading, job->rules, object);
     /* A spawn point or a label on the collision layer is no wall. */
-    if (object->shown.shape == TLR_TILED_POINT || object->shown.shape == TLR_TILED_TEXT)
+    if (tmx_is_point(&object->shown) || object->shown.shape == TLR_TILED_TEXT)
         choice.rules &=
             ~(((const tmx_layer *)object->shown.layer)->choice.rules & job->rules->usual_blocking);
     ink with = mix_ink(job, choice.rules, choice.cost, 0);

@@ -1,12 +1,44 @@
 /* The tilesets and templates that a file names. */
 #include <ctype.h>
+#include <dirent.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "io/tiled/model.h"
+
+/* Gives the path's last part, `name`, the letter case that it has on the disk. */
+static bool match_case(char *path, char *name) {
+    if (access(path, F_OK) == 0) return true;
+    if (errno != ENOENT) return false;
+    char first = *name;
+    *name = '\0';
+    DIR *folder = opendir(*path ? path : ".");
+    *name = first;
+    size_t matches = 0;
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        if (strcasecmp(entry->d_name, name) != 0) continue;
+        memcpy(name, entry->d_name, strlen(name) + 1);
+        matches++;
+    }
+    if (folder) (void)closedir(folder);
+    errno = ENOENT;
+    return matches == 1;
+}
+
+/* Windows and macOS ignore letter case, so a map from there may spell a path as it likes. */
+static bool exists_in_any_case(char *path, char *part) {
+    if (access(path, F_OK) == 0) return true;
+    for (char *end; (end = strchr(part += strspn(part, "/"), '/')); part = end) {
+        *end = '\0';
+        if (!match_case(path, part)) return false;
+        *end = '/';
+    }
+    return match_case(path, part);
+}
 
 static bool join(char *path, const char *beside, const char *name) {
     const char *slash = strrchr(beside, '/');
@@ -15,7 +47,7 @@ static bool join(char *path, const char *beside, const char *name) {
     if (length >= PATH_MAX) errno = ENAMETOOLONG;
     if (length < 0 || length >= PATH_MAX) return false;
     for (char *at = path + folder; (at = strchr(at, '\\'));) *at = '/';
-    return access(path, F_OK) == 0;
+    return exists_in_any_case(path, path + folder);
 }
 
 /* A path on another computer's drive is sought beside the file, by the longest end that exists. */
@@ -31,6 +63,17 @@ static bool locate(tmx_reading *reading, const char *name, char *path) {
         return reading->noted_drive = true;
     }
     return false;
+}
+
+/* Thousands of objects may name one template, and a search may read whole folders. */
+static bool locate_once(tmx_reading *reading, const char *name, char *path) {
+    json_t **located = &reading->document->located;
+    const char *known = tlri_tmx_text(*located, name, NULL);
+    if (known) return snprintf(path, PATH_MAX, "%s", known) >= 0;
+    if (!locate(reading, name, path)) return false;
+    if (!*located) *located = json_object();
+    (void)json_object_set_new_nocheck(*located, name, json_string_nocheck(path));
+    return true;
 }
 
 static void *read_file(tmx_reading *reading, const json_t *node, const char *path, const char *kind,
@@ -58,7 +101,7 @@ void *tlri_tmx_follow(tmx_reading *reading, const json_t *node, const char *name
     const tmx_document *document = reading->document;
     char path[PATH_MAX], key[1 + PATH_MAX];
     if (tmx_failed(document)) return NULL;
-    if (!locate(reading, name, path) || !realpath(path, key + 1)) {
+    if (!locate_once(reading, name, path) || !realpath(path, key + 1)) {
         tlri_tmx_refuse(document, node, TLR_ERROR_FILE, "cannot read the %s %.200s: %s", kind, name,
                         strerror(errno));
         return NULL;

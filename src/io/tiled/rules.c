@@ -111,7 +111,19 @@ static bool is_among(tlri_text word, const char *words) {
     return false;
 }
 
-/* "Wall shadows" are no walls, so a wall's word counts only at the end, as in "HouseWalls 2". */
+/* Any word of that stem, in the languages that share it: "colliders", "Kollision", "colisiones". */
+static bool speaks_of_collision(tlri_text word) {
+    tlri_text stems = tlri_text_of("collis collid colis kollis"), stem;
+    while (tlri_take_word(&stems, "", &stem))
+        if (strncasecmp(word.start, stem.start, tlri_text_size(stem)) == 0)
+            return !is_among(word, "collisionless collisionfree coliseum coliseo coliseu");
+    return false;
+}
+
+/*
+ * "Wall shadows" are no walls, so a wall's word counts only at the end, as in "HouseWalls 2". A
+ * denial undoes only what follows it: "no collision", but "collision (do not edit)".
+ */
 static unsigned usual_words_in(const char *name) {
     unsigned found = 0;
     for (const char *at = name; *at && at - name < 100;) {
@@ -120,13 +132,12 @@ static unsigned usual_words_in(const char *name) {
             while (isupper((unsigned char)*at) && !islower((unsigned char)at[1])) at++;
             while (islower((unsigned char)*at)) at++;
             word.end = at;
-            if (is_among(word, "no non not without")) return 0;
+            if (is_among(word, "no non not without")) return found & TMX_BY_COLLISION_WORD;
             if (is_among(word, "layer level objects tiles")) continue;
             found &= ~(unsigned)TMX_BY_WALL_WORD;
-            if (is_among(word, "collision collisions collider colliders collide collides "
-                               "collidable collidables collisionlayer"))
-                found |= TMX_BY_COLLISION_WORD;
-            if (is_among(word, "wall walls obstacle obstacles solid solids blocked blocking"))
+            if (speaks_of_collision(word)) found |= TMX_BY_COLLISION_WORD;
+            if (is_among(word, "wall walls obstacle obstacles solid solids blocked blocking "
+                               "blockers barriers impassable unwalkable"))
                 found |= TMX_BY_WALL_WORD;
         }
     }
@@ -135,11 +146,15 @@ static unsigned usual_words_in(const char *name) {
 
 /* ---- Choosing ---- */
 
+enum { LONGEST_ENUM = 1024 }; /* in bytes; many objects may inherit one value */
+
+/* Many maps mark a tile by giving it a property, such as "blocked", with no value at all. */
 static bool is_true(const tlr_tiled_property *property) {
     if (property->type >= TLR_TILED_CLASS || property->number != 0) return true;
+    if (!*property->text) return property->type == TLR_TILED_STRING && !*property->custom_type;
     double zero;
     tlri_text text = {property->text, property->text + strnlen(property->text, 32)};
-    return *text.start && !is_among(text, "false no off none") && !tlri_parse_decimal(text, &zero);
+    return !is_among(text, "false no off none") && !tlri_parse_decimal(text, &zero);
 }
 
 /* A list holds each of its items, and "false" is any value that is not true. */
@@ -151,6 +166,11 @@ static bool has_value(const tlr_tiled_property *property, const char *value) {
     double number;
     if (property->number != 0 && tlri_parse_decimal(tlri_text_of(value), &number))
         return number == property->number;
+    /* An enum that allows several values parts them with commas. */
+    size_t size = *property->custom_type ? strnlen(property->text, LONGEST_ENUM) : 0;
+    tlri_text rest = {property->text, property->text + size};
+    while (rest.start < rest.end)
+        if (tlri_text_is(tlri_take_until(&rest, ','), value)) return true;
     return strcasecmp(property->text, value) == 0;
 }
 
@@ -164,6 +184,7 @@ static float cost_in(tmx_reading *reading, tmx_rules *rules, const tmx_rule *rul
                      const tlr_tiled_property *property) {
     if (property->number >= TLR_MIN_MULTIPLIER && property->number <= TLR_MAX_MULTIPLIER)
         return (float)property->number;
+    if (!*property->text && property->type == TLR_TILED_STRING) return 0;
     if (rule->written)
         TMX_BAD(reading->document, NULL,
                 "the property \"%s\" is \"%.40s\", not a cost from %g to %g", rule->name,

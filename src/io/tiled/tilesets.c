@@ -13,7 +13,7 @@ static void read_shapes(tmx_reading *reading, const json_t *node, tmx_tile *tile
         tmx_object *shape = &tile->shapes[tile->shape_count];
         tlri_tmx_read_object(reading, json_array_get(list, index), &(tmx_numbering){0}, shape);
         /* Points and text mark places on a tile, and collide with nothing. */
-        if (shape->shown.shape == TLR_TILED_POINT || shape->shown.shape >= TLR_TILED_TEXT) continue;
+        if (tmx_is_point(&shape->shown) || shape->shown.shape >= TLR_TILED_TEXT) continue;
         tlri_tmx_place_shape(reading, tile, shape);
         tile->shape_count++;
     }

@@ -1,7 +1,9 @@
 /* Tiled's XML, brought into the shape of its JSON. Unknown elements are passed over. */
+#include <ctype.h>
 #include <expat.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "io/tiled/document.h"
 
@@ -89,18 +91,24 @@ static void add_text(parsing *job, const char *text, size_t size) {
     job->text_size += size;
 }
 
+static char *lower_case(char *name) {
+    for (char *at = name; *at; at++) *at = (char)tolower((unsigned char)*at);
+    return name;
+}
+
 static void put_attributes(parsing *job, json_t *node, const char *prefix,
                            const char **attributes) {
     for (; *attributes; attributes += 2) {
         char key[64];
-        const char *name = *prefix && strcmp(*attributes, "source") == 0 ? "" : *attributes;
-        if (*prefix) (void)snprintf(key, sizeof key, "%s%s", prefix, name);
-        put(job, node, *prefix ? key : name, json_string_nocheck(attributes[1]));
+        const char *name = *prefix && strcasecmp(*attributes, "source") == 0 ? "" : *attributes;
+        if (strlen(prefix) + strlen(name) >= sizeof key) continue;
+        (void)stpcpy(stpcpy(key, prefix), name);
+        put(job, node, lower_case(key), json_string_nocheck(attributes[1]));
     }
 }
 
 static void add_gid(parsing *job, const char **attributes) {
-    while (*attributes && strcmp(*attributes, "gid") != 0) attributes += 2;
+    while (*attributes && strcasecmp(*attributes, "gid") != 0) attributes += 2;
     const char *gid = *attributes ? attributes[1] : "0";
     add_text(job, gid, strlen(gid));
     add_text(job, ",", 1);
@@ -136,6 +144,7 @@ static void open_root(parsing *job, const char *name, const char **attributes) {
     put(job, root, "type", json_string_nocheck(name));
     put(job, root, "#line", json_integer((json_int_t)current_line(job)));
     (void)snprintf(job->open[1].name, sizeof job->open[1].name, " %s ", name);
+    (void)lower_case(job->open[1].name);
 }
 
 static void on_start(void *context, const char *name, const char **attributes) {
@@ -152,11 +161,11 @@ static void on_start(void *context, const char *name, const char **attributes) {
     if (job->depth == 1) open_root(job, name, attributes);
     for (size_t index = 0; *parent->name && index < sizeof elements / sizeof *elements; index++) {
         const element *known = &elements[index];
-        if (strcmp(known->name, name) != 0 || !strstr(known->parents, parent->name)) continue;
+        if (strcasecmp(known->name, name) != 0 || !strstr(known->parents, parent->name)) continue;
         opened->node = place(job, known, parent->node, attributes);
         opened->holds = known->holds;
         if (known->place == AS_GID) return;
-        (void)snprintf(opened->name, sizeof opened->name, " %s ", name);
+        (void)snprintf(opened->name, sizeof opened->name, " %s ", known->name);
         parent->holds = NO_TEXT;
         return;
     }
@@ -171,7 +180,7 @@ static void on_end(void *context, const char *name) {
         put(job, closed->node, "data",
             json_pack("{sIsI}", "#at", (json_int_t)start, "#size", (json_int_t)size));
     if (closed->holds != VALUE_TEXT || !size) return;
-    const char *key = strcmp(name, "text") == 0 ? "text" : "value";
+    const char *key = strcasecmp(name, "text") == 0 ? "text" : "value";
     if (!json_object_get(closed->node, key))
         put(job, closed->node, key, json_stringn_nocheck(job->document->owned_bulk + start, size));
     job->text_size = start;
@@ -194,6 +203,21 @@ static void on_doctype(void *context, const char *name, const char *system, cons
     (void)XML_StopParser(job->parser, XML_FALSE);
 }
 
+/* To expat, an accent in a Windows code page, or JSON in UTF-16, is just an invalid token. */
+static void refuse_syntax(const parsing *job, tlri_text whole) {
+    enum XML_Error code = XML_GetErrorCode(job->parser);
+    size_t at = (size_t)XML_GetCurrentByteIndex(job->parser);
+    bool at_accent = at < tlri_text_size(whole) && whole.start[at] & 0x80;
+    bool encoding = code == XML_ERROR_UNKNOWN_ENCODING || code == XML_ERROR_INCORRECT_ENCODING ||
+                    (code == XML_ERROR_INVALID_TOKEN && (at_accent || *whole.start != '<'));
+    if (encoding)
+        TMX_BAD(job->document, NULL, "line %zu: the text is in another encoding; save it as UTF-8",
+                current_line(job));
+    else
+        TMX_BAD(job->document, NULL, "line %zu: bad XML: %s", current_line(job),
+                XML_ErrorString(code));
+}
+
 void tlri_tmx_parse_xml(tmx_document *document, tlri_text text, size_t line) {
     parsing job = {.document = document, .parser = XML_ParserCreate(NULL), .first_line = line};
     if (!job.parser) {
@@ -206,12 +230,11 @@ void tlri_tmx_parse_xml(tmx_document *document, tlri_text text, size_t line) {
     XML_SetStartDoctypeDeclHandler(job.parser, on_doctype);
     /* expat copies each piece, and reads a token that spans several again for each. */
     size_t piece = (1 << 16) + tlri_text_size(text) / 64;
-    while (!tmx_failed(document) && text.start < text.end) {
+    for (const tlri_text whole = text; !tmx_failed(document) && text.start < text.end;) {
         bool last = tlri_text_size(text) <= piece;
         size_t size = last ? tlri_text_size(text) : piece;
         if (XML_Parse(job.parser, text.start, (int)size, last) != XML_STATUS_OK)
-            TMX_BAD(document, NULL, "line %zu: bad XML: %s", current_line(&job),
-                    XML_ErrorString(XML_GetErrorCode(job.parser)));
+            refuse_syntax(&job, whole);
         text.start += size;
     }
     XML_ParserFree(job.parser);

@@ -79,8 +79,9 @@ TLR_API tlr_status tlr_field_cap(tlr_field *field, tlr_cost most);
 /*
  * The steepest legal step down from `cell`: TLR_PARTIAL with the next cell, TLR_FOUND with `cell`
  * itself at the bottom, or TLR_UNREACHABLE with TLR_NO_CELL where it has no value. On distances the
- * steps form a cheapest path. The rules may add what the field did not know, such as the crowd's
- * own cells: a unit then takes the next best step down, or stays.
+ * steps form a cheapest path, except that where turns cost they may turn more often than one. The
+ * rules may add what the field did not know, such as the crowd's own cells: a unit then takes the
+ * next best step down, or stays.
  */
 TLR_API tlr_status tlr_field_step(tlr_query *query, const tlr_field *field, tlr_cell cell,
                                   const tlr_path_options *rules, tlr_cell *next);

@@ -16,9 +16,16 @@ typedef struct tlri_stance {
     bool closed;
 } tlri_stance;
 
+/* How a search with no goal spreads from many sources. */
+typedef struct tlri_spread {
+    tlri_way way;
+    tlr_cost limit;
+} tlri_spread;
+
 /* Empty when zeroed. */
 typedef struct tlri_search {
     tlri_rules *rules;
+    const tlri_spread *spread; /* NULL except within tlri_stances_settle() */
     tlri_estimate estimate;
     tlr_cell goal;    /* TLR_NO_CELL to reach all that can be reached */
     uint64_t budget;  /* how many more cells it may expand before it pauses */
@@ -46,5 +53,11 @@ tlr_status tlri_search_trace(const tlri_search *search, tlr_cell last, tlri_rout
 tlr_status tlri_stances_begin(tlri_search *search, tlr_cell from);
 tlr_status tlri_stances_run(tlri_search *search);
 bool tlri_stances_trace(const tlri_search *search, tlr_cell last, tlri_cell_array *cells);
+
+/*
+ * A field whose turns cost: each cell that has a value is a source, and every cell is lowered to
+ * its best. The caller has set `rules`. Failures go to rules->status.
+ */
+void tlri_stances_settle(tlri_search *search, tlri_spread spread, tlr_cost *values);
 
 #endif

@@ -1,4 +1,4 @@
-/* A* over cells with headings, for paths whose turns cost. */
+/* A* over cells with headings, for paths and fields whose turns cost. */
 #include "move/search.h"
 
 static uint32_t find_stance(const tlri_search *search, uint32_t first, tlri_heading heading) {
@@ -13,6 +13,7 @@ static uint32_t find_stance(const tlri_search *search, uint32_t first, tlri_head
 /* False when memory runs out. */
 static bool offer_stance(tlri_search *search, tlri_stance offered) {
     const tlri_rules *rules = search->rules;
+    if (search->spread && offered.cost > search->spread->limit) return true;
     tlri_node *node = tlri_node_for(&search->nodes, offered.cell);
     if (!node) return false;
     if (!tlri_node_reached(&search->nodes, node)) {
@@ -35,8 +36,10 @@ static bool offer_stance(tlri_search *search, tlri_stance offered) {
             return false;
         node->parent = index;
     }
-    return tlri_queue_push(
-        &search->queue, offered.cost + tlri_estimate_from(&search->estimate, offered.cell), index);
+    /* A field's values may be negative, and a key may not. */
+    tlr_cost ahead =
+        search->spread ? TLR_MAX_COST : tlri_estimate_from(&search->estimate, offered.cell);
+    return tlri_queue_push(&search->queue, offered.cost + ahead, index);
 }
 
 tlr_status tlri_stances_begin(tlri_search *search, tlr_cell from) {
@@ -48,7 +51,9 @@ tlr_status tlri_stances_begin(tlri_search *search, tlr_cell from) {
 static bool expand_stance(tlri_search *search, uint32_t index) {
     tlri_rules *rules = search->rules;
     tlri_stance here = search->stances.items[index];
-    tlri_list_moves(rules, here.cell, TLRI_OUT, &search->moves);
+    /* A path has the same turns from either end, so the search may run against the steps. */
+    tlri_way way = search->spread ? search->spread->way : TLRI_OUT;
+    tlri_list_moves(rules, here.cell, way, &search->moves);
     for (size_t i = 0; i < search->moves.count; i++) {
         const tlri_move *move = &search->moves.items[i];
         tlri_stance next = {here.cost + move->cost, move->cell, here.heading, index, 0, false};
@@ -86,4 +91,31 @@ bool tlri_stances_trace(const tlri_search *search, tlr_cell last, tlri_cell_arra
         cells->items[--count] = stances[index].cell;
     }
     return true;
+}
+
+static bool offer_sources(tlri_search *search, const tlr_cost *values) {
+    const tlri_rules *rules = search->rules;
+    search->stances.count = 1;
+    bool fits = tlri_nodes_begin(&search->nodes, rules->allocator, rules->world->cell_count) &&
+                tlri_queue_begin(&search->queue, rules->allocator);
+    for (tlr_cell cell = 0; fits && cell < rules->world->cell_count; cell++) {
+        tlri_stance source = {.cost = values[cell], .cell = cell, .heading = TLRI_NO_HEADING};
+        fits = source.cost == TLR_COST_INFINITE || offer_stance(search, source);
+    }
+    return fits;
+}
+
+void tlri_stances_settle(tlri_search *search, tlri_spread spread, tlr_cost *values) {
+    search->spread = &spread;
+    search->goal = TLR_NO_CELL;
+    search->budget = UINT64_MAX;
+    if (!offer_sources(search, values)) {
+        tlri_rules_out_of_memory(search->rules);
+    } else if (tlri_stances_run(search) == TLR_UNREACHABLE) {
+        for (size_t i = 1; i < search->stances.count; i++) {
+            const tlri_stance *stance = &search->stances.items[i];
+            values[stance->cell] = TLRI_MIN(values[stance->cell], stance->cost);
+        }
+    }
+    search->spread = NULL;
 }

@@ -95,6 +95,68 @@ static void any_mix_of_rules_equals_brute_force(void **state) {
     run_sweep((sweep){250, 16, false, MIX_ALL & ~MIX_TURNS, check_fields});
 }
 
+/* Lowers each value to that of a cheapest path to a source, or from one if `outward`. */
+static void settle_by_paths(const path_rules *rules, const tlr_cost *sources,
+                            tlr_field_options options, tlr_cost *values) {
+    uint32_t cells = tlr_world_cell_count(rules->world);
+    for (tlr_cell cell = 0; cell < cells; cell++) values[cell] = TLR_COST_INFINITE;
+    for (tlr_cell from = 0; from < cells; from++) {
+        tlr_cost *costs = oracle_path_costs(rules, from);
+        for (tlr_cell to = 0; to < cells; to++) {
+            tlr_cost start = sources[options.outward ? from : to];
+            tlr_cost *value = &values[options.outward ? to : from];
+            if (start == TLR_COST_INFINITE || costs[to] == TLR_COST_INFINITE) continue;
+            if (start + costs[to] < *value && start + costs[to] <= options.limit)
+                *value = start + costs[to];
+        }
+        free(costs);
+    }
+}
+
+static void check_turning_fields(rule_mix *mix, tlr_query *query, rng *random) {
+    enum { MOST_CELLS_FOR_ALL_PAIRS = 100 };
+    static tlr_cost before[MOST_CELLS], values[MOST_CELLS];
+    path_rules rules = mix->rules;
+    uint32_t cells = tlr_world_cell_count(rules.world);
+    if (cells > MOST_CELLS_FOR_ALL_PAIRS) return;
+    rules.options.turn_cost = rng_between(random, 1, 12) * (TLR_COST_ONE / 4);
+    tlr_cell sources[] = {rule_mix_cell(mix, random), rule_mix_cell(mix, random)};
+    tlr_cost head_starts[] = {0, rng_between(random, -4, 0) * TLR_COST_ONE};
+    tlr_field_options options = TLR_FIELD_OPTIONS;
+    options.head_starts = head_starts;
+    options.outward = rng_percent(random, 40);
+    if (rng_percent(random, 25)) options.limit = rng_between(random, -2, 9) * TLR_COST_ONE;
+    for (tlr_cell cell = 0; cell < cells; cell++) before[cell] = TLR_COST_INFINITE;
+    before[sources[0]] = head_starts[0], before[sources[1]] = head_starts[1];
+
+    tlr_field *field;
+    assert_ok(tlr_field_create(rules.world, &field));
+    assert_ok(tlr_find_field(query, sources, 2, &options, &rules.options, field));
+    settle_by_paths(&rules, before, options, values);
+    assert_values(field, values, cells);
+    for (tlr_cell cell = 0; cell < cells; cell++) {
+        if (values[cell] == TLR_COST_INFINITE) continue;
+        tlr_cell next;
+        tlr_status status = tlr_field_step(query, field, cell, &rules.options, &next);
+        assert_int_equal(status, values[cell] == before[cell] ? TLR_FOUND : TLR_PARTIAL);
+        assert_true(status == TLR_FOUND || values[next] < values[cell]);
+    }
+
+    for (tlr_cell cell = 0; cell < cells; cell++)
+        before[cell] = values[cell] == TLR_COST_INFINITE ? values[cell] : -2 * values[cell];
+    assert_ok(tlr_field_flee(query, field, 2, &rules.options));
+    settle_by_paths(&rules, before, (tlr_field_options)TLR_FIELD_OPTIONS, values);
+    assert_values(field, values, cells);
+    tlr_field_destroy(field);
+    check_fields(mix, query, random); /* the query keeps nothing of the turns */
+}
+
+static void turns_cost_in_a_field_as_in_a_path(void **state) {
+    (void)state;
+    run_sweep((sweep){60 / THINNING, 7, false, MIX_ALL & ~(MIX_OCCUPIED | MIX_TURNS),
+                      check_turning_fields});
+}
+
 /* These take the bit rows, and on even ground leave out most steps. */
 static void plain_squares_equal_brute_force(void **state) {
     (void)state;
@@ -151,6 +213,7 @@ static void fields_add_scale_and_cap(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_mix_of_rules_equals_brute_force),
+        cmocka_unit_test(turns_cost_in_a_field_as_in_a_path),
         cmocka_unit_test(plain_squares_equal_brute_force),
         cmocka_unit_test(fields_add_scale_and_cap),
     };

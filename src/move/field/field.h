@@ -3,7 +3,7 @@
 #define TLRI_FIELD_H
 
 #include "move/field/wave.h"
-#include "move/rules.h"
+#include "move/search.h"
 
 #include <tilelore/move_field.h>
 
@@ -22,6 +22,7 @@ typedef struct tlri_tide {
     tlri_rules rules;
     tlri_moves moves;
     tlri_wave wave;
+    tlri_search turning; /* takes the wave's place where turns cost */
     tlr_cost *values;
     tlri_way way; /* how it lists a cell's neighbours */
     tlr_cost limit;

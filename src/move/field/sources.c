@@ -5,6 +5,7 @@ static void release_flood(void *scratch, const tlr_allocator *allocator) {
     tlri_tide *flood = scratch;
     tlri_rules_release(&flood->rules);
     tlri_wave_release(&flood->wave);
+    tlri_search_release(&flood->turning, allocator);
     tlri_free(allocator, flood->moves.items);
     tlri_free(allocator, flood->values);
 }
@@ -21,13 +22,7 @@ tlr_status tlri_tide_open(tlr_query *query, const tlr_field *field, const tlr_pa
     *flood = tlri_query_scratch(query, &flood_scratch);
     if (!*flood) return TLRI_OUT_OF_MEMORY(&query->error);
     (*flood)->simd = query->simd;
-    tlr_status status = tlri_rules_resolve(&(*flood)->rules, query, rules, start);
-    if (status == TLR_OK && (*flood)->rules.options.turn_cost) {
-        return TLRI_FAIL(&query->error, TLR_ERROR_UNSUPPORTED,
-                         "a field has one value a cell, whichever way a unit faces, so it can take "
-                         "no turn cost");
-    }
-    return status;
+    return tlri_rules_resolve(&(*flood)->rules, query, rules, start);
 }
 
 /* No step is cheaper. A bound that is too low costs only time. */
@@ -52,8 +47,20 @@ static bool allocate_flood_values(tlri_tide *flood) {
     return flood->values != NULL;
 }
 
+/* Where turns cost, the search finds its sources among the values, and the wave stays empty. */
+static void queue_source(tlri_tide *flood, tlr_cell cell) {
+    if (flood->rules.options.turn_cost) return;
+    tlri_wave_push(&flood->wave, flood->values[cell], cell, TLRI_ANY_HEADING);
+}
+
 static tlr_status flood_into(tlri_tide *flood, tlr_field *field) {
-    tlri_tide_spread(flood);
+    if (flood->rules.options.turn_cost) {
+        flood->turning.rules = &flood->rules;
+        tlri_stances_settle(&flood->turning, (tlri_spread){flood->way, flood->limit},
+                            flood->values);
+    } else {
+        tlri_tide_spread(flood);
+    }
     if (flood->rules.status < 0) return flood->rules.status;
     tlr_cost *spare = field->values;
     field->values = flood->values;
@@ -110,7 +117,7 @@ tlr_status tlr_find_field(tlr_query *query, const tlr_cell *sources, size_t coun
         if (value >= values[sources[i]] || value > chosen.limit) continue;
         if (!tlri_can_stand(&flood->rules, sources[i])) continue;
         values[sources[i]] = value;
-        tlri_wave_push(&flood->wave, value, sources[i], TLRI_ANY_HEADING);
+        queue_source(flood, sources[i]);
     }
     status = flood_into(flood, field);
     if (status < 0) return status;
@@ -147,8 +154,7 @@ static tlr_status settle_weighted(tlr_query *query, tlr_field *field, double wei
     flood->way = TLRI_IN;
     flood->limit = TLR_COST_INFINITE;
     for (tlr_cell cell = 0; cell < query->world->cell_count; cell++) {
-        if (values[cell] == TLR_COST_INFINITE) continue;
-        tlri_wave_push(&flood->wave, values[cell], cell, TLRI_ANY_HEADING);
+        if (values[cell] != TLR_COST_INFINITE) queue_source(flood, cell);
     }
     const tlr_cost *before = field->values;
     status = flood_into(flood, field);

@@ -23,38 +23,60 @@ void tlri_clearance_destroy(tlr_mover *mover) {
     tlri_free(allocator, mover->walls.cells);
     tlri_bitgrid_destroy(&mover->walls.rows, allocator);
     tlri_bitgrid_destroy(&mover->walls.columns, allocator);
+    tlri_footprint_release(&mover->covered);
+    for (size_t kind = 0; kind < TLRI_HINDRANCES; kind++)
+        tlri_footprint_release(&mover->shadows[kind]);
 }
 
 static bool is_obstacle(const tlri_rules *rules, tlr_cell cell) {
     return !tlri_ground_is_open(rules, cell);
 }
 
-static bool has_hard_edge(const tlri_rules *rules, tlr_cell cell) {
+static bool is_on_boundary(const tlri_rules *rules, tlr_cell cell) {
     for (uint32_t slot = 0; slot < tlri_degree(rules->surface, cell); slot++) {
-        if (tlri_edge_blocked(rules->world, TLRI_MOVE, cell, slot) ||
-            tlri_step(rules->surface, cell, slot).cell == TLR_NO_CELL) {
-            return true;
-        }
+        if (tlri_step(rules->surface, cell, slot).cell == TLR_NO_CELL) return true;
     }
     return false;
 }
 
-/* Closes the cells from which the unit covers a suspect: all of them, or those where it does not
- * fit. */
-static bool close_around(tlr_mover *mover, bool (*suspect)(const tlri_rules *, tlr_cell),
-                         bool certain) {
+static bool has_edge_wall(const tlri_rules *rules, tlr_cell cell) {
+    if (!rules->world->edges[TLRI_MOVE].count) return false;
+    for (uint32_t slot = 0; slot < tlri_degree(rules->surface, cell); slot++) {
+        if (tlri_edge_blocked(rules->world, TLRI_MOVE, cell, slot)) return true;
+    }
+    return false;
+}
+
+/* A kind of cell that keeps units away. */
+typedef struct hindrance {
+    bool (*is_at)(const tlri_rules *rules, tlr_cell cell);
+    uint32_t size; /* it matters where a unit of this size covers it */
+    bool certain;  /* else the unit may fit there all the same */
+} hindrance;
+
+/* The certain ones come first. A disc overhangs just when a boundary cell lies inside its rim. */
+static size_t list_hindrances(const tlr_mover *mover, hindrance list[TLRI_HINDRANCES]) {
+    uint32_t size = mover->gait.size;
+    bool disc = !tlri_is_square_grid(mover->world->surface);
+    list[0] = (hindrance){is_obstacle, size, true};
+    list[1] = (hindrance){is_on_boundary, disc ? size - 1 : size, disc};
+    list[2] = (hindrance){has_edge_wall, size, false};
+    return size > 1 ? TLRI_HINDRANCES : 1;
+}
+
+static bool close_around(tlr_mover *mover, hindrance kind) {
     tlri_rules *rules = tlri_mover_rules(mover);
     tlri_footprint *near = &mover->touched;
     uint32_t cell_count = mover->world->cell_count;
     for (tlr_cell cell = 0; cell < cell_count;) {
         if (!tlri_footprint_begin(near, rules->allocator, rules->surface)) return false;
         for (; cell < cell_count && near->cells.count < CLEARANCE_BATCH; cell++) {
-            if (suspect(rules, cell) && !tlri_footprint_add(near, cell)) return false;
+            if (kind.is_at(rules, cell) && !tlri_footprint_add(near, cell)) return false;
         }
-        if (!tlri_footprint_spread(near, rules->surface, rules->gait.size, TLRI_IN)) return false;
+        if (!tlri_footprint_spread(near, rules->surface, kind.size, TLRI_IN)) return false;
         for (size_t i = 0; i < near->cells.count; i++) {
             tlr_cell anchor = near->cells.items[i];
-            if (certain ||
+            if (kind.certain ||
                 (!tlri_bit(mover->walls.cells, anchor) && !tlri_unit_fits(rules, anchor))) {
                 tlri_set_bit(mover->walls.cells, anchor);
             }
@@ -67,8 +89,10 @@ bool tlri_clearance_map(tlr_mover *mover) {
     tlri_walls *walls = &mover->walls;
     size_t words = tlri_words_for(mover->world->cell_count);
     memset(walls->cells, 0, words * sizeof *walls->cells);
-    if (!close_around(mover, is_obstacle, true)) return false;
-    if (mover->gait.size > 1 && !close_around(mover, has_hard_edge, false)) return false;
+    hindrance kinds[TLRI_HINDRANCES];
+    for (size_t i = 0, count = list_hindrances(mover, kinds); i < count; i++) {
+        if (!close_around(mover, kinds[i])) return false;
+    }
     walls->count = (uint32_t)tlri_count_words(walls->cells, words);
     if (walls->rows.memory) {
         tlri_bitgrid_fill(&walls->rows, walls->cells);
@@ -77,11 +101,45 @@ bool tlri_clearance_map(tlr_mover *mover) {
     return true;
 }
 
+/* Spreads the hindrances that units on `cells` could cover into mover->shadows, one for each kind.
+ */
+static bool cast_shadows(tlr_mover *mover, const tlr_cell *cells, size_t count,
+                         const hindrance *kinds) {
+    const tlri_rules *rules = &mover->rules;
+    tlri_footprint *covered = &mover->covered;
+    bool fits = tlri_footprint_begin(covered, rules->allocator, rules->surface);
+    for (size_t i = 0; fits && i < count; i++) fits = tlri_footprint_add(covered, cells[i]);
+    fits = fits && tlri_footprint_spread(covered, rules->surface, rules->gait.size, TLRI_OUT);
+    for (size_t kind = 0; fits && kind < TLRI_HINDRANCES; kind++) {
+        tlri_footprint *shadow = &mover->shadows[kind];
+        fits = tlri_footprint_begin(shadow, rules->allocator, rules->surface);
+        for (size_t i = 0; fits && i < covered->cells.count; i++) {
+            tlr_cell cell = covered->cells.items[i];
+            fits = !kinds[kind].is_at(rules, cell) || tlri_footprint_add(shadow, cell);
+        }
+        fits = fits && tlri_footprint_spread(shadow, rules->surface, kinds[kind].size, TLRI_IN);
+    }
+    return fits;
+}
+
+static bool is_closed_by_shadows(tlr_mover *mover, const hindrance *kinds, tlr_cell cell) {
+    for (size_t kind = 0; kind < TLRI_HINDRANCES; kind++) {
+        if (tlri_footprint_has(&mover->shadows[kind], cell))
+            return kinds[kind].certain || !tlri_unit_fits(&mover->rules, cell);
+    }
+    return false;
+}
+
 bool tlri_clearance_repair(tlr_mover *mover, const tlr_cell *cells, size_t count) {
     tlri_rules *rules = tlri_mover_rules(mover);
+    /* Laying a disc out on each cell would take time in the square of its area. */
+    hindrance kinds[TLRI_HINDRANCES];
+    bool by_shadows = list_hindrances(mover, kinds) > 1 && !tlri_is_square_grid(rules->surface);
+    if (by_shadows && !cast_shadows(mover, cells, count, kinds)) return false;
     tlri_walls *walls = &mover->walls;
     for (size_t i = 0; i < count; i++) {
-        bool closed = !tlri_unit_fits(rules, cells[i]);
+        bool closed = by_shadows ? is_closed_by_shadows(mover, kinds, cells[i])
+                                 : !tlri_unit_fits(rules, cells[i]);
         if (closed == tlri_bit(walls->cells, cells[i])) continue;
         tlri_flip_bit(walls->cells, cells[i]);
         walls->count = closed ? walls->count + 1 : walls->count - 1;

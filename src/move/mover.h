@@ -29,6 +29,9 @@ struct tlri_attachment {
     tlri_attachment *next;
 };
 
+/* What keeps a big unit off a cell: obstacles, boundaries and edge walls. */
+enum { TLRI_HINDRANCES = 3 };
+
 struct tlr_mover {
     tlri_watcher watcher;
     tlr_world *world; /* its allocator and its error serve the mover too */
@@ -47,6 +50,7 @@ struct tlr_mover {
     /* For edits and preparing, which have the world to themselves. Questions have their own. */
     tlri_rules rules;
     tlri_footprint touched;
+    tlri_footprint covered, shadows[TLRI_HINDRANCES]; /* for repairing the walls of a disc */
 };
 
 /* The mover's rules as of now, with their status cleared; failures go to the world's error. */

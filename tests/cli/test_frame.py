@@ -92,26 +92,34 @@ class Verbs(harness.Case):
 
     def test_islands_equal_a_flood_through_seams_and_fences(self) -> None:
         rng = random.Random(1)
+        patterns = ("square", "triangle", "hex,layout=odd-q", "hex,layout=even-r")
         for shape in ("rectangle", "cylinder", "cylinder-y", "bicylinder"):
-            cells = [(x, y, level) for x in range(7) for y in range(5) for level in range(2)]
-            steps = {(a, ((a[0] + dx) % 7, (a[1] + dy) % 5, a[2]))
-                     for a in cells for dx, dy in ((1, 0), (0, 1))
-                     if (a[0] + dx < 7 or shape in ("cylinder", "bicylinder"))
-                     and (a[1] + dy < 5 or shape in ("cylinder-y", "bicylinder"))}
-            walls, lines, expected = set(), [], []
-            for a, b in rng.sample(sorted(steps), 80):
-                fence = rng.random() < 0.6
-                steps.discard((a, b)) if fence else walls.add(a)
-                edit = "--edge {},{}@{}".format(*b) if fence else "--blocked yes"
-                lines += ["set {},{}@{} ".format(*a) + edit, "info"]
-                islands = {cell: {cell} for cell in cells if cell not in walls}
-                for one, other in steps:
-                    if one in islands and other in islands:
-                        joined = islands[one] | islands[other]
-                        islands.update(dict.fromkeys(joined, joined))
-                expected.append(len({min(island) for island in islands.values()}))
-            answers = self.batch(f"{shape}:width=7,height=5,levels=2", *lines)
-            self.assertEqual([answer["islands"] for answer in answers[1::2]], expected)
+            for pattern in patterns:
+                self.check_islands(f"{shape}:width=8,height=4,levels=2,pattern={pattern}", rng)
+
+    def check_islands(self, world: str, rng: random.Random) -> None:
+        cells = [(x, y, level) for x in range(8) for y in range(4) for level in range(2)]
+        described = self.batch(world, *("cell {},{}@{}".format(*cell) for cell in cells))
+        steps = {
+            (a, tuple(b))
+            for a, answer in zip(cells, described)
+            for b in answer["neighbours"]
+            if a < tuple(b)
+        }
+        walls, lines, expected = set(), [], []
+        for a, b in rng.sample(sorted(steps), 70):
+            fence = rng.random() < 0.6
+            steps.discard((a, b)) if fence else walls.add(a)
+            edit = "--edge {},{}@{}".format(*b) if fence else "--blocked yes"
+            lines += ["set {},{}@{} ".format(*a) + edit, "info"]
+            islands = {cell: {cell} for cell in cells if cell not in walls}
+            for one, other in steps:
+                if one in islands and other in islands:
+                    joined = islands[one] | islands[other]
+                    islands.update(dict.fromkeys(joined, joined))
+            expected.append(len({min(island) for island in islands.values()}))
+        answers = self.batch(world, *lines)
+        self.assertEqual([answer["islands"] for answer in answers[1::2]], expected, world)
 
     def test_neighbours_run_clockwise(self) -> None:
         for world, cell, neighbours in [

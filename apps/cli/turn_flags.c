@@ -79,7 +79,9 @@ static const tlr_cell_set *read_zones(cli_call *call, tlr_path_options *rules) {
 tlr_turn_options cli_turn_options(cli_call *call, tlr_path_options *rules, tlr_cost *points) {
     tlr_turn_options options = TLR_TURN_OPTIONS;
     cli_require(call, "budget");
-    *points = cli_cost(call, "budget", 0);
+    /* A budget past the dearest path there can be simply means "everything". */
+    double budget = cli_decimal(call, "budget", 0, 0, INFINITY);
+    *points = budget < floor(cli_steps(TLR_MAX_COST)) ? cli_cost(call, "budget", 0) : TLR_MAX_COST;
     options.spent = cli_cost(call, "spent", 0);
     if (options.spent > *points) cli_misuse(call, "--spent cannot be more than --budget");
     options.shortfall = (tlr_shortfall)cli_choice(call, "shortfall", TLR_SHORTFALL_WAIT);

@@ -1,6 +1,7 @@
 /* The values of flags. */
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -56,6 +57,8 @@ double cli_parse_decimal(cli_call *call, const char *what, const char *text, dou
     double value = strtod(text, &end);
     if (end == text || *end || text[strspn(text, "0123456789+-.eE ")])
         cli_misuse(call, "%s must be a number such as 2.5, not '%s'", what, text);
+    else if (value < least && isinf(most))
+        cli_misuse(call, "%s must be at least %.10g, not %s", what, least, text);
     else if (value < least || value > most)
         cli_misuse(call, "%s must be from %.10g to %.10g, not %s", what, least, most, text);
     else

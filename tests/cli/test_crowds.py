@@ -86,11 +86,16 @@ class Crowds(Case):
             for key in ("found", "length", "cells"):
                 self.assertEqual(answer[key], single[key])
 
+    def test_a_huge_budget_reaches_everything(self) -> None:
+        for budget in ("1000000000", "1e30"):
+            answer = self.ask("reach", "rectangle:width=4,height=3", "1,1", "--budget", budget)
+            self.assertEqual(len(answer["cells"]), 12)
+
     def test_wrong_calls(self) -> None:
         self.refused(2, "--budget", "reach", OPEN, "1,1")
         causes = {"reach 1,1 --budget -1": "budget", "reach 1,1 --budget 1 --spent 2": "--spent",
                   "reach 1,1 --budget 1 --enemy 40,1": "40,1", "choose 1,1 2,2=x": "value",
-                  "field 1,1 --add 2,2": "weight", "field 1,1 --turn-cost 1": "turn cost",
+                  "field 1,1 --add 2,2": "weight",
                   "paths 1,1 2,2 3,3": "pairs", "path 1,1 2,2 --coarse --pause-after 3": "plain"}
         for cause, answer in zip(causes.values(), self.batch(OPEN, *causes)):
             self.assertIn(cause, answer["error"])

@@ -175,6 +175,9 @@ void *cli_kept(const cli_call *call, const char *name);
  */
 bool cli_keep(cli_call *call, const char *name, void *state, void (*release)(void *state));
 
+/* Keeps a new, empty set under the name. NULL after a failure. */
+tlr_cell_set *cli_keep_new_set(cli_call *call, const char *name);
+
 /* ---- Long work ---- */
 
 /* A bar on standard error, if that is a terminal and the work proves long. Cheap to call often. */

@@ -180,16 +180,9 @@ static void add_between(cli_call *call, tlr_cell_set *set, tlr_cell a, tlr_cell 
     }
 }
 
-static void release_area(void *set) {
-    tlr_cell_set_destroy(set);
-}
-
 const tlr_cell_set *cli_area(cli_call *call, const char *flag) {
-    tlr_cell_set *set;
-    if (!cli_has(call, flag) || !cli_check(call, tlr_cell_set_create(call->world, &set), NULL) ||
-        !cli_keep(call, flag, set, release_area)) {
-        return NULL;
-    }
+    tlr_cell_set *set = cli_has(call, flag) ? cli_keep_new_set(call, flag) : NULL;
+    if (!set) return NULL;
     const char *text, *last;
     for (size_t i = 0; (text = cli_nth_text(call, flag, i)); i++) {
         tlr_cell first = cli_parse_cell(call, split_value(call, text, "..", &last));

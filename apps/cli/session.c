@@ -62,6 +62,16 @@ bool cli_keep(cli_call *call, const char *name, void *state, void (*release)(voi
     return true;
 }
 
+static void release_set(void *set) {
+    tlr_cell_set_destroy(set);
+}
+
+tlr_cell_set *cli_keep_new_set(cli_call *call, const char *name) {
+    tlr_cell_set *set;
+    if (!cli_check(call, tlr_cell_set_create(call->world, &set), NULL)) return NULL;
+    return cli_keep(call, name, set, release_set) ? set : NULL;
+}
+
 void cli_session_open(cli_session *session, cli_call *call, const char *source) {
     session->source = source;
     tlr_error error;

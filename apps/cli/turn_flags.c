@@ -41,17 +41,9 @@ void cli_put_path(cli_call *call, const tlr_cell *cells, size_t count, tlr_cost 
     tlr_picture_route(call->picture, cells, count, TLR_INK_BLUE);
 }
 
-static void release_set(void *set) {
-    tlr_cell_set_destroy(set);
-}
-
 static tlr_cell_set *kept_copy(cli_call *call, const char *name, const tlr_cell_set *source) {
-    tlr_cell_set *set;
-    if (!cli_check(call, tlr_cell_set_create(call->world, &set), NULL) ||
-        !cli_keep(call, name, set, release_set)) {
-        return NULL;
-    }
-    if (source) cli_check(call, tlr_cell_set_merge(set, source), NULL);
+    tlr_cell_set *set = cli_keep_new_set(call, name);
+    if (set && source) cli_check(call, tlr_cell_set_merge(set, source), NULL);
     return set;
 }
 

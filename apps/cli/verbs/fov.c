@@ -25,16 +25,10 @@ typedef struct side_view {
     cell_list lit; /* the blockers among them to which nobody has a line of sight */
 } side_view;
 
-static void release_set(void *set) {
-    tlr_cell_set_destroy(set);
-}
-
 /* The set kept under a name, which starts empty. NULL after a failure. */
 static tlr_cell_set *kept_set(cli_call *call, const char *name) {
     tlr_cell_set *set = cli_kept(call, name);
-    if (set) return set;
-    if (!cli_check(call, tlr_cell_set_create(call->world, &set), NULL)) return NULL;
-    return cli_keep(call, name, set, release_set) ? set : NULL;
+    return set ? set : cli_keep_new_set(call, name);
 }
 
 /* The cells of a list that are not in `except`, which may be NULL. */

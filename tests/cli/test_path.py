@@ -97,6 +97,17 @@ class Paths(harness.Case):
         for answer, cause in zip(answers, causes.values()):
             self.assertIn(cause, answer["error"])
 
+    def test_a_wide_disc_is_repaired_as_if_made_afresh(self) -> None:
+        edits = ["set 9,9 --blocked yes", "set 14,12 --blocked yes", "set 9,9 --blocked no"]
+        edits += ["set 24,8 --edge 24,9", "set 20,24 --blocked yes", "set 14,12 --blocked no"]
+        ask = "reach 5,20 --budget 99 --size 5"
+        world = "rectangle:width=32,height=30,pattern=hex"
+        repaired = self.batch(world, ask, *(line for edit in edits for line in (edit, ask)))[::2]
+        for count, answer in enumerate(repaired):
+            self.assertGreater(len(answer["cells"]), 100)
+            self.assertEqual(answer, self.batch(world, *edits[:count], ask)[-1])
+        self.assertEqual(len(repaired[0]["cells"]), (32 - 8) * (30 - 8))
+
 
 if __name__ == "__main__":
     harness.main()

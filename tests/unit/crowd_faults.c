@@ -124,6 +124,7 @@ static uint64_t ask_with_failure(size_t fail_from, uint32_t size, bool *ran_out)
     }
     for (int kind = 0; kind < QUESTION_KINDS; kind++) {
         uint64_t before = digest_of_kept(&kept);
+        rules.turn_cost = size > 1 && kind == 3 ? TLR_COST_ONE : 0; /* fields search another way */
         tlr_status status = ask(&kept, kind, 0, 418, &rules);
         if (status >= 0) continue;
         assert_int_equal(status, TLR_ERROR_MEMORY);

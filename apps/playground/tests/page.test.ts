@@ -141,3 +141,34 @@ test('a phone shows each scene, even after a damaged link, and takes taps', asyn
   await page.touchscreen.tap(...(await pixelOf(page, near)));
   await says(page, 'range', `from cell ${near}.`);
 });
+
+test('the solid turns, the second view leads the map, and two fingers zoom it', async () => {
+  const page = await site.open('#scene=globe&size=60&isometric=1', PHONE);
+  const cell = await page.evaluate(() => playground.game.range.value[5]);
+  await pickTool(page, 'Plan');
+  await page.touchscreen.tap(...(await pixelOf(page, cell)));
+  await says(page, 'path', `To cell ${cell}:`);
+
+  const front = () => page.evaluate(() => playground.screen.solid?.cellAt(0.5, 0.5));
+  const before = await front();
+  await page.press('#solid', 'ArrowLeft');
+  await page.waitForFunction((old) => playground.screen.solid?.cellAt(0.5, 0.5) !== old, before);
+
+  await page.tap('#overview', { position: { x: 50, y: 4 } });
+  const latitude = await page.evaluate(() =>
+    playground.game.board.world.surface.latitude(playground.camera.centre),
+  );
+  assert.ok(latitude > 65, `the top of the second view is the far north, not ${latitude}`);
+
+  const scale = () => page.evaluate(() => playground.camera.frame.scale);
+  const start = await scale();
+  const tools = await page.context().newCDPSession(page);
+  for (const [type, apart] of [
+    ['touchStart', 40],
+    ['touchMove', 80],
+  ] as const) {
+    const touchPoints = [-apart, apart].map((x, id) => ({ x: 195 + x, y: 400, id }));
+    await tools.send('Input.dispatchTouchEvent', { type, touchPoints });
+  }
+  await page.waitForFunction((least) => playground.camera.frame.scale > least, 1.9 * start);
+});

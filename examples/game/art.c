@@ -314,4 +314,5 @@ void draw_frame(game *play) {
     draw_way(play);
     check(tlr_scene_draw(play->scene, &play->camera, play));
     draw_minimap(play);
+    SDL_RenderPresent(play->renderer);
 }

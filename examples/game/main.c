@@ -1,6 +1,6 @@
 /*
  * Click or hold to walk, click the minimap to travel, and press Escape to leave.
- * With --trace, each frame prints the hero's position, facing and tlr_walk_state.
+ * With --step, a test says when time passes: see run().
  */
 #include "game.h"
 
@@ -76,7 +76,7 @@ static void travel(game *play) {
 /* False when the player leaves. */
 static bool take_input(game *play) {
     static tlr_point pointer;
-    static Uint32 pressed_at;
+    static double pressed_at;
     for (SDL_Event event; SDL_PollEvent(&event);) {
         if (event.type == SDL_QUIT) return false;
         if (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE) return false;
@@ -84,12 +84,12 @@ static bool take_input(game *play) {
         if (event.type == SDL_MOUSEBUTTONUP) play->steering = false;
         if (event.type == SDL_MOUSEBUTTONDOWN) {
             pointer = (tlr_point){event.button.x, event.button.y};
-            pressed_at = SDL_GetTicks();
+            pressed_at = play->clock;
             click(play, pointer);
         }
     }
     /* The view follows the hero, so a click that steered at once would overshoot its goal. */
-    if (play->steering && SDL_GetTicks() - pressed_at > 250) walk_to_pixel(play, pointer);
+    if (play->steering && play->clock - pressed_at > 0.25) walk_to_pixel(play, pointer);
     if (play->travelling) travel(play);
     check(tlr_scene_pick(play->scene, &play->camera, pointer, play, &play->pointed_at));
     return true;
@@ -112,21 +112,35 @@ static void follow(game *play, tlr_point position) {
     origin->y += SDL_round(VIEW_HEIGHT / 2.0 + 40 - pixel.y);
 }
 
-static void run(game *play, bool trace) {
+/* Waits a little, and returns the seconds since the last call, but no more than a slow frame's. */
+static double pace(void) {
+    static Uint32 then;
+    SDL_Delay(4);
+    Uint32 passed = SDL_GetTicks() - then;
+    then += passed;
+    return SDL_min(passed / 1000.0, 0.1);
+}
+
+/*
+ * A stepped frame waits for a letter of the standard input, and answers with the hero's state.
+ * 't' lets a thirtieth of a second pass, 'd' draws, and any other only takes the player's input.
+ */
+static void run(game *play, bool stepped) {
     do {
-        double now = SDL_GetTicks() / 1000.0, seconds = SDL_min(now - play->clock, 0.1);
-        play->clock = now;
+        int letter = stepped ? getchar() : 'd';
+        if (letter == EOF) return;
+        double seconds = stepped ? (letter == 't') / 30.0 : pace();
+        play->clock += seconds;
         check(tlr_scene_update(play->scene, seconds, play));
         tlr_object_info hero = describe(play, play->hero);
         lift_fog(play, hero.cell, (float)(8 * seconds));
         follow(play, hero.position);
-        draw_frame(play);
-        SDL_RenderPresent(play->renderer);
-        if (trace) {
-            printf("%.3f %.3f %u %d\n", hero.position.x, hero.position.y, hero.facing, hero.walk);
+        if (letter == 'd') draw_frame(play);
+        if (stepped) {
+            printf("%.3f %.3f %u %d %d\n", hero.position.x, hero.position.y, hero.facing, hero.walk,
+                   play->steering);
             fflush(stdout);
         }
-        SDL_Delay(4);
     } while (take_input(play));
 }
 
@@ -146,7 +160,7 @@ int main(int argc, char **argv) {
     SDL_RenderSetLogicalSize(play.renderer, VIEW_WIDTH, VIEW_HEIGHT);
     SDL_SetRenderDrawBlendMode(play.renderer, SDL_BLENDMODE_BLEND);
     set_up(&play);
-    run(&play, argc > 1 && SDL_strcmp(argv[1], "--trace") == 0);
+    run(&play, argc > 1 && SDL_strcmp(argv[1], "--step") == 0);
 
     tlr_scene_destroy(play.scene);
     tlr_route_destroy(play.route);

@@ -1,5 +1,6 @@
 """Plays the example game on a display of its own, with real pointer events.
 
+The game's time passes only when the test says so, so the machine's speed changes nothing.
 With TILELORE_SHOTS set to a folder, the screenshots are kept there as PNG files.
 """
 
@@ -7,6 +8,7 @@ import math
 import os
 import struct
 import subprocess
+import time
 import unittest
 import zlib
 from collections import namedtuple
@@ -18,7 +20,7 @@ WALKING, ARRIVED = 1, 2
 NIGHT = (15, 19, 32)
 STONES = {(x, 45) for x in range(43, 50)}
 
-Frame = namedtuple("Frame", "x y facing walk")
+Frame = namedtuple("Frame", "x y facing walk steering")
 
 
 def pixel_of(x, y, hero):
@@ -29,64 +31,109 @@ def pixel_of(x, y, hero):
 class Screenshot:
     def __init__(self, dump, name):
         header = struct.unpack(">25I", dump[:100])
-        pixels = dump[header[0] + 12 * header[19]:]
+        pixels = dump[header[0] + 12 * header[19] :]
         self.rgb = bytearray(WIDTH * HEIGHT * 3)
         for channel in range(3):
-            self.rgb[channel::3] = pixels[2 - channel::4]
+            self.rgb[channel::3] = pixels[2 - channel :: 4]
         if folder := os.environ.get("TILELORE_SHOTS"):
             (Path(folder) / f"{name}.png").write_bytes(self.png())
 
     def png(self):
-        rows = b"".join(b"\0" + self.rgb[y * WIDTH * 3:(y + 1) * WIDTH * 3] for y in range(HEIGHT))
-        chunks = [b"IHDR" + struct.pack(">2I5B", WIDTH, HEIGHT, 8, 2, 0, 0, 0),
-                  b"IDAT" + zlib.compress(rows, 9), b"IEND"]
+        rows = b"".join(
+            b"\0" + self.rgb[y * WIDTH * 3 : (y + 1) * WIDTH * 3] for y in range(HEIGHT)
+        )
+        chunks = [
+            b"IHDR" + struct.pack(">2I5B", WIDTH, HEIGHT, 8, 2, 0, 0, 0),
+            b"IDAT" + zlib.compress(rows, 9),
+            b"IEND",
+        ]
         return b"\x89PNG\r\n\x1a\n" + b"".join(
-            struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in chunks)
+            struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in chunks
+        )
 
     def at(self, x, y):
-        return tuple(self.rgb[(y * WIDTH + x) * 3:][:3])
+        return tuple(self.rgb[(y * WIDTH + x) * 3 :][:3])
 
     def coat(self):
         """How many pixels of the hero's red coat show."""
-        around = (self.at(HERO_PIXEL[0] + x, HERO_PIXEL[1] - y)
-                  for x in range(-10, 11) for y in range(32))
+        around = (
+            self.at(HERO_PIXEL[0] + x, HERO_PIXEL[1] - y) for x in range(-10, 11) for y in range(32)
+        )
         return sum(red > 150 and green < 90 for red, green, _ in around)
 
 
 class Game(unittest.TestCase):
     def start(self, *command):
         process = self.enterContext(
-            subprocess.Popen(command, env=self.env, stdout=subprocess.PIPE, text=True))
+            subprocess.Popen(
+                command, env=self.env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+            )
+        )
         self.addCleanup(process.terminate)
         return process
 
     def setUp(self):
-        self.env = {**os.environ, "SDL_VIDEODRIVER": "x11", "SDL_RENDER_DRIVER": "software",
-                    "SDL_FRAMEBUFFER_ACCELERATION": "0"}
-        server = self.start("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset",
-                            "-screen", "0", f"{WIDTH}x{HEIGHT}x24")
+        self.env = {
+            **os.environ,
+            "SDL_VIDEODRIVER": "x11",
+            "SDL_RENDER_DRIVER": "software",
+            "SDL_FRAMEBUFFER_ACCELERATION": "0",
+        }
+        server = self.start(
+            "Xvfb",
+            "-displayfd",
+            "1",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+            "-extension",
+            "GLX",
+            "-screen",
+            "0",
+            f"{WIDTH}x{HEIGHT}x24",
+        )
         self.env["DISPLAY"] = f":{int(server.stdout.readline())}"
-        self.game = self.start(Path(os.environ["TILELORE_BIN"]) / "example-game", "--trace")
+        self.game = self.start(Path(os.environ["TILELORE_BIN"]) / "example-game", "--step")
         self.frames = []
 
     def run_tool(self, *command):
-        return subprocess.run(list(map(str, command)), env=self.env, check=True,
-                              capture_output=True).stdout
+        return subprocess.run(
+            list(map(str, command)), env=self.env, check=True, capture_output=True
+        ).stdout
+
+    def frame(self, letter):
+        self.game.stdin.write(letter)
+        self.game.stdin.flush()
+        self.frames.append(Frame(*map(float, self.game.stdout.readline().split())))
+        return self.frames[-1]
 
     def look(self, name):
+        for letter in "t" * 20 + "d":  # the fog settles
+            self.frame(letter)
         return Screenshot(self.run_tool("xwd", "-root", "-silent"), name)
 
+    def pointer(self, *events, noticed):
+        """Sends events, and waits with the game's time standing still until they have come."""
+        self.run_tool("xdotool", *events)
+        while not noticed(self.frame("w")):
+            time.sleep(0.005)
+
+    def press(self, pixel):
+        self.pointer("mousemove", *pixel, "mousedown", 1, noticed=lambda hero: hero.steering)
+
+    def release(self):
+        self.pointer("mouseup", 1, noticed=lambda hero: not hero.steering)
+
     def until(self, condition):
-        for _ in range(3000):
-            self.frames.append(Frame(*map(float, self.game.stdout.readline().split())))
-            if condition(self.frames[-1]):
+        for _ in range(600):
+            if condition(self.frame("t")):
                 return self.frames[-1]
         self.fail(f"the hero got no further than {self.frames[-1]}")
 
     def click_behind_the_stones(self):
-        start = self.until(lambda _: len(self.frames) > 20)
         before = self.look("start")
-        self.run_tool("xdotool", "mousemove", *pixel_of(45.85, 44.85, start), "click", 1)
+        self.press(pixel_of(45.85, 44.85, self.frames[-1]))
+        self.release()
         end = self.until(lambda hero: hero.walk == ARRIVED)
         self.assertLess(math.dist(end[:2], (45.85, 44.85)), 0.05)
         self.assertFalse({(int(hero.x), int(hero.y)) for hero in self.frames} & STONES)
@@ -96,18 +143,19 @@ class Game(unittest.TestCase):
         return before
 
     def hold_the_button(self):
-        self.run_tool("xdotool", "mousemove", *pixel_of(2, 0, Frame(0, 0, 0, 0)), "mousedown", 1)
+        start = self.frames[-1]
+        self.press(pixel_of(start.x + 2, start.y, start))
         self.until(lambda hero: hero.x > 46.3)
         self.frames.clear()
         self.until(lambda hero: hero.x > 49.2)
         self.assertEqual({hero.facing for hero in self.frames}, {2})
-        self.run_tool("xdotool", "mouseup", 1)
+        self.release()
         self.until(lambda hero: hero.walk != WALKING)
 
     def travel_by_minimap(self, before):
         goal = (70.5, 50.5)  # on the road, over the river
         spot = (WIDTH - 112 + int(goal[0] - goal[1]), 16 + int(sum(goal) / 2))
-        self.run_tool("xdotool", "mousemove", *spot, "click", 1)
+        self.pointer("mousemove", *spot, "click", 1, noticed=lambda hero: hero.walk == WALKING)
         self.until(lambda hero: hero.walk == ARRIVED and math.dist(hero[:2], goal) < 1.5)
         near = (spot[0] + 6, spot[1] + 3)
         self.assertGreater(self.look("far").at(*near)[1], before.at(*near)[1] + 15)
@@ -117,7 +165,6 @@ class Game(unittest.TestCase):
         self.assertEqual(before.at(5, 5), NIGHT)
         self.hold_the_button()
         self.travel_by_minimap(before)
-        self.game.terminate()
         self.game.communicate()
         self.assertEqual(self.game.returncode, 0)
 

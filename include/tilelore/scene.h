@@ -2,8 +2,8 @@
  * Objects on a flat world: where they stand, what they block, and their callbacks.
  * scene_draw.h puts them in order, and scene_walk.h sends them places.
  *
- * A scene belongs to one thread at a time. Whatever adds, moves or removes an object that blocks or
- * has a span is an edit of the world, and needs the world to itself.
+ * A scene belongs to one thread at a time. Whatever adds, moves, sends, nudges or removes an object
+ * that blocks or has a span is an edit of the world, and needs the world to itself.
  */
 #ifndef TILELORE_SCENE_H
 #define TILELORE_SCENE_H
@@ -17,7 +17,7 @@ extern "C" {
 
 typedef struct tlr_scene tlr_scene;
 
-/* A handle. Once its object is removed, each call that is given it fails with TLR_ERROR_STALE. */
+/* A handle, for its own scene only. Once its object is removed, it gives TLR_ERROR_STALE. */
 typedef uint64_t tlr_object;
 #define TLR_NO_OBJECT UINT64_C(0)
 #define TLR_MAX_OBJECTS ((UINT32_C(1) << 24) - 1)
@@ -25,7 +25,10 @@ typedef uint64_t tlr_object;
 /* Several scenes may share a world. tlr_world_error() explains a failure. */
 TLR_API tlr_status tlr_scene_create(tlr_world *world, tlr_scene **scene);
 
-/* Removes the objects in the order added. Not to be called from a callback. */
+/*
+ * Removes all objects, and then releases them in the order added. If a callback asks for this, the
+ * releases and the scene's memory wait until no callback is running.
+ */
 TLR_API void tlr_scene_destroy(tlr_scene *scene);
 
 /* Why the last failed call failed. */

@@ -22,6 +22,7 @@ typedef struct tlr_walk_options {
 
     /*
      * Copied, but its mover, sets and context must outlive the walk. `nearest` is taken as set.
+     * Its step_cost must not change the scene.
      * An object whose footprint is over 1 needs a mover that is big enough to hold it.
      */
     const tlr_path_options *rules;
@@ -36,7 +37,7 @@ typedef struct tlr_walk_options {
  * TLR_UNREACHABLE   it cannot stand where it is, and stops: see tlr_scene_nudge()
  *
  * Call it each frame while a button is held. The same goal again keeps the way as it is, and a goal
- * that drifts keeps it until another is clearly shorter.
+ * that drifts keeps it until another is clearly shorter, or ends clearly nearer.
  */
 TLR_API tlr_status tlr_scene_walk_to(tlr_scene *scene, tlr_object object, tlr_point goal,
                                      int32_t level, const tlr_walk_options *options);

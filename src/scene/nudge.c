@@ -44,11 +44,11 @@ typedef struct berth_search {
 static void try_berth(berth_search *search, tlri_place place) {
     tlr_scene *scene = search->scene;
     tlri_plane shift = tlri_plane_between(scene->surface, search->origin, place);
-    tlri_stop from = {.fine = search->start.at};
-    tlri_stop to = {.fine = {from.fine.x + shift.x * TLRI_FINE, from.fine.y + shift.y * TLRI_FINE}};
-    tlr_cost distance = tlri_leg_at_rate(&scene->surface->lattice, &from, &to, TLRI_STEP_LENGTH);
+    shift.x *= TLRI_FINE, shift.y *= TLRI_FINE;
+    tlri_plane at = {search->start.at.x + shift.x, search->start.at.y + shift.y};
+    tlr_cost distance = tlri_length_of(scene->surface, shift);
     tlri_pose pose = search->start;
-    if (distance > search->distance || !tlri_pose_put(scene, &pose, to.fine, pose.level)) return;
+    if (distance > search->distance || !tlri_pose_put(scene, &pose, at, pose.level)) return;
     if (distance == search->distance && pose.cell >= search->best.cell) return;
     if (!tlri_ground_is_open(&scene->rules, pose.cell)) return;
     if (!tlri_each_covered(scene, &pose, is_open_ground, &scene->rules)) return;

@@ -4,6 +4,9 @@
 
 #include <tilelore/scene_walk.h>
 
+/* A goal that moves less than this has not moved on purpose. */
+enum { TREMBLE = TLRI_STEP_LENGTH / 4 };
+
 void tlri_walk_destroy(tlri_walk *walk, const tlr_allocator *allocator) {
     if (walk) tlri_free(allocator, walk->legs.items);
     tlri_free(allocator, walk);
@@ -137,6 +140,10 @@ static tlri_stop stop_near(const tlr_surface *surface, tlri_stop stop, tlri_plac
     return stop;
 }
 
+static bool share_level(const tlr_surface *surface, const tlri_stop *a, const tlri_stop *b) {
+    return tlri_coords(surface, a->cell).level == tlri_coords(surface, b->cell).level;
+}
+
 /* Points the last leg at a new end, unless the way then costs more than `most`. */
 static bool bend_way(tlr_scene *scene, tlri_walk *walk, tlri_stop end, tlr_cost most) {
     tlri_way_leg *last = &walk->legs.items[walk->legs.count - 1], before = *last;
@@ -166,10 +173,8 @@ static bool keep_way(tlr_scene *scene, tlri_walk *walk, const tlri_walk *draft) 
     const tlri_way_leg *last = &walk->legs.items[walk->legs.count - 1];
     if (!draft->legs.count || last->by_link) return false;
     tlri_stop end = stop_near(surface, draft->legs.items[draft->legs.count - 1].to, last->to.place);
-    if (tlri_coords(surface, end.cell).level != tlri_coords(surface, last->to.cell).level) {
-        return false;
-    }
-    if (straight_leg(surface, walk->aim, end).length < TLRI_STEP_LENGTH / 4) {
+    if (!share_level(surface, &end, &last->to)) return false;
+    if (straight_leg(surface, walk->aim, end).length < TREMBLE) {
         if (bend_way(scene, walk, end, TLR_MAX_COST)) return true;
         if (tlri_walk_cost_left(scene, walk) > TLR_MAX_COST) return false;
         walk->loose_end = true;
@@ -181,25 +186,87 @@ static bool keep_way(tlr_scene *scene, tlri_walk *walk, const tlri_walk *draft) 
     return true;
 }
 
+/* The short way round, where the world wraps. */
+static int64_t distance_between(const tlr_scene *scene, tlri_plane a, tlri_plane b) {
+    tlri_plane gap = tlri_scene_wrap(scene, (tlri_plane){b.x - a.x, b.y - a.y});
+    if (2 * gap.x > scene->period.x) gap.x -= scene->period.x;
+    if (2 * gap.y > scene->period.y) gap.y -= scene->period.y;
+    return tlri_length_of(scene->surface, gap);
+}
+
+static bool is_about_as_near(const tlr_scene *scene, const tlri_stop *old, const tlri_stop *fresh,
+                             tlri_plane to) {
+    return distance_between(scene, old->fine, to) <
+           distance_between(scene, fresh->fine, to) + TREMBLE;
+}
+
+static const tlri_stop *end_of(const tlri_walk *walk) {
+    return walk->leg < walk->legs.count && walk->state == TLR_WALKING
+               ? &walk->legs.items[walk->legs.count - 1].to
+               : &walk->at;
+}
+
+/*
+ * The place nearest to a goal that is out of reach jumps about as the goal trembles: from one side
+ * of a stone to another. So the old end stays until the new one is a quarter of a step nearer.
+ */
+static bool keep_end(const tlr_scene *scene, const tlri_walk *walk, const tlri_walk *draft) {
+    if (walk->outcome == TLR_UNREACHABLE || walk->goal_level != draft->goal_level) return false;
+    int64_t drift = distance_between(scene, walk->goal, draft->goal);
+    if (drift >= TREMBLE || (drift == 0 && walk->state != TLR_WALKING)) return false;
+    const tlri_stop *old = end_of(walk), *fresh = end_of(draft);
+    if (!share_level(scene->surface, old, fresh)) return false;
+
+    /* A path takes nearness to the goal's cell, so by that measure the two ends may be tied. */
+    tlri_place place = tlri_lattice_locate(&scene->surface->lattice, walk->goal);
+    tlri_plane centre = tlri_centre_stop(scene->surface, place, TLR_NO_CELL).fine;
+    return is_about_as_near(scene, old, fresh, draft->goal) ||
+           is_about_as_near(scene, old, fresh, centre);
+}
+
+/* A walker whose new way starts with the link that it is waiting at does not wait anew. */
+static void resume_link(const tlri_walk *walk, tlri_walk *draft) {
+    const tlri_way_leg *old = &walk->legs.items[walk->leg];
+    for (size_t i = 0; old->by_link && i < draft->legs.count; i++) {
+        const tlri_way_leg *leg = &draft->legs.items[i];
+        if (leg->from.cell != old->from.cell) return;
+        if (!leg->by_link || leg->to.cell != old->to.cell) continue;
+        draft->leg = i;
+        draft->walked = TLRI_MIN(walk->walked, leg->length - 1);
+    }
+}
+
+static void adopt_draft(tlr_scene *scene, tlri_object *object) {
+    tlri_walk *draft = scene->draft, old = *object->walk;
+    draft->remainder = tlri_is_walking(object) ? old.remainder : 0;
+    draft->shuffled = old.shuffled;
+    if (tlri_is_walking(object)) resume_link(&old, draft);
+    *object->walk = *draft, *draft = old;
+}
+
 static tlr_status plan(tlr_scene *scene, tlri_object *object, bool may_keep) {
     tlri_walk *walk = object->walk, *draft = scene->draft;
     tlri_object_lift(scene, object, true);
     tlr_status status = draft_way(scene, &object->pose);
-    bool kept = status >= 0 && may_keep && keep_way(scene, walk, draft);
+    draft->state = draft->legs.count     ? TLR_WALKING
+                   : status == TLR_FOUND ? TLR_ARRIVED
+                                         : TLR_STOPPED_SHORT;
+    bool same_end = status == TLR_PARTIAL && may_keep && keep_end(scene, walk, draft);
+    bool same_way = status >= 0 && may_keep && !same_end && tlri_is_walking(object) &&
+                    keep_way(scene, walk, draft);
     tlri_object_lift(scene, object, false);
     if (status < 0) return status;
-    if (kept) {
-        walk->goal = draft->goal, walk->goal_level = draft->goal_level;
+    if (same_end || same_way) {
+        if (same_way || walk->outcome == TLR_FOUND) walk->goal = draft->goal;
+        walk->asked = draft->asked, walk->goal_level = draft->goal_level;
         walk->speed = draft->speed;
+        if (walk->state == TLR_ARRIVED) walk->state = TLR_STOPPED_SHORT;
     } else {
-        draft->remainder = tlri_is_walking(object) ? walk->remainder : 0;
-        tlri_walk old = *walk;
-        *walk = *draft, *draft = old;
+        adopt_draft(scene, object);
     }
     walk->outcome = status;
-    walk->checked = walk->planned = scene->world->revision;
-    walk->state = status == TLR_FOUND ? TLR_ARRIVED : TLR_STOPPED_SHORT;
-    if (walk->legs.count) walk->state = TLR_WALKING;
+    walk->planned = scene->world->revision;
+    if (!same_end) walk->checked = walk->planned;
     return status;
 }
 
@@ -207,7 +274,7 @@ tlr_status tlri_walk_replan(tlr_scene *scene, tlri_object *object) {
     tlri_walk *draft = scene->draft;
     const tlri_walk *walk = object->walk;
     draft->rules = walk->rules, draft->size = walk->size, draft->speed = walk->speed;
-    draft->goal = walk->goal, draft->goal_level = walk->goal_level;
+    draft->goal = walk->goal, draft->asked = walk->asked, draft->goal_level = walk->goal_level;
     return plan(scene, object, false);
 }
 
@@ -230,7 +297,7 @@ static tlr_status read_order(tlr_scene *scene, tlr_point goal, int32_t level,
     draft->size = scene->rules.gait.size;
     draft->speed = tlri_round(given.speed * TLRI_STEP_LENGTH);
     int64_t offset = tlri_unit_offset(scene, draft->size);
-    draft->goal =
+    draft->goal = draft->asked =
         tlri_scene_wrap(scene, (tlri_plane){draft->goal.x - offset, draft->goal.y - offset});
     draft->goal_level = level;
     return TLR_OK;
@@ -243,14 +310,18 @@ static bool rules_match(const tlr_path_options *a, const tlr_path_options *b) {
            a->least_share == b->least_share && a->turn_cost == b->turn_cost;
 }
 
-/* One that has stopped short tries again, but only if something may have changed. */
+/*
+ * A goal that was out of reach is tried again if anything may have changed. That includes the
+ * mover, since a new one can have the address of the old.
+ */
 static bool order_stands(const tlr_scene *scene, const tlri_walk *walk, const tlri_walk *draft) {
-    if (walk->goal.x != draft->goal.x || walk->goal.y != draft->goal.y ||
+    if (walk->asked.x != draft->asked.x || walk->asked.y != draft->asked.y ||
         walk->goal_level != draft->goal_level) {
         return false;
     }
-    return walk->state != TLR_STOPPED_SHORT ||
-           (walk->planned == scene->world->revision && !tlri_rules_may_drift(&walk->rules));
+    if (walk->outcome == TLR_FOUND && walk->state != TLR_STOPPED_SHORT) return true;
+    return walk->planned == scene->world->revision && !tlri_rules_may_drift(&walk->rules) &&
+           (walk->state == TLR_WALKING || !walk->rules.mover);
 }
 
 tlr_status tlr_scene_walk_to(tlr_scene *scene, tlr_object object, tlr_point goal, int32_t level,
@@ -264,12 +335,13 @@ tlr_status tlr_scene_walk_to(tlr_scene *scene, tlr_object object, tlr_point goal
     tlr_status status = read_order(scene, goal, level, options);
     if (status >= 0) status = tlri_check_walker(scene, draft->size, &found->pose);
     if (status < 0) return status;
-    bool same_rules = walk->state != TLR_STANDING && rules_match(&walk->rules, &draft->rules);
+    bool same_rules = walk->state != TLR_STANDING && walk->size == draft->size &&
+                      rules_match(&walk->rules, &draft->rules);
     if (same_rules && order_stands(scene, walk, draft)) {
         walk->speed = draft->speed;
         return walk->outcome;
     }
-    return plan(scene, found, same_rules && walk->state == TLR_WALKING);
+    return plan(scene, found, same_rules);
 }
 
 tlr_status tlr_scene_stop(tlr_scene *scene, tlr_object object) {

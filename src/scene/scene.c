@@ -29,12 +29,7 @@ tlr_status tlr_scene_create(tlr_world *world, tlr_scene **scene) {
     return TLR_OK;
 }
 
-void tlr_scene_destroy(tlr_scene *scene) {
-    if (!scene) return;
-    scene->closing = true;
-    while (scene->oldest != TLRI_NO_SLOT) {
-        tlr_scene_remove(scene, scene->roles.items[scene->oldest].handle);
-    }
+static void free_scene(tlr_scene *scene) {
     const tlr_allocator *allocator = scene->allocator;
     tlr_world *world = scene->world;
     tlri_studio_destroy(scene);
@@ -47,6 +42,19 @@ void tlr_scene_destroy(tlr_scene *scene) {
         scene->moves.items,   scene->copies.items, scene->listed.items,    scene};
     for (size_t i = 0; i < TLRI_COUNT_OF(blocks); i++) tlri_free(allocator, blocks[i]);
     tlr_world_destroy(world);
+}
+
+/* The outermost exit frees it, which is a later one if a callback is running. */
+void tlr_scene_destroy(tlr_scene *scene) {
+    if (!scene) return;
+    scene->closing = true;
+    tlri_scene_enter(scene);
+    for (uint32_t slot = scene->oldest; slot != TLRI_NO_SLOT;
+         slot = scene->roles.items[slot].younger) {
+        tlr_object object = scene->objects.items[slot].handle;
+        if (object) tlr_scene_remove(scene, object);
+    }
+    tlri_scene_exit(scene);
 }
 
 const char *tlr_scene_error(const tlr_scene *scene) {
@@ -95,7 +103,7 @@ void tlri_scene_exit(tlr_scene *scene) {
         if (role->kind.release) role->kind.release(&call);
         free_slot(scene, slot);
     }
-    scene->callers--;
+    if (--scene->callers == 0 && scene->closing) free_scene(scene);
 }
 
 /* ---- Coming and going ---- */
@@ -257,18 +265,16 @@ size_t tlr_scene_count(const tlr_scene *scene) {
 
 /* ---- Time ---- */
 
-static tlr_status advance_walkers(tlr_scene *scene, int64_t microseconds) {
-    tlr_error first;
-    first.status = TLR_OK;
+static void advance_walkers(tlr_scene *scene, int64_t microseconds, tlr_error *first) {
+    first->status = TLR_OK;
     for (uint32_t slot = scene->oldest; slot != TLRI_NO_SLOT;
          slot = scene->roles.items[slot].younger) {
         tlri_object *object = &scene->objects.items[slot];
         if (!tlri_is_walking(object)) continue;
-        if (tlri_walk_advance(scene, object, microseconds) < 0 && first.status == TLR_OK) {
-            first = scene->error;
+        if (tlri_walk_advance(scene, object, microseconds) < 0 && first->status == TLR_OK) {
+            *first = scene->error;
         }
     }
-    return tlri_scene_relay(scene, first.status, &first);
 }
 
 static void run_updates(tlr_scene *scene, double seconds, void *context) {
@@ -294,9 +300,11 @@ tlr_status tlr_scene_update(tlr_scene *scene, double seconds, void *context) {
     }
     scene->updating = true;
     tlri_scene_enter(scene);
-    tlr_status status = advance_walkers(scene, tlri_round(seconds * TLRI_MICROSECONDS));
+    tlr_error first;
+    advance_walkers(scene, tlri_round(seconds * TLRI_MICROSECONDS), &first);
     run_updates(scene, seconds, context);
-    tlri_scene_exit(scene);
+    tlr_status status = tlri_scene_relay(scene, first.status, &first);
     scene->updating = false;
+    tlri_scene_exit(scene);
     return status;
 }

@@ -94,7 +94,10 @@ tlr_status tlri_no_such_object(tlr_scene *scene, tlr_object handle);
 /* Passes a status on, and with an error the sentence that `source` holds. */
 tlr_status tlri_scene_relay(tlr_scene *scene, tlr_status status, const tlr_error *source);
 
-/* Callbacks run between these two. The outermost exit releases what was removed meanwhile. */
+/*
+ * Callbacks run between these two. The outermost exit releases what was removed meanwhile, and
+ * frees the scene if that was destroyed, so nothing may touch it afterwards.
+ */
 void tlri_scene_enter(tlr_scene *scene);
 void tlri_scene_exit(tlr_scene *scene);
 tlr_object_call tlri_call_for(tlr_scene *scene, tlr_object handle, void *context);

@@ -61,22 +61,31 @@ static footfall footfall_at(const tlr_surface *surface, const tlri_walk *walk, i
 
 /* ---- Facing ---- */
 
-/*
- * A walker looks past a short leg to the next. It keeps its facing for a mere shuffle, and until
- * the way is well past halfway to the next facing.
- */
-static uint32_t facing_along(const tlri_lattice *lattice, const tlri_walk *walk, uint32_t facing) {
+/* A walker keeps its facing until the way is well past halfway to the next. */
+static uint32_t facing_along(const tlri_lattice *lattice, tlri_plane way, uint32_t facing) {
     const uint32_t eighth = UINT32_C(1) << 29, leeway = eighth / 2 + eighth / 8;
-    const tlri_way_leg *leg = &walk->legs.items[walk->leg];
-    if (leg->length < TLRI_STEP_LENGTH / 2 && walk->leg + 1 < walk->legs.count) leg++;
-    if (leg->by_link || leg->length < TLRI_STEP_LENGTH / 8) return facing;
-    int64_t east =
-        (leg->to.fine.x - leg->from.fine.x) * tlri_sqrt((uint64_t)lattice->weight.x << 20);
-    int64_t north =
-        (leg->from.fine.y - leg->to.fine.y) * tlri_sqrt((uint64_t)lattice->weight.y << 20);
+    int64_t east = way.x * tlri_sqrt((uint64_t)lattice->weight.x << 20);
+    int64_t north = -way.y * tlri_sqrt((uint64_t)lattice->weight.y << 20);
     uint32_t bearing = tlri_atan2(east, north);
     if (bearing - facing * eighth + leeway <= 2 * leeway) return facing;
     return (bearing + eighth / 2) / eighth;
+}
+
+/*
+ * A walker turns as it starts a leg, and looks past a short one to the next. A mere shuffle does
+ * not turn it, but many in one direction do, as when it keeps up with a slow goal.
+ */
+static void turn_walker(const tlr_surface *surface, tlri_walk *walk, uint32_t *facing) {
+    const tlri_way_leg *leg = &walk->legs.items[walk->leg];
+    if (leg->length < TLRI_STEP_LENGTH / 2 && walk->leg + 1 < walk->legs.count) leg++;
+    if (leg->by_link) return;
+    tlri_plane way = {leg->to.fine.x - leg->from.fine.x, leg->to.fine.y - leg->from.fine.y};
+    if (leg->length < TLRI_STEP_LENGTH / 8) {
+        way = walk->shuffled;
+        if (tlri_length_of(surface, way) < TLRI_STEP_LENGTH / 4) return;
+    }
+    walk->shuffled = (tlri_plane){0, 0};
+    *facing = facing_along(&surface->lattice, way, *facing);
 }
 
 /* ---- Looking ahead ---- */
@@ -134,8 +143,11 @@ static tlr_status set_foot(outing *turn, const footfall *next, int64_t walked) {
     tlr_status status = tlri_object_place(scene, turn->object, &pose);
     if (status < 0) return status;
     if (!walk->walked) {
-        uint32_t *facing = &tlri_role_of(scene, turn->object->handle)->info.facing;
-        *facing = facing_along(&scene->surface->lattice, walk, *facing);
+        turn_walker(scene->surface, walk, &tlri_role_of(scene, turn->object->handle)->info.facing);
+    }
+    if (!leg->by_link && leg->length < TLRI_STEP_LENGTH / 8) {
+        walk->shuffled.x += next->at.fine.x - walk->at.fine.x;
+        walk->shuffled.y += next->at.fine.y - walk->at.fine.y;
     }
     turn->left -= walked - walk->walked;
     walk->walked = walked;
@@ -167,7 +179,12 @@ static tlr_status end_way(outing *turn) {
 
 static tlr_status take_stride(outing *turn) {
     tlri_walk *walk = turn->object->walk;
-    int64_t walked = TLRI_MIN(walk->walked + turn->left, walk->legs.items[walk->leg].length);
+    const tlri_way_leg *leg = &walk->legs.items[walk->leg];
+
+    /* In fog it feels its way, so that a long frame still takes it right up to a hidden wall. */
+    bool gropes = walk->rules.explored && !leg->by_link;
+    int64_t stride = gropes ? TLRI_MIN(turn->left, TLRI_STEP_LENGTH / 4) : turn->left;
+    int64_t walked = TLRI_MIN(walk->walked + stride, leg->length);
     footfall next = footfall_at(turn->scene->surface, walk, walked);
     outlook seen = WAY_OPEN;
     if (next.changes_cell && (!turn->trusted || walk->rules.explored)) {

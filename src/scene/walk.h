@@ -18,8 +18,9 @@ typedef struct tlri_walk {
     tlr_walk_state state;
     tlr_path_options rules;
     uint32_t size;
-    int64_t speed; /* in lengths a second */
-    tlri_plane goal;
+    int64_t speed;    /* in lengths a second */
+    tlri_plane goal;  /* that the way was made for */
+    tlri_plane asked; /* the latest, which differs while it trembles out of reach */
     int32_t goal_level;
 
     TLRI_ARRAY(tlri_way_leg) legs;
@@ -29,12 +30,13 @@ typedef struct tlri_walk {
     bool loose_end;     /* the goal has drifted a little from the end of the last leg */
 
     size_t leg;
-    int64_t walked;    /* along that leg */
-    int64_t remainder; /* in millionths of a length, so that no time is lost to rounding */
-    tlri_stop at;      /* where it is */
-    tlri_stop crossed; /* the last cell that the leg's line ran through, and not just along */
-    uint64_t checked;  /* the world's revision when the rest of the way was last found open */
-    uint64_t planned;  /* and when it was planned */
+    int64_t walked;      /* along that leg */
+    int64_t remainder;   /* in millionths of a length, so that no time is lost to rounding */
+    tlri_plane shuffled; /* the sum of its strides on legs too short to turn it */
+    tlri_stop at;        /* where it is */
+    tlri_stop crossed;   /* the last cell that the leg's line ran through, and not just along */
+    uint64_t checked;    /* the world's revision when the rest of the way was last found open */
+    uint64_t planned;    /* and when it was planned */
 } tlri_walk;
 
 TLRI_INLINE bool tlri_is_walking(const tlri_object *object) {
@@ -43,6 +45,11 @@ TLRI_INLINE bool tlri_is_walking(const tlri_object *object) {
 
 TLRI_INLINE void tlri_end_walk(tlri_object *object) {
     if (object->walk) object->walk->state = TLR_STANDING;
+}
+
+TLRI_INLINE int64_t tlri_length_of(const tlr_surface *surface, tlri_plane vector) {
+    tlri_stop from = {.fine = {0, 0}}, to = {.fine = vector};
+    return tlri_leg_at_rate(&surface->lattice, &from, &to, TLRI_STEP_LENGTH);
 }
 
 /* Whether the rules can change with no edit of the world. */

@@ -108,7 +108,9 @@ static void assert_at_goal(outing *trip) {
 static void walkers_arrive_and_a_held_goal_changes_nothing(void **state) {
     (void)state;
     uint64_t arrivals = 0;
-    for (uint64_t seed = 0; seed < 1200 * scene_sweeps(); seed++) {
+
+    /* Seed 1684 has two cells that are equally near to the goal's, but not to the goal itself. */
+    for (uint64_t seed = 500; seed < 500 + 1200 * scene_sweeps(); seed++) {
         outing once, held;
         bool fits = set_out(&once, &(rng){seed}, MIX_ALL & ~MIX_FOG);
         if (set_out(&held, &(rng){seed}, MIX_ALL & ~MIX_FOG) && fits) {
@@ -158,13 +160,14 @@ static void a_trembling_pointer_makes_no_flicker(void **state) {
     for (uint64_t seed = 0; seed < 500 * scene_sweeps(); seed++) {
         rng random = {seed};
         outing trip;
-        if (set_out(&trip, &random, 0) && can_reach_goal(&trip)) {
+        if (set_out(&trip, &random, 0)) {
+            tlr_status outcome = can_reach_goal(&trip) ? TLR_FOUND : TLR_PARTIAL;
             tlr_point aim = trip.goal;
             uint32_t facings[2] = {8, 8};
             for (int frames = 0, since = 0; frames < 300; frames++, since++) {
                 trip.goal = (tlr_point){aim.x + rng_between(&random, -10, 10) / 1000.0,
                                         aim.y + rng_between(&random, -10, 10) / 1000.0};
-                assert_int_equal(send(&trip), TLR_FOUND);
+                assert_int_equal(send(&trip), outcome);
                 uint32_t facing = step(&trip).facing;
                 if (facing == facings[0]) continue;
                 assert_false(facing == facings[1] && since < 3);

@@ -29,6 +29,12 @@ tlr_object_info object_info(tlr_scene *scene, tlr_object object) {
     return *info;
 }
 
+void assert_at(tlr_scene *scene, tlr_object object, double x, double y) {
+    tlr_point at = object_info(scene, object).position;
+    assert_float_equal(at.x, x, 1e-3);
+    assert_float_equal(at.y, y, 1e-3);
+}
+
 tlr_point random_point_in(const tlr_world *world, tlr_cell cell, rng *random) {
     tlr_point point;
     assert_ok(tlr_surface_centre(tlr_world_surface(world), cell, &point));

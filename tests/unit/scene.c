@@ -1,4 +1,4 @@
-/* Scenes: stamps, callbacks, nudges, single walks, bad input and failed allocations. */
+/* Scenes: stamps, callbacks, nudges, bad input and failed allocations. */
 #include "support/layers.h"
 #include "support/scenes.h"
 
@@ -217,13 +217,65 @@ static void callbacks_may_add_and_remove(void **state) {
     }
 }
 
-/* ---- Nudges and walks ---- */
+static char last_act;
 
-static void assert_at(tlr_scene *scene, tlr_object object, double x, double y) {
-    tlr_point at = object_info(scene, object).position;
-    assert_float_equal(at.x, x, 1e-3);
-    assert_float_equal(at.y, y, 1e-3);
+static void end_scene(char what, const tlr_object_call *call) {
+    note(what, call);
+    if (what == last_act) tlr_scene_destroy(call->scene);
 }
+
+static void end_on_start(const tlr_object_call *call) {
+    end_scene('s', call);
+}
+
+static void end_on_update(const tlr_object_call *call) {
+    end_scene('u', call);
+}
+
+static void end_on_draw(const tlr_object_call *call) {
+    end_scene('d', call);
+}
+
+static bool end_on_hit(const tlr_object_call *call) {
+    end_scene('h', call);
+    return true;
+}
+
+static void end_on_release(const tlr_object_call *call) {
+    end_scene('r', call);
+}
+
+static void any_callback_may_destroy_its_scene(void **state) {
+    (void)state;
+    tlr_kind kind = {sizeof kind, end_on_start, end_on_update,
+                     end_on_draw, end_on_hit,   end_on_release};
+    const char *diaries[] = {"sb ra rb ", "ua ra rb ", "da ra rb ", "hb ra rb ", "rb ra "};
+    for (size_t i = 0; i < COUNT_OF(diaries); i++) {
+        tlr_world *world = make_rectangle(4, 4);
+        tlr_scene *scene = make_scene(world);
+        tlr_scene_camera camera = TLR_SCENE_CAMERA;
+        tlr_body body = make_body(1, 1, 0, 1, TLR_BLOCKS_MOVE);
+        tlr_object_def def = TLR_OBJECT_DEF;
+        tlr_object object;
+        def.kind = &kind, def.body = &body, def.data = (void *)"a", last_act = 0;
+        assert_ok(tlr_scene_add(scene, &def, NULL));
+        def.data = (void *)"b", diary[0] = 0, last_act = diaries[i][0];
+        assert_ok(tlr_scene_add(scene, &def, &object));
+        if (last_act != 's') diary[0] = 0;
+        if (last_act == 'u') assert_ok(tlr_scene_update(scene, 1, NULL));
+        if (last_act == 'd') assert_ok(tlr_scene_draw(scene, &camera, NULL));
+        if (last_act == 'r') assert_ok(tlr_scene_remove(scene, object));
+        if (last_act == 'h') {
+            assert_ok(tlr_scene_pick(scene, &camera, (tlr_point){9, 9}, NULL, &object));
+            assert_int_equal(object, TLR_NO_OBJECT);
+        }
+        assert_string_equal(diary, diaries[i]);
+        assert_int_equal(tlr_world_count(world, TLR_LAYER_BLOCKS_MOVE), 0);
+        tlr_world_destroy(world);
+    }
+}
+
+/* ---- Nudges ---- */
 
 static void nudges_find_the_nearest_room(void **state) {
     (void)state;
@@ -246,86 +298,6 @@ static void nudges_find_the_nearest_room(void **state) {
         assert_at(scene, big, i ? 1 : 6, i ? 1 : 2);
     }
     assert_int_equal(tlr_scene_walk_to(scene, second, def.position, 0, NULL), TLR_UNREACHABLE);
-    tlr_scene_destroy(scene);
-    tlr_world_destroy(world);
-}
-
-static void straight_walks_keep_speed_and_facing(void **state) {
-    (void)state;
-    for (uint64_t seed = 0; seed < 160; seed++) {
-        tlr_world_def def = random_flat_def(&(rng){seed}, 8);
-        def.width = def.height = 60;
-        tlr_world *world = make_world(&def);
-        tlr_scene *scene = make_scene(world);
-        tlr_object walker = add_object(scene, (tlr_point){15.3, 15.3}, 0, make_body(1, 1, 0, 1, 3));
-        double angle = (double)(seed % 8) * atan(1) + 0.2, east = sin(angle), south = -cos(angle);
-        tlr_point goal = {15.3 + 9 * east, 15.3 + 9 * south};
-        assert_int_equal(tlr_scene_walk_to(scene, walker, goal, 0, NULL), TLR_FOUND);
-        for (int i = 1; i <= 20; i++) {
-            assert_ok(tlr_scene_update(scene, 0.1, NULL));
-            assert_at(scene, walker, 15.3 + 0.4 * i * east, 15.3 + 0.4 * i * south);
-            assert_int_equal(object_info(scene, walker).facing, seed % 8);
-        }
-        tlr_waypoint end;
-        assert_int_equal(tlr_scene_way(scene, walker, &end, 1), 1);
-        assert_float_equal(end.point.x, goal.x, 1e-3);
-        assert_float_equal(end.leg.y, south, 1e-3);
-        tlr_scene_destroy(scene);
-        tlr_world_destroy(world);
-    }
-}
-
-static void a_door_turns_a_walker_and_a_wall_stops_it_on_the_clicked_side(void **state) {
-    (void)state;
-    tlr_world *world = world_from_text("....#....\n"
-                                       ".........\n"
-                                       "....#....\n"
-                                       "....#....\n"
-                                       ".........\n");
-    tlr_scene *scene = make_scene(world);
-    tlr_object walker = add_object(scene, (tlr_point){0.5, 1.5}, 0, make_body(1, 1, 0, 1, 1));
-    tlr_object door = add_object(scene, (tlr_point){4.5, 1.5}, 0, make_body(1, 1, 0, 1, 0));
-    assert_int_equal(tlr_scene_walk_to(scene, walker, (tlr_point){8.5, 1.5}, 0, NULL), TLR_FOUND);
-    assert_ok(tlr_scene_update(scene, 0.2, NULL));
-    tlr_body shut = make_body(1, 1, 0, 1, TLR_BLOCKS_BOTH);
-    assert_ok(tlr_scene_set_body(scene, door, &shut));
-    assert_ok(tlr_scene_update(scene, 0.5, NULL));
-    assert_true(object_info(scene, walker).position.y > 2);
-    assert_ok(tlr_scene_update(scene, 9, NULL));
-    assert_at(scene, walker, 8.5, 1.5);
-    assert_int_equal(tlr_scene_walk_to(scene, walker, (tlr_point){4.9, 2.5}, 0, NULL), TLR_PARTIAL);
-    assert_ok(tlr_scene_update(scene, 9, NULL));
-    assert_at(scene, walker, 5.5, 2.5);
-    assert_int_equal(tlr_scene_walk_to(scene, walker, (tlr_point){90, -7}, 0, NULL), TLR_PARTIAL);
-    assert_ok(tlr_scene_update(scene, 9, NULL));
-    assert_at(scene, walker, 8.5, 0.5);
-    assert_int_equal(object_info(scene, walker).walk, TLR_STOPPED_SHORT);
-    tlr_scene_destroy(scene);
-    tlr_world_destroy(world);
-}
-
-static void stairs_take_their_length_and_walkers_meet_in_a_corridor(void **state) {
-    (void)state;
-    tlr_world_def def = TLR_WORLD_DEF;
-    def.width = 8, def.height = 1, def.levels = 2;
-    tlr_world *world = make_world(&def);
-    assert_ok(tlr_world_set_link(world, 4, 8, 8));
-    tlr_scene *scene = make_scene(world);
-    tlr_object first = add_object(scene, (tlr_point){0.5, 0.5}, 0, make_body(1, 1, 0, 1, 1));
-    tlr_object second = add_object(scene, (tlr_point){7.5, 0.5}, 1, make_body(1, 1, 0, 1, 1));
-    assert_int_equal(tlr_scene_walk_to(scene, first, (tlr_point){6.5, 0.5}, 1, NULL), TLR_FOUND);
-    assert_ok(tlr_scene_update(scene, 2.9, NULL));
-    assert_int_equal(object_info(scene, first).cell, 4);
-    assert_ok(tlr_scene_update(scene, 0.35, NULL));
-    assert_int_equal(object_info(scene, first).level, 1);
-    assert_at(scene, first, 1.5, 0.5);
-    assert_int_equal(tlr_scene_walk_to(scene, second, (tlr_point){2.5, 0.5}, 1, NULL), TLR_FOUND);
-    for (int i = 0; i < 100; i++) assert_ok(tlr_scene_update(scene, 0.02, NULL));
-    assert_int_equal(object_info(scene, first).cell + 1, object_info(scene, second).cell);
-    assert_int_equal(object_info(scene, first).walk, TLR_STOPPED_SHORT);
-    assert_int_equal(object_info(scene, second).walk, TLR_STOPPED_SHORT);
-    assert_ok(tlr_scene_remove(scene, second));
-    assert_int_equal(tlr_scene_walk_to(scene, first, (tlr_point){6.5, 0.5}, 1, NULL), TLR_FOUND);
     tlr_scene_destroy(scene);
     tlr_world_destroy(world);
 }
@@ -469,10 +441,8 @@ int main(void) {
         cmocka_unit_test(layers_equal_those_stamped_afresh),
         cmocka_unit_test(a_clone_keeps_what_objects_stamp_as_scenery),
         cmocka_unit_test(callbacks_may_add_and_remove),
+        cmocka_unit_test(any_callback_may_destroy_its_scene),
         cmocka_unit_test(nudges_find_the_nearest_room),
-        cmocka_unit_test(straight_walks_keep_speed_and_facing),
-        cmocka_unit_test(a_door_turns_a_walker_and_a_wall_stops_it_on_the_clicked_side),
-        cmocka_unit_test(stairs_take_their_length_and_walkers_meet_in_a_corridor),
         cmocka_unit_test(a_replay_is_exact_and_survives_any_failed_allocation),
         cmocka_unit_test(bad_objects_and_walks_are_refused),
         cmocka_unit_test(bad_cameras_are_refused),

@@ -39,8 +39,10 @@ static tlr_status create_from_lists(tlri_loading *loading, const tlri_graph_text
     uint8_t *backs = calloc(text->slot_count + 1, sizeof *backs);
     bool *mirrored = calloc(text->slot_count + 1, sizeof *mirrored);
     tlr_surface *surface = NULL;
-    tlr_status status = TLRI_NO_MEMORY(loading->source.error);
-    if (first_slot && neighbours && backs && mirrored) {
+    tlr_status status = first_slot && neighbours && backs && mirrored
+                            ? TLR_OK
+                            : TLRI_NO_MEMORY(loading->source.error);
+    if (status >= 0) {
         for (uint32_t cell = 0, at = 0; cell < count; first_slot[++cell] = at) {
             const tlri_graph_row *row = &text->lists.items[cell];
             for (size_t index = 0; index < row->is.list.count; index++, at++) {

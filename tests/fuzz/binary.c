@@ -40,6 +40,7 @@ void fuzz_tlw(const uint8_t *bytes, size_t size) {
     if (tlr_world_load(file.bytes, file.capacity, &options, &world) < 0) {
         assert_true(!world && *error.message);
     } else {
+        assert_string_equal(error.message, "");
         check_world(world, &(rng){tlri_checksum(bytes, size)});
         tlr_world_destroy(world);
     }

@@ -80,6 +80,7 @@ static bool try_loading(const char *source, tlr_load_options options, rng *rando
         assert_int_equal(error.status, status);
         return false;
     }
+    assert_string_equal(error.message, "");
     if (details->tiled) check_tiled(details->tiled, world);
     check_world(world, random);
     check_export(world, random);

@@ -5,7 +5,10 @@
 #include "base/memory.h"
 #include "surface/surface.h"
 
-/* Empty but for its allocator at first. It remembers a failed allocation, so one check will do. */
+/*
+ * Empty but for its allocator at first. It remembers a failed allocation, so one check will do,
+ * though a long loop should stop at it.
+ */
 typedef struct tlri_polygons {
     const tlr_allocator *allocator;
     TLRI_ARRAY(tlri_position) vertices;

@@ -59,7 +59,7 @@ static tlri_row lid_row(const box *shape, int32_t ring, int32_t row) {
 static void add_lid(const box *shape, int32_t ring) {
     int32_t depth = shape->edges.z;
     tlri_row upper = lid_row(shape, ring, ring ? 0 : depth);
-    for (int32_t row = 1; row <= depth; row++) {
+    for (int32_t row = 1; row <= depth && !shape->polygons->failed; row++) {
         tlri_row lower = lid_row(shape, ring, ring ? row : depth - row);
         tlri_join_rows(shape->polygons, shape->pattern, upper, lower);
         upper = lower;
@@ -74,9 +74,11 @@ static tlri_row side_row(const box *shape, int32_t ring) {
 void tlri_add_box(tlri_polygons *polygons, tlr_pattern pattern, tlri_position edges,
                   tlri_plane spacing) {
     box shape = {polygons, pattern, edges, spacing, 2 * (uint32_t)(edges.x + edges.z)};
-    for (int32_t ring = 0; ring <= edges.y; ring++) add_ring(&shape, ring);
+    for (int32_t ring = 0; ring <= edges.y && !polygons->failed; ring++) {
+        add_ring(&shape, ring);
+    }
     add_lid(&shape, 0);
-    for (int32_t ring = 0; ring < edges.y; ring++) {
+    for (int32_t ring = 0; ring < edges.y && !polygons->failed; ring++) {
         tlri_join_rows(polygons, pattern, side_row(&shape, ring), side_row(&shape, ring + 1));
     }
     add_lid(&shape, edges.y);

@@ -45,7 +45,7 @@ static tlri_row add_ring(tlri_polygons *polygons, const donut *shape, tlr_patter
 
 static void add_donut(tlri_polygons *polygons, const donut *shape, tlr_pattern pattern) {
     tlri_row first = add_ring(polygons, shape, pattern, 0, tlri_ring_row(0, 0, 0)), upper = first;
-    for (int64_t ring = 1; ring < shape->ring_count; ring++) {
+    for (int64_t ring = 1; ring < shape->ring_count && !polygons->failed; ring++) {
         tlri_row lower = add_ring(polygons, shape, pattern, ring, upper);
         tlri_join_rows(polygons, pattern, upper, lower);
         upper = lower;

@@ -69,7 +69,7 @@ static tlri_row add_ring(tlri_polygons *polygons, const globe *shape, int64_t ri
 static void add_icosahedron(tlri_polygons *polygons, int64_t divisions) {
     globe shape = make_globe(divisions);
     tlri_row upper = add_ring(polygons, &shape, 0);
-    for (int64_t ring = 1; ring <= 3 * divisions; ring++) {
+    for (int64_t ring = 1; ring <= 3 * divisions && !polygons->failed; ring++) {
         tlri_row lower = add_ring(polygons, &shape, ring);
         tlri_join_rows(polygons, TLR_TRIANGLE, upper, lower);
         upper = lower;

@@ -197,10 +197,11 @@ static tlr_status cut_cells(cutting *cut, tlr_surface *surface) {
             for (place.x = 0; place.x < strip->width; place.x++) {
                 if (!is_hole(cut, place)) add_cell(cut, place, face);
             }
+            if (cut->polygons.failed) return TLR_ERROR_MEMORY;
         }
     }
     tlri_polygons *polygons = &cut->polygons;
-    if (polygons->failed || !join_rims(cut, hole_count) || !tlri_place_cells(surface, polygons)) {
+    if (!join_rims(cut, hole_count) || !tlri_place_cells(surface, polygons)) {
         return TLR_ERROR_MEMORY;
     }
     for (size_t i = 0; i < polygons->indices.count; i++) {

@@ -305,6 +305,14 @@ class BadInput(Case):
         self.bad('x must be a number, not "1,5"', tmx('<objectgroup><object x="1,5"/></objectgroup>'))
         self.bad("flattens", tmx("", orientation="oblique", skewx=16, skewy=16))
 
+    def test_a_long_inherited_class_is_not_read_for_each_object(self):
+        for word in ("collision" + "s" * 8_000_000, "COLLISION" + "S" * 8_000_000):
+            self.write("long.tx", f'<template><object class="{word}"/></template>')
+            objects = '<object template="long.tx"/>' * 60_000
+            self.write("long.tmx", tmx(f"<objectgroup>{objects}</objectgroup>"))
+            self.call("convert", "long.tmx", "long.tlw")
+            self.assertEqual(self.ask("info", "long.tlw")["blocked"], 1)
+
     def test_limits(self):
         self.bad("2^28 cells", tmx("", 1 << 24, 1 << 24))
         self.bad("2^28 cells", tmx("", 1000, 1000), "--subdivide", 64)

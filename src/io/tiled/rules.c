@@ -125,12 +125,15 @@ static bool speaks_of_collision(tlri_text word) {
  * denial undoes only what follows it: "no collision", but "collision (do not edit)".
  */
 static unsigned usual_words_in(const char *name) {
+    /* Many objects may inherit one name, so a long one is not read to its end. */
+    enum { LAST_START = 100, LONGEST_WORD = 32 };
+    const char *end = name + strnlen(name, LAST_START + LONGEST_WORD);
     unsigned found = 0;
-    for (const char *at = name; *at && at - name < 100;) {
+    for (const char *at = name; *at && at - name < LAST_START;) {
         tlri_text word = {at, at + 1};
         if (isalpha((unsigned char)*at++)) {
-            while (isupper((unsigned char)*at) && !islower((unsigned char)at[1])) at++;
-            while (islower((unsigned char)*at)) at++;
+            while (at < end && isupper((unsigned char)*at) && !islower((unsigned char)at[1])) at++;
+            while (at < end && islower((unsigned char)*at)) at++;
             word.end = at;
             if (is_among(word, "no non not without")) return found & TMX_BY_COLLISION_WORD;
             if (is_among(word, "layer level objects tiles")) continue;

@@ -313,6 +313,14 @@ class BadInput(Case):
             self.call("convert", "long.tmx", "long.tlw")
             self.assertEqual(self.ask("info", "long.tlw")["blocked"], 1)
 
+    def test_a_long_inherited_list_is_not_read_for_each_object(self):
+        kinds = {"name": "kind", "type": "list", "value": ["grass"] * 400_000 + ["rock"]}
+        self.write("long.tj", json.dumps({"object": {"properties": [kinds]}}))
+        objects = [{"template": "long.tj"}] * 50_000
+        self.write("long.tmj", tmj([{"type": "objectgroup", "objects": objects}]))
+        self.call("convert", "long.tmj", "long.tlw", "--solid", "property:kind=rock")
+        self.assertEqual(self.ask("info", "long.tlw")["blocked"], 1)
+
     def test_limits(self):
         self.bad("2^28 cells", tmx("", 1 << 24, 1 << 24))
         self.bad("2^28 cells", tmx("", 1000, 1000), "--subdivide", 64)

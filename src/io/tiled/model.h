@@ -28,6 +28,11 @@ typedef struct tmx_choice {
 } tmx_choice;
 
 /* Each struct starts with its public side. */
+typedef struct tmx_property {
+    tlr_tiled_property shown;
+    uint64_t rules_tried, rules_met; /* a bit each */
+} tmx_property;
+
 typedef struct tmx_tile {
     tlr_tiled_tile shown;
     const struct tmx_tileset *tileset;

@@ -44,7 +44,7 @@ static tlr_tiled_properties read_list(tmx_reading *reading, const json_t *list, 
 
 static tlr_tiled_property *read_property(tmx_reading *reading, const char *name, const char *type,
                                          const json_t *value) {
-    tlr_tiled_property *property = tlri_tmx_allocate(reading, 1, sizeof *property);
+    tlr_tiled_property *property = tlri_tmx_allocate(reading, 1, sizeof(tmx_property));
     if (!property) return NULL;
     property->name = tlri_tmx_keep(reading, name);
     property->type = type_of(type, value);

@@ -177,6 +177,16 @@ static bool has_value(const tlr_tiled_property *property, const char *value) {
     return strcasecmp(property->text, value) == 0;
 }
 
+/* Many objects may inherit one long list, so each answer is kept. */
+static bool meets_rule(const tlr_tiled_property *shown, const tmx_rules *rules, size_t index) {
+    tmx_property *property = (tmx_property *)shown;
+    uint64_t bit = UINT64_C(1) << index;
+    if (!(property->rules_tried & bit) && has_value(shown, rules->all[index].value))
+        property->rules_met |= bit;
+    property->rules_tried |= bit;
+    return property->rules_met & bit;
+}
+
 typedef struct candidate {
     const char *layer_name, *class_name, *tileset_class;
     const tlr_tiled_properties *properties;
@@ -209,7 +219,7 @@ static tmx_choice choose(tmx_reading *reading, tmx_rules *rules, candidate thing
         const tlr_tiled_property *property =
             rule->looks_at & TMX_BY_PROPERTY ? tlr_tiled_find_property(thing.properties, rule->name)
                                              : NULL;
-        bool chosen = rule->looks_at & marks || (property && has_value(property, rule->value));
+        bool chosen = rule->looks_at & marks || (property && meets_rule(property, rules, index));
         if (rule->looks_at & TMX_BY_LAYER) chosen |= strcasecmp(thing.layer_name, rule->name) == 0;
         if (rule->looks_at & TMX_BY_CLASS)
             chosen |= strcasecmp(thing.class_name, rule->name) == 0 ||

@@ -99,18 +99,21 @@ TLRI_INLINE tlri_vector tlri_tile_centre(const tlri_chart *chart, tlri_tile tile
 /* Writes the corners, and the first once more after them. Returns the number of sides. */
 TLRI_INLINE uint32_t tlri_tile_outline(const tlri_chart *chart, tlri_tile tile,
                                        tlri_vector corners[TLRI_MOST_SIDES + 1]) {
-    uint32_t sides = tlri_tile_sides(chart, tile);
+    /* Loops that test last show the compiler that corners[0] is set. */
+    uint32_t sides = tlri_tile_sides(chart, tile), i = 0;
     if (chart->lattice) {
         const tlri_offset *offsets = tlri_kind_at(chart->lattice, tile.place)->corner;
         tlri_vector centre = tlri_tile_centre(chart, tile);
-        for (uint32_t i = 0; i < sides; i++) {
+        do {
             corners[i] = (tlri_vector){centre.x + offsets[i].x * chart->scale,
                                        centre.y + offsets[i].y * chart->scale, 0};
-        }
+        } while (++i < sides);
     } else {
         const tlri_position *stored =
             &chart->surface->geometry.corners[chart->surface->first_edge[tile.cell]];
-        for (uint32_t i = 0; i < sides; i++) corners[i] = tlri_widen(stored[i]);
+        do {
+            corners[i] = tlri_widen(stored[i]);
+        } while (++i < sides);
     }
     corners[sides] = corners[0];
     return sides;

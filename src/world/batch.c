@@ -30,7 +30,7 @@ static void ask_one(const batch_work *work, tlri_worker *worker, size_t index) {
     tlr_status status = work->ask(work->context, query, index);
     if (status >= 0 || index > worker->failed_index) return;
     worker->failed_index = index;
-    tlri_report(&worker->failure, status, "question %zu: %s", index,
+    tlri_report(&worker->failure, status, "question %lu: %s", (unsigned long)index,
                 query->error.message[0] ? query->error.message : tlr_status_text(status));
 }
 

@@ -84,7 +84,8 @@ static tlr_status check_field_sources(tlr_query *query, const tlr_cell *sources,
         tlr_cost value = head_starts ? head_starts[i] : 0;
         if (!tlri_fits_field(value)) {
             return TLRI_FAIL(&query->error, TLR_ERROR_LIMIT,
-                             "head start %zu does not lie within TLR_MAX_COST of 0", i);
+                             "head start %lu does not lie within TLR_MAX_COST of 0",
+                             (unsigned long)i);
         }
         *lowest = TLRI_MIN(*lowest, value);
     }

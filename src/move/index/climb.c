@@ -257,8 +257,8 @@ static bool trace_path(tlri_climb *climb, const summit *top) {
     for (size_t i = 0; i < climb->stretches.count; i++) {
         count += tlri_inner_nodes(&hierarchy->halves[climb->stretches.items[i].arc]) + 1;
     }
-    if (count > TLR_MAX_CELLS || !TLRI_RESERVE(climb->allocator, &climb->cells, count) ||
-        !TLRI_RESERVE(climb->allocator, &climb->stretches, count + 1)) {
+    if (count > TLR_MAX_CELLS || !TLRI_RESERVE(climb->allocator, &climb->cells, (size_t)count) ||
+        !TLRI_RESERVE(climb->allocator, &climb->stretches, (size_t)count + 1)) {
         return false;
     }
 

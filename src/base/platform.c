@@ -37,6 +37,8 @@ bool tlri_cpu_has_simd(void) {
     return (registers[1] & AVX2_AND_BMI2) == AVX2_AND_BMI2;
 #elif defined(__wasm_simd128__)
     return true; /* an engine without it refuses the whole module */
+#elif defined(__aarch64__) && defined(__GNUC__)
+    return true; /* every one has NEON */
 #else
     return false;
 #endif

@@ -1,7 +1,16 @@
 # The compiler settings and the shape of a library, shared by every folder.
 
+if(CMAKE_SIZEOF_VOID_P EQUAL 4)
+  include(CheckSymbolExists)
+  check_symbol_exists(__i386__ stddef.h TILELORE_I386)
+endif()
+
 function(tilelore_c11 target)
   set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+  if(TILELORE_I386 AND NOT MSVC)
+    # The x87's 80-bit arithmetic rounds unlike that of any other processor.
+    target_compile_options(${target} PRIVATE -msse2 -mfpmath=sse)
+  endif()
 endfunction()
 
 function(tilelore_strict target)

@@ -31,6 +31,20 @@ function putFovRules(rules: FovRules | undefined): number {
   return abi.tlr_fov_options.put({ metric, facing, arc }, { sight: putSightRules(sight) });
 }
 
+// Making a view takes as long as a small answer, so one is kept for each length of a short list.
+const KEPT_VIEWS = 2048;
+const views = new Array<Uint32Array | undefined>(KEPT_VIEWS).fill(undefined);
+const viewAddresses = new Uint32Array(KEPT_VIEWS);
+
+function viewOfList(address: number, count: number): Uint32Array {
+  if (count >= KEPT_VIEWS) return new Uint32Array(buffer, address, count);
+  const kept = views[count];
+  // When the memory grows, the views of it become empty.
+  if (kept?.length === count && viewAddresses[count] === address) return kept;
+  viewAddresses[count] = address;
+  return (views[count] = new Uint32Array(buffer, address, count));
+}
+
 /** The answer can take under a microsecond, so the plain case opens no scope. */
 function look(
   world: World,
@@ -48,7 +62,7 @@ function look(
   if (status < 0) fail(status, c.tlr_query_error(query));
   const words = heap();
   const seen = words[out >> 2];
-  return new Uint32Array(buffer, words[(seen + CELLS) >> 2], words[(seen + COUNT) >> 2]);
+  return viewOfList(words[(seen + CELLS) >> 2], words[(seen + COUNT) >> 2]);
 }
 
 function lookByRules(query: number, cell: number, reach: number, rules: FovRules): number {

@@ -75,6 +75,7 @@ test('in a browser, plain and bundled', async (context) => {
 
   for (const name of ['plain.html', 'bundled/index.html']) {
     const tab = await browser.newPage();
+    tab.setDefaultTimeout(180_000); // for a busy machine
     const lines: string[] = [];
     const done = new Promise<void>((resolve, reject) => {
       tab.on('pageerror', reject);

@@ -18,7 +18,7 @@ const source = readdirSync(join(PACKAGE, 'src'))
 
 mkdirSync(BUILD, { recursive: true });
 const { text, functions } = describeAbi(source);
-const exports = [...functions, 'malloc', 'free'].map((name) => `-Wl,--export=${name}\n`);
+const exports = [...functions, 'malloc', 'realloc', 'free'].map((name) => `-Wl,--export=${name}\n`);
 writeFileSync(join(PACKAGE, 'src/abi.ts'), text);
 // Apart from the rest, which is built on the code that needs it.
 const scale = evaluate('export const COST_ONE = «TLR_COST_ONE»;\n', '');

@@ -132,28 +132,36 @@ TLRI_LANES_CODE TLRI_INLINE quarter_boards load_walls(const tlri_outlook *outloo
     const tlri_bitgrid *grid = &outlook->world->walls[TLRI_SIGHT].rows;
     tlr_coords at = outlook->at;
     const uint8_t *middle = tlri_bitgrid_row(grid, at.y, at.level) + (at.x >> 3) - 1;
-    const tlri_wide_lanes none = {0}, own = none + (uint64_t)((at.x & 7) + SIDE);
-    const tlri_wide_lanes shifts =
-        own + (tlri_wide_lanes){1, 1, 0 - (uint64_t)SIDE, 0 - (uint64_t)SIDE};
-    quarter_boards walls = {none, outward((none + tlri_load_word(middle)) >> shifts & 255), none};
+    const uint64_t left = (uint64_t)at.x & 7, own = left + SIDE;
+    const tlri_wide_lanes none = {0};
+    tlri_wide_lanes row = tlri_lanes_shift_pairs(none + tlri_load_word(middle), own + 1, left);
+    quarter_boards walls = {none, outward(row & 255), none};
     ptrdiff_t down = 0, up = 0, stride = grid->stride;
 #pragma GCC unroll 8
     for (int32_t y = 0; y < SIDE; y++) {
         down = TLRI_MIN(down + stride, map.down * stride);
         up = TLRI_MAX(up - stride, -map.up * stride);
         tlri_wide_lanes rows = tlri_lanes_by_turns(middle + down, middle + up);
-        walls.cells = walls.cells >> SIDE | rows >> shifts << 56;
-        walls.column = walls.column >> SIDE | rows >> own << 56;
+        walls.cells = walls.cells >> SIDE | tlri_lanes_shift_pairs(rows, own + 1, left) << 56;
+        walls.column = walls.column >> SIDE | tlri_lanes_shift_pairs(rows, own, own) << 56;
     }
     tlri_wide_lanes columns = tlri_lanes_low_bits(map.right, map.right, map.left, map.left);
     tlri_wide_lanes rows =
         tlri_lanes_low_bits(SIDE * map.down, SIDE * map.up, SIDE * map.down, SIDE * map.up);
     walls.row &= columns;
+#pragma GCC unroll 3
     for (int apart = SIDE; apart < 64; apart *= 2) columns |= columns << apart;
     walls.cells = outward(walls.cells) & columns & rows;
     walls.column &= rows & FIRST_COLUMN;
     return walls;
 }
+
+/* WebAssembly's registers are half as wide, and four quarters' sums would not fit them. */
+#if defined(__wasm_simd128__)
+#define QUARTERS_AT_ONCE 1
+#else
+#define QUARTERS_AT_ONCE 4
+#endif
 
 /* Targets whose first nudged line is cut, whose second is, and all of whose lines are. */
 typedef struct cut_targets {
@@ -168,22 +176,31 @@ TLRI_LANES_CODE TLRI_INLINE cut_targets look_up_cuts(const board_tables *tables,
         tlri_wide_lanes lanes[4];
         uint16_t offsets[4][4][4];
     } places;
+#pragma GCC unroll 4
     for (unsigned i = 0; i < 4; i++) {
         places.lanes[i] =
             ((blockers >> 4 * i & 15 * each) | (rising + i * each) * 16) * sizeof(cut_lines);
     }
-    tlri_wide_lanes nudged[4] = {0}, all[4] = {0};
-    for (size_t i = 0; i < 4; i++) {
-#pragma GCC unroll 1
-        for (size_t j = 0; j < 4; j++) {
+    tlri_wide_lanes nudged[4], all[4];
 #pragma GCC unroll 4
-            for (size_t quarter = 0; quarter < 4; quarter++) {
-                const char *lines = (const char *)tables->cuts + places.offsets[i][quarter][j];
-                nudged[quarter] |= ((const tlri_wide_lanes *)lines)[0];
-                all[quarter] |= ((const tlri_wide_lanes *)lines)[1];
+    for (size_t first = 0; first < 4; first += QUARTERS_AT_ONCE) {
+        const size_t end = first + QUARTERS_AT_ONCE;
+        for (size_t quarter = first; quarter < end; quarter++) {
+            nudged[quarter] = all[quarter] = (tlri_wide_lanes){0};
+        }
+        for (size_t i = 0; i < 4; i++) {
+#pragma GCC unroll 1
+            for (size_t j = 0; j < 4; j++) {
+#pragma GCC unroll 4
+                for (size_t quarter = first; quarter < end; quarter++) {
+                    const char *lines = (const char *)tables->cuts + places.offsets[i][quarter][j];
+                    nudged[quarter] |= ((const tlri_wide_lanes *)lines)[0];
+                    all[quarter] |= ((const tlri_wide_lanes *)lines)[1];
+                }
             }
         }
     }
+#pragma GCC unroll 4
     for (size_t quarter = 0; quarter < 4; quarter++) all[quarter] &= nudged[quarter];
     cut_targets cut = {{nudged[0][0], nudged[1][0], nudged[2][0], nudged[3][0]},
                        {nudged[0][1], nudged[1][1], nudged[2][1], nudged[3][1]},
@@ -229,19 +246,19 @@ TLRI_LANES_CODE TLRI_INLINE void join_rows(board_tables *tables, const tlri_outl
     tlri_wide_lanes right = {in_sight[0], all[0], in_sight[1], all[1]};
     tlri_wide_lanes left = mirrored((tlri_wide_lanes){in_sight[2], all[2], in_sight[3], all[3]});
     tlri_wide_lanes column = {sight.column[0], sight.column[0], sight.column[1], sight.column[1]};
-    const tlri_wide_lanes skipped = (tlri_wide_lanes){0} + (uint64_t)(SIDE - map.left);
+    const uint64_t skipped = (uint64_t)(SIDE - map.left);
     tlri_seen_row *middle = tables->rows + SIDE;
     const uint64_t two_rows = 1 + (UINT64_C(1) << 32); /* y, and four further out */
 #pragma GCC unroll 4
     for (int32_t y = 1; y <= SIDE / 2; y++, right >>= SIDE, left >>= SIDE, column >>= SIDE) {
         tlri_wide_lanes rows = (left & 255 * two_rows) | (column & two_rows) << SIDE |
                                (right & 255 * two_rows) << (SIDE + 1);
-        rows >>= skipped;
+        rows = tlri_lanes_shift_pairs(rows, skipped, skipped);
         store_down_and_up(middle, y, rows & on_map);
         store_down_and_up(middle, y + SIDE / 2, rows >> 32 & on_map);
     }
     tlri_wide_lanes row = outward(sight.row & tlri_low_bits(outlook->radius));
-    uint64_t bits = (row[2] | 1 << SIDE | row[0] << (SIDE + 1)) >> skipped[0] & on_map;
+    uint64_t bits = (row[2] | 1 << SIDE | row[0] << (SIDE + 1)) >> skipped & on_map;
     *middle = (tlri_seen_row){bits, bits};
 }
 

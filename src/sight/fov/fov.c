@@ -69,9 +69,8 @@ TLRI_INLINE tlr_status read_outlook(tlr_query *query, const tlr_viewer *viewer,
     return read_metric(&surface->info, options->metric, &outlook->metric, error);
 }
 
-/* Boards and shafts only add speed, so a build that must be small may leave them out. */
-#ifdef TLRI_NO_DIAMOND_KERNELS
-#define tlri_try_boards(query, outlook, seen) false
+/* Shafts only add speed, so a build that must be small may leave them out. */
+#ifdef TLRI_NO_SHAFTS
 #define tlri_try_shafts(query, outlook, seen) TLRI_ALL_QUARTERS
 #endif
 

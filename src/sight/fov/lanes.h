@@ -70,6 +70,19 @@ TLRI_LANES_CODE TLRI_INLINE tlri_wide_lanes tlri_lanes_by_turns(const void *a, c
 #endif
 }
 
+/* Moves the first two lanes down by one count, and the last two by another. */
+TLRI_LANES_CODE TLRI_INLINE tlri_wide_lanes tlri_lanes_shift_pairs(tlri_wide_lanes lanes,
+                                                                   uint64_t first, uint64_t last) {
+#if defined(__wasm_simd128__)
+    v128_t low = wasm_u64x2_shr(TLRI_LOW_LANES((tlri_lanes)lanes), (uint32_t)first);
+    v128_t high = wasm_u64x2_shr(TLRI_HIGH_LANES((tlri_lanes)lanes), (uint32_t)last);
+    __asm__("" : "+r"(low)); /* or the two become one shift, which is done lane by lane */
+    return (tlri_wide_lanes)__builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7);
+#else
+    return lanes >> (tlri_wide_lanes){first, first, last, last};
+#endif
+}
+
 /* So many of each lane's lowest bits, from 0 to 64. */
 TLRI_LANES_CODE TLRI_INLINE tlri_wide_lanes tlri_lanes_low_bits(int32_t a, int32_t b, int32_t c,
                                                                 int32_t d) {

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { after, afterEach, test } from 'node:test';
 import type { Page } from 'playwright-core';
+import { init, World } from 'tilelore';
 import { SCENES } from '../src/model/scenes.js';
 import { PHONE, startSite } from './browser.js';
 
@@ -19,7 +20,7 @@ const flat = (shape: string, more: string) =>
 const at = (x: number, y: number) => 26 * y + x;
 
 const shows = (page: Page, selector: string, text: string | RegExp) =>
-  page.locator(selector, { hasText: text }).waitFor({ timeout: 15_000 });
+  page.locator(selector, { hasText: text }).waitFor();
 const says = (page: Page, answer: string, text: string | RegExp) =>
   shows(page, `#${answer} .words`, text);
 const pickTool = (page: Page, name: string) => page.getByRole('radio', { name }).check();
@@ -115,6 +116,33 @@ test('a saved file opens, and what is bad leaves the world as it was', async () 
   assert.equal(await savedWorld(page), dungeon);
 });
 
+test('a link opens though the page writes its own address at that moment', async () => {
+  const page = await site.open('#scene=dungeon');
+  await page.evaluate(() => {
+    location.hash = 'scene=house';
+    playground.writeAddress();
+  });
+  await shows(page, '#about', '1,188 cells');
+});
+
+test("a file's terrain names stay text, and a world too large is refused", async () => {
+  await init();
+  const page = await site.open('#scene=dungeon&heights=ignored&fog=0');
+  const open = (world: World) =>
+    page.setInputFiles('#file', { name: 'w.tlw', mimeType: '', buffer: Buffer.from(world.save()) });
+  using wood = new World({ width: 20, height: 20 });
+  wood.nameTerrain(0, '<img src=x>');
+  wood.setLayer('blocksSight', new Uint8Array(wood.cellCount).fill(1));
+  await open(wood);
+  await says(page, 'sight', 'Blocked by the <img src=x> at');
+  assert.equal(await page.locator('img').count(), 1);
+
+  using large = new World({ width: 1000, height: 1000 });
+  await open(large);
+  await shows(page, '#notice', 'The world has 1000000 cells, and the limit is 300000.');
+  assert.equal(await savedWorld(page), wood.save().join());
+});
+
 test('a phone shows each scene, even after a damaged link, and takes taps', async () => {
   const page = await site.open('#size=many', PHONE);
   await shows(page, '#notice', 'This link cannot be opened, so here is the globe.');
@@ -140,6 +168,29 @@ test('a phone shows each scene, even after a damaged link, and takes taps', asyn
   const near = await page.evaluate(() => playground.game.range.value[8]);
   await page.touchscreen.tap(...(await pixelOf(page, near)));
   await says(page, 'range', `from cell ${near}.`);
+});
+
+test('no control covers another, on small screens either way up', async () => {
+  const page = await site.open('#scene=house', PHONE);
+  for (const [width, height] of [
+    [360, 640],
+    [740, 360],
+    [1366, 650],
+  ]) {
+    await page.setViewportSize({ width, height });
+    const overlaps = await page.evaluate(() => {
+      const parts = [...document.querySelectorAll('#hint, figure, #pad, #tools, #camera > *')];
+      const meet = (a: DOMRect, b: DOMRect) =>
+        a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+      return parts.flatMap((one, i) =>
+        parts
+          .slice(0, i)
+          .filter((other) => meet(one.getBoundingClientRect(), other.getBoundingClientRect()))
+          .map((other) => `${one.id} and ${other.id}`),
+      );
+    });
+    assert.deepEqual(overlaps, [], `${width} by ${height}`);
+  }
 });
 
 test('the solid turns, the second view leads the map, and two fingers zoom it', async () => {

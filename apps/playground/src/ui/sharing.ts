@@ -46,10 +46,10 @@ async function share(app: App): Promise<void> {
 export function wireSharing(app: App): void {
   const input = find<HTMLInputElement>('#file');
   find('#open').addEventListener('click', () => input.click());
-  input.addEventListener(
-    'change',
-    () => void open(app, input.files?.[0]).then(() => (input.value = '')),
-  );
+  input.addEventListener('change', () => {
+    void open(app, input.files?.[0]);
+    input.value = ''; // so that the same file can be chosen again
+  });
   document.addEventListener('dragover', (event) => event.preventDefault());
   document.addEventListener('drop', (event) => {
     event.preventDefault();
@@ -57,9 +57,10 @@ export function wireSharing(app: App): void {
   });
   find('#save').addEventListener('click', () => save(app));
   find('#share').addEventListener('click', () => void share(app));
-  addEventListener('hashchange', () => {
+  // The event comes late, and by then the page may have written its own address over the new one.
+  addEventListener('hashchange', ({ newURL }) => {
     try {
-      app.openLink(readAddress(location.hash));
+      app.openLink(readAddress(new URL(newURL).hash));
     } catch (error) {
       complain('This link cannot be opened.', error);
       app.writeAddress();

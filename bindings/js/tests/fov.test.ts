@@ -5,6 +5,11 @@ import * as tl from 'tilelore';
 
 await tl.init();
 
+const within = (radius: number, from: number, width: number) => (cell: number) =>
+  ((cell % width) - (from % width)) ** 2 +
+    (Math.floor(cell / width) - Math.floor(from / width)) ** 2 <=
+  radius ** 2;
+
 test('a short view is the middle of a long one, which another kernel casts', () => {
   const [width, height] = [27, 19];
   using world = new tl.World({ width, height });
@@ -14,14 +19,25 @@ test('a short view is the middle of a long one, which another kernel casts', () 
   for (const rules of [undefined, { peek: true }, { bothRays: true }]) {
     for (let from = 0; from < width * height; from++) {
       const radius = 8 - (from % 2) * (from % 7);
-      const near = (cell: number) =>
-        ((cell % width) - (from % width)) ** 2 +
-          (Math.floor(cell / width) - Math.floor(from / width)) ** 2 <=
-        radius ** 2;
       assert.deepEqual(
         tl.fieldOfView(world, from, radius, rules),
-        tl.fieldOfView(world, from, 12, rules).filter(near),
+        tl.fieldOfView(world, from, 12, rules).filter(within(radius, from, width)),
       );
+    }
+  }
+});
+
+test('a view that ends in the dark is the middle of one that is cast by rows', () => {
+  using world = new tl.World({ width: 80, height: 50 });
+  for (const style of ['rooms', 'caves'] as const) {
+    tl.generateDungeon(world, { seed: 1, style });
+    for (const rules of [undefined, { peek: true }, { wholeSquares: true }]) {
+      for (let from = 0; from < world.cellCount; from += 7) {
+        assert.deepEqual(
+          tl.fieldOfView(world, from, 20, rules),
+          tl.fieldOfView(world, from, 45, rules).filter(within(20, from, 80)),
+        );
+      }
     }
   }
 });

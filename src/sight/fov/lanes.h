@@ -77,6 +77,7 @@ TLRI_LANES_CODE TLRI_INLINE tlri_wide_lanes tlri_lanes_shift_pairs(tlri_wide_lan
     v128_t low = wasm_u64x2_shr(TLRI_LOW_LANES((tlri_lanes)lanes), (uint32_t)first);
     v128_t high = wasm_u64x2_shr(TLRI_HIGH_LANES((tlri_lanes)lanes), (uint32_t)last);
     __asm__("" : "+r"(low)); /* or the two become one shift, which is done lane by lane */
+    __asm__("" : "+r"(high));
     return (tlri_wide_lanes)__builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7);
 #else
     return lanes >> (tlri_wide_lanes){first, first, last, last};
@@ -86,8 +87,14 @@ TLRI_LANES_CODE TLRI_INLINE tlri_wide_lanes tlri_lanes_shift_pairs(tlri_wide_lan
 /* So many of each lane's lowest bits, from 0 to 64. */
 TLRI_LANES_CODE TLRI_INLINE tlri_wide_lanes tlri_lanes_low_bits(int32_t a, int32_t b, int32_t c,
                                                                 int32_t d) {
+#if defined(__wasm_simd128__)
+#define TLRI_LOW_BITS(count) ((count) < 64 ? ~(UINT64_MAX << (count)) : UINT64_MAX)
+    return (tlri_wide_lanes){TLRI_LOW_BITS(a), TLRI_LOW_BITS(b), TLRI_LOW_BITS(c),
+                             TLRI_LOW_BITS(d)};
+#else
     tlri_wide_lanes counts = {(uint64_t)a, (uint64_t)b, (uint64_t)c, (uint64_t)d}, none = {0};
     return ~(~none << (counts >> 1) << (counts - (counts >> 1)));
+#endif
 }
 
 TLRI_LANES_CODE TLRI_INLINE bool tlri_lanes_any(tlri_lanes lanes) {

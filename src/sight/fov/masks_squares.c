@@ -8,6 +8,13 @@
 
 enum { MIDDLE = TLRI_WINDOW_MIDDLE, MIDDLE_ROW = TLRI_FAN_ROWS / 2 };
 
+/* With no shafts to take the small views, it pays to skip the rows that light never reached. */
+#ifdef TLRI_NO_SHAFTS
+#define SKIPS_DARK_ROWS true
+#else
+#define SKIPS_DARK_ROWS false
+#endif
+
 /* Where to read the window's rows, each from a word that may start up to 7 bits too soon. */
 typedef struct row_source {
     const uint8_t *middle;
@@ -86,6 +93,11 @@ TLRI_LANES_CODE TLRI_INLINE void gather_squares(const square_window *window,
     const uint64_t *disc = job->disc;
     tlri_seen_row *rows = job->rows + MIDDLE_ROW;
     int32_t row = job->outlook->radius;
+    for (; SKIPS_DARK_ROWS && row > 0; row--) {
+        tlri_lanes at_corners = TLRI_LANES_AT(corners + row) | TLRI_LANES_AT(corners + row + 1);
+        if (tlri_lanes_any(TLRI_LANES_AT(met + row) | at_corners)) break;
+        rows[row] = rows[-row] = (tlri_seen_row){0, 0};
+    }
     tlri_lanes outer = TLRI_LANES_AT(corners + row + 1) & window->shut[row + 1] & shuts_light;
     tlri_wide_lanes joined;
     do {
@@ -178,6 +190,8 @@ TLRI_LANES_CODE void tlri_mask_squares(const tlri_mask_job *job, tlri_seen *seen
         gather_open_ground(job, strip.on_map, strip.skipped);
     }
     int32_t top = TLRI_MIN(outlook->radius, at.y), bottom = TLRI_MIN(outlook->radius, rows_down);
+    while (SKIPS_DARK_ROWS && top && !job->rows[MIDDLE_ROW - top].bits) top--;
+    while (SKIPS_DARK_ROWS && bottom && !job->rows[MIDDLE_ROW + bottom].bits) bottom--;
     tlri_seen_block block = {job->rows + MIDDLE_ROW - top, (size_t)(top + 1 + bottom),
                              outlook->viewer - (tlr_cell)(top * info->width + at.x - strip.column),
                              (uint32_t)info->width, (uint32_t)(2 * last + 1)};

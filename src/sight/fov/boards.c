@@ -112,6 +112,20 @@ typedef struct margins {
     int32_t right, left, down, up;
 } margins;
 
+#if defined(__wasm_simd128__)
+/* Each constant is built anew where it is used, so one table costs less than three masks. */
+TLRI_INLINE v128_t mirrored_bytes(v128_t bytes) {
+    const v128_t table = wasm_u8x16_const(0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15);
+    v128_t low = wasm_i8x16_swizzle(table, bytes & wasm_u8x16_const_splat(15));
+    return wasm_i32x4_shl(low, 4) | wasm_i8x16_swizzle(table, wasm_u8x16_shr(bytes, 4));
+}
+
+TLRI_INLINE tlri_wide_lanes mirrored(tlri_wide_lanes boards) {
+    v128_t low = mirrored_bytes(TLRI_LOW_LANES((tlri_lanes)boards));
+    v128_t high = mirrored_bytes(TLRI_HIGH_LANES((tlri_lanes)boards));
+    return (tlri_wide_lanes)__builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7);
+}
+#else
 TLRI_LANES_CODE TLRI_INLINE tlri_wide_lanes swap_bits(tlri_wide_lanes boards, uint64_t lower,
                                                       int apart) {
     return (boards >> apart & lower) | (boards & lower) << apart;
@@ -121,6 +135,7 @@ TLRI_LANES_CODE TLRI_INLINE tlri_wide_lanes mirrored(tlri_wide_lanes boards) {
     boards = swap_bits(boards, 0x0F * FIRST_COLUMN, 4);
     return swap_bits(swap_bits(boards, 0x33 * FIRST_COLUMN, 2), 0x55 * FIRST_COLUMN, 1);
 }
+#endif
 
 /* Makes the columns of the left quarters count outward. */
 TLRI_LANES_CODE TLRI_INLINE tlri_wide_lanes outward(tlri_wide_lanes boards) {

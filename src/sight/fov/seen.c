@@ -116,6 +116,9 @@ static void list_one_by_one(const tlri_seen *seen) {
 /* Each of so many bytes writes eight cells, and keeps as many as it has bits. */
 TLRI_LANES_CODE TLRI_INLINE tlr_cell *list_bytes(tlr_cell *cells, uint32_t (*bit_lists)[8],
                                                  uint64_t bits, tlri_lanes first, int count) {
+#if defined(__wasm__)
+#pragma GCC unroll 2 /* which a build for size would not do by itself */
+#endif
     for (int i = 0; i < count; i++, bits >>= 8, first += 8) {
         TLRI_LANES_AT(cells) = first + TLRI_LANES_AT(bit_lists[bits & 255]);
         cells += tlri_count_bits(bits & 255);

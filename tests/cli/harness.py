@@ -35,8 +35,16 @@ class Case(unittest.TestCase):
 
     def call(self, *words: object, stdin: str = "", status: int = 0) -> subprocess.CompletedProcess:
         done = subprocess.run(
-            [PROGRAM, *map(str, words)], input=stdin, cwd=self.folder, env=ENVIRONMENT,
-            capture_output=True, encoding="utf-8", errors="replace", timeout=120, check=False)
+            [PROGRAM, *map(str, words)],
+            input=stdin,
+            cwd=self.folder,
+            env=ENVIRONMENT,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=120,
+            check=False,
+        )
         self.assertEqual(done.returncode, status, f"{words}: {done.stderr}")
         return done
 

@@ -17,9 +17,15 @@ class Turns(Case):
 
     def test_reach_with_turns_and_zones(self) -> None:
         none, two, zoned, free, way, _, walled = self.batch(
-            ROW, "reach 0,0 --budget 0", "reach 0,0 --budget 2.5 --turns 2",
-            "reach 0,0 --budget 9 --enemy 4,0", "reach 0,0 --budget 9 --zone 2,0 --zone-stops no",
-            "reach 0,0 --budget 3 --to 2,0", "set 0,0 --blocked yes", "reach 0,0 --budget 3")
+            ROW,
+            "reach 0,0 --budget 0",
+            "reach 0,0 --budget 2.5 --turns 2",
+            "reach 0,0 --budget 9 --enemy 4,0",
+            "reach 0,0 --budget 9 --zone 2,0 --zone-stops no",
+            "reach 0,0 --budget 3 --to 2,0",
+            "set 0,0 --blocked yes",
+            "reach 0,0 --budget 3",
+        )
         self.assertEqual(none["cells"], [[0, 0]])
         self.assertEqual(two["costs"], [0, 1, 2, 3.5, 4.5])
         self.assertEqual(zoned["costs"], [0, 1, 2, 9])
@@ -29,10 +35,14 @@ class Turns(Case):
 
     def test_turns(self) -> None:
         _, waits, first, allows, split, near = self.batch(
-            ROW, "set 2,0 --cost 3", "turns 0,0 4,0 --budget 2",
+            ROW,
+            "set 2,0 --cost 3",
+            "turns 0,0 4,0 --budget 2",
             "turns 0,0 4,0 --budget 2 --shortfall first-step",
-            "turns 0,0 4,0 --budget 2 --shortfall allow", "turns 0,0 4,0 --budget 2 --split",
-            "turns 0,0 4,0 --budget 2 --nearest")
+            "turns 0,0 4,0 --budget 2 --shortfall allow",
+            "turns 0,0 4,0 --budget 2 --split",
+            "turns 0,0 4,0 --budget 2 --nearest",
+        )
         self.assertFalse(waits["found"])
         self.assertEqual((first["turn_of"], first["length"]), ([0, 0, 1, 2, 2], 6))
         self.assertEqual((allows["turn_of"], allows["turns"]), ([0, 0, 0, 1, 1], 2))
@@ -42,8 +52,11 @@ class Turns(Case):
 
     def test_choose(self) -> None:
         nearest, best, cut = self.batch(
-            ROW, "choose 3,0 0,0 5,0 8,0", "choose 3,0 0,0=-1 5,0 8,0=3.5 8,0=1",
-            "choose 3,0 8,0 --occupied 6,0")
+            ROW,
+            "choose 3,0 0,0 5,0 8,0",
+            "choose 3,0 0,0=-1 5,0 8,0=3.5 8,0=1",
+            "choose 3,0 8,0 --occupied 6,0",
+        )
         self.assertEqual((nearest["goal"], nearest["length"]), ([5, 0], 2))
         self.assertEqual(best["goal"], [8, 0])
         self.assertEqual((cut["found"], cut["goal"]), (False, None))
@@ -52,8 +65,12 @@ class Turns(Case):
 class Crowds(Case):
     def test_field(self) -> None:
         plain, limited, summed, flight = self.batch(
-            ROW, "field 0,0 8,0=2", "field 0,0 --limit 2", "field 0,0 --scale 2 --add 8,0=-1",
-            "field 2,0 --flee 3 --walk 1,0")
+            ROW,
+            "field 0,0 8,0=2",
+            "field 0,0 --limit 2",
+            "field 0,0 --scale 2 --add 8,0=-1",
+            "field 2,0 --flee 3 --walk 1,0",
+        )
         self.assertEqual(plain["values"], [0, 1, 2, 3, 4, 5, 4, 3, 2])
         self.assertEqual(plain["next"][6:], [[7, 0], [8, 0], [8, 0]])
         self.assertEqual(limited["cells"], [[0, 0], [1, 0], [2, 0]])
@@ -68,8 +85,14 @@ class Crowds(Case):
     def test_coarse_follows_edits(self) -> None:
         ask = "path 0,1 199,1 --coarse"
         whole, both, turning, *_, shut, near = self.batch(
-            "rectangle:width=200,height=3", ask, f"{ask} --any-angle", f"{ask} --turn-cost 1",
-            *(f"set 99,{y} --blocked yes" for y in range(3)), ask, f"{ask} --nearest")
+            "rectangle:width=200,height=3",
+            ask,
+            f"{ask} --any-angle",
+            f"{ask} --turn-cost 1",
+            *(f"set 99,{y} --blocked yes" for y in range(3)),
+            ask,
+            f"{ask} --nearest",
+        )
         self.assertEqual([x for x, _ in whole["cells"]], list(range(200)))
         self.assertLess(whole["length"], 199 * 1.05)
         self.assertLess(len(whole["outline"]), 30)
@@ -80,8 +103,11 @@ class Crowds(Case):
 
     def test_paths_equal_path(self) -> None:
         many, one, other = self.batch(
-            self.write("wall.txt", WALL), "paths 0,3 6,3 0,0 3,3 --threads 2", "path 0,3 6,3",
-            "path 0,0 3,3")
+            self.write("wall.txt", WALL),
+            "paths 0,3 6,3 0,0 3,3 --threads 2",
+            "path 0,3 6,3",
+            "path 0,0 3,3",
+        )
         for answer, single in zip(many["paths"], (one, other), strict=True):
             for key in ("found", "length", "cells"):
                 self.assertEqual(answer[key], single[key])
@@ -93,10 +119,15 @@ class Crowds(Case):
 
     def test_wrong_calls(self) -> None:
         self.refused(2, "--budget", "reach", OPEN, "1,1")
-        causes = {"reach 1,1 --budget -1": "budget", "reach 1,1 --budget 1 --spent 2": "--spent",
-                  "reach 1,1 --budget 1 --enemy 40,1": "40,1", "choose 1,1 2,2=x": "value",
-                  "field 1,1 --add 2,2": "weight",
-                  "paths 1,1 2,2 3,3": "pairs", "path 1,1 2,2 --coarse --pause-after 3": "plain"}
+        causes = {
+            "reach 1,1 --budget -1": "budget",
+            "reach 1,1 --budget 1 --spent 2": "--spent",
+            "reach 1,1 --budget 1 --enemy 40,1": "40,1",
+            "choose 1,1 2,2=x": "value",
+            "field 1,1 --add 2,2": "weight",
+            "paths 1,1 2,2 3,3": "pairs",
+            "path 1,1 2,2 --coarse --pause-after 3": "plain",
+        }
         for cause, answer in zip(causes.values(), self.batch(OPEN, *causes)):
             self.assertIn(cause, answer["error"])
 

@@ -14,9 +14,14 @@ class FieldOfView(harness.Case):
 
     def test_metrics_and_cones(self) -> None:
         counts = {
-            "--radius 0": 1, "--radius 3": 29, "--radius 3 --metric rounded": 37,
-            "--radius 3 --metric steps": 25, "--radius 3 --metric king": 49, "": 441,
-            "--radius 3 --metric king --facing 90": 16, "--radius 3 --arc 0": 4,
+            "--radius 0": 1,
+            "--radius 3": 29,
+            "--radius 3 --metric rounded": 37,
+            "--radius 3 --metric steps": 25,
+            "--radius 3 --metric king": 49,
+            "": 441,
+            "--radius 3 --metric king --facing 90": 16,
+            "--radius 3 --arc 0": 4,
             "--radius 3 --metric king --facing -90 --arc 180": 28,
         }
         answers = self.batch(OPEN, *(f"fov 10,10 {flags}" for flags in counts))
@@ -40,8 +45,12 @@ class FieldOfView(harness.Case):
 
     def test_several_viewers_and_exploring(self) -> None:
         both, first, second, other = self.batch(
-            OPEN, "fov 5,5 6,5 --radius 1", "fov 5,5 --radius 1 --explore red",
-            "fov 6,5 --radius 1 --explore red", "fov 6,5 --radius 1 --explore blue")
+            OPEN,
+            "fov 5,5 6,5 --radius 1",
+            "fov 5,5 --radius 1 --explore red",
+            "fov 6,5 --radius 1 --explore red",
+            "fov 6,5 --radius 1 --explore blue",
+        )
         self.assertEqual(len(both["cells"]), 8)
         self.assertEqual(first["discovered"], first["cells"])
         self.assertEqual(second["discovered"], [[6, 4], [7, 5], [6, 6]])

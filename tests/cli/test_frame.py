@@ -36,13 +36,19 @@ class Help(harness.Case):
     def test_bash_completes_verbs_flags_choices_shapes_and_files(self) -> None:
         self.write("tilelore.bash", self.text("--completion"))
         for typed, expected in [
-                ("ren", "render"), ("set w 1,1 --bl", "--blocked --blocks"),
-                ("set w 1,1 --blocked ''", "yes no"), ("set w 1,1 --cost ''", ""),
-                ("info sph", "sphere:"), ("render w -o til", "tilelore.bash")]:
-            script = (f"source tilelore.bash; COMP_WORDS=(tilelore {typed}); "
-                      f"COMP_CWORD={len(shlex.split(typed))}; "
-                      '_tilelore tilelore "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; '
-                      'echo "${COMPREPLY[*]}"')
+            ("ren", "render"),
+            ("set w 1,1 --bl", "--blocked --blocks"),
+            ("set w 1,1 --blocked ''", "yes no"),
+            ("set w 1,1 --cost ''", ""),
+            ("info sph", "sphere:"),
+            ("render w -o til", "tilelore.bash"),
+        ]:
+            script = (
+                f"source tilelore.bash; COMP_WORDS=(tilelore {typed}); "
+                f"COMP_CWORD={len(shlex.split(typed))}; "
+                '_tilelore tilelore "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; '
+                'echo "${COMPREPLY[*]}"'
+            )
             offered = subprocess.check_output(["bash", "-c", script], cwd=self.folder, text=True)
             self.assertEqual(offered.strip(), expected, typed)
 
@@ -55,14 +61,21 @@ class Help(harness.Case):
 class Calls(harness.Case):
     def test_wrong_calls(self) -> None:
         for cause, words in [
-                ("unknown verb 'walk'", f"walk {SMALL}"), ("no verb", "--json"),
-                ("unknown flag --jso", f"info {SMALL} --jso"), ("missing WORLD", "info"),
-                ("missing A", f"cell {SMALL}"), ("unexpected argument '1'", f"info {SMALL} 1"),
-                ("takes no value", f"info {SMALL} --json=1"), ("needs a value", f"info {SMALL} -o"),
-                ("write x,y", f"cell {SMALL} 3"), ("write its number", "cell sphere:radius=2 1,1"),
-                ("needs -o", f"render {SMALL}"), ("extension", f"render {SMALL} -o a.gif"),
-                ("extension", f"convert {SMALL} a.svg"),
-                ("from 64 to 8192", f"render {SMALL} -o a.png --image-size 9000")]:
+            ("unknown verb 'walk'", f"walk {SMALL}"),
+            ("no verb", "--json"),
+            ("unknown flag --jso", f"info {SMALL} --jso"),
+            ("missing WORLD", "info"),
+            ("missing A", f"cell {SMALL}"),
+            ("unexpected argument '1'", f"info {SMALL} 1"),
+            ("takes no value", f"info {SMALL} --json=1"),
+            ("needs a value", f"info {SMALL} -o"),
+            ("write x,y", f"cell {SMALL} 3"),
+            ("write its number", "cell sphere:radius=2 1,1"),
+            ("needs -o", f"render {SMALL}"),
+            ("extension", f"render {SMALL} -o a.gif"),
+            ("extension", f"convert {SMALL} a.svg"),
+            ("from 64 to 8192", f"render {SMALL} -o a.png --image-size 9000"),
+        ]:
             self.refused(2, cause, *words.split())
 
     def test_bad_inputs(self) -> None:
@@ -83,12 +96,26 @@ class Verbs(harness.Case):
 
     def test_info(self) -> None:
         self.assert_holds(
-            self.ask("info", self.write("a.txt", ".#.\n#..\n")), cells=6, pattern="square",
-            blocked=2, islands=2, euler=1, orientable=True, boundaries=1, width=3, height=2,
-            origin=[0, 0], water=None)
+            self.ask("info", self.write("a.txt", ".#.\n#..\n")),
+            cells=6,
+            pattern="square",
+            blocked=2,
+            islands=2,
+            euler=1,
+            orientable=True,
+            boundaries=1,
+            width=3,
+            height=2,
+            origin=[0, 0],
+            water=None,
+        )
         self.assert_holds(
-            self.ask("info", "block:width=2,height=3,depth=4"), cells=52, euler=2, boundaries=0,
-            width=None)
+            self.ask("info", "block:width=2,height=3,depth=4"),
+            cells=52,
+            euler=2,
+            boundaries=0,
+            width=None,
+        )
 
     def test_islands_equal_a_flood_through_seams_and_fences(self) -> None:
         rng = random.Random(1)
@@ -123,9 +150,10 @@ class Verbs(harness.Case):
 
     def test_neighbours_run_clockwise(self) -> None:
         for world, cell, neighbours in [
-                (SMALL, "0,0", [[1, 0], [0, 1]]),
-                ("cylinder:width=4,height=1,levels=2", "0,0@1", [[1, 0, 1], [3, 0, 1]]),
-                (SMALL + ",pattern=hex", "1,1", [[1, 0], [2, 1], [2, 2], [1, 2], [0, 2], [0, 1]])]:
+            (SMALL, "0,0", [[1, 0], [0, 1]]),
+            ("cylinder:width=4,height=1,levels=2", "0,0@1", [[1, 0, 1], [3, 0, 1]]),
+            (SMALL + ",pattern=hex", "1,1", [[1, 0], [2, 1], [2, 2], [1, 2], [0, 2], [0, 1]]),
+        ]:
             self.assertEqual(self.ask("cell", world, cell)["neighbours"], neighbours)
 
     def test_edits_hold_and_a_bad_edit_changes_nothing(self) -> None:
@@ -133,13 +161,24 @@ class Verbs(harness.Case):
             SMALL,
             "set 1,1 --blocks sight --cost 2.5 --elevation -3 --terrain 7 --edge 2,1 "
             "--edge-blocks move --link 3,2 --length 4 --both-ways",
-            "cell 1,1", "set 1,1 --cost 9 --edge 3,0", "cell 1,1",
-            "set 3,2 --unlink 1,1 --both-ways --blocked yes", "cell 1,1", "info")
+            "cell 1,1",
+            "set 1,1 --cost 9 --edge 3,0",
+            "cell 1,1",
+            "set 3,2 --unlink 1,1 --both-ways --blocked yes",
+            "cell 1,1",
+            "info",
+        )
         self.assertEqual(ok, {"ok": True})
         self.assert_holds(
-            cell, blocks_move=False, blocks_sight=True, cost=2.5, elevation=-3, terrain="7",
+            cell,
+            blocks_move=False,
+            blocks_sight=True,
+            cost=2.5,
+            elevation=-3,
+            terrain="7",
             edges=[{"to": [2, 1], "blocks_move": True, "blocks_sight": False}],
-            links=[{"to": [3, 2], "length": 4}])
+            links=[{"to": [3, 2], "length": 4}],
+        )
         self.assertIn("share no edge", bad["error"])
         self.assertEqual(unchanged, cell)
         self.assertNotIn("links", undone)
@@ -149,7 +188,9 @@ class Verbs(harness.Case):
         self.write("a.txt", "..\n")
         self.assertIn("not saved", self.call("set", "a.txt", "0,0", "--blocked", "yes").stderr)
         self.call("batch", "a.txt", "-o", "b.txt", stdin="set 1,0 --blocked yes")
-        self.assertEqual([(self.folder / n).read_text() for n in ("a.txt", "b.txt")], ["..\n", ".#\n"])
+        self.assertEqual(
+            [(self.folder / n).read_text() for n in ("a.txt", "b.txt")], ["..\n", ".#\n"]
+        )
 
     def test_convert_names_what_is_lost(self) -> None:
         done = self.call("convert", "cylinder:width=4,height=3", "a.map")
@@ -158,11 +199,20 @@ class Verbs(harness.Case):
 
 class Batches(harness.Case):
     def test_bad_lines_answer_and_the_rest_go_on(self) -> None:
-        lines = {"walk": "unknown verb", "batch": "cannot hold", "info --help": "cannot hold",
-                 "cell '1,1": "not closed", "cell \0": "NUL", "x" * (2 << 20): "1 MiB",
-                 "set 0,0 --cost nan": "a number", "set 0,0 --cost 0": "from 0.001",
-                 "set 0,0 --blocked maybe": "yes|no", "set 0,0 --elevation 1.5": "whole",
-                 "cell 99999999999999999999,0": "off the map", "cell 0,0 1,1": "unexpected"}
+        lines = {
+            "walk": "unknown verb",
+            "batch": "cannot hold",
+            "info --help": "cannot hold",
+            "cell '1,1": "not closed",
+            "cell \0": "NUL",
+            "x" * (2 << 20): "1 MiB",
+            "set 0,0 --cost nan": "a number",
+            "set 0,0 --cost 0": "from 0.001",
+            "set 0,0 --blocked maybe": "yes|no",
+            "set 0,0 --elevation 1.5": "whole",
+            "cell 99999999999999999999,0": "off the map",
+            "cell 0,0 1,1": "unexpected",
+        }
         *errors, last = self.batch(SMALL, *lines, "info")
         for answer, cause in zip(errors, lines.values()):
             self.assertIn(cause, answer["error"])
@@ -175,8 +225,13 @@ class Batches(harness.Case):
         self.assertIn("neighbours", first)
 
     def test_each_answer_comes_before_the_next_question(self) -> None:
-        with subprocess.Popen([harness.PROGRAM, "batch", SMALL], text=True, bufsize=1,
-                              stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        with subprocess.Popen(
+            [harness.PROGRAM, "batch", SMALL],
+            text=True,
+            bufsize=1,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+        ) as process:
             for cost in (2, 3):
                 process.stdin.write(f"set 0,0 --cost {cost}\ncell 0,0\n")
                 process.stdout.readline()
@@ -187,8 +242,11 @@ class Terminal(harness.Case):
     def on_terminal(self, *words: str, **environment: str) -> bytes:
         ours, theirs = pty.openpty()
         shown = b""
-        with subprocess.Popen([harness.PROGRAM, *words], stdout=theirs,
-                              env={**harness.ENVIRONMENT, "TERM": "xterm", **environment}) as process:
+        with subprocess.Popen(
+            [harness.PROGRAM, *words],
+            stdout=theirs,
+            env={**harness.ENVIRONMENT, "TERM": "xterm", **environment},
+        ) as process:
             os.close(theirs)
             try:
                 while part := os.read(ours, 65536):

@@ -9,8 +9,18 @@ TORUS = "bicylinder:width=5,height=4"
 
 class Gen(harness.Case):
     def test_a_saved_world_has_its_water_starts_and_paths(self):
-        made = self.ask("gen", "cylinder:width=80,height=50,pattern=hex", "--seed", 3, "--land", 45,
-                        "--players", 4, "-o", "world.tlw")
+        made = self.ask(
+            "gen",
+            "cylinder:width=80,height=50,pattern=hex",
+            "--seed",
+            3,
+            "--land",
+            45,
+            "--players",
+            4,
+            "-o",
+            "world.tlw",
+        )
         self.assertEqual((made["water"], len(made["starts"])), (2200, 4))
         self.assertEqual(self.ask("info", "world.tlw")["starts"], made["starts"])
         start = "%d,%d" % tuple(made["starts"][0])
@@ -29,7 +39,9 @@ class Gen(harness.Case):
 
     def test_dungeons_are_one_island(self):
         for style in ("caves", "rooms"):
-            self.assertEqual(self.ask("gen", "donut:radius=14,tube=6", "--style", style)["islands"], 1)
+            self.assertEqual(
+                self.ask("gen", "donut:radius=14,tube=6", "--style", style)["islands"], 1
+            )
 
     def test_stages_run_alone(self):
         self.call("gen", "rectangle:width=40,height=30", "--land", 60, "-o", "world.tlw")
@@ -46,23 +58,30 @@ class Gen(harness.Case):
 class View(harness.Case):
     def test_tiles_of_a_small_torus(self):
         tiles = self.ask("view", TORUS, "0,0", "--size", "7x3")["tiles"]
-        self.assertEqual({(tile["x"], tile["y"], *tile["cell"]) for tile in tiles},
-                         {(x, y, x % 5, y % 4) for x in range(-3, 4) for y in range(-1, 2)})
+        self.assertEqual(
+            {(tile["x"], tile["y"], *tile["cell"]) for tile in tiles},
+            {(x, y, x % 5, y % 4) for x in range(-3, 4) for y in range(-1, 2)},
+        )
         self.assertEqual(tiles[0]["polygon"], [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
-        self.assertEqual([tiles[index]["cell"] for index in tiles[0]["neighbours"]],
-                         [[0, 3], [1, 0], [0, 1], [4, 0]])
+        self.assertEqual(
+            [tiles[index]["cell"] for index in tiles[0]["neighbours"]],
+            [[0, 3], [1, 0], [0, 1], [4, 0]],
+        )
         self.assertEqual(tiles[tiles[0]["moves"][1]]["cell"], [1, 3])
 
     def test_a_flat_shape_is_viewed_exactly_from_its_files(self):
         for name in ("torus.graph", "torus.obj"):
             self.call("convert", "bicylinder:width=10,height=10", name)
             tiles = self.ask("view", name, 0, "--size", "7x7")["tiles"]
-            self.assertEqual(sorted((tile["x"], tile["y"]) for tile in tiles),
-                             [(x, y) for x in range(-3, 4) for y in range(-3, 4)])
+            self.assertEqual(
+                sorted((tile["x"], tile["y"]) for tile in tiles),
+                [(x, y) for x in range(-3, 4) for y in range(-3, 4)],
+            )
 
     def test_a_batch_carries_the_rotation_on(self):
-        first, carried, upright = self.batch("sphere:radius=9,pattern=hex", "view 500 --north 90",
-                                             "view 500 --carry", "view 500")
+        first, carried, upright = self.batch(
+            "sphere:radius=9,pattern=hex", "view 500 --north 90", "view 500 --carry", "view 500"
+        )
         self.assertEqual([round(view["north"]) for view in (first, carried, upright)], [90, 90, 0])
         for index in first["tiles"][0]["neighbours"]:
             tile = first["tiles"][index]
@@ -70,7 +89,11 @@ class View(harness.Case):
 
     def test_pictures(self):
         self.call("gen", "sphere:radius=9,pattern=hex", "--land", 70, "-o", "world.tlw")
-        for flags in (["--to", 40, "--sight", 4], ["--isometric"], ["--projection", "equirectangular"]):
+        for flags in (
+            ["--to", 40, "--sight", 4],
+            ["--isometric"],
+            ["--projection", "equirectangular"],
+        ):
             self.call("view", "world.tlw", 9, *flags, "-o", "view.svg")
             self.assertGreater((self.folder / "view.svg").read_text().count("<path"), 500)
 

@@ -4,16 +4,27 @@ import harness
 
 RIDGE = harness.ROOT / "examples/maps/ridge.board"
 YARD = "rectangle:width=9,height=9"
-BOARD = 'size 1 3\nhex 0101 0 "" ""\nhex 0102 -1 "woods:2;water:1:3" "snow"\nhex 0103 0 "" ""\nend\n'
+BOARD = (
+    'size 1 3\nhex 0101 0 "" ""\nhex 0102 -1 "woods:2;water:1:3" "snow"\nhex 0103 0 "" ""\nend\n'
+)
 
 
 class Heights(harness.Case):
     def test_a_board_uses_the_tabletop_rule(self) -> None:
         woods, bare, covered, tank = self.batch(
-            RIDGE, "los 2,0 2,4", "los 2,0 2,4 --heights none", "los 7,7 7,4", "los 7,7 7,4 --target 0")
-        self.assertEqual((woods["visible"], woods["blocker"], woods["obscurance"]), (False, [2, 2], 3))
-        self.assertEqual([(one["cell"], one["obscurance"]) for one in woods["intervening"]],
-                         [([2, 1], 1), ([2, 2], 2)])
+            RIDGE,
+            "los 2,0 2,4",
+            "los 2,0 2,4 --heights none",
+            "los 7,7 7,4",
+            "los 7,7 7,4 --target 0",
+        )
+        self.assertEqual(
+            (woods["visible"], woods["blocker"], woods["obscurance"]), (False, [2, 2], 3)
+        )
+        self.assertEqual(
+            [(one["cell"], one["obscurance"]) for one in woods["intervening"]],
+            [([2, 1], 1), ([2, 2], 2)],
+        )
         self.assertTrue(bare["visible"])
         self.assertTrue(covered["visible"] and covered["target_covered"])
         self.assertEqual((tank["visible"], tank["intervening"][0]["kind"]), (False, "building"))
@@ -21,16 +32,28 @@ class Heights(harness.Case):
     def test_the_view_matches_line_of_sight(self) -> None:
         cells = [[x, y] for y in range(8) for x in range(12)]
         for flags in ("", "--heights geometric --eye 3 --target 0"):
-            view, *sights = self.batch(RIDGE, f"fov 4,4 --radius 20 {flags}",
-                                       *(f"los 4,4 {x},{y} {flags}" for x, y in cells))
-            self.assertEqual(view["cells"], [at for at, one in zip(cells, sights) if one["visible"]])
+            view, *sights = self.batch(
+                RIDGE,
+                f"fov 4,4 --radius 20 {flags}",
+                *(f"los 4,4 {x},{y} {flags}" for x, y in cells),
+            )
+            self.assertEqual(
+                view["cells"], [at for at, one in zip(cells, sights) if one["visible"]]
+            )
             self.assertLess(len(view["cells"]), len(cells))
 
     def test_features_are_edits(self) -> None:
         answers = self.batch(
-            YARD, "feature 4,4 --height 2 --obscurance 2", "los 0,4 8,4 --eye 1",
-            "los 0,4 8,4 --threshold 2", "feature 4,4 --height 2", "los 0,4 8,4 --eye 2 --target 2",
-            "feature 4,4 --remove", "los 0,4 8,4 --eye 0", "feature 4,4 --height -1")
+            YARD,
+            "feature 4,4 --height 2 --obscurance 2",
+            "los 0,4 8,4 --eye 1",
+            "los 0,4 8,4 --threshold 2",
+            "feature 4,4 --height 2",
+            "los 0,4 8,4 --eye 2 --target 2",
+            "feature 4,4 --remove",
+            "los 0,4 8,4 --eye 0",
+            "feature 4,4 --height -1",
+        )
         self.assertEqual((answers[1]["visible"], answers[1]["obscurance"]), (True, 2))
         self.assertEqual(answers[2]["obstacle"], "feature")
         self.assertTrue(answers[4]["target_covered"])
@@ -39,7 +62,9 @@ class Heights(harness.Case):
 
     def test_a_board_survives_a_world_file(self) -> None:
         self.call("convert", RIDGE, "ridge.tlw")
-        self.assertEqual(self.ask("los", "ridge.tlw", "2,0", "2,4"), self.ask("los", RIDGE, "2,0", "2,4"))
+        self.assertEqual(
+            self.ask("los", "ridge.tlw", "2,0", "2,4"), self.ask("los", RIDGE, "2,0", "2,4")
+        )
 
     def test_pictures_have_a_view_from_the_side(self) -> None:
         def height(*words: str) -> int:
@@ -54,8 +79,14 @@ class Heights(harness.Case):
 class ThreeDimensions(harness.Case):
     def test_spans_and_floors_block(self) -> None:
         _, low, high, _, through, along = self.batch(
-            YARD, "span 4,4 --z 0 --height 5", "los 0,4,4 8,4,4", "los 0,4,5 8,4,5",
-            "span 1,1 --z 20 --height 0", "los 1,1,5 1,1,20", "los 0,1,20 2,1,20")
+            YARD,
+            "span 4,4 --z 0 --height 5",
+            "los 0,4,4 8,4,4",
+            "los 0,4,5 8,4,5",
+            "span 1,1 --z 20 --height 0",
+            "los 1,1,5 1,1,20",
+            "los 0,1,20 2,1,20",
+        )
         self.assertEqual((low["visible"], low["blocker"], low["blocker_z"]), (False, [4, 4], 4))
         self.assertEqual(low["span"], {"z": 0, "height": 5, "item": None})
         self.assertEqual((high["visible"], high["cells"]), (True, [[x, 4] for x in range(9)]))
@@ -65,19 +96,40 @@ class ThreeDimensions(harness.Case):
     def test_methods_range_and_seeing_through(self) -> None:
         ray = "los 2,2,1 5,5,1"
         answers = self.batch(
-            YARD, "span 3,4 --z 0 --height 9", "span 4,3 --z 0 --height 9", ray, f"{ray} --method stepped",
-            f"{ray} --see-through", f"{ray} --see-through --range 2", "los 0,0,-5 1,1,-9",
-            "los 0,0,-5 1,1,-9 --ignore ground --ignore walls")
-        self.assertEqual([one["obstacle"] for one in answers[2:]], ["span", None, None, "range", "ground", None])
+            YARD,
+            "span 3,4 --z 0 --height 9",
+            "span 4,3 --z 0 --height 9",
+            ray,
+            f"{ray} --method stepped",
+            f"{ray} --see-through",
+            f"{ray} --see-through --range 2",
+            "los 0,0,-5 1,1,-9",
+            "los 0,0,-5 1,1,-9 --ignore ground --ignore walls",
+        )
+        self.assertEqual(
+            [one["obstacle"] for one in answers[2:]], ["span", None, None, "range", "ground", None]
+        )
 
     def test_items_move_and_go(self) -> None:
         ray = "los item:1 8,4,3"
         answers = self.batch(
-            YARD, "span 0,4 --z 0 --height 4 --item 1 --character", "span 4,4 --z 0 --height 9 --item 2", ray,
-            "span 4,5 --z 0 --height 9 --item 2", ray, "span 5,4 --z 0 --height 9 --item 2 --add", ray,
-            "span --item 2 --remove", ray, "los item:2 0,0,0", "span 1,1 --z 0 --height 1 --remove")
+            YARD,
+            "span 0,4 --z 0 --height 4 --item 1 --character",
+            "span 4,4 --z 0 --height 9 --item 2",
+            ray,
+            "span 4,5 --z 0 --height 9 --item 2",
+            ray,
+            "span 5,4 --z 0 --height 9 --item 2 --add",
+            ray,
+            "span --item 2 --remove",
+            ray,
+            "los item:2 0,0,0",
+            "span 1,1 --z 0 --height 1 --remove",
+        )
         self.assertEqual(answers[2]["span"]["item"], 2)
-        self.assertEqual([answers[at]["blocker"] for at in (2, 4, 6, 8)], [[4, 4], None, [5, 4], None])
+        self.assertEqual(
+            [answers[at]["blocker"] for at in (2, 4, 6, 8)], [[4, 4], None, [5, 4], None]
+        )
         self.assertIn("item 2, and there is none", answers[9]["error"])
         self.assertIn("no such span", answers[10]["error"])
 
@@ -88,36 +140,59 @@ class ThreeDimensions(harness.Case):
 
     def test_wrong_calls_name_their_cause(self) -> None:
         cases = {
-            "los 0,0,1 1,1": "both ends", "los 0,0 1,1 --range 3": "three dimensions",
-            "los 0,0,1 1,1,1 --eye 2": "no meaning", "los 0,0,1 9,1,1": "off the map",
-            "los 0,0,99999999 1,1,1": "within", "los 0,0,1 1,1,1 --ignore sky": "sky",
-            "los 0,0 1,1 --eye -1": "--eye", "los 0,0 1,1 --eye 1 --heights none": "need a rule",
-            "span 1,1 --z 0": "--height", "span 1,1 --z 0 --height -1": "negative height",
-            "span 1,1 --z 2147483647 --height 9": "overflows", "span --z 0 --height 1": "cell"}
+            "los 0,0,1 1,1": "both ends",
+            "los 0,0 1,1 --range 3": "three dimensions",
+            "los 0,0,1 1,1,1 --eye 2": "no meaning",
+            "los 0,0,1 9,1,1": "off the map",
+            "los 0,0,99999999 1,1,1": "within",
+            "los 0,0,1 1,1,1 --ignore sky": "sky",
+            "los 0,0 1,1 --eye -1": "--eye",
+            "los 0,0 1,1 --eye 1 --heights none": "need a rule",
+            "span 1,1 --z 0": "--height",
+            "span 1,1 --z 0 --height -1": "negative height",
+            "span 1,1 --z 2147483647 --height 9": "overflows",
+            "span --z 0 --height 1": "cell",
+        }
         for (line, cause), answer in zip(cases.items(), self.batch(YARD, *cases)):
             self.assertIn(cause, answer.get("error", ""), line)
 
 
 class Boards(harness.Case):
     def test_forms_that_people_save(self) -> None:
-        clean = self.ask("los", self.write("clean.board", BOARD), "0,0", "0,2", "--eye", 0, "--target", 0)
+        clean = self.ask(
+            "los", self.write("clean.board", BOARD), "0,0", "0,2", "--eye", 0, "--target", 0
+        )
         self.assertEqual(clean["obscurance"], 2)
-        for text in ("\ufeff" + BOARD.replace("\n", "\r\n"), BOARD.upper(), BOARD.replace(" ", "\t"),
-                     'My map\n# a "remark\n' + BOARD.replace("end", 'note 0101 "hi"\n\nend\nbye'),
-                     BOARD.replace('hex 0103 0 "" ""\n', ""), BOARD.replace("end\n", "")):
-            answer = self.ask("los", self.write("a.board", text), "0,0", "0,2", "--eye", 0, "--target", 0)
+        for text in (
+            "\ufeff" + BOARD.replace("\n", "\r\n"),
+            BOARD.upper(),
+            BOARD.replace(" ", "\t"),
+            'My map\n# a "remark\n' + BOARD.replace("end", 'note 0101 "hi"\n\nend\nbye'),
+            BOARD.replace('hex 0103 0 "" ""\n', ""),
+            BOARD.replace("end\n", ""),
+        ):
+            answer = self.ask(
+                "los", self.write("a.board", text), "0,0", "0,2", "--eye", 0, "--target", 0
+            )
             self.assertEqual(answer, clean, text)
 
     def test_damage_names_its_line(self) -> None:
         for old, new, cause in (
-                ("size 1 3", "size 1 x", "line 1: the size"), ("size 1 3\n", "", "line 1: a hex comes before"),
-                ("size 1 3", "size 99999 99999", "line 1: the board is too large"),
-                ("size 1 3", "size 1 2", "line 4: there are more hexes"), ("end", "size 1 1", "line 5: the size"),
-                ("-1", "deep", "line 3: a hex is"), ("-1", "-99999999999", "line 3: the level"),
-                ("woods:2", "woods", "line 3: the terrain 'woods'"), ("woods:2", "woods:-2", "line 3: the level"),
-                ('"snow"', '"snow', "line 3: a quote"), ('"snow"', '"snow" hex', "line 3: 'hex' follows"),
-                ("hex 0101", "hxe 0101", "line 2: a hex or 'end'"),
-                ('hex 0103 0 "" ""\nend\n', "", "line 3: the file is cut short"), (BOARD, "hello\n", "line 1: no line")):
+            ("size 1 3", "size 1 x", "line 1: the size"),
+            ("size 1 3\n", "", "line 1: a hex comes before"),
+            ("size 1 3", "size 99999 99999", "line 1: the board is too large"),
+            ("size 1 3", "size 1 2", "line 4: there are more hexes"),
+            ("end", "size 1 1", "line 5: the size"),
+            ("-1", "deep", "line 3: a hex is"),
+            ("-1", "-99999999999", "line 3: the level"),
+            ("woods:2", "woods", "line 3: the terrain 'woods'"),
+            ("woods:2", "woods:-2", "line 3: the level"),
+            ('"snow"', '"snow', "line 3: a quote"),
+            ('"snow"', '"snow" hex', "line 3: 'hex' follows"),
+            ("hex 0101", "hxe 0101", "line 2: a hex or 'end'"),
+            ('hex 0103 0 "" ""\nend\n', "", "line 3: the file is cut short"),
+            (BOARD, "hello\n", "line 1: no line"),
+        ):
             self.refused(1, cause, "info", self.write("bad.board", BOARD.replace(old, new)))
 
 

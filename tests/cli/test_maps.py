@@ -12,12 +12,18 @@ SCENARIOS = Path("/usr/share/games/freeciv/scenarios")
 
 # Width, height, water and starts.
 MAPS = {
-    "british-isles": (73, 81, 4594, 5), "earth-large": (160, 90, 9534, 91),
-    "earth-small": (80, 50, 2609, 50), "europe": (177, 100, 6323, 37),
-    "europe_1900_WWI": (177, 100, 6063, 0), "france": (140, 90, 4542, 27),
-    "hagworld": (120, 60, 4634, 0), "iberian-peninsula": (136, 100, 6074, 20),
-    "italy": (114, 100, 8095, 0), "japan": (88, 100, 7617, 8),
-    "north_america": (116, 100, 6836, 12)}
+    "british-isles": (73, 81, 4594, 5),
+    "earth-large": (160, 90, 9534, 91),
+    "earth-small": (80, 50, 2609, 50),
+    "europe": (177, 100, 6323, 37),
+    "europe_1900_WWI": (177, 100, 6063, 0),
+    "france": (140, 90, 4542, 27),
+    "hagworld": (120, 60, 4634, 0),
+    "iberian-peninsula": (136, 100, 6074, 20),
+    "italy": (114, 100, 8095, 0),
+    "japan": (88, 100, 7617, 8),
+    "north_america": (116, 100, 6836, 12),
+}
 
 # A spit of land, with water round its foot.
 SPIT = "-1,5,-1\n-1,5,-1\n-1,-1,-1\n"
@@ -44,8 +50,12 @@ class Scenarios(harness.Case):
         for name, facts in MAPS.items():
             path = SCENARIOS / f"{name}.sav.gz"
             rows = re.findall(r'^t\d{4}="(.*)"', gzip.decompress(path.read_bytes()).decode(), re.M)
-            water = {(x, y) for y, row in enumerate(rows) for x, letter in enumerate(row)
-                     if letter in "+ :"}
+            water = {
+                (x, y)
+                for y, row in enumerate(rows)
+                for x, letter in enumerate(row)
+                if letter in "+ :"
+            }
             wraps = name.startswith(("earth", "hagworld"))
             start = max((y, x) for x, y in water if rows[y][x] == ":")[::-1]
             steps = sail(water, start, facts[0] + (not wraps))
@@ -53,7 +63,8 @@ class Scenarios(harness.Case):
             trip = "path {},{} {},{} --diagonals none".format(*start, *goal)
             info, ship, walker = self.batch(path, "info", trip + " --ship", trip)
             self.assertEqual(
-                (info["width"], info["height"], info["water"], len(info["starts"])), facts)
+                (info["width"], info["height"], info["water"], len(info["starts"])), facts
+            )
             self.assertEqual(info["water"], len(water))
             self.assertEqual(info["shape"], "cylinder" if wraps else "rectangle")
             self.assertGreater(steps[goal], 30, name)
@@ -68,8 +79,11 @@ class Scenarios(harness.Case):
 class IsometricHexes(harness.Case):
     def test_cells_are_the_files_own_tiles(self) -> None:
         rows = "".join(f't{y:04}="{row}"\n' for y, row in enumerate(["ggg", "gfg"] + ["ggg"] * 4))
-        self.write("a.sav", '[settings]\nset={"name","value"\n"topology","WRAPX|ISO|HEX"\n}\n'
-                   '[map]\nstartpos={"x","y"\n2,5\n}\n' + rows)
+        self.write(
+            "a.sav",
+            '[settings]\nset={"name","value"\n"topology","WRAPX|ISO|HEX"\n}\n'
+            '[map]\nstartpos={"x","y"\n2,5\n}\n' + rows,
+        )
         info, forest, rim, off = self.batch("a.sav", "info", "cell 1,1", "cell 2,3", "cell 3,0")
         self.assertEqual((info["width"], info["height"], info["starts"]), (3, 6, [[2, 5]]))
         self.assertEqual(forest["terrain"], "Forest")
@@ -85,18 +99,34 @@ class Ships(harness.Case):
     def test_a_ship_leaves_the_world_as_it_was_and_sees_its_edits(self) -> None:
         trip = "path 0,0 2,0"
         answers = self.batch(
-            "spit.tlw", "info", f"{trip} --ship", "prepare --ship", f"{trip} --ship -o same.tlw",
-            f"{trip} --ship --coarse", trip, "path 1,0 1,1", "path 1,0 1,1 --ship", "info",
-            "set 1,0 --terrain ocean", f"{trip} --ship", "set 1,0 --blocked yes", f"{trip} --ship")
-        self.assertEqual([answer["length"] for answer in answers if "found" in answer],
-                         [6, 6, 6, None, 1, None, 2, 6])
+            "spit.tlw",
+            "info",
+            f"{trip} --ship",
+            "prepare --ship",
+            f"{trip} --ship -o same.tlw",
+            f"{trip} --ship --coarse",
+            trip,
+            "path 1,0 1,1",
+            "path 1,0 1,1 --ship",
+            "info",
+            "set 1,0 --terrain ocean",
+            f"{trip} --ship",
+            "set 1,0 --blocked yes",
+            f"{trip} --ship",
+        )
+        self.assertEqual(
+            [answer["length"] for answer in answers if "found" in answer],
+            [6, 6, 6, None, 1, None, 2, 6],
+        )
         self.assertEqual(answers[0], answers[8])
-        self.assertEqual((self.folder / "same.tlw").read_bytes(),
-                         (self.folder / "spit.tlw").read_bytes())
+        self.assertEqual(
+            (self.folder / "same.tlw").read_bytes(), (self.folder / "spit.tlw").read_bytes()
+        )
 
     def test_a_ship_takes_other_verbs_and_rules(self) -> None:
-        reach, dear = self.batch("spit.tlw", "reach 0,0 --budget 3 --ship",
-                                 "path 0,0 2,0 --ship --terrain ocean=2")
+        reach, dear = self.batch(
+            "spit.tlw", "reach 0,0 --budget 3 --ship", "path 0,0 2,0 --ship --terrain ocean=2"
+        )
         self.assertCountEqual(reach["cells"], [[0, 0], [0, 1], [0, 2], [1, 2]])
         self.assertEqual(dear["length"], 12)
 
@@ -124,13 +154,27 @@ class Ships(harness.Case):
 class Flags(harness.Case):
     def test_flags_reach_the_reader(self) -> None:
         table = self.write("a.csv", "1,2,3\n4,5,6\n")
-        info = self.ask("info", table, "--pattern", "hex", "--layout", "even-r", "--wrap", "x",
-                        "--walls-at", 3, "--invert")
-        self.assertEqual([info[key] for key in ("pattern", "layout", "shape", "blocked")],
-                         ["hex", "even-r", "cylinder", 2])
+        info = self.ask(
+            "info",
+            table,
+            "--pattern",
+            "hex",
+            "--layout",
+            "even-r",
+            "--wrap",
+            "x",
+            "--walls-at",
+            3,
+            "--invert",
+        )
+        self.assertEqual(
+            [info[key] for key in ("pattern", "layout", "shape", "blocked")],
+            ["hex", "even-r", "cylinder", 2],
+        )
         self.assertIn("numbers below 3 block movement and sight", info["notes"])
-        self.assertEqual(self.ask("cell", table, "1,1", "--as", "costs", "--value-scale", 0.5)["cost"],
-                         2.5)
+        self.assertEqual(
+            self.ask("cell", table, "1,1", "--as", "costs", "--value-scale", 0.5)["cost"], 2.5
+        )
 
     def test_a_picture_is_a_map_and_is_not_drawn_over(self) -> None:
         self.call("render", harness.KEEP, "-o", "keep.png")

@@ -25,36 +25,71 @@ class Paths(harness.Case):
         gap = self.write("gap.txt", GAP)
         self.assertIn("no path", self.text("path", gap, "0,0", "0,2"))
         answers = self.batch(
-            gap, "path 0,2 0,0", "path 0,0 0,2", "path 0,0 0,3 --size 2",
-            "path 0,0 5,0 --occupied 5,0", "path 0,0 0,2 --explored 0,0..5,1",
-            "path 0,2 0,0 --explored 0,0")
-        for answer, reason in zip(answers, [
-                "on the start", "on the goal", "cut off", "occupied", "goal is unexplored",
-                "start is unexplored"]):
-            self.assertEqual((answer["found"], answer["length"], answer["cells"]), (False, None, []))
+            gap,
+            "path 0,2 0,0",
+            "path 0,0 0,2",
+            "path 0,0 0,3 --size 2",
+            "path 0,0 5,0 --occupied 5,0",
+            "path 0,0 0,2 --explored 0,0..5,1",
+            "path 0,2 0,0 --explored 0,0",
+        )
+        for answer, reason in zip(
+            answers,
+            [
+                "on the start",
+                "on the goal",
+                "cut off",
+                "occupied",
+                "goal is unexplored",
+                "start is unexplored",
+            ],
+        ):
+            self.assertEqual(
+                (answer["found"], answer["length"], answer["cells"]), (False, None, [])
+            )
             self.assertIn(reason, answer["reason"])
 
     def test_corners_and_steps(self) -> None:
         corners = self.write("corners.txt", ".#.\n#..\n...\n")
-        self.assertEqual(self.lengths(
-            corners, "path 0,0 1,1", "path 0,0 1,1 --diagonals always", "path 1,1 2,0",
-            "path 1,1 2,0 --diagonals one", "path 1,1 2,2 --diagonals none",
-            "path 0,2 2,1 --steps 10,14"), [None, 1.414, 2, 1.414, 2, 24])
+        self.assertEqual(
+            self.lengths(
+                corners,
+                "path 0,0 1,1",
+                "path 0,0 1,1 --diagonals always",
+                "path 1,1 2,0",
+                "path 1,1 2,0 --diagonals one",
+                "path 1,1 2,2 --diagonals none",
+                "path 0,2 2,1 --steps 10,14",
+            ),
+            [None, 1.414, 2, 1.414, 2, 24],
+        )
 
     def test_nearest(self) -> None:
         short, whole = self.batch(
-            self.write("gap.txt", GAP), "path 4,4 4,2 --nearest", "path 4,4 4,3 --nearest")
+            self.write("gap.txt", GAP), "path 4,4 4,2 --nearest", "path 4,4 4,3 --nearest"
+        )
         self.assertEqual((short["partial"], short["cells"]), (True, [[4, 4], [4, 3]]))
         self.assertFalse(whole["partial"])
 
     def test_movers_follow_edits(self) -> None:
-        self.assertEqual(self.lengths(
-            "rectangle:width=4,height=1", "path 0,0 3,0", "set 1,0 --terrain 7 --elevation 2",
-            "path 0,0 3,0 --terrain 7=4", "path 0,0 3,0 --terrain 7=no",
-            "path 0,0 3,0 --max-climb 1", "path 0,0 3,0 --max-drop 1",
-            "path 0,0 3,0 --climb-cost 0.25", "set 1,0 --blocked yes", "path 0,0 3,0",
-            "set 0,0 --link 2,0 --length 5", "path 0,0 3,0", "path 3,0 0,0"),
-            [3, 6, None, None, None, 3.5, None, 6, None])
+        self.assertEqual(
+            self.lengths(
+                "rectangle:width=4,height=1",
+                "path 0,0 3,0",
+                "set 1,0 --terrain 7 --elevation 2",
+                "path 0,0 3,0 --terrain 7=4",
+                "path 0,0 3,0 --terrain 7=no",
+                "path 0,0 3,0 --max-climb 1",
+                "path 0,0 3,0 --max-drop 1",
+                "path 0,0 3,0 --climb-cost 0.25",
+                "set 1,0 --blocked yes",
+                "path 0,0 3,0",
+                "set 0,0 --link 2,0 --length 5",
+                "path 0,0 3,0",
+                "path 3,0 0,0",
+            ),
+            [3, 6, None, None, None, 3.5, None, 6, None],
+        )
 
     def test_more_kinds_of_mover_than_a_batch_keeps(self) -> None:
         steps = [*range(1, 40), 1]
@@ -62,16 +97,26 @@ class Paths(harness.Case):
         self.assertEqual(self.lengths(OPEN, *lines), steps)
 
     def test_fog_and_other_units(self) -> None:
-        self.assertEqual(self.lengths(
-            self.write("gap.txt", GAP), "path 5,1 5,3", "path 5,1 5,3 --explored 0,0..5,1",
-            "path 5,1 5,3 --explored 5,1..0,0 --unknown open",
-            "path 5,1 5,3 --explored 0,1..5,1 --explored 2,2 --explored 0,3..5,3",
-            "path 5,1 5,3 --occupied 2,2", "path 5,1 5,3 --occupied 5,1"), [8, None, 2, 8, None, 8])
+        self.assertEqual(
+            self.lengths(
+                self.write("gap.txt", GAP),
+                "path 5,1 5,3",
+                "path 5,1 5,3 --explored 0,0..5,1",
+                "path 5,1 5,3 --explored 5,1..0,0 --unknown open",
+                "path 5,1 5,3 --explored 0,1..5,1 --explored 2,2 --explored 0,3..5,3",
+                "path 5,1 5,3 --occupied 2,2",
+                "path 5,1 5,3 --occupied 5,1",
+            ),
+            [8, None, 2, 8, None, 8],
+        )
 
     def test_looks_turns_and_slices(self) -> None:
         legs, turning, sliced = self.batch(
-            OPEN, "path 0,0 4,2 --look few-turns --turning-points",
-            "path 0,0 4,2 --diagonals none --turn-cost 1.5", "path 0,0 4,0 --pause-after 3")
+            OPEN,
+            "path 0,0 4,2 --look few-turns --turning-points",
+            "path 0,0 4,2 --diagonals none --turn-cost 1.5",
+            "path 0,0 4,0 --pause-after 3",
+        )
         self.assertEqual(len(legs["cells"]), 3)
         self.assertEqual(turning["length"], 7.5)
         self.assertEqual((sliced["length"], sliced["slices"]), (4, 2))
@@ -88,11 +133,17 @@ class Paths(harness.Case):
         self.refused(1, "off the map", "path", OPEN, "0,0", "5,0")
         self.refused(2, "--size", "path", OPEN, "0,0", "1,0", "--size", 0)
         causes = {
-            "--steps 10": "two whole numbers", "--steps 10,21": "diagonal step",
-            "--terrain 3": "NAME=COST", "--terrain 3=0": "cost", "--terrain lava=2": "lava",
-            "--unknown open": "--explored", "--occupied 0,0..9,9": "off the map",
-            "--explored 0,0..": "not a cell", "--turn-cost -1": "--turn-cost",
-            "--diagonals none --turn-cost 396000000 --occupied 1,0 --occupied 3,1..3,2": "overflow"}
+            "--steps 10": "two whole numbers",
+            "--steps 10,21": "diagonal step",
+            "--terrain 3": "NAME=COST",
+            "--terrain 3=0": "cost",
+            "--terrain lava=2": "lava",
+            "--unknown open": "--explored",
+            "--occupied 0,0..9,9": "off the map",
+            "--explored 0,0..": "not a cell",
+            "--turn-cost -1": "--turn-cost",
+            "--diagonals none --turn-cost 396000000 --occupied 1,0 --occupied 3,1..3,2": "overflow",
+        }
         answers = self.batch(OPEN, *(f"path 0,0 4,2 {flags}" for flags in causes))
         for answer, cause in zip(answers, causes.values()):
             self.assertIn(cause, answer["error"])

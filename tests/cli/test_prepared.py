@@ -9,7 +9,9 @@ class Scenarios(Case):
     def test_every_path_is_optimal_with_and_without_an_index(self) -> None:
         for flags in [], ["--prepare"]:
             answer = self.ask("scen", KEEP, SCENARIO, *flags)
-            self.assertEqual([answer[key] for key in ("queries", "skipped", "optimal")], [20, 0, 20])
+            self.assertEqual(
+                [answer[key] for key in ("queries", "skipped", "optimal")], [20, 0, 20]
+            )
             self.assertGreater(answer["mean_us"], 0)
             self.assertEqual(answer["prepare_ms"] > 0, bool(flags))
 
@@ -29,8 +31,15 @@ class Scenarios(Case):
 class Indexes(Case):
     def test_a_batch_stays_right_through_edits(self) -> None:
         answers = self.batch(
-            "rectangle:width=3,height=3", "prepare", "path 0,1 2,1", "set 1,1 --blocked yes",
-            "path 0,1 2,1", "prepare --tables 0", "path 0,1 2,1", "path 0,1 2,1 --diagonals one")
+            "rectangle:width=3,height=3",
+            "prepare",
+            "path 0,1 2,1",
+            "set 1,1 --blocked yes",
+            "path 0,1 2,1",
+            "prepare --tables 0",
+            "path 0,1 2,1",
+            "path 0,1 2,1 --diagonals one",
+        )
         self.assertEqual(answers[0], {"ok": True})
         lengths = [round(answer["length"], 2) for answer in answers if "length" in answer]
         self.assertEqual(lengths, [2, 4, 4, 2.83])
@@ -38,7 +47,9 @@ class Indexes(Case):
     def test_a_saved_index_serves_its_own_world_and_rules_alone(self) -> None:
         self.assertGreater(self.ask("prepare", KEEP, "--save", "keep.tli")["bytes"], 0)
         path = ["path", KEEP, "2,2", "38,18"]
-        self.assertEqual(self.ask(*path, "--index", "keep.tli")["length"], self.ask(*path)["length"])
+        self.assertEqual(
+            self.ask(*path, "--index", "keep.tli")["length"], self.ask(*path)["length"]
+        )
         self.assertEqual(self.ask("scen", KEEP, SCENARIO, "--index", "keep.tli")["optimal"], 20)
         load = "prepare --index keep.tli"
         answers = self.batch(KEEP, load, "set 2,2 --blocked yes", load, load + " --size 2")

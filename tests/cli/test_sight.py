@@ -9,15 +9,23 @@ HEXES = SQUARES + ",pattern=hex"
 class Line(harness.Case):
     def test_squares_are_thin_unless_asked_to_be_exact(self) -> None:
         thin, exact, diagonal = self.batch(
-            SQUARES, "line 0,0 3,2", "line 0,0 3,2 --method exact", "line 0,0 1,1 --method exact")
-        self.assertEqual(thin, {"cells": [[0, 0], [1, 1], [2, 1], [3, 2]], "ties": [], "touched": []})
+            SQUARES, "line 0,0 3,2", "line 0,0 3,2 --method exact", "line 0,0 1,1 --method exact"
+        )
+        self.assertEqual(
+            thin, {"cells": [[0, 0], [1, 1], [2, 1], [3, 2]], "ties": [], "touched": []}
+        )
         self.assertEqual(exact["cells"], [[0, 0], [1, 0], [1, 1], [2, 1], [2, 2], [3, 2]])
         self.assertCountEqual(diagonal["touched"], [[0, 1], [1, 0]])
 
     def test_hexes_tie_and_touch(self) -> None:
         level, _, hill, border, corner = self.batch(
-            HEXES, "line 0,1 2,1", "set 1,0 --elevation 1", "line 2,1 0,1", "line 0,0 2,0",
-            "line 0,0 1,4")
+            HEXES,
+            "line 0,1 2,1",
+            "set 1,0 --elevation 1",
+            "line 2,1 0,1",
+            "line 0,0 2,0",
+            "line 0,0 1,4",
+        )
         self.assertEqual(level["ties"], [[[1, 1], [1, 0]]])
         self.assertEqual(hill["cells"], [[2, 1], [1, 0], [0, 1]])
         self.assertEqual((border["cells"][1], border["ties"]), ([1, 0], []))
@@ -30,8 +38,11 @@ class Line(harness.Case):
 
     def test_wraps_levels_and_spheres(self) -> None:
         seam, levels, upstairs = self.batch(
-            "cylinder:width=8,height=2,levels=2", "line 1,0 7,0", "line 0,0 1,0@1",
-            "line 0.5,0.5@1 1.5,0.5@1 --points")
+            "cylinder:width=8,height=2,levels=2",
+            "line 1,0 7,0",
+            "line 0,0 1,0@1",
+            "line 0.5,0.5@1 1.5,0.5@1 --points",
+        )
         self.assertEqual(seam["cells"], [[1, 0, 0], [0, 0, 0], [7, 0, 0]])
         self.assertEqual(levels["cells"], [])
         self.assertEqual(upstairs["cells"], [[0, 0, 1], [1, 0, 1]])
@@ -49,10 +60,16 @@ class Line(harness.Case):
         self.refused(1, "needs squares", "line", HEXES, "0,0", "1,1", "--method", "thin")
         self.refused(2, "method", "line", HEXES, "0,0", "1,1", "--method", "thick")
         self.refused(2, "flat", "line", "sphere:radius=2", "1,1", "2,2", "--points")
-        causes = {"0,0 8,0": "off the map", "1,1 1e99,0 --points": "off the map",
-                  "1,1 1,1@7 --points": "off the map", "1,1 2 --points": "not a point",
-                  "1,1 2, --points": "not a point", "1,1 2,nan --points": "not a point",
-                  "1,1 2,2@ --points": "not a point", "1,1 2,2@0.5 --points": "not a point"}
+        causes = {
+            "0,0 8,0": "off the map",
+            "1,1 1e99,0 --points": "off the map",
+            "1,1 1,1@7 --points": "off the map",
+            "1,1 2 --points": "not a point",
+            "1,1 2, --points": "not a point",
+            "1,1 2,nan --points": "not a point",
+            "1,1 2,2@ --points": "not a point",
+            "1,1 2,2@0.5 --points": "not a point",
+        }
         answers = self.batch(SQUARES, *(f"line {ends}" for ends in causes))
         for answer, cause in zip(answers, causes.values()):
             self.assertIn(cause, answer["error"])
@@ -62,22 +79,46 @@ class Sight(harness.Case):
     def test_each_obstacle_is_named(self) -> None:
         world = self.write("map.txt", ".#...\n#..#.\n.....\n")
         clear, cell, corner, peek, _, edge = self.batch(
-            world, "los 2,0 4,0", "los 2,1 4,1", "los 0,0 1,1", "los 0,0 1,1 --peek",
-            "set 1,2 --edge 2,2", "los 0,2 4,2")
-        self.assertEqual(clear, {"visible": True, "blocker": None, "cells": [[2, 0], [3, 0], [4, 0]],
-                                 "obstacle": None, "beside": None, "reached": 3})
-        self.assertEqual((cell["visible"], cell["obstacle"], cell["blocker"]), (False, "cell", [3, 1]))
+            world,
+            "los 2,0 4,0",
+            "los 2,1 4,1",
+            "los 0,0 1,1",
+            "los 0,0 1,1 --peek",
+            "set 1,2 --edge 2,2",
+            "los 0,2 4,2",
+        )
+        self.assertEqual(
+            clear,
+            {
+                "visible": True,
+                "blocker": None,
+                "cells": [[2, 0], [3, 0], [4, 0]],
+                "obstacle": None,
+                "beside": None,
+                "reached": 3,
+            },
+        )
+        self.assertEqual(
+            (cell["visible"], cell["obstacle"], cell["blocker"]), (False, "cell", [3, 1])
+        )
         self.assertEqual(corner["obstacle"], "corner")
         self.assertCountEqual([corner["blocker"], corner["beside"]], [[1, 0], [0, 1]])
         self.assertTrue(peek["visible"])
-        self.assertEqual((edge["obstacle"], edge["blocker"], edge["beside"]), ("edge", [1, 2], [2, 2]))
+        self.assertEqual(
+            (edge["obstacle"], edge["blocker"], edge["beside"]), ("edge", [1, 2], [2, 2])
+        )
 
     def test_stricter_rules_and_points(self) -> None:
         world = self.write("map.txt", ".#..\n....\n....\n")
         answers = self.batch(
-            world, "los 0,0 2,1", "los 0,0 2,1 --both-rays", "los 0,0 3,2",
-            "los 0,0 3,2 --whole-squares", "los 0.5,0.9 2.5,1.5 --points",
-            "los 0.5,0.1 2.5,1.5 --points")
+            world,
+            "los 0,0 2,1",
+            "los 0,0 2,1 --both-rays",
+            "los 0,0 3,2",
+            "los 0,0 3,2 --whole-squares",
+            "los 0.5,0.9 2.5,1.5 --points",
+            "los 0.5,0.1 2.5,1.5 --points",
+        )
         self.assertEqual([answer["visible"] for answer in answers], [True, False] * 3)
 
     def test_text_and_picture(self) -> None:

@@ -24,14 +24,24 @@ EMBEDDED = TILESET.replace("<tileset", '<tileset firstgid="1"')
 
 
 def tmx(body, width=3, height=2, **more):
-    head = {"orientation": "orthogonal", "width": width, "height": height, "tilewidth": 16,
-            "tileheight": 16, **more}
-    return "<map " + " ".join(f'{key}="{value}"' for key, value in head.items()) + f">\n{body}</map>"
+    head = {
+        "orientation": "orthogonal",
+        "width": width,
+        "height": height,
+        "tilewidth": 16,
+        "tileheight": 16,
+        **more,
+    }
+    return (
+        "<map " + " ".join(f'{key}="{value}"' for key, value in head.items()) + f">\n{body}</map>"
+    )
 
 
 def tmj(layers, **more):
-    return json.dumps({"width": 3, "height": 2, "tilewidth": 16, "tileheight": 16, "layers": layers,
-                       **more}, indent=1)
+    return json.dumps(
+        {"width": 3, "height": 2, "tilewidth": 16, "tileheight": 16, "layers": layers, **more},
+        indent=1,
+    )
 
 
 def layer(name, gids, more=""):
@@ -39,13 +49,20 @@ def layer(name, gids, more=""):
 
 
 def packed(data, compression=""):
-    return (f'<layer name="collision"><data encoding="base64" compression="{compression}">\n '
-            f"{base64.b64encode(data).decode()}\n</data></layer>")
+    return (
+        f'<layer name="collision"><data encoding="base64" compression="{compression}">\n '
+        f"{base64.b64encode(data).decode()}\n</data></layer>"
+    )
 
 
 def zstd_frame(data):
     """One block that is stored as it is."""
-    return b"\x28\xb5\x2f\xfd\x20" + bytes([len(data)]) + (len(data) << 3 | 1).to_bytes(3, "little") + data
+    return (
+        b"\x28\xb5\x2f\xfd\x20"
+        + bytes([len(data)])
+        + (len(data) << 3 | 1).to_bytes(3, "little")
+        + data
+    )
 
 
 class Case(harness.Case):
@@ -55,10 +72,14 @@ class Case(harness.Case):
         self.call("convert", name, "made.tlw", *flags)
         info = self.ask("info", "made.tlw")
         (left, top), width = info["origin"], info["width"]
-        self.cells = self.batch("made.tlw", *(f"cell {left + at % width},{top + at // width}"
-                                              for at in range(info["cells"])))
-        marks = "".join(".ms#"[cell["blocks_move"] + 2 * cell["blocks_sight"]] for cell in self.cells)
-        return " ".join(marks[at:at + width] for at in range(0, len(marks), width))
+        self.cells = self.batch(
+            "made.tlw",
+            *(f"cell {left + at % width},{top + at // width}" for at in range(info["cells"])),
+        )
+        marks = "".join(
+            ".ms#"[cell["blocks_move"] + 2 * cell["blocks_sight"]] for cell in self.cells
+        )
+        return " ".join(marks[at : at + width] for at in range(0, len(marks), width))
 
     def bad(self, cause, content, *flags, name="bad.tmx"):
         self.refused(1, cause, "info", self.write(name, content), *flags)
@@ -76,24 +97,48 @@ class Reading(Case):
         head = {"type": "tilelayer", "name": "collision"}
         self.check("a.json", tmj([{**head, "data": GIDS}]))
         self.check("a.json", tmj([{**head, "data": list(map(float, GIDS))}]))
-        for compression, data in (("", RAW), ("zlib", zlib.compress(RAW)),
-                                  ("gzip", gzip.compress(RAW)), ("zstd", zstd_frame(RAW))):
+        for compression, data in (
+            ("", RAW),
+            ("zlib", zlib.compress(RAW)),
+            ("gzip", gzip.compress(RAW)),
+            ("zstd", zstd_frame(RAW)),
+        ):
             self.check("a.tmx", tmx(packed(data, compression)))
-            self.check("a.tmj", tmj([{**head, "encoding": "base64", "compression": compression,
-                                      "data": base64.b64encode(data).decode()}]))
+            self.check(
+                "a.tmj",
+                tmj(
+                    [
+                        {
+                            **head,
+                            "encoding": "base64",
+                            "compression": compression,
+                            "data": base64.b64encode(data).decode(),
+                        }
+                    ]
+                ),
+            )
         slashes = base64.b64encode(RAW.replace(b"\x01\x00", b"\xff\xff")).decode()
-        self.check("a.tmj", tmj([{**head, "encoding": "base64", "data": slashes}]).replace("/", "\\/"))
+        self.check(
+            "a.tmj", tmj([{**head, "encoding": "base64", "data": slashes}]).replace("/", "\\/")
+        )
 
     def test_as_people_save_them(self):
         plain = tmx(layer("collision", GIDS))
         old = '<?xml version="1.0"?>\n<!DOCTYPE map SYSTEM "map.dtd">\n' + plain
-        self.check("A.TMX", "\ufeff\n\n" + old.replace(",", " ,\t\n").replace("\n", "\r\n") + "\n\n")
+        self.check(
+            "A.TMX", "\ufeff\n\n" + old.replace(",", " ,\t\n").replace("\n", "\r\n") + "\n\n"
+        )
         self.check("a.tmx", plain.replace("orthogonal", "Orthogonal").encode("utf-16"))
-        self.check("a.tmj", "\ufeff" + tmj([{"name": "collision", "data": GIDS}]).replace("\n", "\r\n"))
+        self.check(
+            "a.tmj", "\ufeff" + tmj([{"name": "collision", "data": GIDS}]).replace("\n", "\r\n")
+        )
         (self.folder / "mes décors").mkdir()
         self.write("mes décors/forêt 1.tsx", TILESET)
-        for source in ("mes décors/forêt 1.tsx", ".\\mes décors\\forêt 1.tsx",
-                       "C:\\Users\\Zoé\\mes décors\\forêt 1.tsx"):
+        for source in (
+            "mes décors/forêt 1.tsx",
+            ".\\mes décors\\forêt 1.tsx",
+            "C:\\Users\\Zoé\\mes décors\\forêt 1.tsx",
+        ):
             body = f'<tileset firstgid="1" source="{source}"/>' + layer("a", [2, 0, 0, 0, 0, 0])
             self.assertEqual(self.ask("info", self.write("a.tmx", tmx(body)))["blocked"], 1)
 
@@ -118,41 +163,79 @@ class Reading(Case):
             self.assertGreater(width, 1.5 * height)
 
     def test_json_from_before_1_2(self):
-        self.write("old.json", json.dumps({
-            "tilewidth": 16, "tileheight": 16, "tiles": {"0": {"type": "wall"}},
-            "tileproperties": {"1": {"opaque": "true"}}, "tilepropertytypes": {"1": {"opaque": "bool"}}}))
+        self.write(
+            "old.json",
+            json.dumps(
+                {
+                    "tilewidth": 16,
+                    "tileheight": 16,
+                    "tiles": {"0": {"type": "wall"}},
+                    "tileproperties": {"1": {"opaque": "true"}},
+                    "tilepropertytypes": {"1": {"opaque": "bool"}},
+                }
+            ),
+        )
         body = '<tileset firstgid="5" source="old.json"/>' + layer("a", [5, 6, 7, 0, 0, 0])
         self.assertEqual(self.rows("a.tmx", tmx(body)), "#s. ...")
 
     def test_negative_chunks_keep_their_coordinates_and_stagger(self):
-        chunks = ('<layer><data encoding="csv"><chunk x="-4" y="-4" width="2" height="2">0,0,0,1</chunk>'
-                  '<chunk x="0" y="0" width="2" height="1">1,0</chunk></data></layer>')
+        chunks = (
+            '<layer><data encoding="csv"><chunk x="-4" y="-4" width="2" height="2">0,0,0,1</chunk>'
+            '<chunk x="0" y="0" width="2" height="1">1,0</chunk></data></layer>'
+        )
         self.write("a.tmx", tmx(chunks, infinite=1, orientation="hexagonal", hexsidelength=8))
         info, cell = self.batch("a.tmx", "info", "cell -2,-1")
         self.assertEqual((info["origin"], info["width"], info["height"]), ([-3, -3], 4, 4))
-        self.assertEqual(cell["neighbours"], [[-1, -2], [-1, -1], [-1, 0], [-2, 0], [-3, -1], [-2, -2]])
+        self.assertEqual(
+            cell["neighbours"], [[-1, -2], [-1, -1], [-1, 0], [-2, 0], [-3, -1], [-2, -2]]
+        )
 
     def test_odd_sizes_round_down_as_in_tiled(self):
         body = '<objectgroup><object name="a" x="2315" y="20"><point/></object></objectgroup>'
-        self.write("a.tmx", tmx(body, 200, orientation="hexagonal", staggeraxis="x", tilewidth=32,
-                                tileheight=29, hexsidelength=15))
+        self.write(
+            "a.tmx",
+            tmx(
+                body,
+                200,
+                orientation="hexagonal",
+                staggeraxis="x",
+                tilewidth=32,
+                tileheight=29,
+                hexsidelength=15,
+            ),
+        )
         self.assertEqual(self.ask("objects", "a.tmx")["objects"][0]["cell"], [100, 0])
 
 
 class Rules(Case):
     def test_usual_layers(self):
-        for name, blocked in (("Collisions", 1), ("COLLISION_2", 1), ("HouseWalls", 1),
-                              ("Wall shadows", 0), ("no collision", 0), ("Ground", 0)):
-            info = self.ask("info", self.write("a.tmx", tmx(EMBEDDED + layer(name, [1, 0, 0, 0, 0, 0]))))
+        for name, blocked in (
+            ("Collisions", 1),
+            ("COLLISION_2", 1),
+            ("HouseWalls", 1),
+            ("Wall shadows", 0),
+            ("no collision", 0),
+            ("Ground", 0),
+        ):
+            info = self.ask(
+                "info", self.write("a.tmx", tmx(EMBEDDED + layer(name, [1, 0, 0, 0, 0, 0])))
+            )
             self.assertEqual(info["blocked"], blocked, name)
-            self.assertIn(f'blocking: layer "{name}"' if blocked else "found nothing", info["notes"][0])
-        both = layer("Walls", [1, 1, 1, 0, 0, 0]) + layer("collision", [1, 0, 0, 0, 0, 5], 'visible="0"')
+            self.assertIn(
+                f'blocking: layer "{name}"' if blocked else "found nothing", info["notes"][0]
+            )
+        both = layer("Walls", [1, 1, 1, 0, 0, 0]) + layer(
+            "collision", [1, 0, 0, 0, 0, 5], 'visible="0"'
+        )
         self.assertEqual(self.rows("a.tmx", tmx(EMBEDDED + both)), "#.. ...")
 
     def test_a_shape_of_no_size_is_a_point(self):
         spawn = '<object name="spawn" x="8" y="8"/>'
-        body = (f'<tileset firstgid="1"><tile id="0"><objectgroup>{spawn}</objectgroup></tile></tileset>'
-                + layer("a", [1] * 6) + f'<objectgroup name="collision">{spawn}</objectgroup>')
+        body = (
+            f'<tileset firstgid="1"><tile id="0"><objectgroup>{spawn}</objectgroup></tile></tileset>'
+            + layer("a", [1] * 6)
+            + f'<objectgroup name="collision">{spawn}</objectgroup>'
+        )
         self.assertEqual(self.rows("a.tmx", tmx(body)), "... ...")
 
     def test_more_spellings(self):
@@ -162,22 +245,34 @@ class Rules(Case):
             self.assertEqual(self.rows("a.tmx", tmx(layer(name, [1] * 6))), "... ...", name)
 
     def test_properties_without_a_value_and_enums_of_several(self):
-        given = ('name="blocked" value=""', 'name="walkable" value=""', 'name="cost" value=""',
-                 'name="kind" propertytype="Kinds" value="hot,deep"', 'name="kind" value="hot,deep"',
-                 'name="wall" propertytype="Sides" value=""')
-        tiles = "".join(f'<tile id="{at}"><properties><property {each}/></properties></tile>'
-                        for at, each in enumerate(given))
+        given = (
+            'name="blocked" value=""',
+            'name="walkable" value=""',
+            'name="cost" value=""',
+            'name="kind" propertytype="Kinds" value="hot,deep"',
+            'name="kind" value="hot,deep"',
+            'name="wall" propertytype="Sides" value=""',
+        )
+        tiles = "".join(
+            f'<tile id="{at}"><properties><property {each}/></properties></tile>'
+            for at, each in enumerate(given)
+        )
         map_ = tmx(f'<tileset firstgid="1">{tiles}</tileset>' + layer("a", [1, 2, 3, 4, 5, 6]))
         self.assertEqual(self.rows("a.tmx", map_, "--opaque", "property:kind=deep"), "#.. s..")
         self.assertEqual({cell["cost"] for cell in self.cells}, {1})
 
     def test_choices(self):
-        map_ = tmx(EMBEDDED + layer("Ground", [1, 2, 3, 4, 0, 1]) + layer("Bridge", [0, 0, 0, 1, 0, 0]))
-        for flags, rows in (("", ".#. m.."), ("--solid none", "... m.."),
-                            ("--solid ground --impassable none", "### #.#"),
-                            ("--solid usual --solid property:kind=MUD", ".## m.."),
-                            ("--solid none --opaque class:tree --passable layer:Bridge", ".s. ..."),
-                            ("--solid property:hp=7.0 --floor Ground", ".#. mm.")):
+        map_ = tmx(
+            EMBEDDED + layer("Ground", [1, 2, 3, 4, 0, 1]) + layer("Bridge", [0, 0, 0, 1, 0, 0])
+        )
+        for flags, rows in (
+            ("", ".#. m.."),
+            ("--solid none", "... m.."),
+            ("--solid ground --impassable none", "### #.#"),
+            ("--solid usual --solid property:kind=MUD", ".## m.."),
+            ("--solid none --opaque class:tree --passable layer:Bridge", ".s. ..."),
+            ("--solid property:hp=7.0 --floor Ground", ".#. mm."),
+        ):
             self.assertEqual(self.rows("a.tmx", map_, *flags.split()), rows, flags)
         self.assertEqual([cell["cost"] for cell in self.cells], [1, 1, 2.5, 1, 1, 1])
         self.rows("a.tmx", map_, "--costly", "Ground=2", "--costly", "Bridge=0.5", "--costly", "hp")
@@ -197,8 +292,10 @@ class Rules(Case):
         self.assertEqual(self.rows("a.tmx", map_, "--subdivide", 2), "#..##### #..#..##")
 
     def test_the_thinnest_wall_parts_every_grid(self):
-        for shape in ('<polyline points="-900,-610 900,610"/>',
-                      '<polygon points="-900,-610 900,610 900,610.01"/>'):
+        for shape in (
+            '<polyline points="-900,-610 900,610"/>',
+            '<polygon points="-900,-610 900,610 900,610.01"/>',
+        ):
             body = f'<objectgroup name="collision"><object x="61" y="47">{shape}</object></objectgroup>'
             for orientation in ("orthogonal", "isometric", "staggered", "hexagonal"):
                 self.write("a.tmx", tmx(body, 9, 15, orientation=orientation, hexsidelength=8))
@@ -213,44 +310,103 @@ class Objects(Case):
         self.assertEqual((path["cells"][0], path["cells"][-1]), ([2, 2], [15, 7]))
         self.assertEqual(by_id["neighbours"][0], [15, 6])
         self.assertIn("no object 'nobody'", missing["error"])
-        self.assertEqual(self.ask("objects", VILLAGE, "well")["objects"][0]["footprint"],
-                         [[8, 2], [9, 2], [8, 3], [9, 3]])
+        self.assertEqual(
+            self.ask("objects", VILLAGE, "well")["objects"][0]["footprint"],
+            [[8, 2], [9, 2], [8, 3], [9, 3]],
+        )
 
     def test_capsules_and_isometric_places(self):
-        body = ('<objectgroup name="collision"><object width="96" height="64"><capsule/></object>'
-                '<object name="p" x="88" y="8"><point/></object></objectgroup>')
+        body = (
+            '<objectgroup name="collision"><object width="96" height="64"><capsule/></object>'
+            '<object name="p" x="88" y="8"><point/></object></objectgroup>'
+        )
         self.assertEqual(self.rows("a.tmx", tmx(body, 6, 4)), ".####. ###### ###### .####.")
-        body = EMBEDDED + '<objectgroup><object x="40" y="8"><point/></object><object gid="1" x="48" y="32"/></objectgroup>'
-        found = self.ask("objects", self.write("a.tmx", tmx(body, orientation="isometric", tilewidth=32)))
+        body = (
+            EMBEDDED
+            + '<objectgroup><object x="40" y="8"><point/></object><object gid="1" x="48" y="32"/></objectgroup>'
+        )
+        found = self.ask(
+            "objects", self.write("a.tmx", tmx(body, orientation="isometric", tilewidth=32))
+        )
         self.assertEqual([each["cell"] for each in found["objects"]], [[2, 0], [2, 1]])
 
     def test_templates_and_every_kind_of_property(self):
         self.write("t.tsx", TILESET)
-        self.write("tree.tj", json.dumps({
-            "type": "template", "tileset": {"firstgid": 9, "source": "t.tsx"},
-            "object": {"name": "oak", "gid": 10, "width": 32, "height": 16, "properties": [
-                {"name": "age", "type": "int", "value": 1},
-                {"name": "body", "type": "class", "value": {"data": "a/b", "inner": {"on": True}}},
-                {"name": "drops", "type": "list", "value": [{"type": "int", "value": 3}]}]}}))
-        self.write("a.tmx", tmx("""<objectgroup><object template="tree.tj" x="16" y="32"><properties>
+        self.write(
+            "tree.tj",
+            json.dumps(
+                {
+                    "type": "template",
+                    "tileset": {"firstgid": 9, "source": "t.tsx"},
+                    "object": {
+                        "name": "oak",
+                        "gid": 10,
+                        "width": 32,
+                        "height": 16,
+                        "properties": [
+                            {"name": "age", "type": "int", "value": 1},
+                            {
+                                "name": "body",
+                                "type": "class",
+                                "value": {"data": "a/b", "inner": {"on": True}},
+                            },
+                            {
+                                "name": "drops",
+                                "type": "list",
+                                "value": [{"type": "int", "value": 3}],
+                            },
+                        ],
+                    },
+                }
+            ),
+        )
+        self.write(
+            "a.tmx",
+            tmx(
+                """<objectgroup><object template="tree.tj" x="16" y="32"><properties>
             <property name="age" type="int" value="90"/><property name="note">two\nlines</property>
             <property name="tint" type="color" value="#ff102030"/><property name="to" type="object" value="4"/>
             <property name="own" type="class"><properties><property name="f" type="file" value="a.png"/>
             </properties></property><property name="all" type="list"><item value="z"/><item type="list">
-            <item type="bool" value="true"/></item></property></properties></object></objectgroup>"""))
+            <item type="bool" value="true"/></item></property></properties></object></objectgroup>"""
+            ),
+        )
         (oak,) = self.ask("objects", "a.tmx", "oak")["objects"]
         self.assertEqual((oak["class"], oak["footprint"]), ("Tree", [[1, 1]]))
-        self.assertEqual(oak["properties"], {
-            "age": 90, "note": "two\nlines", "tint": "#ff102030", "to": 4, "own": {"f": "a.png"}, "hp": 7,
-            "all": ["z", [True]], "body": {"data": "a/b", "inner": {"on": True}}, "drops": [3]})
-        info = self.ask("info", "a.tmx", "--solid", "none", "--impassable", "property:body.inner.on")
+        self.assertEqual(
+            oak["properties"],
+            {
+                "age": 90,
+                "note": "two\nlines",
+                "tint": "#ff102030",
+                "to": 4,
+                "own": {"f": "a.png"},
+                "hp": 7,
+                "all": ["z", [True]],
+                "body": {"data": "a/b", "inner": {"on": True}},
+                "drops": [3],
+            },
+        )
+        info = self.ask(
+            "info", "a.tmx", "--solid", "none", "--impassable", "property:body.inner.on"
+        )
         self.assertEqual(info["blocked"], 1)
 
 
 class Writing(Case):
     def test_a_generated_world_comes_back(self):
-        made = self.ask("gen", "cylinder:width=30,height=20,pattern=hex", "--seed", 3, "--players", 3,
-                        "-o", "w.tmx", "-o", "w.tmj")
+        made = self.ask(
+            "gen",
+            "cylinder:width=30,height=20,pattern=hex",
+            "--seed",
+            3,
+            "--players",
+            3,
+            "-o",
+            "w.tmx",
+            "-o",
+            "w.tmj",
+        )
         for name in ("w.tmx", "w.tmj"):
             info = self.ask("info", name)
             for key in ("blocked", "water", "starts", "layout"):
@@ -264,7 +420,9 @@ class Writing(Case):
 
 class BadInput(Case):
     def test_references(self):
-        self.bad("bad.tmx: line 2: cannot read the tileset gone.tsx", tmx('<tileset source="gone.tsx"/>'))
+        self.bad(
+            "bad.tmx: line 2: cannot read the tileset gone.tsx", tmx('<tileset source="gone.tsx"/>')
+        )
         os.mkfifo(self.folder / "pipe.tsx")
         self.bad("not a regular file", tmx('<tileset source="pipe.tsx"/>'))
         self.bad("not a Tiled tileset, but a map", tmx('<tileset source="bad.tmx"/>'))
@@ -278,17 +436,19 @@ class BadInput(Case):
         self.bad("1.tx: line 1: the template ./0.tx leads back to itself", user)
 
     def test_data(self):
-        for cause, body in (('line 2: "a": the data has the wrong length: 5 tiles, not 6', layer("a", GIDS[:5])),
-                            ("7 tiles, not 6", layer("a", GIDS + [1])),
-                            ('"4294967296" is not', layer("a", [1 << 32])),
-                            ('"-1" is not', layer("a", [-1])),
-                            ("4 bytes a tile", packed(RAW[:-1])),
-                            ("not base64", packed(RAW).replace("A", "?")),
-                            ("damaged", packed(zlib.compress(RAW)[:-3], "zlib")),
-                            ("damaged", packed(RAW, "zstd")),
-                            ('unknown compression "lzma"', packed(RAW, "lzma")),
-                            ("inflates past", packed(zlib.compress(bytes(1 << 20)), "zlib")),
-                            ("inflates past", packed(zstd_frame(RAW * 2), "zstd"))):
+        for cause, body in (
+            ('line 2: "a": the data has the wrong length: 5 tiles, not 6', layer("a", GIDS[:5])),
+            ("7 tiles, not 6", layer("a", GIDS + [1])),
+            ('"4294967296" is not', layer("a", [1 << 32])),
+            ('"-1" is not', layer("a", [-1])),
+            ("4 bytes a tile", packed(RAW[:-1])),
+            ("not base64", packed(RAW).replace("A", "?")),
+            ("damaged", packed(zlib.compress(RAW)[:-3], "zlib")),
+            ("damaged", packed(RAW, "zstd")),
+            ('unknown compression "lzma"', packed(RAW, "lzma")),
+            ("inflates past", packed(zlib.compress(bytes(1 << 20)), "zlib")),
+            ("inflates past", packed(zstd_frame(RAW * 2), "zstd")),
+        ):
             self.bad(cause, tmx(body))
 
     def test_documents(self):
@@ -302,7 +462,9 @@ class BadInput(Case):
         self.bad("save it as UTF-8", tmx(layer("forêt", GIDS)).encode("cp1252"))
         self.bad("save it as UTF-8", tmj([]).encode("utf-16"), name="bad.tmj")
         self.bad("width must be a whole number", tmx("", -3))
-        self.bad('x must be a number, not "1,5"', tmx('<objectgroup><object x="1,5"/></objectgroup>'))
+        self.bad(
+            'x must be a number, not "1,5"', tmx('<objectgroup><object x="1,5"/></objectgroup>')
+        )
         self.bad("flattens", tmx("", orientation="oblique", skewx=16, skewy=16))
 
     def test_a_long_inherited_class_is_not_read_for_each_object(self):

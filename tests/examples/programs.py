@@ -26,12 +26,15 @@ class Programs(unittest.TestCase):
         self.assertEqual(lines[-1], "The archer shoots from the end of 2,3 2,4 2,5 3,6")
 
     def test_server_names_what_blocks(self):
-        self.assertEqual(lines_of("server"), [
-            "Over a crate: allowed",
-            "Across a wall: blocked by the wall at z 14",
-            "From the tower: allowed",
-            "At a thief who has fled: too far",
-        ])
+        self.assertEqual(
+            lines_of("server"),
+            [
+                "Over a crate: allowed",
+                "Across a wall: blocked by the wall at z 14",
+                "From the tower: allowed",
+                "At a thief who has fled: too far",
+            ],
+        )
 
 
 unittest.main()

@@ -5,13 +5,35 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-FLOORS = [["base"], ["surface"], ["world"], ["move", "sight", "view"], ["scene", "gen"],
-          ["tilelore"], ["files"], ["io", "draw", "threads"]]
+FLOORS = [
+    ["base"],
+    ["surface"],
+    ["world"],
+    ["move", "sight", "view"],
+    ["scene", "gen"],
+    ["tilelore"],
+    ["files"],
+    ["io", "draw", "threads"],
+]
 FLOOR = {room: number for number, rooms in enumerate(FLOORS) for room in rooms}
 CORE = {room for room in FLOOR if FLOOR[room] <= FLOOR["tilelore"]}
-CORE_MAY_USE = {"float.h", "limits.h", "stdalign.h", "stdarg.h", "stdbool.h", "stddef.h",
-                "stdint.h", "stdio.h", "stdlib.h", "string.h",
-                "arm_neon.h", "emmintrin.h", "immintrin.h", "intrin.h", "wasm_simd128.h"}
+CORE_MAY_USE = {
+    "float.h",
+    "limits.h",
+    "stdalign.h",
+    "stdarg.h",
+    "stdbool.h",
+    "stddef.h",
+    "stdint.h",
+    "stdio.h",
+    "stdlib.h",
+    "string.h",
+    "arm_neon.h",
+    "emmintrin.h",
+    "immintrin.h",
+    "intrin.h",
+    "wasm_simd128.h",
+}
 
 
 def includes(folder):
@@ -59,7 +81,9 @@ class Rooms(unittest.TestCase):
     def test_one_header_gathers_the_core(self):
         gathered = {name for path, name in includes("include") if path.name == "tilelore.h"}
         public = {f"tilelore/{path.name}" for path in (ROOT / "include/tilelore").glob("*.h")}
-        self.assertEqual(gathered, {name for name in public if room_of(name) in CORE - {"tilelore"}})
+        self.assertEqual(
+            gathered, {name for name in public if room_of(name) in CORE - {"tilelore"}}
+        )
 
 
 unittest.main()

@@ -43,6 +43,14 @@ TLRI_INLINE bool tlri_row_bit(const uint8_t *row, int32_t x) {
     return (row[x >> 3] >> (x & 7)) & 1;
 }
 
+/* Whether no bit is set from column `first` to `last`, which does not lie before it. */
+TLRI_INLINE bool tlri_row_is_clear(const uint8_t *row, int32_t first, int32_t last) {
+    for (; TLRI_UNLIKELY(last - first >= 56); first += 56) {
+        if (tlri_row_bits(row, first) << 8) return false;
+    }
+    return !(tlri_row_bits(row, first) << (63 - (last - first)));
+}
+
 TLRI_INLINE void tlri_bitgrid_flip(tlri_bitgrid *grid, int32_t x, int32_t y, int32_t level) {
     tlri_bitgrid_row(grid, y, level)[x >> 3] ^= (uint8_t)(1U << (x & 7));
 }

@@ -36,6 +36,15 @@ bool tlri_grow(const tlr_allocator *allocator, void *items, size_t *capacity, si
     (TLRI_RESERVE(allocator, array, (array)->count + 1) &&                                         \
      ((array)->items[(array)->count++] = (item), true))
 
+#define TLRI_REVERSE(type, items, count)                                                           \
+    do {                                                                                           \
+        for (size_t front = 0, back = (count); front + 1 < back; front++, back--) {                \
+            type swapped = (items)[front];                                                         \
+            (items)[front] = (items)[back - 1];                                                    \
+            (items)[back - 1] = swapped;                                                           \
+        }                                                                                          \
+    } while (0)
+
 typedef TLRI_ARRAY(tlr_cell) tlri_cell_array;
 
 #endif

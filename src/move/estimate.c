@@ -14,15 +14,11 @@ static tlr_cost walk_between(const tlri_estimate *estimate, tlr_cell a, tlr_cell
 
 /* The links that beat walking, kept for as long as the world and the prices stay the same. */
 typedef struct shortcut_list {
-    tlr_cost key[7];
     TLRI_ARRAY(uint32_t) links;
+    tlr_cost key[7];
 } shortcut_list;
 
-static void release_shortcut_list(void *scratch, const tlr_allocator *allocator) {
-    tlri_free(allocator, ((shortcut_list *)scratch)->links.items);
-}
-
-static const tlri_scratch_kind shortcut_list_kind = {sizeof(shortcut_list), release_shortcut_list};
+static const tlri_scratch_kind shortcut_list_kind = {sizeof(shortcut_list), tlri_release_array};
 
 static tlr_cost least_link_cost(const tlri_rules *rules, const tlri_link *link) {
     return tlri_least_share_of(rules, tlri_link_cost(rules, link, rules->factors.least));

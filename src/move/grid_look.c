@@ -4,7 +4,7 @@
  */
 #include "move/jump/legs.h"
 #include "move/look.h"
-#include "move/spacing.h"
+#include "surface/spacing.h"
 
 /* A line grows by no less than this share of itself, which keeps all its tests linear in sum. */
 enum { LEAST_GROWTH = 16, PROBES = 4 };
@@ -43,13 +43,6 @@ TLRI_INLINE grid_line line_between(const board *grid, tlri_place a, tlri_place b
                        reversed};
 }
 
-TLRI_INLINE bool lane_is_clear(const uint8_t *lane, int32_t first, int32_t last) {
-    for (; TLRI_UNLIKELY(last - first > 55); first += 56) {
-        if (tlri_row_bits(lane, first) << 8) return false;
-    }
-    return !(tlri_row_bits(lane, first) << (63 - (last - first)));
-}
-
 static bool line_is_clear(const board *grid, tlri_place a, tlri_place b) {
     grid_line line = line_between(grid, a, b);
     const tlri_bitgrid *bits = line.upright ? &grid->walls->columns : &grid->walls->rows;
@@ -65,14 +58,14 @@ static bool line_is_clear(const board *grid, tlri_place a, tlri_place b) {
         uint64_t place = (((uint64_t)(line.along + line.bias) << 32) + whole - 1) / whole;
         for (int32_t left = line.across; left; left--, place += gain, lane += stride) {
             int32_t entry = line.from.x + (int32_t)(place >> 32);
-            if (!lane_is_clear(lane, first, entry - lag)) return false;
+            if (!tlri_row_is_clear(lane, first, entry - lag)) return false;
             if (rule == TLR_DIAGONALS_ONE && tlri_row_bit(lane, entry) &&
                 tlri_row_bit(lane + stride, entry - 1))
                 return false;
             first = entry - lead;
         }
     }
-    return lane_is_clear(lane, first, line.from.x + line.along);
+    return tlri_row_is_clear(lane, first, line.from.x + line.along);
 }
 
 TLRI_INLINE int32_t line_steps(const board *grid, const grid_line *line) {

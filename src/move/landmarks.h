@@ -6,7 +6,7 @@
 #ifndef TLRI_LANDMARKS_H
 #define TLRI_LANDMARKS_H
 
-#include "move/spacing.h"
+#include "surface/spacing.h"
 #include "world/query.h"
 
 enum { TLRI_LANDMARKS = 16 };

@@ -5,7 +5,7 @@
  */
 #include "move/look.h"
 
-#include "move/spacing.h"
+#include "surface/spacing.h"
 
 static bool unfold_by_rules(tlri_route *route, tlri_rules *rules) {
     tlri_pace *paces = route->paces.items;

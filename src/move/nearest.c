@@ -1,6 +1,6 @@
 #include "move/nearest.h"
 
-#include "move/spacing.h"
+#include "surface/spacing.h"
 
 void tlri_nearest_release(tlri_nearest *nearest, const tlr_allocator *allocator) {
     tlri_free(allocator, nearest->cells.items);
@@ -207,10 +207,8 @@ static bool is_open(void *rules, tlr_cell cell) {
 static tlr_status begin_open_hunt(tlr_query *query, const tlr_path_options *options,
                                   tlr_cell *answer, open_hunt **begun) {
     if (answer) *answer = TLR_NO_CELL;
-    if (!query) return TLR_ERROR_ARGUMENT;
-    if (!answer)
-        return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT,
-                         "the place for the nearest cell is NULL");
+    tlr_status status = tlri_check_question(query, answer, "the nearest cell");
+    if (status < 0) return status;
     open_hunt *search = *begun = tlri_query_scratch(query, &open_hunt_kind);
     if (!search) return TLRI_OUT_OF_MEMORY(&query->error);
     search->nearest.accepts = is_open;
@@ -241,21 +239,10 @@ tlr_status tlr_nearest_open_to_point(tlr_query *query, tlr_point point, int32_t 
     open_hunt *search;
     tlr_status status = begin_open_hunt(query, options, nearest, &search);
     if (status != TLR_OK) return status;
-    const tlr_surface *surface = search->rules.surface;
-    if (!surface->info.flat) {
-        return TLRI_FAIL(
-            &query->error, TLR_ERROR_UNSUPPORTED,
-            "only a flat world has points: find the cell with tlr_surface_cell_near()");
-    }
-    if (level < 0 || level >= surface->info.levels) {
-        return TLRI_FAIL(&query->error, TLR_ERROR_OFF_MAP, "there is no level %d: the world has %d",
-                         (int)level, (int)surface->info.levels);
-    }
     tlri_plane fine;
-    if (!tlri_lattice_snap(&surface->lattice, point, &fine)) {
-        return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT,
-                         "the point is not a pair of numbers within 2^30 of the origin");
-    }
+    status =
+        tlri_read_point(search->rules.surface, point, level, "the point", &fine, &query->error);
+    if (status < 0) return status;
     nearest_to_point(&search->nearest, &search->rules, fine, level);
     return end_open_hunt(search, nearest);
 }

@@ -55,10 +55,6 @@ bool tlri_nodes_trace(const tlri_nodes *nodes, tlr_cell last, tlri_cell_array *c
     for (tlr_cell cell = last; cell != TLR_NO_CELL; cell = tlri_node_of(nodes, cell)->parent) {
         if (!TLRI_PUSH(nodes->allocator, cells, cell)) return false;
     }
-    for (size_t front = 0, back = cells->count; front + 1 < back; front++, back--) {
-        tlr_cell cell = cells->items[front];
-        cells->items[front] = cells->items[back - 1];
-        cells->items[back - 1] = cell;
-    }
+    TLRI_REVERSE(tlr_cell, cells->items, cells->count);
     return true;
 }

@@ -184,9 +184,8 @@ static tlr_status answer(journey *trip, tlr_status status, const tlr_path **path
 
 static tlr_status open_journey(tlr_query *query, const tlr_path **path, journey **opened) {
     if (path) *path = &no_path;
-    if (!query) return TLR_ERROR_ARGUMENT;
-    if (!path)
-        return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "the place for the path is NULL");
+    tlr_status status = tlri_check_question(query, path, "the path");
+    if (status < 0) return status;
     *opened = tlri_query_scratch(query, &journey_kind);
     if (!*opened) return TLRI_OUT_OF_MEMORY(&query->error);
     (*opened)->query = query;
@@ -198,8 +197,7 @@ static tlr_status plan_journey(journey *trip, tlr_cell from, tlr_cell to,
     tlr_query *query = trip->query;
     trip->paused = false;
     trip->goal = to;
-    tlr_status status = tlri_check_cell(query->world, from, "the start", &query->error);
-    if (status == TLR_OK) status = tlri_check_cell(query->world, to, "the goal", &query->error);
+    tlr_status status = tlri_check_ends(query, from, to);
     return status == TLR_OK ? tlri_rules_resolve(&trip->rules, query, options, from) : status;
 }
 

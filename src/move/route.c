@@ -2,7 +2,7 @@
 
 #include "move/heading.h"
 #include "move/look.h"
-#include "move/spacing.h"
+#include "surface/spacing.h"
 
 void tlri_route_release(tlri_route *route, const tlr_allocator *allocator) {
     tlri_free(allocator, route->cells.items);

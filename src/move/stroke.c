@@ -1,7 +1,7 @@
 #include "move/stroke.h"
 
 #include "move/heading.h"
-#include "move/spacing.h"
+#include "surface/spacing.h"
 
 static const tlri_offset square_ways[8] = {{1, 0},  {1, 1},   {0, 1},  {-1, 1},
                                            {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};

@@ -1,7 +1,7 @@
 /* Moving an object out of walls. */
 #include "move/any_angle/leg.h"
-#include "move/spacing.h"
 #include "scene/walk.h"
+#include "surface/spacing.h"
 
 bool tlri_unit_holds(const tlr_scene *scene, uint32_t size, const tlri_pose *pose) {
     if (!pose->wide) return true;

@@ -1,6 +1,6 @@
 /* Sending a walker: planning its way, and keeping the way that it has where that is as good. */
-#include "move/spacing.h"
 #include "scene/walk.h"
+#include "surface/spacing.h"
 
 #include <tilelore/scene_walk.h>
 

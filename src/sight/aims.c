@@ -10,10 +10,6 @@ typedef struct aim_search {
     tlr_cell goal;
 } aim_search;
 
-static void aims_release(void *scratch, const tlr_allocator *allocator) {
-    tlri_free(allocator, ((tlri_aims *)scratch)->list.items);
-}
-
 bool tlri_rays_of_aim(tlr_query *query, const tlri_chart *chart, const tlri_aim *aim,
                       tlri_rays *rays) {
     tlri_ray_store *store = tlri_ray_store_open(query, false);
@@ -52,7 +48,7 @@ static bool aims_unroll(tlr_query *query, tlri_aims *aims, tlr_cell to) {
 }
 
 const tlri_aims *tlri_find_aims(tlr_query *query, tlr_cell from, tlr_cell to) {
-    static const tlri_scratch_kind kind = {sizeof(tlri_aims), aims_release};
+    static const tlri_scratch_kind kind = {sizeof(tlri_aims), tlri_release_array};
     const tlr_surface *surface = query->world->surface;
     tlri_aims *aims = tlri_query_scratch(query, &kind);
     tlri_flat_aims flat;

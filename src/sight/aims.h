@@ -6,9 +6,9 @@
 #include "sight/rays.h"
 
 typedef struct tlri_aims {
-    tlri_chart chart;
-    tlri_lattice lattice;      /* where the surface keeps none */
     TLRI_ARRAY(tlri_aim) list; /* the shortest, if there are any */
+    tlri_chart chart;
+    tlri_lattice lattice; /* where the surface keeps none */
 } tlri_aims;
 
 /* NULL when memory runs out. They last until the query aims again. Overwrites the query's rays. */

@@ -36,17 +36,8 @@ typedef struct chart_spot {
 static tlr_status chart_find_spot(const tlr_surface *surface, tlr_point point, int32_t level,
                                   const char *role, chart_spot *spot, tlr_error *error) {
     const tlri_lattice *lattice = &surface->lattice;
-    if (!surface->info.flat) {
-        return TLRI_FAIL(error, TLR_ERROR_UNSUPPORTED, "only flat worlds have points; use cells");
-    }
-    if (level < 0 || level >= surface->info.levels) {
-        return TLRI_FAIL(error, TLR_ERROR_OFF_MAP, "level %d is off the map, which has %d",
-                         (int)level, (int)surface->info.levels);
-    }
-    if (!tlri_lattice_snap(lattice, point, &spot->fine)) {
-        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "%s is not a point within 2^30 cells of 0",
-                         role);
-    }
+    tlr_status status = tlri_read_point(surface, point, level, role, &spot->fine, error);
+    if (status < 0) return status;
     tlri_place place = tlri_lattice_locate(lattice, spot->fine);
     spot->cell = tlri_cell_at(surface, place, level);
     if (spot->cell == TLR_NO_CELL) {

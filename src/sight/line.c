@@ -29,15 +29,14 @@ static tlr_status line_open(tlr_query *query, const tlr_line_options *options,
                             const tlr_trace **line, tlri_line_room **opened) {
     static const tlri_scratch_kind kind = {sizeof(tlri_line_room), line_release};
     if (line) *line = NULL;
-    if (!query) return TLR_ERROR_ARGUMENT;
-    if (!line) return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "`line` is NULL");
+    tlr_status status = tlri_check_question(query, line, "the line");
+    if (status < 0) return status;
     tlri_line_room *room = *opened = tlri_query_scratch(query, &kind);
     if (!room) return TLRI_OUT_OF_MEMORY(&query->error);
     room->query = query;
     room->options = (tlr_line_options)TLR_LINE_OPTIONS;
     room->cells.count = room->touched.count = room->ties.count = 0;
-    tlr_status status =
-        options ? tlri_read_options(&room->options, options, &query->error) : TLR_OK;
+    if (options) status = tlri_read_options(&room->options, options, &query->error);
     return status < 0 ? status : line_settle_method(query, &room->options.method);
 }
 
@@ -86,22 +85,10 @@ static bool line_follow_chain(tlri_line_room *room, tlr_cell from, tlr_cell to) 
     return true;
 }
 
-static void line_reverse_cells(tlri_cell_array *list) {
-    for (size_t i = 0, j = list->count; i + 1 < j; i++, j--) {
-        tlr_cell first = list->items[i];
-        list->items[i] = list->items[j - 1];
-        list->items[j - 1] = first;
-    }
-}
-
 static void line_reverse(tlri_line_room *room) {
-    line_reverse_cells(&room->cells);
-    line_reverse_cells(&room->touched);
-    for (size_t i = 0, j = room->ties.count; i + 1 < j; i++, j--) {
-        tlr_cell_pair first = room->ties.items[i];
-        room->ties.items[i] = room->ties.items[j - 1];
-        room->ties.items[j - 1] = first;
-    }
+    TLRI_REVERSE(tlr_cell, room->cells.items, room->cells.count);
+    TLRI_REVERSE(tlr_cell, room->touched.items, room->touched.count);
+    TLRI_REVERSE(tlr_cell_pair, room->ties.items, room->ties.count);
 }
 
 /* It is traced from the lower cell. Where no ray is straight, a chain of cells stands in, but not

@@ -1,15 +1,8 @@
 /* Line of sight: the public calls, and the choice of kernel. */
-#include "sight/cover.h"
+#include "sight/los.h"
+
 #include "sight/edge_search.h"
 #include "sight/grid_rays.h"
-
-static tlr_status los_read_rule(tlr_query *query, const tlr_sight_options *options,
-                                tlr_sight_options *rule) {
-    *rule = (tlr_sight_options)TLR_SIGHT_OPTIONS;
-    if (!options) return TLR_OK;
-    tlr_status status = tlri_read_options(rule, options, &query->error);
-    return status < 0 || !rule->heights ? status : tlri_check_heights(rule->heights, &query->error);
-}
 
 static tlr_status los_answer(tlr_query *query, const tlri_rays *rays,
                              const tlr_sight_options *options, const tlr_sight **why) {
@@ -38,8 +31,8 @@ static bool los_may_meet_edges(const tlr_world *world, const tlri_grid_ends *end
     return world->edges[TLRI_SIGHT].count && tlri_may_meet_edges(world, ends->start, ends->end, 1);
 }
 
-tlr_status tlri_line_of_sight(tlr_query *query, tlr_cell from, tlr_cell to,
-                              const tlr_sight_options *options, const tlr_sight **why) {
+static tlr_status los_between_cells(tlr_query *query, tlr_cell from, tlr_cell to,
+                                    const tlr_sight_options *options, const tlr_sight **why) {
     const tlr_world *world = query->world;
     tlri_grid_ends ends;
     if (!why && los_has_plain_walls(world, options) &&
@@ -69,9 +62,9 @@ tlr_status tlr_line_of_sight(tlr_query *query, tlr_cell from, tlr_cell to,
     if (why) *why = NULL;
     if (!query) return TLR_ERROR_ARGUMENT;
     tlr_sight_options rule;
-    tlr_status status = los_read_rule(query, options, &rule);
+    tlr_status status = tlri_read_sight_rule(options, &rule, &query->error);
     if (status >= 0) status = los_check_pair(query, from, to);
-    return status < 0 ? status : tlri_line_of_sight(query, from, to, &rule, why);
+    return status < 0 ? status : los_between_cells(query, from, to, &rule, why);
 }
 
 tlr_status tlr_sight_between(tlr_query *query, tlr_point from, tlr_point to, int32_t level,
@@ -79,34 +72,31 @@ tlr_status tlr_sight_between(tlr_query *query, tlr_point from, tlr_point to, int
     if (why) *why = NULL;
     if (!query) return TLR_ERROR_ARGUMENT;
     tlr_sight_options rule;
-    tlr_status status = los_read_rule(query, options, &rule);
+    tlr_status status = tlri_read_sight_rule(options, &rule, &query->error);
     if (status < 0) return status;
     tlri_rays rays;
     status = tlri_find_rays_between(query, from, to, level, tlri_uses_heights(&rule), &rays);
     return status < 0 ? status : los_answer(query, &rays, &rule, why);
 }
 
-typedef TLRI_ARRAY(bool) los_answers;
-
-static void los_answers_release(void *scratch, const tlr_allocator *allocator) {
-    tlri_free(allocator, ((los_answers *)scratch)->items);
+bool *tlri_room_for_verdicts(tlr_query *query, size_t count) {
+    typedef TLRI_ARRAY(bool) verdict_array;
+    static const tlri_scratch_kind kind = {sizeof(verdict_array), tlri_release_array};
+    verdict_array *verdicts = tlri_query_scratch(query, &kind);
+    return verdicts && TLRI_RESERVE(&query->allocator, verdicts, count) ? verdicts->items : NULL;
 }
 
-/* The answers gather in the query, so that a failure part way leaves the caller's array alone. */
 tlr_status tlr_lines_of_sight(tlr_query *query, const tlr_cell_pair *pairs, size_t count,
                               const tlr_sight_options *options, bool *visible) {
-    static const tlri_scratch_kind kind = {sizeof(los_answers), los_answers_release};
     if (!query) return TLR_ERROR_ARGUMENT;
     if (count && (!pairs || !visible)) {
         return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "`pairs` or `visible` is NULL");
     }
     tlr_sight_options rule;
-    tlr_status status = los_read_rule(query, options, &rule);
-    if (status < 0) return status;
-    los_answers *answers = tlri_query_scratch(query, &kind);
-    if (!answers || !TLRI_RESERVE(&query->allocator, answers, count)) {
-        return TLRI_OUT_OF_MEMORY(&query->error);
-    }
+    tlr_status status = tlri_read_sight_rule(options, &rule, &query->error);
+    if (status < 0 || count == 0) return status;
+    bool *verdicts = tlri_room_for_verdicts(query, count);
+    if (!verdicts) return TLRI_OUT_OF_MEMORY(&query->error);
     for (size_t i = 0; i < count; i++) {
         tlr_cell highest = TLRI_MAX(pairs[i].a, pairs[i].b);
         if (highest >= query->world->cell_count) {
@@ -115,10 +105,10 @@ tlr_status tlr_lines_of_sight(tlr_query *query, const tlr_cell_pair *pairs, size
                              (unsigned long)i, (unsigned long)highest,
                              (unsigned long)query->world->cell_count);
         }
-        status = tlri_line_of_sight(query, pairs[i].a, pairs[i].b, &rule, NULL);
+        status = los_between_cells(query, pairs[i].a, pairs[i].b, &rule, NULL);
         if (status < 0) return status;
-        answers->items[i] = status == TLR_VISIBLE;
+        verdicts[i] = status == TLR_VISIBLE;
     }
-    for (size_t i = 0; i < count; i++) visible[i] = answers->items[i];
+    memcpy(visible, verdicts, count * sizeof *visible);
     return TLR_OK;
 }

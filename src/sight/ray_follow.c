@@ -61,14 +61,10 @@ tlri_verdict tlri_judge_rays(const tlr_world *world, const tlri_rays *rays,
     return hidden;
 }
 
-static void ray_list_release(void *scratch, const tlr_allocator *allocator) {
-    tlri_free(allocator, ((tlri_cell_array *)scratch)->items);
-}
-
 /* A cell that the ray only grazes is listed only if it is what stops the ray. */
 tlr_status tlri_list_ray(tlr_query *query, const tlri_ray *ray, size_t stop,
                          const tlr_sight_options *options, tlr_sight *sight) {
-    static const tlri_scratch_kind kind = {sizeof(tlri_cell_array), ray_list_release};
+    static const tlri_scratch_kind kind = {sizeof(tlri_cell_array), tlri_release_array};
     tlri_cell_array *list = tlri_query_scratch(query, &kind);
     if (!list || !TLRI_RESERVE(&query->allocator, list, ray->count)) {
         return TLRI_OUT_OF_MEMORY(&query->error);

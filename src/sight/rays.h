@@ -110,8 +110,4 @@ tlri_verdict tlri_judge_rays(const tlr_world *world, const tlri_rays *rays,
 tlr_status tlri_list_ray(tlr_query *query, const tlri_ray *ray, size_t stop,
                          const tlr_sight_options *options, tlr_sight *sight);
 
-/* tlr_line_of_sight() for valid cells and options that are already read. `why` may be NULL. */
-tlr_status tlri_line_of_sight(tlr_query *query, tlr_cell from, tlr_cell to,
-                              const tlr_sight_options *options, const tlr_sight **why);
-
 #endif

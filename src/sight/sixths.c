@@ -120,11 +120,7 @@ typedef struct sixths_room {
     tlr_sixths result;
 } sixths_room;
 
-static void sixths_release(void *scratch, const tlr_allocator *allocator) {
-    tlri_free(allocator, ((sixths_room *)scratch)->list.items);
-}
-
-static const tlri_scratch_kind sixths_kind = {sizeof(sixths_room), sixths_release};
+static const tlri_scratch_kind sixths_kind = {sizeof(sixths_room), tlri_release_array};
 
 /* Halves round up, or down, along the axis itself. So the line is the same from either end. */
 static bool sixths_trace(tlr_query *query, sixths_room *room, tlri_plane from, tlri_plane to,
@@ -150,10 +146,10 @@ static bool sixths_trace(tlr_query *query, sixths_room *room, tlri_plane from, t
 tlr_status tlr_line_of_sixths(tlr_query *query, tlr_sixth from, tlr_sixth to,
                               const tlr_sixths **line) {
     if (line) *line = NULL;
-    if (!query) return TLR_ERROR_ARGUMENT;
-    if (!line) return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "`line` is NULL");
+    tlr_status status = tlri_check_question(query, line, "the line");
+    if (status < 0) return status;
     const tlr_surface *surface = query->world->surface;
-    tlr_status status = sixth_check(surface, from, &query->error);
+    status = sixth_check(surface, from, &query->error);
     if (status >= 0) status = sixth_check(surface, to, &query->error);
     if (status < 0) return status;
     sixths_room *room = tlri_query_scratch(query, &sixths_kind);

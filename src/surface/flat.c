@@ -101,6 +101,22 @@ tlr_status tlr_surface_centre(const tlr_surface *surface, tlr_cell cell, tlr_poi
     return TLR_OK;
 }
 
+tlr_status tlri_read_point(const tlr_surface *surface, tlr_point point, int32_t level,
+                           const char *role, tlri_plane *fine, tlr_error *error) {
+    if (!surface->info.flat) {
+        return TLRI_FAIL(
+            error, TLR_ERROR_UNSUPPORTED,
+            "only flat worlds have points: find the cell with tlr_surface_cell_near()");
+    }
+    if (level < 0 || level >= surface->info.levels) {
+        return TLRI_FAIL(error, TLR_ERROR_OFF_MAP, "%s is on level %d, off the map, which has %d",
+                         role, (int)level, (int)surface->info.levels);
+    }
+    if (tlri_lattice_snap(&surface->lattice, point, fine)) return TLR_OK;
+    return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "%s is not a point within 2^30 cells of the origin",
+                     role);
+}
+
 tlr_cell tlr_surface_cell_at_point(const tlr_surface *surface, tlr_point point, int32_t level) {
     tlri_plane fine;
     if (!surface || !surface->info.flat || !tlri_lattice_snap(&surface->lattice, point, &fine)) {

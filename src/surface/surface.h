@@ -60,6 +60,10 @@ tlr_status tlri_surface_finish(tlr_surface *surface);
 /* Sets up a flat shape from surface->def. */
 tlr_status tlri_flat_init(tlr_surface *surface, tlr_error *error);
 
+/* Checks a caller's point and its level, calling it `role`, and snaps it. It may be off the map. */
+tlr_status tlri_read_point(const tlr_surface *surface, tlr_point point, int32_t level,
+                           const char *role, tlri_plane *fine, tlr_error *error);
+
 /* Another reference, for tlr_surface_destroy() to give back. */
 tlr_surface *tlri_surface_share(const tlr_surface *surface);
 

@@ -25,6 +25,12 @@ void tlr_query_destroy(tlr_query *query) {
     tlri_free(&allocator, query);
 }
 
+void tlri_release_array(void *scratch, const tlr_allocator *allocator) {
+    void *items;
+    memcpy(&items, scratch, sizeof items);
+    tlri_free(allocator, items);
+}
+
 void *tlri_query_attach(tlr_query *query, const tlri_scratch_kind *kind) {
     if (!TLRI_RESERVE(&query->allocator, &query->scratch, query->scratch.count + 1)) return NULL;
     void *memory = tlri_alloc_zero(&query->allocator, 1, kind->size);

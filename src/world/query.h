@@ -10,6 +10,9 @@ typedef struct tlri_scratch_kind {
     void (*release)(void *scratch, const tlr_allocator *allocator); /* frees what it points at */
 } tlri_scratch_kind;
 
+/* Releases a scratch whose first member is a TLRI_ARRAY, and which owns nothing else. */
+void tlri_release_array(void *scratch, const tlr_allocator *allocator);
+
 typedef struct tlri_scratch {
     const tlri_scratch_kind *kind;
     void *memory;
@@ -31,6 +34,19 @@ TLRI_INLINE void *tlri_query_scratch(tlr_query *query, const tlri_scratch_kind *
         if (query->scratch.items[i].kind == kind) return query->scratch.items[i].memory;
     }
     return tlri_query_attach(query, kind);
+}
+
+/* The first checks of a question that writes its `answer`, such as "the path", to `place`. */
+TLRI_INLINE tlr_status tlri_check_question(tlr_query *query, const void *place,
+                                           const char *answer) {
+    if (!query) return TLR_ERROR_ARGUMENT;
+    if (place) return TLR_OK;
+    return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "the place for %s is NULL", answer);
+}
+
+TLRI_INLINE tlr_status tlri_check_ends(tlr_query *query, tlr_cell start, tlr_cell goal) {
+    tlr_status status = tlri_check_cell(query->world, start, "the start", &query->error);
+    return status < 0 ? status : tlri_check_cell(query->world, goal, "the goal", &query->error);
 }
 
 #endif

@@ -5,7 +5,7 @@
  */
 #include "move/any_angle/corners.h"
 
-#include "move/spacing.h"
+#include "surface/spacing.h"
 
 /* Lengths count this many to a step. Queue keys are coarser, so that many share one. */
 enum { CORNER_LENGTH_BITS = 10, CORNER_KEY_SHIFT = 8, SCAN_CELLS = 55, HASTE = 16 };

@@ -25,13 +25,6 @@ tlr_cost tlri_leg_at_rate(const tlri_lattice *lattice, const tlri_stop *from, co
 
 /* ---- Plain lines, a row at a time ---- */
 
-TLRI_INLINE bool run_is_clear(const uint8_t *row, int32_t first, int32_t last) {
-    for (; TLRI_UNLIKELY(last - first >= 56); first += 56) {
-        if (tlri_row_bits(row, first) << 8) return false;
-    }
-    return !(tlri_row_bits(row, first) << (63 - (last - first)));
-}
-
 /* The line is no steeper than a diagonal. Where it meets a corner, both rows take both cells. */
 TLRI_INLINE bool rows_are_clear(const tlri_bitgrid *grid, int32_t level, tlri_place a,
                                 tlri_place b) {
@@ -45,7 +38,7 @@ TLRI_INLINE bool rows_are_clear(const tlri_bitgrid *grid, int32_t level, tlri_pl
         uint32_t over = (run + rise) % (2 * rise);
         int32_t last = left.x + (int32_t)((run + rise) / (2 * rise));
         for (uint32_t rows = rise; rows > 0; rows--, row += stride) {
-            if (!run_is_clear(row, first, last)) return false;
+            if (!tlri_row_is_clear(row, first, last)) return false;
             first = last - !over;
             over += part;
             uint32_t carry = over >= 2 * rise;
@@ -53,7 +46,7 @@ TLRI_INLINE bool rows_are_clear(const tlri_bitgrid *grid, int32_t level, tlri_pl
             last += (int32_t)(whole + carry);
         }
     }
-    return run_is_clear(row, first, right.x);
+    return tlri_row_is_clear(row, first, right.x);
 }
 
 bool tlri_line_is_clear(const tlri_walls *walls, int32_t level, tlri_place a, tlri_place b) {

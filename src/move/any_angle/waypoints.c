@@ -5,7 +5,7 @@
  */
 #include "move/any_angle/corners.h"
 #include "move/any_angle/taut.h"
-#include "move/spacing.h"
+#include "surface/spacing.h"
 
 #include <tilelore/move_any_angle.h>
 
@@ -63,14 +63,8 @@ static tlr_status snap_stop(tlr_query *query, tlr_point point, int32_t level, co
                             tlri_stop *stop) {
     const tlr_surface *surface = query->world->surface;
     tlri_plane fine;
-    if (!tlri_lattice_snap(&surface->lattice, point, &fine)) {
-        return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT,
-                         "%s is not a point within 2^30 cells of the origin", role);
-    }
-    if (level < 0 || level >= surface->info.levels) {
-        return TLRI_FAIL(&query->error, TLR_ERROR_OFF_MAP, "%s is on level %d, of %d", role,
-                         (int)level, (int)surface->info.levels);
-    }
+    tlr_status status = tlri_read_point(surface, point, level, role, &fine, &query->error);
+    if (status < 0) return status;
     tlri_place place = tlri_lattice_locate(&surface->lattice, fine);
     tlri_stop centre = tlri_centre_stop(surface, place, tlri_cell_at(surface, place, level));
     *stop =
@@ -227,19 +221,15 @@ static tlr_status find_waypoints(tlr_query *query, tlri_stop from, tlri_stop to,
 
 static tlr_status check_waypoint_question(tlr_query *query, const tlr_waypoints **waypoints) {
     if (waypoints) *waypoints = &no_waypoints;
-    if (!query) return TLR_ERROR_ARGUMENT;
-    if (!waypoints) {
-        return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "the place for the waypoints is NULL");
-    }
-    if (query->world->surface->info.flat) return TLR_OK;
+    tlr_status status = tlri_check_question(query, waypoints, "the waypoints");
+    if (status < 0 || query->world->surface->info.flat) return status;
     return TLRI_FAIL(&query->error, TLR_ERROR_UNSUPPORTED, "any-angle paths need a flat world");
 }
 
 tlr_status tlr_find_waypoints(tlr_query *query, tlr_cell from, tlr_cell to,
                               const tlr_path_options *rules, const tlr_waypoints **waypoints) {
     tlr_status status = check_waypoint_question(query, waypoints);
-    if (status == TLR_OK) status = tlri_check_cell(query->world, from, "the start", &query->error);
-    if (status == TLR_OK) status = tlri_check_cell(query->world, to, "the goal", &query->error);
+    if (status == TLR_OK) status = tlri_check_ends(query, from, to);
     if (status < 0) return status;
     const tlr_surface *surface = query->world->surface;
     return find_waypoints(query, centre_of_cell(surface, from), centre_of_cell(surface, to), rules,

@@ -187,12 +187,7 @@ static bool add_stretch(tlri_climb *climb, uint32_t arc, tlri_way way) {
 }
 
 static void reverse_stretches(tlri_climb *climb, size_t first) {
-    tlri_stretch *items = climb->stretches.items;
-    for (size_t end = climb->stretches.count; first + 1 < end; first++, end--) {
-        tlri_stretch swapped = items[first];
-        items[first] = items[end - 1];
-        items[end - 1] = swapped;
-    }
+    TLRI_REVERSE(tlri_stretch, climb->stretches.items + first, climb->stretches.count - first);
 }
 
 static bool follow_leads(tlri_climb *climb, tlri_way way, uint32_t node, uint32_t hub) {

@@ -31,9 +31,11 @@ static tlr_status check_turn_options(tlr_query *query, const tlr_turn_options *o
     return tlri_check_cell_set(query->world, options->zones, "the set of zones", &query->error);
 }
 
-tlr_status tlri_march_ready(tlr_query *query, tlr_cell from, tlr_cost points,
-                            const tlr_turn_options *options, const tlr_path_options *rules,
-                            tlri_march **march) {
+tlr_status tlri_march_open(tlr_query *query, tlr_cell from, tlr_cost points,
+                           const tlr_turn_options *options, const tlr_path_options *rules,
+                           const void *place, tlri_march **march) {
+    tlr_status status = tlri_check_question(query, place, "the answer");
+    if (status < 0) return status;
     tlri_march *made = *march = tlri_query_scratch(query, &march_scratch);
     if (!made) return TLRI_OUT_OF_MEMORY(&query->error);
     made->options = (tlr_turn_options)TLR_TURN_OPTIONS;
@@ -41,7 +43,7 @@ tlr_status tlri_march_ready(tlr_query *query, tlr_cell from, tlr_cost points,
     made->limit = TLR_MAX_COST;
     made->track = NULL;
     made->aim_count = 0;
-    tlr_status status = tlri_read_options(&made->options, options, &query->error);
+    status = tlri_read_options(&made->options, options, &query->error);
     if (status == TLR_OK) status = check_turn_options(query, &made->options, made->points);
     if (status == TLR_OK) status = tlri_check_cell(query->world, from, "the start", &query->error);
     return status == TLR_OK ? tlri_rules_resolve(&made->rules, query, rules, from) : status;

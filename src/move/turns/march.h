@@ -46,21 +46,10 @@ typedef struct tlri_march {
     tlri_footprint footprint;
 } tlri_march;
 
-tlr_status tlri_march_ready(tlr_query *query, tlr_cell from, tlr_cost points,
-                            const tlr_turn_options *options, const tlr_path_options *rules,
-                            tlri_march **march);
-
 /* Checks a question, whose `place` for its answer must not be NULL, and readies the march. */
-TLRI_INLINE tlr_status tlri_march_open(tlr_query *query, tlr_cell from, tlr_cost points,
-                                       const tlr_turn_options *options,
-                                       const tlr_path_options *rules, const void *place,
-                                       tlri_march **march) {
-    if (!query) return TLR_ERROR_ARGUMENT;
-    if (!place) {
-        return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "the place for the answer is NULL");
-    }
-    return tlri_march_ready(query, from, points, options, rules, march);
-}
+tlr_status tlri_march_open(tlr_query *query, tlr_cell from, tlr_cost points,
+                           const tlr_turn_options *options, const tlr_path_options *rules,
+                           const void *place, tlri_march **march);
 
 /* From here on, failures go to rules.status. */
 void tlri_march_start(tlri_march *march);

@@ -60,12 +60,8 @@ static bool fill_range(tlr_range *range, const tlri_march *march, const tlri_cel
     return true;
 }
 
-static void release_gathered(void *scratch, const tlr_allocator *allocator) {
-    tlri_free(allocator, ((tlri_cell_array *)scratch)->items);
-}
-
 /* Cells wait here until nothing more can fail. */
-static const tlri_scratch_kind gathered_scratch = {sizeof(tlri_cell_array), release_gathered};
+static const tlri_scratch_kind gathered_scratch = {sizeof(tlri_cell_array), tlri_release_array};
 
 tlr_status tlr_find_range(tlr_query *query, tlr_cell from, tlr_cost points,
                           const tlr_turn_options *options, const tlr_path_options *rules,

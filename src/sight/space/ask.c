@@ -1,4 +1,5 @@
 /* The questions of sight in three dimensions: their checks, their kernel and their account. */
+#include "sight/los.h"
 #include "sight/space/grid.h"
 
 enum { POL_RANGE = 20 };
@@ -214,15 +215,8 @@ static tlr_status blame_pair(tlr_query *query, tlr_status status, size_t index) 
                      cause.message);
 }
 
-typedef TLRI_ARRAY(bool) answer_array;
-
-static void release_answers(void *memory, const tlr_allocator *allocator) {
-    tlri_free(allocator, ((answer_array *)memory)->items);
-}
-
 tlr_status tlr_sights_3d(tlr_query *query, const tlr_party_pair *pairs, size_t count,
                          const tlr_3d_options *options, bool *visible) {
-    static const tlri_scratch_kind kind = {sizeof(answer_array), release_answers};
     if (!query) return TLR_ERROR_ARGUMENT;
     if (count && (!pairs || !visible)) {
         return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "the pairs or the answers are NULL");
@@ -230,10 +224,8 @@ tlr_status tlr_sights_3d(tlr_query *query, const tlr_party_pair *pairs, size_t c
     tlr_3d_options read;
     tlr_status status = read_3d_options(query, options, &read);
     if (status < 0 || count == 0) return status;
-    answer_array *answers = tlri_query_scratch(query, &kind);
-    if (!answers || !TLRI_RESERVE(&query->allocator, answers, count)) {
-        return TLRI_OUT_OF_MEMORY(&query->error);
-    }
+    bool *verdicts = tlri_room_for_verdicts(query, count);
+    if (!verdicts) return TLRI_OUT_OF_MEMORY(&query->error);
     for (size_t i = 0; i < count; i++) {
         tlr_party_pair pair = pairs[i];
         bool is_wide;
@@ -242,8 +234,8 @@ tlr_status tlr_sights_3d(tlr_query *query, const tlr_party_pair *pairs, size_t c
         tlri_gaze gaze = gaze_of(query->world, &pair, is_wide, &read);
         status = judge_gaze(query, &gaze, &read);
         if (status < 0) return status;
-        answers->items[i] = status == TLR_VISIBLE;
+        verdicts[i] = status == TLR_VISIBLE;
     }
-    memcpy(visible, answers->items, count * sizeof *visible);
+    memcpy(visible, verdicts, count * sizeof *visible);
     return TLR_OK;
 }

@@ -8,8 +8,7 @@ void tlri_report(tlr_error *error, tlr_status status, const char *format, ...) {
     if (!error) return;
     va_list values;
     va_start(values, format);
-    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it misses va_start after its first file
-     */
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it misses this va_start */
     vsnprintf(error->message, sizeof error->message, format, values);
     va_end(values);
     error->status = status;

@@ -4,10 +4,12 @@
 
 #include "base/platform.h"
 
+#include <stddef.h>
 #include <stdint.h>
 
 #define TLRI_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define TLRI_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define TLRI_CLAMP(value, least, most) TLRI_MAX(least, TLRI_MIN(value, most))
 #define TLRI_ABS(a) ((a) < 0 ? -(a) : (a))
 
 /* Division that rounds down, and its remainder. The divisor is positive. */
@@ -25,6 +27,12 @@ TLRI_INLINE int64_t tlri_round(double value) {
     return (int64_t)(value < 0 ? value - 0.5 : value + 0.5);
 }
 
+/* The next integer down. The value lies within 2^62. */
+TLRI_INLINE int64_t tlri_floor(double value) {
+    int64_t whole = (int64_t)value;
+    return whole - (value < (double)whole);
+}
+
 /* Division of a cell number by a fixed divisor, as one multiplication. Exact up to 2^30. */
 typedef struct tlri_divisor {
     uint64_t factor;
@@ -35,6 +43,15 @@ tlri_divisor tlri_make_divisor(uint32_t divisor);
 
 TLRI_INLINE uint32_t tlri_divide(uint32_t value, tlri_divisor divisor) {
     return (uint32_t)(value * divisor.factor >> divisor.shift);
+}
+
+/* The middle step of a counting sort. */
+TLRI_INLINE void tlri_counts_to_starts(uint32_t *counts, size_t length) {
+    for (uint32_t start = 0; length-- > 0; counts++) {
+        uint32_t count = *counts;
+        *counts = start;
+        start += count;
+    }
 }
 
 /* The square root, rounded down. */

@@ -1,5 +1,4 @@
-/* A hash map from 32-bit keys to 32-bit values, for what only a few cells have. Empty when zeroed.
- */
+/* A hash map of 32-bit keys and values, for what only a few cells have. Empty when zeroed. */
 #ifndef TLRI_MAP_H
 #define TLRI_MAP_H
 

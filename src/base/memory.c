@@ -41,6 +41,10 @@ void tlri_free(const tlr_allocator *allocator, void *block) {
     if (block) allocator->reallocate(allocator->context, block, 0);
 }
 
+void tlri_free_all(const tlr_allocator *allocator, void *const *blocks, size_t count) {
+    for (size_t i = 0; i < count; i++) tlri_free(allocator, blocks[i]);
+}
+
 bool tlri_grow(const tlr_allocator *allocator, void *items, size_t *capacity, size_t wanted,
                size_t size) {
     if (wanted <= *capacity) return true;

@@ -1,5 +1,4 @@
-/* Allocation through the caller's hook. Each function returns NULL or false when memory runs out.
- */
+/* Allocation through the caller's hook. A function gives NULL or false when memory runs out. */
 #ifndef TLRI_MEMORY_H
 #define TLRI_MEMORY_H
 
@@ -15,6 +14,15 @@ void *tlri_alloc_zero(const tlr_allocator *allocator, size_t count, size_t size)
 
 void *tlri_duplicate(const tlr_allocator *allocator, const void *block, size_t count, size_t size);
 void tlri_free(const tlr_allocator *allocator, void *block);
+
+/* Frees each of the blocks that follow the allocator. */
+#define TLRI_FREE_ALL(allocator, ...)                                                              \
+    do {                                                                                           \
+        void *all_blocks[] = {__VA_ARGS__};                                                        \
+        tlri_free_all(allocator, all_blocks, sizeof all_blocks / sizeof(void *));                  \
+    } while (0)
+
+void tlri_free_all(const tlr_allocator *allocator, void *const *blocks, size_t count);
 
 /* A growable array, empty when zeroed. Free its `items` with tlri_free(). */
 #define TLRI_ARRAY(type)                                                                           \

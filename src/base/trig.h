@@ -4,8 +4,7 @@
 
 #include <stdint.h>
 
-/* A whole turn is 2^32, so angles wrap by themselves. As an int32_t, one lies within half a turn.
- */
+/* A whole turn is 2^32, so angles wrap by themselves. As an int32_t, one is within half a turn. */
 typedef uint32_t tlri_angle;
 #define TLRI_QUARTER_TURN (UINT32_C(1) << 30)
 #define TLRI_HALF_TURN (UINT32_C(1) << 31)

@@ -62,7 +62,7 @@ tlr_status tlri_gen_climate(tlri_land *land) {
         int32_t polarity = tlri_gen_polarity(job, cell);
         int32_t chill = (int32_t)((int64_t)height[cell] * height[cell] / one / 12);
         int32_t heat = one - polarity + (warmth[cell] - one / 2) / 7 - chill;
-        land->layers[TLRI_TEMPERATURE][cell] = TLRI_MAX(0, TLRI_MIN(100, heat * 100 / one));
+        land->layers[TLRI_TEMPERATURE][cell] = TLRI_CLAMP(heat * 100 / one, 0, 100);
         rain[cell] = 4 * rain[cell] + 4 * belt_rain(polarity) - inland[cell];
     }
     tlri_gen_rank(job, rain, land->water);

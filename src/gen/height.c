@@ -4,7 +4,7 @@
 #include "gen/regions.h"
 
 static int64_t clamp_share(int64_t value) {
-    return TLRI_MAX(0, TLRI_MIN(value, TLRI_RANK_ONE));
+    return TLRI_CLAMP(value, 0, TLRI_RANK_ONE);
 }
 
 /* Sinks the ground towards boundaries and poles, so that little land is cut off or frozen. */

@@ -84,7 +84,7 @@ typedef struct tlri_gen_limit {
 /* An error that names the first value outside its limits. */
 tlr_status tlri_gen_check(tlr_world *world, const tlri_gen_limit *limits, size_t count);
 
-/* All cells, in an order that looks random nearby and still sweeps through memory. */
+/* The numbers below `count`, in an order that looks random nearby yet sweeps through memory. */
 uint32_t *tlri_gen_shuffled(tlri_gen_job *job, uint32_t count, tlri_stream stream, uint32_t round);
 
 #endif

@@ -32,8 +32,7 @@ static const tlr_terrain_rule *rule_named(const tlr_gen_options *options, const 
     return NULL;
 }
 
-/* Water is what the legend calls water. Failing that, in a world with heights, all at 0 or below.
- */
+/* Water is what the legend calls water or, in a world with only heights, all at 0 or below. */
 static void fetch_ground(tlri_land *land) {
     const tlr_world *world = land->job.world;
     bool has_legend = false;

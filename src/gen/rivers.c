@@ -70,7 +70,7 @@ static void gather_rain(const tlri_land *land, const tlr_cell *outflow, uint32_t
     const int32_t *temperature = land->layers[TLRI_TEMPERATURE];
     const int32_t *moisture = land->layers[TLRI_MOISTURE];
     for (tlr_cell cell = 0; cell < land->job.count; cell++) {
-        int32_t rain = 12 + TLRI_MAX(0, TLRI_MIN(moisture[cell], 100)) / 6;
+        int32_t rain = 12 + TLRI_CLAMP(moisture[cell], 0, 100) / 6;
         flow[cell] = !is_drained(outflow, cell) ? 0 : temperature[cell] <= FROZEN ? 1 : rain;
     }
     for (uint32_t i = count; i--;) {

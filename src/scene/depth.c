@@ -5,7 +5,7 @@
  */
 #include "scene/depth.h"
 
-#include "surface/surface.h"
+#include "base/integers.h"
 
 #include <string.h>
 
@@ -19,11 +19,10 @@ typedef struct tlri_visit {
 #define IN_GROUP (UINT32_MAX - 1)
 
 void tlri_depth_sorter_release(tlri_depth_sorter *sorter, const tlr_allocator *allocator) {
-    void *blocks[] = {sorter->boxes.items,  sorter->order.items, sorter->overlaps.items,
-                      sorter->spare.items,  sorter->tiles.items, sorter->visits.items,
-                      sorter->starts.items, sorter->path.items,  sorter->members.items,
-                      sorter->pending.items};
-    for (size_t i = 0; i < TLRI_COUNT_OF(blocks); i++) tlri_free(allocator, blocks[i]);
+    TLRI_FREE_ALL(allocator, sorter->boxes.items, sorter->order.items, sorter->overlaps.items,
+                  sorter->spare.items, sorter->tiles.items, sorter->visits.items,
+                  sorter->starts.items, sorter->path.items, sorter->members.items,
+                  sorter->pending.items);
 }
 
 /* A stable counting sort. Afterwards the run of box b is from starts[b] to starts[b + 1]. */

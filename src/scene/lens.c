@@ -93,7 +93,7 @@ tlr_status tlri_lens_init(tlri_lens *lens, tlr_scene *scene, const tlr_scene_cam
 }
 
 static int64_t to_fine(double value) {
-    return (int64_t)TLRI_MAX(TLRI_MIN(value, 0x1p50), -0x1p50);
+    return (int64_t)TLRI_CLAMP(value, -0x1p50, 0x1p50);
 }
 
 void tlri_lens_reach(const tlri_lens *lens, const tlr_scene *scene, int32_t level,
@@ -135,8 +135,7 @@ TLRI_INLINE double along(tlr_point direction, tlr_point vector) {
     return direction.x * vector.x + direction.y * vector.y;
 }
 
-/* The shadow on a direction of what reaches from `middle` by any mix of three vectors, both ways.
- */
+/* The shadow on a direction of what reaches both ways from `middle` by any mix of three arms. */
 TLRI_INLINE tlri_interval shadow(tlr_point direction, tlr_point middle, const tlr_point arms[3]) {
     double reach = 0;
     for (int i = 0; i < 3; i++) {

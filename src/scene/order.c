@@ -19,10 +19,8 @@ void tlri_studio_destroy(tlr_scene *scene) {
     tlri_studio *studio = scene->studio;
     if (!studio) return;
     tlri_depth_sorter_release(&studio->sorter, scene->allocator);
-    tlri_free(scene->allocator, studio->shown.items);
-    tlri_free(scene->allocator, studio->pixels.items);
-    tlri_free(scene->allocator, studio->calling.items);
-    tlri_free(scene->allocator, studio);
+    TLRI_FREE_ALL(scene->allocator, studio->shown.items, studio->pixels.items,
+                  studio->calling.items, studio);
 }
 
 /* ---- Lists ---- */

@@ -3,8 +3,8 @@
  * the size of a mean box, which repeat after a while, so a far outlier costs no memory.
  */
 #include "base/bits.h"
+#include "base/integers.h"
 #include "scene/depth.h"
-#include "surface/surface.h"
 
 #include <string.h>
 

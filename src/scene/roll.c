@@ -15,12 +15,8 @@ void tlri_roll_init(tlri_roll *roll, const tlr_surface *surface) {
 }
 
 void tlri_roll_release(tlri_roll *roll, const tlr_allocator *allocator) {
-    tlri_free(allocator, roll->entries.items);
-    tlri_free(allocator, roll->fresh.items);
-    tlri_free(allocator, roll->spare.items);
-    tlri_free(allocator, roll->change_of.items);
-    tlri_free(allocator, roll->is_changed.items);
-    tlri_free(allocator, roll->changed.items);
+    TLRI_FREE_ALL(allocator, roll->entries.items, roll->fresh.items, roll->spare.items,
+                  roll->change_of.items, roll->is_changed.items, roll->changed.items);
 }
 
 bool tlri_roll_reserve(tlri_roll *roll, const tlr_allocator *allocator, size_t slots) {

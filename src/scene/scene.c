@@ -37,10 +37,9 @@ static void free_scene(tlr_scene *scene) {
     tlri_rules_release(&scene->rules);
     tlri_roll_release(&scene->roll, allocator);
     tlr_query_destroy(scene->query);
-    void *blocks[] = {
-        scene->objects.items, scene->roles.items,  scene->old_cover.items, scene->new_cover.items,
-        scene->moves.items,   scene->copies.items, scene->listed.items,    scene};
-    for (size_t i = 0; i < TLRI_COUNT_OF(blocks); i++) tlri_free(allocator, blocks[i]);
+    TLRI_FREE_ALL(allocator, scene->objects.items, scene->roles.items, scene->old_cover.items,
+                  scene->new_cover.items, scene->moves.items, scene->copies.items,
+                  scene->listed.items, scene);
     tlr_world_destroy(world);
 }
 

@@ -52,9 +52,7 @@ bool tlri_disc_gather(tlri_disc *disc, const tlr_allocator *allocator, const tlr
 }
 
 void tlri_disc_destroy(tlri_disc *disc, const tlr_allocator *allocator) {
-    tlri_free(allocator, disc->cells.items);
-    tlri_free(allocator, disc->first_of_ring.items);
-    tlri_free(allocator, disc->arrivals.items);
-    tlri_free(allocator, disc->members);
+    TLRI_FREE_ALL(allocator, disc->cells.items, disc->first_of_ring.items, disc->arrivals.items,
+                  disc->members);
     *disc = (tlri_disc){0};
 }

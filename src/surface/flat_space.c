@@ -66,10 +66,6 @@ static tlri_angle to_polar(tlr_point point, double *radius) {
     return angle;
 }
 
-static double within(double value, double least, double most) {
-    return value < least ? least : TLRI_MIN(value, most);
-}
-
 /* Of the cells round a place off the map, the one whose centre is nearest. */
 static tlr_cell nearest_on_map(const tlr_surface *surface, tlri_place place, tlr_point point,
                                int32_t level) {
@@ -99,11 +95,11 @@ tlr_cell tlri_flat_cell_near(const tlr_surface *surface, tlr_vector point) {
         flat.y = (TLRI_HALF_TURN - to_polar(section, &out)) * 0x1p-32 * roll.size.y;
     }
     if (info->wraps_x || info->wraps_y) out -= roll.tube;
-    int32_t level = (int32_t)tlri_round(within(out, 0, info->levels - 1));
+    int32_t level = (int32_t)tlri_round(TLRI_CLAMP(out, 0, info->levels - 1));
 
     /* Just outside the map's ragged edge, so that a point further out finds no cell either. */
-    tlr_point rim = {within(flat.x, -0.25, roll.size.x + 1),
-                     within(flat.y, -0.25, roll.size.y + 1)};
+    tlr_point rim = {TLRI_CLAMP(flat.x, -0.25, roll.size.x + 1),
+                     TLRI_CLAMP(flat.y, -0.25, roll.size.y + 1)};
     tlri_plane fine;
     if (!tlri_lattice_snap(&surface->lattice, rim, &fine)) return TLR_NO_CELL;
     tlri_place place = tlri_lattice_locate(&surface->lattice, fine);

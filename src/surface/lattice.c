@@ -2,8 +2,7 @@
 
 #include "base/integers.h"
 
-/* Each tiling before any row is shifted: only its outline is given, and the steps follow from it.
- */
+/* Each tiling before any row is shifted. Only its outline is given: the steps follow from it. */
 typedef struct tiling {
     uint32_t degree;
     tlri_offset pitch, weight, centre, corner[6];
@@ -90,9 +89,7 @@ static double fine_scale(int32_t weight) {
 
 /* Rounds down, so a point stays in its square, but not for the last bits of a computed centre. */
 static int64_t snap_down(double value) {
-    value += 1.0 / 1024;
-    int64_t whole = (int64_t)value;
-    return whole - (value < (double)whole);
+    return tlri_floor(value + 1.0 / 1024);
 }
 
 bool tlri_lattice_snap(const tlri_lattice *lattice, tlr_point point, tlri_plane *fine) {

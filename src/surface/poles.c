@@ -125,10 +125,7 @@ bool tlri_derive_latitudes(tlr_surface *surface) {
         done = survey_piece(&work);
     }
     if (done) smooth(&work);
-    tlri_free(allocator, block);
-    tlri_free(allocator, work.sides);
-    tlri_free(allocator, work.walked);
-    tlri_free(allocator, work.loops[0].items);
-    tlri_free(allocator, work.loops[1].items);
+    TLRI_FREE_ALL(allocator, block, work.sides, work.walked, work.loops[0].items,
+                  work.loops[1].items);
     return done;
 }

@@ -86,14 +86,9 @@ static tlr_status make_mapping(const tlr_surface *surface, const tlr_screen *giv
     return TLRI_FAIL(screen->error, TLR_ERROR_ARGUMENT, "the skew flattens the map to a line");
 }
 
-static int64_t round_down(double value) {
-    int64_t whole = (int64_t)value;
-    return whole - (value < (double)whole);
-}
-
 /* From the plane's units to those of the axis. */
 static double stretch(const axis *along, double plane) {
-    int64_t pitches = tlri_floor_div(round_down(plane), along->pitch);
+    int64_t pitches = tlri_floor_div(tlri_floor(plane), along->pitch);
     double rest = plane - (double)(pitches * along->pitch), slant = (double)along->slant;
     double start = (double)pitches * (double)(along->slant + along->level);
     if (rest <= 1) return start + rest * slant;
@@ -102,7 +97,7 @@ static double stretch(const axis *along, double plane) {
 
 static double unstretch(const axis *along, double length) {
     int64_t period = along->slant + along->level;
-    int64_t pitches = tlri_floor_div(round_down(length), period);
+    int64_t pitches = tlri_floor_div(tlri_floor(length), period);
     double rest = length - (double)(pitches * period), slant = (double)along->slant;
     double start = (double)pitches * (double)along->pitch;
     if (rest < slant || !along->level) return start + rest / slant;
@@ -170,7 +165,7 @@ typedef struct exact {
 static exact unstretch_exactly(const axis *along, int64_t boxes, int64_t per) {
     const int64_t far = INT64_C(1) << 40;
     int64_t whole = tlri_floor_div(boxes, per), part = tlri_floor_mod(boxes, per) * along->box;
-    int64_t length = TLRI_MAX(TLRI_MIN(whole, far), -far) * along->box + part / per;
+    int64_t length = TLRI_CLAMP(whole, -far, far) * along->box + part / per;
     int64_t period = along->slant + along->level, pitches = tlri_floor_div(length, period);
     int64_t rest = (length - pitches * period) * per + part % per;
     exact made = {pitches & ~INT64_C(1), rest, along->slant * per};
@@ -185,7 +180,7 @@ static exact unstretch_exactly(const axis *along, int64_t boxes, int64_t per) {
 /* The row or column on the map, or -1. */
 static int32_t bring_on_map(int64_t line, int32_t count, bool wraps, bool clamp) {
     if (wraps) return (int32_t)tlri_floor_mod(line, count);
-    if (clamp) return (int32_t)TLRI_MAX(TLRI_MIN(line, count - 1), 0);
+    if (clamp) return (int32_t)TLRI_CLAMP(line, 0, count - 1);
     return line >= 0 && line < count ? (int32_t)line : -1;
 }
 
@@ -201,8 +196,8 @@ tlr_status tlr_pixel_to_cell(const tlr_surface *surface, const tlr_screen *scree
     if (status < 0) return status;
 
     int64_t sign = determinant(&map) < 0 ? -1 : 1, per = sign * determinant(&map) * PIXEL_PARTS / 2;
-    tlri_plane at = {sign * round_down(pixel.x * PIXEL_PARTS),
-                     sign * round_down(pixel.y * PIXEL_PARTS)};
+    tlri_plane at = {sign * tlri_floor(pixel.x * PIXEL_PARTS),
+                     sign * tlri_floor(pixel.y * PIXEL_PARTS)};
     exact x = unstretch_exactly(&map.x, at.x * map.down.y - at.y * map.down.x, per);
     exact y = unstretch_exactly(&map.y, at.y * map.across.x - at.x * map.across.y, per);
     tlri_place near = tlri_lattice_locate_fraction(&surface->lattice, (tlri_plane){x.rest, y.rest},

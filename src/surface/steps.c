@@ -19,8 +19,7 @@ bool tlri_leads_back(const tlr_surface *surface, tlr_cell cell, uint32_t slot) {
            step.cell != cell;
 }
 
-/* The slot `turns` clockwise of the one that a step came in by, as its first cell sees clockwise.
- */
+/* The slot `turns` clockwise of the one that a step came in by, as seen from where it began. */
 static uint32_t square_slot_after(tlr_step step, uint32_t turns) {
     return (step.back + (step.mirrored ? 4 - turns : turns)) % 4;
 }

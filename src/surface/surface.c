@@ -27,12 +27,8 @@ tlr_surface *tlri_surface_share(const tlr_surface *surface) {
 void tlr_surface_destroy(tlr_surface *surface) {
     if (!surface || !tlri_release(&surface->references)) return;
     tlr_allocator allocator = surface->allocator;
-    tlri_free(&allocator, surface->first_edge);
-    tlri_free(&allocator, surface->neighbours);
-    tlri_free(&allocator, surface->backs);
-    tlri_free(&allocator, surface->geometry.centres);
-    tlri_free(&allocator, surface->geometry.corners);
-    tlri_free(&allocator, surface->latitudes);
+    TLRI_FREE_ALL(&allocator, surface->first_edge, surface->neighbours, surface->backs,
+                  surface->geometry.centres, surface->geometry.corners, surface->latitudes);
     tlri_locator_destroy(surface->locator, &allocator);
     tlri_free(&allocator, surface);
 }

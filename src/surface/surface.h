@@ -133,15 +133,6 @@ TLRI_INLINE tlr_status tlri_check_asked(const tlr_surface *surface, tlr_cell cel
     return cell < surface->info.cell_count ? TLR_OK : TLR_ERROR_OFF_MAP;
 }
 
-/* The middle step of a counting sort. */
-TLRI_INLINE void tlri_counts_to_starts(uint32_t *counts, size_t length) {
-    for (uint32_t start = 0; length-- > 0; counts++) {
-        uint32_t count = *counts;
-        *counts = start;
-        start += count;
-    }
-}
-
 /* Numbers half-edges for the layers that are kept by edge. A flat cell has eight numbers. */
 TLRI_INLINE uint64_t tlri_edge_index(const tlr_surface *surface, tlr_cell cell, uint32_t slot) {
     return (surface->info.flat ? (uint64_t)cell * 8 : surface->first_edge[cell]) + slot;

@@ -125,7 +125,7 @@ static bool solve(corner_graph *graph) {
 
 /* About e^u. Only part of it is applied, which keeps tiles nearer to one size. */
 static double length_for(double u) {
-    double value = 1 + TLRI_MAX(-0.4, TLRI_MIN(u / 2, 0.4)) / 256;
+    double value = 1 + TLRI_CLAMP(u / 2, -0.4, 0.4) / 256;
     for (int i = 0; i < 8; i++) value *= value;
     return value;
 }
@@ -145,7 +145,7 @@ static void write_spokes(const corner_graph *graph, tlri_spoke *eased) {
                      right = graph->corner_of[first + (slot + 1) % degree];
             double bend =
                 weight_between(graph, left, right) * (graph->scale[left] - graph->scale[right]);
-            bend = TLRI_MAX(-1, TLRI_MIN(bend, 1));
+            bend = TLRI_CLAMP(bend, -1, 1);
             double length =
                 length_for((graph->scale[left] + graph->scale[right]) / 2 - mean) / unit;
             tlr_point turn = tlri_turn_by(360.0 * slot / degree + bend * (90 / TLRI_PI));
@@ -180,7 +180,6 @@ bool tlri_ease_curvature(const tlr_surface *surface, tlri_spoke **eased) {
     if (surface->info.flat || surface->topology.euler < 0) return true;
     const tlr_allocator *allocator = &surface->allocator;
     size_t edges = surface->first_edge[surface->info.cell_count];
-    if (!edges) return true;
     corner_graph graph = {.surface = surface};
     graph.corner_of = tlri_alloc(allocator, edges, sizeof *graph.corner_of);
     graph.corners = tlri_alloc_zero(allocator, edges + 1, sizeof *graph.corners);
@@ -188,7 +187,7 @@ bool tlri_ease_curvature(const tlr_surface *surface, tlri_spoke **eased) {
     graph.residual = tlri_alloc_zero(allocator, edges, sizeof *graph.residual);
     bool done =
         graph.corner_of && graph.corners && graph.ring && graph.residual && ease(&graph, eased);
-    void *blocks[] = {graph.corner_of, graph.corners, graph.ring, graph.residual, graph.scale};
-    for (size_t i = 0; i < TLRI_COUNT_OF(blocks); i++) tlri_free(allocator, blocks[i]);
+    TLRI_FREE_ALL(allocator, graph.corner_of, graph.corners, graph.ring, graph.residual,
+                  graph.scale);
     return done;
 }

@@ -20,9 +20,8 @@ void tlri_draft_start(tlri_draft *draft, const tlr_view_options *options) {
 }
 
 void tlri_draft_destroy(tlri_draft *draft) {
-    void *blocks[] = {draft->tiles.items,  draft->links.items,           draft->leads.items,
-                      draft->places.items, draft->first_in_bucket.items, draft->last_of_cell};
-    for (size_t i = 0; i < TLRI_COUNT_OF(blocks); i++) tlri_free(draft->allocator, blocks[i]);
+    TLRI_FREE_ALL(draft->allocator, draft->tiles.items, draft->links.items, draft->leads.items,
+                  draft->places.items, draft->first_in_bucket.items, draft->last_of_cell);
 }
 
 bool tlri_draft_check(tlri_draft *draft, bool allocated) {

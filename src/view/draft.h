@@ -88,8 +88,8 @@ tlri_buckets tlri_buckets_over(tlr_point half, double size);
 TLRI_INLINE tlri_place tlri_bucket_at(const tlri_buckets *buckets, tlr_point at) {
     double x = (at.x + buckets->half.x) * buckets->per_step;
     double y = (at.y + buckets->half.y) * buckets->per_step;
-    return (tlri_place){(int32_t)TLRI_MAX(0, TLRI_MIN(x, buckets->columns - 1)),
-                        (int32_t)TLRI_MAX(0, TLRI_MIN(y, buckets->rows - 1))};
+    return (tlri_place){(int32_t)TLRI_CLAMP(x, 0, buckets->columns - 1),
+                        (int32_t)TLRI_CLAMP(y, 0, buckets->rows - 1)};
 }
 
 /* Goes through the tiles in the buckets near a point, which hold all within a distance of it. */

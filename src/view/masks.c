@@ -12,15 +12,18 @@ static tlr_point in_pixels(const tlri_view *view, tlr_point at) {
     return tlri_less(tlri_stretched(at, view->shown.pixels_per_step), sample_at);
 }
 
-/* The polygon runs clockwise, so edges that go down end the runs, and those that go up begin them.
- */
+static int32_t pixel_after(double at) {
+    return (int32_t)tlri_floor(at) + 1;
+}
+
+/* The polygon runs clockwise, so edges that go down end the runs, and the others begin them. */
 static void scan_edges(const tlri_view *view, const tlr_tile *tile, int32_t top, tlr_run *rows) {
     for (uint32_t i = 0, last = tile->corner_count - 1; i < tile->corner_count; last = i++) {
         tlr_point from = in_pixels(view, tile->polygon[last]),
                   to = in_pixels(view, tile->polygon[i]);
-        int32_t end = tlri_floor(TLRI_MAX(from.y, to.y));
-        for (int32_t y = tlri_floor(TLRI_MIN(from.y, to.y)) + 1; y <= end; y++) {
-            int32_t x = tlri_floor(from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y)) + 1;
+        int32_t end = pixel_after(TLRI_MAX(from.y, to.y));
+        for (int32_t y = pixel_after(TLRI_MIN(from.y, to.y)); y < end; y++) {
+            int32_t x = pixel_after(from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y));
             *(to.y > from.y ? &rows[y - top].end : &rows[y - top].begin) = x;
         }
     }
@@ -30,9 +33,9 @@ static void scan_edges(const tlri_view *view, const tlr_tile *tile, int32_t top,
 static bool scan_tile(tlri_view *view, tlr_tile *tile, tlr_mask *mask) {
     tlri_bounds bounds = tlri_tile_bounds(tile);
     tlr_point low = in_pixels(view, bounds.low), high = in_pixels(view, bounds.high);
-    tile->mask_x = tlri_floor(low.x) + 1, tile->mask_y = tlri_floor(low.y) + 1;
-    *mask = (tlr_mask){tlri_floor(high.x) + 1 - tile->mask_x, tlri_floor(high.y) + 1 - tile->mask_y,
-                       NULL};
+    tile->mask_x = pixel_after(low.x), tile->mask_y = pixel_after(low.y);
+    *mask =
+        (tlr_mask){pixel_after(high.x) - tile->mask_x, pixel_after(high.y) - tile->mask_y, NULL};
     size_t height = (size_t)mask->height;
     if (!TLRI_RESERVE(&view->surface->allocator, &view->runs, view->runs.count + height + 1))
         return false;

@@ -59,10 +59,4 @@ TLRI_INLINE tlr_point tlri_unit(tlr_point a) {
     return square > 1e-24 ? tlri_stretched(a, 1 / tlri_root(square)) : (tlr_point){1, 0};
 }
 
-/* The value lies within 2^31. */
-TLRI_INLINE int32_t tlri_floor(double value) {
-    int32_t whole = (int32_t)value;
-    return whole - (whole > value);
-}
-
 #endif

@@ -57,8 +57,8 @@ static bool true_spokes(const tlr_surface *surface, tlr_cell cell, tlr_point *sp
     for (uint32_t slot = 0; slot < tlri_degree(surface, cell); slot++) {
         tlr_vector way = across(surface, cell, slot);
         double length = tlri_root(tlri_spatial_dot(way, way)) / (double)surface->geometry.mean_step;
-        spokes[slot] = tlri_stretched(tlri_unit(tlri_onto(&tangent, way)),
-                                      TLRI_MAX(0.25, TLRI_MIN(length, 4)));
+        spokes[slot] =
+            tlri_stretched(tlri_unit(tlri_onto(&tangent, way)), TLRI_CLAMP(length, 0.25, 4));
     }
     return true;
 }

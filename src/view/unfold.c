@@ -115,8 +115,7 @@ static void keep_tile(tlri_draft *draft, uint32_t tile) {
         }
         tlr_point at = expected_at(draft, tile, slot);
         if (links[slot].step.cell == TLR_NO_CELL || !tlri_is_within(at, draft->reach)) continue;
-        /* The nearest edge goes first, not the nearest place, which keeps cuts behind holes short.
-         */
+        /* The nearest edge goes first, not the nearest place: it keeps cuts behind holes short. */
         tlr_point edge = tlri_sum(at, draft->tiles.items[tile].pose.at);
         push_lead(draft, (tlri_lead){(float)tlri_square_of(edge), tile, slot});
     }

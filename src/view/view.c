@@ -158,10 +158,9 @@ void tlr_view_destroy(const tlr_view *view) {
     if (!whole || !tlri_release(&whole->references)) return;
     tlr_surface *surface = whole->surface;
     tlri_map_destroy(&whole->tile_of_cell, &surface->allocator);
-    void *blocks[] = {whole->tiles.items,           whole->corners.items,   whole->neighbours.items,
-                      whole->slots.items,           whole->masks.items,     whole->runs.items,
-                      whole->first_in_bucket.items, whole->in_bucket.items, whole};
-    for (size_t i = 0; i < TLRI_COUNT_OF(blocks); i++) tlri_free(&surface->allocator, blocks[i]);
+    TLRI_FREE_ALL(&surface->allocator, whole->tiles.items, whole->corners.items,
+                  whole->neighbours.items, whole->slots.items, whole->masks.items,
+                  whole->runs.items, whole->first_in_bucket.items, whole->in_bucket.items, whole);
     tlr_surface_destroy(surface);
 }
 

@@ -1,6 +1,6 @@
 #include "world/cell_set.h"
 
-#include "world/walls.h"
+#include "world/world.h"
 
 tlr_status tlr_cell_set_create(const tlr_world *world, tlr_cell_set **set) {
     if (set) *set = NULL;

@@ -23,10 +23,8 @@ void tlri_spans_destroy(tlr_world *world) {
     for (uint32_t i = 0; i < spans->region_count; i++) {
         tlri_free(allocator, spans->regions[i].records);
     }
-    tlri_free(allocator, spans->regions);
-    tlri_free(allocator, spans->column_of);
-    tlri_free(allocator, spans->nodes.records);
-    tlri_free(allocator, spans->pieces.records);
+    TLRI_FREE_ALL(allocator, spans->regions, spans->column_of, spans->nodes.records,
+                  spans->pieces.records);
     tlri_map_destroy(&spans->items, allocator);
     tlri_free(allocator, spans);
     world->spans = NULL;

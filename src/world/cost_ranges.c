@@ -1,7 +1,6 @@
 #include "world/cost_ranges.h"
 
-/* The tree is stored tier by tier, from the ranges of a few cells each up to the one of them all.
- */
+/* The tree is stored tier by tier, from the ranges of a few cells each up to that of them all. */
 enum { RANGE_FAN = 32 };
 
 static uint32_t tier_above(uint32_t size) {

@@ -1,5 +1,4 @@
 /* Walls on edges. */
-#include "world/packing.h"
 #include "world/parts.h"
 #include "world/walls.h"
 
@@ -24,7 +23,7 @@ static void put_edge(tlr_world *world, tlr_cell cell, uint32_t slot, uint32_t bl
         tlri_edge_walls *edges = &world->edges[kind];
         tlr_step step = tlri_step(world->surface, cell, slot);
         tlri_flip_bit(edges->bits, tlri_edge_index(world->surface, cell, slot));
-        if (step.cell != TLR_NO_CELL && (step.cell != cell || step.back != slot)) {
+        if (step.cell != TLR_NO_CELL) {
             tlri_flip_bit(edges->bits, tlri_edge_index(world->surface, step.cell, step.back));
         }
         edges->count = blocked ? edges->count + 1 : edges->count - 1;
@@ -99,7 +98,7 @@ static void save_edges(const tlr_world *world, tlri_writer *writer) {
             uint32_t blocks = tlr_world_edge(world, cell, slot);
             if (!blocks) continue;
             tlr_step step = tlri_step(world->surface, cell, slot);
-            if (step.cell < cell || (step.cell == cell && step.back < slot)) continue;
+            if (step.cell < cell) continue;
             tlri_write_number(writer, cell - last);
             tlri_write_number(writer, slot * 4 + blocks);
             last = cell;

@@ -2,7 +2,6 @@
 
 #include "world/parts.h"
 #include "world/values.h"
-#include "world/walls.h"
 
 static void destroy_links(tlr_world *world) {
     tlri_links *links = world->links;

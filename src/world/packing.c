@@ -62,8 +62,7 @@ static int64_t packed_value(const void *values, size_t size, uint32_t index) {
     return size == 1 ? ((const uint8_t *)values)[index] : ((const int32_t *)values)[index];
 }
 
-/* Each value is its difference from the one before. A difference of 0 is followed by its repeats.
- */
+/* Each value is its difference from the last. A difference of 0 is followed by its repeats. */
 void tlri_pack_values(tlri_writer *writer, const void *values, size_t size, uint32_t count) {
     int64_t last = 0;
     for (uint32_t at = 0; at < count;) {

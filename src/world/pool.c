@@ -16,7 +16,7 @@ bool tlri_pool_reserve(tlri_pool *pool, const tlr_allocator *allocator, size_t s
     if (wanted <= pool->capacity) return true;
 
     uint64_t grown = (uint64_t)pool->capacity + pool->capacity / 8 + 4;
-    size_t capacity = (size_t)TLRI_MAX(wanted, TLRI_MIN(grown, most));
+    size_t capacity = (size_t)TLRI_CLAMP(grown, wanted, most);
     void *records = allocator->reallocate(allocator->context, pool->records, capacity * size);
     if (!records) return false;
     memset(records, 0, size);

@@ -50,7 +50,7 @@ tlr_status tlr_world_place_prefab(tlr_world *world, tlr_item item, const tlr_pre
     tlr_status status = tlri_check_cell(world, cell, "the prefab's cell", &world->error);
     if (status < 0) return status;
 
-    tlr_span *spans = tlri_alloc(&world->allocator, TLRI_MAX(count, 1), sizeof *spans);
+    tlr_span *spans = tlri_alloc(&world->allocator, count, sizeof *spans);
     if (!spans) return TLRI_OUT_OF_MEMORY(&world->error);
     tlr_coords at = tlri_coords(world->surface, cell);
     for (size_t i = 0; i < count && status == TLR_OK; i++) {

@@ -21,10 +21,8 @@ tlr_status tlr_disc(tlr_query *query, tlr_cell centre, uint32_t radius, const tl
     if (!query) return TLR_ERROR_ARGUMENT;
     if (!disc) return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "the result pointer is NULL");
     const tlr_surface *surface = query->world->surface;
-    if (centre >= surface->info.cell_count) {
-        return TLRI_FAIL(&query->error, TLR_ERROR_OFF_MAP, "the centre, cell %u, is off the map",
-                         centre);
-    }
+    tlr_status status = tlri_check_cell(query->world, centre, "the centre", &query->error);
+    if (status < 0) return status;
     ring_scratch *scratch = tlri_query_scratch(query, &ring_kind);
     if (!scratch || !tlri_disc_gather(&scratch->disc, &query->allocator, surface, centre, radius)) {
         return TLRI_OUT_OF_MEMORY(&query->error);

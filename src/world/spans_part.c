@@ -46,7 +46,7 @@ static bool clone_spans(tlr_world *world, const tlr_world *source) {
 static bool reserve_span_copy(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
                               size_t count) {
     const tlri_spans *from = source->spans;
-    if (tlri_span_count(source) == 0 || world == source) return true;
+    if (tlri_span_count(source) == 0) return true;
     if (!tlri_spans_reserve(world, 0, 0, 0)) return false;
     uint64_t total = 0;
     for (size_t i = 0; i < count; i++) {
@@ -61,7 +61,7 @@ static bool reserve_span_copy(tlr_world *world, const tlr_world *source, const t
 
 static void copy_span_cells(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
                             size_t count) {
-    if (!world->spans || world == source) return;
+    if (!world->spans) return;
     for (size_t i = 0; i < count; i++) {
         tlr_cell cell = cells[i];
         if (!tlri_first_span(world->spans, cell) && !tlri_first_span(source->spans, cell)) continue;

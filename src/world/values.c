@@ -26,13 +26,13 @@ tlri_range tlri_layer_bounds(tlr_layer layer) {
     }
 }
 
-int32_t tlri_layer_plain(tlr_layer layer) {
+static int32_t layer_plain(tlr_layer layer) {
     return layer == TLR_LAYER_COST ? TLRI_FACTOR_ONE : 0;
 }
 
 int32_t tlri_value(const tlr_world *world, tlr_layer layer, tlr_cell cell) {
     const int32_t *cells = tlri_values_of(world, layer)->cells;
-    return cells ? cells[cell] : tlri_layer_plain(layer);
+    return cells ? cells[cell] : layer_plain(layer);
 }
 
 bool tlri_values_reserve(tlr_world *world, tlr_layer layer) {
@@ -55,7 +55,7 @@ static void announce_value(tlr_world *world, tlr_layer layer, tlr_cell cell) {
 }
 
 void tlri_put_value(tlr_world *world, tlr_layer layer, tlr_cell cell, int32_t value) {
-    int32_t before = tlri_value(world, layer, cell), plain = tlri_layer_plain(layer);
+    int32_t before = tlri_value(world, layer, cell), plain = layer_plain(layer);
     if (before == value) return;
     tlri_values *values = values_to_edit(world, layer);
     values->cells[cell] = value;
@@ -66,7 +66,7 @@ void tlri_put_value(tlr_world *world, tlr_layer layer, tlr_cell cell, int32_t va
 
 void tlri_values_replaced(tlr_world *world, tlr_layer layer) {
     tlri_values *values = values_to_edit(world, layer);
-    int32_t plain = tlri_layer_plain(layer);
+    int32_t plain = layer_plain(layer);
     uint32_t count = 0;
     for (tlr_cell cell = 0; cell < world->cell_count; cell++) count += values->cells[cell] != plain;
     values->count = count;
@@ -82,7 +82,7 @@ void tlri_values_assign(tlr_world *world, tlr_layer layer, const int32_t *values
 static tlr_status set_one_value(tlr_world *world, tlr_layer layer, tlr_cell cell, int32_t value) {
     tlr_status status = tlri_check_cell(world, cell, "the cell", &world->error);
     if (status < 0) return status;
-    if (value != tlri_layer_plain(layer) && !tlri_values_reserve(world, layer)) {
+    if (value != layer_plain(layer) && !tlri_values_reserve(world, layer)) {
         return TLRI_OUT_OF_MEMORY(&world->error);
     }
     tlri_put_value(world, layer, cell, value);
@@ -142,8 +142,7 @@ bool tlri_values_clone(tlr_world *world, tlr_layer layer, const tlr_world *sourc
     const tlri_values *values = tlri_values_of(source, layer);
     if (!values->count) return true;
     if (!tlri_values_reserve(world, layer)) return false;
-    memcpy(values_to_edit(world, layer)->cells, values->cells, world->cell_count * sizeof(int32_t));
-    tlri_values_replaced(world, layer);
+    tlri_values_assign(world, layer, values->cells);
     return true;
 }
 

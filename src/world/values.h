@@ -8,9 +8,8 @@
 /* NULL if the world has no such layer of int32_t. */
 const tlri_values *tlri_values_of(const tlr_world *world, tlr_layer layer);
 
-/* What a layer's cells may hold, and what they hold on plain ground. */
+/* What a layer's cells may hold. */
 tlri_range tlri_layer_bounds(tlr_layer layer);
-int32_t tlri_layer_plain(tlr_layer layer);
 
 int32_t tlri_value(const tlr_world *world, tlr_layer layer, tlr_cell cell);
 

@@ -10,10 +10,6 @@ static void release_wall_bits(tlri_walls *walls, const tlr_allocator *allocator)
     tlri_bitgrid_destroy(&walls->columns, allocator);
 }
 
-uint64_t *tlri_new_cell_bits(const tlr_world *world) {
-    return tlri_alloc_zero(&world->allocator, tlri_words_for(world->cell_count), sizeof(uint64_t));
-}
-
 bool tlri_walls_reserve(tlr_world *world, tlri_wall_kind kind) {
     tlri_walls *walls = &world->walls[kind];
     if (walls->cells) return true;

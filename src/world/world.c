@@ -81,6 +81,10 @@ tlr_status tlr_world_copy_cells(tlr_world *world, const tlr_world *source, const
     return TLR_OK;
 }
 
+uint64_t *tlri_new_cell_bits(const tlr_world *world) {
+    return tlri_alloc_zero(&world->allocator, tlri_words_for(world->cell_count), sizeof(uint64_t));
+}
+
 void tlri_world_watch(tlr_world *world, tlri_watcher *watcher) {
     tlri_watcher **end = &world->watchers;
     while (*end) end = &(*end)->next;

@@ -113,13 +113,15 @@ struct tlr_world {
 /* Another reference, for tlr_world_destroy() to give back. Whatever points at a world holds one. */
 tlr_world *tlri_world_share(const tlr_world *world);
 
+/* A clear bit for each cell, or NULL. */
+uint64_t *tlri_new_cell_bits(const tlr_world *world);
+
 /* Adding or removing a watcher counts as an edit: it needs the world to itself. */
 void tlri_world_watch(tlr_world *world, tlri_watcher *watcher);
 void tlri_world_unwatch(tlr_world *world, tlri_watcher *watcher);
 void tlri_world_changed(tlr_world *world, tlri_change change, tlr_cell cell, tlr_cell other);
 
-/* A game may hand over its whole array each turn. Watchers then hear of the few cells that differ.
- */
+/* A game may hand over its whole array each turn. Watchers then hear of the few that differ. */
 TLRI_INLINE bool tlri_is_small_edit(const tlr_world *world, uint64_t changed_cells) {
     return changed_cells <= world->cell_count / 1024;
 }

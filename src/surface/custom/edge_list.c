@@ -1,5 +1,4 @@
-/* A surface from a bare list of edges: its corners give each cell's order and its mirrored edges.
- */
+/* A surface from a bare list of edges: its corners give each cell's order and mirrored edges. */
 #include "surface/custom/custom.h"
 #include "surface/custom/cycles.h"
 
@@ -129,8 +128,7 @@ static void turn_piece(recovery *work, uint32_t start) {
     uint32_t count = 0;
     settle(work, 2 * start, &count);
     for (uint32_t next = 0, crossed = 0; crossed < count;) {
-        /* A cell is settled whole before any more edges are crossed, so that it agrees with itself.
-         */
+        /* A cell is settled whole before more edges are crossed, so that it agrees with itself. */
         for (; next < count; next++) {
             uint32_t end = 2 * work->queue[next] + work->forward[work->queue[next]];
             if (mates[end] != TLRI_NO_END) settle(work, mates[end] ^ 1, &count);
@@ -239,9 +237,8 @@ tlr_status tlr_surface_create_edge_list(const tlr_edge_list_def *def, tlr_surfac
     recovery work = {.def = &whole, .bare = tlri_surface_new(whole.allocator)};
     if (!work.bare) return TLRI_OUT_OF_MEMORY(whole.error);
     status = build_from_edges(&work, surface);
-    void *blocks[] = {work.cycles.mates, work.forward,          work.queue,
-                      work.first_slot,   work.neighbours.items, work.mirrored.items};
-    for (size_t i = 0; i < TLRI_COUNT_OF(blocks); i++) tlri_free(&work.bare->allocator, blocks[i]);
+    TLRI_FREE_ALL(&work.bare->allocator, work.cycles.mates, work.forward, work.queue,
+                  work.first_slot, work.neighbours.items, work.mirrored.items);
     tlr_surface_destroy(work.bare);
     return status == TLR_ERROR_MEMORY ? TLRI_OUT_OF_MEMORY(whole.error) : status;
 }

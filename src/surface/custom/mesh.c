@@ -220,8 +220,5 @@ tlr_status tlr_mesh_create(const tlr_surface *surface, const tlr_mesh **mesh, tl
 void tlr_mesh_destroy(const tlr_mesh *mesh) {
     if (!mesh) return;
     owned_mesh owned = *(const owned_mesh *)mesh;
-    tlri_free(&owned.allocator, owned.vertices);
-    tlri_free(&owned.allocator, owned.first_index);
-    tlri_free(&owned.allocator, owned.indices);
-    tlri_free(&owned.allocator, (void *)mesh);
+    TLRI_FREE_ALL(&owned.allocator, owned.vertices, owned.first_index, owned.indices, (void *)mesh);
 }

@@ -51,7 +51,7 @@ static tlri_vector direction_of(const globe *shape, int64_t ring, int sector, in
 static tlri_row add_ring(tlri_polygons *polygons, const globe *shape, int64_t ring) {
     int64_t whole = shape->divisions;
     int64_t per_sector = TLRI_MIN(TLRI_MIN(ring, 3 * whole - ring), whole);
-    int64_t twist = TLRI_MIN(TLRI_MAX(ring - whole, 0), whole);
+    int64_t twist = TLRI_CLAMP(ring - whole, 0, whole);
     uint32_t first = (uint32_t)polygons->vertices.count;
     if (per_sector == 0) {
         tlri_add_vertex(polygons,

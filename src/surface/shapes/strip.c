@@ -234,10 +234,7 @@ tlr_status tlri_build_strip(tlr_surface *surface, tlr_error *error) {
                                   sizeof(uint32_t));
     status = cut.holes && cut.numbers ? cut_cells(&cut, surface) : TLR_ERROR_MEMORY;
     tlri_polygons_destroy(&cut.polygons);
-    tlri_free(allocator, cut.holes);
-    tlri_free(allocator, cut.numbers);
-    tlri_free(allocator, cut.same_as);
-    tlri_free(allocator, cut.rims[0].items);
-    tlri_free(allocator, cut.rims[1].items);
+    TLRI_FREE_ALL(allocator, cut.holes, cut.numbers, cut.same_as, cut.rims[0].items,
+                  cut.rims[1].items);
     return status;
 }

@@ -59,7 +59,7 @@ void tlri_plan_bending(tlri_strip *strip) {
         /* The bottle has the sheet's area and, as far as its loop has room, its proportions. */
         int64_t wall = place_stops(strip->stops);
         int64_t wanted = (wall << 28) / TLRI_TWO_PI * TLRI_MIN(breadth, length) / length;
-        strip->tube = TLRI_MAX(SLIM, TLRI_MIN(wanted, STOUT));
+        strip->tube = TLRI_CLAMP(wanted, SLIM, STOUT);
         int64_t area = wall * (strip->tube * TLRI_TWO_PI >> 28);
         strip->size =
             tlri_sqrt((uint64_t)(length * breadth)) * TLRI_TRIG_ONE / tlri_sqrt((uint64_t)area);

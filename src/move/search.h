@@ -17,15 +17,15 @@ typedef struct tlri_stance {
 } tlri_stance;
 
 /* How a search with no goal spreads from many sources. */
-typedef struct tlri_spread {
+typedef struct tlri_settling {
     tlri_way way;
     tlr_cost limit;
-} tlri_spread;
+} tlri_settling;
 
 /* Empty when zeroed. */
 typedef struct tlri_search {
     tlri_rules *rules;
-    const tlri_spread *spread; /* NULL except within tlri_stances_settle() */
+    const tlri_settling *spread; /* NULL except within tlri_stances_settle() */
     tlri_estimate estimate;
     tlr_cell goal;    /* TLR_NO_CELL to reach all that can be reached */
     uint64_t budget;  /* how many more cells it may expand before it pauses */
@@ -58,6 +58,6 @@ bool tlri_stances_trace(const tlri_search *search, tlr_cell last, tlri_cell_arra
  * A field whose turns cost: each cell that has a value is a source, and every cell is lowered to
  * its best. The caller has set `rules`. Failures go to rules->status.
  */
-void tlri_stances_settle(tlri_search *search, tlri_spread spread, tlr_cost *values);
+void tlri_stances_settle(tlri_search *search, tlri_settling spread, tlr_cost *values);
 
 #endif

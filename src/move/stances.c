@@ -105,7 +105,7 @@ static bool offer_sources(tlri_search *search, const tlr_cost *values) {
     return fits;
 }
 
-void tlri_stances_settle(tlri_search *search, tlri_spread spread, tlr_cost *values) {
+void tlri_stances_settle(tlri_search *search, tlri_settling spread, tlr_cost *values) {
     search->spread = &spread;
     search->goal = TLR_NO_CELL;
     search->budget = UINT64_MAX;

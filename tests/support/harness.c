@@ -30,7 +30,7 @@ static void *counting_reallocate(void *context, void *block, size_t size) {
         free(block);
         return NULL;
     }
-    counter->calls++;
+    if (++counter->calls == counter->fail_only) return NULL;
     if (counter->fail_from && counter->calls >= counter->fail_from) return NULL;
     counter->live_blocks += block == NULL;
     return realloc(block, size);

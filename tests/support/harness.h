@@ -26,10 +26,13 @@ uint32_t rng_below(rng *random, uint32_t bound);
 int32_t rng_between(rng *random, int32_t least, int32_t most);
 bool rng_percent(rng *random, uint32_t chance);
 
-/* An allocator that counts, and that fails from the call numbered `fail_from` (0 for never). */
+/*
+ * An allocator that counts. It fails each call from the one numbered `fail_from` on, and the one
+ * numbered `fail_only`; 0 for neither.
+ */
 typedef struct counting_allocator {
     tlr_allocator hook;
-    size_t calls, live_blocks, fail_from;
+    size_t calls, live_blocks, fail_from, fail_only;
 } counting_allocator;
 
 void counting_allocator_init(counting_allocator *counter);

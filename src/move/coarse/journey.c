@@ -32,7 +32,7 @@ struct tlr_route {
 /* A question works on a draft, which goes into the route only if all went well. */
 typedef struct route_work {
     tlri_rules rules;
-    tlri_outline search;
+    tlri_outliner search;
     journey_plan draft;
 } route_work;
 
@@ -136,7 +136,7 @@ static tlr_status plan_by_steps(tlr_query *query, route_work *work, tlr_cell fro
 }
 
 /* A click on a wall still gets a quick answer if the open cell nearest to it can be reached. */
-static tlr_status plan_by_roads(tlr_query *query, route_work *work, const tlri_regions *regions,
+static tlr_status plan_by_roads(tlr_query *query, route_work *work, const tlri_region_map *regions,
                                 tlr_cell from, tlr_cell to, bool nearest) {
     tlri_rules *rules = &work->rules;
     tlr_cell end = to;
@@ -194,7 +194,7 @@ tlr_status tlr_find_route(tlr_query *query, tlr_cell from, tlr_cell to,
     if (status == TLR_OK) status = tlri_check_cell(query->world, to, "the goal", &query->error);
     if (status != TLR_OK) return status;
     bool nearest = work->rules.options.nearest;
-    const tlri_regions *regions = tlri_regions_for(&work->rules);
+    const tlri_region_map *regions = tlri_regions_for(&work->rules);
     status = regions && tlri_rules_are_movers(&work->rules)
                  ? plan_by_roads(query, work, regions, from, to, nearest)
                  : plan_exactly(query, work, from, to, nearest);
@@ -216,7 +216,7 @@ static size_t steps_to_target(const journey_plan *plan, tlr_cell at) {
 
 /* Whether the draft should replace a plan that the unit is still following. */
 static bool draft_is_better(const route_work *work, const journey_plan *plan,
-                            const tlri_regions *regions) {
+                            const tlri_region_map *regions) {
     const journey_plan *draft = &work->draft;
     return draft->status != plan->status || draft->status == TLR_UNREACHABLE ||
            draft->cells.items[draft->cells.count - 1] != plan->cells.items[plan->cells.count - 1] ||
@@ -238,7 +238,7 @@ static tlr_status keep_plan(route_work *work, const journey_plan *plan) {
 static tlr_status plan_again(tlr_query *query, route_work *work, const tlr_route *route,
                              tlr_cell at) {
     tlri_rules *rules = &work->rules;
-    const tlri_regions *regions = tlri_regions_for(rules);
+    const tlri_region_map *regions = tlri_regions_for(rules);
     if (!regions || rules->options.explored || rules->extras & TLRI_EXTRA_UNMAPPED ||
         route->plan.exact) {
         return plan_exactly(query, work, at, route->goal, route->nearest);

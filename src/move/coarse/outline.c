@@ -6,14 +6,14 @@
 enum { HUBS_AT_AN_END = 4 };
 
 typedef struct road_search {
-    tlri_outline *outline;
-    const tlri_regions *regions;
+    tlri_outliner *outline;
+    const tlri_region_map *regions;
     tlri_estimate estimate;
     int key_shift; /* keys are coarser than costs, so that many share one */
     uint32_t last; /* the region whose hub is left for the goal; TLR_NO_CELL for none */
 } road_search;
 
-void tlri_outline_release(tlri_outline *outline, const tlr_allocator *allocator) {
+void tlri_outline_release(tlri_outliner *outline, const tlr_allocator *allocator) {
     tlri_scout_release(&outline->scout, allocator);
     tlri_nodes_release(&outline->nodes);
     tlri_nodes_release(&outline->exits);
@@ -53,7 +53,7 @@ static bool scout_end(road_search *search, tlri_rules *rules, tlr_cell cell, tlr
 }
 
 static bool join_ends(road_search *search, tlri_rules *rules, tlr_cell from, tlr_cell to) {
-    tlri_outline *outline = search->outline;
+    tlri_outliner *outline = search->outline;
     const tlri_scout *scout = &outline->scout;
     uint32_t numbers = search->regions->patches.count * TLRI_MAX_PATCH_CELLS;
     if (!tlri_nodes_begin(&outline->nodes, rules->allocator, numbers) ||
@@ -74,7 +74,7 @@ static bool join_ends(road_search *search, tlri_rules *rules, tlr_cell from, tlr
 }
 
 static bool search_roads(road_search *search) {
-    tlri_outline *outline = search->outline;
+    tlri_outliner *outline = search->outline;
     for (uint32_t region; tlri_queue_pop(&outline->queue, &region) &&
                           outline->queue.least.key < outline->cost >> search->key_shift;) {
         tlri_node *node = tlri_node_of(&outline->nodes, region);
@@ -113,8 +113,8 @@ static bool trace_outline(const road_search *search, const tlr_allocator *alloca
     return true;
 }
 
-tlr_status tlri_outline_find(tlri_outline *outline, tlr_query *query, tlri_rules *rules,
-                             const tlri_regions *regions, tlr_cell from, tlr_cell to) {
+tlr_status tlri_outline_find(tlri_outliner *outline, tlr_query *query, tlri_rules *rules,
+                             const tlri_region_map *regions, tlr_cell from, tlr_cell to) {
     tlr_cost cheapest_step = rules->gait.straight * rules->factors.least;
     road_search search = {.outline = outline,
                           .regions = regions,
@@ -131,7 +131,7 @@ tlr_status tlri_outline_find(tlri_outline *outline, tlr_query *query, tlri_rules
                                                               : tlri_rules_out_of_memory(rules);
 }
 
-uint64_t tlri_hash_roads(const tlri_regions *regions, const tlri_cell_array *cells) {
+uint64_t tlri_hash_roads(const tlri_region_map *regions, const tlri_cell_array *cells) {
     uint64_t hash = 0;
     for (size_t i = 0; regions && i + 1 < cells->count; i++) {
         if (!(regions->ranks[cells->items[i]] & TLRI_HUB_MARK)) continue;

@@ -9,8 +9,8 @@
 enum { REACHED_FROM_HUB = 0x200, UNRANKED = TLRI_NO_RANK };
 
 /* Spreads from the hub over cells of its patch, changing each `before` mark to `after`. */
-static size_t spread_mark(tlri_regions *regions, tlri_rules *rules, tlr_cell *cells, tlri_way way,
-                          uint16_t before, uint16_t after) {
+static size_t spread_mark(tlri_region_map *regions, tlri_rules *rules, tlr_cell *cells,
+                          tlri_way way, uint16_t before, uint16_t after) {
     tlri_moves *moves = &regions->scout.moves;
     const uint32_t *patch_of = regions->patches.of;
     size_t count = 1;
@@ -28,7 +28,7 @@ static size_t spread_mark(tlri_regions *regions, tlri_rules *rules, tlr_cell *ce
 }
 
 /* A region is what its hub reaches and is reached from. */
-static void mark_region(tlri_regions *regions, tlri_rules *rules, tlr_cell hub, uint16_t rank) {
+static void mark_region(tlri_region_map *regions, tlri_rules *rules, tlr_cell hub, uint16_t rank) {
     tlr_cell reached[TLRI_MAX_PATCH_CELLS], both[TLRI_MAX_PATCH_CELLS];
     reached[0] = both[0] = hub;
     if (rules->extras & (TLRI_EXTRA_LINKS | TLRI_EXTRA_CLIMBING)) {
@@ -45,7 +45,7 @@ static void mark_region(tlri_regions *regions, tlri_rules *rules, tlr_cell hub, 
 }
 
 /* The middlemost cell that is not much dearer than the cheapest, so that hubs lie on roads. */
-static tlr_cell choose_hub(const tlri_regions *regions, tlri_rules *rules, uint32_t patch) {
+static tlr_cell choose_hub(const tlri_region_map *regions, tlri_rules *rules, uint32_t patch) {
     const tlri_patches *patches = &regions->patches;
     tlr_cell hub = TLR_NO_CELL;
     int64_t least = INT32_MAX;
@@ -58,7 +58,7 @@ static tlr_cell choose_hub(const tlri_regions *regions, tlri_rules *rules, uint3
     return hub;
 }
 
-static bool divide_patch(tlri_regions *regions, tlri_rules *rules, uint32_t patch) {
+static bool divide_patch(tlri_region_map *regions, tlri_rules *rules, uint32_t patch) {
     const tlri_patches *patches = &regions->patches;
     for (uint32_t i = patches->first_cell[patch]; i < patches->first_cell[patch + 1]; i++) {
         regions->ranks[patches->cells[i]] = UNRANKED;
@@ -78,7 +78,7 @@ static bool divide_patch(tlri_regions *regions, tlri_rules *rules, uint32_t patc
 
 /* ---- Roads ---- */
 
-static bool lay_roads(tlri_regions *regions, tlri_rules *rules, uint32_t patch) {
+static bool lay_roads(tlri_region_map *regions, tlri_rules *rules, uint32_t patch) {
     tlri_district *district = &regions->districts[patch];
     tlri_scout *scout = &regions->scout;
     tlri_roads *roads = &scout->roads;
@@ -100,7 +100,7 @@ static bool lay_roads(tlri_regions *regions, tlri_rules *rules, uint32_t patch) 
 
 /* ---- Life ---- */
 
-static bool build_regions(tlri_regions *regions, tlri_rules *rules) {
+static bool build_regions(tlri_region_map *regions, tlri_rules *rules) {
     for (uint32_t patch = 0; patch < regions->patches.count; patch++) {
         if (!divide_patch(regions, rules, patch)) return false;
     }
@@ -110,7 +110,8 @@ static bool build_regions(tlri_regions *regions, tlri_rules *rules) {
     return true;
 }
 
-static bool repair_regions(tlri_regions *regions, tlri_rules *rules, const tlri_mover_edit *edit) {
+static bool repair_regions(tlri_region_map *regions, tlri_rules *rules,
+                           const tlri_mover_edit *edit) {
     tlri_footprint *dirty = &regions->dirty;
     if (!tlri_footprint_begin(dirty, rules->allocator, rules->surface)) return false;
     for (size_t i = 0; i < edit->count; i++) {
@@ -131,14 +132,14 @@ static bool repair_regions(tlri_regions *regions, tlri_rules *rules, const tlri_
 
 static void regions_hear(tlri_attachment *attachment, tlr_mover *mover,
                          const tlri_mover_edit *edit) {
-    tlri_regions *regions = (tlri_regions *)attachment;
+    tlri_region_map *regions = (tlri_region_map *)attachment;
     regions->current = regions->current && !edit->everywhere
                            ? repair_regions(regions, &mover->rules, edit)
                            : build_regions(regions, &mover->rules);
 }
 
 static void destroy_regions(tlri_attachment *attachment, const tlr_allocator *allocator) {
-    tlri_regions *regions = (tlri_regions *)attachment;
+    tlri_region_map *regions = (tlri_region_map *)attachment;
     for (uint32_t patch = 0; regions->districts && patch < regions->patches.count; patch++) {
         tlri_free(allocator, regions->districts[patch].hubs);
         tlri_free(allocator, regions->districts[patch].roads);
@@ -153,14 +154,14 @@ static void destroy_regions(tlri_attachment *attachment, const tlr_allocator *al
 
 static const tlri_attachment_kind regions_kind = {regions_hear, destroy_regions};
 
-const tlri_regions *tlri_regions_for(const tlri_rules *rules) {
+const tlri_region_map *tlri_regions_for(const tlri_rules *rules) {
     if (!rules->options.mover) return NULL;
-    const tlri_regions *regions =
-        (const tlri_regions *)tlri_mover_attachment(rules->options.mover, &regions_kind);
+    const tlri_region_map *regions =
+        (const tlri_region_map *)tlri_mover_attachment(rules->options.mover, &regions_kind);
     return regions && regions->current ? regions : NULL;
 }
 
-static tlr_status fill_regions(tlri_regions *regions, tlri_rules *rules) {
+static tlr_status fill_regions(tlri_region_map *regions, tlri_rules *rules) {
     const tlr_allocator *allocator = rules->allocator;
     if (!tlri_patches_cut(&regions->patches, allocator, rules->surface)) {
         return TLRI_OUT_OF_MEMORY(rules->error);
@@ -179,7 +180,7 @@ tlr_status tlr_mover_keep_regions(tlr_mover *mover) {
     if (!mover) return TLR_ERROR_ARGUMENT;
     tlri_rules *rules = tlri_mover_rules(mover);
     if (tlri_regions_for(rules)) return TLR_OK;
-    tlri_regions *regions = tlri_alloc_zero(rules->allocator, 1, sizeof *regions);
+    tlri_region_map *regions = tlri_alloc_zero(rules->allocator, 1, sizeof *regions);
     if (!regions) return TLRI_OUT_OF_MEMORY(rules->error);
     regions->attachment.kind = &regions_kind;
     tlr_status status = fill_regions(regions, rules);

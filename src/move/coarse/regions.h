@@ -46,7 +46,7 @@ typedef struct tlri_scout {
 
 enum { TLRI_HUB_MARK = 0x100, TLRI_NO_RANK = 0xff };
 
-typedef struct tlri_regions {
+typedef struct tlri_region_map {
     tlri_attachment attachment;
     bool current; /* false after memory ran out, until an edit can build them afresh */
     tlri_patches patches;
@@ -55,23 +55,23 @@ typedef struct tlri_regions {
 
     tlri_scout scout;
     tlri_footprint dirty; /* patches */
-} tlri_regions;
+} tlri_region_map;
 
 /* The regions of the question's mover, or NULL. */
-const tlri_regions *tlri_regions_for(const tlri_rules *rules);
+const tlri_region_map *tlri_regions_for(const tlri_rules *rules);
 
-TLRI_INLINE uint32_t tlri_region_at(const tlri_regions *regions, tlr_cell cell) {
+TLRI_INLINE uint32_t tlri_region_at(const tlri_region_map *regions, tlr_cell cell) {
     uint32_t rank = regions->ranks[cell] & TLRI_NO_RANK;
     return rank * regions->patches.count + regions->patches.of[cell];
 }
 
-TLRI_INLINE tlr_cell tlri_hub_of(const tlri_regions *regions, uint32_t region) {
+TLRI_INLINE tlr_cell tlri_hub_of(const tlri_region_map *regions, uint32_t region) {
     uint32_t patches = regions->patches.count;
     return regions->districts[region % patches].hubs[region / patches].cell;
 }
 
 /* May be NULL if there are none. */
-TLRI_INLINE const tlri_road *tlri_roads_of(const tlri_regions *regions, uint32_t region,
+TLRI_INLINE const tlri_road *tlri_roads_of(const tlri_region_map *regions, uint32_t region,
                                            size_t *count) {
     uint32_t patches = regions->patches.count;
     if (region < patches) {
@@ -85,18 +85,18 @@ TLRI_INLINE const tlri_road *tlri_roads_of(const tlri_regions *regions, uint32_t
 }
 
 /* Adds the patches that a step or a link can lead to from `patch` (TLRI_OUT), or come from. */
-bool tlri_gather_near(const tlri_regions *regions, const tlr_world *world, uint32_t patch,
+bool tlri_gather_near(const tlri_region_map *regions, const tlr_world *world, uint32_t patch,
                       tlri_way way, tlri_footprint *area);
 
 /* Readies a scout for the cells of one patch. */
-bool tlri_scout_begin(tlri_scout *scout, const tlri_regions *regions, const tlri_rules *rules,
+bool tlri_scout_begin(tlri_scout *scout, const tlri_region_map *regions, const tlri_rules *rules,
                       uint32_t patch, tlri_way way);
 
 /*
  * Adds to scout->roads the ways from `start` to the hubs around (TLRI_OUT), or from them to it. It
  * stops at `enough` of them, once its own is among them. Failures go to rules->status.
  */
-void tlri_scout_from(tlri_scout *scout, const tlri_regions *regions, tlri_rules *rules,
+void tlri_scout_from(tlri_scout *scout, const tlri_region_map *regions, tlri_rules *rules,
                      tlr_cell start, tlri_way way, size_t enough);
 
 void tlri_scout_release(tlri_scout *scout, const tlr_allocator *allocator);

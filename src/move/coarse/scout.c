@@ -9,7 +9,7 @@ void tlri_scout_release(tlri_scout *scout, const tlr_allocator *allocator) {
     tlri_free(allocator, scout->roads.items);
 }
 
-bool tlri_gather_near(const tlri_regions *regions, const tlr_world *world, uint32_t patch,
+bool tlri_gather_near(const tlri_region_map *regions, const tlr_world *world, uint32_t patch,
                       tlri_way way, tlri_footprint *area) {
     const tlri_patches *patches = &regions->patches;
     for (uint32_t i = patches->first_near[patch]; i < patches->first_near[patch + 1]; i++) {
@@ -25,7 +25,7 @@ bool tlri_gather_near(const tlri_regions *regions, const tlr_world *world, uint3
     return true;
 }
 
-bool tlri_scout_begin(tlri_scout *scout, const tlri_regions *regions, const tlri_rules *rules,
+bool tlri_scout_begin(tlri_scout *scout, const tlri_region_map *regions, const tlri_rules *rules,
                       uint32_t patch, tlri_way way) {
     scout->roads.count = 0;
     return tlri_footprint_begin(&scout->area, rules->allocator, rules->surface) &&
@@ -36,7 +36,7 @@ bool tlri_scout_begin(tlri_scout *scout, const tlri_regions *regions, const tlri
  * Keys are coarser than costs, so that many share one. On very cheap ground a cell may then close a
  * little too dear, but its cost is still that of a real path.
  */
-TLRI_INLINE bool scout_reaches(tlri_scout *scout, const tlri_regions *regions, tlr_cell cell,
+TLRI_INLINE bool scout_reaches(tlri_scout *scout, const tlri_region_map *regions, tlr_cell cell,
                                tlr_cost cost) {
     tlri_node *node = tlri_node_of(&scout->nodes, cell);
     if (tlri_node_reached(&scout->nodes, node)) {
@@ -64,7 +64,7 @@ TLRI_INLINE int32_t plain_exits(const tlri_rules *rules, tlr_cell cell, tlri_way
                                     rules->gait.diagonals);
 }
 
-static bool scout_on(tlri_scout *scout, const tlri_regions *regions, tlri_rules *rules,
+static bool scout_on(tlri_scout *scout, const tlri_region_map *regions, tlri_rules *rules,
                      tlr_cell cell, tlr_cost cost, tlri_way way) {
     int32_t exits = plain_exits(rules, cell, way), width = rules->surface->info.width;
     bool fine = true;
@@ -89,7 +89,7 @@ static bool scout_on(tlri_scout *scout, const tlri_regions *regions, tlri_rules 
     return fine;
 }
 
-void tlri_scout_from(tlri_scout *scout, const tlri_regions *regions, tlri_rules *rules,
+void tlri_scout_from(tlri_scout *scout, const tlri_region_map *regions, tlri_rules *rules,
                      tlr_cell start, tlri_way way, size_t enough) {
     size_t hubs = 0, found = 0;
     for (size_t i = 0; i < scout->area.cells.count; i++) {

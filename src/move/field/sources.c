@@ -56,7 +56,7 @@ static void queue_source(tlri_tide *flood, tlr_cell cell) {
 static tlr_status flood_into(tlri_tide *flood, tlr_field *field) {
     if (flood->rules.options.turn_cost) {
         flood->turning.rules = &flood->rules;
-        tlri_stances_settle(&flood->turning, (tlri_spread){flood->way, flood->limit},
+        tlri_stances_settle(&flood->turning, (tlri_settling){flood->way, flood->limit},
                             flood->values);
     } else {
         tlri_tide_spread(flood);

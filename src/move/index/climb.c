@@ -183,11 +183,11 @@ static tlr_status join_gates(tlri_climb *climb, const tlri_footholds gates[2], s
 static bool add_stretch(tlri_climb *climb, uint32_t arc, tlri_way way) {
     TLRI_PREFETCH(&climb->hierarchy->halves[arc]);
     return TLRI_PUSH(climb->allocator, &climb->stretches,
-                     ((tlri_stretch){arc, 0, way == TLRI_OUT}));
+                     ((tlri_placed_arc){arc, 0, way == TLRI_OUT}));
 }
 
 static void reverse_stretches(tlri_climb *climb, size_t first) {
-    TLRI_REVERSE(tlri_stretch, climb->stretches.items + first, climb->stretches.count - first);
+    TLRI_REVERSE(tlri_placed_arc, climb->stretches.items + first, climb->stretches.count - first);
 }
 
 static bool follow_leads(tlri_climb *climb, tlri_way way, uint32_t node, uint32_t hub) {
@@ -198,7 +198,7 @@ static bool follow_leads(tlri_climb *climb, tlri_way way, uint32_t node, uint32_
         own.first += (own.first[count / 2] & TLRI_HUB_MASK) <= hub ? count / 2 : 0;
     }
     for (size_t entry = (size_t)(own.first - hierarchy->entries.items); node != hub;) {
-        tlri_lead lead = hierarchy->leads.items[entry];
+        tlri_hub_lead lead = hierarchy->leads.items[entry];
         uint32_t arc = hierarchy->first_arc.items[tlri_row(hierarchy, node, way)] + lead.arc;
         if (!add_stretch(climb, arc, way)) return false;
         node = hierarchy->arcs.items[arc].other;
@@ -230,15 +230,15 @@ static uint32_t trace_half(tlri_climb *climb, tlri_way way, const summit *top) {
 static void unpack_shortcuts(tlri_climb *climb) {
     const tlri_halves *all = climb->hierarchy->halves;
     tlr_cell *cells = climb->cells.items;
-    tlri_stretch *end = climb->stretches.items + climb->stretches.count;
-    for (const tlri_stretch *next = climb->stretches.items; next < end; next++) {
+    tlri_placed_arc *end = climb->stretches.items + climb->stretches.count;
+    for (const tlri_placed_arc *next = climb->stretches.items; next < end; next++) {
         const tlri_halves *halves = &all[next->arc];
         uint32_t second = next->rises, first = second ^ 1;
         uint32_t middle = next->place + halves->inner[first];
         cells[middle] = halves->middle;
-        *end = (tlri_stretch){halves->arcs[first], next->place, false};
+        *end = (tlri_placed_arc){halves->arcs[first], next->place, false};
         end += halves->inner[first] != 0;
-        *end = (tlri_stretch){halves->arcs[second], middle + 1, true};
+        *end = (tlri_placed_arc){halves->arcs[second], middle + 1, true};
         end += halves->inner[second] != 0;
     }
 }
@@ -261,11 +261,11 @@ static bool trace_path(tlri_climb *climb, const summit *top) {
     tlr_cell *cells = climb->cells.items;
     uint32_t place = 1, shortcuts = 0;
     for (size_t i = 0; i < climb->stretches.count; i++) {
-        tlri_stretch stretch = climb->stretches.items[i];
+        tlri_placed_arc stretch = climb->stretches.items[i];
         uint32_t inner = tlri_inner_nodes(&hierarchy->halves[stretch.arc]);
         cells[stretch.rises ? place + inner : place - 1] =
             hierarchy->cells[hierarchy->arcs.items[stretch.arc].other];
-        climb->stretches.items[shortcuts] = (tlri_stretch){stretch.arc, place, stretch.rises};
+        climb->stretches.items[shortcuts] = (tlri_placed_arc){stretch.arc, place, stretch.rises};
         shortcuts += inner != 0;
         place += inner + 1;
     }

@@ -15,10 +15,10 @@ typedef struct tlri_foothold {
 typedef TLRI_ARRAY(tlri_foothold) tlri_footholds;
 
 /* An arc of the path, and where the nodes that it passes over belong among the path's cells. */
-typedef struct tlri_stretch {
+typedef struct tlri_placed_arc {
     uint32_t arc, place;
     uint32_t rises;
-} tlri_stretch;
+} tlri_placed_arc;
 
 /* Empty when zeroed. Arrays of two are by tlri_way: from the start, and into the goal. */
 typedef struct tlri_climb {
@@ -33,7 +33,7 @@ typedef struct tlri_climb {
     tlri_nodes nodes[2];
     tlri_cell_array heap;
     TLRI_ARRAY(uint64_t) hubs; /* the distance from the start, above the gate that it came by */
-    TLRI_ARRAY(tlri_stretch) stretches;
+    TLRI_ARRAY(tlri_placed_arc) stretches;
 } tlri_climb;
 
 /*

@@ -99,7 +99,7 @@ static bool gather_arcs(tlri_hierarchy *hierarchy, const contraction *work,
     return true;
 }
 
-tlr_status tlri_contract(tlri_hierarchy *hierarchy, const tlri_graph *graph,
+tlr_status tlri_contract(tlri_hierarchy *hierarchy, const tlri_index_graph *graph,
                          const tlri_preparing *preparing) {
     const tlr_allocator *allocator = preparing->allocator;
     uint32_t count = (uint32_t)graph->cells.count;

@@ -11,7 +11,7 @@ static void graph_too_large(tlri_rules *rules, const char *what, uint32_t most) 
                   (unsigned)most, what);
 }
 
-void tlri_graph_add_node(tlri_graph *graph, tlri_rules *rules, tlr_cell cell) {
+void tlri_graph_add_node(tlri_index_graph *graph, tlri_rules *rules, tlr_cell cell) {
     if (rules->status < 0) return;
     size_t node = graph->cells.count;
     if (node == TLR_MAX_INDEX_NODES) {
@@ -24,7 +24,8 @@ void tlri_graph_add_node(tlri_graph *graph, tlri_rules *rules, tlr_cell cell) {
     }
 }
 
-void tlri_graph_add_edge(tlri_graph *graph, tlri_rules *rules, uint32_t other, tlr_cost cost) {
+void tlri_graph_add_edge(tlri_index_graph *graph, tlri_rules *rules, uint32_t other,
+                         tlr_cost cost) {
     if (rules->status < 0) return;
     if (graph->edges.count == GRAPH_MOST_EDGES) {
         graph_too_large(rules, "edges", GRAPH_MOST_EDGES);
@@ -34,7 +35,7 @@ void tlri_graph_add_edge(tlri_graph *graph, tlri_rules *rules, uint32_t other, t
     }
 }
 
-void tlri_graph_add_steps(tlri_graph *graph, tlri_rules *rules, tlri_moves *moves) {
+void tlri_graph_add_steps(tlri_index_graph *graph, tlri_rules *rules, tlri_moves *moves) {
     tlr_cell cell = graph->cells.items[graph->first.count];
     if (!TLRI_PUSH(rules->allocator, &graph->first, (uint32_t)graph->edges.count)) {
         tlri_rules_out_of_memory(rules);
@@ -48,7 +49,7 @@ void tlri_graph_add_steps(tlri_graph *graph, tlri_rules *rules, tlri_moves *move
     }
 }
 
-tlr_cost tlri_graph_cost(const tlri_graph *graph, uint32_t from, uint32_t to) {
+tlr_cost tlri_graph_cost(const tlri_index_graph *graph, uint32_t from, uint32_t to) {
     for (uint32_t i = graph->first.items[from]; i < graph->first.items[from + 1]; i++) {
         if (graph->edges.items[i].other == to) return graph->edges.items[i].cost;
     }
@@ -56,7 +57,7 @@ tlr_cost tlri_graph_cost(const tlri_graph *graph, uint32_t from, uint32_t to) {
 }
 
 /* Of the edges between the same two nodes, only the cheapest stays. */
-static void merge_twins(tlri_graph *graph, uint32_t *places) {
+static void merge_twins(tlri_index_graph *graph, uint32_t *places) {
     tlri_edge *edges = graph->edges.items;
     uint32_t *first = graph->first.items, kept = 0;
     for (size_t node = 0, next = 0; node < graph->cells.count; node++) {
@@ -79,7 +80,7 @@ static tlr_cost common_divisor(tlr_cost a, tlr_cost b) {
     return b ? common_divisor(b, a % b) : a;
 }
 
-static bool is_symmetric(const tlri_graph *graph) {
+static bool is_symmetric(const tlri_index_graph *graph) {
     for (uint32_t node = 0; node < graph->cells.count; node++) {
         for (uint32_t i = graph->first.items[node]; i < graph->first.items[node + 1]; i++) {
             const tlri_edge *edge = &graph->edges.items[i];
@@ -89,7 +90,7 @@ static bool is_symmetric(const tlri_graph *graph) {
     return true;
 }
 
-void tlri_graph_finish(tlri_graph *graph, tlri_rules *rules, tlr_cost multiple) {
+void tlri_graph_finish(tlri_index_graph *graph, tlri_rules *rules, tlr_cost multiple) {
     if (rules->status < 0) return;
     uint32_t *places = tlri_alloc_zero(rules->allocator, graph->cells.count, sizeof *places);
     if (places && TLRI_PUSH(rules->allocator, &graph->first, (uint32_t)graph->edges.count)) {
@@ -107,7 +108,7 @@ void tlri_graph_finish(tlri_graph *graph, tlri_rules *rules, tlr_cost multiple) 
     tlri_free(rules->allocator, places);
 }
 
-void tlri_graph_of_cells(tlri_graph *graph, tlri_rules *rules) {
+void tlri_graph_of_cells(tlri_index_graph *graph, tlri_rules *rules) {
     for (tlr_cell cell = 0; cell < rules->world->cell_count && rules->status >= 0; cell++) {
         if (tlri_can_stand(rules, cell)) tlri_graph_add_node(graph, rules, cell);
     }
@@ -119,7 +120,7 @@ void tlri_graph_of_cells(tlri_graph *graph, tlri_rules *rules) {
     tlri_graph_finish(graph, rules, 0);
 }
 
-uint64_t tlri_graph_hash(const tlri_graph *graph) {
+uint64_t tlri_graph_hash(const tlri_index_graph *graph) {
     uint64_t hash = tlri_hash(graph->cells.count, (uint64_t)graph->unit);
     for (size_t node = 0; node < graph->cells.count; node++) {
         hash = tlri_hash(hash, (uint64_t)graph->first.items[node] << 32 | graph->cells.items[node]);
@@ -131,10 +132,10 @@ uint64_t tlri_graph_hash(const tlri_graph *graph) {
     return hash;
 }
 
-void tlri_graph_release(tlri_graph *graph, const tlr_allocator *allocator) {
+void tlri_graph_release(tlri_index_graph *graph, const tlr_allocator *allocator) {
     tlri_free(allocator, graph->cells.items);
     tlri_map_destroy(&graph->nodes, allocator);
     tlri_free(allocator, graph->first.items);
     tlri_free(allocator, graph->edges.items);
-    *graph = (tlri_graph){0};
+    *graph = (tlri_index_graph){0};
 }

@@ -9,7 +9,7 @@ tlr_status tlri_prepare_progress(const tlri_preparing *preparing, unsigned half,
     return TLRI_FAIL(preparing->error, TLR_ERROR_LIMIT, "the callback stopped the preparing");
 }
 
-static bool join_arc(tlri_hierarchy *hierarchy, const tlri_graph *graph, uint32_t row,
+static bool join_arc(tlri_hierarchy *hierarchy, const tlri_index_graph *graph, uint32_t row,
                      uint32_t index) {
     uint32_t node = row >> hierarchy->directed;
     tlri_way way = (tlri_way)(row & hierarchy->directed);
@@ -32,7 +32,7 @@ static bool join_arc(tlri_hierarchy *hierarchy, const tlri_graph *graph, uint32_
     return tlri_inner_nodes(&halves[index]) < TLR_MAX_CELLS;
 }
 
-tlr_status tlri_hierarchy_join(tlri_hierarchy *hierarchy, const tlri_graph *graph,
+tlr_status tlri_hierarchy_join(tlri_hierarchy *hierarchy, const tlri_index_graph *graph,
                                const tlr_allocator *allocator) {
     hierarchy->halves = tlri_alloc(allocator, hierarchy->arcs.count, sizeof *hierarchy->halves);
     if (!hierarchy->halves) return TLR_ERROR_MEMORY;

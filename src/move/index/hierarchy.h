@@ -32,9 +32,9 @@ enum { TLRI_HUB_BITS = 16, TLRI_MOST_HUBS = 1 << TLRI_HUB_BITS };
 #define TLRI_LABEL_REACH (INT64_C(1) << 45) /* distances stay below this, so that sums fit */
 
 /* The way to an entry's hub: which of the node's arcs, and which entry of the label at its end. */
-typedef struct tlri_lead {
+typedef struct tlri_hub_lead {
     uint16_t arc, entry;
-} tlri_lead;
+} tlri_hub_lead;
 
 /*
  * Empty when zeroed. Each node has two rows, by tlri_row(): of arcs and of entries that lead out of
@@ -51,7 +51,7 @@ typedef struct tlri_hierarchy {
 
     TLRI_ARRAY(uint32_t) first_entry;
     TLRI_ARRAY(uint64_t) entries; /* by rising hub, so a label ends with its own node */
-    TLRI_ARRAY(tlri_lead) leads;
+    TLRI_ARRAY(tlri_hub_lead) leads;
 } tlri_hierarchy;
 
 TLRI_INLINE uint32_t tlri_row(const tlri_hierarchy *hierarchy, uint32_t node, tlri_way way) {
@@ -83,11 +83,11 @@ tlr_status tlri_prepare_progress(const tlri_preparing *preparing, unsigned half,
                                  uint64_t total);
 
 /* Fills in the count, `directed`, the cells, and the arcs but for their costs. */
-tlr_status tlri_contract(tlri_hierarchy *hierarchy, const tlri_graph *graph,
+tlr_status tlri_contract(tlri_hierarchy *hierarchy, const tlri_index_graph *graph,
                          const tlri_preparing *preparing);
 
 /* Works out the costs and halves of the arcs. TLR_ERROR_FORMAT, unreported, if they do not fit. */
-tlr_status tlri_hierarchy_join(tlri_hierarchy *hierarchy, const tlri_graph *graph,
+tlr_status tlri_hierarchy_join(tlri_hierarchy *hierarchy, const tlri_index_graph *graph,
                                const tlr_allocator *allocator);
 
 /* Labels nodes from the top down, as far as the memory allows. */

@@ -10,14 +10,14 @@ enum { MOST_FOOTHOLDS = 100 };
 
 typedef struct index_scratch {
     tlri_climb climb;
-    tlri_outlook outlook;
+    tlri_vista vista;
     tlri_moves moves;
 } index_scratch;
 
 static void release_index_scratch(void *memory, const tlr_allocator *allocator) {
     index_scratch *scratch = memory;
     tlri_climb_release(&scratch->climb, allocator);
-    tlri_free(allocator, scratch->outlook.places.items);
+    tlri_free(allocator, scratch->vista.places.items);
     tlri_free(allocator, scratch->moves.items);
 }
 
@@ -42,38 +42,38 @@ TLRI_INLINE tlr_cost cost_of_walk(const index_question *question, tlr_coords fro
 }
 
 static bool look_out_from(const index_question *question, tlr_cell cell) {
-    tlri_outlook *outlook = &question->scratch->outlook;
-    outlook->posts = &question->index->posts;
-    outlook->subgoals = &question->index->subgoals;
-    outlook->origin = tlri_coords(question->rules->surface, cell);
-    return tlri_outlook_sweep(outlook, question->rules->allocator);
+    tlri_vista *vista = &question->scratch->vista;
+    vista->posts = &question->index->posts;
+    vista->subgoals = &question->index->subgoals;
+    vista->origin = tlri_coords(question->rules->surface, cell);
+    return tlri_vista_sweep(vista, question->rules->allocator);
 }
 
-/* The cost from the outlook's origin to a cell that it covers, or TLR_COST_INFINITE. */
+/* The cost from the vista's origin to a cell that it covers, or TLR_COST_INFINITE. */
 static tlr_cost cost_if_covered(const index_question *question, tlr_cell cell) {
-    const tlri_outlook *outlook = &question->scratch->outlook;
+    const tlri_vista *vista = &question->scratch->vista;
     tlr_coords at = tlri_coords(question->rules->surface, cell);
     tlri_place place = {at.x, at.y};
-    bool covered = at.level == outlook->origin.level && tlri_outlook_covers(outlook, place);
-    return covered ? cost_of_walk(question, outlook->origin, place) : TLR_COST_INFINITE;
+    bool covered = at.level == vista->origin.level && tlri_vista_covers(vista, place);
+    return covered ? cost_of_walk(question, vista->origin, place) : TLR_COST_INFINITE;
 }
 
 /* ---- The two ends ---- */
 
 static bool gather_footholds(const index_question *question, tlri_way way) {
-    const tlri_outlook *outlook = &question->scratch->outlook;
+    const tlri_vista *vista = &question->scratch->vista;
     const tlri_rules *rules = question->rules;
     tlri_footholds *ends = &question->scratch->climb.ends[way];
-    if (!TLRI_RESERVE(rules->allocator, ends, outlook->places.count)) return false;
+    if (!TLRI_RESERVE(rules->allocator, ends, vista->places.count)) return false;
     tlr_coords far_end = tlri_coords(rules->surface, question->ends[!way]);
-    for (size_t i = 0; i < outlook->places.count; i++) {
-        tlri_place place = outlook->places.items[i];
-        tlr_cell cell = tlri_cell_at(rules->surface, place, outlook->origin.level);
-        tlr_cost cost = cost_of_walk(question, outlook->origin, place);
+    for (size_t i = 0; i < vista->places.count; i++) {
+        tlri_place place = vista->places.items[i];
+        tlr_cell cell = tlri_cell_at(rules->surface, place, vista->origin.level);
+        tlr_cost cost = cost_of_walk(question, vista->origin, place);
         ends->items[i] = (tlri_foothold){cost, cost + cost_of_walk(question, far_end, place),
                                          *tlri_map_find(&question->index->nodes, cell)};
     }
-    ends->count = outlook->places.count;
+    ends->count = vista->places.count;
     return true;
 }
 
@@ -138,7 +138,7 @@ static tlr_cell last_bend(const index_question *question) {
     if (!nodes->count || nodes->items[nodes->count - 1] == goal) return goal;
     const tlr_surface *surface = question->rules->surface;
     tlr_coords at = tlri_coords(surface, nodes->items[nodes->count - 1]);
-    tlri_place bend = tlri_outlook_bend(&question->scratch->outlook, (tlri_place){at.x, at.y});
+    tlri_place bend = tlri_vista_bend(&question->scratch->vista, (tlri_place){at.x, at.y});
     return tlri_cell_at(surface, bend, at.level);
 }
 

@@ -83,7 +83,7 @@ static uint32_t read_below(tlri_reader *reader, uint32_t bound) {
 }
 
 static tlr_status read_order(index_loading *loading, tlri_hierarchy *hierarchy,
-                             const tlri_graph *graph) {
+                             const tlri_index_graph *graph) {
     const tlr_allocator *allocator = &loading->world->allocator;
     uint32_t count = hierarchy->node_count;
     hierarchy->cells = tlri_alloc(allocator, count, sizeof *hierarchy->cells);
@@ -151,10 +151,10 @@ static tlr_status read_label(index_loading *loading, tlri_hierarchy *hierarchy, 
         }
         least_hub = (uint32_t)(entry & TLRI_HUB_MASK) + 1;
         hierarchy->entries.items[count] = entry + ((uint64_t)arc->cost << TLRI_HUB_BITS);
-        hierarchy->leads.items[count] = (tlri_lead){(uint16_t)by, (uint16_t)at};
+        hierarchy->leads.items[count] = (tlri_hub_lead){(uint16_t)by, (uint16_t)at};
     }
     hierarchy->entries.items[own] = node;
-    hierarchy->leads.items[own] = (tlri_lead){0, 0};
+    hierarchy->leads.items[own] = (tlri_hub_lead){0, 0};
     hierarchy->entries.count = hierarchy->leads.count = own + 1;
     return TLR_OK;
 }
@@ -170,7 +170,8 @@ static tlr_status read_labels(index_loading *loading, tlri_hierarchy *hierarchy)
     return loading->reader.failed || loading->reader.left ? TLR_ERROR_FORMAT : TLR_OK;
 }
 
-static tlr_status read_hierarchy(tlri_prepared *index, const tlri_graph *graph, void *context) {
+static tlr_status read_hierarchy(tlri_prepared *index, const tlri_index_graph *graph,
+                                 void *context) {
     index_loading *loading = context;
     tlr_error *error = &loading->world->error;
     if (index->fingerprint != loading->fingerprint) {

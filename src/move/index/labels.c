@@ -7,7 +7,7 @@ typedef struct labelling {
     tlri_hierarchy *hierarchy;
     const tlr_allocator *allocator;
     uint64_t *best; /* for each hub, its distance as in an entry, but with no number */
-    tlri_lead *leads;
+    tlri_hub_lead *leads;
     uint64_t seen[TLRI_MOST_HUBS / 64];
 } labelling;
 
@@ -27,7 +27,7 @@ static bool merge_labels(labelling *work, uint32_t row) {
             if (distance >= work->best[hub]) continue;
             work->best[hub] = distance;
             work->leads[hub] =
-                (tlri_lead){(uint16_t)(index - first_arc[0]), (uint16_t)(i - first[0])};
+                (tlri_hub_lead){(uint16_t)(index - first_arc[0]), (uint16_t)(i - first[0])};
             tlri_set_bit(work->seen, hub);
         }
     }
@@ -71,7 +71,7 @@ static tlr_status label_row(labelling *work, uint32_t row) {
         }
     }
     hierarchy->entries.items[count] = node;
-    hierarchy->leads.items[count++] = (tlri_lead){0, 0};
+    hierarchy->leads.items[count++] = (tlri_hub_lead){0, 0};
     hierarchy->entries.count = hierarchy->leads.count = count;
     hierarchy->first_entry.items[row + 1] = (uint32_t)count;
     return TLR_OK;
@@ -79,7 +79,7 @@ static tlr_status label_row(labelling *work, uint32_t row) {
 
 static tlr_status label_nodes(labelling *work, uint32_t most, const tlri_preparing *preparing) {
     tlri_hierarchy *hierarchy = work->hierarchy;
-    size_t room = preparing->options.table_bytes / (sizeof(uint64_t) + sizeof(tlri_lead));
+    size_t room = preparing->options.table_bytes / (sizeof(uint64_t) + sizeof(tlri_hub_lead));
     room = TLRI_MIN(room, INT32_MAX);
     for (uint32_t row = 0; row < tlri_row_count(hierarchy, most); row++) {
         tlr_status status = label_row(work, row);

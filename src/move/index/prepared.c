@@ -25,7 +25,7 @@ static void destroy_index(tlri_attachment *attachment, const tlr_allocator *allo
 const tlri_attachment_kind tlri_prepared_kind = {index_hears, destroy_index};
 
 /* A graph of subgoals does not tell of all walls, nor of what a step costs. */
-static uint64_t fingerprint_of(const tlri_prepared *index, const tlri_graph *graph,
+static uint64_t fingerprint_of(const tlri_prepared *index, const tlri_index_graph *graph,
                                const tlri_rules *rules) {
     uint64_t hash = tlri_hash(tlri_graph_hash(graph), rules->world->cell_count);
     if (!index->by_subgoals) return hash;
@@ -35,7 +35,7 @@ static uint64_t fingerprint_of(const tlri_prepared *index, const tlri_graph *gra
                      tlri_checksum(walls->origin, (size_t)(walls->level_stride * walls->levels)));
 }
 
-static tlr_status fill_index(tlri_prepared *index, tlri_graph *graph, tlri_rules *rules,
+static tlr_status fill_index(tlri_prepared *index, tlri_index_graph *graph, tlri_rules *rules,
                              tlri_hierarchy_source source, void *context) {
     index->by_subgoals = tlri_subgoals_apply(rules);
     if (index->by_subgoals) {
@@ -71,7 +71,7 @@ tlr_status tlri_prepared_make(tlr_mover *mover, tlri_hierarchy_source source, vo
     if (!index) return TLRI_OUT_OF_MEMORY(rules->error);
     index->attachment.kind = &tlri_prepared_kind;
     index->current = true;
-    tlri_graph graph = {0};
+    tlri_index_graph graph = {0};
     tlr_status status = fill_index(index, &graph, rules, source, context);
     tlri_graph_release(&graph, rules->allocator);
     if (status == TLR_OK) {
@@ -82,7 +82,8 @@ tlr_status tlri_prepared_make(tlr_mover *mover, tlri_hierarchy_source source, vo
     return status;
 }
 
-static tlr_status build_hierarchy(tlri_prepared *index, const tlri_graph *graph, void *context) {
+static tlr_status build_hierarchy(tlri_prepared *index, const tlri_index_graph *graph,
+                                  void *context) {
     const tlri_preparing *preparing = context;
     tlr_status status = tlri_contract(&index->hierarchy, graph, preparing);
     if (status != TLR_OK) return status;

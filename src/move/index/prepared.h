@@ -3,7 +3,7 @@
 #define TLRI_INDEX_PREPARED_H
 
 #include "move/index/hierarchy.h"
-#include "move/index/outlook.h"
+#include "move/index/vista.h"
 #include "move/mover.h"
 
 typedef struct tlri_prepared {
@@ -28,7 +28,7 @@ TLRI_INLINE const tlri_prepared *tlri_prepared_of(const tlr_mover *mover) {
 }
 
 /* Fills in index->hierarchy, and reports its own failures. */
-typedef tlr_status (*tlri_hierarchy_source)(tlri_prepared *index, const tlri_graph *graph,
+typedef tlr_status (*tlri_hierarchy_source)(tlri_prepared *index, const tlri_index_graph *graph,
                                             void *context);
 
 /* Builds the mover's graph, gets a hierarchy for it, and attaches the index. */

@@ -38,7 +38,7 @@ static void put_edge(tlri_remnant *remnant, tlri_edge_list *list, tlri_edge edge
     }
 }
 
-static void lay_out_lists(tlri_remnant *remnant, const tlri_graph *graph) {
+static void lay_out_lists(tlri_remnant *remnant, const tlri_index_graph *graph) {
     enum { SPARE = 2 };
     size_t count = graph->cells.count;
     for (uint32_t node = 0; node < count; node++) {
@@ -57,7 +57,7 @@ static void lay_out_lists(tlri_remnant *remnant, const tlri_graph *graph) {
     remnant->pool.count = used;
 }
 
-void tlri_remnant_create(tlri_remnant *remnant, const tlri_graph *graph,
+void tlri_remnant_create(tlri_remnant *remnant, const tlri_index_graph *graph,
                          const tlr_allocator *allocator) {
     size_t count = graph->cells.count;
     remnant->allocator = allocator;

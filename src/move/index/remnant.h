@@ -29,7 +29,7 @@ typedef struct tlri_remnant {
     tlri_queue queue;
 } tlri_remnant;
 
-void tlri_remnant_create(tlri_remnant *remnant, const tlri_graph *graph,
+void tlri_remnant_create(tlri_remnant *remnant, const tlri_index_graph *graph,
                          const tlr_allocator *allocator);
 void tlri_remnant_release(tlri_remnant *remnant);
 

@@ -40,7 +40,7 @@ uint32_t tlri_subgoal_traits(const tlri_subgoals *subgoals, const tlri_rules *ru
 typedef struct lookout {
     const tlri_subgoals *subgoals;
     const tlri_bitgrid *columns; /* the transpose of the marks */
-    tlri_graph *graph;
+    tlri_index_graph *graph;
     tlri_rules *rules;
     tlr_coords origin;
 } lookout;
@@ -108,7 +108,8 @@ static void look_round(const lookout *look) {
 
 /* ---- The graph ---- */
 
-static void join_subgoals(const tlri_subgoals *subgoals, tlri_graph *graph, tlri_rules *rules) {
+static void join_subgoals(const tlri_subgoals *subgoals, tlri_index_graph *graph,
+                          tlri_rules *rules) {
     const tlri_bitgrid *marks = &subgoals->marks;
     tlri_bitgrid columns;
     if (!tlri_bitgrid_create(&columns, rules->allocator, marks->height, marks->width,
@@ -136,7 +137,7 @@ bool tlri_copy_walls(tlri_bitgrid *grid, const tlri_rules *rules) {
     return true;
 }
 
-void tlri_subgoals_create(tlri_subgoals *subgoals, tlri_graph *graph, tlri_rules *rules) {
+void tlri_subgoals_create(tlri_subgoals *subgoals, tlri_index_graph *graph, tlri_rules *rules) {
     subgoals->stride = tlri_stride_of(&rules->gait);
     rules->gait.diagonals =
         subgoals->stride.diagonals; /* no edge for a step that legs cannot take */

@@ -22,7 +22,7 @@ typedef struct tlri_subgoals {
 bool tlri_subgoals_apply(const tlri_rules *rules);
 
 /* A failure is kept in rules->status. */
-void tlri_subgoals_create(tlri_subgoals *subgoals, tlri_graph *graph, tlri_rules *rules);
+void tlri_subgoals_create(tlri_subgoals *subgoals, tlri_index_graph *graph, tlri_rules *rules);
 void tlri_subgoals_release(tlri_subgoals *subgoals, const tlr_allocator *allocator);
 
 /* Creates a grid of the cells where the unit cannot stand. */

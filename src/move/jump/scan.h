@@ -19,10 +19,10 @@ typedef struct tlri_lane {
     const uint8_t *low, *middle, *high;
 } tlri_lane;
 
-typedef struct tlri_stop {
+typedef struct tlri_scan_end {
     int32_t distance; /* at least 1 */
     bool wall;
-} tlri_stop;
+} tlri_scan_end;
 
 /* A word of a line holds at least this many cells beyond the one that it was loaded for. */
 enum { TLRI_SCAN_WORD = 56, TLRI_SCAN_VECTOR_BYTES = 32 };
@@ -32,16 +32,16 @@ TLRI_INLINE uint64_t tlri_openings(uint64_t walls, int sign) {
 }
 
 /* Looks at one word beyond `at`. The distance is 0 if nothing there stops the scan. */
-TLRI_INLINE tlri_stop tlri_scan_word(tlri_lane lane, int32_t at, int sign) {
+TLRI_INLINE tlri_scan_end tlri_scan_word(tlri_lane lane, int32_t at, int sign) {
     ptrdiff_t byte = (at >> 3) - (sign > 0 ? 0 : 7);
     uint64_t walls = tlri_load_word(lane.middle + byte);
     uint64_t stops = walls | tlri_openings(tlri_load_word(lane.low + byte), sign) |
                      tlri_openings(tlri_load_word(lane.high + byte), sign);
     int own = sign > 0 ? at & 7 : 56 + (at & 7);
     stops &= sign > 0 ? ~UINT64_C(1) << own : ~(UINT64_MAX << own);
-    if (!stops) return (tlri_stop){0, false};
+    if (!stops) return (tlri_scan_end){0, false};
     int first = sign > 0 ? tlri_lowest_bit(stops) : tlri_highest_bit(stops);
-    return (tlri_stop){(first - own) * sign, (walls >> first) & 1};
+    return (tlri_scan_end){(first - own) * sign, (walls >> first) & 1};
 }
 
 #if TLRI_HAS_AVX2
@@ -76,8 +76,9 @@ static inline TLRI_AVX2 int32_t tlri_count_clear_bytes(tlri_lane lane, ptrdiff_t
  * The first stop beyond `at`. A scan that meets none within `reach`, which is at least 64, stops
  * there of its own accord, so the answer is the same with and without vectors.
  */
-TLRI_INLINE tlri_stop tlri_scan(tlri_lane lane, int32_t at, int sign, int32_t reach, bool simd) {
-    tlri_stop stop = tlri_scan_word(lane, at, sign);
+TLRI_INLINE tlri_scan_end tlri_scan(tlri_lane lane, int32_t at, int sign, int32_t reach,
+                                    bool simd) {
+    tlri_scan_end stop = tlri_scan_word(lane, at, sign);
     if (!TLRI_UNLIKELY(stop.distance == 0)) return stop;
     int32_t clear = sign > 0 ? at | 7 : at & ~7; /* the last cell known to be no stop */
     do {
@@ -90,8 +91,8 @@ TLRI_INLINE tlri_stop tlri_scan(tlri_lane lane, int32_t at, int sign, int32_t re
         stop = tlri_scan_word(lane, clear, sign);
     } while (stop.distance == 0 && (clear - at) * sign < reach);
     int32_t distance = (clear - at) * sign + stop.distance;
-    if (stop.distance == 0 || distance > reach) return (tlri_stop){reach, false};
-    return (tlri_stop){distance, stop.wall};
+    if (stop.distance == 0 || distance > reach) return (tlri_scan_end){reach, false};
+    return (tlri_scan_end){distance, stop.wall};
 }
 
 #endif

@@ -90,12 +90,12 @@ TLRI_INLINE uint32_t jump_walls_round(const jump_search *search, tlri_place plac
 /* ---- Scans and sweeps. Each appends to the hits, and returns their new end. ---- */
 
 /* Scans a row if `dx` is not 0, or else a column. */
-TLRI_INLINE tlri_stop jump_scan(const jump_search *search, tlri_place at, int dx, int dy,
-                                jump_form form) {
+TLRI_INLINE tlri_scan_end jump_scan(const jump_search *search, tlri_place at, int dx, int dy,
+                                    jump_form form) {
     const jump_lines *along = dx ? &search->columns : &search->rows;
     tlri_lane lane = jump_lane(dx ? &search->rows : &search->columns, dx ? at.y : at.x, form);
     int32_t from = dx ? at.x : at.y;
-    tlri_stop stop = tlri_scan(lane, from, dx + dy, search->reach, form.simd);
+    tlri_scan_end stop = tlri_scan(lane, from, dx + dy, search->reach, form.simd);
     if (form.wraps) {
         stop.wall =
             tlri_row_bit(lane.middle, jump_wrap(along, from + (dx + dy) * stop.distance, form));
@@ -106,7 +106,7 @@ TLRI_INLINE tlri_stop jump_scan(const jump_search *search, tlri_place at, int dx
 /* Always writes the hit, and counts it or not: a branch here would be wrong half the time. */
 TLRI_INLINE jump_hit *jump_straight(const jump_search *search, jump_hit *hit, tlri_place at, int dx,
                                     int dy, jump_form form) {
-    tlri_stop stop = jump_scan(search, at, dx, dy, form);
+    tlri_scan_end stop = jump_scan(search, at, dx, dy, form);
     *hit = (jump_hit){at.x + dx * stop.distance, at.y + dy * stop.distance, JUMP_WAY(dx, dy)};
     return hit + (!stop.wall | (search->stride.diagonals == TLR_DIAGONALS_ALWAYS));
 }
@@ -122,7 +122,7 @@ static TLRI_NOINLINE void jump_try_goal(jump_search *search, uint32_t index, tlr
     int32_t ahead = in_row ? goal.x - at.x : goal.y - at.y;
     tlri_lane lane =
         in_row ? jump_lane(&search->rows, at.y, form) : jump_lane(&search->columns, at.x, form);
-    tlri_stop stop =
+    tlri_scan_end stop =
         tlri_scan(lane, in_row ? at.x : at.y, ahead < 0 ? -1 : 1, search->reach, false);
     if (stop.distance < TLRI_ABS(ahead)) return;
     int64_t length = node->cost + tlri_free_length(&search->stride, TLRI_ABS(goal.x - origin.x),

@@ -1,4 +1,4 @@
-#include "move/index/outlook.h"
+#include "move/index/vista.h"
 
 TLRI_INLINE tlri_offset scan_step(int scan) {
     return scan < TLRI_SCAN_UP ? (tlri_offset){2 * scan - 1, 0} : (tlri_offset){0, 2 * scan - 5};
@@ -105,7 +105,7 @@ static void mark_approach(tlri_signposts *posts, const tlri_subgoals *subgoals, 
 }
 
 bool tlri_signposts_create(tlri_signposts *posts, const tlri_subgoals *subgoals,
-                           const tlri_graph *graph, const tlri_rules *rules) {
+                           const tlri_index_graph *graph, const tlri_rules *rules) {
     bool diagonal = subgoals->stride.diagonals != TLR_DIAGONALS_NONE;
     /* No row or column is scanned twice the same way, and no subgoal is met twice. */
     size_t lines = (size_t)subgoals->walls.width + (size_t)subgoals->walls.height;
@@ -143,21 +143,20 @@ void tlri_signposts_release(tlri_signposts *posts, const tlr_allocator *allocato
 
 /* ---- Sweeping ---- */
 
-TLRI_INLINE tlri_place *scan_from(const tlri_outlook *outlook, tlri_place *next, tlr_coords at,
+TLRI_INLINE tlri_place *scan_from(const tlri_vista *vista, tlri_place *next, tlr_coords at,
                                   int scan) {
     tlri_offset step = scan_step(scan);
-    int32_t steps = steps_to_stop(outlook->posts, at, scan, step.x + step.y, INT32_MAX);
+    int32_t steps = steps_to_stop(vista->posts, at, scan, step.x + step.y, INT32_MAX);
     tlri_place stop = {at.x + steps * step.x, at.y + steps * step.y};
     *next = stop;
-    return next + !is_wall(outlook->subgoals, stop.x, stop.y, at.level);
+    return next + !is_wall(vista->subgoals, stop.x, stop.y, at.level);
 }
 
-TLRI_INLINE tlri_place *sweep_from(tlri_outlook *outlook, tlri_place *next, int sweep,
-                                   bool diagonal) {
-    const tlri_subgoals *subgoals = outlook->subgoals;
-    const tlri_sweep_marks *marks = &outlook->posts->sweeps[sweep];
+TLRI_INLINE tlri_place *sweep_from(tlri_vista *vista, tlri_place *next, int sweep, bool diagonal) {
+    const tlri_subgoals *subgoals = vista->subgoals;
+    const tlri_sweep_marks *marks = &vista->posts->sweeps[sweep];
     const tlri_offset step = sweep_step(sweep, diagonal);
-    tlr_coords at = outlook->origin;
+    tlr_coords at = vista->origin;
     for (uint64_t mark = mark_of(marks, sweep, cell_of(subgoals, at));
          !step_is_shut(subgoals, at, step);) {
         const uint8_t *bytes = (const uint8_t *)marks->bits + mark / 8;
@@ -168,41 +167,41 @@ TLRI_INLINE tlri_place *sweep_from(tlri_outlook *outlook, tlri_place *next, int 
             *next++ = (tlri_place){at.x, at.y};
             break;
         }
-        next = scan_from(outlook, next, at, scan_of_sweep(sweep, 0, diagonal));
-        next = scan_from(outlook, next, at, scan_of_sweep(sweep, 1, diagonal));
+        next = scan_from(vista, next, at, scan_of_sweep(sweep, 0, diagonal));
+        next = scan_from(vista, next, at, scan_of_sweep(sweep, 1, diagonal));
     }
-    outlook->steps[sweep] = (at.y - outlook->origin.y) * step.y;
+    vista->steps[sweep] = (at.y - vista->origin.y) * step.y;
     return next;
 }
 
-bool tlri_outlook_sweep(tlri_outlook *outlook, const tlr_allocator *allocator) {
-    const tlri_subgoals *subgoals = outlook->subgoals;
-    if (!TLRI_RESERVE(allocator, &outlook->places, outlook->posts->most_places + 1)) return false;
-    tlri_place *next = outlook->places.items;
-    next = scan_from(outlook, next, outlook->origin, TLRI_SCAN_LEFT);
-    next = scan_from(outlook, next, outlook->origin, TLRI_SCAN_RIGHT);
+bool tlri_vista_sweep(tlri_vista *vista, const tlr_allocator *allocator) {
+    const tlri_subgoals *subgoals = vista->subgoals;
+    if (!TLRI_RESERVE(allocator, &vista->places, vista->posts->most_places + 1)) return false;
+    tlri_place *next = vista->places.items;
+    next = scan_from(vista, next, vista->origin, TLRI_SCAN_LEFT);
+    next = scan_from(vista, next, vista->origin, TLRI_SCAN_RIGHT);
     if (subgoals->stride.diagonals == TLR_DIAGONALS_NONE) {
-        next = sweep_from(outlook, next, 0, false);
-        next = sweep_from(outlook, next, 2, false);
+        next = sweep_from(vista, next, 0, false);
+        next = sweep_from(vista, next, 2, false);
     } else {
-        next = scan_from(outlook, next, outlook->origin, TLRI_SCAN_UP);
-        next = scan_from(outlook, next, outlook->origin, TLRI_SCAN_DOWN);
-        next = sweep_from(outlook, next, 0, true);
-        next = sweep_from(outlook, next, 1, true);
-        next = sweep_from(outlook, next, 2, true);
-        next = sweep_from(outlook, next, 3, true);
+        next = scan_from(vista, next, vista->origin, TLRI_SCAN_UP);
+        next = scan_from(vista, next, vista->origin, TLRI_SCAN_DOWN);
+        next = sweep_from(vista, next, 0, true);
+        next = sweep_from(vista, next, 1, true);
+        next = sweep_from(vista, next, 2, true);
+        next = sweep_from(vista, next, 3, true);
     }
-    outlook->places.count = (size_t)(next - outlook->places.items);
+    vista->places.count = (size_t)(next - vista->places.items);
     return true;
 }
 
-bool tlri_outlook_covers(const tlri_outlook *outlook, tlri_place to) {
-    tlr_coords from = outlook->origin;
-    tlri_place bend = tlri_outlook_bend(outlook, to);
+bool tlri_vista_covers(const tlri_vista *vista, tlri_place to) {
+    tlr_coords from = vista->origin;
+    tlri_place bend = tlri_vista_bend(vista, to);
     int sweep = (bend.x > from.x) + 2 * (bend.y > from.y);
-    if (TLRI_ABS(bend.y - from.y) > outlook->steps[sweep]) return false;
+    if (TLRI_ABS(bend.y - from.y) > vista->steps[sweep]) return false;
     int32_t rest = to.x - bend.x + to.y - bend.y, most = TLRI_ABS(rest);
     int scan = (to.x == bend.x ? TLRI_SCAN_UP : TLRI_SCAN_LEFT) + (rest > 0);
     tlr_coords at = {bend.x, bend.y, from.level};
-    return steps_to_stop(outlook->posts, at, scan, rest > 0 ? 1 : -1, most) >= most;
+    return steps_to_stop(vista->posts, at, scan, rest > 0 ? 1 : -1, most) >= most;
 }

@@ -6,8 +6,8 @@
  * walks a column and scans each row both ways. The cells where that comes to anything are marked
  * beforehand, in the order of the walk, so a sweep leaps from one to the next.
  */
-#ifndef TLRI_INDEX_OUTLOOK_H
-#define TLRI_INDEX_OUTLOOK_H
+#ifndef TLRI_INDEX_VISTA_H
+#define TLRI_INDEX_VISTA_H
 
 #include "move/index/subgoals.h"
 
@@ -21,31 +21,30 @@ typedef struct tlri_sweep_marks {
 typedef struct tlri_signposts {
     tlri_bitgrid stops[4]; /* of scans to the left and right and, transposed, up and down */
     tlri_sweep_marks sweeps[4];
-    size_t most_places; /* in one outlook */
+    size_t most_places; /* in one vista */
     size_t bytes;
 } tlri_signposts;
 
 bool tlri_signposts_create(tlri_signposts *posts, const tlri_subgoals *subgoals,
-                           const tlri_graph *graph, const tlri_rules *rules);
+                           const tlri_index_graph *graph, const tlri_rules *rules);
 void tlri_signposts_release(tlri_signposts *posts, const tlr_allocator *allocator);
 
 /* Empty when zeroed. Free places.items. */
-typedef struct tlri_outlook {
+typedef struct tlri_vista {
     const tlri_signposts *posts;
     const tlri_subgoals *subgoals;
     tlr_coords origin;
     int32_t steps[4];              /* that each sweep took */
     TLRI_ARRAY(tlri_place) places; /* of the subgoals */
-} tlri_outlook;
+} tlri_vista;
 
-/* Sweeps from the outlook's origin. False when memory runs out. */
-bool tlri_outlook_sweep(tlri_outlook *outlook, const tlr_allocator *allocator);
+/* Sweeps from the vista's origin. False when memory runs out. */
+bool tlri_vista_sweep(tlri_vista *vista, const tlr_allocator *allocator);
 
 /* Where the way from the origin to a place turns off its sweep. */
-TLRI_INLINE tlri_place tlri_outlook_bend(const tlri_outlook *outlook, tlri_place to) {
-    tlr_coords from = outlook->origin;
-    if (outlook->subgoals->stride.diagonals == TLR_DIAGONALS_NONE)
-        return (tlri_place){from.x, to.y};
+TLRI_INLINE tlri_place tlri_vista_bend(const tlri_vista *vista, tlri_place to) {
+    tlr_coords from = vista->origin;
+    if (vista->subgoals->stride.diagonals == TLR_DIAGONALS_NONE) return (tlri_place){from.x, to.y};
     int32_t steps = TLRI_MIN(TLRI_ABS(to.x - from.x), TLRI_ABS(to.y - from.y));
     return (tlri_place){from.x + (to.x < from.x ? -steps : steps),
                         from.y + (to.y < from.y ? -steps : steps)};
@@ -53,6 +52,6 @@ TLRI_INLINE tlri_place tlri_outlook_bend(const tlri_outlook *outlook, tlri_place
 
 /* Whether the sweeps came to an open place on the origin's level, so that this way to it is clear.
  */
-bool tlri_outlook_covers(const tlri_outlook *outlook, tlri_place to);
+bool tlri_vista_covers(const tlri_vista *vista, tlri_place to);
 
 #endif

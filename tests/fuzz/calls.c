@@ -50,7 +50,7 @@ static void clone_world(game *play) {
     play->memory = clone;
 }
 
-static bool begin_game(game *play) {
+bool begin_game(game *play) {
     size_t shape = pick(play, SMALL_SHAPE_COUNT + 25);
     rng random = {pick(play, 256)};
     tlr_world_def def = TLR_WORLD_DEF;
@@ -75,7 +75,7 @@ static bool begin_game(game *play) {
 }
 
 /* The world goes first, since handles may be destroyed in any order. */
-static void end_game(game *play) {
+void end_game(game *play) {
     tlr_world_destroy(play->world);
     tlr_query_destroy(play->query);
     tlr_mover_destroy(play->mover);
@@ -94,7 +94,6 @@ void fuzz_calls(const uint8_t *bytes, size_t size) {
         edit_world, edit_world, edit_world, edit_world, replace_mover, edit_mover,
         edit_set,   ask_path,   ask_path,   ask_route,  ask_any_angle, ask_turns,
         ask_field,  ask_sight,  ask_line,   ask_fov,    ask_view,      clone_world};
-    enum { MOST_CALLS = 40 };
     game play = {.input = bytes, .left = size};
     if (!begin_game(&play)) return;
     for (int count = 0; play.left && count < MOST_CALLS; count++) {

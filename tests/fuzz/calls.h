@@ -22,6 +22,12 @@ typedef struct game {
     const tlr_view *view;
 } game;
 
+enum { MOST_CALLS = 40 };
+
+/* False, with nothing to end, if the input names no world. */
+bool begin_game(game *play);
+void end_game(game *play);
+
 /* Each reads the input, and gives an ordinary value more often than an extreme or a bad one. */
 uint32_t pick(game *play, uint32_t bound);
 int32_t pick_integer(game *play);

@@ -29,6 +29,7 @@ static const fuzz_target targets[] = {
     {"tlw", false, fuzz_tlw, seed_tlw},
     {"index", false, fuzz_index, seed_index},
     {"calls", false, fuzz_calls, seed_calls},
+    {"scenes", false, fuzz_scenes, seed_calls},
 };
 
 const fuzz_target *fuzz_target_at(size_t index) {

@@ -1,0 +1,201 @@
+/* A game of objects that the input plays, with callbacks that change the scene as it runs. */
+#include "fuzz/calls.h"
+
+typedef struct stage {
+    game play;
+    tlr_scene *scene;
+    tlr_object objects[8]; /* stale handles stay here too */
+    size_t started, released;
+    int meddlings_left;
+} stage;
+
+static void change_scene(stage *show);
+
+static tlr_object pick_object(stage *show) {
+    return show->objects[pick(&show->play, COUNT_OF(show->objects))];
+}
+
+static int32_t pick_level(game *play) {
+    return pick(play, 8) == 7 ? pick_integer(play) : 0;
+}
+
+static void meddle(const tlr_object_call *call) {
+    stage *show = call->data;
+    if (show->meddlings_left > 0 && pick(&show->play, 4) == 3) {
+        show->meddlings_left--;
+        change_scene(show);
+    }
+}
+
+static void on_start(const tlr_object_call *call) {
+    ((stage *)call->data)->started++;
+    meddle(call);
+}
+
+static bool on_hit(const tlr_object_call *call) {
+    meddle(call);
+    return call->pointer.x < call->pixel.x;
+}
+
+static void on_release(const tlr_object_call *call) {
+    assert_false(tlr_scene_has(call->scene, call->object));
+    ((stage *)call->data)->released++;
+    meddle(call);
+}
+
+static tlr_body pick_body(game *play) {
+    tlr_body body = TLR_BODY;
+    uint32_t flags = pick(play, 64);
+    body.blocks = flags & TLR_BLOCKS_BOTH;
+    body.span = flags & 4;
+    body.follows_ground = flags & 8;
+    if (flags & 16) {
+        body.width = pick_number(play);
+        body.depth = pick_number(play);
+    }
+    if (flags & 32) body.z = pick_integer(play);
+    body.height = pick_integer(play);
+    return body;
+}
+
+static void add_object(stage *show) {
+    tlr_kind kind = TLR_KIND;
+    kind.start = on_start;
+    kind.update = kind.draw = meddle;
+    kind.hit = on_hit;
+    kind.release = on_release;
+    game *play = &show->play;
+    tlr_body body = pick_body(play);
+    tlr_object_def def = TLR_OBJECT_DEF;
+    def.position = pick_point(play);
+    def.level = pick_level(play);
+    def.body = &body;
+    def.kind = &kind;
+    def.data = show;
+    def.item = pick(play, 4);
+    def.nudge = pick(play, 2);
+    tlr_object object;
+    if (tlr_scene_add(show->scene, &def, &object) >= 0)
+        show->objects[pick(play, COUNT_OF(show->objects))] = object;
+}
+
+static void change_scene(stage *show) {
+    game *play = &show->play;
+    tlr_object object = pick_object(show);
+    tlr_point point = pick_point(play);
+    tlr_walk_options walk = TLR_WALK_OPTIONS;
+    tlr_body body;
+    switch (pick(play, 10)) {
+    case 0:
+        if (tlr_scene_remove(show->scene, object) >= 0)
+            assert_false(tlr_scene_has(show->scene, object));
+        break;
+    case 1: (void)tlr_scene_move(show->scene, object, point, pick_level(play)); break;
+    case 2: (void)tlr_scene_nudge(show->scene, object, NULL); break;
+    case 3: (void)tlr_scene_stop(show->scene, object); break;
+    case 4:
+        body = pick_body(play);
+        (void)tlr_scene_set_body(show->scene, object, &body);
+        break;
+    case 5:
+    case 6:
+        walk.speed = pick_number(play);
+        (void)tlr_scene_walk_to(show->scene, object, point, pick_level(play), &walk);
+        break;
+    default: add_object(show);
+    }
+}
+
+static void look_at_scene(stage *show) {
+    game *play = &show->play;
+    tlr_screen screen = TLR_SCREEN;
+    screen.projection = (tlr_projection)pick(play, 2);
+    screen.cell_width = pick_integer(play);
+    screen.cell_height = pick_integer(play);
+    tlr_scene_camera camera = TLR_SCENE_CAMERA;
+    camera.screen = &screen;
+    camera.least = pick_point(play);
+    camera.most = (tlr_point){camera.least.x + 16, camera.least.y + 2 * pick_number(play)};
+    camera.z_pixels = pick_number(play);
+    camera.margin = pick(play, 2) ? pick_number(play) : 0;
+    camera.order = (tlr_order)pick(play, 3);
+    const tlr_objects *shown;
+    if (tlr_scene_order(show->scene, &camera, &shown) >= 0)
+        for (size_t i = 0; i < shown->count; i++)
+            assert_true(tlr_scene_has(show->scene, shown->objects[i]));
+    tlr_object picked;
+    if (pick(play, 2))
+        (void)tlr_scene_draw(show->scene, &camera, NULL);
+    else
+        (void)tlr_scene_pick(show->scene, &camera, pick_point(play), NULL, &picked);
+}
+
+/* Each object can be found where it says it is, and blocks what it says it does. */
+static void check_objects(stage *show) {
+    for (size_t i = 0; i < COUNT_OF(show->objects); i++) {
+        const tlr_object_info *info;
+        if (tlr_scene_describe(show->scene, show->objects[i], &info) < 0) continue;
+        assert_int_equal(tlr_world_blocks(show->play.world, info->cell) & info->blocks,
+                         info->blocks);
+        const tlr_objects *there;
+        if (tlr_scene_objects_in(show->scene, info->position, info->position, info->level, &there) <
+            0)
+            continue;
+        size_t at = 0;
+        while (at < there->count && there->objects[at] != show->objects[i]) at++;
+        assert_true(at < there->count);
+    }
+}
+
+static tlr_party pick_party(game *play) {
+    tlr_party party = {.cell = pick_cell(play)};
+    party.z = pick_integer(play);
+    party.height = pick_integer(play);
+    party.flags = pick(play, 2) ? TLR_SPAN_CHARACTER : 0;
+    party.item = pick(play, 4);
+    return party;
+}
+
+/* The fast kernel one way, against the one that explains itself the other way. */
+static void ask_sight_3d(game *play) {
+    tlr_party a = pick_party(play), b = pick_party(play);
+    tlr_3d_options options = TLR_3D_OPTIONS;
+    options.method = (tlr_3d_method)pick(play, 2);
+    options.ignore = pick(play, 8);
+    if (pick(play, 2)) options.range = pick_integer(play);
+    const tlr_3d_sight *why;
+    tlr_status there = tlr_sight_3d(play->query, &a, &b, &options, NULL);
+    tlr_status back = tlr_sight_3d(play->query, &b, &a, &options, &why);
+    if (there >= 0 && back >= 0) assert_int_equal(there, back);
+}
+
+static void make_call(stage *show) {
+    game *play = &show->play;
+    uint32_t choice = pick(play, 256);
+    refuse_allocation(choice >= 240 ? 1 + pick(play, 12) : 0);
+    show->meddlings_left = 4;
+    switch (choice % 8) {
+    case 0: edit_world(play); break;
+    case 1: ask_sight_3d(play); break;
+    case 2: look_at_scene(show); break;
+    case 3: (void)tlr_scene_update(show->scene, pick_number(play) / 4, NULL); break;
+    default: change_scene(show);
+    }
+    refuse_allocation(0);
+}
+
+void fuzz_scenes(const uint8_t *bytes, size_t size) {
+    stage show = {.play = {.input = bytes, .left = size}};
+    if (!begin_game(&show.play)) return;
+    if (tlr_scene_create(show.play.world, &show.scene) >= 0) {
+        for (int count = 0; show.play.left && count < MOST_CALLS; count++) {
+            make_call(&show);
+            check_objects(&show);
+            assert_int_equal(tlr_scene_count(show.scene), show.started - show.released);
+        }
+        tlr_scene_destroy(show.scene);
+        assert_int_equal(show.started, show.released);
+        check_saving(show.play.world);
+    }
+    end_game(&show.play);
+}

@@ -163,7 +163,7 @@ static void measure_routes(tlr_world *world, const char *map) {
     for (int done = 0; done < ROUTES;) {
         tlr_cell from = bench_random(&seed, tlr_world_cell_count(world));
         tlr_cell to = bench_random(&seed, tlr_world_cell_count(world));
-        if (from == to || tlr_can_reach(query, from, to, &rules) != TLR_FOUND) continue;
+        if (from == to || tlr_check_reach(query, from, to, &rules) != TLR_FOUND) continue;
         race_route(query, route, &rules, from, to, &sum);
         done++;
     }

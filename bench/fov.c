@@ -84,7 +84,7 @@ static void destroy_scene(scene *made) {
 
 static void ask_all(const scene *where, const tlr_fov_options *options) {
     for (size_t i = 0; i < where->viewer_count; i++) {
-        const tlr_cells *seen;
+        const tlr_fov *seen;
         bench_check(
             tlr_field_of_view(where->query, where->viewers[i], where->radius, options, &seen));
     }
@@ -201,7 +201,7 @@ static void compare_areas(int32_t radius) {
 static void compare_with_a_door(int32_t radius) {
     scene plain = make_squares(PILLARS, 10, 2 * (uint32_t)radius);
     scene with_door = make_squares(PILLARS, 10, 2 * (uint32_t)radius);
-    bench_check(tlr_world_set_edge(with_door.world, 0, 1, TLR_BLOCKS_SIGHT));
+    bench_check(tlr_world_set_edge_blocks(with_door.world, 0, 1, TLR_BLOCKS_SIGHT));
     plain.radius = with_door.radius = radius;
     bench_work works[] = {{run_list, &plain, 0}, {run_list, &with_door, 0}};
     bench_interleave(works, 2, ROUNDS);

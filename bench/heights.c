@@ -27,7 +27,7 @@ static void ask_views(void *context) {
     tlr_sight_options rule = TLR_SIGHT_OPTIONS;
     tlr_fov_options options = TLR_FOV_OPTIONS;
     rule.heights = &fight->heights, options.sight = &rule;
-    const tlr_cells *seen;
+    const tlr_fov *seen;
     for (size_t i = 0; i < VIEWS; i++)
         bench_check(tlr_field_of_view(fight->query, fight->pairs[i].a, RADIUS, &options, &seen));
 }
@@ -37,7 +37,7 @@ static void ask_in_3d(void *context) {
     for (size_t i = 0; i < PAIRS; i++) {
         tlr_party from = tlr_party_at(fight->pairs[i].a, 3),
                   to = tlr_party_at(fight->pairs[i].b, 5);
-        bench_check(tlr_sight_3d(fight->query, &from, &to, NULL, NULL));
+        bench_check(tlr_line_of_sight_3d(fight->query, &from, &to, NULL, NULL));
     }
 }
 

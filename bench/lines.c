@@ -19,8 +19,8 @@ typedef struct trial {
 static void run_exact(void *context) {
     trial *on = context;
     for (size_t i = 0; i < on->count; i++) {
-        const tlr_trace *line;
-        bench_check(tlr_line(on->query, on->pairs[i].a, on->pairs[i].b, NULL, &line));
+        const tlr_line *line;
+        bench_check(tlr_find_line(on->query, on->pairs[i].a, on->pairs[i].b, NULL, &line));
         on->cells += line->count;
     }
 }
@@ -53,8 +53,8 @@ static trial trial_create(const tlr_world_def *def, size_t count, int steps) {
     for (size_t i = 0; i < count; i++) {
         pairs[i] = (tlr_cell_pair){bench_random(&seed, cells), bench_random(&seed, cells)};
         if (!steps) continue;
-        const tlr_trace *line;
-        bench_check(tlr_line(made.query, pairs[i].a, pairs[i].b, NULL, &line));
+        const tlr_line *line;
+        bench_check(tlr_find_line(made.query, pairs[i].a, pairs[i].b, NULL, &line));
         if (line->count > (size_t)steps) pairs[i].b = line->cells[steps];
     }
     return made;

@@ -204,7 +204,7 @@ static void measure_globe(void) {
     uint32_t count = tlr_world_cell_count(earth.world);
     for (uint64_t seed = 1; trips->count < 200;) {
         tlr_cell from = bench_random(&seed, count), to = bench_random(&seed, count);
-        if (tlr_can_reach(trips->query, from, to, NULL) == TLR_FOUND) add_errand(trips, from, to);
+        if (tlr_check_reach(trips->query, from, to, NULL) == TLR_FOUND) add_errand(trips, from, to);
     }
     bench_work works[] = {{run_errands, trips, 0}, {sail_with_boost, &earth, 0}};
     bench_interleave(works, 2, ROUNDS);
@@ -238,7 +238,7 @@ static void measure_unreachable(tlr_world *world, const tlr_mover *mover) {
             tlr_world_blocks(world, close))
             continue;
         if (cut_off->count < MOST_TRIPS &&
-            tlr_can_reach(near->query, from, far, &near->options) == TLR_UNREACHABLE) {
+            tlr_check_reach(near->query, from, far, &near->options) == TLR_UNREACHABLE) {
             add_errand(cut_off, from, far);
         }
         if (near->count == MOST_TRIPS) continue;
@@ -270,8 +270,8 @@ static void edit_and_ask(void *context) {
         if (edit % 2 == 0) cell = bench_random(&site->seed, count);
         bench_check(tlr_world_set_blocks(site->world, cell,
                                          tlr_world_blocks(site->world, cell) ^ TLR_BLOCKS_MOVE));
-        bench_check(tlr_can_reach(site->asker->query, bench_random(&site->seed, count),
-                                  bench_random(&site->seed, count), &site->asker->options));
+        bench_check(tlr_check_reach(site->asker->query, bench_random(&site->seed, count),
+                                    bench_random(&site->seed, count), &site->asker->options));
     }
 }
 
@@ -341,8 +341,8 @@ static void measure_locality(const char *work, tlr_pattern pattern, bool costs, 
                 y = 30 + (int32_t)bench_random(&seed, SMALL - 60);
         int32_t dx = (int32_t)bench_random(&seed, 2 * REACH) - REACH,
                 dy = (int32_t)bench_random(&seed, 2 * REACH) - REACH;
-        if (tlr_can_reach(trips[0]->query, tlr_cell_at(worlds[0], x, y),
-                          tlr_cell_at(worlds[0], x + dx, y + dy), NULL) != TLR_FOUND)
+        if (tlr_check_reach(trips[0]->query, tlr_cell_at(worlds[0], x, y),
+                            tlr_cell_at(worlds[0], x + dx, y + dy), NULL) != TLR_FOUND)
             continue;
         for (int i = 0; i < 2; i++) {
             add_errand(trips[i], tlr_cell_at(worlds[i], x, y),

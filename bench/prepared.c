@@ -27,14 +27,14 @@ static prepared_map race_on(const char *name) {
     tlr_mover *mover;
     bench_check(tlr_mover_create(course.world, NULL, &mover));
     double start = bench_cpu_seconds();
-    bench_check(tlr_mover_prepare(mover, NULL));
+    bench_check(tlr_mover_prepare_index(mover, NULL));
     result.preparing = bench_cpu_seconds() - start;
     result.megabytes = (double)tlr_mover_index_bytes(mover) / 1e6;
 
     /* Each has an index of its own, so that neither finds its trips already in the cache. */
     tlr_mover *twin;
     bench_check(tlr_mover_create(course.world, NULL, &twin));
-    bench_check(tlr_mover_prepare(twin, NULL));
+    bench_check(tlr_mover_prepare_index(twin, NULL));
     bench_tcod *tcod = bench_tcod_create(course.world);
     bench_asker fastest = bench_asker_create(course.world);
     bench_asker defaults = bench_asker_create(course.world);
@@ -126,7 +126,7 @@ static void report_rough_ground(const char *shape) {
     bench_check(tlr_mover_create(world, NULL, &mover));
     tlr_cost costs[2];
     double searched = time_random_trips(world, mover, seed, &costs[0]), start = bench_cpu_seconds();
-    bench_check(tlr_mover_prepare(mover, NULL));
+    bench_check(tlr_mover_prepare_index(mover, NULL));
     double preparing = bench_cpu_seconds() - start;
     double prepared = time_random_trips(world, mover, seed, &costs[1]);
     if (costs[0] != costs[1]) {

@@ -86,7 +86,7 @@ typedef struct town_race {
 
 typedef struct runner {
     const town_race *race;
-    tlr_3d_options options;
+    tlr_sight_3d_options options;
     bool visible[PAIRS];
 } runner;
 
@@ -102,15 +102,15 @@ static void run_singly(void *context) {
     runner *self = context;
     for (size_t i = 0; i < PAIRS; i++) {
         const tlr_party_pair *pair = &self->race->pairs[i];
-        self->visible[i] = tlr_sight_3d(self->race->query, &pair->from, &pair->to, &self->options,
-                                        NULL) == TLR_VISIBLE;
+        self->visible[i] = tlr_line_of_sight_3d(self->race->query, &pair->from, &pair->to,
+                                                &self->options, NULL) == TLR_VISIBLE;
     }
 }
 
 static void run_in_bulk(void *context) {
     runner *self = context;
-    bench_check(
-        tlr_sights_3d(self->race->query, self->race->pairs, PAIRS, &self->options, self->visible));
+    bench_check(tlr_lines_of_sight_3d(self->race->query, self->race->pairs, PAIRS, &self->options,
+                                      self->visible));
 }
 
 /* Characters on the street or on any storey, each within range of the other. */
@@ -144,7 +144,7 @@ static void race_in_town(void) {
     bench_work works[RUNNERS];
     for (size_t i = 0; i < RUNNERS; i++) {
         runners[i].race = &race;
-        runners[i].options = (tlr_3d_options)TLR_3D_OPTIONS;
+        runners[i].options = (tlr_sight_3d_options)TLR_SIGHT_3D_OPTIONS;
         runners[i].options.range = RANGE;
         runners[i].options.method = i % 2 ? TLR_3D_EXACT : TLR_3D_STEPPED;
         works[i] = (bench_work){i == 0  ? run_plain

@@ -48,7 +48,8 @@ function(tilelore_library name)
 
   add_library(${name} SHARED $<TARGET_OBJECTS:${name}-objects>)
   add_library(${name}-static STATIC $<TARGET_OBJECTS:${name}-objects>)
-  set_target_properties(${name} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+  set_target_properties(${name} PROPERTIES VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR})
   if(NOT MSVC)
     set_target_properties(${name}-static PROPERTIES OUTPUT_NAME ${name})
   endif()

@@ -56,7 +56,7 @@ int main(void) {
     tlr_cell start = tlr_cell_at(world, 2, 2), stairs = tlr_cell_at(world, 22, 6);
     if (tlr_find_path(routes, start, stairs, NULL, &path) != TLR_FOUND) return 1;
     for (size_t turn = 0; turn < path->count; turn++) {
-        const tlr_cells *seen;
+        const tlr_fov *seen;
         if (tlr_field_of_view(eyes, path->cells[turn], TORCH, NULL, &seen) < 0) return 1;
         tlr_cell_set_add_seen(explored, seen);
         if (turn > 0 && turn + 1 < path->count) continue;

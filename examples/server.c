@@ -29,10 +29,10 @@ static tlr_object spawn(tlr_scene *scene, tlr_item id, tlr_point at, double dept
 
 static void cast(tlr_query *query, const char *when) {
     tlr_party mage = tlr_party_of(MAGE), thief = tlr_party_of(THIEF);
-    tlr_3d_options options = TLR_3D_OPTIONS;
+    tlr_sight_3d_options options = TLR_SIGHT_3D_OPTIONS;
     options.range = SPELL_RANGE;
-    const tlr_3d_sight *why;
-    tlr_status status = tlr_sight_3d(query, &mage, &thief, &options, &why);
+    const tlr_sight_3d *why;
+    tlr_status status = tlr_line_of_sight_3d(query, &mage, &thief, &options, &why);
     check(status);
     if (status == TLR_VISIBLE) {
         printf("%s: allowed\n", when);

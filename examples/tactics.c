@@ -80,7 +80,7 @@ int main(void) {
     tlr_cell archer = tlr_cell_at(world, 2, 3), enemy = tlr_cell_at(world, 8, 3);
     tlr_turn_options turn = TLR_TURN_OPTIONS;
     turn.zones = zones;
-    if (tlr_add_zones(query, &enemy, 1, NULL, zones) < 0 ||
+    if (tlr_find_zones(query, &enemy, 1, NULL, zones) < 0 ||
         tlr_find_range(query, archer, POINTS * TLR_COST_ONE, &turn, NULL, range) < 0) {
         fprintf(stderr, "%s\n", tlr_query_error(query));
         return 1;

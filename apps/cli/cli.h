@@ -135,7 +135,7 @@ cli_cell_name cli_name(const cli_call *call, tlr_cell cell);
 
 /* A terrain's name in the legend, or else its number. */
 typedef struct cli_terrain_name {
-    char text[TLR_MAX_NAME + 1];
+    char text[TLR_MAX_NAME_BYTES + 1];
 } cli_terrain_name;
 
 cli_terrain_name cli_terrain(const cli_call *call, uint32_t terrain);

@@ -87,7 +87,7 @@ static void start_answer(cli_call *call, bool draws) {
 
 void cli_save_world(cli_call *call, const char *path) {
     tlr_error error;
-    tlr_file_details *details;
+    const tlr_file_details *details;
     tlr_save_options options = TLR_SAVE_OPTIONS;
     options.error = &error;
     options.details = &details;
@@ -154,7 +154,8 @@ static void answer(cli_call *call) {
     if (call->in_batch) cli_forbid_load_flags(call);
     check_argument_count(call);
     bool draws = check_outputs(call);
-    int64_t image_size = cli_integer(call, "image-size", 0, TLR_MIN_IMAGE_SIZE, TLR_MAX_IMAGE_SIZE);
+    int64_t image_size =
+        cli_integer(call, "image-size", 0, TLR_MIN_PICTURE_SIZE, TLR_MAX_PICTURE_SIZE);
     if (!cli_failed(call) && !call->in_batch) {
         cli_session_open(frame->session, call, *call->arguments++);
         call->argument_count--;

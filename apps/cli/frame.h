@@ -17,7 +17,7 @@ typedef struct cli_session {
     const char *source; /* WORLD, as it was written */
     tlr_world *world;
     tlr_query *query;
-    tlr_file_details *file;
+    const tlr_file_details *file;
     cli_list kept;
 } cli_session;
 

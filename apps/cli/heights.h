@@ -18,16 +18,16 @@ void cli_tell_cover(cli_call *call, const tlr_sight *sight, const tlr_heights *h
  * Asks in three dimensions if either argument has a z or names an item. NULL if neither does, or
  * if the call has failed.
  */
-const tlr_3d_sight *cli_ask_3d(cli_call *call);
+const tlr_sight_3d *cli_ask_3d(cli_call *call);
 
 /* Adds the heights and the span in the way to such an answer, and the view from the side. */
-void cli_tell_3d(cli_call *call, const tlr_3d_sight *why);
+void cli_tell_3d(cli_call *call, const tlr_sight_3d *why);
 
 /* ---- The view from the side ---- */
 
 typedef struct cli_profile {
     const tlr_sight *sight;
-    const tlr_extent *extents;
+    const tlr_ray_extent *extents;
     double from_z, to_z;
     double stop;      /* how far the ray gets, from 0 to 1 */
     tlr_span blocker; /* left out, as is all that the sight's cover lists */
@@ -37,7 +37,7 @@ typedef struct cli_profile {
 void cli_draw_profile(cli_call *call, const cli_profile *profile);
 
 /* Draws one of the things that were left out. */
-void cli_mark_profile(cli_call *call, const cli_profile *profile, tlr_extent extent, double bottom,
-                      double top, tlr_ink ink, const char *text);
+void cli_mark_profile(cli_call *call, const cli_profile *profile, tlr_ray_extent extent,
+                      double bottom, double top, tlr_ink ink, const char *text);
 
 #endif

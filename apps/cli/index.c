@@ -12,7 +12,7 @@ static void load_index(cli_call *call, tlr_mover *mover, const char *path) {
     tlr_error error;
     void *bytes;
     size_t size;
-    if (!cli_check(call, tlr_load_bytes(path, &error, &bytes, &size), error.message)) return;
+    if (!cli_check(call, tlr_load_bytes(path, &bytes, &size, &error), error.message)) return;
     if (tlr_mover_load_index(mover, bytes, size) < 0)
         cli_fail(call, "%s: %s", path, tlr_world_error(call->world));
     free(bytes);
@@ -38,7 +38,7 @@ double cli_prepare(cli_call *call, tlr_mover *mover, size_t table_bytes) {
         tlr_prepare_options options = TLR_PREPARE_OPTIONS;
         options.table_bytes = table_bytes;
         options.progress = show_progress, options.context = call;
-        (void)cli_edited(call, tlr_mover_prepare(mover, &options));
+        (void)cli_edited(call, tlr_mover_prepare_index(mover, &options));
     }
     return (cli_seconds() - start) * 1000;
 }

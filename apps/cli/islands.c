@@ -38,7 +38,8 @@ static uint32_t new_group(tally *groups) {
 
 /* The group of a cell, once it has met the group beyond one of its edges. */
 static uint32_t meet(tally *groups, uint32_t group, tlr_cell cell, uint32_t slot, uint32_t beyond) {
-    if (!beyond || beyond == group || tlr_world_edge(groups->world, cell, slot) & TLR_BLOCKS_MOVE)
+    if (!beyond || beyond == group ||
+        tlr_world_edge_blocks(groups->world, cell, slot) & TLR_BLOCKS_MOVE)
         return group;
     if (!group) return beyond;
     uint32_t one = root_of(groups, group), other = root_of(groups, beyond);

@@ -29,7 +29,7 @@ enum { MOST_MOVERS = 16, MOST_CELLS_FOR_ISLANDS = 1 << 24 };
 
 typedef struct unit_kind {
     tlr_mover_def def;
-    double terrain_costs[TLR_TERRAIN_KINDS];
+    double terrain_costs[TLR_MAX_TERRAINS];
     tlr_mover *mover;
     uint64_t last_use;
 } unit_kind;
@@ -70,12 +70,12 @@ static void read_steps(cli_call *call, tlr_mover_def *def) {
 }
 
 uint32_t cli_parse_terrain(cli_call *call, const char *text) {
-    for (uint32_t terrain = 0; terrain < TLR_TERRAIN_KINDS; terrain++) {
+    for (uint32_t terrain = 0; terrain < TLR_MAX_TERRAINS; terrain++) {
         const char *name = tlr_world_terrain_name(call->world, terrain);
         if (name && strcasecmp(name, text) == 0) return terrain;
     }
     if (text[strspn(text, "-0123456789")]) cli_fail(call, "this world has no terrain '%s'", text);
-    return (uint32_t)cli_parse_integer(call, "a terrain", text, 0, TLR_TERRAIN_KINDS - 1);
+    return (uint32_t)cli_parse_integer(call, "a terrain", text, 0, TLR_MAX_TERRAINS - 1);
 }
 
 static void read_terrain_cost(cli_call *call, const char *text, unit_kind *kind) {
@@ -88,7 +88,7 @@ static void read_terrain_cost(cli_call *call, const char *text, unit_kind *kind)
         strcmp(cost, "no") == 0 ? TLR_IMPASSABLE
                                 : cli_parse_decimal(call, "a terrain's cost", cost,
                                                     TLR_MIN_MULTIPLIER, TLR_MAX_MULTIPLIER);
-    kind->def.terrain_count = TLR_TERRAIN_KINDS;
+    kind->def.terrain_count = TLR_MAX_TERRAINS;
 }
 
 static void read_unit_kind(cli_call *call, unit_kind *kind) {
@@ -101,7 +101,7 @@ static void read_unit_kind(cli_call *call, unit_kind *kind) {
     def->climb_cost = cli_cost(call, "climb-cost", 0);
     def->islands = tlr_world_cell_count(call->world) <= MOST_CELLS_FOR_ISLANDS;
     read_steps(call, def);
-    for (size_t terrain = 0; terrain < TLR_TERRAIN_KINDS; terrain++)
+    for (size_t terrain = 0; terrain < TLR_MAX_TERRAINS; terrain++)
         kind->terrain_costs[terrain] = 1;
     const char *text;
     for (size_t i = 0; (text = cli_nth_text(call, "terrain", i)); i++)
@@ -113,7 +113,7 @@ static bool same_kind(const unit_kind *a, const unit_kind *b) {
                 a->def.straight == b->def.straight && a->def.diagonal == b->def.diagonal &&
                 a->def.max_climb == b->def.max_climb && a->def.max_drop == b->def.max_drop &&
                 a->def.climb_cost == b->def.climb_cost;
-    for (size_t i = 0; same && i < TLR_TERRAIN_KINDS; i++)
+    for (size_t i = 0; same && i < TLR_MAX_TERRAINS; i++)
         same = a->terrain_costs[i] == b->terrain_costs[i];
     return same;
 }

@@ -13,8 +13,8 @@ static tlr_point ray_point(const cli_profile *profile, double share) {
 }
 
 /* A cell that the ray only touches still gets some width. */
-void cli_mark_profile(cli_call *call, const cli_profile *profile, tlr_extent extent, double bottom,
-                      double top, tlr_ink ink, const char *text) {
+void cli_mark_profile(cli_call *call, const cli_profile *profile, tlr_ray_extent extent,
+                      double bottom, double top, tlr_ink ink, const char *text) {
     tlr_point corner = profile_point(profile, extent.enter, bottom);
     tlr_point opposite = profile_point(profile, extent.leave, top);
     if (extent.enter == extent.leave) corner.x -= 0.1, opposite.x += 0.1;
@@ -35,7 +35,7 @@ static bool is_left_out(const cli_profile *profile, tlr_cell cell, int32_t top, 
 static void draw_column(cli_call *call, const cli_profile *profile, size_t index, double floor,
                         tlr_span *spans) {
     tlr_cell cell = profile->sight->cells[index];
-    tlr_extent extent = profile->extents[index];
+    tlr_ray_extent extent = profile->extents[index];
     int32_t ground = tlr_world_elevation(call->world, cell);
     bool is_end = index == 0 || index + 1 == profile->sight->count;
     bool is_wall = !is_end && (tlr_world_blocks(call->world, cell) & TLR_BLOCKS_SIGHT);

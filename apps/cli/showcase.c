@@ -21,7 +21,7 @@ static void show_path(cli_call *call, tlr_cell from, tlr_cell to) {
 /* As an outline, since a tint would hide the terrain. */
 static void show_sight(cli_call *call, tlr_cell from, int32_t radius) {
     const tlr_surface *surface = tlr_world_surface(call->world);
-    const tlr_cells *seen = NULL;
+    const tlr_fov *seen = NULL;
     tlr_cell_set *set = NULL;
     if (!cli_asked(call, tlr_field_of_view(call->query, from, radius, NULL, &seen)) ||
         !cli_check(call, tlr_cell_set_create(call->world, &set), "out of memory")) {

@@ -47,7 +47,7 @@ static void refuse_flags(cli_call *call, const cli_flag *flags, const char *reas
         if (cli_has(call, flags->name)) cli_misuse(call, "--%s %s", flags->name, reason);
 }
 
-const tlr_3d_sight *cli_ask_3d(cli_call *call) {
+const tlr_sight_3d *cli_ask_3d(cli_call *call) {
     tlr_party from, to;
     int spatial_ends = 0;
     for (size_t i = 0; i < 2 && !cli_has(call, "points"); i++)
@@ -60,14 +60,14 @@ const tlr_3d_sight *cli_ask_3d(cli_call *call) {
     refuse_flags(call, cli_heights_flags, "has no meaning for ends in three dimensions");
     refuse_flags(call, cli_sight_flags, "has no meaning for ends in three dimensions");
 
-    tlr_3d_options options = TLR_3D_OPTIONS;
-    options.method = (tlr_3d_method)cli_choice(call, "method", TLR_3D_EXACT);
+    tlr_sight_3d_options options = TLR_SIGHT_3D_OPTIONS;
+    options.method = (tlr_sight_3d_method)cli_choice(call, "method", TLR_3D_EXACT);
     options.range = (int32_t)cli_integer(call, "range", TLR_DEFAULT_RANGE, 0, INT32_MAX);
     options.see_through = cli_has(call, "see-through");
     options.ignore = read_ignored(call);
-    const tlr_3d_sight *why = NULL;
+    const tlr_sight_3d *why = NULL;
     if (!cli_failed(call))
-        (void)cli_asked(call, tlr_sight_3d(call->query, &from, &to, &options, &why));
+        (void)cli_asked(call, tlr_line_of_sight_3d(call->query, &from, &to, &options, &why));
     return why;
 }
 
@@ -83,9 +83,9 @@ static void tell_span(cli_call *call, const tlr_span *span) {
 }
 
 /* Where the ray comes to the blocker's cell, or to its z if that is later. */
-static tlr_extent find_stop(const tlr_3d_sight *why, double *stop) {
+static tlr_ray_extent find_stop(const tlr_sight_3d *why, double *stop) {
     const tlr_sight *sight = why->sight;
-    tlr_extent extent = why->extents[sight->reached];
+    tlr_ray_extent extent = why->extents[sight->reached];
     if (sight->cells[sight->reached] != sight->blocker) extent.leave = extent.enter;
     double rise = fabs((double)why->to_z - why->from_z);
     double by_z = rise > 0 ? (fabs((double)why->z - why->from_z) - 0.5) / rise : 0;
@@ -93,7 +93,7 @@ static tlr_extent find_stop(const tlr_3d_sight *why, double *stop) {
     return extent;
 }
 
-void cli_tell_3d(cli_call *call, const tlr_3d_sight *why) {
+void cli_tell_3d(cli_call *call, const tlr_sight_3d *why) {
     const tlr_sight *sight = why->sight;
     json_t *heights = json_array();
     for (size_t i = 0; i < sight->count; i++)
@@ -108,7 +108,7 @@ void cli_tell_3d(cli_call *call, const tlr_3d_sight *why) {
     if (sight->obstacle == TLR_OBSTACLE_SPAN) tell_span(call, &why->span);
 
     cli_profile profile = {sight, why->extents, why->from_z + 0.5, why->to_z + 0.5, 1, why->span};
-    tlr_extent extent = has_blocker ? find_stop(why, &profile.stop) : (tlr_extent){0, 0};
+    tlr_ray_extent extent = has_blocker ? find_stop(why, &profile.stop) : (tlr_ray_extent){0, 0};
     cli_draw_profile(call, &profile);
     const tlr_span *span = &why->span;
     if (span->cell != TLR_NO_CELL)

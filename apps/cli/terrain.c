@@ -2,9 +2,9 @@
 #include "cli.h"
 
 bool cli_has_terrain(const cli_call *call) {
-    for (uint32_t terrain = 0; terrain < TLR_TERRAIN_KINDS; terrain++)
+    for (uint32_t terrain = 0; terrain < TLR_MAX_TERRAINS; terrain++)
         if (tlr_world_terrain_name(call->world, terrain)) return true;
-    return tlr_world_count(call->world, TLR_LAYER_TERRAIN) > 0;
+    return tlr_world_count_in_layer(call->world, TLR_LAYER_TERRAIN) > 0;
 }
 
 cli_terrain_name cli_terrain(const cli_call *call, uint32_t terrain) {

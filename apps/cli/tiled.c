@@ -17,17 +17,17 @@ const tlr_tiled_options *cli_tiled_options(cli_call *call) {
     static const char *const flags[] = {"solid",    "impassable", "opaque",
                                         "passable", "floor",      "costly"};
     tlr_tiled_options *options = cli_allocate(call, 1, sizeof *options);
-    tlr_tiled_rule *rules = cli_allocate(call, TLR_TILED_MAX_RULES, sizeof *rules);
+    tlr_tiled_rule *rules = cli_allocate(call, TLR_MAX_TILED_RULES, sizeof *rules);
     if (!options || !rules) return NULL;
     *options = (tlr_tiled_options)TLR_TILED_OPTIONS;
     options->rules = rules;
     options->must_match = true;
-    options->subdivide = (int32_t)cli_integer(call, "subdivide", 1, 1, TLR_TILED_MAX_SUBDIVISION);
+    options->subdivide = (int32_t)cli_integer(call, "subdivide", 1, 1, TLR_MAX_TILED_SUBDIVISION);
     for (tlr_tiled_effect effect = 0; effect <= TLR_TILED_COSTLY; effect++) {
         const char *what;
         for (size_t index = 0; (what = cli_nth_text(call, flags[effect], index)); index++) {
-            if (options->rule_count == TLR_TILED_MAX_RULES) {
-                cli_misuse(call, "a map takes at most %d rules", TLR_TILED_MAX_RULES);
+            if (options->rule_count == TLR_MAX_TILED_RULES) {
+                cli_misuse(call, "a map takes at most %d rules", TLR_MAX_TILED_RULES);
                 return NULL;
             }
             tlr_tiled_rule *rule = &rules[options->rule_count++];

@@ -60,7 +60,7 @@ static const tlr_cell_set *read_zones(cli_call *call, tlr_path_options *rules) {
     for (size_t i = 0; (text = cli_nth_text(call, "enemy", i)); i++) {
         tlr_cell cell = cli_parse_cell(call, text);
         if (cli_failed(call)) break;
-        cli_asked(call, tlr_add_zones(call->query, &cell, 1, &enemy, zones));
+        cli_asked(call, tlr_find_zones(call->query, &cell, 1, &enemy, zones));
         cli_check(call, tlr_cell_set_add(occupied, &cell, 1), NULL);
         tlr_picture_marker(call->picture, cell, 'E', TLR_INK_RED);
     }

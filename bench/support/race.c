@@ -19,7 +19,7 @@ bench_course bench_course_load(const char *name) {
     snprintf(file, sizeof file, "movingai/%s.map", name);
     bench_check(tlr_load(bench_data_path(file), NULL, &course.world));
     snprintf(file, sizeof file, "movingai/%s.map.scen", name);
-    bench_check(tlr_scenario_load(bench_data_path(file), course.world, NULL, &course.scenario));
+    bench_check(tlr_scenario_load(bench_data_path(file), course.world, &course.scenario, NULL));
     return course;
 }
 

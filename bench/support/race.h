@@ -10,7 +10,7 @@ extern const char *const bench_map_names[BENCH_MAP_COUNT];
 
 typedef struct bench_course {
     tlr_world *world;
-    tlr_scenario *scenario;
+    const tlr_scenario *scenario;
 } bench_course;
 
 bench_course bench_course_load(const char *name);

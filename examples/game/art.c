@@ -210,11 +210,11 @@ static void draw_hero(const tlr_object_call *call) {
     blob(&pen, 0x3a62ad, -right, 43 + bob, 6.5, 5);
 }
 
-const tlr_kind hero_kind = {.struct_size = sizeof(tlr_kind), .draw = draw_hero};
-const tlr_kind stone_kind = {.struct_size = sizeof(tlr_kind), .draw = draw_stone};
-const tlr_kind wall_kind = {.struct_size = sizeof(tlr_kind), .draw = draw_wall};
-const tlr_kind house_kind = {.struct_size = sizeof(tlr_kind), .draw = draw_house};
-const tlr_kind tree_kind = {.struct_size = sizeof(tlr_kind), .draw = draw_tree};
+const tlr_object_kind hero_kind = {.struct_size = sizeof(tlr_object_kind), .draw = draw_hero};
+const tlr_object_kind stone_kind = {.struct_size = sizeof(tlr_object_kind), .draw = draw_stone};
+const tlr_object_kind wall_kind = {.struct_size = sizeof(tlr_object_kind), .draw = draw_wall};
+const tlr_object_kind house_kind = {.struct_size = sizeof(tlr_object_kind), .draw = draw_house};
+const tlr_object_kind tree_kind = {.struct_size = sizeof(tlr_object_kind), .draw = draw_tree};
 
 /* ---- The ground, the way and the minimap ---- */
 

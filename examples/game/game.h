@@ -43,7 +43,7 @@ double noise(int x, int y, int salt);
 
 void build_village(game *play);
 
-extern const tlr_kind hero_kind, stone_kind, wall_kind, house_kind, tree_kind;
+extern const tlr_object_kind hero_kind, stone_kind, wall_kind, house_kind, tree_kind;
 void draw_frame(game *play);
 
 #endif

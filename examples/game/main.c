@@ -97,7 +97,7 @@ static bool take_input(game *play) {
 
 /* Cells in view brighten, and those once seen sink back to a dusk. */
 static void lift_fog(game *play, tlr_cell eye, float rate) {
-    const tlr_cells *seen;
+    const tlr_fov *seen;
     check(tlr_field_of_view(play->query, eye, SIGHT, NULL, &seen));
     for (tlr_cell cell = 0; cell < SIDE * SIDE; cell++) {
         float *light = &play->light[cell], dusk = *light > 0 ? 0.45F : 0;

@@ -15,7 +15,7 @@ static uint32_t terrain_at(int x, int y) {
 }
 
 /* On the cells from (x, y), if all of them are free grass. */
-static void build(game *play, const tlr_kind *kind, int x, int y, int width, int depth) {
+static void build(game *play, const tlr_object_kind *kind, int x, int y, int width, int depth) {
     for (int i = 0; i < width * depth; i++) {
         tlr_cell cell = tlr_cell_at(play->world, x + i % width, y + i / width);
         if (tlr_world_blocks(play->world, cell) || tlr_world_terrain(play->world, cell)) return;

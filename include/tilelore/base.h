@@ -1,4 +1,9 @@
-/* Types that every part of tilelore shares: cells, statuses, costs, errors and memory. */
+/*
+ * Types that every part of tilelore shares: cells, statuses, costs, errors and memory.
+ *
+ * Start each struct that has a `struct_size` from its macro, such as TLR_PATH_OPTIONS. NULL for
+ * options or rules means their defaults. Destroying NULL does nothing.
+ */
 #ifndef TILELORE_BASE_H
 #define TILELORE_BASE_H
 
@@ -6,16 +11,19 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define TLR_VERSION_MAJOR 0
-#define TLR_VERSION_MINOR 1
+#define TLR_VERSION_MAJOR 1
+#define TLR_VERSION_MINOR 0
 #define TLR_VERSION_PATCH 0
 
+/* Only functions are exported, so a DLL needs no dllimport. A build may define its own TLR_API. */
+#ifndef TLR_API
 #if defined(_WIN32) && defined(TLR_BUILDING_SHARED)
 #define TLR_API __declspec(dllexport)
 #elif defined(__GNUC__) && !defined(_WIN32)
 #define TLR_API __attribute__((visibility("default")))
 #else
 #define TLR_API
+#endif
 #endif
 
 #ifdef __cplusplus
@@ -27,7 +35,13 @@ typedef uint32_t tlr_cell;
 #define TLR_NO_CELL UINT32_MAX
 #define TLR_MAX_CELLS (UINT32_C(1) << 30)
 
-/* Negative is an error, and nothing was changed. Zero or above is an outcome. */
+/* A radius that reaches every cell of any world. */
+#define TLR_ANY_RADIUS INT32_MAX
+
+/*
+ * Negative is an error, and nothing was changed. Zero or above is an outcome. A status is no truth
+ * value: compare it with the outcome that you want, or with 0.
+ */
 typedef enum tlr_status {
     TLR_ERROR_STALE = -8,       /* a handle or an index that no longer belongs to anything */
     TLR_ERROR_FILE = -7,        /* a file could not be read or written */
@@ -46,7 +60,10 @@ typedef enum tlr_status {
     TLR_HIDDEN = 6
 } tlr_status;
 
-/* Receives the cause of a failure where no handle exists yet to hold it. Always optional. */
+/*
+ * Receives the cause of a failure where no handle exists to hold it. It is always optional: a
+ * member of the call's definition or options or, if the call has neither, its last argument.
+ */
 typedef struct tlr_error {
     tlr_status status;
     char message[508];
@@ -70,7 +87,7 @@ typedef struct tlr_allocator {
 /* A general sentence for a status. tlr_world_error() and tlr_query_error() give the particulars. */
 TLR_API const char *tlr_status_text(tlr_status status);
 
-/* The version of the library that is running, such as "0.1.0". */
+/* The version of the library that is running, such as "1.0.0". */
 TLR_API const char *tlr_version(void);
 
 #ifdef __cplusplus

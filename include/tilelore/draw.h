@@ -86,8 +86,8 @@ TLR_API void tlr_picture_side_ray(tlr_picture *picture, tlr_point from, tlr_poin
 
 /* ---- Output ---- */
 
-#define TLR_MIN_IMAGE_SIZE 64
-#define TLR_MAX_IMAGE_SIZE 8192
+#define TLR_MIN_PICTURE_SIZE 64
+#define TLR_MAX_PICTURE_SIZE 8192
 
 typedef struct tlr_image_options {
     size_t struct_size;

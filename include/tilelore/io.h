@@ -24,7 +24,7 @@ typedef struct tlr_file_details {
     bool interleaved;
 } tlr_file_details;
 
-TLR_API void tlr_file_details_destroy(tlr_file_details *details);
+TLR_API void tlr_file_details_destroy(const tlr_file_details *details);
 
 /* ---- Images and tables ---- */
 
@@ -65,8 +65,8 @@ typedef struct tlr_grid_options {
 typedef struct tlr_load_options {
     size_t struct_size;
     tlr_error *error;
-    tlr_file_details **details;     /* if given, receives details that the caller destroys */
-    const tlr_allocator *allocator; /* for the world; NULL for the C library's */
+    const tlr_file_details **details; /* if given, receives details that the caller destroys */
+    const tlr_allocator *allocator;   /* for the world; NULL for the C library's */
     bool open_water; /* water blocks no movement: movers' terrain costs tell ships from walkers */
     const tlr_grid_options
         *grid; /* NULL for the defaults; what a format cannot follow is an error */
@@ -85,7 +85,7 @@ TLR_API tlr_status tlr_load(const char *source, const tlr_load_options *options,
 typedef struct tlr_save_options {
     size_t struct_size;
     tlr_error *error;
-    tlr_file_details **details; /* if given, its notes name what the format could not hold */
+    const tlr_file_details **details; /* if given, its notes name what the format could not hold */
 } tlr_save_options;
 
 #define TLR_SAVE_OPTIONS                                                                           \
@@ -122,14 +122,14 @@ typedef struct tlr_scenario {
 } tlr_scenario;
 
 /* Reads a .scen file, whose trips must lie on `world`. Their ends may be blocked. */
-TLR_API tlr_status tlr_scenario_load(const char *path, const tlr_world *world, tlr_error *error,
-                                     tlr_scenario **scenario);
-TLR_API void tlr_scenario_destroy(tlr_scenario *scenario);
+TLR_API tlr_status tlr_scenario_load(const char *path, const tlr_world *world,
+                                     const tlr_scenario **scenario, tlr_error *error);
+TLR_API void tlr_scenario_destroy(const tlr_scenario *scenario);
 
 /* ---- Whatever else the core keeps in memory, such as a prepared index ---- */
 
 /* The caller releases `*bytes` with free(). */
-TLR_API tlr_status tlr_load_bytes(const char *path, tlr_error *error, void **bytes, size_t *size);
+TLR_API tlr_status tlr_load_bytes(const char *path, void **bytes, size_t *size, tlr_error *error);
 TLR_API tlr_status tlr_save_bytes(const char *path, const void *bytes, size_t size,
                                   tlr_error *error);
 

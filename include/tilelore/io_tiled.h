@@ -42,9 +42,9 @@ typedef struct tlr_tiled_rule {
     double cost; /* for TLR_TILED_COSTLY: a multiplier, or 0 for the property's own value */
 } tlr_tiled_rule;
 
-#define TLR_TILED_MAX_RULES 40
-#define TLR_TILED_MAX_SUBDIVISION 64
-#define TLR_TILED_MAX_CELLS (UINT32_C(1) << 28)
+#define TLR_MAX_TILED_RULES 40
+#define TLR_MAX_TILED_SUBDIVISION 64
+#define TLR_MAX_TILED_CELLS (UINT32_C(1) << 28)
 
 typedef struct tlr_tiled_options {
     size_t struct_size;

@@ -142,7 +142,7 @@ typedef struct tlr_path {
  * TLR_PAUSED        with `pause_after`: go on with tlr_resume_path()
  */
 TLR_API tlr_status tlr_find_path(tlr_query *query, tlr_cell from, tlr_cell to,
-                                 const tlr_path_options *options, const tlr_path **path);
+                                 const tlr_path_options *rules, const tlr_path **path);
 
 /*
  * Goes on with the query's paused search, for `pause_after` more cells or, with 0, to its end.
@@ -155,20 +155,27 @@ TLR_API tlr_status tlr_resume_path(tlr_query *query, uint64_t pause_after, const
  * TLR_FOUND or TLR_UNREACHABLE. A mover's islands answer at once, unless fog, occupied cells, a
  * callback or a ledge that it can pass only one way calls for a search.
  */
-TLR_API tlr_status tlr_can_reach(tlr_query *query, tlr_cell from, tlr_cell to,
-                                 const tlr_path_options *options);
+TLR_API tlr_status tlr_check_reach(tlr_query *query, tlr_cell from, tlr_cell to,
+                                   const tlr_path_options *rules);
+
+/*
+ * Whether the unit may go from one cell to the other in one step or by one link, as when a player
+ * presses a key: TLR_FOUND, or TLR_UNREACHABLE and TLR_COST_INFINITE. `cost` may be NULL.
+ */
+TLR_API tlr_status tlr_check_step(tlr_query *query, tlr_cell from, tlr_cell to,
+                                  const tlr_path_options *rules, tlr_cost *cost);
 
 /*
  * The nearest cell where the unit can stand: TLR_FOUND, or TLR_UNREACHABLE if there is none.
  * Nearness ignores walls. On a flat world it is the straight distance, on the nearest level that
  * has such a cell; elsewhere it counts steps. The lowest cell wins a tie.
  */
-TLR_API tlr_status tlr_nearest_open(tlr_query *query, tlr_cell cell,
-                                    const tlr_path_options *options, tlr_cell *nearest);
+TLR_API tlr_status tlr_find_nearest_open(tlr_query *query, tlr_cell cell,
+                                         const tlr_path_options *rules, tlr_cell *nearest);
 
 /* The same from any point of a flat world's space, such as a click, on the map or off it. */
-TLR_API tlr_status tlr_nearest_open_to_point(tlr_query *query, tlr_point point, int32_t level,
-                                             const tlr_path_options *options, tlr_cell *nearest);
+TLR_API tlr_status tlr_find_nearest_open_to_point(tlr_query *query, tlr_point point, int32_t level,
+                                                  const tlr_path_options *rules, tlr_cell *nearest);
 
 #ifdef __cplusplus
 }

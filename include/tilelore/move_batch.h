@@ -11,7 +11,7 @@ extern "C" {
 
 typedef struct tlr_path_request {
     tlr_cell from, to;
-    const tlr_path_options *options; /* its callback is called from several threads at once */
+    const tlr_path_options *rules; /* its callback is called from several threads at once */
 } tlr_path_request;
 
 typedef struct tlr_path_answers {

@@ -40,7 +40,7 @@ typedef struct tlr_prepare_options {
  * Preparing, loading and dropping count as edits: they need the world to themselves.
  * tlr_world_error() explains a failure, which leaves an earlier index in place.
  */
-TLR_API tlr_status tlr_mover_prepare(tlr_mover *mover, const tlr_prepare_options *options);
+TLR_API tlr_status tlr_mover_prepare_index(tlr_mover *mover, const tlr_prepare_options *options);
 TLR_API void tlr_mover_drop_index(tlr_mover *mover);
 
 /* The memory that the mover's index holds, or 0 if it has none. */

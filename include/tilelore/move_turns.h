@@ -37,8 +37,8 @@ typedef struct tlr_turn_options {
     { sizeof(tlr_turn_options), 0, TLR_SHORTFALL_WAIT, 1, NULL, true, false, 0 }
 
 /* Adds to `zones` the cells that these units could cover after one step, links aside. */
-TLR_API tlr_status tlr_add_zones(tlr_query *query, const tlr_cell *units, size_t count,
-                                 const tlr_path_options *rules, tlr_cell_set *zones);
+TLR_API tlr_status tlr_find_zones(tlr_query *query, const tlr_cell *units, size_t count,
+                                  const tlr_path_options *rules, tlr_cell_set *zones);
 
 /* ---- Ranges ---- */
 

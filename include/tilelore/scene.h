@@ -48,7 +48,7 @@ typedef struct tlr_object_call {
 } tlr_object_call;
 
 /* Each callback is optional, and may add, move and remove any object, its own included. */
-typedef struct tlr_kind {
+typedef struct tlr_object_kind {
     size_t struct_size;
     void (*start)(const tlr_object_call *call); /* as the last act of tlr_scene_add() */
     void (*update)(const tlr_object_call *call);
@@ -57,10 +57,10 @@ typedef struct tlr_kind {
 
     /* After removal, once no other callback is running. The handle is stale by then. */
     void (*release)(const tlr_object_call *call);
-} tlr_kind;
+} tlr_object_kind;
 
-#define TLR_KIND                                                                                   \
-    { sizeof(tlr_kind), NULL, NULL, NULL, NULL, NULL }
+#define TLR_OBJECT_KIND                                                                            \
+    { sizeof(tlr_object_kind), NULL, NULL, NULL, NULL, NULL }
 
 /* ---- Objects ---- */
 
@@ -90,11 +90,11 @@ typedef struct tlr_object_def {
     size_t struct_size;
     tlr_point position; /* snapped to fixed point, and wrapped where the world wraps */
     int32_t level;
-    const tlr_body *body; /* copied; NULL for the defaults */
-    const tlr_kind *kind; /* copied; may be NULL */
-    void *data;           /* the game's own */
-    tlr_item item;        /* the id that its spans bear, for tlr_party_of() */
-    bool nudge;           /* start where tlr_scene_nudge() would put it, if there is such a place */
+    const tlr_body *body;        /* copied; NULL for the defaults */
+    const tlr_object_kind *kind; /* copied; may be NULL */
+    void *data;                  /* the game's own */
+    tlr_item item;               /* the id that its spans bear, for tlr_party_of() */
+    bool nudge; /* start where tlr_scene_nudge() would put it, if there is such a place */
 } tlr_object_def;
 
 #define TLR_OBJECT_DEF                                                                             \
@@ -135,7 +135,7 @@ typedef struct tlr_object_info {
     double width, depth;
     int32_t z, height; /* with the ground's elevation, if it follows the ground */
     uint32_t blocks;
-    const tlr_kind *kind; /* the pointer that was given, to tell kinds apart */
+    const tlr_object_kind *kind; /* the pointer that was given, to tell kinds apart */
     void *data;
     tlr_walk_state walk;
     uint32_t facing; /* eighths of a turn clockwise from north; 4 at first */
@@ -148,7 +148,7 @@ TLR_API tlr_status tlr_scene_describe(tlr_scene *scene, tlr_object object,
 TLR_API bool tlr_scene_has(const tlr_scene *scene, tlr_object object);
 TLR_API size_t tlr_scene_count(const tlr_scene *scene);
 
-#define TLR_MAX_SECONDS 3600
+#define TLR_MAX_UPDATE_SECONDS 3600
 
 /*
  * Lets time pass, rounded to a microsecond: walkers advance, and then the update callbacks run,

@@ -9,7 +9,7 @@
 extern "C" {
 #endif
 
-typedef enum tlr_order {
+typedef enum tlr_draw_order {
     TLR_ORDER_DEFAULT, /* TLR_ORDER_BEHIND on an isometric screen, else TLR_ORDER_ROWS */
     TLR_ORDER_ROWS,    /* by the position's level, y and x, and then in the order added */
 
@@ -19,11 +19,11 @@ typedef enum tlr_order {
      * so the break stays put while they stand still and are all shown.
      */
     TLR_ORDER_BEHIND
-} tlr_order;
+} tlr_draw_order;
 
 /* Past these, an order is TLR_ERROR_LIMIT. */
-#define TLR_MAX_COPIES 4096        /* of a world that wraps, in one camera's rectangle */
-#define TLR_MAX_OVERLAPS (1 << 24) /* pairs of boxes that overlap on the screen */
+#define TLR_MAX_CAMERA_COPIES 4096        /* of a world that wraps, in one camera's rectangle */
+#define TLR_MAX_CAMERA_OVERLAPS (1 << 24) /* pairs of boxes that overlap on the screen */
 
 typedef struct tlr_scene_camera {
     size_t struct_size;
@@ -32,7 +32,7 @@ typedef struct tlr_scene_camera {
     double z_pixels;          /* how much higher a unit of z is drawn; above 0 */
     double margin;            /* how many pixels a picture may reach beyond its box */
     int32_t lowest_level, highest_level;
-    tlr_order order;
+    tlr_draw_order order;
 } tlr_scene_camera;
 
 #define TLR_SCENE_CAMERA                                                                           \

@@ -66,8 +66,9 @@ TLR_API tlr_status tlr_line_of_sight(tlr_query *query, tlr_cell from, tlr_cell t
                                      const tlr_sight_options *options, const tlr_sight **why);
 
 /* The same between any two points of one level of a flat world. Their own cells never block. */
-TLR_API tlr_status tlr_sight_between(tlr_query *query, tlr_point from, tlr_point to, int32_t level,
-                                     const tlr_sight_options *options, const tlr_sight **why);
+TLR_API tlr_status tlr_line_of_sight_between(tlr_query *query, tlr_point from, tlr_point to,
+                                             int32_t level, const tlr_sight_options *options,
+                                             const tlr_sight **why);
 
 /* Many pairs in one call. One cell off the map refuses them all, and nothing is written. */
 TLR_API tlr_status tlr_lines_of_sight(tlr_query *query, const tlr_cell_pair *pairs, size_t count,
@@ -96,7 +97,7 @@ typedef struct tlr_line_options {
 #define TLR_LINE_OPTIONS                                                                           \
     { sizeof(tlr_line_options), TLR_LINE_DEFAULT, NULL, NULL }
 
-typedef struct tlr_trace {
+typedef struct tlr_line {
     const tlr_cell *cells; /* in order, both ends included */
     size_t count;
     /*
@@ -107,15 +108,16 @@ typedef struct tlr_trace {
     size_t tie_count;
     const tlr_cell *touched; /* cells met only at a corner */
     size_t touched_count;
-} tlr_trace;
+} tlr_line;
 
 /* TLR_OK, or TLR_UNREACHABLE with no cells between separate levels or pieces, or antipodes. */
-TLR_API tlr_status tlr_line(tlr_query *query, tlr_cell from, tlr_cell to,
-                            const tlr_line_options *options, const tlr_trace **line);
+TLR_API tlr_status tlr_find_line(tlr_query *query, tlr_cell from, tlr_cell to,
+                                 const tlr_line_options *options, const tlr_line **line);
 
 /* The same between any two points of one level of a flat world. Their own cells never tie. */
-TLR_API tlr_status tlr_line_between(tlr_query *query, tlr_point from, tlr_point to, int32_t level,
-                                    const tlr_line_options *options, const tlr_trace **line);
+TLR_API tlr_status tlr_find_line_between(tlr_query *query, tlr_point from, tlr_point to,
+                                         int32_t level, const tlr_line_options *options,
+                                         const tlr_line **line);
 
 /* ---- An exact line on a flat world, a cell at a time, with no query and no buffer ---- */
 

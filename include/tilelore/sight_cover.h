@@ -37,9 +37,9 @@ enum {
 };
 
 /* Where a ray is over a cell, from 0 at the viewer to 1 at the target. */
-typedef struct tlr_extent {
+typedef struct tlr_ray_extent {
     double enter, leave;
-} tlr_extent;
+} tlr_ray_extent;
 
 /* Something that had a part in an answer. */
 typedef struct tlr_intervening {
@@ -48,7 +48,7 @@ typedef struct tlr_intervening {
     int32_t top;         /* with the cell's elevation */
     tlr_feature feature; /* or a solid one of the kind TLR_FEATURE_GROUND or TLR_FEATURE_SPAN */
     tlr_item item;       /* whose span it is, if anyone's */
-    tlr_extent extent;
+    tlr_ray_extent extent;
 } tlr_intervening;
 
 /*
@@ -63,7 +63,7 @@ typedef struct tlr_cover {
     bool target_covered, viewer_covered; /* false without sight */
     const tlr_intervening *intervening;  /* from the viewer's end */
     size_t count;
-    const tlr_extent *extents; /* one for each of the ray's cells */
+    const tlr_ray_extent *extents; /* one for each of the ray's cells */
 } tlr_cover;
 
 #ifdef __cplusplus

@@ -20,9 +20,6 @@ typedef enum tlr_metric {
     TLR_METRIC_KING       /* on squares a diagonal step counts 1 as well, which gives a square */
 } tlr_metric;
 
-/* A radius that reaches every cell of any world. */
-#define TLR_ANY_RADIUS INT32_MAX
-
 typedef struct tlr_fov_options {
     size_t struct_size;
     const tlr_sight_options *sight; /* the rule; NULL for its defaults */
@@ -40,21 +37,21 @@ typedef struct tlr_fov_options {
     { sizeof(tlr_fov_options), NULL, 0, 360, TLR_METRIC_DEFAULT, true }
 
 /* What a viewer sees. The viewer's own cell is always in it. */
-typedef struct tlr_cells {
+typedef struct tlr_fov {
     const tlr_cell *cells;        /* in rising order; NULL if no list was asked for */
     size_t count;                 /* with or without a list */
     const tlr_cell_set *set;      /* the same cells, for tlr_cell_set_has() and its kin */
     const tlr_cell_set *in_sight; /* those with line of sight; the rest are blockers, merely lit */
-} tlr_cells;
+} tlr_fov;
 
 TLR_API tlr_status tlr_field_of_view(tlr_query *query, tlr_cell from, int32_t radius,
-                                     const tlr_fov_options *options, const tlr_cells **seen);
+                                     const tlr_fov_options *options, const tlr_fov **seen);
 
 /*
  * Adds a field of view to a set, such as what a player has explored. Its time follows the size of
  * the view, where that of tlr_cell_set_merge() follows the world's.
  */
-TLR_API tlr_status tlr_cell_set_add_seen(tlr_cell_set *set, const tlr_cells *seen);
+TLR_API tlr_status tlr_cell_set_add_seen(tlr_cell_set *set, const tlr_fov *seen);
 
 typedef struct tlr_viewer {
     tlr_cell cell;

@@ -50,8 +50,8 @@ typedef struct tlr_sixths {
  * The same sixths in both directions, the short way round a wrap. TLR_OK, or TLR_UNREACHABLE with
  * none if the ends lie on separate levels. For the hexes alone, see TLR_LINE_TRIANGLES.
  */
-TLR_API tlr_status tlr_line_of_sixths(tlr_query *query, tlr_sixth from, tlr_sixth to,
-                                      const tlr_sixths **line);
+TLR_API tlr_status tlr_find_sixths(tlr_query *query, tlr_sixth from, tlr_sixth to,
+                                   const tlr_sixths **line);
 
 #ifdef __cplusplus
 }

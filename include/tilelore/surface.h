@@ -119,9 +119,6 @@ typedef struct tlr_point {
 
 TLR_API tlr_status tlr_surface_create(const tlr_surface_def *def, tlr_surface **surface);
 
-/* The same cells and steps with stored adjacency: a TLR_CUSTOM surface, no longer flat. */
-TLR_API tlr_status tlr_surface_create_stored(const tlr_surface *source, tlr_surface **surface);
-
 /* Worlds that use the surface keep it alive. */
 TLR_API void tlr_surface_destroy(tlr_surface *surface);
 
@@ -131,6 +128,13 @@ TLR_API const tlr_surface_info *tlr_surface_describe(const tlr_surface *surface)
 TLR_API uint32_t tlr_surface_degree(const tlr_surface *surface, tlr_cell cell);
 
 TLR_API tlr_step tlr_surface_step(const tlr_surface *surface, tlr_cell cell, uint32_t slot);
+
+/*
+ * Writes up to `capacity` of the cells across a cell's edges, clockwise, and returns how many
+ * exist. Slots at a boundary are left out, and a cell that shares two edges is listed twice.
+ */
+TLR_API size_t tlr_surface_neighbours(const tlr_surface *surface, tlr_cell cell,
+                                      tlr_cell *neighbours, size_t capacity);
 
 /*
  * The step across the corner between `slot` and the next, which exists where four squares meet.

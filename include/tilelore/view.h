@@ -13,7 +13,7 @@ extern "C" {
 #endif
 
 #define TLR_NO_TILE UINT32_MAX
-#define TLR_MAX_WINDOW 1024 /* steps, each way */
+#define TLR_MAX_WINDOW_STEPS 1024 /* steps, each way */
 #define TLR_MAX_TILES (UINT32_C(1) << 21)
 #define TLR_MAX_PIXELS_PER_STEP 1024
 #define TLR_MAX_WINDOW_PIXELS 32768
@@ -21,14 +21,14 @@ extern "C" {
 /* ---- What a view holds ---- */
 
 /* The pixels from `begin` up to `end` of one row. */
-typedef struct tlr_run {
+typedef struct tlr_mask_run {
     int32_t begin, end;
-} tlr_run;
+} tlr_mask_run;
 
 /* Tiles are convex, so each row of a mask is one run. Tiles with equal masks share one. */
 typedef struct tlr_mask {
     int32_t width, height;
-    const tlr_run *rows;
+    const tlr_mask_run *rows;
 } tlr_mask;
 
 typedef struct tlr_tile {

@@ -57,9 +57,9 @@ TLR_API tlr_status tlr_world_set_blocks(tlr_world *world, tlr_cell cell, uint32_
 TLR_API uint32_t tlr_world_blocks(const tlr_world *world, tlr_cell cell);
 
 /* A door, window or fence on one edge of a cell. It holds from both sides. */
-TLR_API tlr_status tlr_world_set_edge(tlr_world *world, tlr_cell cell, uint32_t slot,
-                                      uint32_t blocks);
-TLR_API uint32_t tlr_world_edge(const tlr_world *world, tlr_cell cell, uint32_t slot);
+TLR_API tlr_status tlr_world_set_edge_blocks(tlr_world *world, tlr_cell cell, uint32_t slot,
+                                             uint32_t blocks);
+TLR_API uint32_t tlr_world_edge_blocks(const tlr_world *world, tlr_cell cell, uint32_t slot);
 
 /* ---- Cost, elevation and terrain. Off the map, each reads as 0. ---- */
 
@@ -67,8 +67,8 @@ TLR_API uint32_t tlr_world_edge(const tlr_world *world, tlr_cell cell, uint32_t 
 #define TLR_MIN_MULTIPLIER 0.001
 #define TLR_MAX_MULTIPLIER 10000.0
 #define TLR_MAX_ELEVATION (INT32_C(1) << 24) /* above or below zero */
-#define TLR_TERRAIN_KINDS 256
-#define TLR_MAX_NAME 255 /* bytes */
+#define TLR_MAX_TERRAINS 256
+#define TLR_MAX_NAME_BYTES 255 /* bytes */
 
 /* The multiplier applies to each step into the cell. */
 TLR_API tlr_status tlr_world_set_cost(tlr_world *world, tlr_cell cell, double multiplier);
@@ -83,8 +83,8 @@ TLR_API uint32_t tlr_world_terrain(const tlr_world *world, tlr_cell cell);
 enum { TLR_TERRAIN_WATER = 1 };
 
 /* The legend: what a terrain number is called, and its TLR_TERRAIN_* flags. */
-TLR_API tlr_status tlr_world_name_terrain(tlr_world *world, uint32_t terrain, const char *name,
-                                          uint32_t flags);
+TLR_API tlr_status tlr_world_define_terrain(tlr_world *world, uint32_t terrain, const char *name,
+                                            uint32_t flags);
 /* NULL for a terrain that has no name. */
 TLR_API const char *tlr_world_terrain_name(const tlr_world *world, uint32_t terrain);
 TLR_API uint32_t tlr_world_terrain_flags(const tlr_world *world, uint32_t terrain);
@@ -128,7 +128,7 @@ TLR_API tlr_status tlr_world_get_layer(const tlr_world *world, tlr_layer layer, 
                                        void *values, ptrdiff_t cell_stride, ptrdiff_t row_stride);
 
 /* How many cells of a layer differ from open, plain ground. Constant time. */
-TLR_API uint32_t tlr_world_count(const tlr_world *world, tlr_layer layer);
+TLR_API uint32_t tlr_world_count_in_layer(const tlr_world *world, tlr_layer layer);
 
 /* A layer of the game's own (cities, owners): an int32_t a cell. Adding a name again finds it. */
 TLR_API tlr_status tlr_world_add_layer(tlr_world *world, const char *name, tlr_layer *layer);
@@ -162,17 +162,27 @@ TLR_API size_t tlr_world_links(const tlr_world *world, tlr_cell from, tlr_link *
 TLR_API tlr_status tlr_cell_set_create(const tlr_world *world, tlr_cell_set **set);
 TLR_API void tlr_cell_set_destroy(tlr_cell_set *set);
 TLR_API void tlr_cell_set_clear(tlr_cell_set *set);
+TLR_API void tlr_cell_set_fill(tlr_cell_set *set);
 TLR_API tlr_status tlr_cell_set_add(tlr_cell_set *set, const tlr_cell *cells, size_t count);
 TLR_API tlr_status tlr_cell_set_remove(tlr_cell_set *set, const tlr_cell *cells, size_t count);
-TLR_API tlr_status tlr_cell_set_merge(tlr_cell_set *set, const tlr_cell_set *other);
 TLR_API bool tlr_cell_set_has(const tlr_cell_set *set, tlr_cell cell);
 TLR_API uint32_t tlr_cell_set_count(const tlr_cell_set *set);
+
+/* Each changes `set`, to `other` or to their union, intersection or difference. */
+TLR_API tlr_status tlr_cell_set_copy(tlr_cell_set *set, const tlr_cell_set *other);
+TLR_API tlr_status tlr_cell_set_merge(tlr_cell_set *set, const tlr_cell_set *other);
+TLR_API tlr_status tlr_cell_set_intersect(tlr_cell_set *set, const tlr_cell_set *other);
+TLR_API tlr_status tlr_cell_set_subtract(tlr_cell_set *set, const tlr_cell_set *other);
 
 /* The first member at or after `from`, or TLR_NO_CELL. */
 TLR_API tlr_cell tlr_cell_set_next(const tlr_cell_set *set, tlr_cell from);
 
-/* Cell c is bit c % 64 of word c / 64. */
+/* For a saved game. Cell c is bit c % 64 of word c / 64. */
 TLR_API const uint64_t *tlr_cell_set_words(const tlr_cell_set *set);
+TLR_API size_t tlr_cell_set_word_count(const tlr_cell_set *set);
+
+/* The reverse. `count` must be the set's own, and a bit past the last cell is TLR_ERROR_OFF_MAP. */
+TLR_API tlr_status tlr_cell_set_load_words(tlr_cell_set *set, const uint64_t *words, size_t count);
 
 /* ---- Queries ---- */
 

@@ -15,7 +15,7 @@ typedef struct tlr_batch tlr_batch;
 
 #define TLR_MAX_WORKERS 1024
 
-typedef void (*tlr_task)(void *work, uint32_t index);
+typedef void (*tlr_task_fn)(void *work, uint32_t index);
 
 /* A job system, as a parallel loop. */
 typedef struct tlr_jobs {
@@ -26,7 +26,7 @@ typedef struct tlr_jobs {
      * returns when all have returned. They may run on any threads and in any order: none waits for
      * another. NULL runs them on the calling thread.
      */
-    void (*run)(void *context, tlr_task task, void *work, uint32_t count);
+    void (*run)(void *context, tlr_task_fn task, void *work, uint32_t count);
     void *context;
 } tlr_jobs;
 
@@ -39,13 +39,14 @@ TLR_API tlr_status tlr_batch_create(const tlr_world *world, const tlr_jobs *jobs
 TLR_API void tlr_batch_destroy(tlr_batch *batch);
 
 /* Asks question `index` of the query, whatever its kind, and copies out what the game needs. */
-typedef tlr_status (*tlr_question)(void *context, tlr_query *query, size_t index);
+typedef tlr_status (*tlr_question_fn)(void *context, tlr_query *query, size_t index);
 
 /*
  * Calls `ask` once for each index below `count`, from several threads at once. All are asked even
  * if some fail, and the status is then that of the lowest index that failed.
  */
-TLR_API tlr_status tlr_batch_run(tlr_batch *batch, tlr_question ask, void *context, size_t count);
+TLR_API tlr_status tlr_batch_run(tlr_batch *batch, tlr_question_fn ask, void *context,
+                                 size_t count);
 
 /* Why the last failed run failed, with the number of the question. */
 TLR_API const char *tlr_batch_error(const tlr_batch *batch);

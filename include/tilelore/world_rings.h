@@ -21,12 +21,19 @@ typedef struct tlr_rings {
 } tlr_rings;
 
 /* The cells at most `radius` steps away. The first ring is the centre. */
-TLR_API tlr_status tlr_disc(tlr_query *query, tlr_cell centre, uint32_t radius,
-                            const tlr_rings **disc);
+TLR_API tlr_status tlr_find_disc(tlr_query *query, tlr_cell centre, int32_t radius,
+                                 const tlr_rings **disc);
 
 /* The cells exactly `radius` steps away. It costs as much as their disc. */
-TLR_API tlr_status tlr_ring(tlr_query *query, tlr_cell centre, uint32_t radius,
-                            const tlr_rings **ring);
+TLR_API tlr_status tlr_find_ring(tlr_query *query, tlr_cell centre, int32_t radius,
+                                 const tlr_rings **ring);
+
+/*
+ * The fewest steps between two cells, which is the radius of the ring that holds `to`. TLR_FOUND,
+ * or TLR_UNREACHABLE and -1 between separate levels or pieces. It takes constant time on flat hexes
+ * and on squares in straight rows, and elsewhere costs as much as a disc.
+ */
+TLR_API tlr_status tlr_find_distance(tlr_query *query, tlr_cell from, tlr_cell to, int32_t *steps);
 
 #ifdef __cplusplus
 }

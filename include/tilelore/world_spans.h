@@ -77,8 +77,8 @@ TLR_API tlr_status tlr_world_place_prefab(tlr_world *world, tlr_item item,
 TLR_API tlr_status tlr_world_remove_item(tlr_world *world, tlr_item item);
 
 /* Returns how many spans an item has. If all of them fit, writes them, by cell and then by z. */
-TLR_API size_t tlr_world_item(const tlr_world *world, tlr_item item, tlr_span *spans,
-                              size_t capacity);
+TLR_API size_t tlr_world_item_spans(const tlr_world *world, tlr_item item, tlr_span *spans,
+                                    size_t capacity);
 
 #ifdef __cplusplus
 }

@@ -119,7 +119,7 @@ static void paint_spans(const painting *job) {
 
 static void paint_edge_walls(const painting *job) {
     for (uint32_t slot = 0; slot < job->outline.count; slot++) {
-        uint32_t blocks = tlr_world_edge(job->world, job->cell, slot);
+        uint32_t blocks = tlr_world_edge_blocks(job->world, job->cell, slot);
         if (!blocks) continue;
         trace_edge(job, slot);
         tlri_stroke(job->pen, tlri_mix(tlri_blocks_colour(blocks), TLRI_WALL, 0.25), 1,

@@ -35,7 +35,7 @@ static void paint_starts(const tlri_stage *stage, cairo_t *pen) {
     enum { MOST_BADGES = 4096 };
     const tlr_world *world = stage->palette->picture->world;
     tlr_layer starts = stage->palette->starts;
-    uint32_t left = starts == TLR_NO_LAYER ? 0 : tlr_world_count(world, starts);
+    uint32_t left = starts == TLR_NO_LAYER ? 0 : tlr_world_count_in_layer(world, starts);
     for (tlr_cell cell = 0; left && left <= MOST_BADGES; cell++) {
         int32_t player = tlr_world_value(world, starts, cell);
         if (!player) continue;

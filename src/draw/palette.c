@@ -18,7 +18,7 @@ bool tlri_is_water(const tlr_world *world, tlr_cell cell) {
 
 static void measure_elevation(tlri_palette *palette) {
     const tlr_world *world = palette->picture->world;
-    if (!tlr_world_count(world, TLR_LAYER_ELEVATION)) return;
+    if (!tlr_world_count_in_layer(world, TLR_LAYER_ELEVATION)) return;
     palette->lowest = palette->highest = tlr_world_elevation(world, 0);
     for (tlr_cell cell = tlr_world_cell_count(world); cell--;) {
         int32_t elevation = tlr_world_elevation(world, cell);
@@ -51,11 +51,11 @@ tlr_status tlri_palette_init(tlri_palette *palette, const tlr_picture *picture, 
     const tlr_world *world = picture->world;
     *palette = (tlri_palette){.picture = picture,
                               .has_light = tlri_next_mark(picture, TLRI_LIGHT, NULL),
-                              .has_terrain = tlr_world_count(world, TLR_LAYER_TERRAIN),
+                              .has_terrain = tlr_world_count_in_layer(world, TLR_LAYER_TERRAIN),
                               .rivers = tlr_world_find_layer(world, "river"),
                               .specials = tlr_world_find_layer(world, "special"),
                               .starts = tlr_world_find_layer(world, "start")};
-    for (uint32_t terrain = 0; terrain < TLR_TERRAIN_KINDS; terrain++)
+    for (uint32_t terrain = 0; terrain < TLR_MAX_TERRAINS; terrain++)
         palette->terrains[terrain] = tlri_terrain_look(world, terrain, &palette->symbols[terrain]);
     measure_elevation(palette);
 

@@ -24,8 +24,8 @@ typedef struct tlri_palette {
     bool has_light, has_terrain;
     int32_t lowest, highest; /* elevations */
     tlr_layer rivers, specials, starts;
-    tlri_colour terrains[TLR_TERRAIN_KINDS];
-    tlri_symbol symbols[TLR_TERRAIN_KINDS];
+    tlri_colour terrains[TLR_MAX_TERRAINS];
+    tlri_symbol symbols[TLR_MAX_TERRAINS];
 } tlri_palette;
 
 tlr_status tlri_palette_init(tlri_palette *palette, const tlr_picture *picture, tlr_error *error);

@@ -56,7 +56,7 @@ static const struct {
 
 tlri_colour tlri_terrain_look(const tlr_world *world, uint32_t terrain, tlri_symbol *symbol) {
     const char *name = tlr_world_terrain_name(world, terrain);
-    char lower[TLR_MAX_NAME + 1] = "";
+    char lower[TLR_MAX_NAME_BYTES + 1] = "";
     for (size_t at = 0; name && name[at]; at++) lower[at] = (char)tolower((unsigned char)name[at]);
     for (size_t index = 0; index < sizeof terrain_words / sizeof terrain_words[0]; index++) {
         if (!strstr(lower, terrain_words[index].word)) continue;

@@ -14,7 +14,7 @@ static tlr_status check_land_options(tlr_world *world, const tlr_gen_options *op
         {"the spacing of specials", options->special_spacing, 1, 100},
         {"the number of players", options->players, 0, TLR_MAX_PLAYERS},
         {"the spacing of starts", options->start_spacing, 1, 100000},
-        {"the number of terrain rules", (double)options->rule_count, 2, TLR_TERRAIN_KINDS}};
+        {"the number of terrain rules", (double)options->rule_count, 2, TLR_MAX_TERRAINS}};
     tlr_status status = tlri_gen_check(world, limits, TLRI_COUNT_OF(limits));
     return status < 0 ? status : tlri_land_check_rules(world, options);
 }

@@ -28,7 +28,7 @@ typedef struct tlri_land {
     uint8_t *terrain;
     uint8_t *blocks;
     int32_t *layers[TLRI_LAND_LAYERS];
-    const tlr_terrain_rule *rule_of[TLR_TERRAIN_KINDS]; /* NULL for a terrain that no rule names */
+    const tlr_terrain_rule *rule_of[TLR_MAX_TERRAINS]; /* NULL for a terrain that no rule names */
 } tlri_land;
 
 tlr_status tlri_gen_height(tlri_land *land);

@@ -36,7 +36,7 @@ static const tlr_terrain_rule *rule_named(const tlr_gen_options *options, const 
 static void fetch_ground(tlri_land *land) {
     const tlr_world *world = land->job.world;
     bool has_legend = false;
-    for (uint32_t terrain = 0; terrain < TLR_TERRAIN_KINDS; terrain++) {
+    for (uint32_t terrain = 0; terrain < TLR_MAX_TERRAINS; terrain++) {
         const char *name = tlr_world_terrain_name(world, terrain);
         has_legend |= name != NULL;
         land->rule_of[terrain] = rule_named(&land->options, name);
@@ -79,7 +79,7 @@ void tlri_land_fetch(tlri_land *land) {
 
 /* All that the store needs to allocate. */
 typedef struct land_reserve {
-    char *names[TLR_TERRAIN_KINDS];
+    char *names[TLR_MAX_TERRAINS];
     tlri_new_walls walls;
 } land_reserve;
 
@@ -105,7 +105,7 @@ static bool reserve_layers(tlri_land *land, land_reserve *reserve) {
 /* Leaves the old names in `names`, for the caller to free. */
 static void store_terrain(tlri_land *land, char **names) {
     tlr_world *world = land->job.world;
-    for (size_t i = 0; i < TLR_TERRAIN_KINDS; i++) {
+    for (size_t i = 0; i < TLR_MAX_TERRAINS; i++) {
         tlri_terrain_kind *kind = &world->terrain_kinds[i];
         char *old_name = kind->name;
         kind->name = names[i];
@@ -119,7 +119,7 @@ static void store_terrain(tlri_land *land, char **names) {
 
 static void store_costs(tlri_land *land) {
     tlr_world *world = land->job.world;
-    int32_t factors[TLR_TERRAIN_KINDS] = {0};
+    int32_t factors[TLR_MAX_TERRAINS] = {0};
     for (size_t i = 0; i < land->options.rule_count; i++) {
         tlri_make_factor(land->options.rules[i].cost, "a cost", &factors[i], NULL);
     }
@@ -148,6 +148,6 @@ bool tlri_land_store(tlri_land *land) {
         if (stages & TLR_GEN_TERRAIN) tlri_new_walls_commit(&reserve.walls, world);
     }
     tlri_named_cancel(world);
-    for (size_t i = 0; i < TLR_TERRAIN_KINDS; i++) tlri_free(&world->allocator, reserve.names[i]);
+    for (size_t i = 0; i < TLR_MAX_TERRAINS; i++) tlri_free(&world->allocator, reserve.names[i]);
     return reserved;
 }

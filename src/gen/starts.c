@@ -110,7 +110,7 @@ tlr_status tlri_gen_starts(tlri_land *land) {
 
 size_t tlr_world_starts(const tlr_world *world, tlr_cell *starts, size_t capacity) {
     tlr_layer layer = tlr_world_find_layer(world, "start");
-    size_t count = 0, all = tlr_world_count(world, layer);
+    size_t count = 0, all = tlr_world_count_in_layer(world, layer);
     for (tlr_cell cell = 0; starts && count < TLRI_MIN(all, capacity); cell++) {
         if (tlr_world_value(world, layer, cell)) starts[count++] = cell;
     }

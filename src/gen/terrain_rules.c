@@ -31,7 +31,7 @@ size_t tlri_land_last_rule(const tlr_gen_options *options, tlr_ground ground) {
 }
 
 static const char *fault_of(const tlr_terrain_rule *rule) {
-    if (!rule->name || !rule->name[0] || strlen(rule->name) > TLR_MAX_NAME) {
+    if (!rule->name || !rule->name[0] || strlen(rule->name) > TLR_MAX_NAME_BYTES) {
         return "its name must have 1 to 255 bytes";
     }
     if ((uint32_t)rule->ground > TLR_GROUND_LAKE) return "its ground is not a TLR_GROUND_*";

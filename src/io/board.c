@@ -191,10 +191,10 @@ static tlr_status read_hex_line(board_reader *reader, tlri_text rest) {
 }
 
 static tlr_status name_terrains(tlr_world *world) {
-    tlr_status status = tlr_world_name_terrain(world, 0, "clear", 0);
+    tlr_status status = tlr_world_define_terrain(world, 0, "clear", 0);
     for (uint32_t terrain = 0; terrain <= ROAD && status >= 0; terrain++)
-        status = tlr_world_name_terrain(world, terrain + 1, terrain_words[terrain],
-                                        terrain == WATER ? TLR_TERRAIN_WATER : 0);
+        status = tlr_world_define_terrain(world, terrain + 1, terrain_words[terrain],
+                                          terrain == WATER ? TLR_TERRAIN_WATER : 0);
     return status;
 }
 

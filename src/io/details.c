@@ -14,7 +14,7 @@ tlri_details *tlri_details_create(const char *format) {
     return details;
 }
 
-void tlr_file_details_destroy(tlr_file_details *details) {
+void tlr_file_details_destroy(const tlr_file_details *details) {
     tlri_details *whole = (tlri_details *)details;
     if (!whole) return;
     for (size_t index = 0; index < details->note_count; index++) free(whole->notes[index]);
@@ -46,7 +46,7 @@ static uint32_t parts_on_cells(const tlr_world *world) {
         if (blocks && blocks != TLR_BLOCKS_BOTH) parts |= TLRI_KEEPS_SIGHT_APART;
         if (tlr_world_links(world, cell, NULL, 0)) parts |= TLRI_KEEPS_LINKS;
         for (uint32_t slot = tlr_surface_degree(surface, cell); slot--;)
-            if (tlr_world_edge(world, cell, slot)) parts |= TLRI_KEEPS_EDGES;
+            if (tlr_world_edge_blocks(world, cell, slot)) parts |= TLRI_KEEPS_EDGES;
     }
     return parts;
 }
@@ -55,10 +55,10 @@ static uint32_t parts_in_use(const tlr_world *world) {
     const tlr_surface_info *info = tlr_surface_describe(tlr_world_surface(world));
     tlr_coords origin = tlr_world_origin(world);
     uint32_t parts = parts_on_cells(world);
-    if (tlr_world_count(world, TLR_LAYER_BLOCKS_MOVE)) parts |= TLRI_KEEPS_WALLS;
-    if (tlr_world_count(world, TLR_LAYER_COST)) parts |= TLRI_KEEPS_COSTS;
-    if (tlr_world_count(world, TLR_LAYER_ELEVATION)) parts |= TLRI_KEEPS_ELEVATION;
-    if (tlr_world_count(world, TLR_LAYER_TERRAIN)) parts |= TLRI_KEEPS_TERRAIN;
+    if (tlr_world_count_in_layer(world, TLR_LAYER_BLOCKS_MOVE)) parts |= TLRI_KEEPS_WALLS;
+    if (tlr_world_count_in_layer(world, TLR_LAYER_COST)) parts |= TLRI_KEEPS_COSTS;
+    if (tlr_world_count_in_layer(world, TLR_LAYER_ELEVATION)) parts |= TLRI_KEEPS_ELEVATION;
+    if (tlr_world_count_in_layer(world, TLR_LAYER_TERRAIN)) parts |= TLRI_KEEPS_TERRAIN;
     if (tlr_world_layer_name(world, TLR_LAYER_FIRST_NAMED)) parts |= TLRI_KEEPS_NAMED_LAYERS;
     if (info->wraps_x || info->wraps_y) parts |= TLRI_KEEPS_WRAP;
     if (tlr_world_feature_count(world)) parts |= TLRI_KEEPS_FEATURES;
@@ -94,7 +94,8 @@ void tlri_note_losses(tlri_details *details, const tlr_world *world, uint32_t ke
             tlri_note(details, "the %s does not hold %s", details->shown.format, parts[index].name);
 }
 
-void tlri_details_hand_over(tlri_details *details, tlr_status status, tlr_file_details **taker) {
+void tlri_details_hand_over(tlri_details *details, tlr_status status,
+                            const tlr_file_details **taker) {
     if (taker && status >= 0)
         *taker = &details->shown;
     else

@@ -16,7 +16,8 @@ typedef struct tlri_details {
 tlri_details *tlri_details_create(const char *format);
 
 /* Gives the details to a caller who asked for them and whose call succeeded, or destroys them. */
-void tlri_details_hand_over(tlri_details *details, tlr_status status, tlr_file_details **taker);
+void tlri_details_hand_over(tlri_details *details, tlr_status status,
+                            const tlr_file_details **taker);
 
 /* A note is advice, so one that finds no memory is dropped. */
 void tlri_note(tlri_details *details, const char *format, ...) TLRI_FORMATS(2);

@@ -71,8 +71,8 @@ enum { LAND, WATER };
 static tlr_status pour_sea(tlri_grid *grid) {
     tlr_world *world = grid->loading->world;
     double level = grid->loading->grid.sea_level;
-    tlr_status status = tlr_world_name_terrain(world, LAND, "land", 0);
-    if (status >= 0) status = tlr_world_name_terrain(world, WATER, "ocean", TLR_TERRAIN_WATER);
+    tlr_status status = tlr_world_define_terrain(world, LAND, "land", 0);
+    if (status >= 0) status = tlr_world_define_terrain(world, WATER, "ocean", TLR_TERRAIN_WATER);
     for (tlr_cell cell = tlr_world_cell_count(world); status >= 0 && cell--;) {
         if (grid->walls[cell] || grid->heights[cell] >= level) continue;
         status = tlr_world_set_terrain(world, cell, WATER);

@@ -50,7 +50,7 @@ tlr_status tlri_source_read(tlri_source *source) {
     return status;
 }
 
-tlr_status tlr_load_bytes(const char *path, tlr_error *error, void **bytes, size_t *size) {
+tlr_status tlr_load_bytes(const char *path, void **bytes, size_t *size, tlr_error *error) {
     if (!path || !bytes || !size)
         return TLRI_REFUSE(error, TLR_ERROR_ARGUMENT, "the path, bytes or size is NULL");
     tlr_error unseen;

@@ -116,8 +116,8 @@ static tlr_status read_trips(const tlri_source *source, const tlr_surface_info *
     return status;
 }
 
-tlr_status tlr_scenario_load(const char *path, const tlr_world *world, tlr_error *error,
-                             tlr_scenario **scenario) {
+tlr_status tlr_scenario_load(const char *path, const tlr_world *world,
+                             const tlr_scenario **scenario, tlr_error *error) {
     if (!path || !world || !scenario)
         return TLRI_REFUSE(error, TLR_ERROR_ARGUMENT, "the path, world or scenario is NULL");
     *scenario = NULL;
@@ -141,7 +141,7 @@ tlr_status tlr_scenario_load(const char *path, const tlr_world *world, tlr_error
     return status;
 }
 
-void tlr_scenario_destroy(tlr_scenario *scenario) {
+void tlr_scenario_destroy(const tlr_scenario *scenario) {
     scenario_store *store = (scenario_store *)scenario;
     if (store) free(store->trips);
     free(store);

@@ -28,7 +28,7 @@ void tlri_mover_detach(tlr_mover *mover, const tlri_attachment_kind *kind) {
 static tlri_range terrain_range(const tlr_mover *mover, bool present_only) {
     const tlr_world *world = mover->world;
     tlri_range range = {INT32_MAX, 0};
-    for (uint32_t terrain = 0; terrain < TLR_TERRAIN_KINDS; terrain++) {
+    for (uint32_t terrain = 0; terrain < TLR_MAX_TERRAINS; terrain++) {
         int32_t factor = mover->terrain[terrain];
         bool present = world->terrain ? world->terrain_kinds[terrain].count > 0 : terrain == 0;
         if (!factor || (present_only && !present)) continue;
@@ -96,14 +96,14 @@ static void mover_hears(tlri_watcher *watcher, const tlri_edit *edit) {
 /* ---- Creation ---- */
 
 static tlr_status read_terrain_costs(tlr_mover *mover, const tlr_mover_def *def, tlr_error *error) {
-    if (def->terrain_count > TLR_TERRAIN_KINDS) {
+    if (def->terrain_count > TLR_MAX_TERRAINS) {
         return TLRI_FAIL(error, TLR_ERROR_LIMIT, "there are %u terrain costs, but only %d terrains",
-                         (unsigned)def->terrain_count, TLR_TERRAIN_KINDS);
+                         (unsigned)def->terrain_count, TLR_MAX_TERRAINS);
     }
     if (def->terrain_count && !def->terrain_costs) {
         return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "the terrain costs are NULL");
     }
-    for (uint32_t terrain = 0; terrain < TLR_TERRAIN_KINDS; terrain++) {
+    for (uint32_t terrain = 0; terrain < TLR_MAX_TERRAINS; terrain++) {
         double cost = terrain < def->terrain_count ? def->terrain_costs[terrain] : 1;
         if (cost == TLR_IMPASSABLE) {
             mover->own_walls = true;

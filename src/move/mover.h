@@ -36,7 +36,7 @@ struct tlr_mover {
     tlri_watcher watcher;
     tlr_world *world; /* its allocator and its error serve the mover too */
     tlri_gait gait;
-    int32_t terrain[TLR_TERRAIN_KINDS];
+    int32_t terrain[TLR_MAX_TERRAINS];
     tlri_range terrain_range; /* over the passable terrains that the world has */
     tlri_range table_range;   /* over all passable terrains */
 

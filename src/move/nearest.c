@@ -224,20 +224,20 @@ static tlr_status end_open_hunt(const open_hunt *search, tlr_cell *answer) {
     return cells->count ? TLR_FOUND : TLR_UNREACHABLE;
 }
 
-tlr_status tlr_nearest_open(tlr_query *query, tlr_cell cell, const tlr_path_options *options,
-                            tlr_cell *nearest) {
+tlr_status tlr_find_nearest_open(tlr_query *query, tlr_cell cell, const tlr_path_options *rules,
+                                 tlr_cell *nearest) {
     open_hunt *search;
-    tlr_status status = begin_open_hunt(query, options, nearest, &search);
+    tlr_status status = begin_open_hunt(query, rules, nearest, &search);
     if (status == TLR_OK) status = tlri_check_cell(query->world, cell, "the cell", &query->error);
     if (status != TLR_OK) return status;
     tlri_nearest_to_cell(&search->nearest, &search->rules, cell);
     return end_open_hunt(search, nearest);
 }
 
-tlr_status tlr_nearest_open_to_point(tlr_query *query, tlr_point point, int32_t level,
-                                     const tlr_path_options *options, tlr_cell *nearest) {
+tlr_status tlr_find_nearest_open_to_point(tlr_query *query, tlr_point point, int32_t level,
+                                          const tlr_path_options *rules, tlr_cell *nearest) {
     open_hunt *search;
-    tlr_status status = begin_open_hunt(query, options, nearest, &search);
+    tlr_status status = begin_open_hunt(query, rules, nearest, &search);
     if (status != TLR_OK) return status;
     tlri_plane fine;
     status =

@@ -206,10 +206,10 @@ static void allow_cells(journey *trip, uint64_t pause_after) {
 }
 
 tlr_status tlr_find_path(tlr_query *query, tlr_cell from, tlr_cell to,
-                         const tlr_path_options *options, const tlr_path **path) {
+                         const tlr_path_options *rules, const tlr_path **path) {
     journey *trip;
     tlr_status status = open_journey(query, path, &trip);
-    if (status == TLR_OK) status = plan_journey(trip, from, to, options);
+    if (status == TLR_OK) status = plan_journey(trip, from, to, rules);
     if (status != TLR_OK) return status;
     allow_cells(trip, trip->rules.options.pause_after);
     return answer(trip, set_out(trip), path);
@@ -246,12 +246,12 @@ static tlr_status search_for_any_way(journey *trip) {
     return travel(trip);
 }
 
-tlr_status tlr_can_reach(tlr_query *query, tlr_cell from, tlr_cell to,
-                         const tlr_path_options *options) {
+tlr_status tlr_check_reach(tlr_query *query, tlr_cell from, tlr_cell to,
+                           const tlr_path_options *rules) {
     const tlr_path *unused;
     journey *trip;
     tlr_status status = open_journey(query, &unused, &trip);
-    if (status == TLR_OK) status = plan_journey(trip, from, to, options);
+    if (status == TLR_OK) status = plan_journey(trip, from, to, rules);
     if (status != TLR_OK) return status;
     tlri_reach reach = size_up(trip);
     status = reach == TLRI_PERHAPS  ? search_for_any_way(trip)

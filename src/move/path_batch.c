@@ -33,7 +33,7 @@ static tlr_status find_and_keep(tlr_query *query, const tlr_path_request *reques
                                 batched_path *found) {
     *found = (batched_path){.path.cost = TLR_COST_INFINITE};
     tlr_path_options options = TLR_PATH_OPTIONS;
-    tlr_status status = tlri_read_options(&options, request->options, &query->error);
+    tlr_status status = tlri_read_options(&options, request->rules, &query->error);
     if (status < 0) return status;
     options.pause_after = 0;
     const tlr_path *path;

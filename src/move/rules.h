@@ -17,7 +17,7 @@ typedef struct tlri_gait {
     tlr_diagonals diagonals;    /* TLR_DIAGONALS_NONE where the pattern has no corners to cross */
     int64_t straight, diagonal; /* a step costs its length times the factor of the cell entered */
     uint32_t size;
-    const int32_t *terrain; /* TLR_TERRAIN_KINDS factors, 0 for impassable; NULL if all are 1 */
+    const int32_t *terrain; /* TLR_MAX_TERRAINS factors, 0 for impassable; NULL if all are 1 */
     int32_t max_climb, max_drop;
     tlr_cost climb_cost;
 } tlri_gait;

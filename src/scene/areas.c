@@ -57,9 +57,11 @@ tlr_status tlri_scene_gather(tlr_scene *scene, tlri_plane least, tlri_plane most
     gathering job = {scene, least, most, copies_along(least.x, most.x, scene->period.x)};
     copy_range down = copies_along(least.y, most.y, scene->period.y);
     int64_t columns = job.across.last - job.across.first + 1, rows = down.last - down.first + 1;
-    if (columns > TLR_MAX_COPIES || rows > TLR_MAX_COPIES || columns * rows > TLR_MAX_COPIES) {
+    if (columns > TLR_MAX_CAMERA_COPIES || rows > TLR_MAX_CAMERA_COPIES ||
+        columns * rows > TLR_MAX_CAMERA_COPIES) {
         return TLRI_FAIL(&scene->error, TLR_ERROR_LIMIT,
-                         "the rectangle reaches more than %d copies of the world", TLR_MAX_COPIES);
+                         "the rectangle reaches more than %d copies of the world",
+                         TLR_MAX_CAMERA_COPIES);
     }
     for (int64_t copy = down.first; copy <= down.last; copy++) {
         if (!gather_band(&job, level, copy * scene->period.y)) {

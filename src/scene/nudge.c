@@ -20,8 +20,8 @@ static tlr_status nudge_unit(tlr_scene *scene, tlri_pose *pose) {
     tlr_cell cell = tlri_cell_at(surface, tlri_lattice_locate(&surface->lattice, at), pose->level);
     if (cell != TLR_NO_CELL && tlri_can_stand(&scene->rules, cell)) return TLR_OK;
     tlr_status status =
-        tlr_nearest_open_to_point(scene->query, tlri_lattice_point(&surface->lattice, at),
-                                  pose->level, &scene->rules.options, &cell);
+        tlr_find_nearest_open_to_point(scene->query, tlri_lattice_point(&surface->lattice, at),
+                                       pose->level, &scene->rules.options, &cell);
     if (status != TLR_FOUND) return tlri_scene_relay(scene, status, &scene->query->error);
     at = tlri_centre_stop(surface, tlri_place_of(surface, cell), cell).fine;
     tlri_pose_put(scene, pose, (tlri_plane){at.x + offset, at.y + offset},

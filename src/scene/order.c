@@ -154,7 +154,7 @@ tlr_status tlr_scene_draw(tlr_scene *scene, const tlr_scene_camera *camera, void
     if (status < 0) return status;
     for (size_t i = first; i < scene->studio->calling.count; i++) {
         shown_copy copy = scene->studio->calling.items[i];
-        const tlr_kind *kind = &tlri_role_of(scene, copy.object)->kind;
+        const tlr_object_kind *kind = &tlri_role_of(scene, copy.object)->kind;
         if (!kind->draw || !tlri_object_of(scene, copy.object)) continue;
         tlr_object_call call = tlri_call_for(scene, copy.object, context);
         call.pixel = copy.pixel;
@@ -168,7 +168,7 @@ static bool is_hit(tlr_scene *scene, const tlri_lens *lens, shown_copy copy, tlr
                    void *context) {
     const tlri_object *object = tlri_object_of(scene, copy.object);
     if (!object) return false;
-    const tlr_kind *kind = &tlri_role_of(scene, copy.object)->kind;
+    const tlr_object_kind *kind = &tlri_role_of(scene, copy.object)->kind;
     tlri_box box,
         spot = tlri_lens_frame(lens, pointer, pointer, kind->hit ? lens->camera.margin : 0);
     tlri_lens_outline(lens, &object->pose, copy.pixel, &box);

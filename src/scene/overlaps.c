@@ -89,7 +89,7 @@ static bool pair_boxes(const tiling *tiles, uint32_t tile, const uint32_t *membe
     tlri_depth_sorter *sorter = tiles->sorter;
     const tlri_box *boxes = sorter->boxes.items;
     const tlri_tile_range *ranges = sorter->tiles.items;
-    for (size_t i = 1; i < count && sorter->overlaps.count <= TLR_MAX_OVERLAPS; i++) {
+    for (size_t i = 1; i < count && sorter->overlaps.count <= TLR_MAX_CAMERA_OVERLAPS; i++) {
         if (!TLRI_RESERVE(tiles->allocator, &sorter->overlaps, sorter->overlaps.count + i)) {
             return false;
         }
@@ -111,7 +111,7 @@ static bool pair_boxes(const tiling *tiles, uint32_t tile, const uint32_t *membe
 
 static tlr_status too_many_overlaps(tlr_error *error) {
     return TLRI_FAIL(error, TLR_ERROR_LIMIT, "more than %d pairs of boxes overlap on the screen",
-                     TLR_MAX_OVERLAPS);
+                     TLR_MAX_CAMERA_OVERLAPS);
 }
 
 tlr_status tlri_find_overlaps(tlri_depth_sorter *sorter, const tlr_allocator *allocator,
@@ -138,7 +138,7 @@ tlr_status tlri_find_overlaps(tlri_depth_sorter *sorter, const tlr_allocator *al
             return TLRI_OUT_OF_MEMORY(error);
         }
     }
-    if (sorter->overlaps.count > TLR_MAX_OVERLAPS) return too_many_overlaps(error);
+    if (sorter->overlaps.count > TLR_MAX_CAMERA_OVERLAPS) return too_many_overlaps(error);
     for (size_t i = 0; i < sorter->overlaps.count; i++) {
         tlri_overlap *pair = &sorter->overlaps.items[i], old = *pair;
         const tlri_box *boxes = sorter->boxes.items;

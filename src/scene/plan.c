@@ -89,8 +89,8 @@ static tlr_status find_way(tlr_scene *scene, const tlri_walk *draft, const tlr_w
     tlr_point goal = tlri_lattice_point(&surface->lattice, draft->goal), beside;
     tlr_cell cell = stop_at(surface, draft->goal, draft->goal_level).cell;
     if (cell != TLR_NO_CELL && !tlri_can_stand(&scene->rules, cell)) {
-        tlr_status status =
-            tlr_nearest_open_to_point(scene->query, goal, draft->goal_level, &draft->rules, &cell);
+        tlr_status status = tlr_find_nearest_open_to_point(scene->query, goal, draft->goal_level,
+                                                           &draft->rules, &cell);
         if (status == TLR_FOUND) {
             tlr_surface_centre(surface, cell, &beside);
             status =

@@ -138,7 +138,7 @@ static tlr_status first_pose(tlr_scene *scene, const tlr_object_def *def, tlri_p
 }
 
 static void enlist(tlr_scene *scene, tlr_object handle, const tlr_object_def *def,
-                   const tlr_kind *kind) {
+                   const tlr_object_kind *kind) {
     enum { SOUTH = 4 };
     uint32_t slot = tlri_slot_of(handle), older = scene->youngest;
     tlri_role *roles = scene->roles.items;
@@ -157,7 +157,7 @@ tlr_status tlr_scene_add(tlr_scene *scene, const tlr_object_def *def, tlr_object
     if (object) *object = TLR_NO_OBJECT;
     if (!scene) return TLR_ERROR_ARGUMENT;
     tlr_object_def given = TLR_OBJECT_DEF;
-    tlr_kind kind = TLR_KIND;
+    tlr_object_kind kind = TLR_OBJECT_KIND;
     tlri_pose pose;
     tlr_status status = tlri_read_options(&given, def, &scene->error);
     if (status >= 0) status = tlri_read_options(&kind, given.kind, &scene->error);
@@ -290,9 +290,10 @@ static void run_updates(tlr_scene *scene, double seconds, void *context) {
 
 tlr_status tlr_scene_update(tlr_scene *scene, double seconds, void *context) {
     if (!scene) return TLR_ERROR_ARGUMENT;
-    if (!(seconds >= 0 && seconds <= TLR_MAX_SECONDS)) {
+    if (!(seconds >= 0 && seconds <= TLR_MAX_UPDATE_SECONDS)) {
         return TLRI_FAIL(&scene->error, TLR_ERROR_ARGUMENT,
-                         "the time must be a number of seconds from 0 to %d", TLR_MAX_SECONDS);
+                         "the time must be a number of seconds from 0 to %d",
+                         TLR_MAX_UPDATE_SECONDS);
     }
     if (scene->updating) {
         return TLRI_FAIL(&scene->error, TLR_ERROR_ARGUMENT, "the scene is being updated already");

@@ -36,7 +36,7 @@ typedef struct tlri_role {
     tlr_object handle;       /* outlasts removal */
     uint32_t older, younger; /* the slots in use, until their release */
     uint32_t next;           /* the free slots, or those that await release */
-    tlr_kind kind;
+    tlr_object_kind kind;
     tlr_object_info info; /* its kind, data and facing are always current */
 } tlri_role;
 

@@ -11,7 +11,7 @@ typedef struct separate_sum {
 typedef struct cover_scratch {
     TLRI_ARRAY(tlr_intervening) things;
     TLRI_ARRAY(separate_sum) sums;
-    TLRI_ARRAY(tlr_extent) extents;
+    TLRI_ARRAY(tlr_ray_extent) extents;
     tlr_sight sight;
     tlr_cover cover;
 } cover_scratch;

@@ -6,9 +6,9 @@
 
 #include <tilelore/sight_cover.h>
 
-TLRI_INLINE tlr_extent tlri_extent_between(tlri_fraction enter, tlri_fraction leave) {
-    return (tlr_extent){(double)enter.over / (double)enter.under,
-                        (double)leave.over / (double)leave.under};
+TLRI_INLINE tlr_ray_extent tlri_extent_between(tlri_fraction enter, tlri_fraction leave) {
+    return (tlr_ray_extent){(double)enter.over / (double)enter.under,
+                            (double)leave.over / (double)leave.under};
 }
 
 /* The sign of a - b. */

@@ -26,7 +26,7 @@ static tlr_status line_settle_method(tlr_query *query, tlr_line_method *method) 
 }
 
 static tlr_status line_open(tlr_query *query, const tlr_line_options *options,
-                            const tlr_trace **line, tlri_line_room **opened) {
+                            const tlr_line **line, tlri_line_room **opened) {
     static const tlri_scratch_kind kind = {sizeof(tlri_line_room), line_release};
     if (line) *line = NULL;
     tlr_status status = tlri_check_question(query, line, "the line");
@@ -40,10 +40,10 @@ static tlr_status line_open(tlr_query *query, const tlr_line_options *options,
     return status < 0 ? status : line_settle_method(query, &room->options.method);
 }
 
-static tlr_status line_close(tlri_line_room *room, bool had_memory, const tlr_trace **line) {
+static tlr_status line_close(tlri_line_room *room, bool had_memory, const tlr_line **line) {
     if (!had_memory) return TLRI_OUT_OF_MEMORY(&room->query->error);
-    room->result = (tlr_trace){room->cells.items, room->cells.count,   room->ties.items,
-                               room->ties.count,  room->touched.items, room->touched.count};
+    room->result = (tlr_line){room->cells.items, room->cells.count,   room->ties.items,
+                              room->ties.count,  room->touched.items, room->touched.count};
     *line = &room->result;
     return room->cells.count ? TLR_OK : TLR_UNREACHABLE;
 }
@@ -106,8 +106,8 @@ static TLRI_NOINLINE bool line_anywhere(tlri_line_room *room, tlr_cell from, tlr
     return room->cells.count || line_follow_chain(room, from, to);
 }
 
-tlr_status tlr_line(tlr_query *query, tlr_cell from, tlr_cell to, const tlr_line_options *options,
-                    const tlr_trace **line) {
+tlr_status tlr_find_line(tlr_query *query, tlr_cell from, tlr_cell to,
+                         const tlr_line_options *options, const tlr_line **line) {
     tlri_line_room *room;
     tlr_status status = line_open(query, options, line, &room);
     if (status >= 0) status = tlri_check_cell(query->world, from, "the start", &query->error);
@@ -126,8 +126,8 @@ tlr_status tlr_line(tlr_query *query, tlr_cell from, tlr_cell to, const tlr_line
     return line_close(room, line_anywhere(room, from, to), line);
 }
 
-tlr_status tlr_line_between(tlr_query *query, tlr_point from, tlr_point to, int32_t level,
-                            const tlr_line_options *options, const tlr_trace **line) {
+tlr_status tlr_find_line_between(tlr_query *query, tlr_point from, tlr_point to, int32_t level,
+                                 const tlr_line_options *options, const tlr_line **line) {
     tlri_line_room *room;
     tlr_status status = line_open(query, options, line, &room);
     if (status < 0) return status;

@@ -9,7 +9,7 @@ typedef struct tlri_line_room {
     tlr_line_options options;
     tlri_cell_array cells, touched;
     TLRI_ARRAY(tlr_cell_pair) ties;
-    tlr_trace result;
+    tlr_line result;
 } tlri_line_room;
 
 /* Both of these leave out what is off the map. */

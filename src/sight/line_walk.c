@@ -15,7 +15,8 @@ tlr_status tlr_line_begin(tlr_line_walk *walk, const tlr_world *world, tlr_cell 
     if (!self || !world)
         return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "the walk or the world is NULL");
     if (!world->surface->info.flat) {
-        return TLRI_FAIL(error, TLR_ERROR_UNSUPPORTED, "this world is not flat; use tlr_line()");
+        return TLRI_FAIL(error, TLR_ERROR_UNSUPPORTED,
+                         "this world is not flat; use tlr_find_line()");
     }
     tlr_status status = tlri_check_cell(world, from, "the start", error);
     if (status >= 0) status = tlri_check_cell(world, to, "the end", error);

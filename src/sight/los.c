@@ -67,8 +67,8 @@ tlr_status tlr_line_of_sight(tlr_query *query, tlr_cell from, tlr_cell to,
     return status < 0 ? status : los_between_cells(query, from, to, &rule, why);
 }
 
-tlr_status tlr_sight_between(tlr_query *query, tlr_point from, tlr_point to, int32_t level,
-                             const tlr_sight_options *options, const tlr_sight **why) {
+tlr_status tlr_line_of_sight_between(tlr_query *query, tlr_point from, tlr_point to, int32_t level,
+                                     const tlr_sight_options *options, const tlr_sight **why) {
     if (why) *why = NULL;
     if (!query) return TLR_ERROR_ARGUMENT;
     tlr_sight_options rule;

@@ -143,8 +143,8 @@ static bool sixths_trace(tlr_query *query, sixths_room *room, tlri_plane from, t
     return true;
 }
 
-tlr_status tlr_line_of_sixths(tlr_query *query, tlr_sixth from, tlr_sixth to,
-                              const tlr_sixths **line) {
+tlr_status tlr_find_sixths(tlr_query *query, tlr_sixth from, tlr_sixth to,
+                           const tlr_sixths **line) {
     if (line) *line = NULL;
     tlr_status status = tlri_check_question(query, line, "the line");
     if (status < 0) return status;

@@ -11,6 +11,18 @@ tlr_step tlr_surface_step(const tlr_surface *surface, tlr_cell cell, uint32_t sl
     return slot < tlr_surface_degree(surface, cell) ? tlri_step(surface, cell, slot) : no_step;
 }
 
+size_t tlr_surface_neighbours(const tlr_surface *surface, tlr_cell cell, tlr_cell *neighbours,
+                              size_t capacity) {
+    size_t count = 0;
+    for (uint32_t slot = 0; slot < tlr_surface_degree(surface, cell); slot++) {
+        tlr_cell next = tlri_step(surface, cell, slot).cell;
+        if (next == TLR_NO_CELL) continue;
+        if (neighbours && count < capacity) neighbours[count] = next;
+        count++;
+    }
+    return count;
+}
+
 bool tlri_leads_back(const tlr_surface *surface, tlr_cell cell, uint32_t slot) {
     tlr_step step = tlri_step(surface, cell, slot);
     if (step.cell == TLR_NO_CELL) return true;

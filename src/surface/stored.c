@@ -108,7 +108,7 @@ static tlr_status fill_copy(const tlr_surface *source, tlr_surface *copy) {
     return tlri_surface_finish(copy);
 }
 
-tlr_status tlr_surface_create_stored(const tlr_surface *source, tlr_surface **surface) {
+tlr_status tlri_surface_create_stored(const tlr_surface *source, tlr_surface **surface) {
     if (surface) *surface = NULL;
     if (!source || !surface) return TLR_ERROR_ARGUMENT;
     tlr_surface *copy = tlri_surface_new(&source->allocator);

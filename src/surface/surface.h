@@ -54,6 +54,9 @@ bool tlri_surface_alloc_latitudes(tlr_surface *surface);
 /* Stores the steps of any surface in another. */
 tlr_status tlri_copy_steps(const tlr_surface *source, tlr_surface *copy);
 
+/* The same cells and steps with stored adjacency, which the flat fast paths are tested against. */
+tlr_status tlri_surface_create_stored(const tlr_surface *source, tlr_surface **surface);
+
 /* Derives the rest from the definition, the steps, and any positions, latitudes and topology. */
 tlr_status tlri_surface_finish(tlr_surface *surface);
 

@@ -13,7 +13,7 @@ struct tlr_threads {
 
     pthread_mutex_t lock; /* guards all below */
     pthread_cond_t posted, finished;
-    tlr_task task; /* NULL between loops */
+    tlr_task_fn task; /* NULL between loops */
     void *work;
     uint32_t count, claimed, done;
     bool closing;
@@ -22,7 +22,7 @@ struct tlr_threads {
 /* Entered and left with the lock held. */
 static void run_unclaimed_tasks(tlr_threads *pool) {
     while (pool->claimed < pool->count) {
-        tlr_task task = pool->task;
+        tlr_task_fn task = pool->task;
         void *work = pool->work;
         uint32_t index = pool->claimed++;
         pthread_mutex_unlock(&pool->lock);
@@ -42,7 +42,7 @@ static void *serve(void *context) {
     return NULL;
 }
 
-static void run_loop(void *context, tlr_task task, void *work, uint32_t count) {
+static void run_loop(void *context, tlr_task_fn task, void *work, uint32_t count) {
     tlr_threads *pool = context;
     pthread_mutex_lock(&pool->lock);
     if (pool->task) {

@@ -17,7 +17,8 @@ static int32_t pixel_after(double at) {
 }
 
 /* The polygon runs clockwise, so edges that go down end the runs, and the others begin them. */
-static void scan_edges(const tlri_view *view, const tlr_tile *tile, int32_t top, tlr_run *rows) {
+static void scan_edges(const tlri_view *view, const tlr_tile *tile, int32_t top,
+                       tlr_mask_run *rows) {
     for (uint32_t i = 0, last = tile->corner_count - 1; i < tile->corner_count; last = i++) {
         tlr_point from = in_pixels(view, tile->polygon[last]),
                   to = in_pixels(view, tile->polygon[i]);
@@ -39,11 +40,12 @@ static bool scan_tile(tlri_view *view, tlr_tile *tile, tlr_mask *mask) {
     size_t height = (size_t)mask->height;
     if (!TLRI_RESERVE(&view->surface->allocator, &view->runs, view->runs.count + height + 1))
         return false;
-    tlr_run *rows = memset(view->runs.items + view->runs.count, 0, height * sizeof *rows);
+    tlr_mask_run *rows = memset(view->runs.items + view->runs.count, 0, height * sizeof *rows);
     scan_edges(view, tile, tile->mask_y, rows);
-    for (tlr_run *run = rows; run < rows + height; run++) {
-        *run = run->begin < run->end ? (tlr_run){run->begin - tile->mask_x, run->end - tile->mask_x}
-                                     : (tlr_run){0, 0};
+    for (tlr_mask_run *run = rows; run < rows + height; run++) {
+        *run = run->begin < run->end
+                   ? (tlr_mask_run){run->begin - tile->mask_x, run->end - tile->mask_x}
+                   : (tlr_mask_run){0, 0};
     }
     return true;
 }
@@ -55,7 +57,7 @@ typedef struct mask_store {
 
 static bool store_mask(tlri_view *view, mask_store *store, tlr_tile *tile, tlr_mask mask) {
     const tlr_allocator *allocator = &view->surface->allocator;
-    const tlr_run *rows = view->runs.items + view->runs.count;
+    const tlr_mask_run *rows = view->runs.items + view->runs.count;
     uint64_t hash = (uint64_t)mask.width;
     for (int32_t y = 0; y < mask.height; y++)
         hash = (hash * 8191 + (uint64_t)rows[y].begin) * 127 + (uint64_t)rows[y].end;

@@ -72,9 +72,9 @@ static tlr_status check_view(tlr_projector *projector, tlr_cell centre,
             error, TLR_ERROR_ARGUMENT,
             "a view needs a width and a height of at least 0.01, and a number for north");
     }
-    if (options->width > TLR_MAX_WINDOW || options->height > TLR_MAX_WINDOW) {
+    if (options->width > TLR_MAX_WINDOW_STEPS || options->height > TLR_MAX_WINDOW_STEPS) {
         return TLRI_FAIL(error, TLR_ERROR_LIMIT, "a window is at most %d steps each way",
-                         TLR_MAX_WINDOW);
+                         TLR_MAX_WINDOW_STEPS);
     }
     if (options->pixels_per_step > TLR_MAX_PIXELS_PER_STEP ||
         TLRI_MAX(options->width, options->height) * options->pixels_per_step >

@@ -21,7 +21,7 @@ typedef struct tlri_view {
     TLRI_ARRAY(uint32_t) neighbours;
     TLRI_ARRAY(uint8_t) slots;
     TLRI_ARRAY(tlr_mask) masks;
-    TLRI_ARRAY(tlr_run) runs;
+    TLRI_ARRAY(tlr_mask_run) runs;
     tlri_map tile_of_cell;
 
     /* The tiles whose polygons may reach into each bucket. */

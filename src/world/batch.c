@@ -10,7 +10,7 @@ enum { RUNS_PER_WORKER = 128 };
 
 typedef struct batch_work {
     tlr_batch *batch;
-    tlr_question ask;
+    tlr_question_fn ask;
     void *context;
     size_t count, run_length, run_count;
     long next_run;
@@ -43,7 +43,7 @@ static void ask_runs(void *shared, uint32_t worker) {
     }
 }
 
-tlr_status tlr_batch_run(tlr_batch *batch, tlr_question ask, void *context, size_t count) {
+tlr_status tlr_batch_run(tlr_batch *batch, tlr_question_fn ask, void *context, size_t count) {
     if (!batch) return TLR_ERROR_ARGUMENT;
     if (!ask) return TLRI_FAIL(&batch->error, TLR_ERROR_ARGUMENT, "the question is NULL");
     if (count == 0) return TLR_OK;

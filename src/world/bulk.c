@@ -227,7 +227,7 @@ tlr_status tlr_world_get_layer(const tlr_world *world, tlr_layer layer, tlr_elem
     return TLR_OK;
 }
 
-uint32_t tlr_world_count(const tlr_world *world, tlr_layer layer) {
+uint32_t tlr_world_count_in_layer(const tlr_world *world, tlr_layer layer) {
     if (!world) return 0;
     if (layer <= TLR_LAYER_BLOCKS_SIGHT) return world->walls[layer].count;
     if (layer == TLR_LAYER_TERRAIN) {

@@ -27,6 +27,18 @@ void tlr_cell_set_clear(tlr_cell_set *set) {
     if (set) memset(set->words, 0, tlri_words_for(set->cell_count) * sizeof *set->words);
 }
 
+/* The bits of the last word that are cells. */
+static uint64_t last_word_mask(const tlr_cell_set *set) {
+    return UINT64_MAX >> (63 - (set->cell_count - 1) % 64);
+}
+
+void tlr_cell_set_fill(tlr_cell_set *set) {
+    if (!set) return;
+    size_t count = tlr_cell_set_word_count(set);
+    memset(set->words, 0xFF, count * sizeof *set->words);
+    set->words[count - 1] = last_word_mask(set);
+}
+
 static tlr_status check_members(const tlr_cell_set *set, const tlr_cell *cells, size_t count) {
     if (!set || (count && !cells)) return TLR_ERROR_ARGUMENT;
     for (size_t i = 0; i < count; i++) {
@@ -47,8 +59,29 @@ tlr_status tlr_cell_set_remove(tlr_cell_set *set, const tlr_cell *cells, size_t 
     return status;
 }
 
+static bool of_one_size(const tlr_cell_set *set, const tlr_cell_set *other) {
+    return set && other && set->cell_count == other->cell_count;
+}
+
+tlr_status tlr_cell_set_copy(tlr_cell_set *set, const tlr_cell_set *other) {
+    if (!of_one_size(set, other)) return TLR_ERROR_ARGUMENT;
+    return tlr_cell_set_load_words(set, other->words, tlr_cell_set_word_count(other));
+}
+
+tlr_status tlr_cell_set_intersect(tlr_cell_set *set, const tlr_cell_set *other) {
+    if (!of_one_size(set, other)) return TLR_ERROR_ARGUMENT;
+    for (size_t i = 0; i < tlri_words_for(set->cell_count); i++) set->words[i] &= other->words[i];
+    return TLR_OK;
+}
+
+tlr_status tlr_cell_set_subtract(tlr_cell_set *set, const tlr_cell_set *other) {
+    if (!of_one_size(set, other)) return TLR_ERROR_ARGUMENT;
+    for (size_t i = 0; i < tlri_words_for(set->cell_count); i++) set->words[i] &= ~other->words[i];
+    return TLR_OK;
+}
+
 tlr_status tlr_cell_set_merge(tlr_cell_set *set, const tlr_cell_set *other) {
-    if (!set || !other || set->cell_count != other->cell_count) return TLR_ERROR_ARGUMENT;
+    if (!of_one_size(set, other)) return TLR_ERROR_ARGUMENT;
     for (size_t i = 0; i < tlri_words_for(set->cell_count); i++) set->words[i] |= other->words[i];
     return TLR_OK;
 }
@@ -69,6 +102,17 @@ tlr_cell tlr_cell_set_next(const tlr_cell_set *set, tlr_cell from) {
 
 const uint64_t *tlr_cell_set_words(const tlr_cell_set *set) {
     return set ? set->words : NULL;
+}
+
+size_t tlr_cell_set_word_count(const tlr_cell_set *set) {
+    return set ? (set->cell_count + 63) / 64 : 0;
+}
+
+tlr_status tlr_cell_set_load_words(tlr_cell_set *set, const uint64_t *words, size_t count) {
+    if (!set || !words || count != tlr_cell_set_word_count(set)) return TLR_ERROR_ARGUMENT;
+    if (words[count - 1] & ~last_word_mask(set)) return TLR_ERROR_OFF_MAP;
+    memmove(set->words, words, count * sizeof *words);
+    return TLR_OK;
 }
 
 tlr_status tlri_check_cell_set(const tlr_world *world, const tlr_cell_set *set, const char *role,

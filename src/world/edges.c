@@ -31,7 +31,8 @@ static void put_edge(tlr_world *world, tlr_cell cell, uint32_t slot, uint32_t bl
     }
 }
 
-tlr_status tlr_world_set_edge(tlr_world *world, tlr_cell cell, uint32_t slot, uint32_t blocks) {
+tlr_status tlr_world_set_edge_blocks(tlr_world *world, tlr_cell cell, uint32_t slot,
+                                     uint32_t blocks) {
     tlr_status status = tlri_check_blocks(world, cell, blocks);
     if (status < 0) return status;
     uint32_t degree = tlri_degree(world->surface, cell);
@@ -45,7 +46,7 @@ tlr_status tlr_world_set_edge(tlr_world *world, tlr_cell cell, uint32_t slot, ui
     return TLR_OK;
 }
 
-uint32_t tlr_world_edge(const tlr_world *world, tlr_cell cell, uint32_t slot) {
+uint32_t tlr_world_edge_blocks(const tlr_world *world, tlr_cell cell, uint32_t slot) {
     if (slot >= tlr_surface_degree(tlr_world_surface(world), cell)) return TLR_BLOCKS_BOTH;
     return (tlri_edge_blocked(world, TLRI_MOVE, cell, slot) ? TLR_BLOCKS_MOVE : 0U) |
            (tlri_edge_blocked(world, TLRI_SIGHT, cell, slot) ? TLR_BLOCKS_SIGHT : 0U);
@@ -84,7 +85,7 @@ static void copy_edges(tlr_world *world, const tlr_world *source, const tlr_cell
     if (!edge_kinds_in_use(world) && !edge_kinds_in_use(source)) return;
     for (size_t i = 0; i < count; i++) {
         for (uint32_t slot = 0; slot < tlri_degree(world->surface, cells[i]); slot++) {
-            put_edge(world, cells[i], slot, tlr_world_edge(source, cells[i], slot));
+            put_edge(world, cells[i], slot, tlr_world_edge_blocks(source, cells[i], slot));
         }
     }
 }
@@ -95,7 +96,7 @@ static void save_edges(const tlr_world *world, tlri_writer *writer) {
     tlr_cell last = 0;
     for (tlr_cell cell = 0; cell < world->cell_count; cell++) {
         for (uint32_t slot = 0; slot < tlri_degree(world->surface, cell); slot++) {
-            uint32_t blocks = tlr_world_edge(world, cell, slot);
+            uint32_t blocks = tlr_world_edge_blocks(world, cell, slot);
             if (!blocks) continue;
             tlr_step step = tlri_step(world->surface, cell, slot);
             if (step.cell < cell) continue;
@@ -110,7 +111,7 @@ static tlr_status load_edges(tlr_world *world, tlri_reader *reader) {
     for (tlr_cell cell = 0; reader->left && !reader->failed;) {
         cell += (tlr_cell)tlri_read_number(reader, world->cell_count - 1 - cell);
         uint32_t wall = (uint32_t)tlri_read_number(reader, TLR_MAX_DEGREE * 4);
-        tlr_status status = tlr_world_set_edge(world, cell, wall / 4, wall % 4);
+        tlr_status status = tlr_world_set_edge_blocks(world, cell, wall / 4, wall % 4);
         if (status == TLR_ERROR_MEMORY) return status;
         if (status < 0) reader->failed = true;
     }

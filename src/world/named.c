@@ -129,7 +129,7 @@ static void save_named(const tlr_world *world, tlri_writer *writer) {
 static tlr_status load_named(tlr_world *world, tlri_reader *reader) {
     tlr_status status = TLR_OK;
     while (reader->left && status >= 0) {
-        char name[TLR_MAX_NAME + 1];
+        char name[TLR_MAX_NAME_BYTES + 1];
         tlri_unpack_name(reader, name);
         if (tlr_world_find_layer(world, name) != TLR_NO_LAYER) reader->failed = true;
         if (reader->failed) break;

@@ -5,8 +5,9 @@
 #include "world/world.h"
 
 static inline tlr_status tlri_check_name(tlr_world *world, const char *name) {
-    if (name && name[0] && strlen(name) <= TLR_MAX_NAME) return TLR_OK;
-    return TLRI_FAIL(&world->error, TLR_ERROR_ARGUMENT, "a name has 1 to %d bytes", TLR_MAX_NAME);
+    if (name && name[0] && strlen(name) <= TLR_MAX_NAME_BYTES) return TLR_OK;
+    return TLRI_FAIL(&world->error, TLR_ERROR_ARGUMENT, "a name has 1 to %d bytes",
+                     TLR_MAX_NAME_BYTES);
 }
 
 static inline char *tlri_copy_name(const tlr_world *world, const char *name) {

@@ -100,7 +100,7 @@ void tlri_pack_name(tlri_writer *writer, const char *name) {
 }
 
 void tlri_unpack_name(tlri_reader *reader, char *name) {
-    size_t length = (size_t)tlri_read_number(reader, TLR_MAX_NAME);
+    size_t length = (size_t)tlri_read_number(reader, TLR_MAX_NAME_BYTES);
     const uint8_t *bytes = tlri_read_bytes(reader, length);
     if (!bytes || !length || memchr(bytes, 0, length)) {
         reader->failed = true;

@@ -20,7 +20,7 @@ void tlri_pack_values(tlri_writer *writer, const void *values, size_t size, uint
 void tlri_unpack_values(tlri_reader *reader, void *values, size_t size, uint32_t count,
                         int32_t least, int32_t most);
 
-/* A name of 1 to TLR_MAX_NAME bytes. `name` has room for them and the closing zero. */
+/* A name of 1 to TLR_MAX_NAME_BYTES bytes. `name` has room for them and the closing zero. */
 void tlri_pack_name(tlri_writer *writer, const char *name);
 void tlri_unpack_name(tlri_reader *reader, char *name);
 

@@ -16,15 +16,21 @@ static void release(void *scratch, const tlr_allocator *allocator) {
 
 static const tlri_scratch_kind ring_kind = {sizeof(ring_scratch), release};
 
-tlr_status tlr_disc(tlr_query *query, tlr_cell centre, uint32_t radius, const tlr_rings **disc) {
+tlr_status tlr_find_disc(tlr_query *query, tlr_cell centre, int32_t radius,
+                         const tlr_rings **disc) {
     if (disc) *disc = NULL;
     if (!query) return TLR_ERROR_ARGUMENT;
     if (!disc) return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "the result pointer is NULL");
     const tlr_surface *surface = query->world->surface;
     tlr_status status = tlri_check_cell(query->world, centre, "the centre", &query->error);
     if (status < 0) return status;
+    if (radius < 0) {
+        return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT,
+                         "the radius must not be negative, and is %d", radius);
+    }
     ring_scratch *scratch = tlri_query_scratch(query, &ring_kind);
-    if (!scratch || !tlri_disc_gather(&scratch->disc, &query->allocator, surface, centre, radius)) {
+    if (!scratch ||
+        !tlri_disc_gather(&scratch->disc, &query->allocator, surface, centre, (uint32_t)radius)) {
         return TLRI_OUT_OF_MEMORY(&query->error);
     }
     const tlri_disc *found = &scratch->disc;
@@ -35,15 +41,43 @@ tlr_status tlr_disc(tlr_query *query, tlr_cell centre, uint32_t radius, const tl
     return TLR_OK;
 }
 
-tlr_status tlr_ring(tlr_query *query, tlr_cell centre, uint32_t radius, const tlr_rings **ring) {
-    tlr_status status = tlr_disc(query, centre, radius, ring);
+tlr_status tlr_find_ring(tlr_query *query, tlr_cell centre, int32_t radius,
+                         const tlr_rings **ring) {
+    tlr_status status = tlr_find_disc(query, centre, radius, ring);
     if (status < 0) return status;
     ring_scratch *scratch = tlri_query_scratch(query, &ring_kind);
     tlr_rings disc = scratch->result;
-    bool reached = radius < disc.ring_count;
+    bool reached = (uint32_t)radius < disc.ring_count;
     size_t first = reached ? disc.first_of_ring[radius] : disc.count;
     scratch->one_ring[1] = (uint32_t)(disc.count - first);
     scratch->result =
         (tlr_rings){disc.cells + first, disc.count - first, scratch->one_ring, reached};
     return TLR_OK;
+}
+
+/* Discs of doubling radius, so that all together cost little more than the last. */
+static tlr_status search_discs(tlr_query *query, tlr_cell from, tlr_cell to, int32_t *steps) {
+    for (int32_t radius = 1;; radius = radius > INT32_MAX / 2 ? INT32_MAX : 2 * radius) {
+        const tlr_rings *disc;
+        tlr_status status = tlr_find_disc(query, from, radius, &disc);
+        if (status < 0) return status;
+        int32_t ring = 0;
+        for (size_t i = 0; i < disc->count; i++) {
+            ring += i == disc->first_of_ring[ring + 1];
+            if (disc->cells[i] != to) continue;
+            *steps = ring;
+            return TLR_FOUND;
+        }
+        if (disc->ring_count <= (uint32_t)radius) return TLR_UNREACHABLE;
+    }
+}
+
+tlr_status tlr_find_distance(tlr_query *query, tlr_cell from, tlr_cell to, int32_t *steps) {
+    if (steps) *steps = -1;
+    if (!query) return TLR_ERROR_ARGUMENT;
+    if (!steps) return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "the result pointer is NULL");
+    tlr_status status = tlri_check_cell(query->world, from, "the start", &query->error);
+    if (status == TLR_OK) status = tlri_check_cell(query->world, to, "the goal", &query->error);
+    if (status != TLR_OK) return status;
+    return search_discs(query, from, to, steps);
 }

@@ -168,7 +168,8 @@ static int order_spans(const void *a, const void *b) {
     return tlri_compare_spans(a, b);
 }
 
-size_t tlr_world_item(const tlr_world *world, tlr_item item, tlr_span *spans, size_t capacity) {
+size_t tlr_world_item_spans(const tlr_world *world, tlr_item item, tlr_span *spans,
+                            size_t capacity) {
     if (!world) return 0;
     size_t count = 0;
     for (uint32_t piece = tlri_newest_piece(world, item); piece; count++) {

@@ -8,7 +8,7 @@ bool tlri_terrain_reserve(tlr_world *world) {
     if (world->terrain) return true;
     uint8_t *cells = tlri_alloc_zero(&world->allocator, world->cell_count, 1);
     tlri_terrain_kind *kinds =
-        cells ? tlri_alloc_zero(&world->allocator, TLR_TERRAIN_KINDS, sizeof *kinds) : NULL;
+        cells ? tlri_alloc_zero(&world->allocator, TLR_MAX_TERRAINS, sizeof *kinds) : NULL;
     if (!kinds) {
         tlri_free(&world->allocator, cells);
         return false;
@@ -29,16 +29,16 @@ void tlri_put_terrain(tlr_world *world, tlr_cell cell, uint32_t terrain) {
 
 void tlri_terrain_replaced(tlr_world *world) {
     tlri_terrain_kind *kinds = world->terrain_kinds;
-    for (uint32_t terrain = 0; terrain < TLR_TERRAIN_KINDS; terrain++) kinds[terrain].count = 0;
+    for (uint32_t terrain = 0; terrain < TLR_MAX_TERRAINS; terrain++) kinds[terrain].count = 0;
     for (tlr_cell cell = 0; cell < world->cell_count; cell++) kinds[world->terrain[cell]].count++;
     tlri_world_changed(world, TLRI_CHANGED_TERRAIN, TLR_NO_CELL, TLR_NO_CELL);
 }
 
 static tlr_status check_terrain_number(tlr_world *world, uint32_t terrain) {
     if (!world) return TLR_ERROR_ARGUMENT;
-    if (terrain < TLR_TERRAIN_KINDS) return TLR_OK;
+    if (terrain < TLR_MAX_TERRAINS) return TLR_OK;
     return TLRI_FAIL(&world->error, TLR_ERROR_LIMIT, "the terrain is %u, and must be below %d",
-                     terrain, TLR_TERRAIN_KINDS);
+                     terrain, TLR_MAX_TERRAINS);
 }
 
 tlr_status tlr_world_set_terrain(tlr_world *world, tlr_cell cell, uint32_t terrain) {
@@ -54,8 +54,8 @@ uint32_t tlr_world_terrain(const tlr_world *world, tlr_cell cell) {
     return cell < tlr_world_cell_count(world) ? tlri_terrain(world, cell) : 0;
 }
 
-tlr_status tlr_world_name_terrain(tlr_world *world, uint32_t terrain, const char *name,
-                                  uint32_t flags) {
+tlr_status tlr_world_define_terrain(tlr_world *world, uint32_t terrain, const char *name,
+                                    uint32_t flags) {
     tlr_status status = check_terrain_number(world, terrain);
     if (status >= 0) status = tlri_check_name(world, name);
     if (status < 0) return status;
@@ -73,7 +73,7 @@ tlr_status tlr_world_name_terrain(tlr_world *world, uint32_t terrain, const char
 }
 
 const char *tlr_world_terrain_name(const tlr_world *world, uint32_t terrain) {
-    if (!world || !world->terrain || terrain >= TLR_TERRAIN_KINDS) return NULL;
+    if (!world || !world->terrain || terrain >= TLR_MAX_TERRAINS) return NULL;
     return world->terrain_kinds[terrain].name;
 }
 
@@ -83,7 +83,7 @@ uint32_t tlr_world_terrain_flags(const tlr_world *world, uint32_t terrain) {
 
 static void destroy_terrain(tlr_world *world) {
     if (!world->terrain) return;
-    for (uint32_t terrain = 0; terrain < TLR_TERRAIN_KINDS; terrain++) {
+    for (uint32_t terrain = 0; terrain < TLR_MAX_TERRAINS; terrain++) {
         tlri_free(&world->allocator, world->terrain_kinds[terrain].name);
     }
     tlri_free(&world->allocator, world->terrain_kinds);
@@ -94,7 +94,7 @@ static bool clone_terrain(tlr_world *world, const tlr_world *source) {
     if (!source->terrain) return true;
     if (!tlri_terrain_reserve(world)) return false;
     memcpy(world->terrain, source->terrain, world->cell_count);
-    for (uint32_t terrain = 0; terrain < TLR_TERRAIN_KINDS; terrain++) {
+    for (uint32_t terrain = 0; terrain < TLR_MAX_TERRAINS; terrain++) {
         tlri_terrain_kind kind = source->terrain_kinds[terrain];
         if (kind.name) {
             kind.name = tlri_copy_name(world, kind.name);
@@ -120,12 +120,12 @@ static void copy_terrain(tlr_world *world, const tlr_world *source, const tlr_ce
 
 static void save_terrain(const tlr_world *world, tlri_writer *writer) {
     uint32_t named = 0;
-    for (uint32_t terrain = 0; terrain < TLR_TERRAIN_KINDS; terrain++) {
+    for (uint32_t terrain = 0; terrain < TLR_MAX_TERRAINS; terrain++) {
         named += tlr_world_terrain_name(world, terrain) != NULL;
     }
-    if (!named && !tlr_world_count(world, TLR_LAYER_TERRAIN)) return;
+    if (!named && !tlr_world_count_in_layer(world, TLR_LAYER_TERRAIN)) return;
     tlri_write_number(writer, named);
-    for (uint32_t terrain = 0; terrain < TLR_TERRAIN_KINDS; terrain++) {
+    for (uint32_t terrain = 0; terrain < TLR_MAX_TERRAINS; terrain++) {
         const tlri_terrain_kind *kind = &world->terrain_kinds[terrain];
         if (!kind->name) continue;
         tlri_write_number(writer, terrain);
@@ -137,16 +137,16 @@ static void save_terrain(const tlr_world *world, tlri_writer *writer) {
 
 static tlr_status load_terrain(tlr_world *world, tlri_reader *reader) {
     if (!tlri_terrain_reserve(world)) return TLR_ERROR_MEMORY;
-    for (uint64_t named = tlri_read_number(reader, TLR_TERRAIN_KINDS); named; named--) {
-        uint32_t terrain = (uint32_t)tlri_read_number(reader, TLR_TERRAIN_KINDS - 1);
+    for (uint64_t named = tlri_read_number(reader, TLR_MAX_TERRAINS); named; named--) {
+        uint32_t terrain = (uint32_t)tlri_read_number(reader, TLR_MAX_TERRAINS - 1);
         uint32_t flags = (uint32_t)tlri_read_number(reader, TLR_TERRAIN_WATER);
-        char name[TLR_MAX_NAME + 1];
+        char name[TLR_MAX_NAME_BYTES + 1];
         tlri_unpack_name(reader, name);
         if (reader->failed) return TLR_OK;
-        tlr_status status = tlr_world_name_terrain(world, terrain, name, flags);
+        tlr_status status = tlr_world_define_terrain(world, terrain, name, flags);
         if (status < 0) return status;
     }
-    tlri_unpack_values(reader, world->terrain, 1, world->cell_count, 0, TLR_TERRAIN_KINDS - 1);
+    tlri_unpack_values(reader, world->terrain, 1, world->cell_count, 0, TLR_MAX_TERRAINS - 1);
     tlri_terrain_replaced(world);
     return TLR_OK;
 }

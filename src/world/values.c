@@ -21,7 +21,7 @@ tlri_range tlri_layer_bounds(tlr_layer layer) {
         return (tlri_range){(int32_t)tlri_round(TLR_MIN_MULTIPLIER * TLRI_FACTOR_ONE),
                             (int32_t)tlri_round(TLR_MAX_MULTIPLIER * TLRI_FACTOR_ONE)};
     case TLR_LAYER_ELEVATION: return (tlri_range){-TLR_MAX_ELEVATION, TLR_MAX_ELEVATION};
-    case TLR_LAYER_TERRAIN: return (tlri_range){0, TLR_TERRAIN_KINDS - 1};
+    case TLR_LAYER_TERRAIN: return (tlri_range){0, TLR_MAX_TERRAINS - 1};
     default: return (tlri_range){INT32_MIN, INT32_MAX};
     }
 }

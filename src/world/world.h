@@ -99,7 +99,7 @@ struct tlr_world {
     tlri_range *cost_ranges; /* the tree that keeps it so */
     tlri_values elevation;
     uint8_t *terrain;
-    tlri_terrain_kind *terrain_kinds; /* TLR_TERRAIN_KINDS of them, made with `terrain` */
+    tlri_terrain_kind *terrain_kinds; /* TLR_MAX_TERRAINS of them, made with `terrain` */
     TLRI_ARRAY(tlri_named_layer) named;
     size_t named_pending; /* further items of `named`, made ready for a copy of cells */
     struct tlri_links *links;

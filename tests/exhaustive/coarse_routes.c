@@ -72,7 +72,7 @@ static void check_routes(rule_mix *mix, tlr_query *query, rng *random) {
 
     /* A unit stops short only when no way is left. */
     tlr_cell at = walk_route(mix, query, random, route, from, (int)rng_below(random, 4));
-    assert_true(at == to || tlr_can_reach(query, at, to, options) == TLR_UNREACHABLE);
+    assert_true(at == to || tlr_check_reach(query, at, to, options) == TLR_UNREACHABLE);
     tlr_route_destroy(route);
     tlr_route_destroy(other);
 }

@@ -31,17 +31,17 @@ static void check_pair(tlr_query *query, tlr_query *other, tlr_cell from, tlr_ce
     assert_true(seen != ORACLE_LIT || tlr_world_blocks(world, to));
     assert_explains(world, from, to, why);
 
-    const tlr_trace *there, *back;
+    const tlr_line *there, *back;
     tlr_line_options options = TLR_LINE_OPTIONS;
     options.method = to % 2 ? TLR_LINE_EXACT : TLR_LINE_DEFAULT;
     if (to % 3) return;
-    if (tlr_line(query, from, to, &options, &there) == TLR_UNREACHABLE) {
+    if (tlr_find_line(query, from, to, &options, &there) == TLR_UNREACHABLE) {
         bool is_sphere = tlr_surface_describe(world->surface)->shape == TLR_SPHERE;
         assert_true(is_sphere || tlr_surface_topology(world->surface)->pieces > 1);
         assert_int_equal(why->obstacle, TLR_OBSTACLE_NO_RAY);
         return;
     }
-    assert_ok(tlr_line(other, to, from, &options, &back));
+    assert_ok(tlr_find_line(other, to, from, &options, &back));
     assert_lines_mirror(there, back);
     assert_int_equal(there->cells[0], from);
     assert_int_equal(back->cells[0], to);
@@ -136,7 +136,7 @@ static double dot(tlr_vector a, tlr_vector b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
-static bool line_has(const tlr_trace *line, tlr_cell cell) {
+static bool line_has(const tlr_line *line, tlr_cell cell) {
     bool found = false;
     for (size_t i = 0; i < line->count; i++) found |= line->cells[i] == cell;
     return found;
@@ -144,7 +144,7 @@ static bool line_has(const tlr_trace *line, tlr_cell cell) {
 
 /* A hex of a sphere is the region nearest to its centre, so samples of the chord name the cells. */
 static void check_great_circle(const tlr_surface *sphere, tlr_cell from, tlr_cell to,
-                               const tlr_trace *line) {
+                               const tlr_line *line) {
     tlr_vector a = position_of(sphere, from), b = position_of(sphere, to);
     for (int sample = 0; sample <= 40; sample++) {
         double t = sample / 40.0, nearest = -INFINITY, nearest_on_line = -INFINITY;
@@ -168,11 +168,11 @@ static void spheres_have_great_circles_and_none_to_the_antipode(void **state) {
     tlr_vector eye = position_of(sphere, 37);
     tlr_cell antipode = tlr_surface_cell_near(sphere, (tlr_vector){-eye.x, -eye.y, -eye.z});
     for (tlr_cell to = 0; to < tlr_world_cell_count(world); to++) {
-        const tlr_trace *line;
+        const tlr_line *line;
         const tlr_sight *why;
         assert_true(tlr_line_of_sight(query, 37, to, NULL, &why) > 0);
         assert_int_equal(why->obstacle, to == antipode ? TLR_OBSTACLE_NO_RAY : TLR_OBSTACLE_NONE);
-        assert_int_equal(tlr_line(query, 37, to, NULL, &line),
+        assert_int_equal(tlr_find_line(query, 37, to, NULL, &line),
                          to == antipode ? TLR_UNREACHABLE : TLR_OK);
         assert_int_equal(line->count == 0, to == antipode);
         if (to != antipode) check_great_circle(sphere, 37, to, line);
@@ -249,8 +249,8 @@ static void chains_on_a_grid_follow_the_straight_line(void **state) {
     tlr_query *query = make_query(graph);
     for (int32_t x = 3; x < 160; x += 13) {
         int32_t y = x * 7 % 90;
-        const tlr_trace *line;
-        assert_ok(tlr_line(query, tlr_cell_at(flat, x, y), 0, NULL, &line));
+        const tlr_line *line;
+        assert_ok(tlr_find_line(query, tlr_cell_at(flat, x, y), 0, NULL, &line));
         assert_int_equal(line->count, x + y + 1);
         for (size_t i = 0; i < line->count; i++) {
             tlr_coords at = tlr_cell_coords(flat, line->cells[i]);

@@ -34,8 +34,8 @@ static void check_points(const tlr_world *world, tlr_query *query, rng *random,
         tlr_status sight =
             oracle_sight_between(world, from, to, level, rule) ? TLR_VISIBLE : TLR_HIDDEN;
         const tlr_sight *why;
-        assert_int_equal(tlr_sight_between(query, b, a, level, rule, NULL), sight);
-        assert_int_equal(tlr_sight_between(query, a, b, level, rule, &why), sight);
+        assert_int_equal(tlr_line_of_sight_between(query, b, a, level, rule, NULL), sight);
+        assert_int_equal(tlr_line_of_sight_between(query, a, b, level, rule, &why), sight);
         assert_explains(world, tlr_surface_cell_at_point(surface, a, level),
                         tlr_surface_cell_at_point(surface, b, level), why);
     }

@@ -184,8 +184,8 @@ static void one_door_in_the_world(void **state) {
             fast_world(&random, rng_between(&random, 4, 24), rng_between(&random, 4, 24));
         scatter_walls(world, &random, rng_below(&random, 12));
         uint32_t cells = tlr_world_cell_count(world);
-        assert_ok(tlr_world_set_edge(world, rng_below(&random, cells), rng_below(&random, 4),
-                                     TLR_BLOCKS_SIGHT));
+        assert_ok(tlr_world_set_edge_blocks(world, rng_below(&random, cells), rng_below(&random, 4),
+                                            TLR_BLOCKS_SIGHT));
         tlr_query *query = make_query(world);
         for (int pair = 0; pair < 300; pair++) {
             tlr_cell from = rng_below(&random, cells), to = rng_below(&random, cells);

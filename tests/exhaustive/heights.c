@@ -130,7 +130,7 @@ static void the_view_is_what_has_sight_on_every_surface(void **state) {
         tlr_fov_options options = TLR_FOV_OPTIONS;
         options.sight = &rule;
         tlr_cell from = random_cell(world, &random);
-        const tlr_cells *seen;
+        const tlr_fov *seen;
         assert_ok(tlr_field_of_view(viewing, from, TLR_ANY_RADIUS, &options, &seen));
         for (int pair = 0; pair < 60; pair++) {
             tlr_cell to = random_cell(world, &random);

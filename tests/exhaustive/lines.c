@@ -50,13 +50,13 @@ static oracle_point nearest_copy(const pair_of_queries *on, oracle_point from, o
 }
 
 /* Traces one way with vectors and the other without, and returns the line from `from`. */
-static const tlr_trace *trace(pair_of_queries *on, tlr_cell from, tlr_cell to,
-                              tlr_line_method method) {
+static const tlr_line *trace(pair_of_queries *on, tlr_cell from, tlr_cell to,
+                             tlr_line_method method) {
     tlr_line_options options = TLR_LINE_OPTIONS;
     options.method = method;
-    const tlr_trace *there, *back;
-    assert_ok(tlr_line(on->there, from, to, &options, &there));
-    assert_ok(tlr_line(on->back, to, from, &options, &back));
+    const tlr_line *there, *back;
+    assert_ok(tlr_find_line(on->there, from, to, &options, &there));
+    assert_ok(tlr_find_line(on->back, to, from, &options, &back));
     assert_lines_mirror(there, back);
     return there;
 }
@@ -69,7 +69,7 @@ static void check_exact(pair_of_queries *on, tlr_cell from, tlr_cell to) {
 }
 
 /* Whether `line` is `model` with each cell's number raised by `shift`. */
-static bool is_shifted(const tlr_trace *line, const tlr_trace *model, uint32_t shift) {
+static bool is_shifted(const tlr_line *line, const tlr_line *model, uint32_t shift) {
     bool same = line->count == model->count && line->tie_count == model->tie_count &&
                 line->touched_count == model->touched_count;
     for (size_t i = 0; same && i < line->count; i++)
@@ -96,7 +96,7 @@ static bool is_on_border(int32_t x, int32_t y) {
  */
 static void check_offset(pair_of_queries *on, tlr_query *keeper, int32_t dx, int32_t dy,
                          int32_t parity) {
-    const tlr_trace *model = NULL;
+    const tlr_line *model = NULL;
     tlr_cell model_start = 0;
     for (int32_t y = parity / 2; y + dy < SIDE; y += 2) {
         for (int32_t x = parity % 2; x < SIDE; x += 2) {
@@ -109,7 +109,7 @@ static void check_offset(pair_of_queries *on, tlr_query *keeper, int32_t dx, int
             }
             check_exact(on, from, to);
             if (is_on_border(x, y) && !(dx && dy)) continue;
-            assert_ok(tlr_line(keeper, from, to, NULL, &model));
+            assert_ok(tlr_find_line(keeper, from, to, NULL, &model));
             model_start = from;
         }
     }
@@ -148,7 +148,7 @@ static void long_hex_lines_match_the_oracle(void **state) {
 static void check_iterator(pair_of_queries *on, tlr_cell from, tlr_cell to) {
     tlr_cell cells[128], touched[128];
     tlr_cell_pair ties[128];
-    tlr_trace line = {cells, 0, ties, 0, touched, 0};
+    tlr_line line = {cells, 0, ties, 0, touched, 0};
     tlr_line_walk walk, copy;
     tlr_line_step step;
     assert_ok(tlr_line_begin(&walk, on->world, from, to, NULL));
@@ -167,12 +167,12 @@ static void check_iterator(pair_of_queries *on, tlr_cell from, tlr_cell to) {
 /* Lines between centres are those between the same points, which take no fast path. */
 static void check_as_points(pair_of_queries *on, tlr_cell from, tlr_cell to,
                             tlr_line_method method) {
-    const tlr_trace *there = trace(on, from, to, method), *back;
+    const tlr_line *there = trace(on, from, to, method), *back;
     tlr_line_options options = TLR_LINE_OPTIONS;
     options.method = method;
-    assert_ok(tlr_line_between(on->back, oracle_world_point(on->info, centre_of(on, to)),
-                               oracle_world_point(on->info, centre_of(on, from)),
-                               tlr_cell_coords(on->world, from).level, &options, &back));
+    assert_ok(tlr_find_line_between(on->back, oracle_world_point(on->info, centre_of(on, to)),
+                                    oracle_world_point(on->info, centre_of(on, from)),
+                                    tlr_cell_coords(on->world, from).level, &options, &back));
     assert_lines_mirror(there, back);
 }
 
@@ -181,9 +181,9 @@ static void check_points(pair_of_queries *on, rng *random) {
     tlr_point a = oracle_world_point(on->info, from), b = oracle_world_point(on->info, to);
     tlr_line_options options = TLR_LINE_OPTIONS;
     options.method = TLR_LINE_EXACT;
-    const tlr_trace *there, *back;
-    assert_ok(tlr_line_between(on->there, a, b, 0, &options, &there));
-    assert_ok(tlr_line_between(on->back, b, a, 0, &options, &back));
+    const tlr_line *there, *back;
+    assert_ok(tlr_find_line_between(on->there, a, b, 0, &options, &there));
+    assert_ok(tlr_find_line_between(on->back, b, a, 0, &options, &back));
     assert_lines_mirror(there, back);
     assert_is_exact_line(on->world, from, nearest_copy(on, from, to), 0, there);
 }
@@ -219,7 +219,7 @@ static void thin_lines_keep_within_half_a_cell(void **state) {
     for (tlr_cell pair = 0; pair < 169 * 169; pair++) {
         tlr_coords from = tlr_cell_coords(on.world, pair / 169),
                    to = tlr_cell_coords(on.world, pair % 169);
-        const tlr_trace *line = trace(&on, pair / 169, pair % 169, TLR_LINE_DEFAULT);
+        const tlr_line *line = trace(&on, pair / 169, pair % 169, TLR_LINE_DEFAULT);
         int32_t dx = to.x - from.x, dy = to.y - from.y,
                 length = abs(dx) > abs(dy) ? abs(dx) : abs(dy);
         assert_int_equal(line->count, length + 1);

@@ -52,7 +52,7 @@ static void check_tiny_map(tlr_query *query, tlr_mover *const *movers, uint32_t 
         const tlr_path *path;
         options.pause_after = rng_percent(random, 50) ? UINT64_MAX : 0;
         tlr_status expected = costs[to] == TLR_COST_INFINITE ? TLR_UNREACHABLE : TLR_FOUND;
-        assert_int_equal(tlr_can_reach(query, from, to, &options), expected);
+        assert_int_equal(tlr_check_reach(query, from, to, &options), expected);
         assert_int_equal(tlr_find_path(query, from, to, &options, &path), expected);
         assert_int_equal(path->cost, costs[to]);
         for (size_t i = 1; i < path->count; i++) {
@@ -96,13 +96,13 @@ static void check_nearest_open(const rule_mix *mix, tlr_query *query, rng *rando
             best = nearness[expected = cell];
     }
     free(nearness);
-    assert_int_equal(tlr_nearest_open(query, target, &mix->rules.options, &found),
+    assert_int_equal(tlr_find_nearest_open(query, target, &mix->rules.options, &found),
                      expected == TLR_NO_CELL ? TLR_UNREACHABLE : TLR_FOUND);
     assert_int_equal(found, expected);
 }
 
 static void check_against_dijkstra(rule_mix *mix, tlr_query *query, rng *random) {
-    if (rng_percent(random, 20)) assert_ok(tlr_mover_prepare(mix->mover, NULL));
+    if (rng_percent(random, 20)) assert_ok(tlr_mover_prepare_index(mix->mover, NULL));
     tlr_cell from = rule_mix_cell(mix, random);
     tlr_cost *costs = oracle_path_costs(&mix->rules, from);
     for (int i = 0; i < 6; i++) {
@@ -110,7 +110,7 @@ static void check_against_dijkstra(rule_mix *mix, tlr_query *query, rng *random)
         rules.options = vary(rules.options, random);
         tlr_cell to = rule_mix_cell(mix, random);
         assert_finds_cheapest_path(&rules, query, from, to, costs);
-        assert_int_equal(tlr_can_reach(query, from, to, &rules.options),
+        assert_int_equal(tlr_check_reach(query, from, to, &rules.options),
                          costs[to] == TLR_COST_INFINITE ? TLR_UNREACHABLE : TLR_FOUND);
     }
     free(costs);
@@ -280,7 +280,7 @@ static void scramble_cell(tlr_world *world, const tlr_cell_set *explored, tlr_ce
     for (uint32_t slot = 0; slot < tlr_surface_degree(surface, cell); slot++) {
         tlr_cell next = tlr_surface_step(surface, cell, slot).cell;
         if (next == TLR_NO_CELL || tlr_cell_set_has(explored, next)) continue;
-        assert_ok(tlr_world_set_edge(world, cell, slot, rng_below(random, 4)));
+        assert_ok(tlr_world_set_edge_blocks(world, cell, slot, rng_below(random, 4)));
     }
 }
 

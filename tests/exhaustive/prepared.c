@@ -26,7 +26,7 @@ static void prepare_somehow(tlr_mover *mover, rng *random) {
     tlr_prepare_options options = TLR_PREPARE_OPTIONS;
     if (rng_percent(random, 50))
         options.table_bytes = rng_below(random, 1U << rng_below(random, 17));
-    assert_ok(tlr_mover_prepare(mover, &options));
+    assert_ok(tlr_mover_prepare_index(mover, &options));
     assert_true(tlr_mover_index_bytes(mover) > 0);
 }
 
@@ -196,7 +196,7 @@ static void assert_refused(const yard *place, tlr_mover *mover, saved_index save
 static void only_an_edit_that_matters_ends_an_index(void **state) {
     yard *place = *state;
     tlr_world *world = place->rules.world;
-    assert_ok(tlr_mover_prepare(place->mover, NULL));
+    assert_ok(tlr_mover_prepare_index(place->mover, NULL));
     saved_index saved = save_index(place->mover);
     assert_ok(tlr_world_set_blocks(world, 1, TLR_BLOCKS_SIGHT));
     assert_ok(tlr_world_set_elevation(world, 1, 5));
@@ -226,7 +226,7 @@ static void an_index_from_elsewhere_is_refused_with_its_cause(void **state) {
     assert_ok(tlr_mover_create(small, NULL, &others[0]));
     assert_ok(tlr_mover_create(place->rules.world, &def, &others[1]));
     for (int i = 0; i < 2; i++) {
-        assert_ok(tlr_mover_prepare(others[i], NULL));
+        assert_ok(tlr_mover_prepare_index(others[i], NULL));
         saved_index saved = save_index(others[i]);
         assert_refused(place, place->mover, saved, TLR_ERROR_STALE,
                        i ? "other rules" : "another world, of 25 cells and not 144");
@@ -238,7 +238,7 @@ static void an_index_from_elsewhere_is_refused_with_its_cause(void **state) {
 
 static void damaged_bytes_are_refused_or_give_legal_paths(void **state) {
     yard *place = *state;
-    assert_ok(tlr_mover_prepare(place->mover, NULL));
+    assert_ok(tlr_mover_prepare_index(place->mover, NULL));
     saved_index saved = save_index(place->mover);
     for (size_t size = 0; size < saved.size; size += 7) {
         assert_refused(place, place->mover, (saved_index){saved.bytes, size}, TLR_ERROR_FORMAT,
@@ -276,22 +276,22 @@ static bool stop_half_way(void *context, size_t done, size_t total) {
 static void bad_calls_are_errors_that_leave_the_index(void **state) {
     yard *place = *state;
     size_t size, done = 0;
-    assert_int_equal(tlr_mover_prepare(NULL, NULL), TLR_ERROR_ARGUMENT);
+    assert_int_equal(tlr_mover_prepare_index(NULL, NULL), TLR_ERROR_ARGUMENT);
     assert_int_equal(tlr_mover_load_index(NULL, "", 0), TLR_ERROR_ARGUMENT);
     assert_int_equal(tlr_mover_save_index(NULL, NULL, 0, &size), TLR_ERROR_ARGUMENT);
     assert_int_equal(tlr_mover_index_bytes(NULL), 0);
     tlr_mover_drop_index(NULL);
 
-    assert_ok(tlr_mover_prepare(place->mover, NULL));
+    assert_ok(tlr_mover_prepare_index(place->mover, NULL));
     size_t bytes = tlr_mover_index_bytes(place->mover);
     uint8_t few[20];
     assert_int_equal(tlr_mover_save_index(place->mover, few, sizeof few, &size), TLR_ERROR_LIMIT);
     assert_true(size > sizeof few);
     assert_refused(place, place->mover, (saved_index){NULL, 9}, TLR_ERROR_ARGUMENT, "NULL");
     tlr_prepare_options options = {0, 0, stop_half_way, &done};
-    assert_int_equal(tlr_mover_prepare(place->mover, &options), TLR_ERROR_ARGUMENT);
+    assert_int_equal(tlr_mover_prepare_index(place->mover, &options), TLR_ERROR_ARGUMENT);
     options.struct_size = sizeof options, options.table_bytes = 1000;
-    assert_int_equal(tlr_mover_prepare(place->mover, &options), TLR_ERROR_LIMIT);
+    assert_int_equal(tlr_mover_prepare_index(place->mover, &options), TLR_ERROR_LIMIT);
     assert_mentions(tlr_world_error(place->rules.world), "stopped");
     assert_int_equal(tlr_mover_index_bytes(place->mover), bytes);
     assert_crosses(place);
@@ -308,7 +308,7 @@ static void fail_each_allocation(yard *place, size_t table_bytes) {
         for (size_t calls = 1; status == TLR_ERROR_MEMORY; calls++) {
             tlr_query *query = make_query(place->rules.world);
             counter->fail_from = counter->calls + calls;
-            status = step == 0   ? tlr_mover_prepare(place->mover, &options)
+            status = step == 0   ? tlr_mover_prepare_index(place->mover, &options)
                      : step == 1 ? tlr_mover_load_index(place->mover, saved.bytes, saved.size)
                                  : tlr_find_path(query, 0, YARD_GOAL, &place->rules.options, &path);
             counter->fail_from = 0;
@@ -344,7 +344,7 @@ static void great_costs_are_exact_or_an_error(void **state) {
         assert_ok(tlr_world_set_cost(world, cell, 9000 + cell / 36000.0));
         assert_ok(tlr_world_set_elevation(world, cell, (int32_t)(cell % YARD_SIDE)));
     }
-    assert_ok(tlr_mover_prepare(place->mover, NULL));
+    assert_ok(tlr_mover_prepare_index(place->mover, NULL));
     rng random = {1};
     check_index(&place->rules, place->query, &random, 10);
 
@@ -352,7 +352,7 @@ static void great_costs_are_exact_or_an_error(void **state) {
     def.climb_cost = TLR_MAX_COST / 4;
     tlr_mover *climber;
     assert_ok(tlr_mover_create(world, &def, &climber));
-    assert_ok(tlr_mover_prepare(climber, NULL));
+    assert_ok(tlr_mover_prepare_index(climber, NULL));
     tlr_path_options options = TLR_PATH_OPTIONS;
     options.mover = climber;
     const tlr_path *path;

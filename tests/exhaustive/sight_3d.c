@@ -23,8 +23,8 @@ static int32_t furnish(tlr_world *world, rng *random) {
     return top;
 }
 
-static tlr_3d_options random_3d_options(const tlr_world *world, rng *random) {
-    tlr_3d_options options = TLR_3D_OPTIONS;
+static tlr_sight_3d_options random_3d_options(const tlr_world *world, rng *random) {
+    tlr_sight_3d_options options = TLR_SIGHT_3D_OPTIONS;
     options.range = TLR_ANY_RANGE;
     if (is_square_grid(world) && rng_percent(random, 50)) options.method = TLR_3D_STEPPED;
     if (rng_percent(random, 25)) options.ignore = rng_below(random, 8);
@@ -37,7 +37,7 @@ static tlr_party random_party(const tlr_world *world, rng *random, int32_t top, 
     return rng_percent(random, 50) ? tlr_party_at(cell, party.z) : party;
 }
 
-static void check_account(const tlr_world *world, const tlr_3d_sight *why) {
+static void check_account(const tlr_world *world, const tlr_sight_3d *why) {
     const tlr_sight *sight = why->sight;
     assert_int_equal(sight->visible, sight->obstacle == TLR_OBSTACLE_NONE);
     if (sight->obstacle == TLR_OBSTACLE_NO_RAY) return;
@@ -53,7 +53,7 @@ static void check_account(const tlr_world *world, const tlr_3d_sight *why) {
     } else if (sight->obstacle == TLR_OBSTACLE_GROUND) {
         assert_true(why->z < tlr_world_elevation(world, sight->blocker));
     } else if (sight->obstacle == TLR_OBSTACLE_EDGE) {
-        assert_true(tlr_world_edge(world, sight->blocker, sight->slot) & TLR_BLOCKS_SIGHT);
+        assert_true(tlr_world_edge_blocks(world, sight->blocker, sight->slot) & TLR_BLOCKS_SIGHT);
     } else if (!sight->visible) {
         assert_true(tlr_world_blocks(world, sight->blocker) & TLR_BLOCKS_SIGHT);
     }
@@ -61,17 +61,17 @@ static void check_account(const tlr_world *world, const tlr_3d_sight *why) {
 
 /* Asks both ways round, with and without an account, and in bulk. All must agree. */
 static bool agreed_sight(const tlr_world *world, tlr_query *query, tlr_party from, tlr_party to,
-                         const tlr_3d_options *options) {
+                         const tlr_sight_3d_options *options) {
     tlr_party_pair pairs[2] = {{from, to}, {to, from}};
     bool visible[2];
-    assert_ok(tlr_sights_3d(query, pairs, 2, options, visible));
+    assert_ok(tlr_lines_of_sight_3d(query, pairs, 2, options, visible));
     assert_int_equal(visible[0], visible[1]);
     for (int i = 0; i < 2; i++) {
-        const tlr_3d_sight *why;
+        const tlr_sight_3d *why;
         tlr_status expected = visible[0] ? TLR_VISIBLE : TLR_HIDDEN;
-        assert_int_equal(tlr_sight_3d(query, &pairs[i].from, &pairs[i].to, options, NULL),
+        assert_int_equal(tlr_line_of_sight_3d(query, &pairs[i].from, &pairs[i].to, options, NULL),
                          expected);
-        assert_int_equal(tlr_sight_3d(query, &pairs[i].from, &pairs[i].to, options, &why),
+        assert_int_equal(tlr_line_of_sight_3d(query, &pairs[i].from, &pairs[i].to, options, &why),
                          expected);
         check_account(world, why);
     }
@@ -88,7 +88,7 @@ static void both_methods_equal_their_oracles(void **state) {
         query->simd &= round % 2;
         int32_t top = furnish(world, &random);
         for (int pair = 0; pair < 80; pair++) {
-            tlr_3d_options options = random_3d_options(world, &random);
+            tlr_sight_3d_options options = random_3d_options(world, &random);
             tlr_party from = random_party(world, &random, top, random_inner_cell(world, &random));
             tlr_party to = random_party(world, &random, top, random_inner_cell(world, &random));
             bool visible = agreed_sight(world, query, from, to, &options);
@@ -109,10 +109,10 @@ static void every_surface_is_symmetric(void **state) {
         tlr_query *query = make_query(world);
         int32_t top = furnish(world, &random);
         for (int pair = 0; pair < 30; pair++) {
-            tlr_3d_options options = random_3d_options(world, &random);
+            tlr_sight_3d_options options = random_3d_options(world, &random);
             tlr_party from = random_party(world, &random, top, random_cell(world, &random));
             tlr_party to = random_party(world, &random, top, random_cell(world, &random));
-            if (tlr_world_item(world, to.item, NULL, 0)) to = tlr_party_of(to.item);
+            if (tlr_world_item_spans(world, to.item, NULL, 0)) to = tlr_party_of(to.item);
             (void)agreed_sight(world, query, from, to, &options);
         }
         tlr_query_destroy(query);
@@ -130,7 +130,7 @@ static void long_and_tall_rays_agree(void **state) {
         tlr_query *query = make_query(world);
         scatter_spans(world, &random, tops[round], 1);
         for (int pair = 0; pair < 250; pair++) {
-            tlr_3d_options options = random_3d_options(world, &random);
+            tlr_sight_3d_options options = random_3d_options(world, &random);
             tlr_cell near = tlr_cell_at(world, pair % 25, rng_between(&random, 0, 529));
             tlr_cell far = tlr_cell_at(world, 529, rng_between(&random, 0, 529));
             tlr_party from = random_party(world, &random, tops[round], near);
@@ -146,7 +146,7 @@ enum { SIDE = 21, RAYS = 1000000 };
 
 /* A wall one voxel thick on the plane slope . (x, y, z) = level, whose voxels meet only at edges.
  */
-static size_t count_leaks(const int32_t slope[3], int32_t level, tlr_3d_method method,
+static size_t count_leaks(const int32_t slope[3], int32_t level, tlr_sight_3d_method method,
                           size_t rays) {
     tlr_world *world = make_rectangle(SIDE, SIDE);
     tlr_query *query = make_query(world);
@@ -160,13 +160,13 @@ static size_t count_leaks(const int32_t slope[3], int32_t level, tlr_3d_method m
         if (offset != 0) sides[offset > 0][counts[offset > 0]++] = tlr_party_at(floor.cell, z);
     }
     rng random = {4};
-    tlr_3d_options options = TLR_3D_OPTIONS;
+    tlr_sight_3d_options options = TLR_SIGHT_3D_OPTIONS;
     options.method = method;
     size_t leaks = 0;
     while (rays--) {
         const tlr_party *from = &sides[0][rng_below(&random, counts[0])];
         const tlr_party *to = &sides[1][rng_below(&random, counts[1])];
-        leaks += tlr_sight_3d(query, from, to, &options, NULL) != TLR_HIDDEN;
+        leaks += tlr_line_of_sight_3d(query, from, to, &options, NULL) != TLR_HIDDEN;
     }
     tlr_query_destroy(query);
     tlr_world_destroy(world);
@@ -217,12 +217,12 @@ static void the_range_counts_steps(void **state) {
         count_steps(world, from.cell, steps);
         for (int pair = 0; pair < 20 && (round % 3 || !is_flat); pair++) {
             tlr_party to = tlr_party_at(pick(world, &random), 99);
-            tlr_3d_options options = random_3d_options(world, &random);
+            tlr_sight_3d_options options = random_3d_options(world, &random);
             if (steps[to.cell] < 1) continue;
             options.range = steps[to.cell] - pair % 2;
-            const tlr_3d_sight *why;
-            tlr_status status = tlr_sight_3d(query, &from, &to, &options, NULL);
-            assert_int_equal(tlr_sight_3d(query, &from, &to, &options, &why), status);
+            const tlr_sight_3d *why;
+            tlr_status status = tlr_line_of_sight_3d(query, &from, &to, &options, NULL);
+            assert_int_equal(tlr_line_of_sight_3d(query, &from, &to, &options, &why), status);
             assert_int_equal(why->sight->obstacle == TLR_OBSTACLE_RANGE, pair % 2);
         }
         free(steps);
@@ -239,13 +239,13 @@ static void only_the_stepped_method_has_a_range_by_default(void **state) {
     tlr_query *query = make_query(world);
     tlr_party from = tlr_party_at(0, 0), near = tlr_party_at(tlr_cell_at(world, 20, 20), 99);
     tlr_party far = tlr_party_at(tlr_cell_at(world, 0, 21), 0);
-    tlr_3d_options options = TLR_3D_OPTIONS;
-    assert_int_equal(tlr_sight_3d(query, &from, &far, &options, NULL), TLR_VISIBLE);
+    tlr_sight_3d_options options = TLR_SIGHT_3D_OPTIONS;
+    assert_int_equal(tlr_line_of_sight_3d(query, &from, &far, &options, NULL), TLR_VISIBLE);
     options.method = TLR_3D_STEPPED;
-    assert_int_equal(tlr_sight_3d(query, &from, &near, &options, NULL), TLR_VISIBLE);
-    assert_int_equal(tlr_sight_3d(query, &from, &far, &options, NULL), TLR_HIDDEN);
+    assert_int_equal(tlr_line_of_sight_3d(query, &from, &near, &options, NULL), TLR_VISIBLE);
+    assert_int_equal(tlr_line_of_sight_3d(query, &from, &far, &options, NULL), TLR_HIDDEN);
     options.range = TLR_ANY_RANGE;
-    assert_int_equal(tlr_sight_3d(query, &from, &far, &options, NULL), TLR_VISIBLE);
+    assert_int_equal(tlr_line_of_sight_3d(query, &from, &far, &options, NULL), TLR_VISIBLE);
     tlr_query_destroy(query);
     tlr_world_destroy(world);
 }

@@ -279,7 +279,7 @@ static void zones_are_what_one_step_covers(void **state) {
     tlr_cell_set *zones;
     assert_ok(tlr_cell_set_create(world, &zones));
     assert_ok(tlr_world_set_link(world, 1, 23, 1));
-    assert_ok(tlr_add_zones(query, (tlr_cell[]){1, 2}, 2, NULL, zones));
+    assert_ok(tlr_find_zones(query, (tlr_cell[]){1, 2}, 2, NULL, zones));
     assert_int_equal(tlr_cell_set_words(zones)[0], 0301);
 
     tlr_mover_def def = TLR_MOVER_DEF;
@@ -289,7 +289,7 @@ static void zones_are_what_one_step_covers(void **state) {
     assert_ok(tlr_mover_create(world, &def, &mover));
     rules.mover = mover;
     tlr_cell_set_clear(zones);
-    assert_ok(tlr_add_zones(query, (tlr_cell[]){16}, 1, &rules, zones));
+    assert_ok(tlr_find_zones(query, (tlr_cell[]){16}, 1, &rules, zones));
     assert_int_equal(tlr_cell_set_words(zones)[0], 030706000);
     tlr_mover_destroy(mover);
     tlr_cell_set_destroy(zones);

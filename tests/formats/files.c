@@ -207,7 +207,7 @@ static void a_damaged_world_file_is_refused(void **state) {
     tlr_world_destroy(world);
     void *bytes;
     size_t size;
-    assert_ok(tlr_load_bytes(scratch_path("a.tlw"), NULL, &bytes, &size));
+    assert_ok(tlr_load_bytes(scratch_path("a.tlw"), &bytes, &size, NULL));
     for (size_t at = 0; at < size; at++) {
         assert_refused(scratch_write("b.tlw", bytes, at), "b.tlw: ");
         ((uint8_t *)bytes)[at] ^= 16;
@@ -254,10 +254,10 @@ static void failed_allocations_leave_nothing(void **state) {
 static void scenarios_are_read_and_checked(void **state) {
     (void)state;
     tlr_world *world = make_rectangle(4, 3);
-    tlr_scenario *scenario;
+    const tlr_scenario *scenario;
     tlr_error error;
     const char *good = "Trips\r\nversion 1\r\n\r\n2\tmy map.map\t4\t3\t1\t0\t3\t2\t2.828\r\n";
-    assert_ok(tlr_scenario_load(scratch_write_text("a.scen", good), world, &error, &scenario));
+    assert_ok(tlr_scenario_load(scratch_write_text("a.scen", good), world, &scenario, &error));
     tlr_trip trip = scenario->trips[0];
     assert_true(scenario->count == 1 && trip.from == 1 && trip.to == 11 && trip.bucket == 2);
     assert_true(trip.line == 4 && trip.length > 2.827 && trip.length < 2.829);
@@ -270,7 +270,7 @@ static void scenarios_are_read_and_checked(void **state) {
                                   {"", "version 1"}};
     for (size_t index = 0; index < COUNT_OF(bad); index++) {
         const char *path = scratch_write_text("a.scen", bad[index][0]);
-        assert_true(tlr_scenario_load(path, world, &error, &scenario) < 0);
+        assert_true(tlr_scenario_load(path, world, &scenario, &error) < 0);
         assert_mentions(error.message, bad[index][1]);
     }
     tlr_world_destroy(world);

@@ -110,7 +110,7 @@ static void every_compression_is_read_and_refused_when_cut_short(void **state) {
         assert_is_the_sample(load(path), fish_and_gold);
         void *bytes;
         size_t size;
-        assert_ok(tlr_load_bytes(path, NULL, &bytes, &size));
+        assert_ok(tlr_load_bytes(path, &bytes, &size, NULL));
         assert_refused(scratch_write(kinds[index][0], bytes, size / 2), "damaged or cut short");
         free(bytes);
     }
@@ -181,7 +181,7 @@ static void every_topology_has_freecivs_neighbours(void **state) {
         const tlr_surface *surface = tlr_world_surface(world);
         tlr_layer starts = tlr_world_find_layer(world, "start");
         assert_int_equal(tlr_world_cell_count(world), TILES);
-        assert_int_equal(tlr_world_count(world, starts), TILES);
+        assert_int_equal(tlr_world_count_in_layer(world, starts), TILES);
         for (tlr_cell cell = 0; cell < TILES; cell++) {
             uint64_t tiles = 0;
             for (uint32_t slot = 0; slot < tlr_surface_degree(surface, cell); slot++) {

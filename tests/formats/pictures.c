@@ -185,7 +185,7 @@ static void the_side_view_and_captions_lie_under_the_map(void **state) {
     assert_ok(tlr_picture_save(picture, scratch_path("a.SVG"), NULL));
     void *svg;
     size_t size;
-    assert_ok(tlr_load_bytes(scratch_path("a.SVG"), NULL, &svg, &size));
+    assert_ok(tlr_load_bytes(scratch_path("a.SVG"), &svg, &size, NULL));
     assert_mentions(svg, "</svg>");
     assert_null(strstr(svg, "<script"));
     free(svg);

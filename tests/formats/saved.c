@@ -64,12 +64,12 @@ static uint8_t *read_back(const char *path, size_t *size, tlr_error *error) {
     options.error = error;
     tlr_world *world;
     uint8_t *bytes = NULL;
-    tlr_scenario *scenario;
+    const tlr_scenario *scenario;
     bool is_world = tlr_format_of(path) != NULL;
     if (tlr_load(is_world ? path : "rectangle:width=3,height=2", &options, &world) < 0) return NULL;
     if (is_world) {
         bytes = saved_bytes(world, size);
-    } else if (tlr_scenario_load(path, world, error, &scenario) == TLR_OK) {
+    } else if (tlr_scenario_load(path, world, &scenario, error) == TLR_OK) {
         FILE *file = open_memstream((char **)&bytes, size);
         for (const tlr_trip *trip = scenario->trips; trip < scenario->trips + scenario->count;
              trip++)

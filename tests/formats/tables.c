@@ -269,7 +269,7 @@ static void bad_images_are_refused_with_the_cause(void **state) {
     enum { END_CHUNK_BYTES = 12 };
     void *bytes;
     size_t size;
-    assert_ok(tlr_load_bytes(write_png(grey, 2, "abcd"), NULL, &bytes, &size));
+    assert_ok(tlr_load_bytes(write_png(grey, 2, "abcd"), &bytes, &size, NULL));
     for (size_t cut = 0; cut < size - END_CHUNK_BYTES; cut++)
         assert_refused(scratch_write("cut.png", bytes, cut), "cut short");
     ((uint8_t *)bytes)[size - END_CHUNK_BYTES - 1] ^= 1;

@@ -12,7 +12,7 @@
 static tlr_error error;
 
 static tlr_status load(const tlr_tiled_options *tiled, const tlr_allocator *allocator,
-                       tlr_file_details **details) {
+                       const tlr_file_details **details) {
     tlr_load_options options = TLR_LOAD_OPTIONS;
     options.error = &error, options.details = details;
     options.tiled = tiled, options.allocator = allocator;
@@ -24,7 +24,7 @@ static tlr_status load(const tlr_tiled_options *tiled, const tlr_allocator *allo
 
 static void the_map_outlives_its_world(void **state) {
     (void)state;
-    tlr_file_details *details;
+    const tlr_file_details *details;
     assert_ok(load(NULL, NULL, &details));
     const tlr_tiled_map *map = details->tiled;
     const tlr_tiled_tile *mud =
@@ -51,14 +51,14 @@ static void the_map_outlives_its_world(void **state) {
 static void assert_object_fits_a_scene(const char *path, int32_t subdivide) {
     tlr_tiled_options tiled = TLR_TILED_OPTIONS;
     tiled.subdivide = subdivide;
-    tlr_file_details *details;
+    const tlr_file_details *details;
     tlr_load_options options = TLR_LOAD_OPTIONS;
     options.details = &details, options.tiled = &tiled;
     tlr_world *world;
     assert_ok(tlr_load(path, &options, &world));
     const tlr_tiled_map *map = details->tiled;
     const tlr_tiled_object *crate = map->objects[0];
-    uint32_t rim = tlr_world_count(world, TLR_LAYER_BLOCKS_MOVE);
+    uint32_t rim = tlr_world_count_in_layer(world, TLR_LAYER_BLOCKS_MOVE);
 
     tlr_body body = TLR_BODY;
     body.width = crate->size.x, body.depth = crate->size.y, body.blocks = TLR_BLOCKS_MOVE;
@@ -77,7 +77,7 @@ static void assert_object_fits_a_scene(const char *path, int32_t subdivide) {
     size_t count, blocked = 0;
     assert_ok(tlr_tiled_footprint(map, crate, cells, COUNT_OF(cells), &count));
     for (size_t index = 0; index < count; index++) blocked += tlr_world_blocks(world, cells[index]);
-    assert_int_equal(blocked, tlr_world_count(world, TLR_LAYER_BLOCKS_MOVE) - rim);
+    assert_int_equal(blocked, tlr_world_count_in_layer(world, TLR_LAYER_BLOCKS_MOVE) - rim);
     if (!tlr_surface_describe(tlr_world_surface(world))->layout) assert_int_equal(blocked, count);
 
     tlr_scene_camera camera = TLR_SCENE_CAMERA;
@@ -118,10 +118,10 @@ static void bad_options_are_errors(void **state) {
     tiled.subdivide = 1, tiled.rule_count = 1;
     for (tiled.rules = bad; tiled.rules < bad + COUNT_OF(bad); tiled.rules++)
         assert_int_equal(load(&tiled, NULL, NULL), TLR_ERROR_ARGUMENT);
-    tiled.rule_count = TLR_TILED_MAX_RULES + 1;
+    tiled.rule_count = TLR_MAX_TILED_RULES + 1;
     assert_int_equal(load(&tiled, NULL, NULL), TLR_ERROR_LIMIT);
 
-    tlr_file_details *details;
+    const tlr_file_details *details;
     tiled.rules = &(tlr_tiled_rule){TLR_TILED_SOLID, "Lava", 0}, tiled.rule_count = 1;
     assert_ok(load(&tiled, NULL, &details));
     assert_mentions(details->notes[0], "no tile or object matches \"Lava\"");

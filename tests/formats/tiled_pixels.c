@@ -105,7 +105,7 @@ static void write_layer(FILE *file, const layout *kind, const uint32_t *gids) {
 }
 
 static tlr_world *load(const char *name, const tlr_tiled_options *tiled,
-                       tlr_file_details **details) {
+                       const tlr_file_details **details) {
     tlr_error error;
     tlr_load_options options = TLR_LOAD_OPTIONS;
     options.error = &error, options.details = details, options.tiled = tiled;
@@ -155,7 +155,7 @@ static void check_cells(const layout *kind) {
     write_layer(file, kind, gids);
     picture drawn = finish_map(file);
 
-    tlr_file_details *details;
+    const tlr_file_details *details;
     tlr_world *world = load("map.tmx", NULL, &details);
     for (int at = 0; at < drawn.width * drawn.height; at++) {
         int x = at % drawn.width, y = at / drawn.width;
@@ -248,7 +248,7 @@ static void check_shapes(const layout *kind, rng *random) {
                               {TLR_TILED_OPAQUE, "collision", 0}};
     tlr_tiled_options options = TLR_TILED_OPTIONS;
     options.rules = rules, options.rule_count = COUNT_OF(rules), options.subdivide = 13;
-    tlr_file_details *details;
+    const tlr_file_details *details;
     tlr_world *world = load("map.tmx", &options, &details);
     int inside = 0, outside = 0, scale = details->tiled->screen_scale;
     uint32_t on_tiles = 0;
@@ -290,7 +290,7 @@ static void oblique_cells_shift_with_each_row_and_column(void **state) {
                        "<chunk x='-2' y='3' width='2' height='2'><tile gid='1'/><tile/><tile/>"
                        "<tile gid='1'/></chunk></data></layer><objectgroup name='collision'>"
                        "<object x='-32' y='60' width='32' height='20'/></objectgroup></map>");
-    tlr_file_details *details;
+    const tlr_file_details *details;
     tlr_world *world = load("oblique.tmx", NULL, &details);
     for (int at = 0; at < 20 * 20; at++) {
         int column = at % 20, row = at / 20;
@@ -310,14 +310,14 @@ static void check_written(tlr_world_def def, int32_t origin, const char *name) {
     tlr_world *world;
     assert_ok(tlr_world_create(&def, &world));
     assert_ok(tlr_world_set_origin(world, origin, origin));
-    assert_ok(tlr_world_name_terrain(world, 1, "<\"Côte\" & sea>", TLR_TERRAIN_WATER));
+    assert_ok(tlr_world_define_terrain(world, 1, "<\"Côte\" & sea>", TLR_TERRAIN_WATER));
     for (tlr_cell cell = 0; cell < WIDTH * HEIGHT; cell++) {
         assert_ok(tlr_world_set_blocks(world, cell, rng_below(&random, 4)));
         assert_ok(tlr_world_set_terrain(world, cell, rng_below(&random, 2)));
         assert_ok(tlr_world_set_cost(world, cell, (1 + rng_below(&random, 9)) / 3.0));
     }
     assert_ok(tlr_save(world, scratch_path(name), NULL));
-    tlr_file_details *details;
+    const tlr_file_details *details;
     tlr_world *loaded = load(name, NULL, &details);
     picture drawn = rasterize(name);
     const tlr_surface *surface = tlr_world_surface(loaded);

@@ -44,7 +44,7 @@ static void a_flat_world_keeps_its_ground(void **state) {
     assert_string_equal(tlr_world_layer_name(world, TLR_LAYER_FIRST_NAMED + 1), "unused");
     assert_true(tlr_world_value(world, TLR_LAYER_FIRST_NAMED, 0) == INT32_MIN);
     assert_true(tlr_world_value(world, TLR_LAYER_FIRST_NAMED, 1) == INT32_MAX);
-    assert_int_equal(tlr_world_count(world, TLR_LAYER_FIRST_NAMED), 2);
+    assert_int_equal(tlr_world_count_in_layer(world, TLR_LAYER_FIRST_NAMED), 2);
     tlr_world_destroy(world);
 }
 
@@ -58,7 +58,7 @@ static void a_flat_world_keeps_its_edges_and_links(void **state) {
                                    [10][WEST] = TLR_BLOCKS_BOTH};
     for (tlr_cell cell = 0; cell < 16; cell++)
         for (uint32_t slot = 0; slot < 6; slot++)
-            assert_int_equal(tlr_world_edge(world, cell, slot), edges[cell][slot]);
+            assert_int_equal(tlr_world_edge_blocks(world, cell, slot), edges[cell][slot]);
 
     tlr_link links[2];
     assert_int_equal(tlr_world_links(world, 0, links, 2), 2);
@@ -88,7 +88,7 @@ static void a_flat_world_keeps_its_features_and_spans(void **state) {
     assert_int_equal(tlr_world_span_count(world), 2);
     assert_int_equal(tlr_world_spans(world, 7, spans, 2), 2);
     assert_memory_equal(spans, expected, sizeof spans);
-    assert_int_equal(tlr_world_item(world, 42, spans, 2), 1);
+    assert_int_equal(tlr_world_item_spans(world, 42, spans, 2), 1);
     tlr_world_destroy(world);
 }
 
@@ -101,7 +101,7 @@ static void curved_shapes_keep_their_numbering(void **state) {
                                 {15, 0, false}, {14, 1, false}, {6, 2, false}};
     assert_steps(world, 7, at_seam, 6);
     assert_int_equal(tlr_world_blocks(world, 7), TLR_BLOCKS_BOTH);
-    assert_int_equal(tlr_world_edge(world, 40, 5), TLR_BLOCKS_SIGHT);
+    assert_int_equal(tlr_world_edge_blocks(world, 40, 5), TLR_BLOCKS_SIGHT);
     assert_true(tlr_world_cost(world, 47) == 2.5);
     tlr_world_destroy(world);
 

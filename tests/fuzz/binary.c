@@ -112,7 +112,7 @@ void seed_index(input_taker *take) {
         tlr_prepare_options options = TLR_PREPARE_OPTIONS;
         if (bytes[0] % 3) options.table_bytes = bytes[0] % 3 == 1 ? 0 : 600;
         size_t size;
-        assert_ok(tlr_mover_prepare(mix.mover, &options));
+        assert_ok(tlr_mover_prepare_index(mix.mover, &options));
         assert_ok(tlr_mover_save_index(mix.mover, bytes + 1, sizeof bytes - 1, &size));
         take(bytes, 1 + size - CHECKSUM_BYTES);
         rule_mix_destroy(&mix);

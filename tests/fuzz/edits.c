@@ -62,7 +62,7 @@ static tlr_status make_edit(game *play) {
     int32_t value = pick_integer(play);
     tlr_layer named = TLR_LAYER_FIRST_NAMED + other % 4;
     switch (pick(play, 18)) {
-    case 0: return tlr_world_set_edge(world, cell, (uint32_t)value, other % 4);
+    case 0: return tlr_world_set_edge_blocks(world, cell, (uint32_t)value, other % 4);
     case 1: return tlr_world_set_cost(world, cell, pick_number(play));
     case 2: return tlr_world_set_elevation(world, cell, value);
     case 3: return tlr_world_set_terrain(world, cell, (uint32_t)value);
@@ -123,7 +123,7 @@ void edit_mover(game *play) {
     if (pick(play, 2))
         (void)tlr_mover_keep_regions(play->mover);
     else if (tlr_world_cell_count(play->world) < 150)
-        (void)tlr_mover_prepare(play->mover, &options);
+        (void)tlr_mover_prepare_index(play->mover, &options);
 }
 
 void edit_set(game *play) {

@@ -69,7 +69,7 @@ static void check_export(const tlr_world *world, rng *random) {
 
 static bool try_loading(const char *source, tlr_load_options options, rng *random) {
     tlr_error error = {0};
-    tlr_file_details *details;
+    const tlr_file_details *details;
     options.error = &error;
     options.details = &details;
     options.allocator = &capped_allocator;
@@ -160,8 +160,8 @@ void fuzz_tmj(const uint8_t *bytes, size_t size) {
 void fuzz_scen(const uint8_t *bytes, size_t size) {
     tlr_world *world = make_rectangle(8, 6);
     tlr_error error = {0};
-    tlr_scenario *scenario;
-    if (tlr_scenario_load(write_anew("in.scen", bytes, size), world, &error, &scenario) < 0) {
+    const tlr_scenario *scenario;
+    if (tlr_scenario_load(write_anew("in.scen", bytes, size), world, &scenario, &error) < 0) {
         assert_mentions(error.message, "in.scen");
     } else {
         for (size_t i = 0; i < scenario->count; i++) {

@@ -24,7 +24,7 @@ void ask_path(game *play) {
     tlr_status status = tlr_find_path(play->query, from, to, &rules, &path);
     if (status < 0) return;
     tlr_cost cost = path->cost;
-    tlr_status reach = tlr_can_reach(play->query, from, to, &rules);
+    tlr_status reach = tlr_check_reach(play->query, from, to, &rules);
     if (reach >= 0) assert_int_equal(reach == TLR_FOUND, status == TLR_FOUND);
 
     tlr_mover *fresh = NULL;
@@ -49,7 +49,7 @@ void ask_any_angle(game *play) {
     if (tlr_find_waypoints_between(play->query, from, 0, to, 0, &rules, &way) == TLR_FOUND)
         assert_true(way->count > 0 && way->cost >= 0);
     tlr_cell nearest;
-    if (tlr_nearest_open_to_point(play->query, to, 0, &rules, &nearest) == TLR_FOUND)
+    if (tlr_find_nearest_open_to_point(play->query, to, 0, &rules, &nearest) == TLR_FOUND)
         assert_true(nearest < tlr_world_cell_count(play->world));
 }
 
@@ -58,7 +58,7 @@ void ask_route(game *play) {
     tlr_path_options rules = pick_rules(play);
     if (pick(play, 2)) {
         tlr_status status = tlr_find_route(play->query, from, to, &rules, play->route);
-        tlr_status reach = tlr_can_reach(play->query, from, to, &rules);
+        tlr_status reach = tlr_check_reach(play->query, from, to, &rules);
         if (status >= 0 && reach >= 0) assert_int_equal(reach == TLR_FOUND, status == TLR_FOUND);
     }
     const tlr_path *leg;
@@ -134,8 +134,8 @@ void ask_sight(game *play) {
     tlr_status back = tlr_line_of_sight(play->query, to, from, &options, NULL);
     if (there >= 0 && back >= 0) assert_int_equal(there, back);
     tlr_point a = pick_point(play), b = pick_point(play);
-    there = tlr_sight_between(play->query, a, b, 0, &options, &why);
-    back = tlr_sight_between(play->query, b, a, 0, &options, NULL);
+    there = tlr_line_of_sight_between(play->query, a, b, 0, &options, &why);
+    back = tlr_line_of_sight_between(play->query, b, a, 0, &options, NULL);
     if (there >= 0 && back >= 0) assert_int_equal(there, back);
 }
 
@@ -143,11 +143,11 @@ void ask_line(game *play) {
     tlr_cell from = pick_cell(play), to = pick_cell(play);
     tlr_line_options options = TLR_LINE_OPTIONS;
     options.method = (tlr_line_method)pick(play, 4);
-    const tlr_trace *line;
-    if (tlr_line(play->query, from, to, &options, &line) == TLR_OK)
+    const tlr_line *line;
+    if (tlr_find_line(play->query, from, to, &options, &line) == TLR_OK)
         assert_true(line->cells[0] == from && line->cells[line->count - 1] == to);
     tlr_point a = pick_point(play), b = pick_point(play);
-    if (tlr_line_between(play->query, a, b, 0, &options, &line) == TLR_OK)
+    if (tlr_find_line_between(play->query, a, b, 0, &options, &line) == TLR_OK)
         assert_true(line->count > 0);
 }
 
@@ -162,7 +162,7 @@ void ask_fov(game *play) {
         options.facing = pick_number(play) * 45;
         options.arc = pick_number(play) * 45;
     }
-    const tlr_cells *seen;
+    const tlr_fov *seen;
     if (tlr_field_of_view(play->query, from, pick_integer(play), &options, &seen) < 0) return;
     assert_int_equal(seen->count, tlr_cell_set_count(seen->set));
     assert_ok(tlr_cell_set_add_seen(play->sets[1], seen));

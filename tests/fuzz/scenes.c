@@ -59,7 +59,7 @@ static tlr_body pick_body(game *play) {
 }
 
 static void add_object(stage *show) {
-    tlr_kind kind = TLR_KIND;
+    tlr_object_kind kind = TLR_OBJECT_KIND;
     kind.start = on_start;
     kind.update = kind.draw = meddle;
     kind.hit = on_hit;
@@ -118,7 +118,7 @@ static void look_at_scene(stage *show) {
     camera.most = (tlr_point){camera.least.x + 16, camera.least.y + 2 * pick_number(play)};
     camera.z_pixels = pick_number(play);
     camera.margin = pick(play, 2) ? pick_number(play) : 0;
-    camera.order = (tlr_order)pick(play, 3);
+    camera.order = (tlr_draw_order)pick(play, 3);
     const tlr_objects *shown;
     if (tlr_scene_order(show->scene, &camera, &shown) >= 0)
         for (size_t i = 0; i < shown->count; i++)
@@ -159,13 +159,13 @@ static tlr_party pick_party(game *play) {
 /* The fast kernel one way, against the one that explains itself the other way. */
 static void ask_sight_3d(game *play) {
     tlr_party a = pick_party(play), b = pick_party(play);
-    tlr_3d_options options = TLR_3D_OPTIONS;
-    options.method = (tlr_3d_method)pick(play, 2);
+    tlr_sight_3d_options options = TLR_SIGHT_3D_OPTIONS;
+    options.method = (tlr_sight_3d_method)pick(play, 2);
     options.ignore = pick(play, 8);
     if (pick(play, 2)) options.range = pick_integer(play);
-    const tlr_3d_sight *why;
-    tlr_status there = tlr_sight_3d(play->query, &a, &b, &options, NULL);
-    tlr_status back = tlr_sight_3d(play->query, &b, &a, &options, &why);
+    const tlr_sight_3d *why;
+    tlr_status there = tlr_line_of_sight_3d(play->query, &a, &b, &options, NULL);
+    tlr_status back = tlr_line_of_sight_3d(play->query, &b, &a, &options, &why);
     if (there >= 0 && back >= 0) assert_int_equal(there, back);
 }
 

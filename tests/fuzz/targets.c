@@ -48,7 +48,7 @@ void for_each_input(const fuzz_target *target, input_taker *take) {
     for (size_t i = 0; i < found.gl_pathc; i++) {
         void *bytes;
         size_t size;
-        assert_ok(tlr_load_bytes(found.gl_pathv[i], NULL, &bytes, &size));
+        assert_ok(tlr_load_bytes(found.gl_pathv[i], &bytes, &size, NULL));
         take(bytes, size);
         free(bytes);
     }
@@ -169,7 +169,7 @@ void check_world(tlr_world *world, rng *random) {
     tlr_status there = tlr_line_of_sight(query, from, to, NULL, NULL);
     tlr_status back = tlr_line_of_sight(query, to, from, NULL, NULL);
     if (there >= 0 && back >= 0) assert_int_equal(there, back);
-    const tlr_cells *seen;
+    const tlr_fov *seen;
     if (tlr_field_of_view(query, from, 4, NULL, &seen) >= 0)
         assert_true(tlr_cell_set_has(seen->set, from));
     tlr_query_destroy(query);

@@ -112,7 +112,7 @@ static void print_case(const tlr_world *world, tlr_cell from, tlr_cell wrong,
 void assert_field_of_view(tlr_query *query, tlr_cell from, int32_t radius,
                           const tlr_fov_options *options, const uint8_t *expected) {
     for (int simd = 0; simd <= tlri_cpu_has_simd(); simd++) {
-        const tlr_cells *seen;
+        const tlr_fov *seen;
         query->simd = simd;
         assert_ok(tlr_field_of_view(query, from, radius, options, &seen));
         size_t count = 0;

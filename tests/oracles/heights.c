@@ -73,7 +73,7 @@ static int find_ways(const tlr_world *world, tlr_cell from, tlr_cell to, oracle_
 
 typedef struct question_3d {
     const tlr_world *world;
-    const tlr_3d_options *options;
+    const tlr_sight_3d_options *options;
     tlr_party parties[2];
     int32_t eyes[2];
 } question_3d;
@@ -109,7 +109,7 @@ static bool voxel_is_solid(const question_3d *asked, tlr_cell cell, int32_t z) {
 
 static bool edge_is_shut(const question_3d *asked, tlr_cell cell, int slot) {
     return !(asked->options->ignore & TLR_IGNORE_WALLS) &&
-           (tlr_world_edge(asked->world, cell, (uint32_t)slot) & TLR_BLOCKS_SIGHT);
+           (tlr_world_edge_blocks(asked->world, cell, (uint32_t)slot) & TLR_BLOCKS_SIGHT);
 }
 
 typedef struct voxel_flood {
@@ -202,7 +202,7 @@ static bool stepped_is_clear(const question_3d *asked, oracle_point end) {
 }
 
 bool oracle_sight_3d(const tlr_world *world, const tlr_party *from, const tlr_party *to,
-                     const tlr_3d_options *options) {
+                     const tlr_sight_3d_options *options) {
     question_3d asked = {world, options, {*from, *to}, {0}};
     bool stepped = options->method == TLR_3D_STEPPED;
     for (int i = 0; i < 2; i++) {

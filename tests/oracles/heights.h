@@ -7,7 +7,7 @@
 
 /* The parties have their cells. The range is ignored, and so are viewers that see through. */
 bool oracle_sight_3d(const tlr_world *world, const tlr_party *from, const tlr_party *to,
-                     const tlr_3d_options *options);
+                     const tlr_sight_3d_options *options);
 
 typedef struct oracle_cover {
     bool visible;

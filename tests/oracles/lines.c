@@ -104,7 +104,7 @@ static bool lists(const tlr_cell *cells, size_t count, tlr_cell cell) {
 }
 
 void assert_is_exact_line(const tlr_world *world, oracle_point from, oracle_point to, int32_t level,
-                          const tlr_trace *line) {
+                          const tlr_line *line) {
     const tlr_surface_info *info = tlr_surface_describe(tlr_world_surface(world));
     segment whole = {world, info,
                      from,  to,

@@ -11,6 +11,6 @@
  * Ties must go to the greater elevation, then to the greater number.
  */
 void assert_is_exact_line(const tlr_world *world, oracle_point from, oracle_point to, int32_t level,
-                          const tlr_trace *line);
+                          const tlr_line *line);
 
 #endif

@@ -49,7 +49,7 @@ static void edit_feature(const rule_mix *mix, rng *random, uint32_t feature) {
         uint32_t blocks =
             rng_percent(random, mix->features & MIX_SIZE ? 10 : 70) ? TLR_BLOCKS_MOVE : 0;
         if (tlr_surface_step(surface, cell, slot).cell == TLR_NO_CELL) return;
-        assert_ok(tlr_world_set_edge(world, cell, slot, blocks));
+        assert_ok(tlr_world_set_edge_blocks(world, cell, slot, blocks));
     } else {
         bool wall = rng_percent(random, mix->features & MIX_SIZE ? 15 : 45);
         assert_ok(tlr_world_set_blocks(world, cell, wall ? TLR_BLOCKS_BOTH : 0));

@@ -29,7 +29,7 @@ static double terrain_cost(const path_rules *rules, tlr_cell cell) {
 
 static bool fenced(const path_rules *rules, tlr_cell cell, uint32_t slot) {
     tlr_cell next = tlr_surface_step(tlr_world_surface(rules->world), cell, slot).cell;
-    return tlr_world_edge(rules->world, cell, slot) & TLR_BLOCKS_MOVE &&
+    return tlr_world_edge_blocks(rules->world, cell, slot) & TLR_BLOCKS_MOVE &&
            (known(rules, cell) || known(rules, next));
 }
 

@@ -31,7 +31,7 @@ void assert_path_is_legal(const path_rules *rules, const tlr_path *path);
 void assert_finds_cheapest_path(const path_rules *rules, tlr_query *query, tlr_cell from,
                                 tlr_cell to, const tlr_cost *costs);
 
-/* Orders the cells by how near they are to `target`, as tlr_nearest_open() does. free() it. */
+/* Orders the cells by how near they are to `target`, as tlr_find_nearest_open() does. free() it. */
 int64_t *oracle_nearness(const tlr_world *world, tlr_cell target);
 
 /* ---- Random mixes ---- */

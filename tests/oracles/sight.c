@@ -34,7 +34,7 @@ static bool blocks(const scene *at, const oracle_tile *tile) {
 }
 
 static bool has_wall(const scene *at, const oracle_tile *tile, int slot) {
-    return tlr_world_edge(at->world, cell_of(at, tile), (uint32_t)slot) & TLR_BLOCKS_SIGHT;
+    return tlr_world_edge_blocks(at->world, cell_of(at, tile), (uint32_t)slot) & TLR_BLOCKS_SIGHT;
 }
 
 static bool is_right_of(ray line, oracle_point point) {

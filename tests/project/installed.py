@@ -11,7 +11,7 @@ ROOT = Path(__file__).resolve().parents[2]
 PROJECT = """
 cmake_minimum_required(VERSION 3.21)
 project(game C)
-find_package(tilelore 0.1 REQUIRED)
+find_package(tilelore 1.0 REQUIRED)
 add_executable(game game.c)
 target_link_libraries(game tilelore::tilelore)
 add_executable(game-static game.c)

@@ -56,11 +56,11 @@ static void check_course(void **state) {
     const course *expected = *state;
     char file[100];
     tlr_world *world;
-    tlr_scenario *scenario;
+    const tlr_scenario *scenario;
     snprintf(file, sizeof file, "movingai/%s.map", expected->name);
     assert_ok(tlr_load(data_path(file), NULL, &world));
     snprintf(file, sizeof file, "movingai/%s.map.scen", expected->name);
-    assert_ok(tlr_scenario_load(data_path(file), world, NULL, &scenario));
+    assert_ok(tlr_scenario_load(data_path(file), world, &scenario, NULL));
     size_t blocked = 0;
     for (size_t i = 0; i < scenario->count; i++) {
         blocked += tlr_world_blocks(world, scenario->trips[i].from) & TLR_BLOCKS_MOVE;
@@ -72,7 +72,7 @@ static void check_course(void **state) {
     if (THINNING == 1 || tlr_world_cell_count(world) < 1000000) {
         tlr_mover *mover;
         assert_ok(tlr_mover_create(world, NULL, &mover));
-        assert_ok(tlr_mover_prepare(mover, NULL));
+        assert_ok(tlr_mover_prepare_index(mover, NULL));
         tlr_path_options options = TLR_PATH_OPTIONS;
         options.mover = mover, options.look = TLR_LOOK_ANY;
         check_trips(world, scenario, &options);

@@ -6,7 +6,7 @@
 
 #include <tilelore/io_tiled.h>
 
-static tlr_world *load_map(const char *name, int32_t subdivide, tlr_file_details **details) {
+static tlr_world *load_map(const char *name, int32_t subdivide, const tlr_file_details **details) {
     char path[512];
     (void)snprintf(path, sizeof path, "tiled/%s", name);
     tlr_error error;
@@ -22,7 +22,7 @@ static tlr_world *load_map(const char *name, int32_t subdivide, tlr_file_details
 static void check_line(const char *line, int32_t subdivide) {
     char name[400], found[600];
     (void)snprintf(name, sizeof name, "%.*s", (int)strcspn(line, "\t"), line);
-    tlr_file_details *details;
+    const tlr_file_details *details;
     tlr_world *world = load_map(name, subdivide, &details);
     const tlr_tiled_map *map = details->tiled;
     size_t layers = 0, filled = 0;

@@ -11,11 +11,11 @@ tlr_status edit_any_layer(tlr_world *world, rng *random) {
     uint32_t small = rng_below(random, 4);
     tlr_layer layer = TLR_LAYER_FIRST_NAMED + small;
     switch (rng_below(random, 10)) {
-    case 0: return tlr_world_set_edge(world, cell, slot, small);
+    case 0: return tlr_world_set_edge_blocks(world, cell, slot, small);
     case 1: return tlr_world_set_cost(world, cell, (small + 1) / 3.0);
     case 2: return tlr_world_set_elevation(world, cell, ((int32_t)small - 1) * 70000);
     case 3: return tlr_world_set_terrain(world, cell, small * 85);
-    case 4: return tlr_world_name_terrain(world, small * 85, names[slot % 3], slot % 2);
+    case 4: return tlr_world_define_terrain(world, small * 85, names[slot % 3], slot % 2);
     case 5: return tlr_world_set_link(world, cell, near, small + 0.5);
     case 6: return tlr_world_remove_link(world, cell, near);
     case 7:
@@ -43,7 +43,7 @@ uint64_t cell_digest(const tlr_world *world, tlr_cell cell) {
     digest = fold(digest, tlr_world_elevation(world, cell));
     digest = fold(digest, tlr_world_terrain(world, cell));
     for (uint32_t slot = 0; slot < tlr_surface_degree(tlr_world_surface(world), cell); slot++) {
-        digest = fold(digest, tlr_world_edge(world, cell, slot));
+        digest = fold(digest, tlr_world_edge_blocks(world, cell, slot));
     }
     tlr_link links[8];
     size_t count = tlr_world_links(world, cell, links, COUNT_OF(links));
@@ -63,7 +63,7 @@ uint64_t world_digest(const tlr_world *world) {
     for (tlr_cell cell = 0; cell < tlr_world_cell_count(world); cell++) {
         digest = fold(digest, (int64_t)cell_digest(world, cell));
     }
-    for (uint32_t terrain = 0; terrain < TLR_TERRAIN_KINDS; terrain++) {
+    for (uint32_t terrain = 0; terrain < TLR_MAX_TERRAINS; terrain++) {
         digest = fold_text(digest, tlr_world_terrain_name(world, terrain));
         digest = fold(digest, tlr_world_terrain_flags(world, terrain));
     }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 static tlr_world *try_load(const char *source, const tlr_grid_options *grid, tlr_error *error,
-                           tlr_file_details **details) {
+                           const tlr_file_details **details) {
     tlr_load_options options = TLR_LOAD_OPTIONS;
     options.error = error, options.details = details, options.grid = grid;
     tlr_world *world;
@@ -37,7 +37,7 @@ void assert_refused(const char *source, const char *cause) {
 
 void assert_noted(const char *source, const tlr_grid_options *grid, const char *part) {
     tlr_error error;
-    tlr_file_details *details;
+    const tlr_file_details *details;
     tlr_world *world = try_load(source, grid, &error, &details);
     if (!world) fail_msg("%s", error.message);
     bool found = false;

@@ -20,7 +20,7 @@ void scatter_blockers(tlr_world *world, rng *random) {
          walls--;) {
         tlr_cell cell = rng_below(random, cells);
         uint32_t slot = rng_below(random, tlr_surface_degree(tlr_world_surface(world), cell));
-        assert_ok(tlr_world_set_edge(world, cell, slot, TLR_BLOCKS_SIGHT));
+        assert_ok(tlr_world_set_edge_blocks(world, cell, slot, TLR_BLOCKS_SIGHT));
     }
 }
 
@@ -51,7 +51,7 @@ oracle_point random_point(const tlr_world *world, rng *random) {
     }
 }
 
-void assert_lines_mirror(const tlr_trace *there, const tlr_trace *back) {
+void assert_lines_mirror(const tlr_line *there, const tlr_line *back) {
     bool same = there->count == back->count && there->tie_count == back->tie_count &&
                 there->touched_count == back->touched_count;
     for (size_t i = 0; same && i < there->count; i++) {
@@ -85,7 +85,7 @@ void assert_explains(const tlr_world *world, tlr_cell from, tlr_cell to, const t
         assert_false(blocks_sight(world, why->cells[i]));
     }
     if (why->obstacle == TLR_OBSTACLE_EDGE) {
-        assert_true(tlr_world_edge(world, why->blocker, why->slot) & TLR_BLOCKS_SIGHT);
+        assert_true(tlr_world_edge_blocks(world, why->blocker, why->slot) & TLR_BLOCKS_SIGHT);
         assert_int_equal(tlr_surface_step(tlr_world_surface(world), why->blocker, why->slot).cell,
                          why->beside);
     } else if (!why->visible) {

@@ -16,7 +16,7 @@ void scatter_blockers(tlr_world *world, rng *random);
 oracle_point random_point(const tlr_world *world, rng *random);
 
 /* Fails unless one line is the other backwards. Touched cells may come in any order. */
-void assert_lines_mirror(const tlr_trace *there, const tlr_trace *back);
+void assert_lines_mirror(const tlr_line *there, const tlr_line *back);
 
 /* Fails unless the answer names a true obstacle, or a ray that has none. */
 void assert_explains(const tlr_world *world, tlr_cell from, tlr_cell to, const tlr_sight *why);

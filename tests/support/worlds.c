@@ -1,5 +1,7 @@
 #include "support/worlds.h"
 
+#include "surface/surface.h"
+
 #include <string.h>
 
 tlr_world *make_world(const tlr_world_def *def) {
@@ -63,7 +65,7 @@ void scatter_walls(tlr_world *world, rng *random, uint32_t percent) {
 tlr_world *stored_twin(const tlr_world *world) {
     tlr_surface *surface = NULL;
     tlr_world *twin = NULL;
-    assert_ok(tlr_surface_create_stored(tlr_world_surface(world), &surface));
+    assert_ok(tlri_surface_create_stored(tlr_world_surface(world), &surface));
     assert_ok(tlr_world_create_on(surface, &twin));
     for (tlr_cell cell = 0; cell < tlr_world_cell_count(world); cell++) {
         assert_ok(tlr_world_set_blocks(twin, cell, tlr_world_blocks(world, cell)));
@@ -71,7 +73,8 @@ tlr_world *stored_twin(const tlr_world *world) {
         assert_ok(tlr_world_set_elevation(twin, cell, tlr_world_elevation(world, cell)));
         assert_ok(tlr_world_set_terrain(twin, cell, tlr_world_terrain(world, cell)));
         for (uint32_t slot = 0; slot < tlr_surface_degree(surface, cell); slot++) {
-            assert_ok(tlr_world_set_edge(twin, cell, slot, tlr_world_edge(world, cell, slot)));
+            assert_ok(tlr_world_set_edge_blocks(twin, cell, slot,
+                                                tlr_world_edge_blocks(world, cell, slot)));
         }
         tlr_link links[64];
         size_t count = tlr_world_links(world, cell, links, COUNT_OF(links));

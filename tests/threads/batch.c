@@ -20,12 +20,12 @@ static tlr_status count_question(void *context, tlr_query *query, size_t index) 
     return TLR_FOUND;
 }
 
-static void run_backwards(void *context, tlr_task task, void *work, uint32_t count) {
+static void run_backwards(void *context, tlr_task_fn task, void *work, uint32_t count) {
     (void)context;
     while (count-- > 0) task(work, count);
 }
 
-static void run_nothing(void *context, tlr_task task, void *work, uint32_t count) {
+static void run_nothing(void *context, tlr_task_fn task, void *work, uint32_t count) {
     (void)context, (void)task, (void)work, (void)count;
 }
 
@@ -97,7 +97,7 @@ static void check_paths(rule_mix *mix, tlr_query *query, rng *random) {
     for (size_t i = 0; i < REQUESTS; i++) {
         requests[i].from = rule_mix_cell(mix, random);
         requests[i].to = i == 7 ? TLR_NO_CELL : rule_mix_cell(mix, random);
-        requests[i].options = i % 5 ? &pausing : NULL;
+        requests[i].rules = i % 5 ? &pausing : NULL;
     }
     const tlr_path_answers *answers;
     assert_int_equal(tlr_find_paths(batch, requests, REQUESTS, &answers), TLR_ERROR_OFF_MAP);
@@ -105,7 +105,7 @@ static void check_paths(rule_mix *mix, tlr_query *query, rng *random) {
     assert_int_equal(answers->count, REQUESTS);
     for (size_t i = 0; i < REQUESTS; i++) {
         const tlr_path *path, *batched = answers->paths[i];
-        const tlr_path_options *options = requests[i].options ? &mix->rules.options : NULL;
+        const tlr_path_options *options = requests[i].rules ? &mix->rules.options : NULL;
         assert_int_equal(answers->statuses[i],
                          tlr_find_path(query, requests[i].from, requests[i].to, options, &path));
         assert_int_equal(batched->cost, path->cost);

@@ -20,7 +20,7 @@ static void *ask_many(void *context) {
     for (int i = 0; digest && i < 150; i++) {
         tlr_fov_options options = TLR_FOV_OPTIONS;
         options.arc = i % 4 ? 360 : 120;
-        const tlr_cells *seen;
+        const tlr_fov *seen;
         tlr_cell from = rng_below(&random, tlr_world_cell_count(self->world));
         if (tlr_field_of_view(query, from, i % 40, &options, &seen) < 0) digest = 0;
         for (size_t k = 0; digest && k < seen->count; k++)

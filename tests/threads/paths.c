@@ -26,8 +26,8 @@ static void *ask_questions(void *context) {
         options.nearest = i % 2;
         tlr_status status = tlr_find_path(query, from, to, &options, &path);
         for (size_t k = 0; k < path->count; k++) self->digest = self->digest * 31 + path->cells[k];
-        self->digest += (uint64_t)tlr_can_reach(query, from, to, &options);
-        if (status < 0 || tlr_nearest_open(query, to, &options, &open) < 0) self->digest = 0;
+        self->digest += (uint64_t)tlr_check_reach(query, from, to, &options);
+        if (status < 0 || tlr_find_nearest_open(query, to, &options, &open) < 0) self->digest = 0;
     }
     tlr_query_destroy(query);
     return NULL;
@@ -40,7 +40,7 @@ static void two_threads_get_the_answers_of_one(void **state) {
         rule_mix mix;
         rule_mix_create(&mix, random_empty_world(&random, 24), &random,
                         seed % 4 == 1 ? MIX_MOVERS_OWN : MIX_ALL);
-        if (seed % 2) assert_ok(tlr_mover_prepare(mix.mover, NULL));
+        if (seed % 2) assert_ok(tlr_mover_prepare_index(mix.mover, NULL));
         asker askers[3] = {{&mix.rules, 0}, {&mix.rules, 0}, {&mix.rules, 0}};
         pthread_t threads[2];
         for (int i = 0; i < 2; i++)

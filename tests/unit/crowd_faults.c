@@ -65,7 +65,7 @@ static tlr_status ask(kit *kept, int kind, tlr_cell from, tlr_cell to,
     const tlr_path_answers *answers = NULL;
     tlr_status status;
     switch (kind) {
-    case 0: return tlr_add_zones(query, &from, 1, rules, kept->zones);
+    case 0: return tlr_find_zones(query, &from, 1, rules, kept->zones);
     case 1: return tlr_find_range(query, from, 40 * TLR_COST_ONE, &turn, rules, kept->range);
     case 2: return tlr_find_field(query, (tlr_cell[]){from, to}, 2, NULL, rules, kept->field);
     case 3: return tlr_field_flee(query, kept->field, 1.2, rules);

@@ -120,7 +120,7 @@ static void every_shape_survives_adjacency_meshes_and_bytes(void **state) {
         tlr_mesh_destroy(mesh);
 
         assert_same_steps(surface, save_and_load(surface), 0);
-        assert_ok(tlr_surface_create_stored(surface, &copy));
+        assert_ok(tlri_surface_create_stored(surface, &copy));
         assert_same_steps(copy, save_and_load(copy), 0);
         assert_same_steps(surface, copy, 1e-5);
         tlr_surface_destroy(surface);
@@ -351,7 +351,7 @@ static void damaged_bytes_give_an_error_or_a_sound_surface(void **state) {
     tlr_surface_def def = TLR_SURFACE_DEF;
     def.shape = TLR_MOBIUS, def.width = 3, def.height = 2;
     tlr_surface *strip = make_surface(&def), *stored, *loaded;
-    assert_ok(tlr_surface_create_stored(strip, &stored));
+    assert_ok(tlri_surface_create_stored(strip, &stored));
     size_t size = save(stored);
     for (size_t bit = 0; bit < 8 * size; bit++) {
         tlri_reader cut = {saved, bit / 8, false}, altered = {saved, size, false};
@@ -374,7 +374,7 @@ static tlr_status make_every_form(tlr_surface_def def, const tlr_allocator *allo
     const tlr_mesh *mesh = NULL;
     def.allocator = allocator;
     tlr_status status = tlr_surface_create(&def, &made[0]);
-    if (status >= 0) status = tlr_surface_create_stored(made[0], &made[1]);
+    if (status >= 0) status = tlri_surface_create_stored(made[0], &made[1]);
     if (status >= 0) status = tlr_mesh_create(made[0], &mesh, NULL);
     if (status >= 0) {
         tlr_mesh_def from_mesh = def_of_mesh(mesh);

@@ -1,4 +1,5 @@
 #include "support/worlds.h"
+#include "surface/surface.h"
 
 #include <math.h>
 
@@ -62,7 +63,7 @@ static void every_step_leads_back_in_both_forms(void **state) {
         tlr_surface_def def = random_flat_def(&random, 9);
         tlr_surface *flat = NULL, *stored = NULL;
         assert_ok(tlr_surface_create(&def, &flat));
-        assert_ok(tlr_surface_create_stored(flat, &stored));
+        assert_ok(tlri_surface_create_stored(flat, &stored));
         check_steps(flat, stored, tlr_surface_step);
         check_steps(flat, stored, tlr_surface_diagonal);
         tlr_surface_destroy(flat);

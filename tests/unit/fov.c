@@ -9,9 +9,9 @@
 
 #include <tilelore/sight_cover.h>
 
-static const tlr_cells *view(tlr_query *query, tlr_cell from, int32_t radius,
-                             const tlr_fov_options *options) {
-    const tlr_cells *seen;
+static const tlr_fov *view(tlr_query *query, tlr_cell from, int32_t radius,
+                           const tlr_fov_options *options) {
+    const tlr_fov *seen;
     assert_ok(tlr_field_of_view(query, from, radius, options, &seen));
     return seen;
 }
@@ -57,7 +57,7 @@ static void assert_agrees_with_lines(tlr_query *query, const tlr_world *world, t
                                      int32_t radius, const tlr_fov_options *options) {
     int32_t *steps = oracle_steps_from(world, from, options->metric == TLR_METRIC_KING);
     tlr_query *other = make_query(world);
-    const tlr_cells *seen = view(query, from, radius, options);
+    const tlr_fov *seen = view(query, from, radius, options);
     for (tlr_cell cell = 0; cell < tlr_world_cell_count(world); cell++) {
         bool near = steps[cell] >= 0 && steps[cell] <= radius;
         bool sight =
@@ -116,7 +116,7 @@ static void heights_agree_with_lines(void **state) {
         assert_agrees_with_lines(query, world, 120, 7, &options);
         assert_true(tlr_cell_set_count(view(query, 120, 7, &options)->in_sight) < level_count);
         heights.eye = -1;
-        assert_int_equal(tlr_field_of_view(query, 0, 3, &options, &(const tlr_cells *){NULL}),
+        assert_int_equal(tlr_field_of_view(query, 0, 3, &options, &(const tlr_fov *){NULL}),
                          TLR_ERROR_ARGUMENT);
         let_go(world, query);
     }
@@ -211,7 +211,7 @@ static void a_side_sees_what_its_viewers_see(void **state) {
             for (size_t i = 0; i < count; i++) {
                 viewers[i] = (tlr_viewer){rng_below(&random, cell_count),
                                           rng_between(&random, 0, 32), i % 2 ? &cone : NULL};
-                const tlr_cells *seen =
+                const tlr_fov *seen =
                     view(query, viewers[i].cell, viewers[i].radius, viewers[i].options);
                 for (size_t k = 0; k < seen->count; k++) last_turn_seen[seen->cells[k]] = turn;
                 assert_ok(tlr_cell_set_add_seen(added, seen));
@@ -231,7 +231,7 @@ static void a_side_sees_what_its_viewers_see(void **state) {
 
 static void assert_refused(tlr_query *query, tlr_cell from, int32_t radius, tlr_fov_options options,
                            tlr_status status, const char *cause) {
-    const tlr_cells *seen = &(tlr_cells){0};
+    const tlr_fov *seen = &(tlr_fov){0};
     assert_int_equal(tlr_field_of_view(query, from, radius, &options, &seen), status);
     assert_null(seen);
     assert_mentions(tlr_query_error(query), cause);
@@ -285,7 +285,7 @@ static size_t ask_each_kernel(tlr_query *query, tlr_cell_set *visible) {
     options.metric = TLR_METRIC_KING;
     size_t sum = 0;
     for (int32_t radius = 5; radius < 40; radius += 30) {
-        const tlr_cells *seen;
+        const tlr_fov *seen;
         tlr_status status = tlr_field_of_view(query, 210, radius, NULL, &seen);
         if (status >= 0) sum += seen->count;
         tlr_viewer viewer = {210, radius, &options};

@@ -89,7 +89,7 @@ static void rooms_on_squares_are_rectangles_of_the_given_size(void **state) {
         corners++;
     }
     assert_true(corners > 20);
-    assert_int_equal(tlr_world_count(world, rooms), corners * 16);
+    assert_int_equal(tlr_world_count_in_layer(world, rooms), corners * 16);
 
     options.max_room = 3;
     assert_int_equal(tlr_generate_dungeon(world, &options), TLR_ERROR_ARGUMENT);

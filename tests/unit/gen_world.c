@@ -220,9 +220,9 @@ static void stages_alone_equal_stages_together(void **state) {
 static void stages_run_on_worlds_made_elsewhere(void **state) {
     (void)state;
     tlr_world *heights = make_rectangle(40, 40), *painted = make_rectangle(40, 40);
-    assert_ok(tlr_world_name_terrain(painted, 0, "Steppe", 0));
-    assert_ok(tlr_world_name_terrain(painted, 7, "Deep Sea", TLR_TERRAIN_WATER));
-    assert_ok(tlr_world_name_terrain(painted, 9, "DESERT", 0));
+    assert_ok(tlr_world_define_terrain(painted, 0, "Steppe", 0));
+    assert_ok(tlr_world_define_terrain(painted, 7, "Deep Sea", TLR_TERRAIN_WATER));
+    assert_ok(tlr_world_define_terrain(painted, 9, "DESERT", 0));
     for (tlr_cell cell = 0; cell < 1600; cell++) {
         assert_ok(tlr_world_set_elevation(heights, cell, ((int32_t)cell % 40 - 9) * 500000));
         assert_ok(tlr_world_set_terrain(painted, cell, cell % 40 < 10 ? 7 : cell < 800 ? 9 : 0));
@@ -239,7 +239,7 @@ static void stages_run_on_worlds_made_elsewhere(void **state) {
     tlr_cell starts[3];
     assert_int_equal(tlr_world_starts(painted, starts, 3), 3);
     for (int i = 0; i < 3; i++) assert_true(is_terrain(painted, starts[i], "Steppe"));
-    assert_int_equal(tlr_world_count(painted, TLR_LAYER_ELEVATION), 0);
+    assert_int_equal(tlr_world_count_in_layer(painted, TLR_LAYER_ELEVATION), 0);
     tlr_world_destroy(heights);
     tlr_world_destroy(painted);
 }
@@ -257,7 +257,7 @@ static void the_callers_rules_replace_the_table(void **state) {
     assert_ok(tlr_generate_world(world, &options));
     assert_null(tlr_world_terrain_name(world, 3));
     assert_int_equal(count_land(world), 1200);
-    assert_in_range(tlr_world_count(world, TLR_LAYER_BLOCKS_MOVE), 590, 610);
+    assert_in_range(tlr_world_count_in_layer(world, TLR_LAYER_BLOCKS_MOVE), 590, 610);
 
     rules[1].cost = 0;
     assert_int_equal(tlr_generate_world(world, &options), TLR_ERROR_ARGUMENT);

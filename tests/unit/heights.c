@@ -31,25 +31,25 @@ static void items_come_and_go_in_their_own_world(void **state) {
     tlr_query *query = make_query(world), *elsewhere = make_query(other);
     tlr_party guard = tlr_party_of(GUARD), thief = tlr_party_of(THIEF), crate = tlr_party_of(CRATE);
 
-    const tlr_3d_sight *why;
-    assert_int_equal(tlr_sight_3d(query, &guard, &thief, NULL, &why), TLR_HIDDEN);
+    const tlr_sight_3d *why;
+    assert_int_equal(tlr_line_of_sight_3d(query, &guard, &thief, NULL, &why), TLR_HIDDEN);
     assert_int_equal(why->from_z, 14);
     assert_int_equal(why->to_z, 4);
     assert_int_equal(why->z, 10);
     assert_memory_equal(&why->span, &spans[2], sizeof(tlr_span));
     assert_true(why->extents[why->sight->reached].enter == 3.5 / 8);
-    assert_int_equal(tlr_sight_3d(query, &guard, &crate, NULL, NULL), TLR_VISIBLE);
-    assert_int_equal(tlr_sight_3d(elsewhere, &guard, &thief, NULL, NULL), TLR_VISIBLE);
-    assert_int_equal(tlr_sight_3d(elsewhere, &guard, &crate, NULL, NULL), TLR_ERROR_STALE);
+    assert_int_equal(tlr_line_of_sight_3d(query, &guard, &crate, NULL, NULL), TLR_VISIBLE);
+    assert_int_equal(tlr_line_of_sight_3d(elsewhere, &guard, &thief, NULL, NULL), TLR_VISIBLE);
+    assert_int_equal(tlr_line_of_sight_3d(elsewhere, &guard, &crate, NULL, NULL), TLR_ERROR_STALE);
 
     tlr_party ghost = spans[0];
     ghost.flags |= TLR_SPAN_SEES_THROUGH;
-    assert_int_equal(tlr_sight_3d(query, &ghost, &thief, NULL, NULL), TLR_VISIBLE);
-    assert_int_equal(tlr_sight_3d(query, &ghost, &thief, NULL, &why), TLR_VISIBLE);
-    assert_int_equal(tlr_sight_3d(query, &thief, &ghost, NULL, NULL), TLR_HIDDEN);
+    assert_int_equal(tlr_line_of_sight_3d(query, &ghost, &thief, NULL, NULL), TLR_VISIBLE);
+    assert_int_equal(tlr_line_of_sight_3d(query, &ghost, &thief, NULL, &why), TLR_VISIBLE);
+    assert_int_equal(tlr_line_of_sight_3d(query, &thief, &ghost, NULL, NULL), TLR_HIDDEN);
     spans[2].cell = 4;
     assert_ok(tlr_world_set_item(world, CRATE, &spans[2], 1));
-    assert_int_equal(tlr_sight_3d(query, &guard, &thief, NULL, NULL), TLR_VISIBLE);
+    assert_int_equal(tlr_line_of_sight_3d(query, &guard, &thief, NULL, NULL), TLR_VISIBLE);
     tlr_query_destroy(query), tlr_query_destroy(elsewhere);
     tlr_world_destroy(world), tlr_world_destroy(other);
 }
@@ -62,7 +62,7 @@ static void a_hill_hides_the_walls_behind_it_from_a_view(void **state) {
     tlr_sight_options rule = TLR_SIGHT_OPTIONS;
     tlr_fov_options options = TLR_FOV_OPTIONS;
     rule.heights = &heights, options.sight = &rule;
-    const tlr_cells *seen;
+    const tlr_fov *seen;
     assert_ok(tlr_field_of_view(query, tlr_cell_at(world, 1, 2), 9, &options, &seen));
     assert_int_equal(seen->count, 35);
     for (int32_t y = 0; y < 5; y++)
@@ -72,10 +72,10 @@ static void a_hill_hides_the_walls_behind_it_from_a_view(void **state) {
 
     const tlr_sight *why;
     tlr_point from = {1.25, 2.5}, to = {5.25, 1.75};
-    assert_int_equal(tlr_sight_between(query, from, to, 0, &rule, &why), TLR_HIDDEN);
+    assert_int_equal(tlr_line_of_sight_between(query, from, to, 0, &rule, &why), TLR_HIDDEN);
     assert_int_equal(why->obstacle, TLR_OBSTACLE_GROUND);
     heights.eye = heights.target = 5;
-    assert_int_equal(tlr_sight_between(query, from, to, 0, &rule, &why), TLR_VISIBLE);
+    assert_int_equal(tlr_line_of_sight_between(query, from, to, 0, &rule, &why), TLR_VISIBLE);
     assert_true(why->cover->target_covered && why->cover->viewer_covered);
     tlr_query_destroy(query);
     tlr_world_destroy(world);
@@ -93,37 +93,37 @@ static void bad_questions_name_their_cause(void **state) {
     def.width = def.height = 4, def.pattern = TLR_HEX;
     tlr_world *world = make_world(&def);
     tlr_query *query = make_query(world);
-    const size_t size = sizeof(tlr_3d_options);
-    const tlr_3d_options options[] = {{size, (tlr_3d_method)2, 0, 0, false},
-                                      {size, TLR_3D_EXACT, -1, 0, false},
-                                      {size, TLR_3D_EXACT, 0, 8, false},
-                                      {0, TLR_3D_EXACT, 0, 0, false},
-                                      {size, TLR_3D_STEPPED, 0, 0, false}};
+    const size_t size = sizeof(tlr_sight_3d_options);
+    const tlr_sight_3d_options options[] = {{size, (tlr_sight_3d_method)2, 0, 0, false},
+                                            {size, TLR_3D_EXACT, -1, 0, false},
+                                            {size, TLR_3D_EXACT, 0, 8, false},
+                                            {0, TLR_3D_EXACT, 0, 0, false},
+                                            {size, TLR_3D_STEPPED, 0, 0, false}};
     const char *causes[] = {"no method", "range is negative", "TLR_IGNORE", "struct_size",
                             "flat squares"};
     tlr_party_pair pairs[] = {{tlr_party_at(0, 0), tlr_party_at(1, 0)},
                               {tlr_party_at(0, 0), tlr_party_at(16, 0)}};
     for (size_t i = 0; i < COUNT_OF(options); i++) {
-        assert_asked_badly(query,
-                           tlr_sight_3d(query, &pairs[0].from, &pairs[0].to, &options[i], NULL),
-                           i == 4 ? TLR_ERROR_UNSUPPORTED : TLR_ERROR_ARGUMENT, causes[i]);
+        assert_asked_badly(
+            query, tlr_line_of_sight_3d(query, &pairs[0].from, &pairs[0].to, &options[i], NULL),
+            i == 4 ? TLR_ERROR_UNSUPPORTED : TLR_ERROR_ARGUMENT, causes[i]);
     }
     bool visible[2] = {false, false};
-    assert_asked_badly(query, tlr_sights_3d(query, pairs, 2, NULL, visible), TLR_ERROR_OFF_MAP,
-                       "pair 1: the target is off the map");
+    assert_asked_badly(query, tlr_lines_of_sight_3d(query, pairs, 2, NULL, visible),
+                       TLR_ERROR_OFF_MAP, "pair 1: the target is off the map");
     assert_false(visible[0]);
     pairs[0].from.height = -1;
-    assert_asked_badly(query, tlr_sights_3d(query, pairs, 1, NULL, visible), TLR_ERROR_ARGUMENT,
-                       "the viewer has a negative height");
-    assert_asked_badly(query, tlr_sights_3d(query, NULL, 1, NULL, visible), TLR_ERROR_ARGUMENT,
-                       "NULL");
-    assert_asked_badly(query, tlr_sight_3d(query, NULL, NULL, NULL, NULL), TLR_ERROR_ARGUMENT,
-                       "NULL");
+    assert_asked_badly(query, tlr_lines_of_sight_3d(query, pairs, 1, NULL, visible),
+                       TLR_ERROR_ARGUMENT, "the viewer has a negative height");
+    assert_asked_badly(query, tlr_lines_of_sight_3d(query, NULL, 1, NULL, visible),
+                       TLR_ERROR_ARGUMENT, "NULL");
+    assert_asked_badly(query, tlr_line_of_sight_3d(query, NULL, NULL, NULL, NULL),
+                       TLR_ERROR_ARGUMENT, "NULL");
 
     tlr_heights heights = TLR_HEIGHTS;
     tlr_sight_options rule = TLR_SIGHT_OPTIONS;
     tlr_fov_options view = TLR_FOV_OPTIONS;
-    const tlr_cells *seen;
+    const tlr_fov *seen;
     rule.heights = &heights, view.sight = &rule, heights.target = INT32_MAX;
     assert_asked_badly(query, tlr_line_of_sight(query, 0, 1, &rule, NULL), TLR_ERROR_LIMIT,
                        "target's height");
@@ -142,19 +142,19 @@ static int ask_everything(tlr_query *query) {
     tlr_heights heights = TLR_HEIGHTS;
     tlr_sight_options rule = TLR_SIGHT_OPTIONS;
     tlr_fov_options view = TLR_FOV_OPTIONS;
-    tlr_3d_options stepped = TLR_3D_OPTIONS;
+    tlr_sight_3d_options stepped = TLR_SIGHT_3D_OPTIONS;
     rule.heights = &heights, view.sight = &rule, stepped.method = TLR_3D_STEPPED;
     tlr_party_pair pair = {tlr_party_at(0, 1), tlr_party_at(143, 3)};
     const tlr_sight *flat;
-    const tlr_3d_sight *why;
-    const tlr_cells *seen;
+    const tlr_sight_3d *why;
+    const tlr_fov *seen;
     bool visible;
     tlr_status status = tlr_line_of_sight(query, 0, 11, &rule, &flat);
     if (status < 0) return status;
     size_t digest = flat->cover->count;
-    if (tlr_sight_3d(query, &pair.from, &pair.to, &stepped, &why) < 0 ||
-        tlr_sight_3d(query, &pair.from, &pair.to, NULL, &why) < 0 ||
-        tlr_sights_3d(query, &pair, 1, NULL, &visible) < 0) {
+    if (tlr_line_of_sight_3d(query, &pair.from, &pair.to, &stepped, &why) < 0 ||
+        tlr_line_of_sight_3d(query, &pair.from, &pair.to, NULL, &why) < 0 ||
+        tlr_lines_of_sight_3d(query, &pair, 1, NULL, &visible) < 0) {
         assert_mentions(tlr_query_error(query), "memory");
         return TLR_ERROR_MEMORY;
     }

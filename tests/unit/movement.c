@@ -213,7 +213,8 @@ static void a_click_anywhere_finds_the_nearest_open_cell(void **state) {
                            rng_between(&random, -500, 999) * spread},
                   centre;
         tlr_cell found;
-        assert_int_equal(tlr_nearest_open_to_point(s.query, click, 0, NULL, &found), TLR_FOUND);
+        assert_int_equal(tlr_find_nearest_open_to_point(s.query, click, 0, NULL, &found),
+                         TLR_FOUND);
         for (tlr_cell cell = 0; cell < tlr_world_cell_count(s.world); cell++) {
             if (tlr_world_blocks(s.world, cell)) continue;
             assert_ok(tlr_surface_centre(tlr_world_surface(s.world), cell, &centre));
@@ -258,7 +259,7 @@ static void an_edit_restarts_a_paused_search(void **state) {
     assert_int_equal(s.path->cost, 17 * TLR_COST_ONE + 2 * TLR_COST_SQRT2);
     assert_int_equal(tlr_resume_path(s.query, 0, &s.path), TLR_ERROR_STALE);
     assert_int_equal(go(&s, 0, 19), TLR_PAUSED);
-    assert_int_equal(tlr_can_reach(s.query, 0, 1, NULL), TLR_FOUND);
+    assert_int_equal(tlr_check_reach(s.query, 0, 1, NULL), TLR_FOUND);
     assert_int_equal(tlr_resume_path(s.query, 0, &s.path), TLR_ERROR_STALE);
     assert_mentions(tlr_query_error(s.query), "no paused search");
     end_scene(&s);
@@ -306,16 +307,17 @@ static void bad_options_are_refused_with_a_cause(void **state) {
     tlr_cell cell;
     assert_int_equal(tlr_find_path(NULL, 0, 1, NULL, &s.path), TLR_ERROR_ARGUMENT);
     assert_int_equal(tlr_find_path(s.query, 0, 1, NULL, NULL), TLR_ERROR_ARGUMENT);
-    assert_int_equal(tlr_can_reach(s.query, 0, 20, NULL), TLR_ERROR_OFF_MAP);
-    assert_int_equal(tlr_nearest_open(s.query, 20, NULL, &cell), TLR_ERROR_OFF_MAP);
-    assert_int_equal(tlr_nearest_open(s.query, 0, NULL, NULL), TLR_ERROR_ARGUMENT);
-    assert_int_equal(tlr_nearest_open_to_point(s.query, (tlr_point){NAN, 0}, 0, NULL, &cell),
+    assert_int_equal(tlr_check_reach(s.query, 0, 20, NULL), TLR_ERROR_OFF_MAP);
+    assert_int_equal(tlr_find_nearest_open(s.query, 20, NULL, &cell), TLR_ERROR_OFF_MAP);
+    assert_int_equal(tlr_find_nearest_open(s.query, 0, NULL, NULL), TLR_ERROR_ARGUMENT);
+    assert_int_equal(tlr_find_nearest_open_to_point(s.query, (tlr_point){NAN, 0}, 0, NULL, &cell),
                      TLR_ERROR_ARGUMENT);
-    assert_int_equal(tlr_nearest_open_to_point(s.query, (tlr_point){0, 0}, 1, NULL, &cell),
+    assert_int_equal(tlr_find_nearest_open_to_point(s.query, (tlr_point){0, 0}, 1, NULL, &cell),
                      TLR_ERROR_OFF_MAP);
     scene stored = scene_on(stored_twin(s.world));
-    assert_int_equal(tlr_nearest_open_to_point(stored.query, (tlr_point){0, 0}, 0, NULL, &cell),
-                     TLR_ERROR_UNSUPPORTED);
+    assert_int_equal(
+        tlr_find_nearest_open_to_point(stored.query, (tlr_point){0, 0}, 0, NULL, &cell),
+        TLR_ERROR_UNSUPPORTED);
     tlr_cell_set_destroy(set);
     tlr_mover_destroy(mover);
     end_scene(&stored), end_scene(&other), end_scene(&s);
@@ -355,7 +357,7 @@ static void a_sum_that_would_overflow_is_an_error(void **state) {
         s.options.straight = 1000, s.options.diagonal = 2000, s.options.turn_cost = kind & 4;
         assert_int_equal(go(&s, 400, 430), TLR_FOUND);
         assert_true(s.path->length >= 2.9e8);
-        assert_int_equal(tlr_can_reach(s.query, 0, 1199, &s.options), TLR_FOUND);
+        assert_int_equal(tlr_check_reach(s.query, 0, 1199, &s.options), TLR_FOUND);
         assert_refused(&s, TLR_ERROR_LIMIT, "overflow");
         end_scene(&s);
     }

@@ -29,8 +29,8 @@ static void a_warm_query_allocates_nothing(void **state) {
                 const tlr_path *path;
                 tlr_cell from = rule_mix_cell(&mix, &same), to = rule_mix_cell(&mix, &same);
                 assert_true(tlr_find_path(query, from, to, &mix.rules.options, &path) > 0);
-                assert_true(tlr_can_reach(query, from, to, &mix.rules.options) > 0);
-                assert_true(tlr_nearest_open(query, to, &mix.rules.options, &to) > 0);
+                assert_true(tlr_check_reach(query, from, to, &mix.rules.options) > 0);
+                assert_true(tlr_find_nearest_open(query, to, &mix.rules.options, &to) > 0);
             }
             calls[round] = counter.calls;
         }

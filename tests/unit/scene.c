@@ -184,7 +184,8 @@ static void on_release(const tlr_object_call *call) {
 }
 
 static tlr_object add_actor(tlr_scene *scene, const char *name, double y) {
-    static const tlr_kind actor = {sizeof actor, on_start, on_update, on_draw, on_hit, on_release};
+    static const tlr_object_kind actor = {sizeof actor, on_start, on_update,
+                                          on_draw,      on_hit,   on_release};
     tlr_object_def def = TLR_OBJECT_DEF;
     def.kind = &actor, def.data = (void *)name, def.position.y = y;
     tlr_object object;
@@ -247,8 +248,8 @@ static void end_on_release(const tlr_object_call *call) {
 
 static void any_callback_may_destroy_its_scene(void **state) {
     (void)state;
-    tlr_kind kind = {sizeof kind, end_on_start, end_on_update,
-                     end_on_draw, end_on_hit,   end_on_release};
+    tlr_object_kind kind = {sizeof kind, end_on_start, end_on_update,
+                            end_on_draw, end_on_hit,   end_on_release};
     const char *diaries[] = {"sb ra rb ", "ua ra rb ", "da ra rb ", "hb ra rb ", "rb ra "};
     for (size_t i = 0; i < COUNT_OF(diaries); i++) {
         tlr_world *world = make_rectangle(4, 4);
@@ -270,7 +271,7 @@ static void any_callback_may_destroy_its_scene(void **state) {
             assert_int_equal(object, TLR_NO_OBJECT);
         }
         assert_string_equal(diary, diaries[i]);
-        assert_int_equal(tlr_world_count(world, TLR_LAYER_BLOCKS_MOVE), 0);
+        assert_int_equal(tlr_world_count_in_layer(world, TLR_LAYER_BLOCKS_MOVE), 0);
         tlr_world_destroy(world);
     }
 }
@@ -349,7 +350,7 @@ static uint64_t replay(counting_allocator *memory, size_t fail_after, int frames
         RETRY(tlr_scene_draw(scene, &camera, NULL));
         RETRY(tlr_scene_objects_in(scene, (tlr_point){0, 0}, (tlr_point){20, 20}, 0, &shown));
         hash = hash_shown(scene, shown, hash);
-        assert_int_equal(tlr_world_count(world, TLR_LAYER_BLOCKS_MOVE), 6);
+        assert_int_equal(tlr_world_count_in_layer(world, TLR_LAYER_BLOCKS_MOVE), 6);
     }
     tlr_scene_destroy(scene);
     assert_int_equal(tlr_world_span_count(world), 0);
@@ -422,7 +423,7 @@ static void bad_cameras_are_refused(void **state) {
     tlr_scene_camera cameras[6];
     for (int i = 0; i < 6; i++) cameras[i] = (tlr_scene_camera)TLR_SCENE_CAMERA;
     cameras[0].most.x = -1, cameras[1].z_pixels = 0, cameras[2].margin = NAN;
-    cameras[3].order = (tlr_order)9, cameras[4].screen = &flat, cameras[5].most.x = 1e9;
+    cameras[3].order = (tlr_draw_order)9, cameras[4].screen = &flat, cameras[5].most.x = 1e9;
     const char *words[] = {"rectangle", "z_pixels", "margin", "order", "height", "copies"};
     for (int i = 0; i < 6; i++) {
         assert_refused(tlr_scene_draw(scene, &cameras[i], NULL),

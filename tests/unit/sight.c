@@ -94,16 +94,16 @@ static bool choose_lower(void *calls, tlr_cell a, tlr_cell b) {
 static void a_tie_goes_by_the_caller_or_elevation_or_number(void **state) {
     (void)state;
     scene on = flat_scene(TLR_RECTANGLE, TLR_HEX, 5, 3);
-    const tlr_trace *line;
+    const tlr_line *line;
     assert_ok(tlr_world_set_elevation(on.world, 1, 2));
-    assert_ok(tlr_line(on.query, 5, 9, NULL, &line));
+    assert_ok(tlr_find_line(on.query, 5, 9, NULL, &line));
     assert_memory_equal(line->cells, ((tlr_cell[]){5, 1, 7, 8, 9}), 5 * sizeof(tlr_cell));
     int calls = 0;
     tlr_line_options options = TLR_LINE_OPTIONS;
     options.choose = choose_lower, options.context = &calls;
-    assert_ok(tlr_line(on.query, 5, 9, &options, &line));
+    assert_ok(tlr_find_line(on.query, 5, 9, &options, &line));
     assert_memory_equal(line->ties, ((tlr_cell[]){1, 6, 3, 8}), 4 * sizeof(tlr_cell));
-    assert_ok(tlr_line(on.query, 0, 2, &options, &line));
+    assert_ok(tlr_find_line(on.query, 0, 2, &options, &line));
     assert_memory_equal(line->ties, ((tlr_cell[]){1, TLR_NO_CELL}), 2 * sizeof(tlr_cell));
     assert_int_equal(calls, 2);
     scene_destroy(on);
@@ -114,14 +114,14 @@ static void nothing_joins_two_levels(void **state) {
     tlr_world_def def = TLR_WORLD_DEF;
     def.pattern = TLR_HEX, def.width = def.height = def.levels = 2;
     scene on = scene_on(make_world(&def)), stored = scene_on(stored_twin(on.world));
-    const tlr_trace *line;
+    const tlr_line *line;
     const tlr_sixths *sixths;
     tlr_line_walk walk;
     tlr_line_step step;
-    assert_int_equal(tlr_line(on.query, 0, 5, NULL, &line), TLR_UNREACHABLE);
+    assert_int_equal(tlr_find_line(on.query, 0, 5, NULL, &line), TLR_UNREACHABLE);
     assert_int_equal(line->count, 0);
-    assert_int_equal(tlr_line(stored.query, 0, 5, NULL, &line), TLR_UNREACHABLE);
-    assert_int_equal(tlr_line_of_sixths(on.query, (tlr_sixth){0, 0}, (tlr_sixth){5, 0}, &sixths),
+    assert_int_equal(tlr_find_line(stored.query, 0, 5, NULL, &line), TLR_UNREACHABLE);
+    assert_int_equal(tlr_find_sixths(on.query, (tlr_sixth){0, 0}, (tlr_sixth){5, 0}, &sixths),
                      TLR_UNREACHABLE);
     assert_int_equal(tlr_line_begin(&walk, on.world, 0, 5, NULL), TLR_UNREACHABLE);
     assert_false(tlr_line_next(&walk, &step));
@@ -142,8 +142,8 @@ static void the_widest_worlds_do_not_overflow(void **state) {
             assert_true(tlr_line_next(&walk, &step));
             assert_int_equal(step.cell, last - i);
         }
-        const tlr_trace *line;
-        assert_ok(tlr_line(on.query, last, last - 21, NULL, &line));
+        const tlr_line *line;
+        assert_ok(tlr_find_line(on.query, last, last - 21, NULL, &line));
         for (size_t i = 0; i < line->count; i++)
             assert_in_range(line->cells[i] % width, width - 22, width - 1);
         scene_destroy(on);
@@ -155,29 +155,34 @@ static void bad_questions_name_their_cause(void **state) {
     scene on = flat_scene(TLR_RECTANGLE, TLR_TRIANGLE, 6, 4),
           stored = scene_on(stored_twin(on.world));
     const tlr_point inside = {1, 1};
-    const tlr_trace *line;
+    const tlr_line *line;
     tlr_line_options options = TLR_LINE_OPTIONS;
     tlr_sight_options rule = {0};
     assert_refused(on, tlr_line_of_sight(on.query, 24, 0, NULL, NULL), TLR_ERROR_OFF_MAP, "viewer");
     assert_refused(on, tlr_line_of_sight(on.query, 0, 24, NULL, NULL), TLR_ERROR_OFF_MAP, "target");
     assert_refused(on, tlr_line_of_sight(on.query, 0, 1, &rule, NULL), TLR_ERROR_ARGUMENT,
                    "struct_size");
-    assert_refused(on, tlr_line(on.query, 0, TLR_NO_CELL, NULL, &line), TLR_ERROR_OFF_MAP, "end");
+    assert_refused(on, tlr_find_line(on.query, 0, TLR_NO_CELL, NULL, &line), TLR_ERROR_OFF_MAP,
+                   "end");
     assert_null(line);
-    assert_refused(on, tlr_line(on.query, 0, 1, NULL, NULL), TLR_ERROR_ARGUMENT, "NULL");
+    assert_refused(on, tlr_find_line(on.query, 0, 1, NULL, NULL), TLR_ERROR_ARGUMENT, "NULL");
     options.method = TLR_LINE_THIN;
-    assert_refused(on, tlr_line(on.query, 0, 1, &options, &line), TLR_ERROR_UNSUPPORTED, "squares");
+    assert_refused(on, tlr_find_line(on.query, 0, 1, &options, &line), TLR_ERROR_UNSUPPORTED,
+                   "squares");
     options.method = TLR_LINE_TRIANGLES;
-    assert_refused(on, tlr_line(on.query, 0, 1, &options, &line), TLR_ERROR_UNSUPPORTED, "hexes");
+    assert_refused(on, tlr_find_line(on.query, 0, 1, &options, &line), TLR_ERROR_UNSUPPORTED,
+                   "hexes");
     options.method = (tlr_line_method)9;
-    assert_refused(on, tlr_line(on.query, 0, 1, &options, &line), TLR_ERROR_ARGUMENT, "method");
-    assert_refused(on, tlr_line_between(on.query, inside, (tlr_point){NAN, 0}, 0, NULL, &line),
+    assert_refused(on, tlr_find_line(on.query, 0, 1, &options, &line), TLR_ERROR_ARGUMENT,
+                   "method");
+    assert_refused(on, tlr_find_line_between(on.query, inside, (tlr_point){NAN, 0}, 0, NULL, &line),
                    TLR_ERROR_ARGUMENT, "second point");
-    assert_refused(on, tlr_sight_between(on.query, (tlr_point){-1, 1}, inside, 0, NULL, NULL),
+    assert_refused(on,
+                   tlr_line_of_sight_between(on.query, (tlr_point){-1, 1}, inside, 0, NULL, NULL),
                    TLR_ERROR_OFF_MAP, "first point");
-    assert_refused(on, tlr_sight_between(on.query, inside, inside, 1, NULL, NULL),
+    assert_refused(on, tlr_line_of_sight_between(on.query, inside, inside, 1, NULL, NULL),
                    TLR_ERROR_OFF_MAP, "level 1");
-    assert_refused(stored, tlr_sight_between(stored.query, inside, inside, 0, NULL, NULL),
+    assert_refused(stored, tlr_line_of_sight_between(stored.query, inside, inside, 0, NULL, NULL),
                    TLR_ERROR_UNSUPPORTED, "flat");
 
     bool visible[2] = {false, false};
@@ -194,7 +199,7 @@ static void bad_questions_name_their_cause(void **state) {
     assert_int_equal(tlr_line_begin(&walk, stored.world, 0, 1, &error), TLR_ERROR_UNSUPPORTED);
     assert_int_equal(tlr_line_begin(&walk, on.world, 0, 24, &error), TLR_ERROR_OFF_MAP);
     assert_int_equal(tlr_line_begin(NULL, on.world, 0, 1, &error), TLR_ERROR_ARGUMENT);
-    assert_int_equal(tlr_line(NULL, 0, 1, NULL, &line), TLR_ERROR_ARGUMENT);
+    assert_int_equal(tlr_find_line(NULL, 0, 1, NULL, &line), TLR_ERROR_ARGUMENT);
     assert_int_equal(tlr_line_of_sight(NULL, 0, 1, NULL, NULL), TLR_ERROR_ARGUMENT);
     scene_destroy(stored);
     scene_destroy(on);
@@ -213,13 +218,13 @@ static int64_t ask_everything(scene on) {
                          : has_sixths ? TLR_LINE_TRIANGLES
                                       : TLR_LINE_EXACT;
         const tlr_sight *why;
-        const tlr_trace *line;
+        const tlr_line *line;
         tlri_survey survey;
         bool visible;
         tlr_status status = tlr_line_of_sight(on.query, pair.a, pair.b, NULL, &why);
         if (status < 0) return status;
         hash = hash * 31 + (uint32_t)why->reached;
-        if ((status = tlr_line(on.query, pair.a, pair.b, &options, &line)) < 0) return status;
+        if ((status = tlr_find_line(on.query, pair.a, pair.b, &options, &line)) < 0) return status;
         hash = hash * 31 + (uint32_t)line->count;
         if ((status = tlr_lines_of_sight(on.query, &pair, 1, NULL, &visible)) < 0) return status;
         if ((status = tlri_survey_from(on.query, from, 5, &rule, &survey)) < 0) return status;

@@ -74,8 +74,8 @@ static void dots_wrap_with_the_world(void **state) {
 static void check_line_of_sixths(tlr_query *query, tlr_query *other, const tlr_surface *surface,
                                  tlr_sixth from, tlr_sixth to) {
     const tlr_sixths *there, *back;
-    assert_ok(tlr_line_of_sixths(query, from, to, &there));
-    assert_ok(tlr_line_of_sixths(other, to, from, &back));
+    assert_ok(tlr_find_sixths(query, from, to, &there));
+    assert_ok(tlr_find_sixths(other, to, from, &back));
     tlr_dot start = dot_of(surface, from), end = dot_of(surface, to);
     int64_t dx = end.x - start.x, dy = end.y - start.y,
             length = llabs(dx) > llabs(dy) ? llabs(dx) : llabs(dy);
@@ -108,8 +108,8 @@ static void lines_run_over_the_dots_and_leave_no_gap(void **state) {
                                  (tlr_sixth){4 * SIDE + 1 + i / 36, i / 6 % 6});
         }
         for (tlr_cell pair = 0; pair < CELLS * CELLS; pair++) {
-            const tlr_trace *line;
-            assert_ok(tlr_line(query, pair / CELLS, pair % CELLS, &options, &line));
+            const tlr_line *line;
+            assert_ok(tlr_find_line(query, pair / CELLS, pair % CELLS, &options, &line));
             assert_int_equal(line->cells[0] * CELLS + line->cells[line->count - 1], pair);
             for (size_t i = 1; i < line->count; i++)
                 assert_true(are_neighbours(surface, line->cells[i - 1], line->cells[i]));
@@ -136,10 +136,9 @@ static void bad_sixths_are_refused(void **state) {
     assert_int_equal(tlr_sixth_at_point(surface, (tlr_point){NAN, 1}, 0, &found),
                      TLR_ERROR_ARGUMENT);
     assert_int_equal(tlr_sixth_at_point(surface, (tlr_point){0, 0}, 0, &found), TLR_ERROR_OFF_MAP);
-    assert_int_equal(tlr_line_of_sixths(query, first, (tlr_sixth){0, 6}, &line),
-                     TLR_ERROR_ARGUMENT);
+    assert_int_equal(tlr_find_sixths(query, first, (tlr_sixth){0, 6}, &line), TLR_ERROR_ARGUMENT);
     assert_mentions(tlr_query_error(query), "slot");
-    assert_int_equal(tlr_line_of_sixths(query, (tlr_sixth){CELLS, 0}, first, &line),
+    assert_int_equal(tlr_find_sixths(query, (tlr_sixth){CELLS, 0}, first, &line),
                      TLR_ERROR_OFF_MAP);
     tlr_query_destroy(query);
     tlr_world_destroy(hexes);

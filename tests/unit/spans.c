@@ -34,7 +34,7 @@ static void assert_holds(const tlr_world *world, span_bag *bag) {
     qsort(bag->spans, bag->count, sizeof(tlr_span), by_bytes);
     assert_memory_equal(found.spans, bag->spans, bag->count * sizeof(tlr_span));
     for (tlr_item item = 1; item <= SCATTERED_ITEMS; item++) {
-        size_t count = tlr_world_item(world, item, found.spans, MOST_KEPT), expected = 0;
+        size_t count = tlr_world_item_spans(world, item, found.spans, MOST_KEPT), expected = 0;
         for (size_t i = 0; i < count; i++) assert_int_equal(found.spans[i].item, item);
         for (size_t i = 0; i < bag->count; i++) expected += bag->spans[i].item == item;
         assert_int_equal(count, expected);
@@ -117,8 +117,8 @@ static void assert_alike(const tlr_world *a, const tlr_world *b, rng *random) {
     for (int32_t i = 0; i < 40; i++) {
         tlr_party from = tlr_party_at(random_cell(a, random), i % 5),
                   to = tlr_party_of(1 + (uint32_t)i % 3);
-        assert_int_equal(tlr_sight_3d(first, &from, &to, NULL, NULL),
-                         tlr_sight_3d(second, &from, &to, NULL, NULL));
+        assert_int_equal(tlr_line_of_sight_3d(first, &from, &to, NULL, NULL),
+                         tlr_line_of_sight_3d(second, &from, &to, NULL, NULL));
     }
     tlr_query_destroy(first), tlr_query_destroy(second);
 }
@@ -216,7 +216,7 @@ static void a_prefab_keeps_its_shape_on_every_flat_world(void **state) {
         tlr_status status = tlr_world_place_prefab(world, ITEM, prefab, PARTS, anchor, 10);
         assert_true(status == TLR_OK || status == TLR_ERROR_OFF_MAP);
         tlr_span spans[PARTS];
-        assert_int_equal(tlr_world_item(world, ITEM, spans, PARTS), PARTS);
+        assert_int_equal(tlr_world_item_spans(world, ITEM, spans, PARTS), PARTS);
         for (int i = 0; i < PARTS; i++) cells[spans[i].height] = spans[i].cell;
         assert_int_equal(cells[0], status == TLR_OK ? anchor : 0);
         assert_int_equal(spans[0].z, status == TLR_OK ? 12 : 2);

@@ -153,7 +153,7 @@ static void points_find_the_nearest_cell_in_both_forms(void **state) {
         tlr_surface_def def = small_shape_def(index);
         def.levels = 2;
         tlr_surface *flat = make_surface(&def), *stored;
-        assert_ok(tlr_surface_create_stored(flat, &stored));
+        assert_ok(tlri_surface_create_stored(flat, &stored));
         for (int i = 0; i < 300; i++) {
             tlr_vector point = {rng_between(&random, 1000, 12000) / 1000.0 + 1e-4,
                                 rng_between(&random, -7000, -1000) / 1000.0 + 2e-4,
@@ -261,7 +261,7 @@ static void north_is_up_on_flat_surfaces_in_both_forms(void **state) {
         tlr_surface_def def = TLR_SURFACE_DEF;
         def.pattern = cases[i].pattern, def.layout = cases[i].layout, def.width = def.height = 9;
         tlr_surface *forms[2] = {make_surface(&def)};
-        assert_ok(tlr_surface_create_stored(forms[0], &forms[1]));
+        assert_ok(tlri_surface_create_stored(forms[0], &forms[1]));
         for (int form = 0; form < 2; form++) {
             double north;
             assert_ok(tlr_surface_north(forms[form], 4 * 9 + cases[i].x, &north));
@@ -370,14 +370,14 @@ static void rings_hold_the_cells_at_each_distance(void **state) {
             uint32_t count = 0;
             for (tlr_cell cell = 0; cell < count_of(surface); cell++)
                 count += steps[cell] == radius;
-            assert_ok(tlr_ring(query, centre, radius, &rings));
+            assert_ok(tlr_find_ring(query, centre, radius, &rings));
             assert_true(rings->count == count && rings->ring_count == (count > 0));
             for (size_t i = 0; i < count; i++) assert_int_equal(steps[rings->cells[i]], radius);
-            assert_ok(tlr_disc(query, centre, radius, &rings));
+            assert_ok(tlr_find_disc(query, centre, radius, &rings));
             assert_true(count == 0 || rings->first_of_ring[radius] == within);
             assert_int_equal(rings->first_of_ring[rings->ring_count], within += count);
         }
-        assert_int_equal(tlr_disc(query, TLR_NO_CELL, 1, &rings), TLR_ERROR_OFF_MAP);
+        assert_int_equal(tlr_find_disc(query, TLR_NO_CELL, 1, &rings), TLR_ERROR_OFF_MAP);
         tlr_query_destroy(query);
         tlr_world_destroy(world);
     }
@@ -393,7 +393,7 @@ static void rings_run_clockwise(void **state) {
         tlr_vector centre = centre_of(tlr_world_surface(world), 220);
         for (uint32_t radius = 1; radius < 9; radius++) {
             const tlr_rings *ring;
-            assert_ok(tlr_ring(query, 220, radius, &ring));
+            assert_ok(tlr_find_ring(query, 220, radius, &ring));
             for (size_t i = 0; i < ring->count; i++) {
                 tlr_vector from = centre_of(tlr_world_surface(world), ring->cells[i]);
                 tlr_vector to =

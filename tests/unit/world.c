@@ -20,7 +20,7 @@ static void check_bit_rows(const tlr_world *world, tlri_wall_kind kind) {
             }
         }
     }
-    assert_int_equal(tlr_world_count(world, kind), count);
+    assert_int_equal(tlr_world_count_in_layer(world, kind), count);
 }
 
 static void bit_rows_follow_bulk_and_single_edits(void **state) {
@@ -64,7 +64,7 @@ static void layers_come_from_a_games_own_structs(void **state) {
     assert_ok(tlr_world_set_layer(world, TLR_LAYER_ELEVATION, TLR_I16, &by_column[0][0].height,
                                   across, down));
     assert_true(tlr_world_cost(world, 1) == 1.0 / 3);
-    assert_int_equal(tlr_world_count(world, TLR_LAYER_COST), 5);
+    assert_int_equal(tlr_world_count_in_layer(world, TLR_LAYER_COST), 5);
 
     int32_t heights[6];
     uint8_t bytes[6];
@@ -131,7 +131,7 @@ static void objects_leave_the_ground_as_the_game_last_set_it(void **state) {
     assert_ok(tlr_world_set_blocks(world, 1, TLR_BLOCKS_SIGHT));
     assert_ok(
         tlr_world_set_layer(world, TLR_LAYER_BLOCKS_MOVE, TLR_U8, (uint8_t[]){0, 0, 1}, 0, 0));
-    assert_int_equal(tlr_world_count(world, TLR_LAYER_BLOCKS_MOVE), 3);
+    assert_int_equal(tlr_world_count_in_layer(world, TLR_LAYER_BLOCKS_MOVE), 3);
     for (tlr_cell cell = 0; cell < 3; cell++) tlri_unstamp(world, cell, TLR_BLOCKS_BOTH);
     assert_int_equal(tlr_world_blocks(world, 0), TLR_BLOCKS_SIGHT);
     assert_int_equal(tlr_world_blocks(world, 1), TLR_BLOCKS_SIGHT);
@@ -208,7 +208,7 @@ static void bad_edits_name_their_cause(void **state) {
     assert_int_equal(tlr_world_set_cost(world, 0, 0), TLR_ERROR_ARGUMENT);
     assert_mentions(tlr_world_error(world), "the cost is 0");
     assert_int_equal(tlr_world_set_cost(world, 0, NAN), TLR_ERROR_ARGUMENT);
-    assert_int_equal(tlr_world_set_edge(world, 0, 4, 1), TLR_ERROR_ARGUMENT);
+    assert_int_equal(tlr_world_set_edge_blocks(world, 0, 4, 1), TLR_ERROR_ARGUMENT);
     assert_mentions(tlr_world_error(world), "no slot 4");
     assert_int_equal(tlr_world_set_link(world, 0, 99, 1), TLR_ERROR_OFF_MAP);
     assert_mentions(tlr_world_error(world), "the end of the link");

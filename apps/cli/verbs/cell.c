@@ -22,7 +22,7 @@ static void describe_neighbours(cli_call *call, tlr_cell cell) {
         tlr_cell other = tlr_surface_step(surface, cell, slot).cell;
         if (other == TLR_NO_CELL) continue;
         neighbours[count++] = other;
-        uint32_t blocks = tlr_world_edge(call->world, cell, slot);
+        uint32_t blocks = tlr_world_edge_blocks(call->world, cell, slot);
         if (!blocks) continue;
         put_item(call, "edges",
                  json_pack("{sosbsb}", "to", cli_json_cell(call, other), "blocks_move",

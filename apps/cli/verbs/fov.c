@@ -42,7 +42,7 @@ static cell_list cells_outside(cli_call *call, const tlr_cell *cells, size_t cou
 }
 
 static side_view view_of_one(cli_call *call, int32_t radius, const tlr_fov_options *options) {
-    const tlr_cells *seen;
+    const tlr_fov *seen;
     if (!cli_asked(call,
                    tlr_field_of_view(call->query, cli_cell(call, 0), radius, options, &seen))) {
         return (side_view){0};
@@ -56,7 +56,7 @@ static side_view view_of_many(cli_call *call, int32_t radius, const tlr_fov_opti
     tlr_cell_set_clear(visible);
     tlr_cell_set_clear(in_sight);
     for (size_t i = 0; i < call->argument_count && !cli_failed(call); i++) {
-        const tlr_cells *seen;
+        const tlr_fov *seen;
         tlr_cell from = cli_cell(call, i);
         if (!cli_asked(call, tlr_field_of_view(call->query, from, radius, options, &seen))) break;
         cli_check(call, tlr_cell_set_add_seen(visible, seen), NULL);

@@ -49,7 +49,7 @@ static void describe_surface(cli_call *call) {
 
 static void describe_walls(cli_call *call) {
     uint32_t islands = cli_count_islands(call);
-    uint32_t blocked = tlr_world_count(call->world, TLR_LAYER_BLOCKS_MOVE);
+    uint32_t blocked = tlr_world_count_in_layer(call->world, TLR_LAYER_BLOCKS_MOVE);
     cli_put_integer(call, "blocked", blocked);
     cli_put_integer(call, "islands", islands);
     cli_say(call, "blocked: %u (%.1f%%)", blocked,
@@ -70,7 +70,8 @@ static int compare_starts(const void *one, const void *other) {
 
 static void describe_starts(cli_call *call) {
     tlr_layer layer = tlr_world_find_layer(call->world, "start");
-    size_t count = layer == TLR_NO_LAYER ? 0 : tlr_world_count(call->world, layer), found = 0;
+    size_t count = layer == TLR_NO_LAYER ? 0 : tlr_world_count_in_layer(call->world, layer),
+           found = 0;
     start *starts = cli_allocate(call, count, sizeof *starts);
     tlr_cell *cells = cli_allocate(call, count, sizeof *cells);
     if (!starts || !cells) return;
@@ -86,11 +87,11 @@ static void describe_starts(cli_call *call) {
 
 static void describe_terrain(cli_call *call) {
     const tlr_world *world = call->world;
-    uint32_t counts[TLR_TERRAIN_KINDS] = {0}, water = 0;
+    uint32_t counts[TLR_MAX_TERRAINS] = {0}, water = 0;
     for (tlr_cell cell = tlr_world_cell_count(world); cell--;)
         counts[tlr_world_terrain(world, cell)]++;
     json_t *terrains = json_array();
-    for (uint32_t terrain = 0; terrain < TLR_TERRAIN_KINDS; terrain++) {
+    for (uint32_t terrain = 0; terrain < TLR_MAX_TERRAINS; terrain++) {
         if (!counts[terrain]) continue;
         if (tlr_world_terrain_flags(world, terrain) & TLR_TERRAIN_WATER) water += counts[terrain];
         (void)json_array_append_new(

@@ -6,7 +6,7 @@
 static const cli_flag line_flags[] = {
     {"method", "exact|thin|triangles", "which cells (default thin on squares, else exact)"}, {0}};
 
-static void report_ties(cli_call *call, const tlr_trace *line) {
+static void report_ties(cli_call *call, const tlr_line *line) {
     json_t *ties = call->json ? json_array() : NULL;
     tlr_cell *losers = cli_allocate(call, line->tie_count + 1, sizeof *losers);
     size_t count = 0;
@@ -28,7 +28,7 @@ static void report_sixths(cli_call *call, const cli_ends *ends) {
     const tlr_sixths *line;
     (void)tlr_sixth_at_point(surface, ends->points[0], ends->level, &from);
     (void)tlr_sixth_at_point(surface, ends->points[1], ends->level, &to);
-    if (!call->json || !cli_asked(call, tlr_line_of_sixths(call->query, from, to, &line))) return;
+    if (!call->json || !cli_asked(call, tlr_find_sixths(call->query, from, to, &line))) return;
     json_t *list = json_array();
     for (const tlr_sixth *sixth = line->sixths; sixth < line->sixths + line->count; sixth++)
         json_array_append_new(list, json_pack("{sosi}", "cell", cli_json_cell(call, sixth->cell),
@@ -41,11 +41,11 @@ static void run_line(cli_call *call) {
     tlr_line_options options = TLR_LINE_OPTIONS;
     options.method = (tlr_line_method)(TLR_LINE_EXACT + cli_choice(call, "method", -1));
     if (cli_failed(call)) return;
-    const tlr_trace *line;
-    tlr_status status = ends.are_points
-                            ? tlr_line_between(call->query, ends.points[0], ends.points[1],
-                                               ends.level, &options, &line)
-                            : tlr_line(call->query, ends.cells[0], ends.cells[1], &options, &line);
+    const tlr_line *line;
+    tlr_status status =
+        ends.are_points ? tlr_find_line_between(call->query, ends.points[0], ends.points[1],
+                                                ends.level, &options, &line)
+                        : tlr_find_line(call->query, ends.cells[0], ends.cells[1], &options, &line);
     if (!cli_asked(call, status)) return;
 
     cli_put_cells(call, "cells", line->cells, line->count);

@@ -56,7 +56,7 @@ static void report_sight(cli_call *call, const cli_ends *ends, const tlr_sight *
     draw_sight(call, ends, sight);
 }
 
-static void report_in_3d(cli_call *call, const tlr_3d_sight *why) {
+static void report_in_3d(cli_call *call, const tlr_sight_3d *why) {
     cli_ends ends = {.cells = {why->from.cell, why->to.cell},
                      .level = tlr_cell_coords(call->world, why->from.cell).level,
                      .names = {call->arguments[0], call->arguments[1]}};
@@ -67,7 +67,7 @@ static void report_in_3d(cli_call *call, const tlr_3d_sight *why) {
 }
 
 static void run_los(cli_call *call) {
-    const tlr_3d_sight *in_3d = cli_ask_3d(call);
+    const tlr_sight_3d *in_3d = cli_ask_3d(call);
     if (in_3d) {
         report_in_3d(call, in_3d);
         return;
@@ -79,8 +79,8 @@ static void run_los(cli_call *call) {
     const tlr_sight *sight;
     tlr_status status =
         ends.are_points
-            ? tlr_sight_between(call->query, ends.points[0], ends.points[1], ends.level, &options,
-                                &sight)
+            ? tlr_line_of_sight_between(call->query, ends.points[0], ends.points[1], ends.level,
+                                        &options, &sight)
             : tlr_line_of_sight(call->query, ends.cells[0], ends.cells[1], &options, &sight);
     if (!cli_asked(call, status)) return;
     report_sight(call, &ends, sight);

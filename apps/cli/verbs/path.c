@@ -19,7 +19,7 @@ typedef struct errand {
 static bool can_stand(const cli_call *call, const errand *asked, tlr_cell cell) {
     tlr_path_options options = asked->options;
     options.occupied = NULL;
-    return tlr_can_reach(call->query, cell, cell, &options) == TLR_FOUND;
+    return tlr_check_reach(call->query, cell, cell, &options) == TLR_FOUND;
 }
 
 /* Like the path, the cause tells nothing of what lies under fog. */

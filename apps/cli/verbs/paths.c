@@ -43,7 +43,7 @@ static void run_paths(cli_call *call) {
     for (size_t i = 0; requests && i < count; i++) {
         requests[i].from = cli_cell(call, 2 * i);
         requests[i].to = cli_cell(call, 2 * i + 1);
-        requests[i].options = &options;
+        requests[i].rules = &options;
     }
     if (!requests || cli_failed(call)) return;
 

@@ -102,8 +102,8 @@ static void run_scenario(cli_call *call, const tlr_scenario *scenario) {
 
 static void run_scen(cli_call *call) {
     tlr_error error;
-    tlr_scenario *scenario;
-    tlr_status status = tlr_scenario_load(call->arguments[0], call->world, &error, &scenario);
+    const tlr_scenario *scenario;
+    tlr_status status = tlr_scenario_load(call->arguments[0], call->world, &scenario, &error);
     if (!cli_check(call, status, error.message)) return;
     run_scenario(call, scenario);
     tlr_scenario_destroy(scenario);

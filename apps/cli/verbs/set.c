@@ -94,7 +94,7 @@ static tlr_status apply_edit(const cli_call *call, const cell_edit *edit) {
     if (edit->across == TLR_NO_CELL) return status;
     for (uint32_t slot = 0; status >= 0 && (slot = slot_towards(call, edit, slot)) < TLR_MAX_DEGREE;
          slot++)
-        status = tlr_world_set_edge(world, edit->cell, slot, (uint32_t)edit->edge_blocks);
+        status = tlr_world_set_edge_blocks(world, edit->cell, slot, (uint32_t)edit->edge_blocks);
     return status;
 }
 

@@ -60,7 +60,7 @@ export class CellSet extends Handle implements Iterable<number> {
   }
 }
 
-function rings(world: World, centre: number, radius: number, call: typeof c.tlr_disc): Uint32Array {
+function rings(world: World, centre: number, radius: number, call: typeof c.tlr_find_disc): Uint32Array {
   ask(world, (query) => call(query, uint(centre), uint(radius, 'the radius'), out));
   const { cells, count } = abi.tlr_rings.read(wordAt(out));
   return copyWords(cells, count);
@@ -68,10 +68,10 @@ function rings(world: World, centre: number, radius: number, call: typeof c.tlr_
 
 /** The cells at most `radius` steps away, ring by ring. Walls play no part. */
 export function disc(world: World, centre: number, radius: number): Uint32Array {
-  return rings(world, centre, radius, c.tlr_disc);
+  return rings(world, centre, radius, c.tlr_find_disc);
 }
 
 /** The cells exactly `radius` steps away. */
 export function ring(world: World, centre: number, radius: number): Uint32Array {
-  return rings(world, centre, radius, c.tlr_ring);
+  return rings(world, centre, radius, c.tlr_find_ring);
 }

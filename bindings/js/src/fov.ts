@@ -22,8 +22,8 @@ export interface Viewer {
   rules?: FovRules;
 }
 
-const CELLS = abi.tlr_cells.offset('cells');
-const COUNT = abi.tlr_cells.offset('count');
+const CELLS = abi.tlr_fov.offset('cells');
+const COUNT = abi.tlr_fov.offset('count');
 
 function putFovRules(rules: FovRules | undefined): number {
   if (rules === undefined) return 0;

@@ -141,7 +141,7 @@ export function removeSpans(world: World, all: readonly Span[]): void {
 }
 
 export function itemSpans(world: World, item: number): Required<Span>[] {
-  const fill = c.tlr_world_item.bind(undefined, worldAddress(world), uint(item, 'an item'));
+  const fill = c.tlr_world_item_spans.bind(undefined, worldAddress(world), uint(item, 'an item'));
   return scoped(() => collect(abi.tlr_span, fill).map(fromSpan));
 }
 

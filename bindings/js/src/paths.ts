@@ -78,12 +78,12 @@ export function findWaypoints(
 }
 
 export function canReach(world: World, from: number, to: number, rules?: MoveRules): boolean {
-  const call = (query: number) => c.tlr_can_reach(query, uint(from), uint(to), putRules(rules));
+  const call = (query: number) => c.tlr_check_reach(query, uint(from), uint(to), putRules(rules));
   return ask(world, call) === 'found';
 }
 
 /** The nearest cell where the unit can stand, if there is any. */
 export function nearestOpen(world: World, cell: number, rules?: MoveRules): number | undefined {
-  const status = ask(world, (query) => c.tlr_nearest_open(query, uint(cell), putRules(rules), out));
+  const status = ask(world, (query) => c.tlr_find_nearest_open(query, uint(cell), putRules(rules), out));
   return status === 'found' ? orNothing(wordAt(out)) : undefined;
 }

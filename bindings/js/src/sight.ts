@@ -9,7 +9,7 @@ import { ask, type World } from './world.js';
 export type Obstacle = abi.tlr_obstacle;
 
 /** Where a ray is over a cell, from 0 at the viewer to 1 at the target. */
-export type Extent = abi.tlr_extent;
+export type Extent = abi.tlr_ray_extent;
 
 export interface Heights {
   rule?: HeightRule;
@@ -104,7 +104,7 @@ function readCover(address: number, cellCount: number): Cover {
   return {
     ...rest,
     intervening: abi.tlr_intervening.readAll(intervening, count).map(fromIntervening),
-    extents: abi.tlr_extent.readAll(extents, extents ? cellCount : 0),
+    extents: abi.tlr_ray_extent.readAll(extents, extents ? cellCount : 0),
   };
 }
 
@@ -153,7 +153,7 @@ export function sightBetween(
   const { level = 0, ...rules } = record(given);
   const floor = int(level, 'the level');
   ask(world, (query) =>
-    c.tlr_sight_between(query, putPoint(from), putPoint(to), floor, putSightRules(rules), out),
+    c.tlr_line_of_sight_between(query, putPoint(from), putPoint(to), floor, putSightRules(rules), out),
   );
   return readSight(wordAt(out));
 }
@@ -166,9 +166,9 @@ export function line(
   options: { method?: abi.tlr_line_method } = {},
 ): Line {
   ask(world, (query) =>
-    c.tlr_line(query, uint(from), uint(to), abi.tlr_line_options.put(options), out),
+    c.tlr_find_line(query, uint(from), uint(to), abi.tlr_line_options.put(options), out),
   );
-  const trace = abi.tlr_trace.read(wordAt(out));
+  const trace = abi.tlr_line.read(wordAt(out));
   return {
     cells: copyWords(trace.cells, trace.count),
     ties: copyWords(trace.ties, 2 * trace.tieCount),

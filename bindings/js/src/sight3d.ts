@@ -10,7 +10,7 @@ import { ask, type World } from './world.js';
 export type Party = Span | { item: number };
 
 export interface Sight3dRules {
-  method?: abi.tlr_3d_method;
+  method?: abi.tlr_sight_3d_method;
   /** In steps over the map. By default 20 for the stepped method, and else any. */
   range?: number;
   seeThrough?: boolean;
@@ -21,7 +21,7 @@ export interface Sight3dRules {
 
 export interface Sight3d extends Omit<Sight, 'cover'> {
   /** For each of the ray's cells, the first and the last voxel that it takes there. */
-  passages: abi.tlr_passage[];
+  passages: abi.tlr_ray_passage[];
   extents: Extent[];
   /** The heights of the two eyes, and of the voxel that stopped the ray. */
   fromZ: number;
@@ -49,11 +49,11 @@ function askSight(world: World, from: Party, to: Party, rules: Sight3dRules, why
     +flag(ignoreWalls, 'ignoreWalls') * abi.TLR_IGNORE_WALLS +
     +flag(ignoreFeatures, 'ignoreFeatures') * abi.TLR_IGNORE_FEATURES;
   const call = (query: number) =>
-    c.tlr_sight_3d(
+    c.tlr_line_of_sight_3d(
       query,
       putParty(from),
       putParty(to),
-      abi.tlr_3d_options.put(rest, { ignore }),
+      abi.tlr_sight_3d_options.put(rest, { ignore }),
       why,
     );
   return ask(world, call) === 'visible';
@@ -66,12 +66,12 @@ export function canSee3d(world: World, from: Party, to: Party, rules: Sight3dRul
 
 export function sight3d(world: World, from: Party, to: Party, rules: Sight3dRules = {}): Sight3d {
   askSight(world, from, to, rules, out);
-  const { sight, passages, extents, fromZ, toZ, z, span } = abi.tlr_3d_sight.read(wordAt(out));
+  const { sight, passages, extents, fromZ, toZ, z, span } = abi.tlr_sight_3d.read(wordAt(out));
   const ray = readSight(sight);
   return {
     ...ray,
-    passages: abi.tlr_passage.readAll(passages, passages ? ray.cells.length : 0),
-    extents: abi.tlr_extent.readAll(extents, extents ? ray.cells.length : 0),
+    passages: abi.tlr_ray_passage.readAll(passages, passages ? ray.cells.length : 0),
+    extents: abi.tlr_ray_extent.readAll(extents, extents ? ray.cells.length : 0),
     fromZ,
     toZ,
     z,

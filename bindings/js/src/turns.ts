@@ -124,6 +124,6 @@ export function addZones(
 ): void {
   const set = expect(CellSet, zones, 'zones').address;
   ask(world, (query) =>
-    c.tlr_add_zones(query, putCells(units), units.length, putRules(rules), set),
+    c.tlr_find_zones(query, putCells(units), units.length, putRules(rules), set),
   );
 }

@@ -138,13 +138,13 @@ export class World extends Handle {
   }
 
   edge(cell: number, slot: number): Blocks {
-    return BLOCKS.decode(c.tlr_world_edge(this.address, uint(cell), uint(slot, 'a slot')));
+    return BLOCKS.decode(c.tlr_world_edge_blocks(this.address, uint(cell), uint(slot, 'a slot')));
   }
 
   /** A door, window or fence on one edge of a cell. It holds from both sides. */
   setEdge(cell: number, slot: number, blocks: Blocks): void {
     const bits = BLOCKS.encode(blocks, 'blocks');
-    edit(this, (world) => c.tlr_world_set_edge(world, uint(cell), uint(slot, 'a slot'), bits));
+    edit(this, (world) => c.tlr_world_set_edge_blocks(world, uint(cell), uint(slot, 'a slot'), bits));
   }
 
   cost(cell: number): number {
@@ -183,7 +183,7 @@ export class World extends Handle {
   nameTerrain(terrain: number, name: string, options: { water?: boolean } = {}): void {
     const flags = flag(record(options).water ?? false, 'water') ? abi.TLR_TERRAIN_WATER : 0;
     edit(this, (world) =>
-      c.tlr_world_name_terrain(world, uint(terrain, 'a terrain'), putText(name, 'a name'), flags),
+      c.tlr_world_define_terrain(world, uint(terrain, 'a terrain'), putText(name, 'a name'), flags),
     );
   }
 
@@ -201,7 +201,7 @@ export class World extends Handle {
 
   /** How many cells of a layer differ from open, plain ground. */
   count(name: LayerName): number {
-    return scoped(() => c.tlr_world_count(this.address, findLayer(this.address, name)[0]));
+    return scoped(() => c.tlr_world_count_in_layer(this.address, findLayer(this.address, name)[0]));
   }
 
   /** Adds a layer of the game's own, unless it is there. */

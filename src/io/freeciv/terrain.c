@@ -50,12 +50,13 @@ static tlr_status add_terrain(tlri_loading *loading, legend *key, tlri_text name
         (letter_meaning){true, (uint8_t)key->count, cost == SHUT ? 1 : cost, water || cost == SHUT};
 
     /* One byte more than a name may have, so that the world refuses a longer one. */
-    char copy[TLR_MAX_NAME + 2] = "";
+    char copy[TLR_MAX_NAME_BYTES + 2] = "";
     memcpy(copy, name.start,
-           tlri_text_size(name) <= TLR_MAX_NAME ? tlri_text_size(name) : TLR_MAX_NAME + 1);
-    return tlri_loading_edited(
-        loading, line,
-        tlr_world_name_terrain(loading->world, key->count++, copy, water ? TLR_TERRAIN_WATER : 0));
+           tlri_text_size(name) <= TLR_MAX_NAME_BYTES ? tlri_text_size(name)
+                                                      : TLR_MAX_NAME_BYTES + 1);
+    return tlri_loading_edited(loading, line,
+                               tlr_world_define_terrain(loading->world, key->count++, copy,
+                                                        water ? TLR_TERRAIN_WATER : 0));
 }
 
 static tlr_status read_legend(const tlri_freeciv_map *map, legend *key) {

@@ -161,7 +161,7 @@ void tlri_tmx_make_world(tmx_reading *reading, tlri_loading *loading) {
     tlr_screen screen = lay_tiles(document, map);
     if (!screen.cell_width || !screen.cell_height)
         TMX_BAD(document, NULL, "staggered tiles must be at least 2 pixels each way");
-    if ((int64_t)grid->tiles.width * grid->tiles.height > TLR_TILED_MAX_CELLS / (parts * parts))
+    if ((int64_t)grid->tiles.width * grid->tiles.height > TLR_MAX_TILED_CELLS / (parts * parts))
         refuse_size(reading);
     if (llabs(map->shown.x * parts) > INT32_MAX / 2 || llabs(map->shown.y * parts) > INT32_MAX / 2)
         TMX_TOO_MUCH(document, NULL, "the tiles lie too far from 0,0 to be subdivided");

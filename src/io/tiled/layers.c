@@ -28,7 +28,7 @@ static void read_chunk(tmx_reading *reading, const json_t *node, const json_t *h
     chunk->height = (int32_t)tlri_tmx_integer(document, holder, "height", whole ? map->height : -1,
                                               0, FARTHEST);
     uint64_t count = (uint64_t)chunk->width * (uint64_t)chunk->height;
-    if (count > TLR_TILED_MAX_CELLS || count > TMX_MAX_TILES - reading->tile_count) {
+    if (count > TLR_MAX_TILED_CELLS || count > TMX_MAX_TILES - reading->tile_count) {
         TMX_TOO_MUCH(document, node, "too many tiles: the limit is 2^28 a layer and 2^29 in all");
         return;
     }

@@ -8,16 +8,16 @@
 static tlr_status number_terrain(tlr_world *world, tmx_tile *tile) {
     const tlr_tiled_properties *properties = &tile->shown.properties;
     const tlr_tiled_property *name = tlr_tiled_find_property(properties, "terrain");
-    if (!name || !*name->text || strnlen(name->text, TLR_MAX_NAME + 1) > TLR_MAX_NAME)
+    if (!name || !*name->text || strnlen(name->text, TLR_MAX_NAME_BYTES + 1) > TLR_MAX_NAME_BYTES)
         return TLR_OK;
-    for (uint32_t terrain = 1; terrain < TLR_TERRAIN_KINDS; terrain++) {
+    for (uint32_t terrain = 1; terrain < TLR_MAX_TERRAINS; terrain++) {
         const char *known = tlr_world_terrain_name(world, terrain);
         if (known && strcmp(known, name->text) != 0) continue;
         tile->terrain = (uint8_t)terrain;
         if (known) return TLR_OK;
         const tlr_tiled_property *water = tlr_tiled_find_property(properties, "water");
-        return tlr_world_name_terrain(world, terrain, name->text,
-                                      water && water->number != 0 ? TLR_TERRAIN_WATER : 0);
+        return tlr_world_define_terrain(world, terrain, name->text,
+                                        water && water->number != 0 ? TLR_TERRAIN_WATER : 0);
     }
     return TLR_OK;
 }

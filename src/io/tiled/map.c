@@ -92,9 +92,9 @@ tlr_status tlri_read_tiled(tlri_loading *loading) {
     if (!tlri_overlay_options(&options, loading->options->tiled))
         return TLRI_REFUSE(loading->source.error, TLR_ERROR_ARGUMENT,
                            "the Tiled options' struct_size is not set");
-    if (options.subdivide < 1 || options.subdivide > TLR_TILED_MAX_SUBDIVISION)
+    if (options.subdivide < 1 || options.subdivide > TLR_MAX_TILED_SUBDIVISION)
         return TLRI_REFUSE(loading->source.error, TLR_ERROR_ARGUMENT,
-                           "subdivide must be from 1 to %d, not %d", TLR_TILED_MAX_SUBDIVISION,
+                           "subdivide must be from 1 to %d, not %d", TLR_MAX_TILED_SUBDIVISION,
                            options.subdivide);
 
     tmx_reading reading = {.map = calloc(1, sizeof(tmx_map)),

@@ -33,7 +33,7 @@ static const tmx_rule usual_rules[] = {
 };
 
 enum { USUAL_COUNT = sizeof usual_rules / sizeof *usual_rules };
-_Static_assert(USUAL_COUNT + TLR_TILED_MAX_RULES <= 64, "each rule has a bit");
+_Static_assert(USUAL_COUNT + TLR_MAX_TILED_RULES <= 64, "each rule has a bit");
 
 static void add_rule(tmx_rules *rules, tmx_rule rule) {
     uint64_t bit = UINT64_C(1) << rules->count;
@@ -77,8 +77,8 @@ static void add_given_rule(tmx_reading *reading, const tlr_tiled_rule *given, tm
 
 void tlri_tmx_read_rules(tmx_reading *reading, const tlr_tiled_options *options, tmx_rules *rules) {
     *rules = (tmx_rules){.must_match = options->must_match};
-    if (options->rule_count > TLR_TILED_MAX_RULES) {
-        TMX_TOO_MUCH(reading->document, NULL, "more than %d rules", TLR_TILED_MAX_RULES);
+    if (options->rule_count > TLR_MAX_TILED_RULES) {
+        TMX_TOO_MUCH(reading->document, NULL, "more than %d rules", TLR_MAX_TILED_RULES);
         return;
     }
     unsigned replaced = 0, kept = 0;

@@ -251,7 +251,7 @@ tlr_status tlri_write_tiled(const tlr_world *world, const char *path, FILE *file
     if (!info->flat || info->levels > 1 || info->pattern == TLR_TRIANGLE)
         return TLRI_REFUSE(error, TLR_ERROR_UNSUPPORTED,
                            "a Tiled map holds only one flat level of squares or hexes");
-    if (info->cell_count > TLR_TILED_MAX_CELLS / 2)
+    if (info->cell_count > TLR_MAX_TILED_CELLS / 2)
         return TLRI_REFUSE(error, TLR_ERROR_LIMIT, "a written Tiled map has at most 2^27 cells");
     writing *job = calloc(1, sizeof *job);
     uint8_t *bytes = calloc(info->cell_count, 4);

@@ -253,7 +253,7 @@ tlr_status tlr_find_waypoints_between(tlr_query *query, tlr_point from, int32_t 
     if (goal.cell != TLR_NO_CELL) return find_waypoints(query, start, goal, rules, waypoints);
 
     tlr_cell nearest = start.cell;
-    status = tlr_nearest_open_to_point(query, to, to_level, rules, &nearest);
+    status = tlr_find_nearest_open_to_point(query, to, to_level, rules, &nearest);
     if (status < 0) return status;
     goal = centre_of_cell(query->world->surface, status == TLR_FOUND ? nearest : start.cell);
     status = find_waypoints(query, start, goal, rules, waypoints);

@@ -142,7 +142,7 @@ static tlr_status plan_by_roads(tlr_query *query, route_work *work, const tlri_r
     tlr_cell end = to;
     tlr_status status = TLR_OK;
     if (nearest && !tlri_can_stand(rules, to)) {
-        status = tlr_nearest_open(query, to, &rules->options, &end);
+        status = tlr_find_nearest_open(query, to, &rules->options, &end);
         if (status < 0) return status;
     }
     if (status == TLR_UNREACHABLE || from == end || !tlri_can_stand(rules, from) ||

@@ -16,7 +16,7 @@ static uint64_t hash_of_rules(const tlr_mover *mover) {
                               gait->max_climb, gait->max_drop, gait->climb_cost};
     uint64_t hash = 0;
     for (size_t i = 0; i < TLRI_COUNT_OF(values); i++) hash = tlri_hash(hash, (uint64_t)values[i]);
-    for (size_t i = 0; i < TLR_TERRAIN_KINDS; i++) {
+    for (size_t i = 0; i < TLR_MAX_TERRAINS; i++) {
         hash = tlri_hash(hash, (uint64_t)mover->terrain[i]);
     }
     return hash;

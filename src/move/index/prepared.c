@@ -93,7 +93,7 @@ static tlr_status build_hierarchy(tlri_prepared *index, const tlri_index_graph *
     return tlri_label(&index->hierarchy, preparing);
 }
 
-tlr_status tlr_mover_prepare(tlr_mover *mover, const tlr_prepare_options *options) {
+tlr_status tlr_mover_prepare_index(tlr_mover *mover, const tlr_prepare_options *options) {
     if (!mover) return TLR_ERROR_ARGUMENT;
     tlr_world *world = mover->world;
     tlri_preparing preparing = {&world->allocator, &world->error, TLR_PREPARE_OPTIONS};

@@ -141,8 +141,8 @@ static bool gather_zone(tlri_march *march, tlri_cell_array *cells) {
     return gathered;
 }
 
-tlr_status tlr_add_zones(tlr_query *query, const tlr_cell *units, size_t count,
-                         const tlr_path_options *rules, tlr_cell_set *zones) {
+tlr_status tlr_find_zones(tlr_query *query, const tlr_cell *units, size_t count,
+                          const tlr_path_options *rules, tlr_cell_set *zones) {
     if (!query) return TLR_ERROR_ARGUMENT;
     if (!zones || (count && !units)) {
         return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "the units or the zones are NULL");

@@ -120,7 +120,7 @@ TLRI_INLINE tlr_status add_view(tlr_query *query, const tlri_outlook *outlook, t
 }
 
 tlr_status tlr_field_of_view(tlr_query *query, tlr_cell from, int32_t radius,
-                             const tlr_fov_options *options, const tlr_cells **seen) {
+                             const tlr_fov_options *options, const tlr_fov **seen) {
     if (seen) *seen = NULL;
     if (!query) return TLR_ERROR_ARGUMENT;
     if (!seen) return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "`seen` is NULL");

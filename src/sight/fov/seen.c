@@ -176,7 +176,7 @@ TLRI_AVX2 static size_t count_used_avx2(const tlri_seen *seen) {
 bool tlri_seen_finish(tlri_seen *seen, const tlr_query *query, bool with_list) {
     size_t count = seen->result.count;
     if (seen->used_count) count += query->simd ? count_used_avx2(seen) : count_used(seen);
-    seen->result = (tlr_cells){NULL, count, &seen->set, &seen->in_sight};
+    seen->result = (tlr_fov){NULL, count, &seen->set, &seen->in_sight};
     if (!with_list) return true;
     if (!TLRI_RESERVE(&query->allocator, &seen->list, count + SEEN_LIST_SLACK)) return false;
     if (seen->used_count) sort_used_words(seen);
@@ -185,7 +185,7 @@ bool tlri_seen_finish(tlri_seen *seen, const tlr_query *query, bool with_list) {
     return true;
 }
 
-tlr_status tlr_cell_set_add_seen(tlr_cell_set *set, const tlr_cells *seen) {
+tlr_status tlr_cell_set_add_seen(tlr_cell_set *set, const tlr_fov *seen) {
     if (!set || !seen || !seen->set || seen->set->cell_count != set->cell_count) {
         return TLR_ERROR_ARGUMENT;
     }

@@ -35,7 +35,7 @@ typedef struct tlri_seen {
     bool is_final; /* one kernel makes the whole answer, so it may take the form of a block */
     tlri_seen_block block;
     tlri_cell_array list;
-    tlr_cells result;
+    tlr_fov result;
 } tlri_seen;
 
 TLRI_INLINE uint64_t tlri_low_bits(int64_t count) {

@@ -4,7 +4,7 @@
 
 enum { POL_RANGE = 20 };
 
-TLRI_INLINE tlr_status check_3d_options(tlr_query *query, const tlr_3d_options *options) {
+TLRI_INLINE tlr_status check_3d_options(tlr_query *query, const tlr_sight_3d_options *options) {
     tlr_error *error = &query->error;
     if ((uint32_t)options->method > TLR_3D_STEPPED) {
         return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "%d is no method of sight in three dimensions",
@@ -26,12 +26,12 @@ TLRI_INLINE tlr_status check_3d_options(tlr_query *query, const tlr_3d_options *
     return TLR_OK;
 }
 
-TLRI_INLINE tlr_status read_3d_options(tlr_query *query, const tlr_3d_options *given,
-                                       tlr_3d_options *options) {
+TLRI_INLINE tlr_status read_3d_options(tlr_query *query, const tlr_sight_3d_options *given,
+                                       tlr_sight_3d_options *options) {
     if (given && given->struct_size == sizeof *given) {
         *options = *given;
     } else {
-        *options = (tlr_3d_options)TLR_3D_OPTIONS;
+        *options = (tlr_sight_3d_options)TLR_SIGHT_3D_OPTIONS;
         tlr_status status = tlri_read_options(options, given, &query->error);
         if (status < 0) return status;
     }
@@ -91,14 +91,14 @@ TLRI_INLINE tlr_status find_pair(tlr_query *query, tlr_party_pair *pair, bool *i
     return status < 0 ? status : find_party(query, &pair->to, "the target", is_wide);
 }
 
-TLRI_INLINE tlri_eye eye_of(const tlr_party *party, tlr_3d_method method) {
+TLRI_INLINE tlri_eye eye_of(const tlr_party *party, tlr_sight_3d_method method) {
     int32_t top = method == TLR_3D_STEPPED ? party->height : TLRI_MAX(party->height - 1, 0);
     int32_t z = party->z + (party->flags & TLR_SPAN_CHARACTER ? top : party->height >> 1);
     return (tlri_eye){party->cell, z, party};
 }
 
 TLRI_INLINE tlri_gaze gaze_of(const tlr_world *world, const tlr_party_pair *pair, bool is_wide,
-                              const tlr_3d_options *options) {
+                              const tlr_sight_3d_options *options) {
     return (tlri_gaze){world,
                        options->method,
                        options->ignore,
@@ -109,7 +109,7 @@ TLRI_INLINE tlri_gaze gaze_of(const tlr_world *world, const tlr_party_pair *pair
 }
 
 static tlr_status judge_anywhere(tlr_query *query, const tlri_gaze *gaze,
-                                 const tlr_3d_options *options, tlri_course *course) {
+                                 const tlr_sight_3d_options *options, tlri_course *course) {
     tlr_status status = tlri_within_range(query, gaze->from.cell, gaze->to.cell, options->range);
     if (status == TLR_HIDDEN && course) course->solid.obstacle = TLR_OBSTACLE_RANGE;
     if (status != TLR_VISIBLE) return status;
@@ -119,7 +119,7 @@ static tlr_status judge_anywhere(tlr_query *query, const tlri_gaze *gaze,
 
 /* TLR_OK where the general kernel must decide. */
 TLRI_INLINE tlr_status judge_on_grid(const tlr_query *query, const tlri_gaze *gaze,
-                                     const tlr_3d_options *options) {
+                                     const tlr_sight_3d_options *options) {
     const tlr_surface *surface = query->world->surface;
     if (!tlri_is_square_grid(surface)) return TLR_OK;
     tlr_coords from = tlri_coords(surface, gaze->from.cell),
@@ -138,7 +138,7 @@ TLRI_INLINE tlr_status judge_on_grid(const tlr_query *query, const tlri_gaze *ga
 }
 
 TLRI_INLINE tlr_status judge_gaze(tlr_query *query, const tlri_gaze *gaze,
-                                  const tlr_3d_options *options) {
+                                  const tlr_sight_3d_options *options) {
     tlr_status status = judge_on_grid(query, gaze, options);
     return status == TLR_OK ? judge_anywhere(query, gaze, options, NULL) : status;
 }
@@ -146,7 +146,7 @@ TLRI_INLINE tlr_status judge_gaze(tlr_query *query, const tlri_gaze *gaze,
 typedef struct account_3d {
     tlri_course course;
     tlr_sight sight;
-    tlr_3d_sight shown;
+    tlr_sight_3d shown;
 } account_3d;
 
 static void release_account(void *memory, const tlr_allocator *allocator) {
@@ -157,7 +157,7 @@ static void release_account(void *memory, const tlr_allocator *allocator) {
 }
 
 static tlr_status explain_gaze(tlr_query *query, const tlri_gaze *gaze, tlr_party_pair pair,
-                               const tlr_3d_options *options, const tlr_3d_sight **why) {
+                               const tlr_sight_3d_options *options, const tlr_sight_3d **why) {
     static const tlri_scratch_kind kind = {sizeof(account_3d), release_account};
     account_3d *account = tlri_query_scratch(query, &kind);
     if (!account) return TLRI_OUT_OF_MEMORY(&query->error);
@@ -178,7 +178,7 @@ static tlr_status explain_gaze(tlr_query *query, const tlri_gaze *gaze, tlr_part
                                  .cells = course->cells.items,
                                  .count = course->cells.count,
                                  .reached = course->reached};
-    account->shown = (tlr_3d_sight){&account->sight,
+    account->shown = (tlr_sight_3d){&account->sight,
                                     course->passages.items,
                                     course->extents.items,
                                     pair.from,
@@ -191,14 +191,14 @@ static tlr_status explain_gaze(tlr_query *query, const tlri_gaze *gaze, tlr_part
     return status;
 }
 
-tlr_status tlr_sight_3d(tlr_query *query, const tlr_party *from, const tlr_party *to,
-                        const tlr_3d_options *options, const tlr_3d_sight **why) {
+tlr_status tlr_line_of_sight_3d(tlr_query *query, const tlr_party *from, const tlr_party *to,
+                                const tlr_sight_3d_options *options, const tlr_sight_3d **why) {
     if (why) *why = NULL;
     if (!query) return TLR_ERROR_ARGUMENT;
     if (!from || !to) {
         return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "the viewer or the target is NULL");
     }
-    tlr_3d_options read;
+    tlr_sight_3d_options read;
     tlr_party_pair pair = {*from, *to};
     bool is_wide = false;
     tlr_status status = read_3d_options(query, options, &read);
@@ -215,13 +215,13 @@ static tlr_status blame_pair(tlr_query *query, tlr_status status, size_t index) 
                      cause.message);
 }
 
-tlr_status tlr_sights_3d(tlr_query *query, const tlr_party_pair *pairs, size_t count,
-                         const tlr_3d_options *options, bool *visible) {
+tlr_status tlr_lines_of_sight_3d(tlr_query *query, const tlr_party_pair *pairs, size_t count,
+                                 const tlr_sight_3d_options *options, bool *visible) {
     if (!query) return TLR_ERROR_ARGUMENT;
     if (count && (!pairs || !visible)) {
         return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "the pairs or the answers are NULL");
     }
-    tlr_3d_options read;
+    tlr_sight_3d_options read;
     tlr_status status = read_3d_options(query, options, &read);
     if (status < 0 || count == 0) return status;
     bool *verdicts = tlri_room_for_verdicts(query, count);

@@ -30,14 +30,14 @@ static void move_front(const tlri_gaze *gaze, tlri_fraction share, ray_front *fr
 
 static bool is_free(const tlri_gaze *gaze, tlr_cell cell, int32_t first, int32_t last,
                     ray_front *front) {
-    return !tlri_find_solid(gaze, cell, (tlr_passage){first, last}, &front->solid);
+    return !tlri_find_solid(gaze, cell, (tlr_ray_passage){first, last}, &front->solid);
 }
 
 /* Takes the front through one cell of a ray, and returns the voxels whose inside it crosses. */
-static tlr_passage cross_cell(const tlri_gaze *gaze, const tlri_ray *ray, size_t index,
-                              ray_front *front) {
+static tlr_ray_passage cross_cell(const tlri_gaze *gaze, const tlri_ray *ray, size_t index,
+                                  ray_front *front) {
     tlr_cell cell = ray->cells[index].cell;
-    tlr_passage passage = {front->after, front->after};
+    tlr_ray_passage passage = {front->after, front->after};
     bool by_before = front->has_before && is_free(gaze, cell, front->before, front->before, front);
     bool enters = by_before || front->has_after;
     if (ray->cells[index].flags & TLRI_RAY_TOUCHED) {
@@ -67,9 +67,9 @@ typedef struct exact_walk {
 
 static void take_cell(exact_walk *walk, const tlri_ray *ray, size_t index, ray_front *front,
                       tlri_course *course) {
-    tlr_passage passage = cross_cell(walk->gaze, ray, index, front);
+    tlr_ray_passage passage = cross_cell(walk->gaze, ray, index, front);
     if (!course || (ray->cells[index].flags & TLRI_RAY_TOUCHED)) return;
-    tlr_extent extent = tlri_extent_between(ray->fractions[index], ray->fractions[index + 1]);
+    tlr_ray_extent extent = tlri_extent_between(ray->fractions[index], ray->fractions[index + 1]);
     if (!tlri_course_add(course, walk->allocator, ray->cells[index].cell, passage, extent,
                          is_alive(front))) {
         walk->failed = true;

@@ -77,7 +77,7 @@ TLRI_INLINE bool does_block(const tlri_gaze *gaze, const grid_layers *layers, gr
         if (is_exact && run < TLRI_COLUMN_RUN && !gaze->has_wide_party) return true;
     }
     tlri_solid solid;
-    return tlri_find_solid(gaze, cell, (tlr_passage){low, high}, &solid);
+    return tlri_find_solid(gaze, cell, (tlr_ray_passage){low, high}, &solid);
 }
 
 /* ---- Exact ---- */

@@ -68,7 +68,8 @@ static void meet_spans(column_search *search) {
     }
 }
 
-bool tlri_find_solid(const tlri_gaze *gaze, tlr_cell cell, tlr_passage passage, tlri_solid *solid) {
+bool tlri_find_solid(const tlri_gaze *gaze, tlr_cell cell, tlr_ray_passage passage,
+                     tlri_solid *solid) {
     if (gaze->sees_through) return false;
     tlri_range all = {TLRI_MIN(passage.enter, passage.leave),
                       TLRI_MAX(passage.enter, passage.leave)};
@@ -106,7 +107,7 @@ void tlri_course_clear(tlri_course *course) {
 }
 
 bool tlri_course_add(tlri_course *course, const tlr_allocator *allocator, tlr_cell cell,
-                     tlr_passage passage, tlr_extent extent, bool is_reached) {
+                     tlr_ray_passage passage, tlr_ray_extent extent, bool is_reached) {
     if (!course) return true;
     course->reached += is_reached;
     return TLRI_PUSH(allocator, &course->cells, cell) &&

@@ -15,7 +15,7 @@ typedef struct tlri_eye {
 
 typedef struct tlri_gaze {
     const tlr_world *world;
-    tlr_3d_method method;
+    tlr_sight_3d_method method;
     uint32_t ignore;
     bool sees_through;
     bool has_wide_party; /* one of the two may own spans outside its own cell */
@@ -32,7 +32,8 @@ typedef struct tlri_solid {
 } tlri_solid;
 
 /* Whether any voxel of a passage is solid. `solid` receives the first, and is otherwise left. */
-bool tlri_find_solid(const tlri_gaze *gaze, tlr_cell cell, tlr_passage passage, tlri_solid *solid);
+bool tlri_find_solid(const tlri_gaze *gaze, tlr_cell cell, tlr_ray_passage passage,
+                     tlri_solid *solid);
 
 /* The same for a wall on an edge, which the ray would cross at `z`. */
 bool tlri_find_edge_wall(const tlri_gaze *gaze, tlr_cell cell, uint32_t slot, int32_t z,
@@ -41,8 +42,8 @@ bool tlri_find_edge_wall(const tlri_gaze *gaze, tlr_cell cell, uint32_t slot, in
 /* The course of one ray, for an answer that explains itself. */
 typedef struct tlri_course {
     tlri_cell_array cells;
-    TLRI_ARRAY(tlr_passage) passages;
-    TLRI_ARRAY(tlr_extent) extents;
+    TLRI_ARRAY(tlr_ray_passage) passages;
+    TLRI_ARRAY(tlr_ray_extent) extents;
     size_t reached;
     tlri_solid solid;
 } tlri_course;
@@ -50,7 +51,7 @@ typedef struct tlri_course {
 /* Both do nothing to a NULL course. False when memory runs out. */
 void tlri_course_clear(tlri_course *course);
 bool tlri_course_add(tlri_course *course, const tlr_allocator *allocator, tlr_cell cell,
-                     tlr_passage passage, tlr_extent extent, bool is_reached);
+                     tlr_ray_passage passage, tlr_ray_extent extent, bool is_reached);
 
 /*
  * The two methods on any world that has them: TLR_VISIBLE, TLR_HIDDEN or TLR_ERROR_MEMORY. `course`

@@ -27,10 +27,10 @@ static int64_t next_move(const stepped_line *line, int axis, int64_t step) {
     return (2 * line->steps * (moved + 1) - line->half + 2 * length - 1) / (2 * length);
 }
 
-static tlr_extent extent_of_steps(const stepped_line *line, int64_t first, int64_t end) {
+static tlr_ray_extent extent_of_steps(const stepped_line *line, int64_t first, int64_t end) {
     double steps = (double)line->steps;
-    return (tlr_extent){first ? ((double)first - 0.5) / steps : 0,
-                        end > line->steps ? 1 : ((double)end - 0.5) / steps};
+    return (tlr_ray_extent){first ? ((double)first - 0.5) / steps : 0,
+                            end > line->steps ? 1 : ((double)end - 0.5) / steps};
 }
 
 static bool meets_edges(const tlri_gaze *gaze, tlr_cell cell, uint32_t first, uint32_t second,
@@ -68,8 +68,8 @@ static tlr_status follow_steps(tlr_query *query, const tlri_gaze *gaze, tlri_pla
         next = TLRI_MIN(next_move(&line, AXIS_X, step), next_move(&line, AXIS_Y, step));
         tlri_place place = {start.x + offset_at(&line, AXIS_X, step),
                             start.y + offset_at(&line, AXIS_Y, step)};
-        tlr_passage passage = {gaze->from.z + offset_at(&line, AXIS_Z, step),
-                               gaze->from.z + offset_at(&line, AXIS_Z, next - 1)};
+        tlr_ray_passage passage = {gaze->from.z + offset_at(&line, AXIS_Z, step),
+                                   gaze->from.z + offset_at(&line, AXIS_Z, next - 1)};
         tlr_cell cell = tlri_cell_at(surface, place, start.level);
         if (clear && step > 0) {
             tlri_offset move = {place.x - last.x, place.y - last.y};

@@ -130,8 +130,8 @@ function sight3dCode(from: Span, to: Span): Code {
     [
       cParty('from', from),
       cParty('to', to),
-      'tlr_3d_options rule = TLR_3D_OPTIONS;\nrule.ignore = TLR_IGNORE_WALLS;',
-      'const tlr_3d_sight *why;\ntlr_sight_3d(query, &from, &to, &rule, &why);',
+      'tlr_sight_3d_options rule = TLR_SIGHT_3D_OPTIONS;\nrule.ignore = TLR_IGNORE_WALLS;',
+      'const tlr_sight_3d *why;\ntlr_line_of_sight_3d(query, &from, &to, &rule, &why);',
     ],
     [
       `const from = ${literal(from)};\nconst to = ${literal(to)};`,
@@ -169,7 +169,7 @@ export function seenCode(game: Game): Code {
     [
       heights &&
         `${cSightRule(heights)}\ntlr_fov_options fov = TLR_FOV_OPTIONS;\nfov.sight = &rule;`,
-      `const tlr_cells *seen;\ntlr_field_of_view(query, ${unit}, ${settings.radius},\n                  ${heights ? '&fov' : 'NULL'}, &seen);`,
+      `const tlr_fov *seen;\ntlr_field_of_view(query, ${unit}, ${settings.radius},\n                  ${heights ? '&fov' : 'NULL'}, &seen);`,
       settings.fog && 'tlr_cell_set_add_seen(explored, seen);',
     ],
     [

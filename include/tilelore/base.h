@@ -11,6 +11,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The version of these headers. */
 #define TLR_VERSION_MAJOR 1
 #define TLR_VERSION_MINOR 0
 #define TLR_VERSION_PATCH 0

@@ -11,7 +11,7 @@
 extern "C" {
 #endif
 
-#define TLR_GEN_VERSION 1
+#define TLR_GEN_VERSION 1 /* the newest; what each version generates never changes */
 #define TLR_MAX_GEN_CELLS (UINT32_C(1) << 26)
 #define TLR_MAX_PLAYERS 1024
 

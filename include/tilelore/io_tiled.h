@@ -44,7 +44,7 @@ typedef struct tlr_tiled_rule {
 
 #define TLR_MAX_TILED_RULES 40
 #define TLR_MAX_TILED_SUBDIVISION 64
-#define TLR_MAX_TILED_CELLS (UINT32_C(1) << 28)
+#define TLR_MAX_TILED_CELLS (UINT32_C(1) << 28) /* after subdividing */
 
 typedef struct tlr_tiled_options {
     size_t struct_size;

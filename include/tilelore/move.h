@@ -21,8 +21,8 @@ typedef enum tlr_diagonals {
 
 #define TLR_MAX_STEP_LENGTH 1000
 #define TLR_MAX_UNIT_SIZE 32
-#define TLR_ANY_HEIGHT INT32_MAX
-#define TLR_IMPASSABLE (-1.0)
+#define TLR_ANY_HEIGHT INT32_MAX /* for `max_climb` and `max_drop`: no limit */
+#define TLR_IMPASSABLE (-1.0)    /* for `terrain_costs` */
 
 /* The most that a step or a whole path may cost: about 396 million straight steps. */
 #define TLR_MAX_COST (INT64_C(1) << 60)

@@ -66,6 +66,7 @@ TLR_API tlr_status tlr_field_flee(tlr_query *query, tlr_field *field, double dar
 /* Takes a value for each cell from the game's own array, or from tlr_field_values() of another. */
 TLR_API tlr_status tlr_field_set_values(tlr_field *field, const tlr_cost *values);
 
+/* Multiplies each value by `weight`. */
 TLR_API tlr_status tlr_field_scale(tlr_field *field, double weight);
 
 /* Adds `other` times `weight`. A cell that has no value in either has none in the sum. */

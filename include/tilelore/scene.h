@@ -64,7 +64,7 @@ typedef struct tlr_object_kind {
 
 /* ---- Objects ---- */
 
-#define TLR_MAX_FOOTPRINT 1024
+#define TLR_MAX_FOOTPRINT 1024 /* steps along each side */
 
 /* An object's box, and what it puts into the world. */
 typedef struct tlr_body {

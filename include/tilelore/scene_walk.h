@@ -42,6 +42,7 @@ typedef struct tlr_walk_options {
 TLR_API tlr_status tlr_scene_walk_to(tlr_scene *scene, tlr_object object, tlr_point goal,
                                      int32_t level, const tlr_walk_options *options);
 
+/* Ends its walk where it stands. */
 TLR_API tlr_status tlr_scene_stop(tlr_scene *scene, tlr_object object);
 
 /* Turns an object, in eighths of a turn clockwise from north. */

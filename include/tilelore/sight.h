@@ -121,6 +121,7 @@ TLR_API tlr_status tlr_find_line_between(tlr_query *query, tlr_point from, tlr_p
 
 /* ---- An exact line on a flat world, a cell at a time, with no query and no buffer ---- */
 
+/* How a line meets a cell: through its inside, along an edge, or only at a corner. */
 typedef enum tlr_meeting { TLR_CROSSED, TLR_TIED, TLR_TOUCHED } tlr_meeting;
 
 typedef struct tlr_line_step {

@@ -20,11 +20,13 @@ extern "C" {
  */
 typedef tlr_span tlr_party;
 
+/* A point as a party. */
 static inline tlr_party tlr_party_at(tlr_cell cell, int32_t z) {
     tlr_party point = {cell, z, 0, 0, TLR_NO_ITEM};
     return point;
 }
 
+/* An item as a party, wherever it stands when the question is asked. */
 static inline tlr_party tlr_party_of(tlr_item item) {
     tlr_party placed = {TLR_NO_CELL, 0, 0, 0, item};
     return placed;

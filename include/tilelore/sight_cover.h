@@ -29,6 +29,7 @@ typedef struct tlr_heights {
 #define TLR_HEIGHTS                                                                                \
     { sizeof(tlr_heights), TLR_HEIGHTS_GEOMETRIC, 1, 1, 3 }
 
+/* What a thing in the way does to a line; any mix. */
 enum {
     TLR_EFFECT_BLOCKS = 1,
     TLR_EFFECT_OBSCURES = 2,

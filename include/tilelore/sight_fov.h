@@ -44,6 +44,7 @@ typedef struct tlr_fov {
     const tlr_cell_set *in_sight; /* those with line of sight; the rest are blockers, merely lit */
 } tlr_fov;
 
+/* What shows from a cell. A radius of 0 is that cell alone; TLR_ANY_RADIUS has no bound. */
 TLR_API tlr_status tlr_field_of_view(tlr_query *query, tlr_cell from, int32_t radius,
                                      const tlr_fov_options *options, const tlr_fov **seen);
 

@@ -127,6 +127,7 @@ TLR_API const tlr_surface_info *tlr_surface_describe(const tlr_surface *surface)
 /* The number of a cell's slots, those at a boundary included; 0 off the map. */
 TLR_API uint32_t tlr_surface_degree(const tlr_surface *surface, tlr_cell cell);
 
+/* Crosses the edge that `slot` names. */
 TLR_API tlr_step tlr_surface_step(const tlr_surface *surface, tlr_cell cell, uint32_t slot);
 
 /*

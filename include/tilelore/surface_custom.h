@@ -15,6 +15,7 @@
 extern "C" {
 #endif
 
+/* In `culprit`: no one cell, edge or face is to blame. */
 #define TLR_NO_CULPRIT UINT32_MAX
 
 /* ---- From adjacency ---- */

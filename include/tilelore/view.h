@@ -136,6 +136,7 @@ TLR_API void tlr_view_destroy(const tlr_view *view);
 /* The cell's tile that is nearest to the middle. `next_of_cell` leads to its others. */
 TLR_API uint32_t tlr_view_tile_of(const tlr_view *view, tlr_cell cell);
 
+/* The tile whose polygon holds the point, or TLR_NO_TILE. */
 TLR_API uint32_t tlr_view_tile_at(const tlr_view *view, tlr_point point);
 
 /* The tile whose mask holds the pixel. */

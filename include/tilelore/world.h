@@ -23,8 +23,13 @@ typedef tlr_surface_def tlr_world_def;
 #define TLR_WORLD_DEF TLR_SURFACE_DEF
 
 TLR_API tlr_status tlr_world_create(const tlr_world_def *def, tlr_world **world);
+
+/* The same on a surface that exists. The world keeps it alive. */
 TLR_API tlr_status tlr_world_create_on(const tlr_surface *surface, tlr_world **world);
+
+/* A copy of all its layers, on the same surface. Movers are not copied. */
 TLR_API tlr_status tlr_world_clone(const tlr_world *source, tlr_world **world);
+
 TLR_API void tlr_world_destroy(tlr_world *world);
 
 /*
@@ -68,7 +73,7 @@ TLR_API uint32_t tlr_world_edge_blocks(const tlr_world *world, tlr_cell cell, ui
 #define TLR_MAX_MULTIPLIER 10000.0
 #define TLR_MAX_ELEVATION (INT32_C(1) << 24) /* above or below zero */
 #define TLR_MAX_TERRAINS 256
-#define TLR_MAX_NAME_BYTES 255 /* bytes */
+#define TLR_MAX_NAME_BYTES 255 /* of a terrain or a layer */
 
 /* The multiplier applies to each step into the cell. */
 TLR_API tlr_status tlr_world_set_cost(tlr_world *world, tlr_cell cell, double multiplier);
@@ -103,6 +108,7 @@ enum {
 #define TLR_NO_LAYER UINT32_MAX
 #define TLR_MAX_NAMED_LAYERS 1024 /* and 2^31 values in all */
 
+/* The type of the values in the game's array: unsigned, signed or floating, and its bits. */
 typedef enum tlr_element {
     TLR_U8,
     TLR_I8,
@@ -159,6 +165,7 @@ TLR_API size_t tlr_world_links(const tlr_world *world, tlr_cell from, tlr_link *
 
 /* ---- Sets of cells: what a player has explored, sees or occupies ---- */
 
+/* A new set is empty, and takes a bit for each cell of the world. */
 TLR_API tlr_status tlr_cell_set_create(const tlr_world *world, tlr_cell_set **set);
 TLR_API void tlr_cell_set_destroy(tlr_cell_set *set);
 TLR_API void tlr_cell_set_clear(tlr_cell_set *set);

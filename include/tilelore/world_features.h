@@ -46,6 +46,7 @@ TLR_API tlr_status tlr_world_set_features(tlr_world *world, tlr_cell cell,
 TLR_API size_t tlr_world_features(const tlr_world *world, tlr_cell cell, tlr_feature *features,
                                   size_t capacity);
 
+/* In the whole world. */
 TLR_API size_t tlr_world_feature_count(const tlr_world *world);
 
 /* Such as "woods". NULL for a kind that is not listed above. */

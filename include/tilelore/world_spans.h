@@ -49,6 +49,7 @@ TLR_API tlr_status tlr_world_remove_spans(tlr_world *world, const tlr_span *span
 TLR_API size_t tlr_world_spans(const tlr_world *world, tlr_cell cell, tlr_span *spans,
                                size_t capacity);
 
+/* In the whole world. */
 TLR_API size_t tlr_world_span_count(const tlr_world *world);
 
 /* ---- Items ---- */

@@ -76,6 +76,15 @@ typedef int64_t tlr_cost;
 #define TLR_COST_SQRT2 INT64_C(4112748000)
 #define TLR_COST_INFINITE INT64_MAX
 
+/* The most that a step or a whole path may cost: about 396 million straight steps. */
+#define TLR_MAX_COST (INT64_C(1) << 60)
+
+/* A cost in units of TLR_COST_ONE, with its fraction. TLR_COST_INFINITE gives infinity. */
+TLR_API double tlr_cost_to_steps(tlr_cost cost);
+
+/* The nearest cost. TLR_COST_INFINITE for no number, or one further than TLR_MAX_COST from 0. */
+TLR_API tlr_cost tlr_cost_from_steps(double steps);
+
 /*
  * The one memory hook. It behaves as realloc does, and frees the block when `size` is 0.
  * Queries on several threads call it at once while they warm up.

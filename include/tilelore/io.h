@@ -68,8 +68,7 @@ typedef struct tlr_load_options {
     const tlr_file_details **details; /* if given, receives details that the caller destroys */
     const tlr_allocator *allocator;   /* for the world; NULL for the C library's */
     bool open_water; /* water blocks no movement: movers' terrain costs tell ships from walkers */
-    const tlr_grid_options
-        *grid; /* NULL for the defaults; what a format cannot follow is an error */
+    const tlr_grid_options *grid; /* may be NULL; what a format cannot follow is an error */
     const struct tlr_tiled_options *tiled; /* see io_tiled.h; other formats refuse any */
 } tlr_load_options;
 

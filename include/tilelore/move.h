@@ -24,9 +24,6 @@ typedef enum tlr_diagonals {
 #define TLR_ANY_HEIGHT INT32_MAX /* for `max_climb` and `max_drop`: no limit */
 #define TLR_IMPASSABLE (-1.0)    /* for `terrain_costs` */
 
-/* The most that a step or a whole path may cost: about 396 million straight steps. */
-#define TLR_MAX_COST (INT64_C(1) << 60)
-
 /* ---- Movers ---- */
 
 /* One kind of unit on one world. It keeps what follows from its rules current through edits. */
@@ -71,6 +68,9 @@ TLR_API void tlr_mover_destroy(tlr_mover *mover);
 /* How many groups of cells are joined by the mover's steps, links aside. 0 if it keeps none. */
 TLR_API uint32_t tlr_mover_island_count(const tlr_mover *mover);
 
+/* The cells of a cell's group, to tell a lake from a sea. 0 too where the unit cannot stand. */
+TLR_API uint32_t tlr_mover_island_size(const tlr_mover *mover, tlr_cell cell);
+
 /* ---- Paths ---- */
 
 typedef enum tlr_unknown {
@@ -91,8 +91,7 @@ typedef enum tlr_look {
  */
 typedef tlr_cost (*tlr_step_cost_fn)(void *context, tlr_cell from, tlr_cell to, tlr_cost usual);
 
-/* What travels with one question. Ranges, fields and the other questions of movement take it too.
- */
+/* The rules that travel with one question. Every question of movement takes them. */
 typedef struct tlr_path_options {
     size_t struct_size;
 

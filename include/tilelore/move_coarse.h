@@ -1,5 +1,4 @@
-/* Coarse routes: a rough way across a huge map at once, refined a leg at a time as the unit goes.
- */
+/* Coarse routes: a rough way across a huge map at once, refined leg by leg as the unit goes. */
 #ifndef TILELORE_MOVE_COARSE_H
 #define TILELORE_MOVE_COARSE_H
 

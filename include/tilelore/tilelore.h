@@ -1,5 +1,4 @@
-/* All of tilelore's core. File formats and drawing are separate libraries with their own headers.
- */
+/* All of the core. File formats, drawing and threads are libraries with headers of their own. */
 #ifndef TILELORE_H
 #define TILELORE_H
 

@@ -13,7 +13,7 @@ extern "C" {
 #endif
 
 #define TLR_NO_TILE UINT32_MAX
-#define TLR_MAX_WINDOW_STEPS 1024 /* steps, each way */
+#define TLR_MAX_WINDOW_STEPS 1024 /* each way */
 #define TLR_MAX_TILES (UINT32_C(1) << 21)
 #define TLR_MAX_PIXELS_PER_STEP 1024
 #define TLR_MAX_WINDOW_PIXELS 32768

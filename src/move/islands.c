@@ -302,3 +302,9 @@ void tlri_islands_repair(tlr_mover *mover, const tlri_mover_edit *edit, bool may
 uint32_t tlr_mover_island_count(const tlr_mover *mover) {
     return mover && mover->islands && mover->islands->current ? mover->islands->count : 0;
 }
+
+uint32_t tlr_mover_island_size(const tlr_mover *mover, tlr_cell cell) {
+    if (!tlr_mover_island_count(mover) || cell >= tlr_world_cell_count(mover->world)) return 0;
+    uint32_t label = mover->islands->labels[cell];
+    return label ? mover->islands->sizes.items[label] : 0;
+}

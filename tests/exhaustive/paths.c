@@ -168,14 +168,22 @@ static void check_islands(rule_mix *mix, tlr_query *query, rng *random) {
     uint32_t count = tlr_world_cell_count(rules.world), islands = 0;
     bool *seen = test_calloc(count, sizeof *seen);
     for (tlr_cell cell = 0; cell < count; cell++) {
-        if (seen[cell] || !oracle_can_stand(&rules, cell, cell)) continue;
+        bool stands = oracle_can_stand(&rules, cell, cell);
+        if (!stands) assert_int_equal(tlr_mover_island_size(mix->mover, cell), 0);
+        if (seen[cell] || !stands) continue;
         tlr_cost *costs = oracle_path_costs(&rules, cell);
-        for (tlr_cell other = 0; other < count; other++)
-            seen[other] |= costs[other] != TLR_COST_INFINITE;
+        uint32_t size = 0;
+        for (tlr_cell other = 0; other < count; other++) size += costs[other] != TLR_COST_INFINITE;
+        for (tlr_cell other = 0; other < count; other++) {
+            if (costs[other] == TLR_COST_INFINITE) continue;
+            seen[other] = true;
+            assert_int_equal(tlr_mover_island_size(mix->mover, other), rules.def.islands ? size : 0);
+        }
         free(costs);
         islands++;
     }
     test_free(seen);
+    assert_int_equal(tlr_mover_island_size(mix->mover, count), 0);
     assert_int_equal(tlr_mover_island_count(mix->mover), rules.def.islands ? islands : 0);
 }
 

@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/integers.h"
@@ -95,6 +97,21 @@ static void an_older_struct_keeps_the_newer_defaults(void **state) {
     assert_mentions(error.message, "initialiser macro");
 }
 
+static void costs_convert_to_steps_and_back(void **state) {
+    (void)state;
+    assert_true(tlr_cost_to_steps(TLR_COST_ONE * 5 / 2) == 2.5);
+    assert_true(tlr_cost_to_steps(TLR_COST_INFINITE) == INFINITY);
+    assert_int_equal(tlr_cost_from_steps(1.0 / 3), TLR_COST_ONE / 3);
+    assert_int_equal(tlr_cost_from_steps(-2.5), -TLR_COST_ONE * 5 / 2);
+    for (int tenths = -25; tenths <= 25; tenths++) {
+        if (tenths % 10 == 5 || tenths % 10 == -5) continue;
+        double steps = tenths / 10.0 / (double)TLR_COST_ONE;
+        assert_int_equal(tlr_cost_from_steps(steps), lround(tenths / 10.0));
+    }
+    const double refused[] = {4e8, -4e8, INFINITY, NAN};
+    for (size_t i = 0; i < 4; i++) assert_int_equal(tlr_cost_from_steps(refused[i]), TLR_COST_INFINITE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(division_by_multiplying_is_exact),
@@ -103,6 +120,7 @@ int main(void) {
         cmocka_unit_test(a_map_equals_a_plain_array),
         cmocka_unit_test(numbers_come_back_and_bounds_hold),
         cmocka_unit_test(an_older_struct_keeps_the_newer_defaults),
+        cmocka_unit_test(costs_convert_to_steps_and_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

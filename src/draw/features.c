@@ -29,7 +29,6 @@ static void trace_edge(const painting *job, uint32_t slot) {
 
 /* Only where heights come in a few steps, as on a board: a smooth field would be all lines. */
 static void paint_contours(const painting *job) {
-
     const tlri_palette *palette = job->stage->palette;
     if (palette->highest == palette->lowest ||
         palette->highest - palette->lowest > TLRI_MOST_CONTOURS)

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "draw/stage.h"
+#include "files/replace.h"
 
 enum { MOST_CAPTIONS = 12, LEAST_WIDTH_FOR_TEXT = 560 };
 
@@ -74,13 +75,6 @@ static tlr_status write_page(FILE *file, const void *context, tlr_error *error) 
     if (status >= 0) status = tlri_check_cairo(cairo_surface_status(surface), error);
     cairo_surface_destroy(surface);
     return status;
-}
-
-tlr_status tlri_stage_create(const tlri_palette *palette, int32_t size, bool whole,
-                             tlri_stage **stage, tlr_error *error) {
-    if (palette->picture->view) return tlri_stage_window(palette, size, stage, error);
-    if (palette->picture->info->flat) return tlri_stage_flat(palette, size, whole, stage, error);
-    return tlri_stage_solid(palette, size, stage, error);
 }
 
 tlr_status tlr_picture_save(const tlr_picture *picture, const char *path,

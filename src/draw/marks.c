@@ -69,7 +69,7 @@ static void paint_lines(const tlri_stage *stage, cairo_t *pen) {
     }
 }
 
-static void paint_marks(const tlri_stage *stage, cairo_t *pen) {
+void tlri_paint_marks(const tlri_stage *stage, cairo_t *pen) {
     const tlr_picture *picture = stage->palette->picture;
     paint_starts(stage, pen);
     paint_lines(stage, pen);
@@ -83,15 +83,4 @@ static void paint_marks(const tlri_stage *stage, cairo_t *pen) {
     TLRI_EACH_MARK(marker, picture, TLRI_MARKER) {
         paint_badge(stage, pen, marker->cells[0], marker->text, tlri_ink_colour(marker->ink));
     }
-}
-
-tlr_status tlri_paint_stage(const tlri_stage *stage, cairo_t *pen, tlr_error *error) {
-    tlri_use_colour(pen, TLRI_PAGE, 1);
-    cairo_paint(pen);
-    cairo_set_line_cap(pen, CAIRO_LINE_CAP_ROUND);
-    cairo_set_line_join(pen, CAIRO_LINE_JOIN_ROUND);
-    tlr_status status = stage->paint_ground(stage, pen, error);
-    if (status < 0) return status;
-    paint_marks(stage, pen);
-    return tlri_check_cairo(cairo_status(pen), error);
 }

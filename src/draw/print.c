@@ -1,6 +1,8 @@
 /* A picture as text for a terminal. */
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "draw/sheet.h"
 #include "draw/stage.h"
@@ -119,11 +121,12 @@ static void put_route(const text_grid *grid, const tlri_mark *route) {
 
 /* Without colour an area needs a letter, and on a scaled map its cells might all be skipped. */
 static void put_areas(const text_grid *grid) {
+    static const char ink_letters[] = "*++x?o+-";
     for (size_t index = 0; index < grid->palette->coat_count; index++) {
         const tlri_coat *coat = &grid->palette->coats[index];
         if (grid->skip_x > 1 || grid->skip_y > 1) put_ground(grid, coat->cell);
         if (grid->colour || coat->mark->kind == TLRI_LIGHT) continue;
-        put_mark(grid, coat->cell, "*++x?o+-"[coat->mark->ink], coat -> mark -> ink);
+        put_mark(grid, coat->cell, ink_letters[coat->mark->ink], coat->mark->ink);
     }
 }
 
@@ -246,5 +249,6 @@ tlr_status tlr_picture_print(const tlr_picture *picture, FILE *file,
     if (status >= 0 && as_letters) status = print_flat(&palette, file, &chosen);
     if (status >= 0 && !as_letters && chosen.colour) status = print_pixels(&palette, file, &chosen);
     tlri_palette_release(&palette);
-    return status;
+    if (status < 0 || !ferror(file)) return status;
+    return TLRI_REFUSE(chosen.error, TLR_ERROR_FILE, "cannot write the map: %s", strerror(errno));
 }

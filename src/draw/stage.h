@@ -67,6 +67,8 @@ uint32_t *tlri_pixel_row(cairo_surface_t *image, int32_t y);
 /* The ground and all marks on it, with the pen's origin at the stage's top left. */
 tlr_status tlri_paint_stage(const tlri_stage *stage, cairo_t *pen, tlr_error *error);
 
+void tlri_paint_marks(const tlri_stage *stage, cairo_t *pen);
+
 /* What the world has on these cells besides colour: walls on edges, rivers, links. */
 void tlri_paint_features(const tlri_stage *stage, cairo_t *pen, const tlr_cell *cells,
                          size_t count);

@@ -87,8 +87,9 @@ static void window_leg(const tlri_stage *stage, cairo_t *pen, tlr_cell from, tlr
 
 static void window_segment(const tlri_stage *stage, cairo_t *pen, const tlri_mark *segment) {
     tlri_outline ends[2];
-    if (window_outline(stage, segment->cells[0], &ends[0]) == TLRI_IN_SIGHT &&
-        window_outline(stage, segment->cells[segment->count - 1], &ends[1]) == TLRI_IN_SIGHT) {
+    if (segment->count == 2 &&
+        window_outline(stage, segment->cells[0], &ends[0]) == TLRI_IN_SIGHT &&
+        window_outline(stage, segment->cells[1], &ends[1]) == TLRI_IN_SIGHT) {
         tlri_trace_line(pen, ends[0].centre, ends[1].centre);
     }
 }

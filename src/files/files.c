@@ -1,13 +1,9 @@
 #include "files/files.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 void tlri_explain(tlr_error *error, tlr_status status, const char *format, ...) {
     if (!error) return;
@@ -25,8 +21,8 @@ void tlri_explain(tlr_error *error, tlr_status status, const char *format, ...) 
 bool tlri_overlay_options(void *defaults, const void *given) {
     if (!given) return true;
     size_t ours = *(size_t *)defaults, theirs = *(const size_t *)given;
-    if (theirs <= sizeof(size_t)) return false;
-    memcpy(defaults, given, theirs < ours ? theirs : ours);
+    if (theirs <= sizeof(size_t) || theirs > ours) return false;
+    memcpy(defaults, given, theirs);
     return true;
 }
 
@@ -48,55 +44,12 @@ bool tlri_has_extension(const char *path, const char *extension) {
     return length >= tail && strcasecmp(path + length - tail, extension) == 0;
 }
 
-enum { DRAFT_NAME_BYTES = 64, DRAFT_ATTEMPTS = 1000 };
-
-/* Not mkstemp(), whose files ignore the umask. The name is short, since the target's may not be. */
-static FILE *open_draft(const char *target, char *draft) {
-    const char *slash = strrchr(target, '/');
-    size_t folder = slash ? (size_t)(slash + 1 - target) : 0;
-    memcpy(draft, target, folder);
-    for (int attempt = 0; attempt < DRAFT_ATTEMPTS; attempt++) {
-        (void)snprintf(draft + folder, DRAFT_NAME_BYTES, ".tilelore-%ld-%d.part", (long)getpid(),
-                       attempt);
-        FILE *file = fopen(draft, "wbxe");
-        if (file || errno != EEXIST) return file;
-    }
-    return NULL;
-}
-
-static tlr_status cannot_write(const char *path, tlr_error *error) {
-    return TLRI_REFUSE(error, TLR_ERROR_FILE, "cannot write %s: %s", path, strerror(errno));
-}
-
-static tlr_status replace_target(const char *path, const char *target, char *draft,
-                                 tlri_file_writer *writer, const void *context, tlr_error *error) {
-    struct stat old;
-    bool exists = stat(target, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode))
-        return TLRI_REFUSE(error, TLR_ERROR_FILE, "cannot write %s: not a regular file", path);
-    if (exists && access(target, W_OK) != 0) return cannot_write(path, error);
-    FILE *file = open_draft(target, draft);
-    if (!file) return cannot_write(path, error);
-    if (exists) (void)fchmod(fileno(file), old.st_mode & 0777);
-
-    tlr_status status = writer(file, context, error);
-    if (ferror(file) || (status >= 0 && (fflush(file) != 0 || fsync(fileno(file)) != 0)))
-        status = cannot_write(path, error);
-    if (fclose(file) != 0 && status >= 0) status = cannot_write(path, error);
-    if (status >= 0 && rename(draft, target) != 0) status = cannot_write(path, error);
-    if (status < 0) (void)unlink(draft);
-    return status;
-}
-
-tlr_status tlri_replace_file(const char *path, tlri_file_writer *writer, const void *context,
-                             tlr_error *error) {
-    /* A symbolic link stays, and the file behind it is replaced. */
-    char *resolved = realpath(path, NULL);
-    const char *target = resolved ? resolved : path;
-    char *draft = malloc(strlen(target) + DRAFT_NAME_BYTES);
-    tlr_status status =
-        draft ? replace_target(path, target, draft, writer, context, error) : TLRI_NO_MEMORY(error);
-    free(draft);
-    free(resolved);
-    return status;
+tlri_short_path tlri_shorten(const char *path) {
+    tlri_short_path shown;
+    size_t length = strlen(path), kept = sizeof shown.text - sizeof "...";
+    if (length > kept)
+        (void)snprintf(shown.text, sizeof shown.text, "...%s", path + length - kept);
+    else
+        memcpy(shown.text, path, length + 1);
+    return shown;
 }

@@ -15,7 +15,8 @@ void tlri_explain(tlr_error *error, tlr_status status, const char *format, ...) 
 #define TLRI_REFUSE(error, status, ...) (tlri_explain(error, status, __VA_ARGS__), (status))
 #define TLRI_NO_MEMORY(error) TLRI_REFUSE(error, TLR_ERROR_MEMORY, "out of memory")
 
-/* Lays the caller's options, of any version, over the defaults. False if their size is unset. */
+/* Lays the caller's options over the defaults. False if their size is unset, or a later version's.
+ */
 bool tlri_overlay_options(void *defaults, const void *given);
 
 /* Makes room for one more item in a growing array, whose address is `items`. */
@@ -23,10 +24,11 @@ bool tlri_make_room(void *items, size_t count, size_t *capacity, size_t item_siz
 
 bool tlri_has_extension(const char *path, const char *extension);
 
-typedef tlr_status tlri_file_writer(FILE *file, const void *context, tlr_error *error);
+/* A path for a message. A long one gives up its start, so that the cause always fits. */
+typedef struct tlri_short_path {
+    char text[200];
+} tlri_short_path;
 
-/* Writes beside `path`, and renames only a whole, flushed file over it. */
-tlr_status tlri_replace_file(const char *path, tlri_file_writer *writer, const void *context,
-                             tlr_error *error);
+tlri_short_path tlri_shorten(const char *path);
 
 #endif

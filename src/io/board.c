@@ -229,9 +229,7 @@ static tlr_status read_size_line(board_reader *reader, tlri_text rest) {
  * hex is a damaged hex: without it, all that follow would land one cell too early.
  */
 static tlr_status pass_other_line(const board_reader *reader, tlri_text key, tlri_text rest) {
-    static const char *const remarks[] = {"option", "tag", "description", "note", "background"};
-    for (size_t index = 0; index < sizeof remarks / sizeof remarks[0]; index++)
-        if (tlri_text_is(key, remarks[index])) return TLR_OK;
+    if (tlri_find_word(key, "option tag description note background") >= 0) return TLR_OK;
     tlri_text word;
     int64_t number;
     bool is_like_hex = tlri_take_word(&rest, "", &word) && tlri_parse_integer(word, &number);

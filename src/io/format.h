@@ -4,7 +4,7 @@
 
 #include <tilelore/io.h>
 
-#include "files/files.h"
+#include "io/source.h"
 
 /* The library's side of tlr_file_details. */
 typedef struct tlri_details {
@@ -21,17 +21,6 @@ void tlri_details_hand_over(tlri_details *details, tlr_status status,
 
 /* A note is advice, so one that finds no memory is dropped. */
 void tlri_note(tlri_details *details, const char *format, ...) TLRI_FORMATS(2);
-
-/* A whole file in memory, with a NUL after it. A reader may overwrite the bytes. */
-typedef struct tlri_source {
-    const char *path;
-    char *bytes;
-    size_t size;
-    tlr_error *error; /* never NULL */
-} tlri_source;
-
-/* Fills `bytes`, which the caller frees, and `size`. */
-tlr_status tlri_source_read(tlri_source *source);
 
 typedef struct tlri_loading {
     tlri_source source;

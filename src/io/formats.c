@@ -1,7 +1,6 @@
 /* The table of formats. */
-#include <string.h>
-
 #include "io/format.h"
+#include "io/text.h"
 
 enum {
     TILED_KEEPS = TLRI_KEEPS_WALLS | TLRI_KEEPS_SIGHT_APART | TLRI_KEEPS_COSTS |
@@ -65,13 +64,11 @@ const tlri_format *tlri_choose_format(const char *path, bool to_write, tlr_error
     if (format && (!to_write || format->shown.writable)) return format;
 
     char known[FORMAT_COUNT * 16] = "";
-    for (size_t index = 0, used = 0; index < FORMAT_COUNT; index++) {
-        if (to_write && !formats[index].shown.writable) continue;
-        (void)snprintf(known + used, sizeof known - used, " %s", formats[index].shown.extension);
-        used = strlen(known);
-    }
+    for (size_t index = 0; index < FORMAT_COUNT; index++)
+        if (!to_write || formats[index].shown.writable)
+            tlri_list_name(known, sizeof known, formats[index].shown.extension);
     tlri_explain(error, TLR_ERROR_UNSUPPORTED,
-                 "%s: the extension is not one that tilelore %s (it knows%s)", path,
-                 to_write ? "writes" : "reads", known);
+                 "%s: the extension is not one that tilelore %s (it knows %s)",
+                 tlri_shorten(path).text, to_write ? "writes" : "reads", known);
     return NULL;
 }

@@ -32,9 +32,9 @@ static tlr_status parse_cell(const tlri_graph_text *text, tlri_text word, tlr_ce
         return TLRI_BAD_LINE(
             &text->lines, "'%.*s' is not a cell: cells are numbers from 0, and # starts a comment",
             TLRI_QUOTE(word));
-    if (number >= TLR_MAX_CELLS)
+    if (number >= TLR_MAX_STORED_CELLS)
         return TLRI_REFUSE_AT(text->lines.source, text->lines.number, TLR_ERROR_LIMIT,
-                              "cell %.*s is past the limit of 2^30 cells", TLRI_QUOTE(word));
+                              "cell %.*s is past the limit of 2^26 cells", TLRI_QUOTE(word));
     *cell = (tlr_cell)number;
     return TLR_OK;
 }

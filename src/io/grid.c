@@ -37,7 +37,7 @@ tlr_status tlri_take_grid_options(tlri_loading *loading, tlri_reader *reader) {
     loading->grid = (tlr_grid_options)TLR_GRID_OPTIONS;
     const char *fault = tlri_overlay_options(&loading->grid, loading->options->grid)
                             ? fault_in(&loading->grid)
-                            : "the grid options' struct_size is not set";
+                            : "the grid options' struct_size is unset, or newer than this library";
     if (!fault) fault = misfit(&loading->grid, reader);
     return fault ? TLRI_REFUSE_AT(&loading->source, 0, TLR_ERROR_ARGUMENT, "%s", fault) : TLR_OK;
 }

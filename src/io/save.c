@@ -1,4 +1,5 @@
 /* Saving: a format's writer, run into a file that replaces the old one at once. */
+#include "files/replace.h"
 #include "io/lines.h"
 
 typedef struct saving {
@@ -9,14 +10,12 @@ typedef struct saving {
 
 static tlr_status write_world(FILE *file, const void *context, tlr_error *error) {
     const saving *job = context;
-    tlr_error cause = {0};
     locale_t callers = tlri_enter_plain_locale();
     tlr_status status = job->format->write_at
-                            ? job->format->write_at(job->world, job->path, file, &cause)
-                            : job->format->write(job->world, file, &cause);
+                            ? job->format->write_at(job->world, job->path, file, error)
+                            : job->format->write(job->world, file, error);
     tlri_leave_plain_locale(callers);
-    if (status >= 0) return status;
-    return TLRI_REFUSE(error, status, "cannot write %s: %s", job->path, cause.message);
+    return status;
 }
 
 tlr_status tlr_save(const tlr_world *world, const char *path, const tlr_save_options *options) {

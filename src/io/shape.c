@@ -80,21 +80,12 @@ bool tlri_is_shape(const char *source) {
     return find_form(tlri_take_until(&rest, ':')) || memchr(rest.start, '=', tlri_text_size(rest));
 }
 
-static void append_name(char *list, size_t size, const char *name) {
-    size_t used = strlen(list);
-    (void)snprintf(list + used, size - used, "%s%s", used ? ", " : "", name);
-}
-
 static tlr_status parse_value(const tlri_source *source, shape_key key, tlri_text text,
                               int32_t *value) {
     const char *name = shape_keys[key].name, *choices = shape_keys[key].choices;
     if (choices) {
-        tlri_text rest = tlri_text_of(choices), choice;
-        for (*value = 0; tlri_take_word(&rest, "|", &choice); ++*value) {
-            char word[16] = "";
-            memcpy(word, choice.start, tlri_text_size(choice));
-            if (tlri_text_is(text, word)) return TLR_OK;
-        }
+        *value = tlri_find_word(text, choices);
+        if (*value >= 0) return TLR_OK;
         return BAD_SHAPE(source, "%s is one of %s, not '%.*s'", name, choices, TLRI_QUOTE(text));
     }
     int64_t number, least = key == HOLE_SIZE ? 0 : 1;
@@ -115,7 +106,7 @@ static tlr_status parse_setting(const tlri_source *source, const shape_form *for
     char known[128] = "";
     for (shape_key key = 0; key < KEY_COUNT; key++) {
         if (!(allowed >> key & 1)) continue;
-        append_name(known, sizeof known, shape_keys[key].name);
+        tlri_list_name(known, sizeof known, shape_keys[key].name);
         if (!tlri_text_is(name, shape_keys[key].name)) continue;
         if (values->given >> key & 1)
             return BAD_SHAPE(source, "%s is given twice", shape_keys[key].name);
@@ -134,7 +125,7 @@ static tlr_status check_complete(const tlri_source *source, const shape_form *fo
     char missing[128] = "";
     for (shape_key key = 0; key < KEY_COUNT; key++)
         if ((form->required & ~given) >> key & 1)
-            append_name(missing, sizeof missing, shape_keys[key].name);
+            tlri_list_name(missing, sizeof missing, shape_keys[key].name);
     if (!*missing) return TLR_OK;
     return BAD_SHAPE(source, "a %s needs %s, as in %s:key=value,key=value", form->name, missing,
                      form->name);
@@ -147,7 +138,7 @@ tlr_status tlri_read_shape(tlri_loading *loading) {
     if (!form) {
         char known[128] = "";
         for (size_t index = 0; index < FORM_COUNT; index++)
-            append_name(known, sizeof known, shape_forms[index].name);
+            tlri_list_name(known, sizeof known, shape_forms[index].name);
         return BAD_SHAPE(source, "no shape is called '%.*s' (there are %s)", TLRI_QUOTE(name),
                          known);
     }

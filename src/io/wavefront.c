@@ -51,9 +51,9 @@ static tlr_status read_face(mesh_text *mesh, tlri_text rest) {
             status = read_index(mesh, word);
     }
     mesh->first_index[mesh->face_count] = (uint32_t)mesh->index_count;
-    if (status >= 0 && (mesh->face_count > TLR_MAX_CELLS || mesh->index_count >= UINT32_MAX))
+    if (status >= 0 && (mesh->face_count > TLR_MAX_STORED_CELLS || mesh->index_count >= UINT32_MAX))
         return TLRI_REFUSE_AT(mesh->lines.source, mesh->lines.number, TLR_ERROR_LIMIT,
-                              "the mesh is too large: the limit is 2^30 faces");
+                              "the mesh is too large: the limit is 2^26 faces");
     return status;
 }
 

@@ -89,16 +89,14 @@ enum { WRAP_X = 1, WRAP_Y = 2, ISO = 4, HEX = 8, FLAG_COUNT = 4 };
 
 static tlr_status add_flags(const tlri_freeciv_map *map, tlri_text text, size_t line,
                             uint32_t *flags) {
-    static const char *const names[FLAG_COUNT] = {"WRAPX", "WRAPY", "ISO", "HEX"};
     int64_t number;
     if (tlri_parse_integer(text, &number) && number >= 0 && number < 1 << FLAG_COUNT) {
         *flags |= (uint32_t)number;
         return TLR_OK;
     }
     for (tlri_text word; tlri_take_word(&text, "|", &word);) {
-        size_t bit = 0;
-        while (bit < FLAG_COUNT && !tlri_text_is(word, names[bit])) bit++;
-        if (bit == FLAG_COUNT)
+        int bit = tlri_find_word(word, "WRAPX WRAPY ISO HEX");
+        if (bit < 0)
             return TLRI_REFUSE_AT(&map->loading->source, line, TLR_ERROR_FORMAT,
                                   "the topology '%.*s' is none of WRAPX, WRAPY, ISO and HEX",
                                   TLRI_QUOTE(word));

@@ -61,13 +61,6 @@ static int compare_entries(const void *one, const void *other) {
 /* The limit keeps a small file of countless short entries from taking gigabytes. */
 enum { OTHER_SECTION = -1, MOST_ENTRIES = 1 << 22 };
 
-static int section_named(tlri_text name) {
-    static const char *const names[] = {"savefile", "settings", "map"};
-    for (int section = TLRI_SAVEFILE; section <= TLRI_MAP; section++)
-        if (tlri_text_is(name, names[section])) return section;
-    return OTHER_SECTION;
-}
-
 static tlr_status read_entries(tlri_registry *registry, tlri_text rest) {
     int section = OTHER_SECTION;
     for (size_t line = 1; rest.start < rest.end;) {
@@ -79,7 +72,7 @@ static tlr_status read_entries(tlri_registry *registry, tlri_text rest) {
         if (!tlri_text_size(entry.value) || strchr(";#", *entry.value.start)) continue;
         if (*entry.value.start == '[') {
             entry.value.start++;
-            section = section_named(tlri_take_until(&entry.value, ']'));
+            section = tlri_find_word(tlri_take_until(&entry.value, ']'), "savefile settings map");
         } else if (section != OTHER_SECTION) {
             entry.section = (tlri_section)section;
             entry.key = tlri_trim(tlri_take_until(&entry.value, '='));

@@ -1,5 +1,4 @@
-/* A Freeciv map's terrain. The file names it, but keeps its rules in a ruleset that we don't have.
- */
+/* A Freeciv map's terrain. The file names it, but its rules are in a ruleset that we lack. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -112,8 +112,7 @@ int tlri_tmx_choice(const tmx_document *document, const json_t *node, const char
     char known[160] = "";
     for (int index = 0; words[index]; index++) {
         if (tlri_text_is(trimmed, words[index])) return index;
-        size_t used = strlen(known);
-        (void)snprintf(known + used, sizeof known - used, "%s%s", used ? ", " : "", words[index]);
+        tlri_list_name(known, sizeof known, words[index]);
     }
     TMX_BAD(document, node, "unknown %s \"%.40s\" (Tiled has %s)", key, text, known);
     return 0;

@@ -190,8 +190,7 @@ void tlri_tmx_make_world(tmx_reading *reading, tlri_loading *loading) {
                               inverse_of(lattice_of(&screen, grid->cells.layout, first)));
 }
 
-/* Asks which cells' centres lie in the middle tile of a small sheet, and moves them to the first.
- */
+/* Finds the cells whose centres lie in a small sheet's middle tile, and moves them to the first. */
 static void cover_staggered_tile(tmx_cover *cover, int32_t subdivide) {
     enum { SIDE = 5, MIDDLE = 2 };
     const tmx_grid *grid = cover->grid;

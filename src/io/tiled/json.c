@@ -1,5 +1,4 @@
-/* Tiled's JSON. As nodes, tiles would take 40 bytes each and most of the time, so they stay text.
- */
+/* Tiled's JSON. Tiles stay text: as nodes they would take 40 bytes each, and most of the time. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -91,7 +91,7 @@ tlr_status tlri_read_tiled(tlri_loading *loading) {
     tlr_tiled_options options = TLR_TILED_OPTIONS;
     if (!tlri_overlay_options(&options, loading->options->tiled))
         return TLRI_REFUSE(loading->source.error, TLR_ERROR_ARGUMENT,
-                           "the Tiled options' struct_size is not set");
+                           "the Tiled options' struct_size is unset, or newer than this library");
     if (options.subdivide < 1 || options.subdivide > TLR_MAX_TILED_SUBDIVISION)
         return TLRI_REFUSE(loading->source.error, TLR_ERROR_ARGUMENT,
                            "subdivide must be from 1 to %d, not %d", TLR_MAX_TILED_SUBDIVISION,

@@ -103,12 +103,7 @@ void tlri_tmx_read_rules(tmx_reading *reading, const tlr_tiled_options *options,
 /* ---- Names ---- */
 
 static bool is_among(tlri_text word, const char *words) {
-    tlri_text rest = tlri_text_of(words), known;
-    while (tlri_take_word(&rest, "", &known))
-        if (tlri_text_size(known) == tlri_text_size(word) &&
-            strncasecmp(known.start, word.start, tlri_text_size(word)) == 0)
-            return true;
-    return false;
+    return tlri_find_word(word, words) >= 0;
 }
 
 /* Any word of that stem, in the languages that share it: "colliders", "Kollision", "colisiones". */

@@ -9,6 +9,7 @@
 
 #include <tilelore/io_tiled.h>
 
+#include "files/replace.h"
 #include "io/tiled/grid.h"
 
 enum { MOST_TILES = 1 << 14, SLOT_COUNT = 2 * MOST_TILES, COST_PARTS = 36000 };
@@ -239,7 +240,8 @@ static void write_map(writing *job, const char *path, uint8_t *bytes, FILE *file
         tlri_tmx_write_xml(map, file);
     else if (job->status >= 0 && json_dumpf(map, file, JSON_INDENT(1) | JSON_REAL_PRECISION(15)))
         job->status = TLRI_NO_MEMORY(job->error);
-    if (job->status >= 0 && fflush(file) == 0)
+    /* The old map keeps its old image unless the new map is safely on the disk. */
+    if (job->status >= 0 && tlri_is_stored(file))
         job->status = tlri_tmx_write_sheet(image, tlr_world_surface(job->world), &job->screen,
                                            job->swatches, job->tile_count, job->error);
     json_decref(map);

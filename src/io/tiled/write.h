@@ -1,5 +1,4 @@
-/* A flat world as a Tiled map: one tree in the shape of the JSON format, written in either syntax.
- */
+/* A flat world as a Tiled map: one tree in the shape of its JSON, written in either syntax. */
 #ifndef TILELORE_IO_TILED_WRITE_H
 #define TILELORE_IO_TILED_WRITE_H
 

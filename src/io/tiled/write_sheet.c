@@ -2,6 +2,7 @@
 #include <png.h>
 #include <stdlib.h>
 
+#include "files/replace.h"
 #include "io/tiled/write.h"
 
 typedef struct sheet {

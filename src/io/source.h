@@ -1,0 +1,24 @@
+/* A file that is being read, and errors that name it. */
+#ifndef TILELORE_IO_SOURCE_H
+#define TILELORE_IO_SOURCE_H
+
+#include "files/files.h"
+
+/* A whole file in memory, with a NUL after it. A reader may overwrite the bytes. */
+typedef struct tlri_source {
+    const char *path;
+    char *bytes;
+    size_t size;
+    tlr_error *error; /* never NULL */
+} tlri_source;
+
+/* Fills `bytes`, which the caller frees, and `size`. */
+tlr_status tlri_source_read(tlri_source *source);
+
+/* Says "path: line N: cause", or "path: cause" when `line` is 0. */
+void tlri_explain_at(const tlri_source *source, size_t line, tlr_status status, const char *format,
+                     ...) TLRI_FORMATS(4);
+#define TLRI_REFUSE_AT(source, line, status, ...)                                                  \
+    (tlri_explain_at(source, line, status, __VA_ARGS__), (status))
+
+#endif

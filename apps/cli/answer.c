@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <tilelore/world_features.h>
+#include <tilelore/world_spans.h>
+
 #include "frame.h"
 
 static void fail_with(cli_call *call, int status, const char *format, va_list arguments) {
@@ -100,6 +103,26 @@ void cli_say_cells(cli_call *call, const char *label, const tlr_cell *cells, siz
     (void)fputc('\n', speech);
 }
 
+/* jansson drops an item that finds no memory, and an answer with a hole must not be printed. */
+static bool json_ran_out;
+
+static void *allocate_json(size_t size) {
+    void *block = malloc(size);
+    json_ran_out |= !block;
+    return block;
+}
+
+void cli_watch_memory(void) {
+    json_set_alloc_funcs(allocate_json, free);
+    json_ran_out = false;
+}
+
+void cli_check_memory(cli_call *call) {
+    FILE *speech = call->frame->speech;
+    if (json_ran_out || (speech && (fflush(speech) != 0 || ferror(speech))))
+        cli_fail(call, "out of memory");
+}
+
 json_t *cli_json_string(const char *text) {
     if (!text) return json_null();
     json_t *string = json_string(text);
@@ -112,6 +135,15 @@ json_t *cli_json_string(const char *text) {
     string = json_string(ascii);
     free(ascii);
     return string;
+}
+
+json_t *cli_json_item(uint32_t item) {
+    return item == TLR_NO_ITEM ? json_null() : json_integer(item);
+}
+
+json_t *cli_json_feature_kind(uint32_t kind) {
+    const char *name = tlr_feature_name(kind);
+    return name ? json_string(name) : json_integer(kind);
 }
 
 void cli_put(cli_call *call, const char *key, json_t *value) {

@@ -128,3 +128,7 @@ tlr_cell cli_parse_cell(cli_call *call, const char *text) {
 tlr_cell cli_cell(cli_call *call, size_t argument) {
     return cli_parse_cell(call, argument < call->argument_count ? call->arguments[argument] : "");
 }
+
+tlr_cell cli_flag_cell(cli_call *call, const char *flag) {
+    return cli_has(call, flag) ? cli_parse_cell(call, cli_text(call, flag)) : TLR_NO_CELL;
+}

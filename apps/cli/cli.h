@@ -71,8 +71,7 @@ void cli_fail(cli_call *call, const char *format, ...) CLI_FORMATS(2);
 void cli_misuse(cli_call *call, const char *format, ...) CLI_FORMATS(2);
 bool cli_failed(const cli_call *call);
 
-/* Each is true if `status` is no error. Else it fails the call with the query's, world's or given
- * cause. */
+/* Each is true unless `status` is an error, which fails the call with its cause. */
 bool cli_asked(cli_call *call, tlr_status status);
 bool cli_edited(cli_call *call, tlr_status status);
 bool cli_check(cli_call *call, tlr_status status, const char *cause);
@@ -95,7 +94,14 @@ int cli_choice(cli_call *call, const char *flag, int absent);
 /* A wrong call without the flag. */
 void cli_require(cli_call *call, const char *flag);
 
-/* The same for a part of a value. `what` names it in a message. */
+/* A wrong call with any of these flags. `reason` follows the flag's name in the message. */
+void cli_forbid(cli_call *call, const cli_flag *flags, const char *reason);
+
+/* Copies what comes before the last `mark`, and points `rest` past it; with no mark, at NULL. */
+const char *cli_split(cli_call *call, const char *text, const char *mark, const char **rest);
+
+/* Each reads a part of a value. `what` names it in a message. */
+int cli_parse_choice(cli_call *call, const char *what, const char *text, const char *choices);
 int64_t cli_parse_integer(cli_call *call, const char *what, const char *text, int64_t least,
                           int64_t most);
 double cli_parse_decimal(cli_call *call, const char *what, const char *text, double least,
@@ -105,6 +111,8 @@ double cli_parse_decimal(cli_call *call, const char *what, const char *text, dou
 tlr_cell cli_parse_cell(cli_call *call, const char *text);
 /* The cell in an argument; 0 is the first after WORLD. */
 tlr_cell cli_cell(cli_call *call, size_t argument);
+/* TLR_NO_CELL when absent. */
+tlr_cell cli_flag_cell(cli_call *call, const char *flag);
 
 /* A cell that may have a height after it: x,y,z or x,y,z@level, or number,z. */
 typedef struct cli_place {
@@ -154,6 +162,9 @@ void cli_put_cells(cli_call *call, const char *key, const tlr_cell *cells, size_
 json_t *cli_json_cell(const cli_call *call, tlr_cell cell);
 json_t *cli_json_cells(const cli_call *call, const tlr_cell *cells, size_t count);
 json_t *cli_json_string(const char *text);
+json_t *cli_json_item(uint32_t item);
+/* A name or, for one of the game's own, a number. */
+json_t *cli_json_feature_kind(uint32_t kind);
 
 /* The answer of `info`, for verbs that make a world. */
 void cli_describe_world(cli_call *call);

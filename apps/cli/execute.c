@@ -143,7 +143,7 @@ static void print_answer(cli_call *call) {
         if (!cli_check(call, tlr_picture_print(call->picture, stdout, &options), error.message))
             return;
     }
-    if (fflush(frame->speech) == 0) (void)fputs(frame->spoken, stdout);
+    (void)fputs(frame->spoken, stdout);
 }
 
 static void answer(cli_call *call) {
@@ -151,7 +151,8 @@ static void answer(cli_call *call) {
     const cli_verb *verb = frame->verb;
     if (call->in_batch && (verb->traits & CLI_NOT_IN_BATCH || cli_has(call, "help")))
         cli_misuse(call, "a batch cannot hold %s", cli_has(call, "help") ? "--help" : verb->name);
-    if (call->in_batch) cli_forbid_load_flags(call);
+    if (call->in_batch)
+        cli_forbid(call, cli_load_flags, "says how the world is read: give it to batch itself");
     check_argument_count(call);
     bool draws = check_outputs(call);
     int64_t image_size =
@@ -175,7 +176,9 @@ static void answer(cli_call *call) {
             cli_warn("the edit is not saved: add -o FILE.tlw, or make it in a batch");
     }
     write_outputs(call, (int32_t)image_size);
-    if (!cli_failed(call) && !(verb->traits & CLI_PRINTS_ITSELF)) print_answer(call);
+    if (verb->traits & CLI_PRINTS_ITSELF) return;
+    cli_check_memory(call);
+    if (!cli_failed(call)) print_answer(call);
 }
 
 static void report_failure(const cli_call *call) {
@@ -203,6 +206,7 @@ static void release_call(cli_call *call) {
 int cli_execute(cli_session *session, bool in_batch, char **words, size_t count) {
     cli_frame frame = {.session = session, .started = cli_seconds()};
     cli_call call = {.in_batch = in_batch, .frame = &frame};
+    cli_watch_memory();
     bring_verb_forward(&call, words, count);
     if (frame.verb) cli_sort_words(&call, words, count);
     if (frame.verb && !in_batch && cli_has(&call, "help")) {

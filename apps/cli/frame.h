@@ -49,6 +49,10 @@ typedef struct cli_frame {
 /* Answers one command or one line of a batch, and returns its exit status. It reorders `words`. */
 int cli_execute(cli_session *session, bool in_batch, char **words, size_t count);
 
+/* The second fails the call if any part of its answer has been lost since the first. */
+void cli_watch_memory(void);
+void cli_check_memory(cli_call *call);
+
 /* Prints {"error": cause} and a line end. */
 void cli_print_error_line(const char *cause);
 
@@ -58,7 +62,6 @@ extern const cli_flag cli_common_flags[];
 /* The flags that say how WORLD is read. Every verb takes them, but no line of a batch. */
 extern const cli_flag cli_load_flags[];
 void cli_read_load_flags(cli_call *call, tlr_load_options *options);
-void cli_forbid_load_flags(cli_call *call);
 
 /* Runs the call's verb; with --ship, on the world as a ship finds it. */
 void cli_run_verb(cli_call *call);

@@ -34,15 +34,13 @@ static const char *kind_name(const tlr_intervening *thing) {
 }
 
 static json_t *intervening_json(const cli_call *call, const tlr_intervening *thing) {
-    json_t *json =
-        json_pack("{s:o,s:s,s:i,s:i,s:b,s:b,s:b}", "cell", cli_json_cell(call, thing->cell), "kind",
-                  kind_name(thing), "top", (int)thing->top, "obscurance",
-                  thing->feature.solid ? 0 : (int)thing->feature.obscurance, "blocks",
-                  (int)(thing->effects & TLR_EFFECT_BLOCKS), "covers_target",
-                  (int)(thing->effects & TLR_EFFECT_COVERS_TARGET), "covers_viewer",
-                  (int)(thing->effects & TLR_EFFECT_COVERS_VIEWER));
-    if (thing->item) json_object_set_new(json, "item", json_integer(thing->item));
-    return json;
+    return json_pack("{s:o,s:o,s:o,s:i,s:i,s:b,s:b,s:b}", "cell", cli_json_cell(call, thing->cell),
+                     "kind", cli_json_feature_kind(thing->feature.kind), "item",
+                     cli_json_item(thing->item), "top", (int)thing->top, "obscurance",
+                     thing->feature.solid ? 0 : (int)thing->feature.obscurance, "blocks",
+                     (int)(thing->effects & TLR_EFFECT_BLOCKS), "covers_target",
+                     (int)(thing->effects & TLR_EFFECT_COVERS_TARGET), "covers_viewer",
+                     (int)(thing->effects & TLR_EFFECT_COVERS_VIEWER));
 }
 
 static void say_intervening(cli_call *call, const tlr_intervening *thing) {

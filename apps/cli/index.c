@@ -1,5 +1,6 @@
 #include "index.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "movement.h"
@@ -40,5 +41,5 @@ double cli_prepare(cli_call *call, tlr_mover *mover, size_t table_bytes) {
         options.progress = show_progress, options.context = call;
         (void)cli_edited(call, tlr_mover_prepare_index(mover, &options));
     }
-    return (cli_seconds() - start) * 1000;
+    return round((cli_seconds() - start) * 1e6) / 1000;
 }

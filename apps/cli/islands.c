@@ -1,5 +1,4 @@
-/* Counting islands. A mover knows them, but at 4 bytes a cell; a flat world needs only three rows.
- */
+/* Counting islands. A mover takes 4 bytes a cell for them; a flat world needs only three rows. */
 #include <stdlib.h>
 
 #include <tilelore/move.h>

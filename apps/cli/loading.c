@@ -47,12 +47,3 @@ void cli_read_load_flags(cli_call *call, tlr_load_options *options) {
     read_grid_flags(call, options);
     options->tiled = cli_tiled_options(call);
 }
-
-void cli_forbid_load_flags(cli_call *call) {
-    const cli_frame *frame = call->frame;
-    for (const cli_flag *flag = cli_load_flags; flag->name; flag++)
-        for (size_t index = 0; index < frame->given_count; index++)
-            if (frame->given[index].flag == flag)
-                cli_misuse(call, "--%s says how the world is read: give it to batch itself",
-                           flag->name);
-}

@@ -1,5 +1,6 @@
 /* The tilelore command. */
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 
 #include "frame.h"
@@ -36,8 +37,10 @@ static int run_command(char **words, size_t count) {
 }
 
 int main(int count, char **words) {
+    /* A write past `ulimit -f` then fails with a cause, as one to a full disk does. */
+    (void)signal(SIGXFSZ, SIG_IGN);
     int status = run_command(words + 1, count > 0 ? (size_t)count - 1 : 0);
-    if (fflush(stdout) == 0 && !ferror(stdout)) return status;
+    if (status != CLI_ANSWERED || (fflush(stdout) == 0 && !ferror(stdout))) return status;
     cli_warn("cannot write the answer: %s", strerror(errno));
     return CLI_BAD_INPUT;
 }

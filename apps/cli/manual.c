@@ -37,6 +37,8 @@ void cli_print_manual(void) {
     printf(".TH TILELORE 1 \"\" \"tilelore %s\"\n.nh\n.ad l\n"
            ".SH NAME\ntilelore \\- exact paths and sight on tile worlds of any shape\n"
            ".SH SYNOPSIS\n.B tilelore\n.I VERB WORLD\n.RI [ ARGUMENTS ]\n.RI [ FLAGS ]\n"
+           ".br\n.B tilelore\n.BR \\-\\-help \" | \" \\-\\-version \" | \" \\-\\-manual \" | \" "
+           "\\-\\-completion\n"
            ".SH DESCRIPTION\n"
            "Answers one question about a world of squares, hexes or triangles: as text with a\n"
            "small map, as JSON, or as an image. Progress and errors go to standard error.\n"
@@ -54,7 +56,8 @@ void cli_print_manual(void) {
     for (size_t index = 0; cli_verb_at(index); index++) print_roff_verb(cli_verb_at(index));
     printf(".SH EXIT STATUS\n"
            ".TP\n0\nThe question was answered. \"No path\" is an answer.\n"
-           ".TP\n1\nAn input is bad or cannot be read.\n.TP\n2\nThe call is wrong.\n"
+           ".TP\n1\nAn input is bad, or a file cannot be read or written.\n.TP\n2\nThe call is "
+           "wrong.\n"
            ".SH ENVIRONMENT\n.TP\n.B NO_COLOR\nIf it is not empty, maps are plain ASCII.\n");
 }
 
@@ -62,15 +65,14 @@ void cli_print_manual(void) {
 static void print_flag_words(const cli_flag *flag) {
     for (; flag && flag->name; flag++) {
         const char *value = flag->value ? flag->value : "";
-        bool is_choice =
-            strchr(value, '|') && !value[strspn(value, "abcdefghijklmnopqrstuvwxyz-|")];
+        bool is_choice = strchr(value, '|');
         printf(" --%s%s%s", flag->name, *value ? "=" : "",
                is_choice || strcmp(value, "FILE") == 0 ? value : "");
     }
 }
 
 static const char completion_logic[] =
-    "        *) [[ $word == -* ]] && verbs='--help --version'\n"
+    "        *) [[ $word == -* ]] && verbs='--help --version --manual --completion'\n"
     "           mapfile -t COMPREPLY < <(compgen -W \"$verbs\" -- \"$word\")\n"
     "           return ;;\n"
     "    esac\n"

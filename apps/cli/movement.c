@@ -1,6 +1,5 @@
 #include "movement.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -39,26 +38,9 @@ typedef struct stable {
     uint64_t uses;
 } stable;
 
-tlr_cost cli_cost(cli_call *call, const char *flag, double absent) {
-    const tlr_cost most = TLR_MAX_COST / TLR_COST_ONE;
-    return llround(cli_decimal(call, flag, absent, 0, (double)most) * (double)TLR_COST_ONE);
-}
-
-/* Copies what comes before the last `mark` in a flag's value, and points `rest` past it. */
-static const char *split_value(cli_call *call, const char *text, const char *mark,
-                               const char **rest) {
-    const char *cut = NULL;
-    for (const char *next = text; (next = strstr(next, mark)); next++) cut = next;
-    char *head = cut ? cli_allocate(call, (size_t)(cut - text) + 1, 1) : NULL;
-    *rest = head ? cut + strlen(mark) : NULL;
-    return head ? memcpy(head, text, (size_t)(cut - text)) : text;
-}
-
-/* ---- Movers ---- */
-
 static void read_steps(cli_call *call, tlr_mover_def *def) {
     if (!cli_has(call, "steps")) return;
-    const char *diagonal, *straight = split_value(call, cli_text(call, "steps"), ",", &diagonal);
+    const char *diagonal, *straight = cli_split(call, cli_text(call, "steps"), ",", &diagonal);
     if (!diagonal) {
         cli_misuse(call, "--steps takes two whole numbers, such as 10,14");
         return;
@@ -79,7 +61,7 @@ uint32_t cli_parse_terrain(cli_call *call, const char *text) {
 }
 
 static void read_terrain_cost(cli_call *call, const char *text, unit_kind *kind) {
-    const char *cost, *name = split_value(call, text, "=", &cost);
+    const char *cost, *name = cli_split(call, text, "=", &cost);
     if (!cost) {
         cli_misuse(call, "--terrain takes NAME=COST or NAME=no, not '%s'", text);
         return;
@@ -98,7 +80,7 @@ static void read_unit_kind(cli_call *call, unit_kind *kind) {
     def->size = (uint32_t)cli_integer(call, "size", 1, 1, TLR_MAX_UNIT_SIZE);
     def->max_climb = (int32_t)cli_integer(call, "max-climb", TLR_ANY_HEIGHT, 0, TLR_ANY_HEIGHT);
     def->max_drop = (int32_t)cli_integer(call, "max-drop", TLR_ANY_HEIGHT, 0, TLR_ANY_HEIGHT);
-    def->climb_cost = cli_cost(call, "climb-cost", 0);
+    def->climb_cost = cli_cost(call, "climb-cost");
     def->islands = tlr_world_cell_count(call->world) <= MOST_CELLS_FOR_ISLANDS;
     read_steps(call, def);
     for (size_t terrain = 0; terrain < TLR_MAX_TERRAINS; terrain++)
@@ -158,41 +140,6 @@ tlr_mover *cli_mover(cli_call *call) {
     return mover_for(call, &kind, true);
 }
 
-/* ---- Areas ---- */
-
-static void add_between(cli_call *call, tlr_cell_set *set, tlr_cell a, tlr_cell b) {
-    const tlr_surface *surface = tlr_world_surface(call->world);
-    tlr_coords p = tlr_surface_coords(surface, a), q = tlr_surface_coords(surface, b);
-    if (!tlr_surface_describe(surface)->flat) {
-        for (tlr_cell cell = a < b ? a : b; cell <= (a < b ? b : a); cell++)
-            (void)tlr_cell_set_add(set, &cell, 1);
-        return;
-    }
-    tlr_coords first = {p.x < q.x ? p.x : q.x, p.y < q.y ? p.y : q.y,
-                        p.level < q.level ? p.level : q.level};
-    for (int32_t level = first.level; level <= p.level + q.level - first.level; level++) {
-        for (int32_t y = first.y; y <= p.y + q.y - first.y; y++) {
-            for (int32_t x = first.x; x <= p.x + q.x - first.x; x++) {
-                tlr_cell cell = tlr_surface_cell_at(surface, x, y, level);
-                (void)tlr_cell_set_add(set, &cell, 1);
-            }
-        }
-    }
-}
-
-const tlr_cell_set *cli_area(cli_call *call, const char *flag) {
-    tlr_cell_set *set = cli_has(call, flag) ? cli_keep_new_set(call, flag) : NULL;
-    if (!set) return NULL;
-    const char *text, *last;
-    for (size_t i = 0; (text = cli_nth_text(call, flag, i)); i++) {
-        tlr_cell first = cli_parse_cell(call, split_value(call, text, "..", &last));
-        add_between(call, set, first, last ? cli_parse_cell(call, last) : first);
-    }
-    return set;
-}
-
-/* ---- Both ---- */
-
 tlr_path_options cli_path_options(cli_call *call) {
     unit_kind kind;
     read_unit_kind(call, &kind);
@@ -204,7 +151,7 @@ tlr_path_options cli_path_options(cli_call *call) {
     options.unknown = (tlr_unknown)cli_choice(call, "unknown", TLR_UNKNOWN_CLOSED);
     if (cli_has(call, "unknown")) cli_require(call, "explored");
     options.occupied = cli_area(call, "occupied");
-    options.turn_cost = cli_cost(call, "turn-cost", 0);
+    options.turn_cost = cli_cost(call, "turn-cost");
     bool needed = def->size > 1 || def->terrain_count || def->climb_cost ||
                   def->max_climb != TLR_ANY_HEIGHT || def->max_drop != TLR_ANY_HEIGHT;
     options.mover = mover_for(call, &kind, needed || (call->in_batch && def->islands));

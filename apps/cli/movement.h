@@ -21,13 +21,27 @@ tlr_path_options cli_path_options(cli_call *call);
 /* A name in the world's legend, or a number. */
 uint32_t cli_parse_terrain(cli_call *call, const char *text);
 
-/* A decimal flag that counts straight steps, as a cost. */
-tlr_cost cli_cost(cli_call *call, const char *flag, double absent);
+/* A decimal flag that counts straight steps, as a cost. 0 when absent. */
+tlr_cost cli_cost(cli_call *call, const char *flag);
+
+/* "A" or "A=N", where N counts straight steps and may be negative. */
+tlr_cell cli_parse_valued_cell(cli_call *call, const char *text, tlr_cost *value);
+
+/* In straight steps, and rounded for a sentence. */
+double cli_steps(tlr_cost cost);
+double cli_shown_steps(tlr_cost cost);
 
 /*
  * The cells of a flag that may be repeated, each time with A or A..B: a rectangle or, on a world
  * that is not flat, a range of numbers. NULL when absent. It lasts until that flag is next read.
  */
 const tlr_cell_set *cli_area(cli_call *call, const char *flag);
+
+/* `found`, `partial`, `length` and `cells` of a path towards `goal`, and its route on the picture.
+ */
+json_t *cli_json_path(cli_call *call, const tlr_cell *cells, size_t count, tlr_cost cost,
+                      tlr_cell goal);
+void cli_put_path(cli_call *call, const tlr_cell *cells, size_t count, tlr_cost cost,
+                  tlr_cell goal);
 
 #endif

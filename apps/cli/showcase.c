@@ -24,7 +24,7 @@ static void show_sight(cli_call *call, tlr_cell from, int32_t radius) {
     const tlr_fov *seen = NULL;
     tlr_cell_set *set = NULL;
     if (!cli_asked(call, tlr_field_of_view(call->query, from, radius, NULL, &seen)) ||
-        !cli_check(call, tlr_cell_set_create(call->world, &set), "out of memory")) {
+        !cli_check(call, tlr_cell_set_create(call->world, &set), NULL)) {
         return;
     }
     tlr_cell_set_add_seen(set, seen);
@@ -41,8 +41,8 @@ void cli_showcase(cli_call *call, tlr_cell from) {
     bool has_path = cli_has(call, "to"), has_sight = cli_has(call, "sight");
     if (!has_path && !has_sight) return;
     if (from == TLR_NO_CELL) cli_require(call, "from");
-    if (cli_has(call, "from")) from = cli_parse_cell(call, cli_text(call, "from"));
-    tlr_cell to = has_path ? cli_parse_cell(call, cli_text(call, "to")) : from;
+    if (cli_has(call, "from")) from = cli_flag_cell(call, "from");
+    tlr_cell to = cli_flag_cell(call, "to");
     int32_t radius = (int32_t)cli_integer(call, "sight", 0, 0, INT32_MAX);
     if (cli_failed(call)) return;
     if (has_sight) show_sight(call, from, radius);

@@ -5,11 +5,13 @@
 #include "heights.h"
 #include "sighting.h"
 
+static const char ignorable[] = "ground|walls|features";
+
 const cli_flag cli_3d_flags[] = {
     {"method", "exact|stepped", "in 3D: the true segment (default), or POL's Bresenham line"},
     {"range", "N", "in 3D: the most steps, with diagonals as 1 (default 20 if stepped, else any)"},
     {"see-through", NULL, "in 3D: the viewer ignores obstacles"},
-    {"ignore", "ground|walls|features", "in 3D: leave these out; may be repeated"},
+    {"ignore", ignorable, "in 3D: leave these out; may be repeated"},
     {0}};
 
 static const char item_prefix[] = "item:";
@@ -30,21 +32,11 @@ static bool read_party(cli_call *call, const char *text, tlr_party *party) {
 }
 
 static uint32_t read_ignored(cli_call *call) {
-    static const char *const words[] = {"ground", "walls", "features"};
     uint32_t ignore = 0;
     const char *text;
-    for (size_t nth = 0; (text = cli_nth_text(call, "ignore", nth)) != NULL; nth++) {
-        size_t word = 0;
-        while (word < 3 && strcmp(text, words[word]) != 0) word++;
-        if (word == 3) cli_misuse(call, "--ignore takes ground, walls or features, not '%s'", text);
-        ignore |= 1U << word;
-    }
+    for (size_t nth = 0; (text = cli_nth_text(call, "ignore", nth)) != NULL; nth++)
+        ignore |= 1U << cli_parse_choice(call, "--ignore", text, ignorable);
     return ignore;
-}
-
-static void refuse_flags(cli_call *call, const cli_flag *flags, const char *reason) {
-    for (; flags->name; flags++)
-        if (cli_has(call, flags->name)) cli_misuse(call, "--%s %s", flags->name, reason);
 }
 
 const tlr_sight_3d *cli_ask_3d(cli_call *call) {
@@ -53,12 +45,12 @@ const tlr_sight_3d *cli_ask_3d(cli_call *call) {
     for (size_t i = 0; i < 2 && !cli_has(call, "points"); i++)
         spatial_ends += read_party(call, call->arguments[i], i ? &to : &from);
     if (spatial_ends == 0) {
-        refuse_flags(call, cli_3d_flags, "needs ends in three dimensions: x,y,z or item:ID");
+        cli_forbid(call, cli_3d_flags, "needs ends in three dimensions: x,y,z or item:ID");
         return NULL;
     }
     if (spatial_ends == 1) cli_misuse(call, "give both ends a z, or neither");
-    refuse_flags(call, cli_heights_flags, "has no meaning for ends in three dimensions");
-    refuse_flags(call, cli_sight_flags, "has no meaning for ends in three dimensions");
+    cli_forbid(call, cli_heights_flags, "has no meaning for ends in three dimensions");
+    cli_forbid(call, cli_sight_flags, "has no meaning for ends in three dimensions");
 
     tlr_sight_3d_options options = TLR_SIGHT_3D_OPTIONS;
     options.method = (tlr_sight_3d_method)cli_choice(call, "method", TLR_3D_EXACT);
@@ -72,10 +64,9 @@ const tlr_sight_3d *cli_ask_3d(cli_call *call) {
 }
 
 static void tell_span(cli_call *call, const tlr_span *span) {
-    json_t *item = span->item ? json_integer(span->item) : json_null();
-    cli_put(
-        call, "span",
-        json_pack("{s:i,s:i,s:o}", "z", (int)span->z, "height", (int)span->height, "item", item));
+    cli_put(call, "span",
+            json_pack("{s:i,s:i,s:o}", "z", (int)span->z, "height", (int)span->height, "item",
+                      cli_json_item(span->item)));
     char owner[32] = "fixed scenery";
     if (span->item) (void)snprintf(owner, sizeof owner, "item %u", (unsigned)span->item);
     cli_headline(call, "the span is %s, at z %d with height %d", owner, (int)span->z,

@@ -1,16 +1,14 @@
 #include "tiled.h"
 
 #include <ctype.h>
-#include <string.h>
 
 /* WHAT=COST. What follows the last = is the cost, so property:kind=mud=3 has both. */
 static void split_cost(cli_call *call, tlr_tiled_rule *rule) {
-    const char *equals = strrchr(rule->what, '=');
-    char *what = equals ? cli_allocate(call, strlen(rule->what), 1) : NULL;
-    if (!what) return;
-    rule->cost = cli_parse_decimal(call, "the cost in --costly", equals + 1, TLR_MIN_MULTIPLIER,
+    const char *cost;
+    rule->what = cli_split(call, rule->what, "=", &cost);
+    if (!cost) return;
+    rule->cost = cli_parse_decimal(call, "the cost in --costly", cost, TLR_MIN_MULTIPLIER,
                                    TLR_MAX_MULTIPLIER);
-    rule->what = memcpy(what, rule->what, (size_t)(equals - rule->what));
 }
 
 const tlr_tiled_options *cli_tiled_options(cli_call *call) {

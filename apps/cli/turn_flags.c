@@ -1,7 +1,6 @@
 #include "turn_flags.h"
 
 #include <math.h>
-#include <string.h>
 
 const cli_flag cli_turn_flags[] = {
     {"budget", "N", "the points of one turn; a straight step on plain ground takes 1"},
@@ -11,35 +10,9 @@ const cli_flag cli_turn_flags[] = {
     {"enemy", "A", "a unit that occupies A and controls the cells one step away; repeatable"},
     {"zone", "AREA", "further cells under control. A or A..B; repeatable"},
     {"zone-stops", "yes|no", "whether a step into a zone ends the turn (default yes)"},
-    {"no-sliding", NULL, "no step leads from a zone straight into a zone"},
+    {"zone-sliding", "yes|no", "whether a step may lead from a zone into a zone (default yes)"},
     {"zone-exit-cost", "N", "added to each step that starts in a zone"},
     {0}};
-
-double cli_steps(tlr_cost cost) {
-    return (double)cost / (double)TLR_COST_ONE;
-}
-
-double cli_shown_steps(tlr_cost cost) {
-    return round(cli_steps(cost) * 1000) / 1000;
-}
-
-tlr_cell cli_parse_valued_cell(cli_call *call, const char *text, tlr_cost *value) {
-    const double most = floor(cli_steps(TLR_MAX_COST));
-    size_t length = strcspn(text, "=");
-    double steps = text[length]
-                       ? cli_parse_decimal(call, "a cell's value", text + length + 1, -most, most)
-                       : 0;
-    *value = llround(steps * (double)TLR_COST_ONE);
-    char *cell = cli_allocate(call, length + 1, 1);
-    return cell ? cli_parse_cell(call, memcpy(cell, text, length)) : 0;
-}
-
-void cli_put_path(cli_call *call, const tlr_cell *cells, size_t count, tlr_cost cost) {
-    cli_put_boolean(call, "found", count > 0);
-    cli_put(call, "length", count ? json_real(cli_steps(cost)) : json_null());
-    cli_put_cells(call, "cells", cells, count);
-    tlr_picture_route(call->picture, cells, count, TLR_INK_BLUE);
-}
 
 static tlr_cell_set *kept_copy(cli_call *call, const char *name, const tlr_cell_set *source) {
     tlr_cell_set *set = cli_keep_new_set(call, name);
@@ -73,13 +46,13 @@ tlr_turn_options cli_turn_options(cli_call *call, tlr_path_options *rules, tlr_c
     cli_require(call, "budget");
     /* A budget past the dearest path there can be simply means "everything". */
     double budget = cli_decimal(call, "budget", 0, 0, INFINITY);
-    *points = budget < floor(cli_steps(TLR_MAX_COST)) ? cli_cost(call, "budget", 0) : TLR_MAX_COST;
-    options.spent = cli_cost(call, "spent", 0);
+    *points = budget < floor(cli_steps(TLR_MAX_COST)) ? cli_cost(call, "budget") : TLR_MAX_COST;
+    options.spent = cli_cost(call, "spent");
     if (options.spent > *points) cli_misuse(call, "--spent cannot be more than --budget");
     options.shortfall = (tlr_shortfall)cli_choice(call, "shortfall", TLR_SHORTFALL_WAIT);
     options.zones_stop = cli_choice(call, "zone-stops", 0) == 0;
-    options.zones_bar_sliding = cli_has(call, "no-sliding");
-    options.zone_exit_cost = cli_cost(call, "zone-exit-cost", 0);
+    options.zones_bar_sliding = cli_choice(call, "zone-sliding", 0) != 0;
+    options.zone_exit_cost = cli_cost(call, "zone-exit-cost");
     options.zones = read_zones(call, rules);
     for (tlr_cell cell = 0; call->picture && options.zones; cell++) {
         cell = tlr_cell_set_next(options.zones, cell);

@@ -36,6 +36,21 @@ void cli_require(cli_call *call, const char *flag) {
     if (!cli_has(call, flag)) cli_misuse(call, "%s needs --%s", call->frame->verb->name, flag);
 }
 
+void cli_forbid(cli_call *call, const cli_flag *flags, const char *reason) {
+    const cli_frame *frame = call->frame;
+    for (; flags->name; flags++)
+        for (size_t index = 0; index < frame->given_count; index++)
+            if (frame->given[index].flag == flags) cli_misuse(call, "--%s %s", flags->name, reason);
+}
+
+const char *cli_split(cli_call *call, const char *text, const char *mark, const char **rest) {
+    const char *cut = NULL;
+    for (const char *next = text; (next = strstr(next, mark)); next++) cut = next;
+    char *head = cut ? cli_allocate(call, (size_t)(cut - text) + 1, 1) : NULL;
+    *rest = head ? cut + strlen(mark) : NULL;
+    return head ? memcpy(head, text, (size_t)(cut - text)) : text;
+}
+
 int64_t cli_parse_integer(cli_call *call, const char *what, const char *text, int64_t least,
                           int64_t most) {
     char *end;
@@ -86,16 +101,19 @@ double cli_decimal(cli_call *call, const char *flag, double absent, double least
     return text ? cli_parse_decimal(call, dashed(flag).text, text, least, most) : absent;
 }
 
+int cli_parse_choice(cli_call *call, const char *what, const char *text, const char *choices) {
+    const char *choice = choices;
+    for (int place = 0; *choice; place++) {
+        size_t length = strcspn(choice, "|");
+        if (strlen(text) == length && strncasecmp(text, choice, length) == 0) return place;
+        choice += length + (choice[length] == '|');
+    }
+    cli_misuse(call, "%s is one of %s, not '%s'", what, choices, text);
+    return 0;
+}
+
 int cli_choice(cli_call *call, const char *flag, int absent) {
     const cli_given_flag *given = last_given(call, flag);
     if (!given) return absent;
-    const char *choice = given->flag->value;
-    for (int place = 0; *choice; place++) {
-        size_t length = strcspn(choice, "|");
-        if (strlen(given->value) == length && strncasecmp(given->value, choice, length) == 0)
-            return place;
-        choice += length + (choice[length] == '|');
-    }
-    cli_misuse(call, "--%s is one of %s, not '%s'", flag, given->flag->value, given->value);
-    return absent;
+    return cli_parse_choice(call, dashed(flag).text, given->value, given->flag->value);
 }

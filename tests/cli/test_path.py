@@ -71,6 +71,20 @@ class Paths(harness.Case):
         self.assertEqual((short["partial"], short["cells"]), (True, [[4, 4], [4, 3]]))
         self.assertFalse(whole["partial"])
 
+    def test_found_means_that_the_goal_is_reached_in_every_verb_and_style(self) -> None:
+        world = self.write("row.txt", "..#.\n")
+        asks = ["path", "path --any-angle", "path --coarse", "turns --budget 2", "paths"]
+        for ends, expected in [
+            ("0,0 1,0", (True, False)),
+            ("0,0 1,0 --nearest", (True, False)),
+            ("0,0 3,0 --nearest", (False, True)),
+            ("1,0 3,0 --nearest", (False, True)),
+            ("0,0 3,0", (False, False)),
+        ]:
+            for ask, answer in zip(asks, self.batch(world, *(f"{ask} {ends}" for ask in asks))):
+                (path,) = answer.get("paths", [answer])
+                self.assertEqual((path["found"], path["partial"]), expected, f"{ask} {ends}")
+
     def test_movers_follow_edits(self) -> None:
         self.assertEqual(
             self.lengths(

@@ -1,4 +1,5 @@
 /* batch: many questions of one world, through a pipe. */
+#include <errno.h>
 #include <string.h>
 
 #include "frame.h"
@@ -56,6 +57,8 @@ static void run_batch(cli_call *call) {
             (void)cli_execute(call->frame->session, true, words, count);
     }
     if (ferror(stdin)) cli_fail(call, "cannot read standard input");
+    /* Lines are left unread, so -o would save only some of the edits. */
+    if (ferror(stdout)) cli_fail(call, "cannot write the answers: %s", strerror(errno));
 }
 
 const cli_verb verb_batch = {

@@ -88,7 +88,8 @@ static void describe_spans(cli_call *call, tlr_cell cell) {
     (void)tlr_world_spans(call->world, cell, spans, count);
     for (const tlr_span *span = spans; span < spans + count; span++) {
         put_item(call, "spans",
-                 json_pack("{sisisb}", "z", span->z, "height", span->height, "blocks_sight",
+                 json_pack("{sisisosb}", "z", span->z, "height", span->height, "item",
+                           cli_json_item(span->item), "blocks_sight",
                            span->flags & TLR_SPAN_OPAQUE));
         cli_say(call, "a span of height %d at z = %d", span->height, span->z);
     }
@@ -100,8 +101,7 @@ static void describe_features(cli_call *call, tlr_cell cell) {
     for (const tlr_feature *feature = features; feature < features + count; feature++) {
         const char *name = tlr_feature_name(feature->kind);
         put_item(call, "features",
-                 json_pack("{sosisbsi}", "kind",
-                           name ? json_string(name) : json_integer(feature->kind), "height",
+                 json_pack("{sosisbsi}", "kind", cli_json_feature_kind(feature->kind), "height",
                            feature->height, "solid", feature->solid, "obscurance",
                            (int)feature->obscurance));
         cli_say(call, "%s, %d high", name ? name : "a feature of the game's own", feature->height);

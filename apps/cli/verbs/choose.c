@@ -1,7 +1,7 @@
 /* choose: the nearest of many goals, or the best by its score less its distance. */
 #include <stdlib.h>
 
-#include "turn_flags.h"
+#include "movement.h"
 
 typedef struct site {
     tlr_cell cell;
@@ -60,7 +60,7 @@ static void run_choose(cli_call *call) {
         return;
     }
     tlr_cell goal = path->count ? path->cells[path->count - 1] : TLR_NO_CELL;
-    cli_put_path(call, path->cells, path->count, path->cost);
+    cli_put_path(call, path->cells, path->count, path->cost, goal);
     cli_put_cell(call, "goal", goal);
     tlr_picture_tint(call->picture, goals, count, TLR_INK_PURPLE);
     tlr_picture_marker(call->picture, from, 'A', TLR_INK_GREEN);

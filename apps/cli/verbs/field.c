@@ -1,7 +1,7 @@
 /* field: distances to many sources, what is made of them, and the flow down them. */
 #include <tilelore/move_field.h>
 
-#include "turn_flags.h"
+#include "movement.h"
 
 static const cli_flag field_flags[] = {
     {"limit", "N", "leave out the cells whose distance is greater"},
@@ -25,7 +25,7 @@ static void find_distances(cli_call *call, const tlr_path_options *rules, tlr_fi
     tlr_field_options options = TLR_FIELD_OPTIONS;
     options.head_starts = head_starts;
     options.outward = cli_has(call, "outward");
-    if (cli_has(call, "limit")) options.limit = cli_cost(call, "limit", 0);
+    if (cli_has(call, "limit")) options.limit = cli_cost(call, "limit");
     if (!cli_failed(call))
         cli_asked(call, tlr_find_field(call->query, sources, count, &options, rules, field));
 }
@@ -123,8 +123,7 @@ static void report_walk(cli_call *call, const tlr_path_options *rules, const tlr
 
 static void run_field(cli_call *call) {
     tlr_path_options rules = cli_path_options(call);
-    tlr_cell walker =
-        cli_has(call, "walk") ? cli_parse_cell(call, cli_text(call, "walk")) : TLR_NO_CELL;
+    tlr_cell walker = cli_flag_cell(call, "walk");
     tlr_field *field;
     if (cli_failed(call) || !cli_check(call, tlr_field_create(call->world, &field), NULL)) return;
     shape_field(call, &rules, field);

@@ -1,3 +1,4 @@
+/* fov: what one viewer sees, or several between them. */
 #include <string.h>
 
 #include <tilelore/sight_fov.h>
@@ -5,7 +6,7 @@
 #include "heights.h"
 #include "sighting.h"
 
-static const cli_flag flags[] = {
+static const cli_flag fov_flags[] = {
     {"radius", "R", "how far the viewer sees; without it, as far as the world goes"},
     {"metric", "euclidean|rounded|steps|king",
      "how the radius is measured; euclidean on flat squares, else steps"},
@@ -85,7 +86,7 @@ static void explore(cli_call *call, const char *player, cell_list seen) {
     cli_put_integer(call, "explored", tlr_cell_set_count(explored));
 }
 
-static void run(cli_call *call) {
+static void run_fov(cli_call *call) {
     tlr_sight_options rule = cli_sight_options(call);
     tlr_fov_options options = TLR_FOV_OPTIONS;
     rule.heights = cli_heights(call);
@@ -125,5 +126,6 @@ const cli_verb verb_fov = {
     .details = "The cells within the radius that have a line of sight to A, and the walls that A's "
                "light falls on. With several viewers, all that any of them sees.",
     .example = "examples/maps/keep.txt 20,10 --radius 12",
-    .flags = {flags, cli_sight_flags, cli_heights_flags},
-    .run = run};
+    .flags = {fov_flags, cli_sight_flags, cli_heights_flags},
+    .run = run_fov,
+};

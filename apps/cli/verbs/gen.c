@@ -1,8 +1,6 @@
 /* gen: grows a world, or digs a dungeon. */
 #include "cli.h"
 
-#include <string.h>
-
 #include <tilelore/gen.h>
 
 static const cli_flag seed_flags[] = {
@@ -34,17 +32,12 @@ static const cli_flag dungeon_flags[] = {
     {0}};
 
 static uint32_t read_stages(cli_call *call) {
-    static const char *const names[] = {"height", "continents", "climate", "terrain",
-                                        "rivers", "specials",   "starts",  NULL};
-    const char *list = cli_text(call, "stages");
+    static const char names[] = "height|continents|climate|terrain|rivers|specials|starts";
+    const char *list = cli_text(call, "stages"), *last = list;
     uint32_t stages = list ? 0 : TLR_GEN_ALL;
-    while (list) {
-        size_t length = strcspn(list, ","), i = 0;
-        while (names[i] && (strlen(names[i]) != length || strncmp(names[i], list, length) != 0))
-            i++;
-        if (!names[i]) cli_misuse(call, "--stages: there is no stage \"%.*s\"", (int)length, list);
-        stages |= 1U << i;
-        list = list[length] ? list + length + 1 : NULL;
+    while (last) {
+        list = cli_split(call, list, ",", &last);
+        stages |= 1U << cli_parse_choice(call, "each of --stages", last ? last : list, names);
     }
     return stages;
 }
@@ -52,13 +45,6 @@ static uint32_t read_stages(cli_call *call) {
 static void read_count(cli_call *call, const char *flag, uint32_t *count, int64_t least,
                        int64_t most) {
     *count = (uint32_t)cli_integer(call, flag, *count, least, most);
-}
-
-static void refuse_flags(cli_call *call, const cli_flag *flags, const char *styles) {
-    for (; flags->name; flags++) {
-        if (cli_has(call, flags->name))
-            cli_misuse(call, "--%s is for --style %s", flags->name, styles);
-    }
 }
 
 static void grow_world(cli_call *call, uint64_t seed) {
@@ -75,7 +61,7 @@ static void grow_world(cli_call *call, uint64_t seed) {
     read_count(call, "special-spacing", &options.special_spacing, 1, 100);
     read_count(call, "min-continent", &options.min_continent, 0, INT32_MAX);
     read_count(call, "start-spacing", &options.start_spacing, 1, 100000);
-    refuse_flags(call, dungeon_flags, "caves or rooms");
+    cli_forbid(call, dungeon_flags, "is for --style caves or rooms");
     if (!cli_failed(call)) cli_edited(call, tlr_generate_world(call->world, &options));
 }
 
@@ -87,7 +73,7 @@ static void dig_dungeon(cli_call *call, uint64_t seed, tlr_dungeon_style style) 
     read_count(call, "min-room", &options.min_room, 1, 64);
     read_count(call, "max-room", &options.max_room, 1, 64);
     read_count(call, "loops", &options.loop_percent, 0, 100);
-    refuse_flags(call, world_flags, "world");
+    cli_forbid(call, world_flags, "is for --style world");
     if (!cli_failed(call)) cli_edited(call, tlr_generate_dungeon(call->world, &options));
 }
 

@@ -1,6 +1,4 @@
 /* path: a cheapest way from A to B, under any rules. */
-#include <math.h>
-
 #include "index.h"
 #include "path_styles.h"
 
@@ -39,26 +37,22 @@ static const char *why_not(const cli_call *call, const errand *asked) {
 static void report_path(cli_call *call, const errand *asked, tlr_status status,
                         const tlr_path *path) {
     cli_cell_name from = cli_name(call, asked->from), to = cli_name(call, asked->to);
-    cli_put_boolean(call, "found", status != TLR_UNREACHABLE);
-    cli_put(call, "length", path->count ? json_real(path->length) : json_null());
-    cli_put_cells(call, "cells", path->cells, path->count);
-    if (asked->options.nearest) cli_put_boolean(call, "partial", status == TLR_PARTIAL);
+    cli_put_path(call, path->cells, path->count, path->cost, asked->to);
     if (status == TLR_FOUND) {
         cli_headline(call, "path from %s to %s: length %.10g", from.text, to.text,
-                     round(path->length * 1000) / 1000);
+                     cli_shown_steps(path->cost));
     } else if (status == TLR_PARTIAL) {
         cli_headline(call, "path from %s to %s, the nearest to %s: length %.10g", from.text,
                      cli_name(call, path->cells[path->count - 1]).text, to.text,
-                     round(path->length * 1000) / 1000);
+                     cli_shown_steps(path->cost));
     }
     if (path->count) cli_say_cells(call, "cells", path->cells, path->count);
-    tlr_picture_route(call->picture, path->cells, path->count, TLR_INK_BLUE);
     tlr_picture_marker(call->picture, asked->from, 'A', TLR_INK_GREEN);
     tlr_picture_marker(call->picture, asked->to, 'B', TLR_INK_PURPLE);
-    if (status != TLR_UNREACHABLE) return;
+    if (status == TLR_FOUND) return;
     const char *cause = why_not(call, asked);
     cli_put_string(call, "reason", cause);
-    cli_headline(call, "no path from %s to %s: %s", from.text, to.text, cause);
+    if (!path->count) cli_headline(call, "no path from %s to %s: %s", from.text, to.text, cause);
 }
 
 static void find_cells(cli_call *call, const errand *asked) {

@@ -2,7 +2,7 @@
 #include <tilelore/move_batch.h>
 #include <tilelore/threads.h>
 
-#include "turn_flags.h"
+#include "movement.h"
 
 static const cli_flag paths_flags[] = {
     {"threads", "N", "how many threads (default: one for each processor)"},
@@ -11,7 +11,7 @@ static const cli_flag paths_flags[] = {
 
 static void report_paths(cli_call *call, const tlr_path_request *requests,
                          const tlr_path_answers *answers) {
-    json_t *list = call->json ? json_array() : NULL;
+    json_t *list = json_array();
     for (size_t i = 0; i < answers->count; i++) {
         const tlr_path *path = answers->paths[i];
         cli_cell_name from = cli_name(call, requests[i].from);
@@ -21,14 +21,9 @@ static void report_paths(cli_call *call, const tlr_path_request *requests,
         } else {
             cli_say(call, "%s to %s: no path", from.text, cli_name(call, requests[i].to).text);
         }
-        tlr_picture_route(call->picture, path->cells, path->count, TLR_INK_BLUE);
+        json_array_append_new(
+            list, cli_json_path(call, path->cells, path->count, path->cost, requests[i].to));
         tlr_picture_marker(call->picture, requests[i].from, 'A', TLR_INK_GREEN);
-        if (!list) continue;
-        json_array_append_new(list,
-                              json_pack("{sbsbsoso}", "found", path->count > 0, "partial",
-                                        answers->statuses[i] == TLR_PARTIAL, "length",
-                                        path->count ? json_real(path->length) : json_null(),
-                                        "cells", cli_json_cells(call, path->cells, path->count)));
     }
     cli_put(call, "paths", list);
 }

@@ -46,7 +46,7 @@ static void report_range(cli_call *call, const tlr_range *range, tlr_cell from) 
 
 static void run_reach(cli_call *call) {
     tlr_cell from = cli_cell(call, 0);
-    tlr_cell to = cli_has(call, "to") ? cli_parse_cell(call, cli_text(call, "to")) : TLR_NO_CELL;
+    tlr_cell to = cli_flag_cell(call, "to");
     tlr_path_options rules = cli_path_options(call);
     tlr_cost points;
     tlr_turn_options options = cli_turn_options(call, &rules, &points);

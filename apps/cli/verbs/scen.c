@@ -89,7 +89,7 @@ static void run_scenario(cli_call *call, const tlr_scenario *scenario) {
     cli_put_integer(call, "skipped", (int64_t)sums.skipped);
     cli_put_integer(call, "optimal", (int64_t)sums.optimal);
     cli_put_decimal(call, "mean_us", round(mean_us * 1000) / 1000);
-    cli_put_decimal(call, "prepare_ms", round(prepare_ms * 1000) / 1000);
+    cli_put_decimal(call, "prepare_ms", prepare_ms);
     cli_headline(call, "%zu of %zu paths have the published length, in %.1f us each", sums.optimal,
                  asked, mean_us);
     if (sums.skipped) cli_say(call, "skipped, as an end is blocked: %zu", sums.skipped);

@@ -24,10 +24,6 @@ typedef struct cell_edit {
     int32_t elevation;
 } cell_edit;
 
-static tlr_cell flag_cell(cli_call *call, const char *flag) {
-    return cli_has(call, flag) ? cli_parse_cell(call, cli_text(call, flag)) : TLR_NO_CELL;
-}
-
 static cell_edit read_edit(cli_call *call) {
     cell_edit edit = {.cell = cli_cell(call, 0)};
     int blocked = cli_choice(call, "blocked", UNCHANGED);
@@ -41,10 +37,10 @@ static cell_edit read_edit(cli_call *call) {
     edit.terrain = cli_has(call, "terrain")
                        ? (int)cli_parse_terrain(call, cli_text(call, "terrain"))
                        : UNCHANGED;
-    edit.across = flag_cell(call, "edge");
+    edit.across = cli_flag_cell(call, "edge");
     edit.edge_blocks = cli_choice(call, "edge-blocks", TLR_BLOCKS_BOTH);
-    edit.link = flag_cell(call, "link");
-    edit.unlink = flag_cell(call, "unlink");
+    edit.link = cli_flag_cell(call, "link");
+    edit.unlink = cli_flag_cell(call, "unlink");
     edit.length = cli_decimal(call, "length", 1, TLR_MIN_MULTIPLIER, TLR_MAX_MULTIPLIER);
 
     if (cli_has(call, "edge-blocks")) cli_require(call, "edge");
@@ -55,8 +51,7 @@ static cell_edit read_edit(cli_call *call) {
     return edit;
 }
 
-/* The first slot from `slot` on that leads to `across`; on a tiny wrapped world there are several.
- */
+/* The first slot from `slot` on that leads to `across`. A tiny wrapped world has several. */
 static uint32_t slot_towards(const cli_call *call, const cell_edit *edit, uint32_t slot) {
     const tlr_surface *surface = tlr_world_surface(call->world);
     for (; slot < tlr_surface_degree(surface, edit->cell); slot++)

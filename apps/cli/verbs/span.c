@@ -10,7 +10,7 @@ static const cli_flag span_flags[] = {
     {"add", NULL, "it joins the item's other spans, which stay"},
     {"clear", NULL, "it does not block sight"},
     {"character", NULL, "its eye is at its top, not at half its height"},
-    {"sees-through", NULL, "as a viewer, it ignores obstacles"},
+    {"see-through", NULL, "as a viewer, it ignores obstacles"},
     {"remove", NULL, "take away an equal span or, with no cell, the whole item"},
     {0}};
 
@@ -24,7 +24,7 @@ static tlr_span read_span(cli_call *call, tlr_item item) {
     span.height = (int32_t)cli_integer(call, "height", 0, INT32_MIN, INT32_MAX);
     if (!cli_has(call, "clear")) span.flags |= TLR_SPAN_OPAQUE;
     if (cli_has(call, "character")) span.flags |= TLR_SPAN_CHARACTER;
-    if (cli_has(call, "sees-through")) span.flags |= TLR_SPAN_SEES_THROUGH;
+    if (cli_has(call, "see-through")) span.flags |= TLR_SPAN_SEES_THROUGH;
     return span;
 }
 

@@ -44,8 +44,7 @@ static void run_turns(cli_call *call) {
                                                              &options, &rules, &turns);
     if (!cli_asked(call, status)) return;
     tlr_cell end = turns->count ? turns->cells[turns->count - 1] : to;
-    cli_put_path(call, turns->cells, turns->count, turns->cost);
-    cli_put_boolean(call, "partial", end != to);
+    cli_put_path(call, turns->cells, turns->count, turns->cost, to);
     if (turns->count) {
         cli_headline(call, "from %s to %s%s: %u turn%s, with %.10g left", cli_name(call, from).text,
                      cli_name(call, end).text, end == to ? "" : ", short of the goal",

@@ -65,8 +65,8 @@ static tlr_projector *kept_projector(cli_call *call) {
     tlr_projector *projector = cli_kept(call, "projector");
     if (projector) return projector;
     tlr_status status = tlr_projector_create(tlr_world_surface(call->world), NULL, &projector);
-    bool kept = cli_check(call, status, tlr_status_text(status)) &&
-                cli_keep(call, "projector", projector, release_projector);
+    bool kept =
+        cli_check(call, status, NULL) && cli_keep(call, "projector", projector, release_projector);
     return kept ? projector : NULL;
 }
 
@@ -102,10 +102,9 @@ const cli_verb verb_view = {
     .name = "view",
     .arguments = "WORLD A",
     .summary = "lay the cells round A flat in a window",
-    .details =
-        "Lists each tile whose centre is in the window, with its cell, place, polygon and "
-        "neighbours, and where "
-        "the eight direction keys lead from it. On a small wrapped world a cell has several tiles.",
+    .details = "Lists each tile whose centre is in the window, with its cell, place, polygon and "
+               "neighbours, and where the eight direction keys lead from it. On a small wrapped "
+               "world a cell has several tiles.",
     .example = "donut:radius=14,tube=6,pattern=hex 0 --size 31x21 -o view.png",
     .flags = {view_flags, cli_showcase_flags},
     .run = run_view,

@@ -1,0 +1,27 @@
+/* Costs as users write and read them, which is in straight steps. */
+#include <math.h>
+
+#include "movement.h"
+
+double cli_steps(tlr_cost cost) {
+    return (double)cost / (double)TLR_COST_ONE;
+}
+
+double cli_shown_steps(tlr_cost cost) {
+    return round(cli_steps(cost) * 1000) / 1000;
+}
+
+static tlr_cost cost_of(double steps) {
+    return llround(steps * (double)TLR_COST_ONE);
+}
+
+tlr_cost cli_cost(cli_call *call, const char *flag) {
+    return cost_of(cli_decimal(call, flag, 0, 0, floor(cli_steps(TLR_MAX_COST))));
+}
+
+tlr_cell cli_parse_valued_cell(cli_call *call, const char *text, tlr_cost *value) {
+    const double most = floor(cli_steps(TLR_MAX_COST));
+    const char *steps, *cell = cli_split(call, text, "=", &steps);
+    *value = steps ? cost_of(cli_parse_decimal(call, "a cell's value", steps, -most, most)) : 0;
+    return cli_parse_cell(call, cell);
+}

@@ -1,0 +1,17 @@
+/* The keys that every path has, whichever verb found it. */
+#include "movement.h"
+
+json_t *cli_json_path(cli_call *call, const tlr_cell *cells, size_t count, tlr_cost cost,
+                      tlr_cell goal) {
+    tlr_picture_route(call->picture, cells, count, TLR_INK_BLUE);
+    if (!call->json) return NULL;
+    bool found = count && cells[count - 1] == goal;
+    return json_pack("{sb sb so so}", "found", found, "partial", count && !found, "length",
+                     count ? json_real(cli_steps(cost)) : json_null(), "cells",
+                     cli_json_cells(call, cells, count));
+}
+
+void cli_put_path(cli_call *call, const tlr_cell *cells, size_t count, tlr_cost cost,
+                  tlr_cell goal) {
+    (void)json_object_update_new(call->json, cli_json_path(call, cells, count, cost, goal));
+}

@@ -98,6 +98,9 @@ tlr_status tlr_generate_dungeon(tlr_world *world, const tlr_dungeon_options *opt
         {"the size of the largest room", whole->max_room, (int32_t)whole->min_room, 64},
         {"the percentage of loops", whole->loop_percent, 0, 100}};
     status = tlri_gen_check(world, limits, TLRI_COUNT_OF(limits));
+    bool adds_layer =
+        whole->style == TLR_DUNGEON_ROOMS && tlr_world_find_layer(world, "room") == TLR_NO_LAYER;
+    if (status >= 0) status = tlri_named_check_room(world, adds_layer);
     if (status < 0) return status;
     status = tlri_gen_start(&dungeon.job, world, whole->version, whole->seed);
     if (status >= 0 && !dig_dungeon(&dungeon)) status = TLRI_OUT_OF_MEMORY(&world->error);

@@ -16,6 +16,7 @@ static tlr_status check_land_options(tlr_world *world, const tlr_gen_options *op
         {"the spacing of starts", options->start_spacing, 1, 100000},
         {"the number of terrain rules", (double)options->rule_count, 2, TLR_MAX_TERRAINS}};
     tlr_status status = tlri_gen_check(world, limits, TLRI_COUNT_OF(limits));
+    if (status >= 0) status = tlri_land_check_room(world, options->stages);
     return status < 0 ? status : tlri_land_check_rules(world, options);
 }
 

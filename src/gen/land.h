@@ -57,4 +57,7 @@ size_t tlri_land_last_rule(const tlr_gen_options *options, tlr_ground ground);
 
 tlr_status tlri_land_check_rules(tlr_world *world, const tlr_gen_options *options);
 
+/* Whether the world may have the named layers that these stages add. */
+tlr_status tlri_land_check_room(tlr_world *world, uint32_t stages);
+
 #endif

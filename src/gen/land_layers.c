@@ -77,6 +77,15 @@ void tlri_land_fetch(tlri_land *land) {
     }
 }
 
+tlr_status tlri_land_check_room(tlr_world *world, uint32_t stages) {
+    size_t more = 0;
+    for (int i = 0; i < TLRI_LAND_LAYERS; i++) {
+        more += stages & named_layers[i].stage &&
+                tlr_world_find_layer(world, named_layers[i].name) == TLR_NO_LAYER;
+    }
+    return tlri_named_check_room(world, more);
+}
+
 /* All that the store needs to allocate. */
 typedef struct land_reserve {
     char *names[TLR_MAX_TERRAINS];

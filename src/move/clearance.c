@@ -1,28 +1,16 @@
 #include "move/clearance.h"
 
+#include "world/wall_bits.h"
+
 /* Obstacles are spread this many at a time, which bounds the memory that spreading needs. */
 enum { CLEARANCE_BATCH = 1 << 14 };
 
 bool tlri_clearance_create(tlr_mover *mover) {
-    const tlr_allocator *allocator = &mover->world->allocator;
-    const tlr_surface_info *info = &mover->world->surface->info;
-    tlri_walls *walls = &mover->walls;
-    walls->cells = tlri_alloc(allocator, tlri_words_for(info->cell_count), sizeof *walls->cells);
-    if (!walls->cells) return false;
-    if (tlri_is_square_grid(mover->world->surface) &&
-        !(tlri_bitgrid_create(&walls->rows, allocator, info->width, info->height, info->levels) &&
-          tlri_bitgrid_create(&walls->columns, allocator, info->height, info->width,
-                              info->levels))) {
-        return false;
-    }
-    return tlri_clearance_map(mover);
+    return tlri_wall_bits_create(&mover->walls, mover->world) && tlri_clearance_map(mover);
 }
 
 void tlri_clearance_destroy(tlr_mover *mover) {
-    const tlr_allocator *allocator = &mover->world->allocator;
-    tlri_free(allocator, mover->walls.cells);
-    tlri_bitgrid_destroy(&mover->walls.rows, allocator);
-    tlri_bitgrid_destroy(&mover->walls.columns, allocator);
+    tlri_wall_bits_destroy(&mover->walls, mover->world);
     tlri_footprint_release(&mover->covered);
     for (size_t kind = 0; kind < TLRI_HINDRANCES; kind++)
         tlri_footprint_release(&mover->shadows[kind]);
@@ -93,11 +81,7 @@ bool tlri_clearance_map(tlr_mover *mover) {
     for (size_t i = 0, count = list_hindrances(mover, kinds); i < count; i++) {
         if (!close_around(mover, kinds[i])) return false;
     }
-    walls->count = (uint32_t)tlri_count_words(walls->cells, words);
-    if (walls->rows.memory) {
-        tlri_bitgrid_fill(&walls->rows, walls->cells);
-        tlri_bitgrid_transpose(&walls->columns, &walls->rows);
-    }
+    tlri_wall_bits_replaced(walls, mover->world);
     return true;
 }
 
@@ -140,13 +124,8 @@ bool tlri_clearance_repair(tlr_mover *mover, const tlr_cell *cells, size_t count
     for (size_t i = 0; i < count; i++) {
         bool closed = by_shadows ? is_closed_by_shadows(mover, kinds, cells[i])
                                  : !tlri_unit_fits(rules, cells[i]);
-        if (closed == tlri_bit(walls->cells, cells[i])) continue;
-        tlri_flip_bit(walls->cells, cells[i]);
-        walls->count = closed ? walls->count + 1 : walls->count - 1;
-        if (!walls->rows.memory) continue;
-        tlr_coords at = tlri_coords(rules->surface, cells[i]);
-        tlri_bitgrid_flip(&walls->rows, at.x, at.y, at.level);
-        tlri_bitgrid_flip(&walls->columns, at.y, at.x, at.level);
+        if (closed != tlri_bit(walls->cells, cells[i]))
+            tlri_wall_bits_flip(walls, mover->world, cells[i]);
     }
     return rules->status == TLR_OK;
 }

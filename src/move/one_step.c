@@ -21,8 +21,7 @@ tlr_status tlr_check_step(tlr_query *query, tlr_cell from, tlr_cell to,
     step_scratch *scratch = tlri_query_scratch(query, &step_kind);
     if (!scratch) return TLRI_OUT_OF_MEMORY(&query->error);
     tlri_rules *resolved = &scratch->rules;
-    tlr_status status = tlri_check_cell(query->world, from, "the start", &query->error);
-    if (status == TLR_OK) status = tlri_check_cell(query->world, to, "the goal", &query->error);
+    tlr_status status = tlri_check_ends(query, from, to);
     if (status == TLR_OK) status = tlri_rules_resolve(resolved, query, rules, from);
     if (status != TLR_OK) return status;
 

@@ -134,10 +134,7 @@ static tlr_status draft_way(tlr_scene *scene, const tlri_pose *pose) {
 /* The same point of the same cell, in the copy of the map that lies nearest to `near`. */
 static tlri_stop stop_near(const tlr_surface *surface, tlri_stop stop, tlri_place near) {
     tlri_place place = tlri_nearest_image(surface, near, tlri_place_of(surface, stop.cell));
-    tlri_plane shift = tlri_plane_between(surface, stop.place, place);
-    stop.fine = (tlri_plane){stop.fine.x + shift.x * TLRI_FINE, stop.fine.y + shift.y * TLRI_FINE};
-    stop.place = place;
-    return stop;
+    return tlri_moved_stop(surface, stop, place);
 }
 
 static bool share_level(const tlr_surface *surface, const tlri_stop *a, const tlri_stop *b) {

@@ -26,10 +26,24 @@ static size_t most_named_layers(const tlr_world *world) {
     return TLRI_MIN((uint32_t)TLR_MAX_NAMED_LAYERS, 2 * TLR_MAX_CELLS / world->cell_count);
 }
 
+tlr_status tlri_named_check_room(tlr_world *world, size_t more) {
+    if (world->named.count + more <= most_named_layers(world)) return TLR_OK;
+    return TLRI_FAIL(&world->error, TLR_ERROR_LIMIT,
+                     "a world of this size has at most %u named layers",
+                     (unsigned)most_named_layers(world));
+}
+
+tlr_status tlri_named_check_copy(tlr_world *world, const tlr_world *source) {
+    size_t more = 0;
+    for (size_t i = 0; i < source->named.count; i++) {
+        more += tlr_world_find_layer(world, source->named.items[i].name) == TLR_NO_LAYER;
+    }
+    return tlri_named_check_room(world, more);
+}
+
 /* Makes an empty layer after the last, which shows only once it is counted. NULL on failure. */
 static tlri_named_layer *add_pending_layer(tlr_world *world, const char *name) {
     size_t index = world->named.count + world->named_pending;
-    if (index == most_named_layers(world)) return NULL;
     if (!TLRI_RESERVE(&world->allocator, &world->named, index + 1)) return NULL;
     char *copy = tlri_copy_name(world, name);
     if (!copy) return NULL;
@@ -67,11 +81,8 @@ tlr_status tlr_world_add_layer(tlr_world *world, const char *name, tlr_layer *la
     tlr_status status = tlri_check_name(world, name);
     if (status < 0) return status;
     if (tlr_world_find_layer(world, name) == TLR_NO_LAYER) {
-        if (world->named.count == most_named_layers(world)) {
-            return TLRI_FAIL(&world->error, TLR_ERROR_LIMIT,
-                             "a world of this size has at most %u named layers",
-                             (unsigned)world->named.count);
-        }
+        status = tlri_named_check_room(world, 1);
+        if (status < 0) return status;
         if (!add_pending_layer(world, name)) return TLRI_OUT_OF_MEMORY(&world->error);
         tlri_named_show(world);
     }

@@ -1,7 +1,9 @@
+/* Rings, discs and distances, in steps across edges. */
 #include <tilelore/world_rings.h>
 
 #include "base/error.h"
 #include "surface/disc.h"
+#include "surface/spacing.h"
 #include "world/query.h"
 
 typedef struct ring_scratch {
@@ -19,11 +21,10 @@ static const tlri_scratch_kind ring_kind = {sizeof(ring_scratch), release};
 tlr_status tlr_find_disc(tlr_query *query, tlr_cell centre, int32_t radius,
                          const tlr_rings **disc) {
     if (disc) *disc = NULL;
-    if (!query) return TLR_ERROR_ARGUMENT;
-    if (!disc) return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "the result pointer is NULL");
-    const tlr_surface *surface = query->world->surface;
-    tlr_status status = tlri_check_cell(query->world, centre, "the centre", &query->error);
+    tlr_status status = tlri_check_question(query, disc, "the rings");
+    if (status >= 0) status = tlri_check_cell(query->world, centre, "the centre", &query->error);
     if (status < 0) return status;
+    const tlr_surface *surface = query->world->surface;
     if (radius < 0) {
         return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT,
                          "the radius must not be negative, and is %d", radius);
@@ -74,10 +75,18 @@ static tlr_status search_discs(tlr_query *query, tlr_cell from, tlr_cell to, int
 
 tlr_status tlr_find_distance(tlr_query *query, tlr_cell from, tlr_cell to, int32_t *steps) {
     if (steps) *steps = -1;
-    if (!query) return TLR_ERROR_ARGUMENT;
-    if (!steps) return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "the result pointer is NULL");
-    tlr_status status = tlri_check_cell(query->world, from, "the start", &query->error);
-    if (status == TLR_OK) status = tlri_check_cell(query->world, to, "the goal", &query->error);
-    if (status != TLR_OK) return status;
-    return search_discs(query, from, to, steps);
+    tlr_status status = tlri_check_question(query, steps, "the steps");
+    if (status >= 0) status = tlri_check_ends(query, from, to);
+    if (status < 0) return status;
+    const tlr_surface *surface = query->world->surface;
+    if (!surface->info.flat) return search_discs(query, from, to, steps);
+    if (tlri_coords(surface, from).level != tlri_coords(surface, to).level) return TLR_UNREACHABLE;
+
+    /* Along a ragged border, the shortest way over triangles or diamonds may leave the map. */
+    if (surface->info.pattern != TLR_HEX && !tlri_is_square_grid(surface)) {
+        return search_discs(query, from, to, steps);
+    }
+    tlri_place start = tlri_place_of(surface, from), goal = tlri_place_of(surface, to);
+    *steps = (int32_t)tlri_flat_spacing(surface, start, goal).edges;
+    return TLR_FOUND;
 }

@@ -2,41 +2,15 @@
 
 #include "world/packing.h"
 #include "world/parts.h"
-
-static void release_wall_bits(tlri_walls *walls, const tlr_allocator *allocator) {
-    tlri_free(allocator, walls->cells);
-    walls->cells = NULL;
-    tlri_bitgrid_destroy(&walls->rows, allocator);
-    tlri_bitgrid_destroy(&walls->columns, allocator);
-}
+#include "world/wall_bits.h"
 
 bool tlri_walls_reserve(tlr_world *world, tlri_wall_kind kind) {
-    tlri_walls *walls = &world->walls[kind];
-    if (walls->cells) return true;
-    const tlr_allocator *allocator = &world->allocator;
-    const tlr_surface_info *info = &world->surface->info;
-    walls->cells = tlri_new_cell_bits(world);
-    bool made = walls->cells != NULL;
-    if (made && tlri_is_square_grid(world->surface)) {
-        made =
-            tlri_bitgrid_create(&walls->rows, allocator, info->width, info->height, info->levels) &&
-            tlri_bitgrid_create(&walls->columns, allocator, info->height, info->width,
-                                info->levels);
-    }
-    if (!made) release_wall_bits(walls, allocator);
-    return made;
+    return world->walls[kind].cells || tlri_wall_bits_create(&world->walls[kind], world);
 }
 
 static void put_wall(tlr_world *world, tlri_wall_kind kind, tlr_cell cell, bool blocked) {
     if (tlri_blocked(world, kind, cell) == blocked) return;
-    tlri_walls *walls = &world->walls[kind];
-    tlri_flip_bit(walls->cells, cell);
-    walls->count = blocked ? walls->count + 1 : walls->count - 1;
-    if (walls->rows.memory) {
-        tlr_coords at = tlri_coords(world->surface, cell);
-        tlri_bitgrid_flip(&walls->rows, at.x, at.y, at.level);
-        tlri_bitgrid_flip(&walls->columns, at.y, at.x, at.level);
-    }
+    tlri_wall_bits_flip(&world->walls[kind], world, cell);
     tlri_world_changed(world, (tlri_change)(1 << kind), cell, TLR_NO_CELL);
 }
 
@@ -108,11 +82,7 @@ void tlri_walls_replace(tlr_world *world, tlri_wall_kind kind, uint64_t *cells) 
     }
     tlri_free(&world->allocator, walls->cells);
     walls->cells = cells;
-    walls->count = (uint32_t)tlri_count_words(cells, word_count);
-    if (walls->rows.memory) {
-        tlri_bitgrid_fill(&walls->rows, cells);
-        tlri_bitgrid_transpose(&walls->columns, &walls->rows);
-    }
+    tlri_wall_bits_replaced(walls, world);
     tlri_world_changed(world, (tlri_change)(1 << kind), TLR_NO_CELL, TLR_NO_CELL);
 }
 
@@ -150,7 +120,7 @@ void tlri_unstamp(tlr_world *world, tlr_cell cell, uint32_t blocks) {
 
 static void destroy_walls(tlr_world *world) {
     for (tlri_wall_kind kind = 0; kind < TLRI_WALL_KINDS; kind++) {
-        release_wall_bits(&world->walls[kind], &world->allocator);
+        tlri_wall_bits_destroy(&world->walls[kind], world);
         tlri_map_destroy(&world->walls[kind].stamps, &world->allocator);
     }
 }

@@ -66,10 +66,12 @@ tlr_status tlr_world_copy_cells(tlr_world *world, const tlr_world *source, const
                          "cells can be copied only between worlds of the same surface");
     }
     for (size_t i = 0; i < count; i++) {
-        tlr_status status = tlri_check_cell(world, cells[i], "a cell to copy", &world->error);
-        if (status < 0) return status;
+        if (tlri_check_cell(world, cells[i], "a cell to copy", &world->error) < 0)
+            return TLR_ERROR_OFF_MAP;
     }
     if (world == source || !count) return TLR_OK;
+    tlr_status status = tlri_named_check_copy(world, source);
+    if (status < 0) return status;
     for (const tlri_part *const *part = tlri_parts; *part; part++) {
         if ((*part)->reserve_copy(world, source, cells, count)) continue;
         tlri_named_cancel(world);

@@ -52,32 +52,3 @@ uint32_t *steps_from(const tlr_world *world, const tlr_cell *sources, uint32_t c
     free(queue);
     return steps;
 }
-
-uint64_t file_digest(const tlr_world *world) {
-    size_t size = 0;
-    uint8_t *bytes = saved_bytes(world, &size);
-    uint64_t digest = UINT64_C(0xcbf29ce484222325);
-    for (size_t i = 0; i < size; i++) digest = (digest ^ bytes[i]) * UINT64_C(0x100000001b3);
-    free(bytes);
-    return digest;
-}
-
-void assert_edit_is_all_or_nothing(tlr_status (*edit)(tlr_world *)) {
-    tlr_status status = TLR_ERROR_MEMORY;
-    size_t spared = 0;
-    for (; status == TLR_ERROR_MEMORY; spared++) {
-        counting_allocator counter;
-        counting_allocator_init(&counter);
-        tlr_world_def def = TLR_WORLD_DEF;
-        def.width = def.height = 16, def.levels = 2, def.allocator = &counter.hook;
-        tlr_world *world = make_world(&def);
-        uint64_t before = file_digest(world);
-        counter.fail_from = counter.calls + spared + 1;
-        status = edit(world);
-        assert_int_equal(file_digest(world) == before, status < 0);
-        tlr_world_destroy(world);
-        assert_int_equal(counter.live_blocks, 0);
-    }
-    assert_ok(status);
-    assert_true(spared > 10);
-}

@@ -15,10 +15,4 @@ tlr_world_def roomy_shape(size_t index);
 uint32_t *steps_from(const tlr_world *world, const tlr_cell *sources, uint32_t count,
                      bool (*shut)(const tlr_world *, tlr_cell));
 
-/* A hash of the world's file. */
-uint64_t file_digest(const tlr_world *world);
-
-/* Fails each allocation of `edit` in turn, on a small world of two levels. */
-void assert_edit_is_all_or_nothing(tlr_status (*edit)(tlr_world *));
-
 #endif

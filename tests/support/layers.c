@@ -80,3 +80,19 @@ uint8_t *saved_bytes(const tlr_world *world, size_t *size) {
     assert_ok(tlr_world_save(world, bytes, *size, size));
     return bytes;
 }
+
+uint64_t bytes_digest(const void *bytes, size_t size) {
+    uint64_t digest = UINT64_C(0xcbf29ce484222325);
+    for (size_t i = 0; i < size; i++) {
+        digest = (digest ^ ((const uint8_t *)bytes)[i]) * UINT64_C(0x100000001b3);
+    }
+    return digest;
+}
+
+uint64_t file_digest(const tlr_world *world) {
+    size_t size = 0;
+    uint8_t *bytes = saved_bytes(world, &size);
+    uint64_t digest = bytes_digest(bytes, size);
+    free(bytes);
+    return digest;
+}

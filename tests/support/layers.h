@@ -14,4 +14,8 @@ uint64_t world_digest(const tlr_world *world);
 /* The bytes of the world's file, for the caller to free(). */
 uint8_t *saved_bytes(const tlr_world *world, size_t *size);
 
+/* FNV-1a, of any bytes and of the world's file. */
+uint64_t bytes_digest(const void *bytes, size_t size);
+uint64_t file_digest(const tlr_world *world);
+
 #endif

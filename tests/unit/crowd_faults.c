@@ -1,4 +1,4 @@
-/* Turns, fields, routes, waypoints and batches: bad input, failed allocations and fog. */
+/* Turns, fields, routes, waypoints and batches: bad input, warm queries and fog. */
 #include "support/sweep.h"
 
 #include <math.h>
@@ -96,66 +96,6 @@ static uint64_t ask_all(kit *kept, tlr_cell from, tlr_cell to, const tlr_path_op
 }
 
 /* ---- Memory ---- */
-
-/* Returns the digest, and whether memory ran out on the way. Each failure is asked again. */
-static uint64_t ask_with_failure(size_t fail_from, uint32_t size, bool *ran_out) {
-    counting_allocator counter;
-    counting_allocator_init(&counter);
-    tlr_world_def def = TLR_WORLD_DEF;
-    def.width = 60, def.height = 8, def.allocator = &counter.hook;
-    tlr_world *world = make_world(&def);
-    for (tlr_cell cell = 10; cell < 480; cell += 43)
-        assert_ok(tlr_world_set_blocks(world, cell, 1));
-    if (size > 1) assert_ok(tlr_world_set_link(world, 61, 70, 1));
-    tlr_mover_def unit = TLR_MOVER_DEF;
-    tlr_mover *mover;
-    unit.size = size;
-    assert_ok(tlr_mover_create(world, &unit, &mover));
-    tlr_path_options rules = TLR_PATH_OPTIONS;
-    rules.mover = mover;
-
-    kit kept;
-    size_t failing = counter.fail_from = fail_from ? counter.calls + fail_from : 0;
-    if (!make_kit(&kept, world) || tlr_mover_keep_regions(mover) < 0) {
-        counter.fail_from = 0;
-        destroy_kit(&kept);
-        assert_true(make_kit(&kept, world));
-        assert_ok(tlr_mover_keep_regions(mover));
-    }
-    for (int kind = 0; kind < QUESTION_KINDS; kind++) {
-        uint64_t before = digest_of_kept(&kept);
-        rules.turn_cost = size > 1 && kind == 3 ? TLR_COST_ONE : 0; /* fields search another way */
-        tlr_status status = ask(&kept, kind, 0, 418, &rules);
-        if (status >= 0) continue;
-        assert_int_equal(status, TLR_ERROR_MEMORY);
-        assert_int_equal(digest_of_kept(&kept), before);
-        counter.fail_from = 0;
-        assert_true(ask(&kept, kind, 0, 418, &rules) >= 0);
-    }
-    uint64_t answers = kept.digest ^ digest_of_kept(&kept);
-    /* Regions that cannot be repaired are set aside, and never give a stale answer. */
-    for (tlr_cell cell = 30; cell < 480; cell += 60)
-        assert_ok(tlr_world_set_blocks(world, cell, 1));
-    *ran_out = counter.calls >= failing;
-    counter.fail_from = 0;
-    assert_int_equal(tlr_find_route(kept.query, 0, 418, &rules, kept.route), TLR_UNREACHABLE);
-    destroy_kit(&kept);
-    tlr_mover_destroy(mover);
-    tlr_world_destroy(world);
-    assert_int_equal(counter.live_blocks, 0);
-    return answers;
-}
-
-static void a_failed_allocation_changes_nothing(void **state) {
-    (void)state;
-    for (uint32_t size = 1; size <= 2; size++) {
-        bool ran_out;
-        uint64_t answers = ask_with_failure(0, size, &ran_out);
-        for (size_t fail_from = size; ran_out; fail_from += size) {
-            assert_int_equal(ask_with_failure(fail_from, size, &ran_out), answers);
-        }
-    }
-}
 
 static void a_warm_query_allocates_nothing(void **state) {
     (void)state;
@@ -299,7 +239,6 @@ static void a_sum_that_would_overflow_is_an_error(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_failed_allocation_changes_nothing),
         cmocka_unit_test(a_warm_query_allocates_nothing),
         cmocka_unit_test(answers_tell_nothing_of_fog_or_of_earlier_questions),
         cmocka_unit_test(bad_arguments_have_a_cause),

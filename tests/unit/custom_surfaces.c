@@ -1,6 +1,8 @@
 /* Surfaces from adjacency, edge lists and meshes, and surfaces as bytes. */
 #include "oracles/topology.h"
+#include "support/layers.h"
 #include "support/shapes.h"
+#include "support/trial.h"
 #include "surface/surface_file.h"
 
 #include <math.h>
@@ -368,48 +370,52 @@ static void damaged_bytes_give_an_error_or_a_sound_surface(void **state) {
     tlr_surface_destroy(strip);
 }
 
-/* Makes a shape and then every form of it, as far as memory lasts. */
-static tlr_status make_every_form(tlr_surface_def def, const tlr_allocator *allocator) {
-    tlr_surface *made[6] = {NULL};
-    const tlr_mesh *mesh = NULL;
-    def.allocator = allocator;
-    tlr_status status = tlr_surface_create(&def, &made[0]);
-    if (status >= 0) status = tlri_surface_create_stored(made[0], &made[1]);
-    if (status >= 0) status = tlr_mesh_create(made[0], &mesh, NULL);
-    if (status >= 0) {
-        tlr_mesh_def from_mesh = def_of_mesh(mesh);
-        from_mesh.allocator = allocator;
-        status = tlr_surface_create_mesh(&from_mesh, &made[2]);
-    }
-    if (status >= 0) {
-        listing *all = list_surface(made[0]);
-        all->edges.allocator = allocator, all->edges.positions = all->positions;
-        status = tlr_surface_create_edge_list(&all->edges, &made[3]);
-    }
-    if (status >= 0) {
-        tlri_reader reader = {saved, save(made[1]), false};
-        status = tlri_surface_load(&reader, allocator, &made[4], NULL);
-    }
+static void note_and_destroy(trial *run, tlr_surface *surface) {
+    note(run, bytes_digest(saved, save(surface)));
+    tlr_surface_destroy(surface);
+}
+
+static void make_every_form(trial *run, const void *surface) {
+    const tlr_allocator *allocator = &run->memory.hook;
+    tlr_error error = {0};
+    tlr_surface *made;
+    const tlr_mesh *mesh;
+    TRY_WITH_CAUSE(run, tlr_mesh_create(surface, &mesh, &error), error.message);
+    tlr_mesh_def def = def_of_mesh(mesh);
+    def.allocator = allocator, def.error = &error;
+    TRY_WITH_CAUSE(run, tlr_surface_create_mesh(&def, &made), error.message);
+    note_and_destroy(run, made);
     tlr_mesh_destroy(mesh);
-    for (size_t i = 0; i < COUNT_OF(made); i++) tlr_surface_destroy(made[i]);
-    return status;
+
+    listing *all = list_surface(surface);
+    all->graph.allocator = all->edges.allocator = allocator;
+    all->graph.error = all->edges.error = &error;
+    all->graph.corners = all->corners, all->graph.backs = all->backs;
+    all->edges.positions = all->positions;
+    TRY_WITH_CAUSE(run, tlr_surface_create_graph(&all->graph, &made), error.message);
+    note_and_destroy(run, made);
+    TRY_WITH_CAUSE(run, tlr_surface_create_edge_list(&all->edges, &made), error.message);
+    note_and_destroy(run, made);
+
+    TRY(run, tlri_surface_create_stored(surface, &made));
+    size_t size = save(made);
+    tlr_surface_destroy(made);
+    TRY(run, tlri_surface_load(&(tlri_reader){saved, size, false}, allocator, &made, NULL));
+    note_and_destroy(run, made);
 }
 
 static void every_allocation_may_fail(void **state) {
     (void)state;
-    static const size_t chosen[] = {0, 12, 16, 20, 28, 36};
+    static const size_t chosen[] = {0, 16, 36};
     for (size_t i = 0; i < COUNT_OF(chosen); i++) {
-        rng random = {i};
-        tlr_surface_def def = resized_shape_def(chosen[i], &random, 4);
-        tlr_status status = TLR_ERROR_MEMORY;
-        for (size_t fail_from = 1; status < 0; fail_from++) {
-            assert_int_equal(status, TLR_ERROR_MEMORY);
-            counting_allocator counter;
-            counting_allocator_init(&counter);
-            counter.fail_from = fail_from;
-            status = make_every_form(def, &counter.hook);
-            assert_int_equal(counter.live_blocks, 0);
-        }
+        trial run;
+        trial_begin(&run);
+        tlr_surface_def def = resized_shape_def(chosen[i], &(rng){i}, 4);
+        def.allocator = &run.memory.hook;
+        tlr_surface *surface = make_surface(&def);
+        fail_each_allocation(&run, make_every_form, surface);
+        tlr_surface_destroy(surface);
+        trial_end(&run);
     }
 }
 

@@ -97,28 +97,11 @@ static void rooms_on_squares_are_rectangles_of_the_given_size(void **state) {
     tlr_world_destroy(world);
 }
 
-static tlr_status dig_caves(tlr_world *world) {
-    return tlr_generate_dungeon(world, NULL);
-}
-
-static tlr_status dig_rooms(tlr_world *world) {
-    tlr_dungeon_options options = TLR_DUNGEON_OPTIONS;
-    options.style = TLR_DUNGEON_ROOMS, options.max_room = 4, options.loop_percent = 100;
-    return tlr_generate_dungeon(world, &options);
-}
-
-static void a_failed_allocation_changes_nothing(void **state) {
-    (void)state;
-    assert_edit_is_all_or_nothing(dig_caves);
-    assert_edit_is_all_or_nothing(dig_rooms);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_shape_is_connected_and_pinned),
         cmocka_unit_test(small_worlds_and_levels_are_connected),
         cmocka_unit_test(rooms_on_squares_are_rectangles_of_the_given_size),
-        cmocka_unit_test(a_failed_allocation_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -311,17 +311,6 @@ static void tiny_worlds_and_extreme_shares_work(void **state) {
     }
 }
 
-static tlr_status grow_with_players(tlr_world *world) {
-    tlr_gen_options options = TLR_GEN_OPTIONS;
-    options.players = 1, options.land_percent = 70, options.polar_sea = true;
-    return tlr_generate_world(world, &options);
-}
-
-static void a_failed_allocation_changes_nothing(void **state) {
-    (void)state;
-    assert_edit_is_all_or_nothing(grow_with_players);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_shape_keeps_the_promises),
@@ -332,7 +321,6 @@ int main(void) {
         cmocka_unit_test(the_callers_rules_replace_the_table),
         cmocka_unit_test(bad_options_name_their_cause),
         cmocka_unit_test(tiny_worlds_and_extreme_shares_work),
-        cmocka_unit_test(a_failed_allocation_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

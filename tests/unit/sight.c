@@ -184,7 +184,15 @@ static void bad_questions_name_their_cause(void **state) {
                    TLR_ERROR_OFF_MAP, "level 1");
     assert_refused(stored, tlr_line_of_sight_between(stored.query, inside, inside, 0, NULL, NULL),
                    TLR_ERROR_UNSUPPORTED, "flat");
+    scene_destroy(stored);
+    scene_destroy(on);
+}
 
+static void bad_pairs_and_walks_are_refused(void **state) {
+    (void)state;
+    scene on = flat_scene(TLR_RECTANGLE, TLR_TRIANGLE, 6, 4),
+          stored = scene_on(stored_twin(on.world));
+    const tlr_line *line;
     bool visible[2] = {false, false};
     const tlr_cell_pair pairs[] = {{0, 1}, {2, 24}};
     assert_refused(on, tlr_lines_of_sight(on.query, pairs, 2, NULL, visible), TLR_ERROR_OFF_MAP,
@@ -271,6 +279,7 @@ int main(void) {
         cmocka_unit_test(nothing_joins_two_levels),
         cmocka_unit_test(the_widest_worlds_do_not_overflow),
         cmocka_unit_test(bad_questions_name_their_cause),
+        cmocka_unit_test(bad_pairs_and_walks_are_refused),
         cmocka_unit_test(allocations_may_fail_and_warm_queries_make_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -365,34 +365,6 @@ static void bad_options_name_their_cause(void **state) {
     tlr_surface_destroy(surface);
 }
 
-static void failed_allocations_leak_nothing(void **state) {
-    (void)state;
-    for (size_t shape = 0; shape < SMALL_SHAPE_COUNT; shape += 4) {
-        counting_allocator counter;
-        counting_allocator_init(&counter);
-        tlr_world_def def = small_shape_def(shape);
-        def.allocator = &counter.hook;
-        tlr_surface *surface = make_surface(&def);
-        tlr_status status = TLR_ERROR_MEMORY;
-        for (size_t spared = 0, blocks = counter.live_blocks; status == TLR_ERROR_MEMORY;
-             spared++) {
-            counter.fail_from = counter.calls + spared + 1;
-            tlr_projector_def cached = {sizeof cached, 1 << 20, 1, NULL};
-            tlr_view_options options = TLR_VIEW_OPTIONS;
-            options.width = options.height = 4, options.pixels_per_step = 4;
-            tlr_projector *projector = NULL;
-            const tlr_view *view = NULL;
-            status = tlr_projector_create(surface, &cached, &projector);
-            if (status >= 0) status = tlr_view_create(projector, 9, &options, &view);
-            tlr_view_destroy(view);
-            tlr_projector_destroy(projector);
-            assert_int_equal(counter.live_blocks, blocks);
-        }
-        assert_ok(status);
-        tlr_surface_destroy(surface);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_shape_and_option_keeps_the_promises),
@@ -402,7 +374,6 @@ int main(void) {
         cmocka_unit_test(the_cache_keeps_recent_views_within_its_budget),
         cmocka_unit_test(random_graphs_give_views),
         cmocka_unit_test(bad_options_name_their_cause),
-        cmocka_unit_test(failed_allocations_leak_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

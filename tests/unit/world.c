@@ -3,6 +3,9 @@
 #include "world/walls.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <tilelore/gen.h>
+#include <tilelore/world_rings.h>
 
 static void check_bit_rows(const tlr_world *world, tlri_wall_kind kind) {
     const tlr_surface_info *info = tlr_surface_describe(world->surface);
@@ -219,25 +222,42 @@ static void bad_edits_name_their_cause(void **state) {
     tlr_world_destroy(other);
 }
 
-static void sets_and_queries_outlive_their_world(void **state) {
+static void a_query_outlives_its_world(void **state) {
     (void)state;
     tlr_world *world = make_rectangle(13, 10);
     tlr_query *query = make_query(world);
-    tlr_cell_set *set = NULL, *other = NULL;
-    assert_ok(tlr_cell_set_create(world, &set));
-    assert_ok(tlr_cell_set_create(world, &other));
     tlr_world_destroy(world);
-    assert_ok(tlr_cell_set_add(set, (tlr_cell[]){3, 64}, 2));
-    assert_ok(tlr_cell_set_add(other, (tlr_cell[]){129, 64}, 2));
-    assert_int_equal(tlr_cell_set_add(set, (tlr_cell[]){5, 130}, 2), TLR_ERROR_OFF_MAP);
-    assert_ok(tlr_cell_set_merge(set, other));
-    assert_ok(tlr_cell_set_remove(set, (tlr_cell[]){64}, 1));
-    assert_int_equal(tlr_cell_set_count(set), 2);
-    assert_int_equal(tlr_cell_set_next(set, 4), 129);
-    assert_int_equal(tlr_cell_set_next(set, 130), TLR_NO_CELL);
-    tlr_cell_set_destroy(set);
-    tlr_cell_set_destroy(other);
+    const tlr_rings *disc;
+    assert_ok(tlr_find_disc(query, 0, 1, &disc));
+    assert_int_equal(disc->count, 3);
     tlr_query_destroy(query);
+}
+
+static void no_edit_passes_the_limit_on_named_layers(void **state) {
+    (void)state;
+    tlr_world *world = make_rectangle(9, 9), *source = make_rectangle(9, 9);
+    for (int i = 1; i < TLR_MAX_NAMED_LAYERS; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "%d", i);
+        assert_ok(tlr_world_add_layer(world, name, NULL));
+    }
+    assert_int_equal(tlr_generate_world(world, NULL), TLR_ERROR_LIMIT);
+    assert_mentions(tlr_world_error(world), "1024 named layers");
+    assert_ok(tlr_world_add_layer(source, "1", NULL));
+    assert_ok(tlr_world_add_layer(source, "the last", NULL));
+    assert_ok(tlr_world_copy_cells(world, source, (tlr_cell[]){0}, 1));
+
+    uint64_t full = file_digest(world);
+    tlr_dungeon_options rooms = TLR_DUNGEON_OPTIONS;
+    rooms.style = TLR_DUNGEON_ROOMS;
+    assert_ok(tlr_world_add_layer(source, "one more", NULL));
+    assert_int_equal(tlr_world_copy_cells(world, source, (tlr_cell[]){0}, 1), TLR_ERROR_LIMIT);
+    assert_int_equal(tlr_world_add_layer(world, "one more", NULL), TLR_ERROR_LIMIT);
+    assert_int_equal(tlr_generate_dungeon(world, &rooms), TLR_ERROR_LIMIT);
+    assert_int_equal(file_digest(world), full);
+    assert_ok(tlr_generate_dungeon(world, NULL));
+    tlr_world_destroy(world);
+    tlr_world_destroy(source);
 }
 
 int main(void) {
@@ -250,7 +270,8 @@ int main(void) {
         cmocka_unit_test(a_memory_holds_just_the_cells_that_were_copied),
         cmocka_unit_test(a_failed_allocation_changes_nothing),
         cmocka_unit_test(bad_edits_name_their_cause),
-        cmocka_unit_test(sets_and_queries_outlive_their_world),
+        cmocka_unit_test(a_query_outlives_its_world),
+        cmocka_unit_test(no_edit_passes_the_limit_on_named_layers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,7 @@
 #define TLRI_LEG_H
 
 #include "move/rules.h"
+#include "surface/spacing.h"
 
 /* A point strictly inside a cell. It is not wrapped, so a way across a seam runs on off the map. */
 typedef struct tlri_stop {
@@ -21,6 +22,15 @@ TLRI_INLINE tlri_stop tlri_centre_stop(const tlr_surface *surface, tlri_place pl
                                        tlr_cell cell) {
     tlri_plane centre = tlri_lattice_centre(&surface->lattice, place);
     return (tlri_stop){{centre.x * TLRI_FINE, centre.y * TLRI_FINE}, place, cell, true};
+}
+
+/* The same point of the same cell, in the copy of the map that holds `place`. */
+TLRI_INLINE tlri_stop tlri_moved_stop(const tlr_surface *surface, tlri_stop stop,
+                                      tlri_place place) {
+    tlri_plane shift = tlri_plane_between(surface, stop.place, place);
+    stop.fine = (tlri_plane){stop.fine.x + shift.x * TLRI_FINE, stop.fine.y + shift.y * TLRI_FINE};
+    stop.place = place;
+    return stop;
 }
 
 /* The place that a step leads to; `direction` is no link. */

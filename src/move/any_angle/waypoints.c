@@ -40,14 +40,6 @@ static tlri_stop centre_of_cell(const tlr_surface *surface, tlr_cell cell) {
     return tlri_centre_stop(surface, tlri_place_of(surface, cell), cell);
 }
 
-/* The same point of the same cell, in the copy of the map that holds `place`. */
-static tlri_stop moved_stop(const tlr_surface *surface, tlri_stop stop, tlri_place place) {
-    tlri_plane shift = tlri_plane_between(surface, stop.place, place);
-    stop.fine = (tlri_plane){stop.fine.x + shift.x * TLRI_FINE, stop.fine.y + shift.y * TLRI_FINE};
-    stop.place = place;
-    return stop;
-}
-
 static bool is_well_inside(const tlri_lattice *lattice, const tlri_stop *stop) {
     for (int side = 0; side < 4; side++) {
         tlri_plane near = {stop->fine.x + (side == 0) - (side == 1),
@@ -74,7 +66,7 @@ static tlr_status snap_stop(tlr_query *query, tlr_point point, int32_t level, co
         stop->fine.x += (centre.fine.x - stop->fine.x) / 1024;
         stop->fine.y += (centre.fine.y - stop->fine.y) / 1024;
     }
-    *stop = moved_stop(surface, *stop, tlri_place_of(surface, stop->cell));
+    *stop = tlri_moved_stop(surface, *stop, tlri_place_of(surface, stop->cell));
     return TLR_OK;
 }
 
@@ -91,7 +83,7 @@ static void add_stop(tlri_rules *rules, tlri_stops *stops, tlri_stop stop) {
 
 static void add_waypoint(waypoint_search *search, const tlri_stop *stop, const tlri_stop *before) {
     const tlr_surface *surface = search->rules.surface;
-    tlri_stop on_map = moved_stop(surface, *stop, tlri_place_of(surface, stop->cell));
+    tlri_stop on_map = tlri_moved_stop(surface, *stop, tlri_place_of(surface, stop->cell));
     tlri_plane leg = {stop->fine.x - before->fine.x, stop->fine.y - before->fine.y};
     tlr_waypoint waypoint = {tlri_lattice_point(&surface->lattice, on_map.fine),
                              tlri_lattice_point(&surface->lattice, leg), stop->cell,
@@ -168,7 +160,7 @@ static void follow_steps(waypoint_search *search, const tlr_path *path, tlri_sto
         }
         add_stop(rules, &search->stretch, tlri_centre_stop(surface, place, cell));
     }
-    if (to) add_stop(rules, &search->stretch, moved_stop(surface, *to, place));
+    if (to) add_stop(rules, &search->stretch, tlri_moved_stop(surface, *to, place));
     finish_stretch(search);
 }
 
@@ -181,7 +173,7 @@ static bool go_straight(waypoint_search *search, tlri_stop from, tlri_stop to) {
         return false;
     }
     tlri_stop ends[2] = {
-        from, moved_stop(surface, to, tlri_nearest_image(surface, from.place, to.place))};
+        from, tlri_moved_stop(surface, to, tlri_nearest_image(surface, from.place, to.place))};
     tlr_cost cost = tlri_leg_cost(rules, &ends[0], &ends[1]);
     if (cost == TLRI_BARRED) return false;
     add_stretch(search, &(tlri_stops){ends, 2, 2}, cost + rules->options.turn_cost);

@@ -1,0 +1,23 @@
+/* Keeps the forms of a tlri_walls alike: the world's own, and those that a mover derives. */
+#ifndef TLRI_WALL_BITS_H
+#define TLRI_WALL_BITS_H
+
+#include "world/world.h"
+
+/* All clear. A failure leaves none. */
+bool tlri_wall_bits_create(tlri_walls *walls, const tlr_world *world);
+void tlri_wall_bits_destroy(tlri_walls *walls, const tlr_world *world);
+
+/* Brings the count and the grids up to date with `cells`. */
+void tlri_wall_bits_replaced(tlri_walls *walls, const tlr_world *world);
+
+TLRI_INLINE void tlri_wall_bits_flip(tlri_walls *walls, const tlr_world *world, tlr_cell cell) {
+    tlri_flip_bit(walls->cells, cell);
+    walls->count = tlri_bit(walls->cells, cell) ? walls->count + 1 : walls->count - 1;
+    if (!walls->rows.memory) return;
+    tlr_coords at = tlri_coords(world->surface, cell);
+    tlri_bitgrid_flip(&walls->rows, at.x, at.y, at.level);
+    tlri_bitgrid_flip(&walls->columns, at.y, at.x, at.level);
+}
+
+#endif

@@ -5,11 +5,20 @@ if(CMAKE_SIZEOF_VOID_P EQUAL 4)
   check_symbol_exists(__i386__ stddef.h TILELORE_I386)
 endif()
 
+# src/base/platform.h says why GCC for Windows needs this to use AVX2.
+if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+  include(CheckCCompilerFlag)
+  check_c_compiler_flag(-Wa,-muse-unaligned-vector-move TILELORE_UNALIGNED_MOVES)
+endif()
+
 function(tilelore_c11 target)
   set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
   if(TILELORE_I386 AND NOT MSVC)
     # The x87's 80-bit arithmetic rounds unlike that of any other processor.
     target_compile_options(${target} PRIVATE -msse2 -mfpmath=sse)
+  endif()
+  if(TILELORE_UNALIGNED_MOVES)
+    target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move -DTLRI_UNALIGNED_MOVES)
   endif()
 endfunction()
 

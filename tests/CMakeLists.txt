@@ -1,18 +1,27 @@
 # Each FOLDER/NAME.c is the cmocka program test-FOLDER-NAME, labelled FOLDER.
 # A folder with a CMakeLists.txt of its own adds its tests itself.
 
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
-pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 get_property(libraries GLOBAL PROPERTY TILELORE_STATIC_LIBRARIES)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c oracles/*.c)
+if(TILELORE_CORE_ONLY)
+  list(FILTER support_sources EXCLUDE REGEX "/(loading|scratch)\\.c$")
+endif()
 add_library(test-support STATIC ${support_sources})
 tilelore_c11(test-support)
 target_include_directories(test-support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(test-support PUBLIC _POSIX_C_SOURCE=200809L
   TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(test-support PUBLIC ${libraries} PkgConfig::cmocka Threads::Threads m)
+target_link_libraries(test-support PUBLIC ${libraries} m)
+if(CMAKE_CROSSCOMPILING)
+  target_sources(test-support PRIVATE platforms/runner/runner.c)
+  target_include_directories(test-support PUBLIC platforms/runner)
+else()
+  find_package(PkgConfig REQUIRED)
+  find_package(Threads REQUIRED)
+  pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+  target_link_libraries(test-support PUBLIC PkgConfig::cmocka Threads::Threads)
+endif()
 
 set(folders unit exhaustive)
 if(NOT TILELORE_CORE_ONLY)

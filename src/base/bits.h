@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* tlri_lowest_bit() and tlri_highest_bit() need a word that is not zero. */
-#if defined(__GNUC__)
+#if TLRI_GNU
 TLRI_INLINE int tlri_lowest_bit(uint64_t word) {
     return __builtin_ctzll(word);
 }
@@ -21,9 +21,7 @@ TLRI_INLINE int tlri_highest_bit(uint64_t word) {
 TLRI_INLINE int tlri_count_bits(uint64_t word) {
     return __builtin_popcountll(word);
 }
-#else
-#include <intrin.h>
-
+#elif defined(_M_X64)
 TLRI_INLINE int tlri_lowest_bit(uint64_t word) {
     unsigned long index;
     _BitScanForward64(&index, word);
@@ -38,6 +36,27 @@ TLRI_INLINE int tlri_highest_bit(uint64_t word) {
 
 TLRI_INLINE int tlri_count_bits(uint64_t word) {
     return (int)__popcnt64(word);
+}
+#else
+/* These are the only scans that MSVC has for every processor. */
+TLRI_INLINE int tlri_lowest_bit(uint64_t word) {
+    unsigned long index;
+    if (_BitScanForward(&index, (uint32_t)word)) return (int)index;
+    _BitScanForward(&index, (uint32_t)(word >> 32));
+    return 32 + (int)index;
+}
+
+TLRI_INLINE int tlri_highest_bit(uint64_t word) {
+    unsigned long index;
+    if (_BitScanReverse(&index, (uint32_t)(word >> 32))) return 32 + (int)index;
+    _BitScanReverse(&index, (uint32_t)word);
+    return (int)index;
+}
+
+TLRI_INLINE int tlri_count_bits(uint64_t word) {
+    word -= word >> 1 & UINT64_MAX / 3;
+    word = (word & UINT64_MAX / 5) + (word >> 2 & UINT64_MAX / 5);
+    return (int)(((word + (word >> 4)) & UINT64_MAX / 17) * (UINT64_MAX / 255) >> 56);
 }
 #endif
 

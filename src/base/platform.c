@@ -1,9 +1,13 @@
 #include "base/platform.h"
 
-#if defined(__GNUC__)
+#if defined(_MSC_VER)
+#include <intrin.h>
+#endif
+
+#if TLRI_GNU
 /* NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes through it */
-void tlri_retain(long *references) {
-    __atomic_add_fetch(references, 1, __ATOMIC_RELAXED);
+long tlri_take_ticket(long *counter) {
+    return __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED);
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): likewise */
@@ -11,10 +15,8 @@ bool tlri_release(long *references) {
     return __atomic_sub_fetch(references, 1, __ATOMIC_ACQ_REL) == 0;
 }
 #else
-#include <intrin.h>
-
-void tlri_retain(long *references) {
-    _InterlockedIncrement(references);
+long tlri_take_ticket(long *counter) {
+    return _InterlockedExchangeAdd(counter, 1);
 }
 
 bool tlri_release(long *references) {
@@ -22,11 +24,13 @@ bool tlri_release(long *references) {
 }
 #endif
 
+void tlri_retain(long *references) {
+    tlri_take_ticket(references);
+}
+
+/* Every processor with AVX2 and BMI2 has the rest of TLRI_AVX2. */
 bool tlri_cpu_has_simd(void) {
-#if TLRI_HAS_AVX2 && defined(__GNUC__)
-    /* Every processor with these two has the rest of TLRI_AVX2. */
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
-#elif TLRI_HAS_AVX2
+#if TLRI_HAS_AVX2 && defined(_MSC_VER)
     enum { SYSTEM_SAVES_STATE = 1 << 27, WIDE_STATE = 6, AVX2_AND_BMI2 = 1 << 5 | 1 << 8 };
     int registers[4];
     __cpuid(registers, 1);
@@ -35,11 +39,11 @@ bool tlri_cpu_has_simd(void) {
     }
     __cpuidex(registers, 7, 0);
     return (registers[1] & AVX2_AND_BMI2) == AVX2_AND_BMI2;
+#elif TLRI_HAS_AVX2
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
 #elif defined(__wasm_simd128__)
     return true; /* an engine without it refuses the whole module */
-#elif defined(__aarch64__) && defined(__GNUC__)
-    return true; /* every one has NEON */
 #else
-    return false;
+    return TLRI_HAS_NEON;
 #endif
 }

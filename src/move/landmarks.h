@@ -27,7 +27,7 @@ typedef struct tlri_landmarks {
 const tlri_landmarks *tlri_landmarks_of(tlr_query *query, bool corners);
 
 /* Compilers unroll the plain loop and then fail to vectorise it. Every x86-64 has SSE2. */
-#if defined(__x86_64__) || defined(_M_X64)
+#if TLRI_HAS_SSE2
 #include <emmintrin.h>
 
 TLRI_INLINE int64_t tlri_bearings_apart(const tlri_bearings *a, const tlri_bearings *b) {
@@ -41,6 +41,16 @@ TLRI_INLINE int64_t tlri_bearings_apart(const tlri_bearings *a, const tlri_beari
     most = _mm_max_epi16(most, _mm_srli_si128(most, 8));
     most = _mm_max_epi16(most, _mm_srli_si128(most, 4));
     return _mm_extract_epi16(_mm_max_epi16(most, _mm_srli_si128(most, 2)), 0);
+}
+#elif TLRI_HAS_NEON
+#include <arm_neon.h>
+
+TLRI_INLINE int64_t tlri_bearings_apart(const tlri_bearings *a, const tlri_bearings *b) {
+    int16x8_t most = vdupq_n_s16(0);
+    for (int i = 0; i < TLRI_LANDMARKS; i += 8) {
+        most = vmaxq_s16(most, vabdq_s16(vld1q_s16(&a->to[i]), vld1q_s16(&b->to[i])));
+    }
+    return vmaxvq_s16(most);
 }
 #else
 TLRI_INLINE int64_t tlri_bearings_apart(const tlri_bearings *a, const tlri_bearings *b) {

@@ -1,10 +1,6 @@
 /* Workers draw runs of questions from one counter, so a slow question holds up no others. */
 #include "world/batch.h"
 
-#if !defined(__GNUC__)
-#include <intrin.h>
-#endif
-
 /* Enough runs that the workers finish together, and few enough that they seldom meet. */
 enum { RUNS_PER_WORKER = 128 };
 
@@ -17,11 +13,7 @@ typedef struct batch_work {
 } batch_work;
 
 static size_t claim_run(batch_work *work) {
-#if defined(__GNUC__)
-    return (size_t)__atomic_fetch_add(&work->next_run, 1, __ATOMIC_RELAXED);
-#else
-    return (size_t)_InterlockedExchangeAdd(&work->next_run, 1);
-#endif
+    return (size_t)tlri_take_ticket(&work->next_run);
 }
 
 static void ask_one(const batch_work *work, tlri_worker *worker, size_t index) {

@@ -18,4 +18,7 @@ uint8_t *saved_bytes(const tlr_world *world, size_t *size);
 uint64_t bytes_digest(const void *bytes, size_t size);
 uint64_t file_digest(const tlr_world *world);
 
+/* A flat world's layer against numbers such as "0 1/2 0", where a slash ends a row. */
+void assert_layer(const tlr_world *world, tlr_layer layer, const char *rows);
+
 #endif

@@ -1,6 +1,5 @@
 #include "support/loading.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,19 +45,4 @@ void assert_noted(const char *source, const tlr_grid_options *grid, const char *
     if (!found) fail_msg("no note says: %s", part);
     tlr_file_details_destroy(details);
     tlr_world_destroy(world);
-}
-
-void assert_layer(const tlr_world *world, tlr_layer layer, const char *rows) {
-    enum { MOST_CELLS = 256 };
-    double values[MOST_CELLS];
-    char shown[MOST_CELLS * 20] = "";
-    uint32_t count = tlr_world_cell_count(world);
-    assert_in_range(count, 1, MOST_CELLS);
-    assert_ok(tlr_world_get_layer(world, layer, TLR_F64, values, 0, 0));
-    for (tlr_cell cell = 0; cell < count; cell++) {
-        const char *before = !cell ? "" : tlr_cell_coords(world, cell).x ? " " : "/";
-        size_t used = strlen(shown);
-        (void)snprintf(shown + used, sizeof shown - used, "%s%.8g", before, values[cell]);
-    }
-    assert_string_equal(shown, rows);
 }

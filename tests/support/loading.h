@@ -4,6 +4,7 @@
 
 #include <tilelore/io.h>
 
+#include "support/layers.h"
 #include "support/scratch.h"
 
 /* Each fails the test with the library's message. `grid` may be NULL. */
@@ -16,8 +17,5 @@ void assert_grid_refused(const char *source, const tlr_grid_options *grid, const
 
 /* One of the file's notes must mention `part`. */
 void assert_noted(const char *source, const tlr_grid_options *grid, const char *part);
-
-/* A flat world's layer against numbers such as "0 1/2 0", where a slash ends a row. */
-void assert_layer(const tlr_world *world, tlr_layer layer, const char *rows);
 
 #endif

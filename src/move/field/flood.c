@@ -272,14 +272,14 @@ TLRI_INLINE void spread_tide(tlri_tide *flood, tlri_lowering_fn lowering) {
     if (flood->wave.out_of_memory) tlri_rules_out_of_memory(rules);
 }
 
-#if TLRI_HAS_AVX2
-TLRI_AVX2 static void spread_tide_simd(tlri_tide *flood) {
+#if TLRI_HAS_VECTORS
+TLRI_VECTOR_CODE static void spread_tide_simd(tlri_tide *flood) {
     spread_tide(flood, tlri_lowering_simd);
 }
 #endif
 
 void tlri_tide_spread(tlri_tide *flood) {
-#if TLRI_HAS_AVX2
+#if TLRI_HAS_VECTORS
     if (flood->simd) {
         spread_tide_simd(flood);
         return;

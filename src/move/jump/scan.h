@@ -9,10 +9,7 @@
 
 #include "base/bitgrid.h"
 #include "base/integers.h"
-
-#if TLRI_HAS_AVX2
-#include <immintrin.h>
-#endif
+#include "base/vector.h"
 
 /* The line that is scanned, and its neighbours on the side of lower and of higher coordinates. */
 typedef struct tlri_lane {
@@ -25,7 +22,7 @@ typedef struct tlri_scan_end {
 } tlri_scan_end;
 
 /* A word of a line holds at least this many cells beyond the one that it was loaded for. */
-enum { TLRI_SCAN_WORD = 56, TLRI_SCAN_VECTOR_BYTES = 32 };
+enum { TLRI_SCAN_WORD = 56 };
 
 TLRI_INLINE uint64_t tlri_openings(uint64_t walls, int sign) {
     return (sign > 0 ? walls << 1 : walls >> 1) & ~walls;
@@ -44,31 +41,22 @@ TLRI_INLINE tlri_scan_end tlri_scan_word(tlri_lane lane, int32_t at, int sign) {
     return (tlri_scan_end){(first - own) * sign, (walls >> first) & 1};
 }
 
-#if TLRI_HAS_AVX2
+#if TLRI_HAS_VECTORS
 /* A second load, a byte further back, carries the bit that crosses from word to word. */
-static inline TLRI_AVX2 __m256i tlri_wide_openings(const uint8_t *bytes, int sign) {
-    __m256i walls = _mm256_loadu_si256((const __m256i *)bytes);
-    __m256i behind = _mm256_loadu_si256((const __m256i *)(bytes - sign));
-    __m256i before =
-        sign > 0 ? _mm256_or_si256(_mm256_slli_epi64(walls, 1), _mm256_srli_epi64(behind, 7))
-                 : _mm256_or_si256(_mm256_srli_epi64(walls, 1), _mm256_slli_epi64(behind, 7));
-    return _mm256_andnot_si256(walls, before);
-}
-
-/* How many bytes at the low or the high end are 0. */
-static inline TLRI_AVX2 int32_t tlri_zero_bytes(__m256i bytes, int sign) {
-    uint32_t set =
-        ~(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, _mm256_setzero_si256()));
-    return (int32_t)(sign > 0 ? _tzcnt_u32(set) : _lzcnt_u32(set));
+static inline TLRI_VECTOR_CODE tlri_vec tlri_wide_openings(const uint8_t *bytes, int sign) {
+    tlri_vec walls = tlri_vec_load(bytes), behind = tlri_vec_load(bytes - sign);
+    tlri_vec before = sign > 0 ? tlri_vec_or(tlri_vec_up64(walls, 1), tlri_vec_down64(behind, 7))
+                               : tlri_vec_or(tlri_vec_down64(walls, 1), tlri_vec_up64(behind, 7));
+    return tlri_vec_without(before, walls);
 }
 
 /* How many bytes, from `byte` on, hold no stop. It looks at one vector. */
-static inline TLRI_AVX2 int32_t tlri_count_clear_bytes(tlri_lane lane, ptrdiff_t byte, int sign) {
-    if (sign < 0) byte -= TLRI_SCAN_VECTOR_BYTES - 1;
-    __m256i stops = _mm256_or_si256(tlri_wide_openings(lane.low + byte, sign),
-                                    tlri_wide_openings(lane.high + byte, sign));
-    stops = _mm256_or_si256(stops, _mm256_loadu_si256((const __m256i *)(lane.middle + byte)));
-    return tlri_zero_bytes(stops, sign);
+static inline TLRI_VECTOR_CODE int32_t tlri_count_clear_bytes(tlri_lane lane, ptrdiff_t byte,
+                                                              int sign) {
+    if (sign < 0) byte -= TLRI_VECTOR_BYTES - 1;
+    tlri_vec stops = tlri_vec_or(tlri_wide_openings(lane.low + byte, sign),
+                                 tlri_wide_openings(lane.high + byte, sign));
+    return tlri_vec_zero_bytes(tlri_vec_or(stops, tlri_vec_load(lane.middle + byte)), sign);
 }
 #endif
 
@@ -83,7 +71,7 @@ TLRI_INLINE tlri_scan_end tlri_scan(tlri_lane lane, int32_t at, int sign, int32_
     int32_t clear = sign > 0 ? at | 7 : at & ~7; /* the last cell known to be no stop */
     do {
         clear += sign * TLRI_SCAN_WORD;
-#if TLRI_HAS_AVX2
+#if TLRI_HAS_VECTORS
         if (simd) clear += sign * 8 * tlri_count_clear_bytes(lane, (clear >> 3) + sign, sign);
 #else
         (void)simd;

@@ -119,8 +119,8 @@ static bool jump_explore_scalar(jump_search *search, jump_hit *hits, bool wraps)
                  : jump_explore(search, hits, (jump_form){false, false});
 }
 
-#if TLRI_HAS_AVX2
-static TLRI_AVX2 bool jump_explore_simd(jump_search *search, jump_hit *hits, bool wraps) {
+#if TLRI_HAS_VECTORS
+static TLRI_VECTOR_CODE bool jump_explore_simd(jump_search *search, jump_hit *hits, bool wraps) {
     return wraps ? jump_explore(search, hits, (jump_form){true, true})
                  : jump_explore(search, hits, (jump_form){true, false});
 }

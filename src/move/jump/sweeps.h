@@ -167,7 +167,7 @@ typedef struct jump_walk {
 TLRI_INLINE jump_walk jump_walk_diagonal(const jump_search *search, tlri_place at, int dx, int dy,
                                          int32_t limit, jump_form form) {
     jump_walk walk = {0};
-#if TLRI_HAS_AVX2
+#if TLRI_HAS_VECTORS
     if (form.simd && !form.wraps && search->stride.diagonals != TLR_DIAGONALS_ALWAYS) {
         int32_t to_frame = TLRI_MIN(dx > 0 ? search->columns.count - at.x : at.x + 1,
                                     dy > 0 ? search->rows.count - at.y : at.y + 1);
@@ -197,7 +197,7 @@ TLRI_INLINE jump_walk jump_walk_diagonal(const jump_search *search, tlri_place a
     return walk;
 }
 
-#if TLRI_HAS_AVX2
+#if TLRI_HAS_VECTORS
 /* Those of the far `cells` of a diagonal whose rows, or columns, need no scan after all. */
 TLRI_INLINE uint64_t jump_far_walls(const jump_search *search, tlri_place origin, int dx, int dy,
                                     bool in_rows, uint64_t cells) {
@@ -233,7 +233,7 @@ TLRI_INLINE jump_hit *jump_sweep(jump_search *search, jump_hit *hit, uint32_t in
     jump_walk walk = jump_walk_diagonal(search, origin, dx, dy, limit, form);
     int32_t steps = TLRI_MIN(walk.steps, limit);
     uint64_t walked = (UINT64_C(2) << steps) - 1;
-#if TLRI_HAS_AVX2
+#if TLRI_HAS_VECTORS
     if (form.simd && TLRI_UNLIKELY((walk.far_rows | walk.far_columns) & walked)) {
         walk.rows ^= jump_far_walls(search, origin, dx, dy, true, walk.far_rows & walked);
         walk.columns ^= jump_far_walls(search, origin, dx, dy, false, walk.far_columns & walked);

@@ -1,11 +1,24 @@
 /* World files of version 1, which every later release must open. Never write them again. */
+#include <stdio.h>
 #include <tilelore/surface_geometry.h>
 #include <tilelore/world_features.h>
+#include <tilelore/world_file.h>
 #include <tilelore/world_spans.h>
 
-#include "support/loading.h"
+#include "support/layers.h"
 
 #define KEPT(name) TESTS_FOLDER "/formats/version1/" name
+
+static tlr_world *load(const char *path) {
+    uint8_t bytes[4096];
+    FILE *file = fopen(path, "rb");
+    assert_non_null(file);
+    size_t size = fread(bytes, 1, sizeof bytes, file);
+    assert_int_equal(fclose(file), 0);
+    tlr_world *world;
+    assert_ok(tlr_world_load(bytes, size, NULL, &world));
+    return world;
+}
 
 static void assert_steps(const tlr_world *world, tlr_cell cell, const tlr_step *steps,
                          size_t count) {

@@ -1,81 +1,76 @@
-"""Each C example in the manual compiles and runs with no error, and each link leads somewhere."""
+"""The manual's links lead somewhere, its names exist, and its reference is current."""
 
-import os
 import re
-import shutil
-import subprocess
-import tempfile
+import sys
 import unittest
+from functools import cache
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-LIBRARIES = Path(os.environ["TILELORE_BUILD"]) / "lib"
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-HEADERS = sorted((ROOT / "include/tilelore").glob("*.h"))
+import manual
+from manual import HEADERS, PAGES, ROOT
+from scratch import run
 
-PRELUDE = """
-#include <stdio.h>
-#include <stdlib.h>
-static tlr_status checked(tlr_status status, const char *call, const char *page, int line) {
-    if (status >= 0) return status;
-    fprintf(stderr, "%s:%d: %s: %s\\n", page, line, call, tlr_status_text(status));
-    exit(1);
-}
-static void run(void (*example)(tlr_world *, tlr_query *)) {
-    tlr_world *world;
-    tlr_query *query;
-    tlr_world_def def = TLR_WORLD_DEF;
-    def.width = 80, def.height = 50;
-    if (tlr_world_create(&def, &world) < 0 || tlr_query_create(world, &query) < 0) exit(1);
-    example(world, query);
-}
-"""
-FUNCTION = re.compile(r"^static [^\n;=]*\) \{\n.*?^\}\n", re.M | re.S)
+REFERENCE = sorted((ROOT / "docs/reference").glob("*.md"))
+NAME = re.compile(r"\b(?:tlr|TLR)_\w+")
 
 
-def fragments():
-    """The examples that are not whole programs: lines that are given `world` and `query`."""
-    for page in PAGES:
-        text = page.read_text()
-        for block in re.finditer(r"^```c\n(.*?)^```", text, re.M | re.S):
-            if "int main(" not in block[1]:
-                line = text.count("\n", 0, block.start()) + 2
-                yield f'#line {line} "{page.name}"\n', block[1]
+@cache
+def anchors(page: Path) -> set[str]:
+    """As git hosts make them, with a number after one that is taken."""
+    found: list[str] = []
+    for heading in manual.HEADING.findall(manual.prose(page)):
+        found.append(re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-"))
+    return {f"{name}-{n}" if n else name for name in found for n in range(found.count(name))}
 
 
-def program():
-    parts = [f"#include <tilelore/{header.name}>\n" for header in HEADERS] + [PRELUDE]
-    for header in HEADERS:
-        for name in re.findall(r"^TLR_API tlr_status (\w+)\(", header.read_text(), re.M):
-            call = f'checked({name}(__VA_ARGS__), "{name}", __FILE__, __LINE__)'
-            parts.append(f"#define {name}(...) {call}\n")
-    calls = []
-    for number, (place, code) in enumerate(fragments()):
-        parts += [place, *FUNCTION.findall(code)]
-        parts.append(f"static void example_{number}(tlr_world *world, tlr_query *query) {{\n")
-        parts += [place, FUNCTION.sub("", code), "}\n"]
-        calls.append(f"run(example_{number});")
-    return "".join(parts) + f"int main(void) {{ {' '.join(calls)} }}\n"
+def declared_names() -> set[str]:
+    code = "".join(header.read_text() for header in HEADERS)
+    return set(NAME.findall(re.sub(r"/\*.*?\*/", "", code, flags=re.S)))
 
 
 class Docs(unittest.TestCase):
-    def test_examples(self):
-        self.assertGreater(len(list(fragments())), 30)
-        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        shutil.copytree(ROOT / "examples/maps", folder / "examples/maps")
-        (folder / "examples.c").write_text(program())
-        build = ["cc", "-std=c11", "-Wall", "-Wno-unused", "-Werror", f"-I{ROOT}/include"]
-        build += ["examples.c", *LIBRARIES.glob("*.so"), f"-Wl,-rpath,{LIBRARIES}"]
-        for command in (build, ["./a.out"]):
-            done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-            self.assertEqual(done.returncode, 0, done.stderr)
+    def test_links(self) -> None:
+        for page in PAGES + REFERENCE:
+            for link in re.findall(r'(?:\]\(|src=")(?!https?:)([^)"]+)', manual.prose(page)):
+                with self.subTest(page=page.name, link=link):
+                    name, _, anchor = link.partition("#")
+                    target = page.parent / name if name else page
+                    self.assertTrue(target.exists())
+                    self.assertTrue(not anchor or anchor in anchors(target), "no such heading")
 
-    def test_links(self):
-        for page in PAGES:
-            text = re.sub(r"```.*?```", "", page.read_text(), flags=re.S)
-            for target in re.findall(r'(?:\]\(|src=")(?!https?:|#)([^)"#]+)', text):
-                with self.subTest(page=page.name, target=target):
-                    self.assertTrue((page.parent / target).exists())
+    def test_each_page_is_linked_from_the_readme(self) -> None:
+        linked = {ROOT / name for name in re.findall(r"\]\(([^)#]+)", manual.prose(manual.README))}
+        self.assertEqual({*PAGES[1:], ROOT / "docs/reference/README.md"} - linked, set())
+
+    def test_names_exist(self) -> None:
+        declared = declared_names()
+        for page in PAGES + HEADERS:
+            for name in set(NAME.findall(page.read_text())) - declared:
+                with self.subTest(page=page.name, name=name):
+                    is_family = name.endswith("_") and any(d.startswith(name) for d in declared)
+                    self.assertTrue(is_family, "no header declares it")
+
+    def test_paths_exist(self) -> None:
+        path = (
+            r"(?<![\w/.-])(?:bench|bindings|cmake|docs|examples|scripts|tests)/[\w./-]*\w"
+        )
+        for page in PAGES + HEADERS:
+            for name in set(re.findall(path, page.read_text())):
+                with self.subTest(page=page.name, name=name):
+                    is_pattern = re.search(r"/[A-Z]+\b(?!\.md)", name)
+                    self.assertTrue(is_pattern or (ROOT / name).exists())
+
+    def test_reference_is_current(self) -> None:
+        run(ROOT, sys.executable, "scripts/reference.py", "--check")
+
+    def test_reference_has_every_name_and_every_word_of_the_headers(self) -> None:
+        listed = set(re.findall(r"`(\w+)`", (ROOT / "docs/reference/names.md").read_text()))
+        self.assertEqual(declared_names() - listed, {"TLR_BUILDING_SHARED"})
+        for header in HEADERS:
+            comments = "".join(re.findall(r"/\*.*?\*/", header.read_text(), re.S))
+            page = (ROOT / f"docs/reference/{header.stem}.md").read_text()
+            lost = set(re.findall(r"\w+", comments)) - set(re.findall(r"\w+", page))
+            self.assertEqual(lost, set(), header.name)
 
 
 unittest.main()

@@ -1,75 +1,119 @@
-"""Installs the build, and uses it from outside the checkout as a game would."""
+"""Installs and packages the build as docs/install.md says, and uses it as a game would."""
 
-import os
 import re
-import subprocess
+import shutil
 import tempfile
 import unittest
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-PROJECT = """
-cmake_minimum_required(VERSION 3.21)
-project(game C)
-find_package(tilelore 1.0 REQUIRED)
-add_executable(game game.c)
-target_link_libraries(game tilelore::tilelore)
-add_executable(game-static game.c)
-target_link_libraries(game-static tilelore::tilelore-static)
-"""
+import manual
+import scratch
+from scratch import BUILD, run, shell
 
 
-class Installed(unittest.TestCase):
-    @classmethod
-    def run_in_folder(cls, *command, **settings):
-        done = subprocess.run(
-            command, cwd=cls.folder, env=os.environ | settings, text=True, capture_output=True
-        )
-        assert done.returncode == 0, f"{command}: {done.stdout}{done.stderr}"
-        return done.stdout
+def link_build(folder: Path) -> None:
+    """Lets a folder stand for a checkout in which the preset `release` has been built."""
+    (folder / "build").mkdir(parents=True)
+    (folder / "build/release").symlink_to(BUILD)
+
+
+def files_in(folder: Path) -> set[Path]:
+    return {path.relative_to(folder) for path in folder.rglob("*") if not path.is_dir()}
+
+
+class Installed(scratch.Case):
+    home: Path
+    prefix: Path
 
     @classmethod
-    def setUpClass(cls):
-        cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
-        cls.prefix = cls.folder / "prefix"
-        cls.run_in_folder(
-            "cmake", "--install", os.environ["TILELORE_BUILD"], "--prefix", cls.prefix
-        )
-        cls.libraries = next(cls.prefix.rglob("libtilelore.so")).parent
-        cls.headers = sorted((cls.prefix / "include/tilelore").glob("*.h"))
-        readme = (ROOT / "README.md").read_text()
-        program, cls.output = re.search(
-            r"```c\n(.*?)```.*?It prints `(.*?)`", readme, re.S
-        ).groups()
-        (cls.folder / "game.c").write_text(program)
+    def setUpClass(cls) -> None:
+        cls.home = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        cls.prefix = cls.home / ".local"
+        link_build(cls.home)
+        (install,) = manual.snippets("Build and install", "sh")
+        shell(cls.home, install, HOME=str(cls.home))
 
-    def test_readme_program_through_pkg_config(self):
-        flags = self.run_in_folder(
-            "pkg-config",
-            "--cflags",
-            "--libs",
-            "tilelore",
-            PKG_CONFIG_PATH=str(self.libraries / "pkgconfig"),
-        )
-        self.run_in_folder("cc", "-std=c11", "-Wall", "-Werror", "game.c", *flags.split())
-        self.assertEqual(
-            self.run_in_folder("./a.out", LD_LIBRARY_PATH=str(self.libraries)).strip(), self.output
-        )
+    def setUp(self) -> None:
+        super().setUp()
+        shutil.copy(manual.ROOT / "tests/project/tool.c", self.folder)
+        self.libraries = self.prefix / "lib"
+        self.headers = sorted((self.prefix / "include/tilelore").glob("*.h"))
 
-    def test_readme_program_through_find_package(self):
-        (self.folder / "CMakeLists.txt").write_text(PROJECT)
-        self.run_in_folder("cmake", "-GNinja", "-B", "out", f"-DCMAKE_PREFIX_PATH={self.prefix}")
-        self.run_in_folder("cmake", "--build", "out")
-        for program in ("out/game", "out/game-static"):
-            self.assertEqual(self.run_in_folder(program).strip(), self.output)
+    def check_programs(self, game: str, tool: str, *, shared: bool) -> None:
+        self.check_game(game)
+        self.assertEqual(run(self.folder, self.folder / tool), "24 cells, 2 workers\n")
+        self.assertEqual((self.folder / "tool.png").read_bytes()[:4], b"\x89PNG")
+        (self.folder / "tool.png").unlink()
+        for program, count in ((game, 1), (tool, 4)):
+            needed = re.findall(r"NEEDED.*libtilelore", run(self.folder, "readelf", "-d", program))
+            self.assertEqual(len(needed), count if shared else 0)
 
-    def test_command_line(self):
-        answer = self.run_in_folder(
-            self.prefix / "bin/tilelore", "info", "rectangle:width=3,height=2", "--json"
-        )
+    def check_pkg_config(self, home: Path, *forms: str) -> None:
+        lines = "".join(manual.snippets("pkg-config", "sh")).splitlines(True)
+        wanted = [line for line in lines if "static" in forms or "-static" not in line]
+        shell(self.folder, "".join(wanted), HOME=str(home))
+        self.check_programs("game", "tool", shared=True)
+        if "static" in forms:
+            self.check_programs("game-static", "tool-static", shared=False)
+
+    def check_find_package(self, home: Path, *forms: str) -> None:
+        (project,) = manual.snippets("find_package", "cmake")
+        (build,) = manual.snippets("find_package", "sh")
+        for form in forms:
+            twins = re.sub(r"tilelore::[\w-]+", r"\g<0>-static", project)
+            (self.folder / "CMakeLists.txt").write_text(twins if form == "static" else project)
+            shell(self.folder, build, HOME=str(home), CMAKE_GENERATOR="Ninja")
+            self.check_programs("build/game", "build/tool", shared=form == "shared")
+        cache = (self.folder / "build/CMakeCache.txt").read_text()
+        self.assertIn(f"tilelore_DIR:PATH={home}/.local/", cache)
+        shutil.rmtree(self.folder / "build")
+
+    def check_command_line(self, prefix: Path) -> None:
+        program = prefix / "bin/tilelore"
+        answer = run(self.folder, program, "info", "rectangle:width=3,height=2", "--json")
         self.assertRegex(answer, r'"cells": ?6\b')
+        self.assertRegex(
+            (prefix / "share/man/man1/tilelore.1").read_text(), r"(?m)^\.TH TILELORE 1"
+        )
+        completion = prefix / "share/bash-completion/completions/tilelore"
+        self.assertIn("-F", shell(self.folder, f"source {completion}; complete -p tilelore"))
 
-    def test_each_header_and_its_defaults_compile_alone_as_cpp(self):
+    def test_pkg_config(self) -> None:
+        self.check_pkg_config(self.home, "shared", "static")
+
+    def test_find_package(self) -> None:
+        self.check_find_package(self.home, "shared", "static")
+
+    def test_command_line_with_its_manual_page_and_completion(self) -> None:
+        self.check_command_line(self.prefix)
+
+    def test_single_file_is_installed(self) -> None:
+        for name in ("tilelore.c", "tilelore.h"):
+            text = (self.prefix / "share/tilelore" / name).read_text()
+            self.assertIn("tlr_status tlr_find_path(", text)
+
+    def test_packages(self) -> None:
+        link_build(self.home / "maker")
+        (pack,) = manual.snippets("Packages", "sh")
+        shell(self.home / "maker", pack)
+        (archive,) = self.home.glob("maker/packages/*.tar.gz")
+        (debian,) = self.home.glob("maker/packages/*.deb")
+        self.assertIn("libcairo2", run(self.folder, "dpkg-deb", "--field", debian, "Depends"))
+
+        for name, unpack in [
+            ("archive", f"tar xf {archive} && mv tilelore-* .local"),
+            ("debian", f"dpkg-deb --extract {debian} . && mv usr .local"),
+        ]:
+            with self.subTest(name):
+                home = self.folder / name
+                home.mkdir()
+                shell(home, unpack)
+                self.assertEqual(files_in(home / ".local"), files_in(self.prefix))
+                self.check_command_line(home / ".local")
+                self.check_pkg_config(home, "shared")
+                self.check_find_package(home, "static")
+
+    def test_each_header_and_its_defaults_compile_alone_as_cpp(self) -> None:
         sources = []
         for header in self.headers:
             text = header.read_text()
@@ -81,40 +125,27 @@ class Installed(unittest.TestCase):
             ]
             sources.append(self.folder / f"{header.stem}.cpp")
             sources[-1].write_text("\n".join([f"#include <tilelore/{header.name}>", *defaults]))
-        self.run_in_folder(
-            "c++",
-            "-std=c++11",
-            "-Wall",
-            "-Wextra",
-            "-Wpedantic",
-            "-Werror",
-            "-fsyntax-only",
-            f"-I{self.prefix}/include",
-            *sources,
-        )
+        strict = ["-std=c++11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-fsyntax-only"]
+        run(self.folder, "c++", *strict, f"-I{self.prefix}/include", *sources)
 
-    def test_exports_are_the_declared_functions(self):
+    def test_exports_are_the_declared_functions(self) -> None:
         declared = {
             name
             for header in self.headers
             for name in re.findall(r"^TLR_API[^;(]*?(tlr_\w+)\(", header.read_text(), re.M)
         }
-        listing = self.run_in_folder(
-            "nm", "-D", "--defined-only", "--format=just-symbols", *self.libraries.glob("*.so")
-        )
+        listing = shell(self.libraries, "nm -D --defined-only --format=just-symbols *.so")
         self.assertEqual({line for line in listing.split() if not line.endswith(":")}, declared)
 
-    def test_core_has_no_mutable_globals_and_no_stray_names(self):
-        listing = self.run_in_folder("objdump", "-t", self.libraries / "libtilelore.a")
+    def test_core_has_no_mutable_globals_and_no_stray_names(self) -> None:
+        listing = run(self.libraries, "objdump", "-t", "libtilelore.a")
         self.assertEqual(re.findall(r" O \.t?(?:bss|data)\s.*", listing), [])
         names = re.findall(r"^\w+ g .* (\S+)$", listing, re.M)
         self.assertIn("tlr_world_create", names)
         self.assertEqual([name for name in names if not re.match("tlri?_", name)], [])
 
-    def test_core_calls_only_memory_strings_and_formatting(self):
-        listing = self.run_in_folder(
-            "nm", "-D", "--undefined-only", self.libraries / "libtilelore.so"
-        )
+    def test_core_calls_only_memory_strings_and_formatting(self) -> None:
+        listing = run(self.libraries, "nm", "-D", "--undefined-only", "libtilelore.so")
         called = set(re.findall(r" U (?!_)(\w+)", listing))
         self.assertIn("realloc", called)
         self.assertEqual(

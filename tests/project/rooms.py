@@ -2,6 +2,7 @@
 
 import re
 import unittest
+from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -36,21 +37,22 @@ CORE_MAY_USE = {
 }
 
 
-def includes(folder):
+def includes(folder: str) -> Iterator[tuple[Path, str]]:
     for path in sorted((ROOT / folder).rglob("*")):
         if path.suffix in (".c", ".h", ".cpp", ".inc") and "node_modules" not in path.parts:
             for name in re.findall(r'^\s*#\s*include\s*["<]([^">]+)', path.read_text(), re.M):
                 yield path.relative_to(ROOT), name
 
 
-def room_of(header):
+def room_of(header: str) -> str | None:
     """tilelore/move_index.h and move/index/labels.h both belong to move."""
-    room = re.match(r"(?:tilelore/)?([a-z]+)", header).group(1)
+    room = re.split("[/_.]", header.removeprefix("tilelore/"))[0]
     return room if "/" in header and room in FLOOR else None
 
 
 class Rooms(unittest.TestCase):
-    def check_arrow(self, path, room, name):
+    def check_arrow(self, path: Path, room: str | None, name: str) -> None:
+        assert room, f"{path} is in no room"
         target = room_of(name)
         if target is None:
             if room in CORE:
@@ -60,25 +62,25 @@ class Rooms(unittest.TestCase):
             if room not in CORE and target in CORE:
                 self.assertTrue(name.startswith("tilelore/"), f"{path} includes private {name}")
 
-    def test_sources(self):
+    def test_sources(self) -> None:
         found = list(includes("src"))
         self.assertGreater(len(found), 50)
         for path, name in found:
             with self.subTest(path=str(path), name=name):
                 self.check_arrow(path, path.parts[1], name)
 
-    def test_public_headers(self):
+    def test_public_headers(self) -> None:
         for path, name in includes("include"):
             with self.subTest(path=str(path), name=name):
                 self.assertTrue(name.startswith("tilelore/") or "/" not in name)
                 self.check_arrow(path, room_of(f"tilelore/{path.name}"), name)
 
-    def test_programs_use_public_headers(self):
+    def test_programs_use_public_headers(self) -> None:
         for folder in ("apps", "bench", "bindings", "examples"):
             for path, name in includes(folder):
                 self.assertFalse((ROOT / "src" / name).exists(), f"{path} includes private {name}")
 
-    def test_one_header_gathers_the_core(self):
+    def test_one_header_gathers_the_core(self) -> None:
         gathered = {name for path, name in includes("include") if path.name == "tilelore.h"}
         public = {f"tilelore/{path.name}" for path in (ROOT / "include/tilelore").glob("*.h")}
         self.assertEqual(

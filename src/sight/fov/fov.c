@@ -95,7 +95,8 @@ TLRI_INLINE bool views_are_small(const tlri_outlook *outlook) {
 TLRI_INLINE tlr_status cast_outlook(tlr_query *query, const tlri_outlook *outlook,
                                     tlri_seen *seen) {
     if (!is_plain(outlook)) return tlri_cast_survey(query, outlook, seen);
-    if (tlri_try_boards(query, outlook, seen)) return TLR_OK;
+    if (tlri_try_boards(query, outlook, seen) || tlri_try_slits(query, outlook, seen))
+        return TLR_OK;
     bool by_masks = tlri_masks_apply(query, outlook);
     unsigned quarters = TLRI_ALL_QUARTERS;
     if (!by_masks || views_are_small(outlook)) quarters = tlri_try_shafts(query, outlook, seen);

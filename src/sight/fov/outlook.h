@@ -42,6 +42,9 @@ TLRI_INLINE bool tlri_has_plain_diamonds(const tlri_outlook *outlook, int32_t re
 /* Boards of 8 by 8: diamonds, at a very short radius. */
 bool tlri_try_boards(tlr_query *query, const tlri_outlook *outlook, tlri_seen *seen);
 
+/* Slits of light, a row of cells at once: diamonds, at a short radius. */
+bool tlri_try_slits(tlr_query *query, const tlri_outlook *outlook, tlri_seen *seen);
+
 /* Shadow masks: squares in a grid, and hexes, at a short radius. */
 bool tlri_masks_apply(const tlr_query *query, const tlri_outlook *outlook);
 bool tlri_cast_masks(tlr_query *query, const tlri_outlook *outlook, tlri_seen *seen);

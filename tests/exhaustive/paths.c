@@ -177,7 +177,8 @@ static void check_islands(rule_mix *mix, tlr_query *query, rng *random) {
         for (tlr_cell other = 0; other < count; other++) {
             if (costs[other] == TLR_COST_INFINITE) continue;
             seen[other] = true;
-            assert_int_equal(tlr_mover_island_size(mix->mover, other), rules.def.islands ? size : 0);
+            assert_int_equal(tlr_mover_island_size(mix->mover, other),
+                             rules.def.islands ? size : 0);
         }
         free(costs);
         islands++;

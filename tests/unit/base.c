@@ -109,7 +109,8 @@ static void costs_convert_to_steps_and_back(void **state) {
         assert_int_equal(tlr_cost_from_steps(steps), lround(tenths / 10.0));
     }
     const double refused[] = {4e8, -4e8, INFINITY, NAN};
-    for (size_t i = 0; i < 4; i++) assert_int_equal(tlr_cost_from_steps(refused[i]), TLR_COST_INFINITE);
+    for (size_t i = 0; i < 4; i++)
+        assert_int_equal(tlr_cost_from_steps(refused[i]), TLR_COST_INFINITE);
 }
 
 int main(void) {

@@ -3,25 +3,20 @@
 
 #include "movement.h"
 
-double cli_steps(tlr_cost cost) {
-    return (double)cost / (double)TLR_COST_ONE;
-}
-
 double cli_shown_steps(tlr_cost cost) {
-    return round(cli_steps(cost) * 1000) / 1000;
-}
-
-static tlr_cost cost_of(double steps) {
-    return llround(steps * (double)TLR_COST_ONE);
+    return round(tlr_cost_to_steps(cost) * 1000) / 1000;
 }
 
 tlr_cost cli_cost(cli_call *call, const char *flag) {
-    return cost_of(cli_decimal(call, flag, 0, 0, floor(cli_steps(TLR_MAX_COST))));
+    return tlr_cost_from_steps(
+        cli_decimal(call, flag, 0, 0, floor(tlr_cost_to_steps(TLR_MAX_COST))));
 }
 
 tlr_cell cli_parse_valued_cell(cli_call *call, const char *text, tlr_cost *value) {
-    const double most = floor(cli_steps(TLR_MAX_COST));
+    const double most = floor(tlr_cost_to_steps(TLR_MAX_COST));
     const char *steps, *cell = cli_split(call, text, "=", &steps);
-    *value = steps ? cost_of(cli_parse_decimal(call, "a cell's value", steps, -most, most)) : 0;
+    *value =
+        steps ? tlr_cost_from_steps(cli_parse_decimal(call, "a cell's value", steps, -most, most))
+              : 0;
     return cli_parse_cell(call, cell);
 }

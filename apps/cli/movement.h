@@ -27,8 +27,7 @@ tlr_cost cli_cost(cli_call *call, const char *flag);
 /* "A" or "A=N", where N counts straight steps and may be negative. */
 tlr_cell cli_parse_valued_cell(cli_call *call, const char *text, tlr_cost *value);
 
-/* In straight steps, and rounded for a sentence. */
-double cli_steps(tlr_cost cost);
+/* In straight steps, rounded for a sentence. */
 double cli_shown_steps(tlr_cost cost);
 
 /*

@@ -7,7 +7,7 @@ json_t *cli_json_path(cli_call *call, const tlr_cell *cells, size_t count, tlr_c
     if (!call->json) return NULL;
     bool found = count && cells[count - 1] == goal;
     return json_pack("{sb sb so so}", "found", found, "partial", count && !found, "length",
-                     count ? json_real(cli_steps(cost)) : json_null(), "cells",
+                     count ? json_real(tlr_cost_to_steps(cost)) : json_null(), "cells",
                      cli_json_cells(call, cells, count));
 }
 

@@ -102,6 +102,6 @@ tlr_status cli_find_styled_path(cli_call *call, tlr_cell from, tlr_cell to,
     tlr_status status = cli_has(call, "coarse") ? join_coarsely(call, &joined, from, to, *options)
                                                 : join_waypoints(call, &joined, from, to, options);
     *path = (tlr_path){joined.cells, joined.count, joined.count ? joined.cost : TLR_COST_INFINITE,
-                       (double)joined.cost / (double)TLR_COST_ONE};
+                       tlr_cost_to_steps(joined.cost)};
     return cli_failed(call) ? TLR_ERROR_ARGUMENT : status;
 }

@@ -46,7 +46,8 @@ tlr_turn_options cli_turn_options(cli_call *call, tlr_path_options *rules, tlr_c
     cli_require(call, "budget");
     /* A budget past the dearest path there can be simply means "everything". */
     double budget = cli_decimal(call, "budget", 0, 0, INFINITY);
-    *points = budget < floor(cli_steps(TLR_MAX_COST)) ? cli_cost(call, "budget") : TLR_MAX_COST;
+    *points =
+        budget < floor(tlr_cost_to_steps(TLR_MAX_COST)) ? cli_cost(call, "budget") : TLR_MAX_COST;
     options.spent = cli_cost(call, "spent");
     if (options.spent > *points) cli_misuse(call, "--spent cannot be more than --budget");
     options.shortfall = (tlr_shortfall)cli_choice(call, "shortfall", TLR_SHORTFALL_WAIT);

@@ -3,6 +3,7 @@
 #include "support/layers.h"
 #include "support/shapes.h"
 #include "support/trial.h"
+#include "surface/surface.h"
 #include "surface/surface_file.h"
 
 #include <math.h>

@@ -358,20 +358,20 @@ static void save_and_generate(trial *on) {
         assert_hash(ask, times, UINT64_C(hash));                                                   \
     }
 
-PINNED(fastest_paths, ask_fastest_path, 60, 0x0)
-PINNED(plain_paths, ask_plain_path, 8, 0x0)
-PINNED(prepared_paths_and_their_files, ask_prepared_paths, 1, 0x0)
-PINNED(coarse_routes, ask_routes, 1, 0x0)
-PINNED(any_angle_paths, ask_waypoints, 10, 0x0)
-PINNED(fields, ask_field, 6, 0x0)
-PINNED(ranges_and_turns, ask_range_and_turns, 6, 0x0)
-PINNED(fields_of_view, ask_field_of_view, 60, 0x0)
-PINNED(lines, ask_line, 100, 0x0)
-PINNED(lines_of_sight, ask_line_of_sight, 100, 0x0)
-PINNED(sight_in_three_dimensions, ask_sight_3d, 100, 0x0)
-PINNED(walks, walk_crowd, 1, 0x0)
-PINNED(views, make_view, 1, 0x0)
-PINNED(saved_and_generated_worlds, save_and_generate, 1, 0x0)
+PINNED(fastest_paths, ask_fastest_path, 60, 0x78377132d9f3d994)
+PINNED(plain_paths, ask_plain_path, 8, 0x655db3702293d673)
+PINNED(prepared_paths_and_their_files, ask_prepared_paths, 1, 0xfd4d1f56f58ce174)
+PINNED(coarse_routes, ask_routes, 1, 0x07827c61b895bbd6)
+PINNED(any_angle_paths, ask_waypoints, 10, 0x1b500d6fb22bb2da)
+PINNED(fields, ask_field, 6, 0x868fbdb03af17243)
+PINNED(ranges_and_turns, ask_range_and_turns, 6, 0xdf75df3d3ede81c2)
+PINNED(fields_of_view, ask_field_of_view, 60, 0x9072684f0a057ed5)
+PINNED(lines, ask_line, 100, 0xad5a76ac73c6ba73)
+PINNED(lines_of_sight, ask_line_of_sight, 100, 0xd53890b64e628e14)
+PINNED(sight_in_three_dimensions, ask_sight_3d, 100, 0x9e8535ad044ec5bc)
+PINNED(walks, walk_crowd, 1, 0x9b29e2dc866a974f)
+PINNED(views, make_view, 1, 0xc4ed7db47bd88474)
+PINNED(saved_and_generated_worlds, save_and_generate, 1, 0xc82337825303fead)
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(fastest_paths),

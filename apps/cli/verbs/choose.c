@@ -1,5 +1,6 @@
 /* choose: the nearest of many goals, or the best by its score less its distance. */
 #include <stdlib.h>
+#include <tilelore/move_turns.h>
 
 #include "movement.h"
 

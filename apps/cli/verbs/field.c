@@ -38,7 +38,8 @@ static void add_distances(cli_call *call, const tlr_path_options *rules, tlr_fie
     tlr_field *other;
     if (cli_failed(call) || !cli_check(call, tlr_field_create(call->world, &other), NULL)) return;
     if (cli_asked(call, tlr_find_field(call->query, &source, 1, NULL, rules, other))) {
-        cli_check(call, tlr_field_add(field, other, cli_steps(weight)), tlr_field_error(field));
+        cli_check(call, tlr_field_add(field, other, tlr_cost_to_steps(weight)),
+                  tlr_field_error(field));
     }
     tlr_picture_marker(call->picture, source, weight < 0 ? '-' : '+', TLR_INK_RED);
     tlr_field_destroy(other);
@@ -83,7 +84,7 @@ static void report_field(cli_call *call, const tlr_path_options *rules, const tl
         tlr_cost value = tlr_field_value(field, cell);
         if (value == TLR_COST_INFINITE) continue;
         least = value < least ? value : least, most = value > most ? value : most;
-        cells[count] = cell, values[count++] = cli_steps(value);
+        cells[count] = cell, values[count++] = tlr_cost_to_steps(value);
     }
     cli_put_integer(call, "count", (int64_t)count);
     if (count) {
@@ -110,7 +111,7 @@ static void report_walk(cli_call *call, const tlr_path_options *rules, const tlr
     }
     if (!cli_asked(call, status)) return;
     cli_put(call, "value",
-            count ? json_real(cli_steps(tlr_field_value(field, from))) : json_null());
+            count ? json_real(tlr_cost_to_steps(tlr_field_value(field, from))) : json_null());
     cli_put_cells(call, "walk", cells, count);
     if (count) {
         cli_say_cells(call, "walk", cells, count);

@@ -27,7 +27,7 @@ static void report_range(cli_call *call, const tlr_range *range, tlr_cell from) 
     if (!costs) return;
     json_t *list = call->json ? json_array() : NULL;
     for (size_t i = 0; i < count; i++) {
-        costs[i] = cli_steps(tlr_range_cost(range, cells[i]));
+        costs[i] = tlr_cost_to_steps(tlr_range_cost(range, cells[i]));
         if (list) json_array_append_new(list, json_real(costs[i]));
     }
     cli_put_cells(call, "cells", cells, count);

@@ -22,7 +22,7 @@ static void report_turns(cli_call *call, const tlr_turns *turns) {
     }
     cli_put(call, "turn_of", turn_of);
     cli_put_integer(call, "turns", turns->turns);
-    cli_put_decimal(call, "points_left", cli_steps(turns->points_left));
+    cli_put_decimal(call, "points_left", tlr_cost_to_steps(turns->points_left));
 }
 
 static void run_turns(cli_call *call) {

@@ -69,7 +69,8 @@ tlr_status tlr_find_turns(tlr_query *query, tlr_cell from, tlr_cell to, tlr_cost
                           const tlr_turn_options *options, const tlr_path_options *rules,
                           const tlr_turns **turns) {
     tlri_march *march = NULL;
-    if (turns) *turns = &no_turns;
+    if (!turns) return tlri_check_question(query, turns, "the answer");
+    *turns = &no_turns;
     tlr_status status = tlri_march_open(query, from, points, options, rules, turns, &march);
     if (status == TLR_OK) status = tlri_check_cell(query->world, to, "the goal", &query->error);
     if (status != TLR_OK) return status;
@@ -112,7 +113,8 @@ tlr_status tlr_split_path(tlr_query *query, const tlr_cell *cells, size_t count,
                           const tlr_turn_options *options, const tlr_path_options *rules,
                           const tlr_turns **turns) {
     tlri_march *march = NULL;
-    if (turns) *turns = &no_turns;
+    if (!turns) return tlri_check_question(query, turns, "the answer");
+    *turns = &no_turns;
     tlr_status status = check_track(query, cells, count);
     if (status == TLR_OK) {
         status = tlri_march_open(query, cells[0], points, options, rules, turns, &march);

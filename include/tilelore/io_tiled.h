@@ -1,7 +1,7 @@
 /*
  * Tiled maps. tlr_load() reads them: tlr_load_options.tiled says what blocks and what costs, and
  * tlr_file_details.tiled gives the layers, the objects and the screen, which last as long as the
- * details do. Later versions add members at the end of each struct that the library owns.
+ * details do. Later versions add members at the end of a map, layer, object, tile or property.
  */
 #ifndef TILELORE_IO_TILED_H
 #define TILELORE_IO_TILED_H

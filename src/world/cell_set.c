@@ -105,7 +105,7 @@ const uint64_t *tlr_cell_set_words(const tlr_cell_set *set) {
 }
 
 size_t tlr_cell_set_word_count(const tlr_cell_set *set) {
-    return set ? tlri_words_for(set->cell_count) : 0;
+    return set ? (set->cell_count + 63) / 64 : 0;
 }
 
 tlr_status tlr_cell_set_load_words(tlr_cell_set *set, const uint64_t *words, size_t count) {

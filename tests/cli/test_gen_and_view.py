@@ -51,7 +51,7 @@ class Gen(harness.Case):
     def test_refusals(self):
         self.refused(1, "players, not 500", "gen", TORUS, "--players", 500, "-o", "world.tlw")
         self.assertEqual(list(self.folder.iterdir()), [])
-        self.refused(2, '"volcanoes"', "gen", TORUS, "--stages", "height,volcanoes")
+        self.refused(2, "'volcanoes'", "gen", TORUS, "--stages", "height,volcanoes")
         self.refused(2, "--style world", "gen", TORUS, "--style", "caves", "--players", 2)
 
 

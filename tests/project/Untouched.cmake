@@ -6,7 +6,7 @@ function(list_settings result)
   get_directory_property(cached CACHE_VARIABLES)
   list(APPEND names ${cached})
   list(FILTER names EXCLUDE REGEX
-    "^(tilelore_|TILELORE_|FETCHCONTENT_|GIT_EXECUTABLE|ARG[CNV]|CMAKE_(CURRENT|PARENT)_|result$|before$)")
+    "^(tilelore_|TILELORE_|FETCHCONTENT_|__cmake_|GIT_EXECUTABLE|ARG[CNV]|CMAKE_(CURRENT|PARENT)_|result$|before$)")
   set(settings)
   foreach(name IN LISTS names)
     string(REPLACE ";" "," value "${${name}}")

@@ -51,9 +51,7 @@ class Docs(unittest.TestCase):
                     self.assertTrue(is_family, "no header declares it")
 
     def test_paths_exist(self) -> None:
-        path = (
-            r"(?<![\w/.-])(?:bench|bindings|cmake|docs|examples|scripts|tests)/[\w./-]*\w"
-        )
+        path = r"(?<![\w/.-])(?:bench|bindings|cmake|docs|examples|scripts|tests)/[\w./-]*\w"
         for page in PAGES + HEADERS:
             for name in set(re.findall(path, page.read_text())):
                 with self.subTest(page=page.name, name=name):

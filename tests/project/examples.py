@@ -89,9 +89,9 @@ class Examples(scratch.Case):
     def make_readers_own_files(self) -> None:
         """Stand-ins for the files that commands name and the checkout does not hold."""
         (self.folder / "effort.csv").write_text(("1,2,3," * 7 + "1\n") * 14)
-        for name in ("maze.png", "island.png"):
-            world = "rectangle:width=9,height=9"
-            run(self.folder, TILELORE, "render", world, "--image-size", "200", "-o", name)
+        for name, row in ("maze.png", "." * 9), ("island.png", "#" * 9):
+            (self.folder / "ground.txt").write_text(f"{row}\n" * 9)
+            run(self.folder, TILELORE, "render", "ground.txt", "--image-size", "200", "-o", name)
 
     def test_commands(self) -> None:
         self.make_readers_own_files()

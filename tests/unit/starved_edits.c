@@ -176,7 +176,8 @@ static tlr_mover *starved_mover(trial *run, const mover_plot *plot) {
     tlr_mover_def def = TLR_MOVER_DEF;
     def.size = plot->size;
     if (plot->varied) {
-        def.terrain_costs = (const double[]){1, 3, TLR_IMPASSABLE}, def.terrain_count = 3;
+        static const double costs[] = {1, 3, TLR_IMPASSABLE};
+        def.terrain_costs = costs, def.terrain_count = COUNT_OF(costs);
         def.max_climb = 0;
         assert_ok(tlr_world_set_terrain(run->world, 20, 1));
         assert_ok(tlr_world_set_elevation(run->world, 21, 1));
@@ -314,7 +315,7 @@ static void make_views(trial *run, const void *given) {
     options.width = options.height = 3, options.pixels_per_step = 4;
     options.projection = plot->projection;
     const tlr_view *view;
-    TRY_WITH_CAUSE(run, tlr_view_create(projector, 9, &options, &view),
+    TRY_WITH_CAUSE(run, tlr_view_create(projector, 3, &options, &view),
                    tlr_projector_error(projector));
     for (const tlr_tile *tile = view->tiles; tile < view->tiles + view->tile_count; tile++) {
         const tlr_mask *mask = &view->masks[tile->mask];

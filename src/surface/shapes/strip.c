@@ -79,7 +79,8 @@ static uint32_t vertex_at(cutting *cut, tlri_plane point, tlri_plane doubled, in
     }
     if (strip->is_bottle) point.y = tlri_floor_mod(point.y, strip->span.y);
     uint32_t *number = cut->numbers + (filed_face * cut->rows + point.y) * strip->span.x + point.x;
-    if (!*number) *number = 1 + tlri_add_vertex(&cut->polygons, tlri_bend(strip, doubled, face));
+    if (!*number)
+        *number = 1 + tlri_add_vertex(&cut->polygons, tlri_strip_bend(strip, doubled, face));
     return *number - 1;
 }
 

@@ -36,6 +36,6 @@ tlr_status tlri_plan_strip(const tlr_surface_def *def, tlri_strip *strip, tlr_er
 void tlri_plan_bending(tlri_strip *strip);
 
 /* Where a point lies that is given in halves of the plane's units. */
-tlri_vector tlri_bend(const tlri_strip *strip, tlri_plane doubled, int32_t face);
+tlri_vector tlri_strip_bend(const tlri_strip *strip, tlri_plane doubled, int32_t face);
 
 #endif

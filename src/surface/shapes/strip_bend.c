@@ -83,7 +83,7 @@ static tlri_vector bend_bottle(const tlri_strip *strip, tlri_plane doubled, int6
     return tlri_plus(tlri_vector_times(point, strip->size), tlri_with_length(normal, lift));
 }
 
-tlri_vector tlri_bend(const tlri_strip *strip, tlri_plane doubled, int32_t face) {
+tlri_vector tlri_strip_bend(const tlri_strip *strip, tlri_plane doubled, int32_t face) {
     int64_t lift = strip->faces == 1 ? 0 : (face ? -strip->unit : strip->unit) / 8;
     if (doubled.x >= 2 * strip->span.x) {
         doubled = (tlri_plane){doubled.x - 2 * strip->span.x, 2 * strip->mirror - doubled.y};

@@ -1,0 +1,131 @@
+/*
+ * Pictures of a world with answers on it, as PNG, SVG or terminal text: the tilelore-draw library.
+ * A picture is a list of marks. It reads its world only when it is saved or printed, and the world
+ * must outlive it.
+ */
+#ifndef TILELORE_DRAW_H
+#define TILELORE_DRAW_H
+
+#include <stdio.h>
+
+#include <tilelore/surface_layout.h>
+#include <tilelore/view.h>
+#include <tilelore/world.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct tlr_picture tlr_picture;
+
+/* Okabe and Ito's colours, which people with any common colour blindness can tell apart. */
+typedef enum tlr_ink {
+    TLR_INK_BLUE,   /* routes */
+    TLR_INK_GREEN,  /* where a question starts */
+    TLR_INK_PURPLE, /* where it ends */
+    TLR_INK_RED,    /* what is in the way */
+    TLR_INK_ORANGE, /* what counts in part: ties, cover */
+    TLR_INK_SKY,    /* areas */
+    TLR_INK_YELLOW, /* light */
+    TLR_INK_GREY
+} tlr_ink;
+
+TLR_API tlr_status tlr_picture_create(const tlr_world *world, tlr_picture **picture);
+TLR_API void tlr_picture_destroy(tlr_picture *picture);
+
+/*
+ * Draws the world through a view of its surface, which must last until the picture is saved, or
+ * whole again after NULL. A route shows in a view only where it goes cell by cell.
+ */
+TLR_API void tlr_picture_set_view(tlr_picture *picture, const tlr_view *view);
+
+/* How images show a flat world: TLR_TOP_DOWN at first, or in diamonds twice as wide as high. */
+TLR_API void tlr_picture_set_projection(tlr_picture *picture, tlr_projection projection);
+
+/*
+ * ---- Marks ----
+ * Each copies what it is given, and does nothing to a NULL picture. A bad argument or a lack of
+ * memory is kept, and saving or printing reports it. Areas lie under lines, and lines under
+ * markers.
+ */
+
+TLR_API void tlr_picture_tint(tlr_picture *picture, const tlr_cell *cells, size_t count,
+                              tlr_ink ink);
+
+/* A tint that fades as the cell's value rises from the least to the greatest: a range, a field. */
+TLR_API void tlr_picture_shade(tlr_picture *picture, const tlr_cell *cells, const double *values,
+                               size_t count, tlr_ink ink);
+
+/* Lights these cells, and leaves all others in shadow: a field of view. */
+TLR_API void tlr_picture_light(tlr_picture *picture, const tlr_cell *cells, size_t count);
+
+/* A line through the cells' centres. Each leg goes straight, and the short way across a seam. */
+TLR_API void tlr_picture_route(tlr_picture *picture, const tlr_cell *cells, size_t count,
+                               tlr_ink ink);
+
+/* A thin line on a flat world. An end past a seam comes in again on the other side. */
+TLR_API void tlr_picture_segment(tlr_picture *picture, tlr_point from, tlr_point to, int32_t level,
+                                 tlr_ink ink);
+
+TLR_API void tlr_picture_edge(tlr_picture *picture, tlr_cell cell, uint32_t slot, tlr_ink ink);
+
+/* A disc with one ASCII character in it. */
+TLR_API void tlr_picture_marker(tlr_picture *picture, tlr_cell cell, char letter, tlr_ink ink);
+
+/* Text is UTF-8, and appears in images only. A further caption is a further line. */
+TLR_API void tlr_picture_label(tlr_picture *picture, tlr_cell cell, const char *text);
+TLR_API void tlr_picture_caption(tlr_picture *picture, const char *text);
+
+/*
+ * The side view, a panel under the map in images. Here x runs along the ground and y is the height,
+ * each in any unit. A box of no height is a floor. `text` may be NULL.
+ */
+TLR_API void tlr_picture_side_box(tlr_picture *picture, tlr_point corner, tlr_point opposite,
+                                  tlr_ink ink, const char *text);
+TLR_API void tlr_picture_side_ray(tlr_picture *picture, tlr_point from, tlr_point to, tlr_ink ink);
+
+/* ---- Output ---- */
+
+#define TLR_MIN_PICTURE_SIZE 64
+#define TLR_MAX_PICTURE_SIZE 8192
+
+typedef struct tlr_image_options {
+    size_t struct_size;
+    tlr_error *error;
+    int32_t size; /* the most pixels along the map's longer side */
+    bool whole;   /* never crop a large flat map to its marks */
+} tlr_image_options;
+
+#define TLR_IMAGE_OPTIONS                                                                          \
+    { sizeof(tlr_image_options), NULL, 1200, false }
+
+/* Whether the path ends in .png or .svg, in any letter case. */
+TLR_API bool tlr_is_image_path(const char *path);
+
+/*
+ * Replaces the file whole or not at all. A surface that is not flat is drawn as a solid, turned so
+ * that the marks face the viewer.
+ */
+TLR_API tlr_status tlr_picture_save(const tlr_picture *picture, const char *path,
+                                    const tlr_image_options *options);
+
+typedef struct tlr_print_options {
+    size_t struct_size;
+    tlr_error *error;
+    int32_t columns, rows; /* the room; a larger map is cropped to its marks, or scaled down */
+    bool colour;           /* ANSI colours and UTF-8, or else plain ASCII */
+    bool whole;
+} tlr_print_options;
+
+#define TLR_PRINT_OPTIONS                                                                          \
+    { sizeof(tlr_print_options), NULL, 80, 40, false, false }
+
+/* A solid is printed in colour only. */
+TLR_API tlr_status tlr_picture_print(const tlr_picture *picture, FILE *file,
+                                     const tlr_print_options *options);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

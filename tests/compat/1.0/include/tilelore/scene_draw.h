@@ -1,0 +1,62 @@
+/* What a camera shows of a scene, back to front, and what lies under the pointer. */
+#ifndef TILELORE_SCENE_DRAW_H
+#define TILELORE_SCENE_DRAW_H
+
+#include <tilelore/scene.h>
+#include <tilelore/surface_layout.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum tlr_draw_order {
+    TLR_ORDER_DEFAULT, /* TLR_ORDER_BEHIND on an isometric screen, else TLR_ORDER_ROWS */
+    TLR_ORDER_ROWS,    /* by the position's level, y and x, and then in the order added */
+
+    /*
+     * Each box comes after those that it hides a part of. Boxes that cut into each other count as
+     * parted along the axis where they overlap least. A cycle is broken by its own members alone,
+     * so the break stays put while they stand still and are all shown.
+     */
+    TLR_ORDER_BEHIND
+} tlr_draw_order;
+
+/* Past these, an order is TLR_ERROR_LIMIT. */
+#define TLR_MAX_CAMERA_COPIES 4096        /* of a world that wraps, in one camera's rectangle */
+#define TLR_MAX_CAMERA_OVERLAPS (1 << 24) /* pairs of boxes that overlap on the screen */
+
+typedef struct tlr_scene_camera {
+    size_t struct_size;
+    const tlr_screen *screen; /* NULL for its defaults */
+    tlr_point least, most;    /* the rectangle of pixels that is shown */
+    double z_pixels;          /* how much higher a unit of z is drawn; above 0 */
+    double margin;            /* how many pixels a picture may reach beyond its box */
+    int32_t lowest_level, highest_level;
+    tlr_draw_order order;
+} tlr_scene_camera;
+
+#define TLR_SCENE_CAMERA                                                                           \
+    { sizeof(tlr_scene_camera), NULL, {0, 0}, {640, 480}, 1, 0, 0, INT32_MAX, TLR_ORDER_DEFAULT }
+
+/*
+ * The objects whose boxes show in the camera's rectangle, back to front. Where the world wraps, one
+ * is listed for each copy that shows. With NULL for `camera`: all objects, in TLR_ORDER_ROWS.
+ */
+TLR_API tlr_status tlr_scene_order(tlr_scene *scene, const tlr_scene_camera *camera,
+                                   const tlr_objects **shown);
+
+/* Runs the draw callbacks in that order. Objects removed meanwhile are skipped. */
+TLR_API tlr_status tlr_scene_draw(tlr_scene *scene, const tlr_scene_camera *camera, void *context);
+
+/*
+ * The last in that order whose box covers the pointer's pixel, or TLR_NO_OBJECT. A kind's `hit`
+ * callback decides instead, for each pointer within the camera's margin of the box.
+ */
+TLR_API tlr_status tlr_scene_pick(tlr_scene *scene, const tlr_scene_camera *camera,
+                                  tlr_point pointer, void *context, tlr_object *object);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,207 @@
+/*
+ * A world is a surface plus layers, and a query is one thread's means to ask about it.
+ * Any number of threads may read and ask at once. An edit needs the world to itself.
+ * Handles may be destroyed in any order, and destroying NULL does nothing.
+ */
+#ifndef TILELORE_WORLD_H
+#define TILELORE_WORLD_H
+
+#include <tilelore/surface.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct tlr_world tlr_world;
+typedef struct tlr_query tlr_query;
+typedef struct tlr_cell_set tlr_cell_set;
+
+/* ---- Worlds ---- */
+
+/* A new world is open ground, so its surface's definition is all that it needs. */
+typedef tlr_surface_def tlr_world_def;
+#define TLR_WORLD_DEF TLR_SURFACE_DEF
+
+TLR_API tlr_status tlr_world_create(const tlr_world_def *def, tlr_world **world);
+
+/* The same on a surface that exists. The world keeps it alive. */
+TLR_API tlr_status tlr_world_create_on(const tlr_surface *surface, tlr_world **world);
+
+/* A copy of all its layers, on the same surface. Movers are not copied. */
+TLR_API tlr_status tlr_world_clone(const tlr_world *source, tlr_world **world);
+
+TLR_API void tlr_world_destroy(tlr_world *world);
+
+/*
+ * Copies all that is on the given cells from a world with the same surface: a player's memory.
+ * Named layers are matched by name. The terrain's legend is not copied.
+ */
+TLR_API tlr_status tlr_world_copy_cells(tlr_world *world, const tlr_world *source,
+                                        const tlr_cell *cells, size_t count);
+
+/* Why the last failed edit failed. */
+TLR_API const char *tlr_world_error(const tlr_world *world);
+
+TLR_API const tlr_surface *tlr_world_surface(const tlr_world *world);
+TLR_API uint32_t tlr_world_cell_count(const tlr_world *world);
+
+/* tlr_surface_cell_at() on the first level, and tlr_surface_coords(). */
+TLR_API tlr_cell tlr_cell_at(const tlr_world *world, int32_t x, int32_t y);
+TLR_API tlr_coords tlr_cell_coords(const tlr_world *world, tlr_cell cell);
+
+/* What the map's author calls the top left cell. It is kept and saved, and moves nothing. */
+TLR_API tlr_status tlr_world_set_origin(tlr_world *world, int32_t x, int32_t y);
+TLR_API tlr_coords tlr_world_origin(const tlr_world *world);
+
+/* ---- Walls ---- */
+
+enum { TLR_BLOCKS_MOVE = 1, TLR_BLOCKS_SIGHT = 2, TLR_BLOCKS_BOTH = 3 };
+
+/* `blocks` is any mix of TLR_BLOCKS_*; 0 opens the cell. Off the map, everything is blocked. */
+TLR_API tlr_status tlr_world_set_blocks(tlr_world *world, tlr_cell cell, uint32_t blocks);
+TLR_API uint32_t tlr_world_blocks(const tlr_world *world, tlr_cell cell);
+
+/* A door, window or fence on one edge of a cell. It holds from both sides. */
+TLR_API tlr_status tlr_world_set_edge_blocks(tlr_world *world, tlr_cell cell, uint32_t slot,
+                                             uint32_t blocks);
+TLR_API uint32_t tlr_world_edge_blocks(const tlr_world *world, tlr_cell cell, uint32_t slot);
+
+/* ---- Cost, elevation and terrain. Off the map, each reads as 0. ---- */
+
+/* A multiplier is rounded to 1/36000, so thirds, ninths and thousandths are exact. */
+#define TLR_MIN_MULTIPLIER 0.001
+#define TLR_MAX_MULTIPLIER 10000.0
+#define TLR_MAX_ELEVATION (INT32_C(1) << 24) /* above or below zero */
+#define TLR_MAX_TERRAINS 256
+#define TLR_MAX_NAME_BYTES 255 /* of a terrain or a layer */
+
+/* The multiplier applies to each step into the cell. */
+TLR_API tlr_status tlr_world_set_cost(tlr_world *world, tlr_cell cell, double multiplier);
+TLR_API double tlr_world_cost(const tlr_world *world, tlr_cell cell);
+
+TLR_API tlr_status tlr_world_set_elevation(tlr_world *world, tlr_cell cell, int32_t elevation);
+TLR_API int32_t tlr_world_elevation(const tlr_world *world, tlr_cell cell);
+
+TLR_API tlr_status tlr_world_set_terrain(tlr_world *world, tlr_cell cell, uint32_t terrain);
+TLR_API uint32_t tlr_world_terrain(const tlr_world *world, tlr_cell cell);
+
+enum { TLR_TERRAIN_WATER = 1 };
+
+/* The legend: what a terrain number is called, and its TLR_TERRAIN_* flags. */
+TLR_API tlr_status tlr_world_define_terrain(tlr_world *world, uint32_t terrain, const char *name,
+                                            uint32_t flags);
+/* NULL for a terrain that has no name. */
+TLR_API const char *tlr_world_terrain_name(const tlr_world *world, uint32_t terrain);
+TLR_API uint32_t tlr_world_terrain_flags(const tlr_world *world, uint32_t terrain);
+
+/* ---- Whole layers, and the game's own ---- */
+
+typedef uint32_t tlr_layer;
+enum {
+    TLR_LAYER_BLOCKS_MOVE, /* not zero means blocked */
+    TLR_LAYER_BLOCKS_SIGHT,
+    TLR_LAYER_COST,
+    TLR_LAYER_ELEVATION,
+    TLR_LAYER_TERRAIN,
+    TLR_LAYER_FIRST_NAMED = 256 /* named layers count up from here, in the order added */
+};
+#define TLR_NO_LAYER UINT32_MAX
+#define TLR_MAX_NAMED_LAYERS 1024 /* and 2^31 values in all */
+
+/* The type of the values in the game's array: unsigned, signed or floating, and its bits. */
+typedef enum tlr_element {
+    TLR_U8,
+    TLR_I8,
+    TLR_U16,
+    TLR_I16,
+    TLR_U32,
+    TLR_I32,
+    TLR_F32,
+    TLR_F64
+} tlr_element;
+
+/*
+ * Takes a whole layer from the game's own array. The strides are in bytes, from one cell to the
+ * next and from one row to the next; 0 means packed. Levels follow each other as further rows, and
+ * a surface that is not flat is one row. One bad value refuses them all.
+ */
+TLR_API tlr_status tlr_world_set_layer(tlr_world *world, tlr_layer layer, tlr_element element,
+                                       const void *values, ptrdiff_t cell_stride,
+                                       ptrdiff_t row_stride);
+
+/* The reverse. A value that the element cannot hold is TLR_ERROR_LIMIT, and nothing is written. */
+TLR_API tlr_status tlr_world_get_layer(const tlr_world *world, tlr_layer layer, tlr_element element,
+                                       void *values, ptrdiff_t cell_stride, ptrdiff_t row_stride);
+
+/* How many cells of a layer differ from open, plain ground. Constant time. */
+TLR_API uint32_t tlr_world_count_in_layer(const tlr_world *world, tlr_layer layer);
+
+/* A layer of the game's own (cities, owners): an int32_t a cell. Adding a name again finds it. */
+TLR_API tlr_status tlr_world_add_layer(tlr_world *world, const char *name, tlr_layer *layer);
+TLR_API tlr_layer tlr_world_find_layer(const tlr_world *world, const char *name);
+/* NULL past the last named layer. */
+TLR_API const char *tlr_world_layer_name(const tlr_world *world, tlr_layer layer);
+
+/* One cell of a named layer. */
+TLR_API tlr_status tlr_world_set_value(tlr_world *world, tlr_layer layer, tlr_cell cell,
+                                       int32_t value);
+TLR_API int32_t tlr_world_value(const tlr_world *world, tlr_layer layer, tlr_cell cell);
+
+/* ---- Links: stairs, portals and ledges ---- */
+
+typedef struct tlr_link {
+    tlr_cell to;
+    double length; /* in straight steps, within the limits of a multiplier */
+} tlr_link;
+
+/* A one-way step between any two cells; add its reverse for stairs. Replaces an earlier length. */
+TLR_API tlr_status tlr_world_set_link(tlr_world *world, tlr_cell from, tlr_cell to, double length);
+TLR_API tlr_status tlr_world_remove_link(tlr_world *world, tlr_cell from, tlr_cell to);
+
+/* Writes up to `capacity` of the links out of a cell, by rising `to`, and returns how many exist.
+ */
+TLR_API size_t tlr_world_links(const tlr_world *world, tlr_cell from, tlr_link *links,
+                               size_t capacity);
+
+/* ---- Sets of cells: what a player has explored, sees or occupies ---- */
+
+/* A new set is empty, and takes a bit for each cell of the world. */
+TLR_API tlr_status tlr_cell_set_create(const tlr_world *world, tlr_cell_set **set);
+TLR_API void tlr_cell_set_destroy(tlr_cell_set *set);
+TLR_API void tlr_cell_set_clear(tlr_cell_set *set);
+TLR_API void tlr_cell_set_fill(tlr_cell_set *set);
+TLR_API tlr_status tlr_cell_set_add(tlr_cell_set *set, const tlr_cell *cells, size_t count);
+TLR_API tlr_status tlr_cell_set_remove(tlr_cell_set *set, const tlr_cell *cells, size_t count);
+TLR_API bool tlr_cell_set_has(const tlr_cell_set *set, tlr_cell cell);
+TLR_API uint32_t tlr_cell_set_count(const tlr_cell_set *set);
+
+/* Each changes `set`, to `other` or to their union, intersection or difference. */
+TLR_API tlr_status tlr_cell_set_copy(tlr_cell_set *set, const tlr_cell_set *other);
+TLR_API tlr_status tlr_cell_set_merge(tlr_cell_set *set, const tlr_cell_set *other);
+TLR_API tlr_status tlr_cell_set_intersect(tlr_cell_set *set, const tlr_cell_set *other);
+TLR_API tlr_status tlr_cell_set_subtract(tlr_cell_set *set, const tlr_cell_set *other);
+
+/* The first member at or after `from`, or TLR_NO_CELL. */
+TLR_API tlr_cell tlr_cell_set_next(const tlr_cell_set *set, tlr_cell from);
+
+/* For a saved game. Cell c is bit c % 64 of word c / 64. */
+TLR_API const uint64_t *tlr_cell_set_words(const tlr_cell_set *set);
+TLR_API size_t tlr_cell_set_word_count(const tlr_cell_set *set);
+
+/* The reverse. `count` must be the set's own, and a bit past the last cell is TLR_ERROR_OFF_MAP. */
+TLR_API tlr_status tlr_cell_set_load_words(tlr_cell_set *set, const uint64_t *words, size_t count);
+
+/* ---- Queries ---- */
+
+/* Results are borrowed from their query, and last until its next question. */
+TLR_API tlr_status tlr_query_create(const tlr_world *world, tlr_query **query);
+TLR_API void tlr_query_destroy(tlr_query *query);
+
+/* Why the last failed question failed. */
+TLR_API const char *tlr_query_error(const tlr_query *query);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

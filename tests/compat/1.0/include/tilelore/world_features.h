@@ -1,0 +1,70 @@
+/* What stands on a cell's ground: buildings, woods, smoke. sight_cover.h asks the questions. */
+#ifndef TILELORE_WORLD_FEATURES_H
+#define TILELORE_WORLD_FEATURES_H
+
+#include <tilelore/world.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A kind is only a label. What a feature does is in its other fields. */
+enum {
+    TLR_FEATURE_GROUND, /* stands for the ground itself in an answer */
+    TLR_FEATURE_SPAN,   /* and this for a span */
+    TLR_FEATURE_BUILDING,
+    TLR_FEATURE_FUEL_TANK,
+    TLR_FEATURE_WOODS,
+    TLR_FEATURE_JUNGLE,
+    TLR_FEATURE_SMOKE,
+    TLR_FEATURE_INDUSTRY,
+    TLR_FEATURE_FIELDS,
+    TLR_FEATURE_SCREEN,
+    TLR_FEATURE_FIRST_OWN = 256 /* the game's own kinds count up from here */
+};
+
+#define TLR_MAX_FEATURES_IN_CELL 16
+#define TLR_MAX_OBSCURANCE 65535
+
+typedef struct tlr_feature {
+    uint32_t kind;
+    int32_t height;      /* above the cell's elevation, from 0 to TLR_MAX_ELEVATION */
+    bool solid;          /* blocks sight, and gives cover */
+    uint32_t obscurance; /* the points that it adds to a line, if it is not solid */
+    /*
+     * With 0 those points join the line's common sum. Otherwise they are summed apart, with those
+     * of the same kind and threshold, and block when they reach it.
+     */
+    uint32_t threshold;
+} tlr_feature;
+
+/* Replaces a cell's features. They keep their order. */
+TLR_API tlr_status tlr_world_set_features(tlr_world *world, tlr_cell cell,
+                                          const tlr_feature *features, size_t count);
+
+/* Writes up to `capacity` of a cell's features, and returns how many exist. */
+TLR_API size_t tlr_world_features(const tlr_world *world, tlr_cell cell, tlr_feature *features,
+                                  size_t capacity);
+
+/* In the whole world. */
+TLR_API size_t tlr_world_feature_count(const tlr_world *world);
+
+/* Such as "woods". NULL for a kind that is not listed above. */
+TLR_API const char *tlr_feature_name(uint32_t kind);
+
+/* When the ground or a feature stands in the way of a line between two units. */
+typedef enum tlr_height_rule {
+    TLR_HEIGHTS_IGNORED,
+    TLR_HEIGHTS_GEOMETRIC, /* its top is above the sloping line, anywhere over its cell */
+    TLR_HEIGHTS_TABLETOP   /* its top is above both units, or above a unit that it is next to */
+} tlr_height_rule;
+
+/* The rule that the map was made for. It is kept and saved, and changes no answer by itself. */
+TLR_API tlr_status tlr_world_set_height_rule(tlr_world *world, tlr_height_rule rule);
+TLR_API tlr_height_rule tlr_world_height_rule(const tlr_world *world);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,42 @@
+/* The cells round a cell, by steps across edges. Walls, costs and links play no part. */
+#ifndef TILELORE_WORLD_RINGS_H
+#define TILELORE_WORLD_RINGS_H
+
+#include <tilelore/world.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * Cells ring by ring, outward, each once. Where the surface leaves a ring whole, it runs clockwise.
+ * Ring i is cells[first_of_ring[i]] up to cells[first_of_ring[i + 1]]. No ring is empty, so a small
+ * surface may have fewer than were asked for.
+ */
+typedef struct tlr_rings {
+    const tlr_cell *cells;
+    size_t count;
+    const uint32_t *first_of_ring;
+    uint32_t ring_count;
+} tlr_rings;
+
+/* The cells at most `radius` steps away. The first ring is the centre. */
+TLR_API tlr_status tlr_find_disc(tlr_query *query, tlr_cell centre, int32_t radius,
+                                 const tlr_rings **disc);
+
+/* The cells exactly `radius` steps away. It costs as much as their disc. */
+TLR_API tlr_status tlr_find_ring(tlr_query *query, tlr_cell centre, int32_t radius,
+                                 const tlr_rings **ring);
+
+/*
+ * The fewest steps between two cells, which is the radius of the ring that holds `to`. TLR_FOUND,
+ * or TLR_UNREACHABLE and -1 between separate levels or pieces. It takes constant time on flat hexes
+ * and on squares in straight rows, and elsewhere costs as much as a disc.
+ */
+TLR_API tlr_status tlr_find_distance(tlr_query *query, tlr_cell from, tlr_cell to, int32_t *steps);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

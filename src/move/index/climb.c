@@ -40,7 +40,8 @@ TLRI_INLINE bool reach_node(tlri_climb *climb, tlri_way way, uint32_t node, tlr_
     if (!tlri_node_reached(nodes, record)) {
         if (!TLRI_RESERVE(climb->allocator, &climb->heap, climb->heap.count + 1)) return false;
         push_node(&climb->heap, node);
-        TLRI_PREFETCH(&climb->hierarchy->first_arc.items[tlri_row(climb->hierarchy, node, way)]);
+        TLRI_PREFETCH(
+            &climb->hierarchy->first_arc.items[tlri_row_of_node(climb->hierarchy, node, way)]);
     }
     tlri_node_improve(nodes, record, cost, parent);
     return true;
@@ -49,7 +50,7 @@ TLRI_INLINE bool reach_node(tlri_climb *climb, tlri_way way, uint32_t node, tlr_
 /* Whether the way down from a higher node is cheaper, so that no cheapest path climbs on here. */
 static bool is_stalled(const tlri_climb *climb, tlri_way way, uint32_t node, tlr_cost cost) {
     const tlri_hierarchy *hierarchy = climb->hierarchy;
-    const uint32_t *first = hierarchy->first_arc.items + tlri_row(hierarchy, node, !way);
+    const uint32_t *first = hierarchy->first_arc.items + tlri_row_of_node(hierarchy, node, !way);
     for (uint32_t i = first[0]; i < first[1]; i++) {
         const tlri_edge *arc = &hierarchy->arcs.items[i];
         const tlri_node *above = tlri_node_of(&climb->nodes[way], arc->other);
@@ -74,7 +75,7 @@ static bool visit_node(tlri_climb *climb, tlri_way way, uint32_t node, summit *t
             *top = (summit){node, {node, node}};
         }
     }
-    const uint32_t *first = hierarchy->first_arc.items + tlri_row(hierarchy, node, way);
+    const uint32_t *first = hierarchy->first_arc.items + tlri_row_of_node(hierarchy, node, way);
     for (uint32_t i = first[0]; i < first[1]; i++) {
         const tlri_edge *arc = &hierarchy->arcs.items[i];
         if (!reach_node(climb, way, arc->other, tlri_add_costs(cost, arc->cost), node))
@@ -105,7 +106,7 @@ typedef struct label {
 } label;
 
 TLRI_INLINE label label_of(const tlri_hierarchy *hierarchy, uint32_t node, tlri_way way) {
-    const uint32_t *first = hierarchy->first_entry.items + tlri_row(hierarchy, node, way);
+    const uint32_t *first = hierarchy->first_entry.items + tlri_row_of_node(hierarchy, node, way);
     return (label){hierarchy->entries.items + first[0], hierarchy->entries.items + first[1]};
 }
 
@@ -199,10 +200,11 @@ static bool follow_leads(tlri_climb *climb, tlri_way way, uint32_t node, uint32_
     }
     for (size_t entry = (size_t)(own.first - hierarchy->entries.items); node != hub;) {
         tlri_hub_lead lead = hierarchy->leads.items[entry];
-        uint32_t arc = hierarchy->first_arc.items[tlri_row(hierarchy, node, way)] + lead.arc;
+        uint32_t arc =
+            hierarchy->first_arc.items[tlri_row_of_node(hierarchy, node, way)] + lead.arc;
         if (!add_stretch(climb, arc, way)) return false;
         node = hierarchy->arcs.items[arc].other;
-        entry = hierarchy->first_entry.items[tlri_row(hierarchy, node, way)] + lead.entry;
+        entry = hierarchy->first_entry.items[tlri_row_of_node(hierarchy, node, way)] + lead.entry;
     }
     return true;
 }
@@ -216,7 +218,7 @@ static uint32_t trace_half(tlri_climb *climb, tlri_way way, const summit *top) {
         for (uint32_t below;
              (below = tlri_node_of(&climb->nodes[way], node)->parent) != TLRI_NO_NODE;
              node = below) {
-            uint32_t arc = tlri_find_arc(hierarchy, tlri_row(hierarchy, below, way), node);
+            uint32_t arc = tlri_find_arc(hierarchy, tlri_row_of_node(hierarchy, below, way), node);
             if (!add_stretch(climb, arc, way)) return TLRI_NO_NODE;
         }
         reverse_stretches(climb, first);

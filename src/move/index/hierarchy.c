@@ -21,8 +21,9 @@ static bool join_arc(tlri_hierarchy *hierarchy, const tlri_index_graph *graph, u
         arc->cost = tlri_graph_cost(graph, ends[way], ends[!way]);
         return arc->cost != TLR_COST_INFINITE;
     }
-    uint32_t low = tlri_find_arc(hierarchy, tlri_row(hierarchy, arc->middle, !way), node);
-    uint32_t high = tlri_find_arc(hierarchy, tlri_row(hierarchy, arc->middle, way), arc->other);
+    uint32_t low = tlri_find_arc(hierarchy, tlri_row_of_node(hierarchy, arc->middle, !way), node);
+    uint32_t high =
+        tlri_find_arc(hierarchy, tlri_row_of_node(hierarchy, arc->middle, way), arc->other);
     if (low == TLRI_NO_ARC || high == TLRI_NO_ARC) return false;
     tlri_halves *halves = hierarchy->halves;
     halves[index] = (tlri_halves){{low, high},

@@ -37,8 +37,8 @@ typedef struct tlri_hub_lead {
 } tlri_hub_lead;
 
 /*
- * Empty when zeroed. Each node has two rows, by tlri_row(): of arcs and of entries that lead out of
- * it, and of those that lead into it. In a symmetric graph the two are one.
+ * Empty when zeroed. Each node has two rows, by tlri_row_of_node(): of arcs and of entries that
+ * lead out of it, and of those that lead into it. In a symmetric graph the two are one.
  */
 typedef struct tlri_hierarchy {
     uint32_t node_count, labelled;
@@ -54,7 +54,8 @@ typedef struct tlri_hierarchy {
     TLRI_ARRAY(tlri_hub_lead) leads;
 } tlri_hierarchy;
 
-TLRI_INLINE uint32_t tlri_row(const tlri_hierarchy *hierarchy, uint32_t node, tlri_way way) {
+TLRI_INLINE uint32_t tlri_row_of_node(const tlri_hierarchy *hierarchy, uint32_t node,
+                                      tlri_way way) {
     return node << hierarchy->directed | ((uint32_t)way & hierarchy->directed);
 }
 

@@ -142,7 +142,7 @@ static tlr_status read_label(index_loading *loading, tlri_hierarchy *hierarchy, 
         if (reader->failed) return TLR_ERROR_FORMAT;
         const tlri_edge *arc = &hierarchy->arcs.items[first_arc[0] + by];
         const uint32_t *first =
-            hierarchy->first_entry.items + tlri_row(hierarchy, arc->other, row & 1);
+            hierarchy->first_entry.items + tlri_row_of_node(hierarchy, arc->other, row & 1);
         uint32_t at = read_below(reader, first[1] - first[0]);
         uint64_t entry = hierarchy->entries.items[first[0] + at];
         if ((entry & TLRI_HUB_MASK) < least_hub ||

@@ -20,7 +20,7 @@ static bool merge_labels(labelling *work, uint32_t row) {
         const tlri_edge *arc = &hierarchy->arcs.items[index];
         if (arc->cost >= TLRI_LABEL_REACH) return false;
         const uint32_t *first =
-            hierarchy->first_entry.items + tlri_row(hierarchy, arc->other, row & 1);
+            hierarchy->first_entry.items + tlri_row_of_node(hierarchy, arc->other, row & 1);
         for (uint32_t i = first[0]; i < first[1]; i++) {
             uint64_t entry = hierarchy->entries.items[i], hub = entry & TLRI_HUB_MASK;
             uint64_t distance = entry - hub + ((uint64_t)arc->cost << TLRI_HUB_BITS);
@@ -37,7 +37,7 @@ static bool merge_labels(labelling *work, uint32_t row) {
 /* Whether some higher hub lies on as cheap a way to this one, and so serves all that it would. */
 static bool is_bettered(const labelling *work, uint32_t hub, tlri_way way) {
     const tlri_hierarchy *hierarchy = work->hierarchy;
-    const uint32_t *first = hierarchy->first_entry.items + tlri_row(hierarchy, hub, !way);
+    const uint32_t *first = hierarchy->first_entry.items + tlri_row_of_node(hierarchy, hub, !way);
     uint64_t bound = work->best[hub] | TLRI_HUB_MASK;
     for (uint32_t i = first[1] - 1; i-- > first[0];) {
         uint64_t entry = hierarchy->entries.items[i];

@@ -5,7 +5,7 @@
 #ifndef TLRI_MASKS_H
 #define TLRI_MASKS_H
 
-#include "sight/fov/strip.h"
+#include "sight/fov/band.h"
 #include "sight/fov/sweep.h"
 
 #define TLRI_VIEWER_BIT (UINT64_C(1) << TLRI_WINDOW_MIDDLE)

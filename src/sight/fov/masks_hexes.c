@@ -5,7 +5,7 @@ enum { MIDDLE = TLRI_WINDOW_MIDDLE, MIDDLE_ROW = TLRI_FAN_ROWS };
 
 /* Its rows run from top to bottom, with the viewer's at MIDDLE_ROW. */
 typedef struct hex_window {
-    tlri_strip strips[2]; /* for even and odd rows */
+    tlri_band bands[2]; /* for even and odd rows */
     uint64_t walls[2 * TLRI_FAN_ROWS];
     uint64_t voids[2 * TLRI_FAN_ROWS]; /* off the map */
     tlr_cell starts[2 * TLRI_FAN_ROWS];
@@ -20,15 +20,15 @@ static void load_hexes(hex_window *window, const tlri_outlook *outlook, int32_t 
     int32_t is_right = own->centre.x > other->centre.x, is_low = own->centre.y > other->centre.y;
     window->last_row = reach << lattice->parity.x;
     for (int32_t odd = 0; odd < 2; odd++) {
-        window->strips[odd] =
-            tlri_strip_at(outlook, (odd & is_right) - MIDDLE, MIDDLE - reach, MIDDLE + reach);
+        window->bands[odd] =
+            tlri_band_at(outlook, (odd & is_right) - MIDDLE, MIDDLE - reach, MIDDLE + reach);
     }
     for (int32_t y = -window->last_row; y <= window->last_row; y++) {
         tlr_cell start = tlri_row_start(outlook, (y + is_low) >> lattice->parity.x);
         window->starts[MIDDLE_ROW + y] = start;
-        window->walls[MIDDLE_ROW + y] = tlri_strip_load(window->strips[y & 1], cells, start);
+        window->walls[MIDDLE_ROW + y] = tlri_band_load(window->bands[y & 1], cells, start);
         window->voids[MIDDLE_ROW + y] =
-            start == TLR_NO_CELL ? UINT64_MAX : ~window->strips[y & 1].on_map;
+            start == TLR_NO_CELL ? UINT64_MAX : ~window->bands[y & 1].on_map;
     }
 }
 
@@ -57,8 +57,8 @@ static void store_hexes(const hex_window *window, const tlri_mask_job *job, tlri
         uint64_t within = job->disc[TLRI_ABS(y)];
         uint64_t in_sight = both_sides(lanes + TLRI_SIGHTED) & within;
         uint64_t lit = both_sides(lanes + TLRI_TOUCHED) & window->walls[MIDDLE_ROW + y] & within;
-        tlri_strip_store(window->strips[y & 1], seen, window->starts[MIDDLE_ROW + y],
-                         lit | in_sight, in_sight);
+        tlri_band_store(window->bands[y & 1], seen, window->starts[MIDDLE_ROW + y], lit | in_sight,
+                        in_sight);
     }
 }
 

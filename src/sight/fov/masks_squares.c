@@ -148,27 +148,27 @@ TLRI_LANES_CODE TLRI_INLINE void cast_window(const tlri_mask_job *job, row_sourc
     gather_squares(&window, job, on_map, skipped);
 }
 
-static void store_rows(const tlri_mask_job *job, tlri_strip strip, unsigned skipped,
+static void store_rows(const tlri_mask_job *job, tlri_band band, unsigned skipped,
                        tlri_seen *seen) {
     for (int32_t y = -job->outlook->radius; y <= job->outlook->radius; y++) {
         tlri_seen_row row = job->rows[MIDDLE_ROW + y];
-        tlri_strip_store(strip, seen, tlri_row_start(job->outlook, y), row.bits << skipped,
-                         row.in_sight << skipped);
+        tlri_band_store(band, seen, tlri_row_start(job->outlook, y), row.bits << skipped,
+                        row.in_sight << skipped);
     }
 }
 
 /* Across a seam, the rows are first copied side by side. */
-TLRI_LANES_CODE TLRI_NOINLINE static void cast_across_seam(const tlri_mask_job *job,
-                                                           tlri_strip strip, tlri_seen *seen) {
+TLRI_LANES_CODE TLRI_NOINLINE static void cast_across_seam(const tlri_mask_job *job, tlri_band band,
+                                                           tlri_seen *seen) {
     const uint64_t *cells = job->outlook->world->walls[TLRI_SIGHT].cells;
     uint64_t rows[TLRI_FAN_ROWS];
     int32_t last = job->reach + 1;
     for (int32_t y = -last; y <= last; y++) {
-        rows[MIDDLE_ROW + y] = tlri_strip_load(strip, cells, tlri_row_start(job->outlook, y));
+        rows[MIDDLE_ROW + y] = tlri_band_load(band, cells, tlri_row_start(job->outlook, y));
     }
     row_source source = {(const uint8_t *)(rows + MIDDLE_ROW), sizeof *rows, 0, last, last};
-    cast_window(job, source, strip.on_map, 0);
-    store_rows(job, strip, 0, seen);
+    cast_window(job, source, band.on_map, 0);
+    store_rows(job, band, 0, seen);
 }
 
 TLRI_LANES_CODE void tlri_mask_squares(const tlri_mask_job *job, tlri_seen *seen) {
@@ -177,25 +177,25 @@ TLRI_LANES_CODE void tlri_mask_squares(const tlri_mask_job *job, tlri_seen *seen
     const tlri_bitgrid *grid = &outlook->world->walls[TLRI_SIGHT].rows;
     tlr_coords at = outlook->at;
     int32_t last = job->reach + 1, rows_down = info->height - 1 - at.y;
-    tlri_strip strip = tlri_strip_at(outlook, -MIDDLE, MIDDLE - last, MIDDLE + last);
-    if (strip.wraps || (info->wraps_y && TLRI_MIN(at.y, rows_down) < last)) {
-        cast_across_seam(job, strip, seen);
+    tlri_band band = tlri_band_at(outlook, -MIDDLE, MIDDLE - last, MIDDLE + last);
+    if (band.wraps || (info->wraps_y && TLRI_MIN(at.y, rows_down) < last)) {
+        cast_across_seam(job, band, seen);
         return;
     }
     if (grid->memory) {
         const uint8_t *middle = tlri_bitgrid_row(grid, at.y, at.level) + ((at.x - MIDDLE) >> 3);
         row_source source = {middle, grid->stride, (uint64_t)(at.x - MIDDLE) & 7, rows_down, at.y};
-        cast_window(job, source, strip.on_map, strip.skipped);
+        cast_window(job, source, band.on_map, band.skipped);
     } else {
-        gather_open_ground(job, strip.on_map, strip.skipped);
+        gather_open_ground(job, band.on_map, band.skipped);
     }
     int32_t top = TLRI_MIN(outlook->radius, at.y), bottom = TLRI_MIN(outlook->radius, rows_down);
     while (SKIPS_DARK_ROWS && top && !job->rows[MIDDLE_ROW - top].bits) top--;
     while (SKIPS_DARK_ROWS && bottom && !job->rows[MIDDLE_ROW + bottom].bits) bottom--;
     tlri_seen_block block = {job->rows + MIDDLE_ROW - top, (size_t)(top + 1 + bottom),
-                             outlook->viewer - (tlr_cell)(top * info->width + at.x - strip.column),
+                             outlook->viewer - (tlr_cell)(top * info->width + at.x - band.column),
                              (uint32_t)info->width, (uint32_t)(2 * last + 1)};
-    if (!tlri_seen_put_block(seen, block)) store_rows(job, strip, strip.skipped, seen);
+    if (!tlri_seen_put_block(seen, block)) store_rows(job, band, band.skipped, seen);
 }
 
 #else

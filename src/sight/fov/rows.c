@@ -2,9 +2,9 @@
  * Shadowcasting on squares, a quarter at a time and a bit row at a time. What is not yet in shadow
  * is a list of beams. Each row's blockers, found by counting zeros, cut them into the next list.
  */
+#include "sight/fov/band.h"
 #include "sight/fov/row_bits.h"
 #include "sight/fov/slopes.h"
-#include "sight/fov/strip.h"
 
 typedef struct beam {
     tlri_slope low, high;
@@ -13,7 +13,7 @@ typedef struct beam {
 typedef struct row_scratch {
     TLRI_ARRAY(beam) beams;
     TLRI_ARRAY(tlri_row_word) words;
-    TLRI_ARRAY(tlri_strip) strips; /* where each word lies */
+    TLRI_ARRAY(tlri_band) bands; /* where each word lies */
     /* For each row so far, the last column within the radius, or -1. It serves while that stays. */
     TLRI_ARRAY(int32_t) widths;
     int32_t radius;
@@ -45,7 +45,7 @@ static void release_row_scratch(void *memory, const tlr_allocator *allocator) {
     row_scratch *scratch = memory;
     tlri_free(allocator, scratch->beams.items);
     tlri_free(allocator, scratch->words.items);
-    tlri_free(allocator, scratch->strips.items);
+    tlri_free(allocator, scratch->bands.items);
     tlri_free(allocator, scratch->widths.items);
 }
 
@@ -111,10 +111,10 @@ TLRI_INLINE void load_row(const quarter *part, const row_front *row, tlri_row_wo
     const uint64_t *cells = part->outlook->world->walls[TLRI_SIGHT].cells;
     uint64_t carried = 0;
     for (int32_t i = row->first_word; i <= row->last_word; i++) {
-        tlri_strip strip = part->scratch->strips.items[i];
-        uint64_t walls = tlri_strip_load(strip, cells, row->start);
+        tlri_band band = part->scratch->bands.items[i];
+        uint64_t walls = tlri_band_load(band, cells, row->start);
         words[i] = word_of_walls(part, walls, tlri_shift_out(walls, 1, form) | carried,
-                                 tlri_strip_load(strip, cells, row->inner_start), form);
+                                 tlri_band_load(band, cells, row->inner_start), form);
         carried = tlri_shift_in(walls, 63, form);
     }
 }
@@ -137,8 +137,8 @@ TLRI_INLINE void store_row(const quarter *part, const row_front *row, const tlri
     for (int32_t i = row->first_word; i <= row->last_word; i++) {
         uint64_t within = i < row->last >> 6 ? UINT64_MAX : tlri_columns_to(row->last, form);
         tlri_seen_row answer = answer_of(words[i], i > row->last >> 6 ? 0 : within);
-        tlri_strip_store(part->scratch->strips.items[i], part->seen, row->start, answer.bits,
-                         answer.in_sight);
+        tlri_band_store(part->scratch->bands.items[i], part->seen, row->start, answer.bits,
+                        answer.in_sight);
         light_corners_of(part, words[i], i * 64, row->y, form);
     }
 }
@@ -150,7 +150,7 @@ TLRI_INLINE void store_row(const quarter *part, const row_front *row, const tlri
 TLRI_INLINE void light_run(const quarter *part, tlri_row_word *words, beam light, tlri_place first,
                            int32_t last, tlri_row_form form) {
     int32_t last_lit = tlri_first_met(light.high, first.y, -TLRI_NUDGE, false);
-    int32_t last_centre = tlri_column_at(light.high, first.y, -part->margin);
+    int32_t last_centre = tlri_ray_column(light.high, first.y, -part->margin);
     last_centre = TLRI_MIN(last_centre, 2 * first.y - (part->margin > 0));
     last = TLRI_MAX(first.x, TLRI_MIN(last, last_lit));
     tlri_mark_columns(words, false, first.x, last, form);
@@ -160,8 +160,8 @@ TLRI_INLINE void light_run(const quarter *part, tlri_row_word *words, beam light
 /* Marks the centres in a beam, up to a column. */
 TLRI_INLINE void mark_centres(const quarter *part, tlri_row_word *words, beam light, int32_t y,
                               int32_t last, tlri_row_form form) {
-    int32_t first = tlri_column_at(light.low, y, TLRI_COLUMN + part->margin);
-    last = TLRI_MIN(last, tlri_column_at(light.high, y, -part->margin));
+    int32_t first = tlri_ray_column(light.low, y, TLRI_COLUMN + part->margin);
+    last = TLRI_MIN(last, tlri_ray_column(light.high, y, -part->margin));
     tlri_mark_columns(words, true, TLRI_MIN(first, last + 1), last, form);
 }
 
@@ -239,31 +239,31 @@ TLRI_INLINE void cast_narrow_rows(const quarter *shared, row_front *row, tlri_ro
     const quarter part = *shared;
     const tlri_outlook *outlook = part.outlook;
     const uint64_t *cells = outlook->world->walls[TLRI_SIGHT].cells;
-    tlri_strip strip = part.scratch->strips.items[0];
+    tlri_band band = part.scratch->bands.items[0];
     int32_t to_edge =
         part.step_y < 0 ? outlook->at.y : outlook->world->surface->info.height - 1 - outlook->at.y;
     int32_t rows = TLRI_MIN(TLRI_MIN(MOST_ROWS, outlook->radius), TLRI_MIN(to_edge, part.last_y));
-    if (strip.wraps) return;
+    if (band.wraps) return;
     last_column(shared, rows);
     const int32_t *widths = part.scratch->widths.items;
     tlri_seen_row answers[MOST_ROWS];
-    int32_t stride = part.step_y * strip.width;
-    tlr_cell first = row->start + (tlr_cell)strip.column, cell = first;
-    tlri_row_word word = {.walls = tlri_strip_load(strip, cells, row->start)};
+    int32_t stride = part.step_y * band.width;
+    tlr_cell first = row->start + (tlr_cell)band.column, cell = first;
+    tlri_row_word word = {.walls = tlri_band_load(band, cells, row->start)};
     while (row->y < rows && row->end > row->beams && next_extent(row, form) < 63) {
         row->y++, row->limit = row->last + 1, cell += (tlr_cell)stride;
-        uint64_t walls = cells ? tlri_bits_from(cells, cell) << strip.skipped & strip.on_map : 0;
+        uint64_t walls = cells ? tlri_bits_from(cells, cell) << band.skipped & band.on_map : 0;
         word = word_of_walls(&part, walls, tlri_shift_out(walls, 1, form), word.walls, form);
         shine_on_row(&part, row, &word, form);
         row->last = TLRI_MIN(widths[row->y], part.last_x);
         answers[row->y - 1] = answer_of(word, tlri_columns_to(TLRI_MIN(row->last, 63), form));
         light_corners_of(shared, word, 0, row->y, form);
     }
-    row->start = cell - (tlr_cell)strip.column;
+    row->start = cell - (tlr_cell)band.column;
     tlri_seen_add_rows(
         part.seen,
         (tlri_seen_block){answers, (size_t)row->y, first + (tlr_cell)stride, (uint32_t)stride, 64},
-        strip.skipped);
+        band.skipped);
 }
 
 TLRI_INLINE void cast_any_rows(const quarter *part, row_front *row, tlri_row_form form) {
@@ -306,8 +306,7 @@ TLRI_INLINE void cast_side(quarter *part, tlri_row_form form) {
     part->last_x = extent_from(outlook->at.x, info->width, info->wraps_x, part->step_x);
     int32_t last = TLRI_MIN(part->last_x, outlook->radius) + 2;
     for (int32_t x = 0; x <= last; x += 64) {
-        part->scratch->strips.items[x >> 6] =
-            tlri_strip_at(outlook, form.left ? -x - 63 : x, 0, 63);
+        part->scratch->bands.items[x >> 6] = tlri_band_at(outlook, form.left ? -x - 63 : x, 0, 63);
     }
     row_front row = {.last = last_column(part, 0),
                      .start = tlri_row_start(outlook, 0),
@@ -356,7 +355,7 @@ bool tlri_cast_rows(tlr_query *query, const tlri_outlook *outlook, unsigned quar
     size_t size = (size_t)furthest_offset(outlook) + 4;
     if (!scratch || !TLRI_RESERVE(&query->allocator, &scratch->beams, 8 * size) ||
         !TLRI_RESERVE(&query->allocator, &scratch->words, size / 64 + 1) ||
-        !TLRI_RESERVE(&query->allocator, &scratch->strips, size / 64 + 1) ||
+        !TLRI_RESERVE(&query->allocator, &scratch->bands, size / 64 + 1) ||
         !TLRI_RESERVE(&query->allocator, &scratch->widths, size)) {
         return false;
     }

@@ -102,7 +102,7 @@ TLRI_INLINE shaft hug_wall(const shaft_quarter *part, shaft light, tlri_row_form
              wall = inside & tlri_columns_from(light.wall, form);
     int32_t y = light.y, last_in_sight = 2 * light.wall - (part->margin > 0);
     for (; y <= part->last_y && (walls_of_row(part, y, form) & inside) == wall; y++) {
-        int32_t first_centre = tlri_column_at(light.low, y, TLRI_COLUMN + part->margin);
+        int32_t first_centre = tlri_ray_column(light.low, y, TLRI_COLUMN + part->margin);
         if (first_centre >= light.wall) break;
         tlri_seen_row *lit = lit_in_row(part, y, form);
         lit->in_sight |= columns_between(first_centre, light.wall - (y > last_in_sight), form);
@@ -129,8 +129,8 @@ TLRI_INLINE shaft *follow_shaft(const shaft_quarter *part, shaft light, shaft *t
         row.walls = walls_of_row(part, y, form);
         row.shut = tlri_shift_out(row.walls, 1, form) & inner & part->shuts_hide;
         row.blockers = (row.walls | row.shut) & met;
-        int32_t first_centre = tlri_column_at(light.low, y, TLRI_COLUMN + part->margin);
-        int32_t last_centre = tlri_column_at(light.high, y, -part->margin);
+        int32_t first_centre = tlri_ray_column(light.low, y, TLRI_COLUMN + part->margin);
+        int32_t last_centre = tlri_ray_column(light.high, y, -part->margin);
         row.centres =
             columns_between(TLRI_MIN(first_centre, 63), TLRI_MIN(last_centre, last), form);
         if (row.blockers) {

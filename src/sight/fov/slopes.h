@@ -39,20 +39,20 @@ TLRI_INLINE tlri_slope tlri_shadow_end(int32_t x, int32_t y, bool whole) {
 }
 
 /* The column in which a ray crosses the middle of row y, if moved `offset` outward. */
-TLRI_INLINE int32_t tlri_column_at(tlri_slope ray, int32_t y, int64_t offset) {
+TLRI_INLINE int32_t tlri_ray_column(tlri_slope ray, int32_t y, int64_t offset) {
     return (int32_t)((ray * y + offset) >> TLRI_SLOPE_BITS);
 }
 
 /* The first square of row y that a ray meets, if nudged by `nudge`. */
 TLRI_INLINE int32_t tlri_first_met(tlri_slope ray, int32_t y, int64_t nudge, bool whole) {
     int64_t back = whole ? ray >> 1 : TLRI_MAX((ray >> 1) - TLRI_COLUMN / 2, 0);
-    return tlri_column_at(ray, y, TLRI_COLUMN / 2 + nudge - back);
+    return tlri_ray_column(ray, y, TLRI_COLUMN / 2 + nudge - back);
 }
 
 /* The last, if nudged inward. */
 TLRI_INLINE int32_t tlri_last_met(tlri_slope ray, int32_t y, bool whole) {
     int64_t on = whole ? (ray >> 1) + TLRI_COLUMN / 2 : TLRI_MAX(ray >> 1, TLRI_COLUMN / 2);
-    return tlri_column_at(ray, y, on - TLRI_NUDGE);
+    return tlri_ray_column(ray, y, on - TLRI_NUDGE);
 }
 
 #endif

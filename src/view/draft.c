@@ -37,7 +37,7 @@ bool tlri_draft_track_cells(tlri_draft *draft) {
     return tlri_draft_check(draft, draft->last_of_cell);
 }
 
-uint32_t tlri_draft_add(tlri_draft *draft, tlr_cell cell, tlri_pose pose) {
+uint32_t tlri_draft_add(tlri_draft *draft, tlr_cell cell, tlri_placing pose) {
     uint32_t tile = (uint32_t)draft->tiles.count, first = (uint32_t)draft->links.count;
     uint32_t degree = tlri_degree(draft->surface, cell);
     if (tile == TLR_MAX_TILES || first > 8 * TLR_MAX_TILES) draft->status = TLR_ERROR_LIMIT;

@@ -12,10 +12,10 @@
 #include <tilelore/view.h>
 
 /* Where a cell's frame lies in the picture: flipped if mirrored, then turned, then moved. */
-typedef struct tlri_pose {
+typedef struct tlri_placing {
     tlr_point at, turn;
     bool mirrored;
-} tlri_pose;
+} tlri_placing;
 
 typedef struct tlri_draft_link {
     tlr_point spoke; /* flipped with its tile, but not turned */
@@ -24,7 +24,7 @@ typedef struct tlri_draft_link {
 } tlri_draft_link;
 
 typedef struct tlri_draft_tile {
-    tlri_pose pose;
+    tlri_placing pose;
     tlr_cell cell;
     uint32_t first_link, degree;
     uint32_t next_in_bucket;
@@ -74,7 +74,7 @@ bool tlri_draft_check(tlri_draft *draft, bool allocated);
 bool tlri_draft_track_cells(tlri_draft *draft);
 
 /* Adds a tile with no links yet. TLR_NO_TILE on failure. */
-uint32_t tlri_draft_add(tlri_draft *draft, tlr_cell cell, tlri_pose pose);
+uint32_t tlri_draft_add(tlri_draft *draft, tlr_cell cell, tlri_placing pose);
 
 /* Makes empty buckets, `size` steps wide. Only the tiles that are filed in them can be found. */
 bool tlri_draft_clear_buckets(tlri_draft *draft, double size);
@@ -136,15 +136,15 @@ TLRI_INLINE tlr_point tlri_draft_way(const tlri_draft *draft, uint32_t from, uin
 
 /* ---- The projections. Each puts the centre first, and files its tiles unless exact. ---- */
 
-void tlri_lay_flat(tlri_draft *draft, tlr_cell centre, tlri_pose pose);
-void tlri_lay_sphere(tlri_draft *draft, tlr_cell centre, tlri_pose pose);
-void tlri_unfold(tlri_draft *draft, tlr_cell centre, tlri_pose pose);
+void tlri_lay_flat(tlri_draft *draft, tlr_cell centre, tlri_placing pose);
+void tlri_lay_sphere(tlri_draft *draft, tlr_cell centre, tlri_placing pose);
+void tlri_unfold(tlri_draft *draft, tlr_cell centre, tlri_placing pose);
 
 /* Evens out the strain of an unfolded draft. */
 void tlri_relax(tlri_draft *draft);
 
 /* The cell that a straight walk from the first tile to `goal` ends in, or TLR_NO_CELL. */
-tlr_cell tlri_walk_to(const tlri_draft *draft, tlr_point goal, tlri_pose *pose);
+tlr_cell tlri_walk_to(const tlri_draft *draft, tlr_point goal, tlri_placing *pose);
 
 /* ---- What follows from the layout ---- */
 

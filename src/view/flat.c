@@ -38,7 +38,7 @@ static void lay_place(const flat_window *window, tlri_place place) {
     if (*own != TLR_NO_TILE || !tlri_is_within(at, draft->reach)) return;
     tlr_cell cell = tlri_cell_at(draft->surface, place, window->centre.level);
     if (cell == TLR_NO_CELL) return;
-    tlri_pose pose = {at, tlri_turned(upright_turn(window, place), window->turn), false};
+    tlri_placing pose = {at, tlri_turned(upright_turn(window, place), window->turn), false};
     *own = tlri_draft_add(draft, cell, pose);
     if (*own == TLR_NO_TILE) return;
     tlri_draft_link *links = tlri_links_of(draft, *own);
@@ -59,7 +59,7 @@ static void cover(int32_t centre, double extent, bool wraps, int32_t side, int32
     *size = (wraps ? last : TLRI_MIN(last, side - 1)) - *low + 1;
 }
 
-void tlri_lay_flat(tlri_draft *draft, tlr_cell centre, tlri_pose pose) {
+void tlri_lay_flat(tlri_draft *draft, tlr_cell centre, tlri_placing pose) {
     const tlr_surface_info *info = &draft->surface->info;
     const tlri_lattice *lattice = &draft->surface->lattice;
     flat_window window = {.draft = draft, .centre = tlri_coords(draft->surface, centre)};

@@ -34,7 +34,7 @@ static uint32_t tile_across_corner(const tlri_draft *draft, uint32_t tile, uint3
 
 /* Edges and corners take the keys in turn, however the square is turned. */
 static void square_moves(const tlri_draft *draft, uint32_t tile, uint32_t *moves) {
-    const tlri_pose *pose = &draft->tiles.items[tile].pose;
+    const tlri_placing *pose = &draft->tiles.items[tile].pose;
     uint32_t key = nearest_key(tlri_turned(TLRI_UP, pose->turn), draft->first_key, 2);
     uint32_t onward = pose->mirrored ? KEYS - 1 : 1;
     for (uint32_t slot = 0; slot < 4; slot++, key += 2 * onward) {

@@ -113,9 +113,9 @@ static bool choose_wheels(tlr_projector *projector, tlr_view_projection projecti
     return as_it_is || projector->has_eased;
 }
 
-static tlri_pose pose_of_centre(const tlr_projector *projector, tlr_cell centre,
-                                const tlr_view_options *options) {
-    tlri_pose pose = {{0, 0}, {1, 0}, false};
+static tlri_placing pose_of_centre(const tlr_projector *projector, tlr_cell centre,
+                                   const tlr_view_options *options) {
+    tlri_placing pose = {{0, 0}, {1, 0}, false};
     if (options->projection == TLR_VIEW_EQUIRECTANGULAR) return pose;
     const tlr_view *previous = options->previous;
     double north = options->north + (options->isometric ? 45 : 0);

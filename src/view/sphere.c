@@ -4,7 +4,7 @@
 typedef struct globe {
     tlri_draft *draft;
     tlri_tangent tangent; /* at the centre */
-    tlri_pose pose;
+    tlri_placing pose;
     double radius;      /* in steps */
     tlr_point meridian; /* the centre's direction round the axis */
 } globe;
@@ -40,14 +40,14 @@ static bool project(const globe *map, tlr_cell cell, tlr_point *at) {
 
 static uint32_t tile_of(globe *map, tlr_cell cell) {
     tlri_draft *draft = map->draft;
-    tlri_pose pose = map->pose;
+    tlri_placing pose = map->pose;
     if (!draft->last_of_cell[cell] && project(map, cell, &pose.at)) {
         draft->last_of_cell[cell] = tlri_draft_add(draft, cell, pose) + 1;
     }
     return draft->last_of_cell[cell] - 1;
 }
 
-void tlri_lay_sphere(tlri_draft *draft, tlr_cell centre, tlri_pose pose) {
+void tlri_lay_sphere(tlri_draft *draft, tlr_cell centre, tlri_placing pose) {
     if (!tlri_draft_track_cells(draft)) return;
     const tlr_surface *sphere = draft->surface;
     tlr_view_projection projection = draft->options.projection;

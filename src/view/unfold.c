@@ -29,7 +29,7 @@ static tlri_lead pop_lead(tlri_draft *draft) {
 }
 
 static tlr_point expected_at(const tlri_draft *draft, uint32_t tile, uint32_t slot) {
-    const tlri_pose *pose = &draft->tiles.items[tile].pose;
+    const tlri_placing *pose = &draft->tiles.items[tile].pose;
     return tlri_sum(pose->at, tlri_turned(tlri_links_of(draft, tile)[slot].spoke, pose->turn));
 }
 
@@ -87,7 +87,7 @@ static void settle(tlri_draft *draft, uint32_t tile) {
 }
 
 /* To the nearest place and turn of the hex lattice that the first tile lies on. */
-static void snap_to_hexes(const tlri_draft *draft, tlri_pose *pose) {
+static void snap_to_hexes(const tlri_draft *draft, tlri_placing *pose) {
     const double row = 0.86602540378443865;
     tlr_point axes = draft->tiles.items[0].pose.turn, at = tlri_turned_back(pose->at, axes);
     double column = (double)tlri_round(at.x / row);
@@ -123,7 +123,7 @@ static void keep_tile(tlri_draft *draft, uint32_t tile) {
 
 static uint32_t add_by_neighbours(tlri_draft *draft, tlri_lead lead) {
     tlr_step step = tlri_links_of(draft, lead.tile)[lead.slot].step;
-    tlri_pose pose = {.mirrored = draft->tiles.items[lead.tile].pose.mirrored != step.mirrored};
+    tlri_placing pose = {.mirrored = draft->tiles.items[lead.tile].pose.mirrored != step.mirrored};
     uint32_t tile = tlri_draft_add(draft, step.cell, pose);
     if (tile == TLR_NO_TILE) return tile;
     tlri_links_of(draft, tile)[step.back].tile = lead.tile;
@@ -137,7 +137,7 @@ static uint32_t add_by_neighbours(tlri_draft *draft, tlri_lead lead) {
 
 static uint32_t add_by_ray(tlri_draft *draft, tlri_lead lead, double room) {
     tlr_point goal = expected_at(draft, lead.tile, lead.slot);
-    tlri_pose pose;
+    tlri_placing pose;
     tlr_cell cell = is_fold(draft, goal, room) ? TLR_NO_CELL : tlri_walk_to(draft, goal, &pose);
     uint32_t tile = cell == TLR_NO_CELL ? TLR_NO_TILE : tlri_draft_add(draft, cell, pose);
     if (tile != TLR_NO_TILE) find_links(draft, tile);
@@ -198,7 +198,7 @@ static void set_horizon(tlri_draft *draft) {
     draft->horizon = tlri_root(farthest) + 0.75;
 }
 
-void tlri_unfold(tlri_draft *draft, tlr_cell centre, tlri_pose pose) {
+void tlri_unfold(tlri_draft *draft, tlr_cell centre, tlri_placing pose) {
     if (!tlri_draft_track_cells(draft) || !tlri_draft_clear_buckets(draft, 1)) return;
     if (tlri_draft_add(draft, centre, pose) == TLR_NO_TILE) return;
     keep_tile(draft, 0);

@@ -7,7 +7,7 @@
 /* All that decides a view's contents. */
 typedef struct tlri_view_key {
     tlr_cell centre;
-    tlri_pose pose;
+    tlri_placing pose;
     tlr_view_options options;
 } tlri_view_key;
 

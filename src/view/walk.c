@@ -1,7 +1,7 @@
 /* A straight walk, with the cells that it crosses unrolled into the picture one after another. */
 #include "view/draft.h"
 
-tlr_cell tlri_walk_to(const tlri_draft *draft, tlr_point goal, tlri_pose *pose) {
+tlr_cell tlri_walk_to(const tlri_draft *draft, tlr_point goal, tlri_placing *pose) {
     tlr_cell cell = draft->tiles.items[0].cell;
     *pose = draft->tiles.items[0].pose;
     /* The walk starts a hair to one side, so that it never meets a corner head on. */

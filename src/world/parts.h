@@ -28,7 +28,9 @@ typedef struct tlri_part {
 extern const tlri_part tlri_walls_part, tlri_edges_part, tlri_values_part, tlri_terrain_part,
     tlri_named_part, tlri_links_part, tlri_features_part, tlri_spans_part;
 
+enum { TLRI_PART_COUNT = 8 };
+
 /* All of them, in the order of a world file, and then NULL. */
-extern const tlri_part *const tlri_parts[];
+extern const tlri_part *const tlri_parts[TLRI_PART_COUNT + 1];
 
 #endif

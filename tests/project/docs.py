@@ -58,6 +58,11 @@ class Docs(unittest.TestCase):
                     is_pattern = re.search(r"/[A-Z]+\b(?!\.md)", name)
                     self.assertTrue(is_pattern or (ROOT / name).exists())
 
+    def test_each_limit_is_in_the_table_and_is_tried(self) -> None:
+        limits = {name for name in declared_names() if re.match("TLR_(MAX|MIN)_", name)}
+        for name in "docs/limits.md", "tests/formats/limits.c":
+            self.assertEqual(limits - set(NAME.findall((ROOT / name).read_text())), set(), name)
+
     def test_reference_is_current(self) -> None:
         run(ROOT, sys.executable, "scripts/reference.py", "--check")
 

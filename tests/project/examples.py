@@ -4,7 +4,9 @@ import json
 import os
 import re
 import shutil
+import struct
 import unittest
+import zlib
 from pathlib import Path
 
 import manual
@@ -55,6 +57,17 @@ def program_of(fragments: list[manual.Block]) -> str:
     return "".join(parts) + f"int main(void) {{ {' '.join(calls)} }}\n"
 
 
+def grey_png(side: int, brightness: int) -> bytes:
+    def chunk(content: bytes) -> bytes:
+        return (
+            struct.pack(">I", len(content) - 4) + content + struct.pack(">I", zlib.crc32(content))
+        )
+
+    header = b"IHDR" + struct.pack(">IIB4x", side, side, 8)
+    rows = b"IDAT" + zlib.compress(bytes([0] + [brightness] * side) * side)
+    return b"\x89PNG\r\n\x1a\n" + chunk(header) + chunk(rows) + chunk(b"IEND")
+
+
 class Examples(scratch.Case):
     def setUp(self) -> None:
         super().setUp()
@@ -89,9 +102,8 @@ class Examples(scratch.Case):
     def make_readers_own_files(self) -> None:
         """Stand-ins for the files that commands name and the checkout does not hold."""
         (self.folder / "effort.csv").write_text(("1,2,3," * 7 + "1\n") * 14)
-        for name, row in ("maze.png", "." * 9), ("island.png", "#" * 9):
-            (self.folder / "ground.txt").write_text(f"{row}\n" * 9)
-            run(self.folder, TILELORE, "render", "ground.txt", "--image-size", "200", "-o", name)
+        (self.folder / "maze.png").write_bytes(grey_png(200, brightness=255))
+        (self.folder / "island.png").write_bytes(grey_png(200, brightness=10))
 
     def test_commands(self) -> None:
         self.make_readers_own_files()

@@ -35,7 +35,7 @@ class SingleFile(scratch.Case):
             with self.subTest(example.name):
                 run(self.folder, "clang", "-I.", "-c", example, "-o", "example.o")
                 printed = []
-                for core in ("tilelore.o", BUILD / "lib/libtilelore.a"):
+                for core in ("tilelore.o", str(BUILD / "lib/libtilelore.a")):
                     run(self.folder, "clang", "example.o", core, "-o", "example")
                     printed.append(run(self.folder, "./example"))
                 self.assertEqual(printed[0], printed[1])

@@ -1,4 +1,4 @@
-/* Strips that cross a seam, which on a narrow world they do many times. */
+/* Bands that cross a seam, which on a narrow world they do many times. */
 #include "sight/fov/band.h"
 
 uint64_t tlri_band_load_wrapped(tlri_band band, const uint64_t *cells, tlr_cell row) {

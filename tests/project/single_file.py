@@ -33,7 +33,15 @@ class SingleFile(scratch.Case):
         self.assertTrue(examples)
         for example in examples:
             with self.subTest(example.name):
-                run(self.folder, "clang", "-I.", "-c", example, "-o", "example.o")
+                run(
+                    self.folder,
+                    "clang",
+                    f"-I{manual.ROOT}/include",
+                    "-c",
+                    example,
+                    "-o",
+                    "example.o",
+                )
                 printed = []
                 for core in ("tilelore.o", str(BUILD / "lib/libtilelore.a")):
                     run(self.folder, "clang", "example.o", core, "-o", "example")

@@ -203,6 +203,27 @@ static void measure_coarse(void) {
 
 /* ---- Batches ---- */
 
+typedef struct apart {
+    tlr_batch *batches[2];
+    const tlr_path_request *requests;
+    size_t count;
+} apart;
+
+static void run_apart(void *context, uint32_t index) {
+    const apart *both = context;
+    const tlr_path_answers *answers;
+    bench_check(tlr_find_paths(both->batches[index], both->requests, both->count, &answers));
+}
+
+/* Lowers `fastest` to the time of this run. */
+static void time_tasks(const tlr_jobs *jobs, apart *work, uint32_t tasks, double *fastest) {
+    double start = bench_wall_seconds();
+    if (tasks == 1) run_apart(work, 0);
+    if (tasks > 1) jobs->run(jobs->context, run_apart, work, tasks);
+    *fastest = fmin(*fastest, bench_wall_seconds() - start);
+}
+
+/* Two threads that share nothing, not even the world, show what the machine can give. */
 static void measure_batch(void) {
     enum { ROUNDS = 9 };
     bench_course course = bench_course_load("Berlin_0_1024");
@@ -214,21 +235,28 @@ static void measure_batch(void) {
             (tlr_path_request){course.scenario->trips[i].from, course.scenario->trips[i].to, NULL};
     }
     tlr_threads *threads;
-    tlr_batch *batches[2];
     bench_check(tlr_threads_create(2, &threads, NULL));
-    bench_check(tlr_batch_create(course.world, NULL, &batches[0], NULL));
-    bench_check(tlr_batch_create(course.world, tlr_threads_jobs(threads), &batches[1], NULL));
-    double fastest[2] = {INFINITY, INFINITY};
-    for (int run = 0; run < 2 * ROUNDS; run++) {
-        const tlr_path_answers *answers;
-        double start = bench_wall_seconds();
-        bench_check(tlr_find_paths(batches[run % 2], requests, count, &answers));
-        fastest[run % 2] = fmin(fastest[run % 2], bench_wall_seconds() - start);
+    const tlr_jobs *jobs = tlr_threads_jobs(threads);
+    tlr_world *twin;
+    bench_check(tlr_world_clone(course.world, &twin));
+    apart lone = {.requests = requests, .count = count}, shared = lone;
+    bench_check(tlr_batch_create(course.world, NULL, &lone.batches[0], NULL));
+    bench_check(tlr_batch_create(twin, NULL, &lone.batches[1], NULL));
+    bench_check(tlr_batch_create(course.world, jobs, &shared.batches[0], NULL));
+    double one = INFINITY, two = INFINITY, twice = INFINITY;
+    for (int round = 0; round < ROUNDS; round++) {
+        time_tasks(jobs, &lone, 1, &one);
+        time_tasks(jobs, &shared, 1, &two);
+        time_tasks(jobs, &lone, 2, &twice);
     }
-    bench_report("A batch of paths on two threads, by the wall clock", fastest[0] / fastest[1],
+    bench_report("A batch of paths on two threads, by the wall clock", one / two,
                  "times one thread", BENCH_AT_LEAST, 1.8);
-    tlr_batch_destroy(batches[0]);
-    tlr_batch_destroy(batches[1]);
+    bench_report("Two threads that share nothing, by the wall clock", 2 * one / twice,
+                 "times one thread", BENCH_NO_TARGET, 0);
+    tlr_batch_destroy(lone.batches[0]);
+    tlr_batch_destroy(lone.batches[1]);
+    tlr_batch_destroy(shared.batches[0]);
+    tlr_world_destroy(twin);
     tlr_threads_destroy(threads);
     free(requests);
     bench_course_destroy(&course);

@@ -6,25 +6,36 @@ bool tlri_has_chart(const tlr_surface *surface) {
     return surface->info.flat || surface->is_lattice || tlri_is_sphere(surface);
 }
 
+static tlri_chart bare_chart(const tlr_surface *surface, tlr_cell cell) {
+    return (tlri_chart){.surface = surface, .scale = 1, .axis = {0, 0, 1}, .start.cell = cell};
+}
+
+TLRI_INLINE void chart_flat_cell(tlri_chart *chart, const tlr_surface *surface, tlr_cell cell) {
+    tlr_coords at = tlri_coords(surface, cell);
+    *chart = bare_chart(surface, cell);
+    chart->lattice = &surface->lattice;
+    chart->level = at.level;
+    chart->start.place = (tlri_place){at.x, at.y};
+    chart->origin = tlri_lattice_centre(chart->lattice, chart->start.place);
+}
+
 void tlri_chart_cell(tlri_chart *chart, const tlr_surface *surface, tlr_cell cell,
                      tlri_lattice *spare) {
-    *chart = (tlri_chart){.surface = surface, .scale = 1, .axis = {0, 0, 1}, .start.cell = cell};
     if (surface->info.flat) {
-        tlr_coords at = tlri_coords(surface, cell);
-        chart->lattice = &surface->lattice;
-        chart->level = at.level;
-        chart->start.place = (tlri_place){at.x, at.y};
-    } else if (tlri_is_sphere(surface)) {
+        chart_flat_cell(chart, surface, cell);
+        return;
+    }
+    *chart = bare_chart(surface, cell);
+    if (tlri_is_sphere(surface)) {
         /* Slots run clockwise as seen from outside, so the axis points into the sphere. */
         chart->axis =
             tlri_minus((tlri_vector){0, 0, 0}, tlri_widen(surface->geometry.centres[cell]));
         return;
-    } else {
-        tlri_lattice_init(spare, surface->info.pattern,
-                          surface->info.pattern == TLR_HEX ? TLR_ODD_Q : TLR_LAYOUT_DEFAULT);
-        chart->lattice = spare;
     }
-    chart->origin = tlri_lattice_centre(chart->lattice, chart->start.place);
+    tlri_lattice_init(spare, surface->info.pattern,
+                      surface->info.pattern == TLR_HEX ? TLR_ODD_Q : TLR_LAYOUT_DEFAULT);
+    chart->lattice = spare;
+    chart->origin = tlri_lattice_centre(spare, chart->start.place);
 }
 
 /* A point of a flat world, moved onto the map if it wraps. */
@@ -102,7 +113,7 @@ tlr_status tlri_aim_between(const tlr_surface *surface, tlr_point from, tlr_poin
     segment->reversed = ends[0].cell > ends[1].cell;
     const chart_spot *first = &ends[segment->reversed], *last = &ends[!segment->reversed];
     tlri_chart *chart = &segment->chart;
-    tlri_chart_cell(chart, surface, first->cell, NULL);
+    chart_flat_cell(chart, surface, first->cell);
     chart->scale = TLRI_FINE;
     chart->origin = first->fine;
     chart_aim(chart, last->cell, tlri_coords(surface, last->cell), last->fine, &segment->aims);

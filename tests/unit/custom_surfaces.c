@@ -378,7 +378,7 @@ static void note_and_destroy(trial *run, tlr_surface *surface) {
 
 static void make_every_form(trial *run, const void *surface) {
     const tlr_allocator *allocator = &run->memory.hook;
-    tlr_error error = {0};
+    static tlr_error error; /* the listing, which is static too, points at it */
     tlr_surface *made;
     const tlr_mesh *mesh;
     TRY_WITH_CAUSE(run, tlr_mesh_create(surface, &mesh, &error), error.message);

@@ -210,7 +210,7 @@ static void ask_field(trial *on) {
     assert_ok(tlr_find_field(on->query, sources, COUNT_OF(sources), NULL, &rules, field));
     if (draw(on, 2)) assert_ok(tlr_field_flee(on->query, field, 1.2, &rules));
     for (tlr_cell cell = 0; cell < count; cell++) fold(on, (uint64_t)tlr_field_value(field, cell));
-    tlr_cell *next = malloc(count * sizeof *next);
+    tlr_cell *next = calloc(count + 1, sizeof *next);
     assert_ok(tlr_field_flow(on->query, field, &rules, next));
     fold_cells(on, next, count);
     free(next);

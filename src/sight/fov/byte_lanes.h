@@ -31,8 +31,8 @@ typedef uint64_t tlri_byte_words __attribute__((vector_size(TLRI_BYTE_LANES)));
 
 #define TLRI_NEON_PICK(a, b) vqtbl1q_s8(a, vreinterpretq_u8_s8(b))
 #define TLRI_WASM_ZIP(a, b, i)                                                                     \
-    wasm_i8x16_shuffle(a, b, i, i + 16, i + 1, i + 17, i + 2, i + 18, i + 3, i + 19, i + 4,        \
-                       i + 20, i + 5, i + 21, i + 6, i + 22, i + 7, i + 23)
+    wasm_i8x16_shuffle(a, b, i, (i) + 16, (i) + 1, (i) + 17, (i) + 2, (i) + 18, (i) + 3, (i) + 19, \
+                       (i) + 4, (i) + 20, (i) + 5, (i) + 21, (i) + 6, (i) + 22, (i) + 7, (i) + 23)
 #define TLRI_WASM_ZIP_LOW(a, b) TLRI_WASM_ZIP(a, b, 0)
 #define TLRI_WASM_ZIP_HIGH(a, b) TLRI_WASM_ZIP(a, b, 8)
 

@@ -26,8 +26,8 @@ static void rank_slopes(int8_t ranks[SLOPE_ONE + 2]) {
 static void fill_lane(tlri_slit_row *rows, const int8_t *ranks, int32_t lane, int32_t x) {
     for (int32_t y = 1; y < ROWS; y++) {
         tlri_slit_row *row = rows + y;
-        row->low[lane] = x > y ? INT8_MAX : ranks[slope_at(2 * x - 1, y)];
-        row->high[lane] = x > y ? INT8_MIN : ranks[slope_at(2 * x + 1, y)];
+        row->low[lane] = (int8_t)(x > y ? INT8_MAX : ranks[slope_at(2 * x - 1, y)]);
+        row->high[lane] = (int8_t)(x > y ? INT8_MIN : ranks[slope_at(2 * x + 1, y)]);
         /* Along the octant's two sides both nudges fare alike, so the one inside it serves. */
         row->centre[0][lane] = ranks[slope_at(2 * x, y) + (x == 0)];
         row->centre[1][lane] = ranks[slope_at(2 * x, y) + (x < y)];

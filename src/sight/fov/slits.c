@@ -100,8 +100,7 @@ TLRI_LANES_CODE TLRI_INLINE int32_t shine(slit_work *work, const octants *part, 
         slits cells = {TLRI_BYTES_AT(row->low + lane), TLRI_BYTES_AT(row->high + lane)};
         tlri_bytes touched = pass_light(&light, cells, outward), before = clear;
         clear = clear_cells(part, y);
-        /* A cell is shut if both its neighbours towards the viewer block. Light there shows both.
-         */
+        /* A cell is shut if both its neighbours towards the viewer block. Light shows both. */
         tlri_bytes open =
             touched & (tlri_bytes_pick(clear, outward) | before | part->passes_corners);
         tlri_bytes corners = touched ^ open;

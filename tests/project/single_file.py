@@ -48,6 +48,32 @@ class SingleFile(scratch.Case):
                     printed.append(run(self.folder, "./example"))
                 self.assertEqual(printed[0], printed[1])
 
+    def test_what_msvc_would_see_is_plain_c(self) -> None:
+        for name in "stdio", "stdlib", "string":
+            (self.folder / f"{name}.h").write_text('#include "libc.h"\n')
+        stubs = ["-ffreestanding", "-I.", f"-I{manual.ROOT}/tests/platforms/msvc"]
+        msvc = ["clang", "--target=x86_64-pc-windows-msvc", "-U__clang__", "-march=haswell", *stubs]
+        allowed = "language-extension-token", "sign-conversion", "unknown-pragmas", "unused-function"
+        strict = [*STRICT, "-Wvla", *(f"-Wno-{warning}" for warning in allowed)]
+        run(
+            self.folder,
+            *msvc,
+            *strict,
+            "-U__SIZEOF_INT128__",
+            "-fsyntax-only",
+            "tilelore/tilelore.c",
+        )
+
+        # Clang would take its own extensions even then, so look for them.
+        text = run(self.folder, *msvc, "-U__SIZEOF_INT128__", "-E", "tilelore/tilelore.c")
+        ours = "".join(re.findall(r'^# \d+ "tilelore/.*?(?=^# |\Z)', text, re.M | re.S))
+        self.assertIn("__forceinline", ours)
+        gnu = r"__attribute__|__extension__|__int128|__atomic\w+|typeof|\(\{|\[static"
+        self.assertEqual(re.findall(gnu, ours), [])
+        # Clang's own headers expand macros of the standard, and intrinsics, to builtins.
+        builtins = set(re.findall(r"__builtin_(?!ia32|va_|offsetof)\w+", ours))
+        self.assertLessEqual(builtins, {"__builtin_prefetch", "__builtin_shufflevector"})
+
     def test_header_compiles_as_cpp_and_source_refuses_fast_math(self) -> None:
         (self.folder / "game.cpp").write_text('#include "tilelore/tilelore.h"\n')
         run(self.folder, "c++", "-std=c++11", *STRICT[1:], "-fsyntax-only", "game.cpp")

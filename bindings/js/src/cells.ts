@@ -60,7 +60,12 @@ export class CellSet extends Handle implements Iterable<number> {
   }
 }
 
-function rings(world: World, centre: number, radius: number, call: typeof c.tlr_find_disc): Uint32Array {
+function rings(
+  world: World,
+  centre: number,
+  radius: number,
+  call: typeof c.tlr_find_disc,
+): Uint32Array {
   ask(world, (query) => call(query, uint(centre), uint(radius, 'the radius'), out));
   const { cells, count } = abi.tlr_rings.read(wordAt(out));
   return copyWords(cells, count);

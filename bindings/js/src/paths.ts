@@ -84,6 +84,8 @@ export function canReach(world: World, from: number, to: number, rules?: MoveRul
 
 /** The nearest cell where the unit can stand, if there is any. */
 export function nearestOpen(world: World, cell: number, rules?: MoveRules): number | undefined {
-  const status = ask(world, (query) => c.tlr_find_nearest_open(query, uint(cell), putRules(rules), out));
+  const status = ask(world, (query) =>
+    c.tlr_find_nearest_open(query, uint(cell), putRules(rules), out),
+  );
   return status === 'found' ? orNothing(wordAt(out)) : undefined;
 }

@@ -153,7 +153,14 @@ export function sightBetween(
   const { level = 0, ...rules } = record(given);
   const floor = int(level, 'the level');
   ask(world, (query) =>
-    c.tlr_line_of_sight_between(query, putPoint(from), putPoint(to), floor, putSightRules(rules), out),
+    c.tlr_line_of_sight_between(
+      query,
+      putPoint(from),
+      putPoint(to),
+      floor,
+      putSightRules(rules),
+      out,
+    ),
   );
   return readSight(wordAt(out));
 }

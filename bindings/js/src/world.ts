@@ -144,7 +144,9 @@ export class World extends Handle {
   /** A door, window or fence on one edge of a cell. It holds from both sides. */
   setEdge(cell: number, slot: number, blocks: Blocks): void {
     const bits = BLOCKS.encode(blocks, 'blocks');
-    edit(this, (world) => c.tlr_world_set_edge_blocks(world, uint(cell), uint(slot, 'a slot'), bits));
+    edit(this, (world) =>
+      c.tlr_world_set_edge_blocks(world, uint(cell), uint(slot, 'a slot'), bits),
+    );
   }
 
   cost(cell: number): number {

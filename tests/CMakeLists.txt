@@ -45,6 +45,8 @@ foreach(folder ${folders})
 endforeach()
 
 if(NOT TILELORE_CORE_ONLY)
+  target_link_options(test-formats-starved_files PRIVATE
+    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup)
   file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
   foreach(list ${lists})
     cmake_path(GET list PARENT_PATH folder)

@@ -25,7 +25,10 @@ void tlr_file_details_destroy(const tlr_file_details *details) {
 
 void tlri_note(tlri_details *details, const char *format, ...) {
     size_t count = details->shown.note_count;
-    if (!tlri_make_room(&details->notes, count, &details->note_capacity, sizeof(char *))) return;
+    if (!tlri_make_room(&details->notes, count, &details->note_capacity, sizeof(char *))) {
+        details->out_of_memory = true;
+        return;
+    }
     details->shown.notes = (const char *const *)details->notes;
 
     char sentence[512];
@@ -34,7 +37,8 @@ void tlri_note(tlri_details *details, const char *format, ...) {
     (void)vsnprintf(sentence, sizeof sentence, format, arguments);
     va_end(arguments);
     details->notes[count] = strdup(sentence);
-    if (details->notes[count]) details->shown.note_count++;
+    details->shown.note_count += details->notes[count] != NULL;
+    details->out_of_memory |= !details->notes[count];
 }
 
 /* The parts that the world keeps no count of. */

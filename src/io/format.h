@@ -11,6 +11,7 @@ typedef struct tlri_details {
     tlr_file_details shown;
     char **notes;
     size_t note_capacity;
+    bool out_of_memory; /* a note was lost, so the call must fail */
 } tlri_details;
 
 tlri_details *tlri_details_create(const char *format);

@@ -69,6 +69,7 @@ tlr_status tlr_load(const char *source, const tlr_load_options *options, tlr_wor
     if (!loading.details) return TLRI_NO_MEMORY(chosen.error);
     tlr_status status = read_source(&loading);
     if (status >= 0 && chosen.open_water) status = open_water(&loading);
+    if (status >= 0 && loading.details->out_of_memory) status = TLRI_NO_MEMORY(chosen.error);
     if (status < 0)
         tlr_world_destroy(loading.world);
     else

@@ -29,8 +29,10 @@ tlr_status tlr_save(const tlr_world *world, const char *path, const tlr_save_opt
     if (!job.format) return TLR_ERROR_UNSUPPORTED;
     tlri_details *details = tlri_details_create(job.format->shown.name);
     if (!details) return TLRI_NO_MEMORY(chosen.error);
-    tlr_status status = tlri_replace_file(path, write_world, &job, chosen.error);
-    if (status >= 0 && chosen.details) tlri_note_losses(details, world, job.format->keeps);
+    if (chosen.details) tlri_note_losses(details, world, job.format->keeps);
+    tlr_status status = details->out_of_memory
+                            ? TLRI_NO_MEMORY(chosen.error)
+                            : tlri_replace_file(path, write_world, &job, chosen.error);
     tlri_details_hand_over(details, status, chosen.details);
     return status;
 }

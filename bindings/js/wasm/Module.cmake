@@ -12,7 +12,7 @@ target_compile_definitions(linked PRIVATE TLRI_NO_INDEX TLRI_NO_PIXEL_MASKS TLRI
 target_compile_options(linked PRIVATE -flto -msimd128 -mnontrapping-fptoint -msign-ext)
 
 # Players download it, so only the inner loops of paths and sight are compiled for speed.
-set(hot "/(move/jump/search|move/grid_look|sight/fov/(boards|fov|masks|masks_squares|seen|slits|sweep))\\.c$")
+set(hot "/(move/jump/search|move/grid_look|sight/fov/(boards|fov|seen|slits|sweep))\\.c$")
 foreach(source IN LISTS core_sources)
   if(source MATCHES ${hot})
     set_source_files_properties(${source} PROPERTIES COMPILE_FLAGS -Os)

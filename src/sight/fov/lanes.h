@@ -30,6 +30,13 @@ TLRI_INLINE void *tlri_align_to_cache_line(void *memory) {
 #define TLRI_HIGH_LANES(lanes) ((v128_t)__builtin_shufflevector(lanes, lanes, 4, 5, 6, 7))
 #endif
 
+/* WebAssembly's SIMD is always there, so the module need not carry the plain loops. */
+#if defined(__wasm_simd128__)
+#define TLRI_USES_LANES(simd) ((void)(simd), true)
+#else
+#define TLRI_USES_LANES(simd) (simd)
+#endif
+
 /* Both may be read from and written to any array of integers. */
 typedef uint32_t tlri_lanes __attribute__((vector_size(32), aligned(4), may_alias));
 typedef uint64_t tlri_wide_lanes __attribute__((vector_size(32), aligned(4), may_alias));

@@ -180,7 +180,7 @@ bool tlri_seen_finish(tlri_seen *seen, const tlr_query *query, bool with_list) {
     if (!with_list) return true;
     if (!TLRI_RESERVE(&query->allocator, &seen->list, count + SEEN_LIST_SLACK)) return false;
     if (seen->used_count) sort_used_words(seen);
-    (query->simd ? list_in_lanes : list_one_by_one)(seen);
+    (TLRI_USES_LANES(query->simd) ? list_in_lanes : list_one_by_one)(seen);
     seen->result.cells = seen->list.items;
     return true;
 }

@@ -49,7 +49,7 @@ TLRI_LANES_CODE static void sweep_in_lanes(tlri_sweep *sweep, const tlri_fan *fa
 
 void tlri_sweep_fan(tlri_sweep *sweep, const tlri_fan *fan, int32_t reach, bool simd) {
 #if TLRI_HAS_LANES
-    if (simd) {
+    if (TLRI_USES_LANES(simd)) {
         sweep_in_lanes(sweep, fan, reach);
         return;
     }

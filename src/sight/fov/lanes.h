@@ -14,6 +14,13 @@ TLRI_INLINE void *tlri_align_to_cache_line(void *memory) {
     return (char *)memory + (0 - (uintptr_t)memory) % TLRI_CACHE_LINE;
 }
 
+/* WebAssembly's SIMD is always there, so the module need not carry the plain loops. */
+#if defined(__wasm_simd128__)
+#define TLRI_USES_LANES(simd) ((void)(simd), true)
+#else
+#define TLRI_USES_LANES(simd) (simd)
+#endif
+
 #if defined(__GNUC__) && (TLRI_HAS_AVX2 || defined(__aarch64__) || defined(__wasm_simd128__))
 #define TLRI_HAS_LANES 1
 
@@ -28,13 +35,6 @@ TLRI_INLINE void *tlri_align_to_cache_line(void *memory) {
 #include <wasm_simd128.h>
 #define TLRI_LOW_LANES(lanes) ((v128_t)__builtin_shufflevector(lanes, lanes, 0, 1, 2, 3))
 #define TLRI_HIGH_LANES(lanes) ((v128_t)__builtin_shufflevector(lanes, lanes, 4, 5, 6, 7))
-#endif
-
-/* WebAssembly's SIMD is always there, so the module need not carry the plain loops. */
-#if defined(__wasm_simd128__)
-#define TLRI_USES_LANES(simd) ((void)(simd), true)
-#else
-#define TLRI_USES_LANES(simd) (simd)
 #endif
 
 /* Both may be read from and written to any array of integers. */

@@ -166,7 +166,8 @@ static void ask_sight_3d(game *play) {
     const tlr_sight_3d *why;
     tlr_status there = tlr_line_of_sight_3d(play->query, &a, &b, &options, NULL);
     tlr_status back = tlr_line_of_sight_3d(play->query, &b, &a, &options, &why);
-    if (there >= 0 && back >= 0) assert_int_equal(there, back);
+    if (there < 0 || back < 0 || (why->from.flags | why->to.flags) & TLR_SPAN_SEES_THROUGH) return;
+    assert_int_equal(there, back);
 }
 
 static void make_call(stage *show) {

@@ -64,7 +64,7 @@ typedef enum tlr_tiled_type {
     TLR_TILED_INT,
     TLR_TILED_FLOAT,
     TLR_TILED_BOOL,
-    TLR_TILED_COLOR,
+    TLR_TILED_COLOUR,
     TLR_TILED_FILE,
     TLR_TILED_OBJECT, /* an object's id */
     TLR_TILED_CLASS,

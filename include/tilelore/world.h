@@ -39,7 +39,7 @@ TLR_API void tlr_world_destroy(tlr_world *world);
 TLR_API tlr_status tlr_world_copy_cells(tlr_world *world, const tlr_world *source,
                                         const tlr_cell *cells, size_t count);
 
-/* Why the last failed edit failed. */
+/* Why the last failed edit failed. Calls on a const world or on a set give only their status. */
 TLR_API const char *tlr_world_error(const tlr_world *world);
 
 TLR_API const tlr_surface *tlr_world_surface(const tlr_world *world);

@@ -10,6 +10,10 @@ void tlri_report(tlr_error *error, tlr_status status, const char *format, ...) T
 
 /* Writes the sentence to `error`, which may be NULL, and has the value `status`. */
 #define TLRI_FAIL(error, status, ...) (tlri_report(error, status, __VA_ARGS__), (status))
+
+/* For a number that is out of range. One with no meaning, such as NaN, is past no limit. */
+#define TLRI_RANGE_FAULT(is_past_limit) ((is_past_limit) ? TLR_ERROR_LIMIT : TLR_ERROR_ARGUMENT)
+
 #define TLRI_OUT_OF_MEMORY(error) TLRI_FAIL(error, TLR_ERROR_MEMORY, "out of memory")
 
 /*

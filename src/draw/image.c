@@ -87,8 +87,9 @@ tlr_status tlr_picture_save(const tlr_picture *picture, const char *path,
     if (!tlr_is_image_path(path))
         return TLRI_REFUSE(error, TLR_ERROR_ARGUMENT, "an image's path ends in .png or .svg");
     if (chosen.size < TLR_MIN_PICTURE_SIZE || chosen.size > TLR_MAX_PICTURE_SIZE)
-        return TLRI_REFUSE(error, TLR_ERROR_ARGUMENT, "an image's size is from %d to %d, not %d",
-                           TLR_MIN_PICTURE_SIZE, TLR_MAX_PICTURE_SIZE, chosen.size);
+        return TLRI_REFUSE(error, chosen.size > 0 ? TLR_ERROR_LIMIT : TLR_ERROR_ARGUMENT,
+                           "an image's size is from %d to %d, not %d", TLR_MIN_PICTURE_SIZE,
+                           TLR_MAX_PICTURE_SIZE, chosen.size);
 
     tlri_palette palette;
     tlri_stage *stage = NULL;

@@ -84,10 +84,19 @@ static tlr_status fill_draft(draft *file, tlri_file_writer *writer, const void *
     return fclose(stream) != 0 && status >= 0 ? blame_system(cause) : status;
 }
 
+/* Only root may give a file away, but a member of its group may keep the group. */
+static void take_rights(const draft *file, const struct stat *old) {
+    if (fchown(file->descriptor, old->st_uid, old->st_gid) != 0)
+        (void)!fchown(file->descriptor, (uid_t)-1, old->st_gid);
+    (void)fchmod(file->descriptor, old->st_mode & 0777);
+}
+
 static tlr_status replace_target(const char *target, tlri_file_writer *writer, const void *context,
                                  tlr_error *cause) {
     struct stat old;
-    bool exists = stat(target, &old) == 0;
+    bool exists = lstat(target, &old) == 0;
+    if (exists && S_ISLNK(old.st_mode))
+        return TLRI_REFUSE(cause, TLR_ERROR_FILE, "it is a link to a file that does not exist");
     if (exists && !S_ISREG(old.st_mode))
         return TLRI_REFUSE(cause, TLR_ERROR_FILE, "not a regular file");
     if (exists && access(target, W_OK) != 0) return blame_system(cause);
@@ -98,7 +107,7 @@ static tlr_status replace_target(const char *target, tlri_file_writer *writer, c
     if (!file.path) return TLRI_NO_MEMORY(cause);
     memcpy(file.path, target, folder_length);
     tlr_status status = open_draft(&file) ? TLR_OK : blame_system(cause);
-    if (status >= 0 && exists) (void)fchmod(file.descriptor, old.st_mode & 0777);
+    if (status >= 0 && exists) take_rights(&file, &old);
     if (status >= 0) status = fill_draft(&file, writer, context, cause);
     if (status >= 0 && rename(file.path, target) != 0) status = blame_system(cause);
     if (status >= 0) store_folder(&file);

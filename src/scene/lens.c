@@ -13,8 +13,8 @@ static tlr_status check_camera(const tlr_scene_camera *camera, tlr_error *error)
             "the camera's rectangle must run from `least` to `most`, within 2^36 of 0");
     }
     if (!(camera->z_pixels > 0 && camera->z_pixels <= TLR_MAX_CELL_PIXELS)) {
-        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "z_pixels must be above 0, and at most %d",
-                         TLR_MAX_CELL_PIXELS);
+        return TLRI_FAIL(error, TLRI_RANGE_FAULT(camera->z_pixels > 0),
+                         "z_pixels must be above 0, and at most %d", TLR_MAX_CELL_PIXELS);
     }
     if (!is_pixel(camera->margin) || camera->margin < 0) {
         return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "the margin must be a number from 0 to 2^36");

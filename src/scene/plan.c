@@ -287,7 +287,7 @@ static tlr_status read_order(tlr_scene *scene, tlr_point goal, int32_t level,
     if (status >= 0) status = tlri_scene_rules(scene, given.rules, TLR_NO_CELL);
     if (status < 0) return status;
     if (!(given.speed >= TLR_MIN_SPEED && given.speed <= TLR_MAX_SPEED)) {
-        return TLRI_FAIL(&scene->error, TLR_ERROR_ARGUMENT,
+        return TLRI_FAIL(&scene->error, TLRI_RANGE_FAULT(given.speed > 0),
                          "the speed must be a number from 0.001 to 10000");
     }
     draft->rules = scene->rules.options;

@@ -22,14 +22,14 @@ tlri_plane tlri_scene_wrap(const tlr_scene *scene, tlri_plane at) {
 static tlr_status check_body(const tlr_body *body, tlr_error *error) {
     if (!(body->width >= 0 && body->width <= TLR_MAX_FOOTPRINT && body->depth >= 0 &&
           body->depth <= TLR_MAX_FOOTPRINT)) {
-        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT,
+        return TLRI_FAIL(error, TLRI_RANGE_FAULT(body->width >= 0 && body->depth >= 0),
                          "a footprint's width and depth must be numbers from 0 to %d",
                          TLR_MAX_FOOTPRINT);
     }
     if (body->height < 0 || body->z < -TLR_MAX_ELEVATION ||
         (int64_t)body->z + body->height > TLR_MAX_ELEVATION) {
         return TLRI_FAIL(
-            error, TLR_ERROR_ARGUMENT,
+            error, TLRI_RANGE_FAULT(body->height >= 0),
             "a body at z %ld with a height of %ld does not run upwards within %ld of 0",
             (long)body->z, (long)body->height, (long)TLR_MAX_ELEVATION);
     }

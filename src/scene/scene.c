@@ -291,7 +291,7 @@ static void run_updates(tlr_scene *scene, double seconds, void *context) {
 tlr_status tlr_scene_update(tlr_scene *scene, double seconds, void *context) {
     if (!scene) return TLR_ERROR_ARGUMENT;
     if (!(seconds >= 0 && seconds <= TLR_MAX_UPDATE_SECONDS)) {
-        return TLRI_FAIL(&scene->error, TLR_ERROR_ARGUMENT,
+        return TLRI_FAIL(&scene->error, TLRI_RANGE_FAULT(seconds > 0),
                          "the time must be a number of seconds from 0 to %d",
                          TLR_MAX_UPDATE_SECONDS);
     }

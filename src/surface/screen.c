@@ -39,12 +39,13 @@ static tlr_status check_screen(const tlr_screen *screen) {
     }
     if (screen->cell_width < 1 || screen->cell_width > most || screen->cell_height < 1 ||
         screen->cell_height > most) {
-        return TLRI_FAIL(screen->error, TLR_ERROR_ARGUMENT,
+        return TLRI_FAIL(screen->error,
+                         TLRI_RANGE_FAULT(screen->cell_width > 0 && screen->cell_height > 0),
                          "a cell's width and height must be 1 to %d pixels, not %d and %d", most,
                          screen->cell_width, screen->cell_height);
     }
     if (TLRI_ABS((int64_t)screen->skew_x) > most || TLRI_ABS((int64_t)screen->skew_y) > most) {
-        return TLRI_FAIL(screen->error, TLR_ERROR_ARGUMENT,
+        return TLRI_FAIL(screen->error, TLR_ERROR_LIMIT,
                          "a skew must be at most %d pixels, not %d and %d", most, screen->skew_x,
                          screen->skew_y);
     }

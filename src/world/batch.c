@@ -73,8 +73,9 @@ tlr_status tlr_batch_create(const tlr_world *world, const tlr_jobs *jobs, tlr_ba
     tlr_status status = tlri_read_options(&chosen, jobs, error);
     if (status < 0) return status;
     if (chosen.workers < 1 || chosen.workers > TLR_MAX_WORKERS) {
-        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "a job system has 1 to %d workers, not %u",
-                         TLR_MAX_WORKERS, (unsigned)chosen.workers);
+        return TLRI_FAIL(error, TLRI_RANGE_FAULT(chosen.workers > 0),
+                         "a job system has 1 to %d workers, not %u", TLR_MAX_WORKERS,
+                         (unsigned)chosen.workers);
     }
 
     tlr_batch *made = tlri_alloc_zero(&world->allocator, 1, sizeof *made);

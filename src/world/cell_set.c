@@ -11,7 +11,7 @@ tlr_status tlr_cell_set_create(const tlr_world *world, tlr_cell_set **set) {
         tlri_free(&world->allocator, words);
         return TLR_ERROR_MEMORY;
     }
-    *made = (tlr_cell_set){world->allocator, world->cell_count, words};
+    *made = (tlr_cell_set){world->allocator, world->cell_count, words, false};
     *set = made;
     return TLR_OK;
 }

@@ -156,7 +156,7 @@ tlr_status tlri_check_span(const tlr_world *world, const tlr_span *span, const c
                          role, (unsigned long)span->flags);
     }
     if (span->item > TLR_MAX_ITEM) {
-        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "%s has an item id above %lu", role,
+        return TLRI_FAIL(error, TLR_ERROR_LIMIT, "%s has an item id above %lu", role,
                          (unsigned long)TLR_MAX_ITEM);
     }
     return TLR_OK;

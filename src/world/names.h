@@ -6,7 +6,7 @@
 
 static inline tlr_status tlri_check_name(tlr_world *world, const char *name) {
     if (name && name[0] && strlen(name) <= TLR_MAX_NAME_BYTES) return TLR_OK;
-    return TLRI_FAIL(&world->error, TLR_ERROR_ARGUMENT, "a name has 1 to %d bytes",
+    return TLRI_FAIL(&world->error, TLRI_RANGE_FAULT(name && name[0]), "a name has 1 to %d bytes",
                      TLR_MAX_NAME_BYTES);
 }
 

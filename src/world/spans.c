@@ -33,8 +33,9 @@ static tlr_status check_span_list(tlr_world *world, const span_list *list) {
 
 static tlr_status check_item_id(tlr_world *world, tlr_item item) {
     if (item != TLR_NO_ITEM && item <= TLR_MAX_ITEM) return TLR_OK;
-    return TLRI_FAIL(&world->error, TLR_ERROR_ARGUMENT, "an item's id is from 1 to %lu, not %lu",
-                     (unsigned long)TLR_MAX_ITEM, (unsigned long)item);
+    return TLRI_FAIL(&world->error, TLRI_RANGE_FAULT(item != TLR_NO_ITEM),
+                     "an item's id is from 1 to %lu, not %lu", (unsigned long)TLR_MAX_ITEM,
+                     (unsigned long)item);
 }
 
 static tlr_status insert_span(tlr_world *world, const tlr_span *span) {

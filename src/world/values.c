@@ -92,8 +92,9 @@ static tlr_status set_one_value(tlr_world *world, tlr_layer layer, tlr_cell cell
 tlr_status tlri_make_factor(double multiplier, const char *role, int32_t *factor,
                             tlr_error *error) {
     if (!(multiplier >= TLR_MIN_MULTIPLIER && multiplier <= TLR_MAX_MULTIPLIER)) {
-        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "%s is %g, and must lie between %g and %g",
-                         role, multiplier, TLR_MIN_MULTIPLIER, TLR_MAX_MULTIPLIER);
+        return TLRI_FAIL(error, TLRI_RANGE_FAULT(multiplier > 0),
+                         "%s is %g, and must lie between %g and %g", role, multiplier,
+                         TLR_MIN_MULTIPLIER, TLR_MAX_MULTIPLIER);
     }
     *factor = (int32_t)tlri_round(multiplier * TLRI_FACTOR_ONE);
     return TLR_OK;

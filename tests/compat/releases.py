@@ -20,7 +20,9 @@ BUILT = Path(os.environ["TILELORE_BUILD"]).resolve() / "lib"
 LIBRARIES = ("tilelore-draw", "tilelore-io", "tilelore-threads", "tilelore")
 RELEASES = sorted(folder.parent for folder in HERE.glob("*/include"))
 NOT_FIXED = re.compile(r"TLR_(API|BUILDING_SHARED|VERSION_\w+|GEN_VERSION|WORLD_DEF)")
-ALSO_HANDED_OUT = "cover format surface_info topology tiled_map tiled_layer tiled_object tiled_property tiled_tile"
+ALSO_HANDED_OUT = "cover format object_call surface_info topology tiled_map tiled_layer tiled_object tiled_property tiled_tile"
+# A game may copy these from the library, and its copy would then claim more bytes than it has.
+HANDED_OUT_WITH_SIZE = {"tlr_jobs", "tlr_screen"}
 STRUCTS = ".//class-decl[@size-in-bits]"
 
 
@@ -66,7 +68,7 @@ def may_grow(headers):
         *options,
         *re.findall(r"const (tlr_\w+) \*\*", text),
         *(f"tlr_{name}" for name in ALSO_HANDED_OUT.split()),
-    }
+    } - HANDED_OUT_WITH_SIZE
 
 
 def without_growth(abi, record, growing):

@@ -227,6 +227,15 @@ static void a_failed_save_leaves_the_old_file(void **state) {
     assert_ok(tlr_world_set_blocks(old, 0, TLR_BLOCKS_BOTH));
     assert_ok(tlr_save(old, scratch_path("link.txt"), NULL));
     assert_same(old, load(scratch_path("kept.txt")), true);
+    assert_int_equal(symlink("gone.txt", scratch_path("loose.txt")), 0);
+    assert_int_equal(tlr_save(old, scratch_path("loose.txt"), NULL), TLR_ERROR_FILE);
+
+    if (chown(scratch_path("kept.txt"), 12, 34) == 0) {
+        assert_ok(tlr_save(old, scratch_path("kept.txt"), NULL));
+        struct stat now;
+        assert_int_equal(stat(scratch_path("kept.txt"), &now), 0);
+        assert_true(now.st_uid == 12 && now.st_gid == 34);
+    }
     tlr_world_destroy(old);
     tlr_world_destroy(globe);
 }

@@ -449,8 +449,7 @@ static void is_met_and_not_passed(void **state) {
     tlr_status at = try_on_new_world(each, each->bound);
     if (at < 0 && !(each->huge && at == TLR_ERROR_MEMORY)) fail_msg("at: %s", tlr_status_text(at));
     tlr_status past = try_on_new_world(each, each->bound + each->beyond);
-    if (past != TLR_ERROR_LIMIT && past != TLR_ERROR_ARGUMENT)
-        fail_msg("past: %s", tlr_status_text(past));
+    if (past != TLR_ERROR_LIMIT) fail_msg("past: %s", tlr_status_text(past));
 }
 
 static void objects_outgrow_the_memory_before_their_limit(void **state) {

@@ -26,6 +26,7 @@ static const fuzz_target targets[] = {
     {"tmx", true, fuzz_tmx, NULL},
     {"tmj", true, fuzz_tmj, NULL},
     {"shape", true, fuzz_shape, seed_shape},
+    {"words", true, fuzz_words, seed_words},
     {"tlw", false, fuzz_tlw, seed_tlw},
     {"index", false, fuzz_index, seed_index},
     {"calls", false, fuzz_calls, seed_calls},

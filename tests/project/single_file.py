@@ -53,7 +53,12 @@ class SingleFile(scratch.Case):
             (self.folder / f"{name}.h").write_text('#include "libc.h"\n')
         stubs = ["-ffreestanding", "-I.", f"-I{manual.ROOT}/tests/platforms/msvc"]
         msvc = ["clang", "--target=x86_64-pc-windows-msvc", "-U__clang__", "-march=haswell", *stubs]
-        allowed = "language-extension-token", "sign-conversion", "unknown-pragmas", "unused-function"
+        allowed = (
+            "language-extension-token",
+            "sign-conversion",
+            "unknown-pragmas",
+            "unused-function",
+        )
         strict = [*STRICT, "-Wvla", *(f"-Wno-{warning}" for warning in allowed)]
         run(
             self.folder,

@@ -201,7 +201,7 @@ static void bad_arguments_have_a_cause(void **state) {
     assert_refused(tlr_find_best(query, 0, NULL, NULL, 0, NULL, &path), bad, "NULL");
     assert_refused(tlr_field_flee(query, kept.field, NAN, NULL), bad, "daring");
     assert_int_equal(tlr_field_add(kept.field, alien.field, 1), bad);
-    assert_int_equal(tlr_field_scale(kept.field, INFINITY), bad);
+    assert_int_equal(tlr_field_scale(kept.field, INFINITY), TLR_ERROR_LIMIT);
     tlr_point point = {1, 1}, no_point = {NAN, 0};
     assert_refused(tlr_find_waypoints_between(query, no_point, 0, point, 0, NULL, &way), bad,
                    "start");

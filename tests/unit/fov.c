@@ -229,6 +229,29 @@ static void a_side_sees_what_its_viewers_see(void **state) {
     }
 }
 
+static void a_copied_view_may_name_any_set(void **state) {
+    (void)state;
+    tlr_world *world = make_rectangle(9, 9);
+    assert_ok(tlr_world_set_blocks(world, 41, TLR_BLOCKS_BOTH));
+    tlr_query *query;
+    assert_ok(tlr_query_create(world, &query));
+    tlr_fov copy = *view(query, 40, 3, NULL);
+    tlr_cell_set *own, *added;
+    assert_ok(tlr_cell_set_create(world, &own));
+    assert_ok(tlr_cell_set_create(world, &added));
+    assert_ok(tlr_cell_set_merge(own, copy.set));
+    const tlr_cell_set *sets[] = {copy.set, copy.in_sight, own};
+    for (size_t i = 0; i < COUNT_OF(sets); i++) {
+        copy.set = sets[i];
+        tlr_cell_set_clear(added);
+        assert_ok(tlr_cell_set_add_seen(added, &copy));
+        for (tlr_cell cell = 0; cell < 81; cell++)
+            assert_int_equal(tlr_cell_set_has(added, cell), tlr_cell_set_has(sets[i], cell));
+    }
+    tlr_cell_set_destroy(own), tlr_cell_set_destroy(added);
+    let_go(world, query);
+}
+
 static void assert_refused(tlr_query *query, tlr_cell from, int32_t radius, tlr_fov_options options,
                            tlr_status status, const char *cause) {
     const tlr_fov *seen = &(tlr_fov){0};
@@ -337,6 +360,7 @@ int main(void) {
         cmocka_unit_test(a_side_sees_what_its_viewers_see),
         cmocka_unit_test(bad_questions_name_their_cause),
         cmocka_unit_test(a_bad_viewer_changes_no_set),
+        cmocka_unit_test(a_copied_view_may_name_any_set),
         cmocka_unit_test(memory_may_run_out_and_a_warm_query_needs_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

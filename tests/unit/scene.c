@@ -401,7 +401,8 @@ static void bad_objects_and_walks_are_refused(void **state) {
     bodies[3].span_flags = 16;
     const char *words[] = {"footprint", "height", "blocks", "span flags"};
     for (int i = 0; i < 4; i++) {
-        assert_refused(tlr_scene_set_body(scene, one, &bodies[i]), TLR_ERROR_ARGUMENT, words[i]);
+        assert_refused(tlr_scene_set_body(scene, one, &bodies[i]),
+                       i == 1 ? TLR_ERROR_LIMIT : TLR_ERROR_ARGUMENT, words[i]);
     }
     assert_ok(tlr_scene_face(scene, one, 7));
     assert_int_equal(object_info(scene, one).facing, 7);

@@ -214,7 +214,8 @@ static void bad_screens_are_refused_with_their_cause(void **state) {
         tlr_error error;
         tlr_screen screen = cases[i].screen;
         screen.struct_size = sizeof screen, screen.error = &error;
-        assert_int_equal(tlr_cell_to_pixel(surface, &screen, 0, &pixel), TLR_ERROR_ARGUMENT);
+        assert_int_equal(tlr_cell_to_pixel(surface, &screen, 0, &pixel),
+                         screen.skew_x == INT32_MIN ? TLR_ERROR_LIMIT : TLR_ERROR_ARGUMENT);
         assert_mentions(error.message, cases[i].message);
     }
     assert_int_equal(tlr_cell_to_pixel(sphere, NULL, 0, &pixel), TLR_ERROR_UNSUPPORTED);

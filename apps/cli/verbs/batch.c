@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "frame.h"
+#include "split.h"
 
 enum { LONGEST_LINE = 1 << 20 };
 
@@ -22,35 +23,13 @@ static bool read_line(char *line, const char **fault) {
     return byte != EOF || size > 0;
 }
 
-/* Splits in place. Quotes of either kind keep spaces in a word, and '#' starts a comment. */
-static size_t split_line(char *line, char **words, const char **fault) {
-    if (strncmp(line, "\xEF\xBB\xBF", 3) == 0) line += 3;
-    size_t count = 0;
-    for (char *at = line; *(at += strspn(at, " \t")) && *at != '#';) {
-        char *end = words[count++] = at, quote = '\0';
-        for (; *at && (quote || (*at != ' ' && *at != '\t')); at++) {
-            if (*at == quote)
-                quote = '\0';
-            else if (!quote && (*at == '"' || *at == '\''))
-                quote = *at;
-            else
-                *end++ = *at;
-        }
-        if (quote) *fault = "a quotation mark is not closed";
-        if (*at) at++;
-        *end = '\0';
-    }
-    words[count] = NULL;
-    return count;
-}
-
 static void run_batch(cli_call *call) {
     char *line = cli_allocate(call, LONGEST_LINE + 1, 1);
     char **words = cli_allocate(call, LONGEST_LINE / 2 + 2, sizeof *words);
     if (!line || !words) return;
     const char *fault;
     while (!ferror(stdout) && read_line(line, &fault)) {
-        size_t count = fault ? 0 : split_line(line, words, &fault);
+        size_t count = fault ? 0 : cli_split_words(line, words, &fault);
         if (fault)
             cli_print_error_line(fault);
         else if (count)

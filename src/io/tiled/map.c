@@ -93,9 +93,9 @@ tlr_status tlri_read_tiled(tlri_loading *loading) {
         return TLRI_REFUSE(loading->source.error, TLR_ERROR_ARGUMENT,
                            "the Tiled options' struct_size is unset, or newer than this library");
     if (options.subdivide < 1 || options.subdivide > TLR_MAX_TILED_SUBDIVISION)
-        return TLRI_REFUSE(loading->source.error, TLR_ERROR_ARGUMENT,
-                           "subdivide must be from 1 to %d, not %d", TLR_MAX_TILED_SUBDIVISION,
-                           options.subdivide);
+        return TLRI_REFUSE(
+            loading->source.error, options.subdivide > 0 ? TLR_ERROR_LIMIT : TLR_ERROR_ARGUMENT,
+            "subdivide must be from 1 to %d, not %d", TLR_MAX_TILED_SUBDIVISION, options.subdivide);
 
     tmx_reading reading = {.map = calloc(1, sizeof(tmx_map)),
                            .details = loading->details,

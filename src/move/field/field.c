@@ -50,8 +50,9 @@ bool tlr_field_is_current(const tlr_field *field) {
 
 tlr_status tlri_make_weight(double weight, int32_t *factor, tlr_error *error) {
     if (!(weight >= -TLR_MAX_MULTIPLIER && weight <= TLR_MAX_MULTIPLIER)) {
-        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "a weight lies within %g of 0, and %g does not",
-                         TLR_MAX_MULTIPLIER, weight);
+        return TLRI_FAIL(error, TLRI_RANGE_FAULT(weight < 0 || weight > 0),
+                         "a weight lies within %g of 0, and %g does not", TLR_MAX_MULTIPLIER,
+                         weight);
     }
     *factor = (int32_t)tlri_round(weight * TLRI_FACTOR_ONE);
     return TLR_OK;

@@ -25,8 +25,8 @@ static bool allocate_seen(tlri_seen *seen, const tlr_query *query) {
     uint64_t *sets = block + mark_words + BIT_LIST_WORDS;
     seen->marks = block;
     seen->bit_lists = (uint32_t(*)[8])(block + mark_words);
-    seen->set = (tlr_cell_set){query->allocator, cell_count, sets + 1};
-    seen->in_sight = (tlr_cell_set){query->allocator, cell_count, sets + words + 1};
+    seen->set = (tlr_cell_set){query->allocator, cell_count, sets + 1, true};
+    seen->in_sight = (tlr_cell_set){query->allocator, cell_count, sets + words + 1, false};
     seen->used = (uint32_t *)(sets + 2 * words);
     fill_bit_lists(seen->bit_lists);
     return true;
@@ -189,6 +189,7 @@ tlr_status tlr_cell_set_add_seen(tlr_cell_set *set, const tlr_fov *seen) {
     if (!set || !seen || !seen->set || seen->set->cell_count != set->cell_count) {
         return TLR_ERROR_ARGUMENT;
     }
+    if (!seen->set->heads_view) return tlr_cell_set_merge(set, seen->set);
     tlri_seen_copy_to((const tlri_seen *)seen->set, set);
     return TLR_OK;
 }

@@ -36,7 +36,7 @@ typedef struct tlr_fov_options {
 #define TLR_FOV_OPTIONS                                                                            \
     { sizeof(tlr_fov_options), NULL, 0, 360, TLR_METRIC_DEFAULT, true }
 
-/* What a viewer sees. The viewer's own cell is always in it. */
+/* What a viewer sees, with its own cell. It and its sets last until the query's next question. */
 typedef struct tlr_fov {
     const tlr_cell *cells;        /* in rising order; NULL if no list was asked for */
     size_t count;                 /* with or without a list */

@@ -20,7 +20,7 @@ static char *quote_word(char *at, const char *word) {
 void fuzz_words(const uint8_t *bytes, size_t size) {
     char *line = calloc(size + 1, 1), *quoted = calloc(6 * size + 1, 1), *end = quoted;
     char **words = calloc(size / 2 + 2, sizeof *words), **again = calloc(size + 2, sizeof *again);
-    assert_true(line && quoted && words && again);
+    if (!line || !quoted || !words || !again) abort();
     const char *fault = NULL;
     size_t count = cli_split_words(memcpy(line, bytes, size), words, &fault);
     for (size_t i = 0; i < count; i++) end = quote_word(end, words[i]);

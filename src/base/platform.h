@@ -19,8 +19,8 @@
 #endif
 
 #if TLRI_GNU
-/* Kernels are specialised by inlining, which costs bytes and, under a sanitizer, minutes. */
-#if defined(TLRI_SANITIZED) || defined(TLRI_SMALL_CODE)
+/* Kernels are specialised by inlining, which costs bytes and, in a debug build, minutes. */
+#if defined(TLRI_SANITIZED) || defined(TLRI_SMALL_CODE) || !defined(__OPTIMIZE__)
 #define TLRI_INLINE static inline
 #else
 #define TLRI_INLINE static inline __attribute__((always_inline))

@@ -153,8 +153,7 @@ static void check_turning_fields(rule_mix *mix, tlr_query *query, rng *random) {
 
 static void turns_cost_in_a_field_as_in_a_path(void **state) {
     (void)state;
-    run_sweep((sweep){60 / THINNING, 7, false, MIX_ALL & ~(MIX_OCCUPIED | MIX_TURNS),
-                      check_turning_fields});
+    run_sweep((sweep){60, 7, false, MIX_ALL & ~(MIX_OCCUPIED | MIX_TURNS), check_turning_fields});
 }
 
 /* These take the bit rows, and on even ground leave out most steps. */

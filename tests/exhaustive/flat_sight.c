@@ -1,6 +1,7 @@
 /* Line of sight and the general field of view on flat worlds, against the oracle. */
 #include "oracles/sight.h"
 #include "support/sights.h"
+#include "support/sweep.h"
 
 #include <string.h>
 
@@ -43,7 +44,7 @@ static void check_points(const tlr_world *world, tlr_query *query, rng *random,
 
 static void random_worlds_match_the_oracle(void **state) {
     (void)state;
-    for (uint64_t seed = 1; seed <= 700; seed++) {
+    for (uint64_t seed = 1; seed <= sweep_seeds(700); seed++) {
         rng random = {seed};
         tlr_world_def def = random_flat_def(&random, LONGEST_SIDE);
         tlr_world *world = make_world(&def);
@@ -81,7 +82,7 @@ static void check_all_small_maps(const tlr_sight_options *rule) {
         pairs[i] = (tlr_cell_pair){i / 16, i % 16};
         boxes[i] = box_round(i / 16, i % 16);
     }
-    for (uint32_t map = 0; map < 1 << 16; map++) {
+    for (uint32_t map = 0; map < (THINNING > 1 ? 1 << 13 : 1 << 16); map++) {
         for (tlr_cell cell = 0; cell < 16; cell++) {
             assert_ok(tlr_world_set_blocks(world, cell, map >> cell & 1 ? TLR_BLOCKS_SIGHT : 0));
         }

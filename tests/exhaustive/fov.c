@@ -1,4 +1,4 @@
-/* Every kernel of field of view against brute force. TILELORE_ROUNDS multiplies the random maps. */
+/* Every kernel of field of view against brute force. TILELORE_SWEEP multiplies the random maps. */
 #include "oracles/fov.h"
 #include "support/sights.h"
 #include "support/sweep.h"
@@ -7,8 +7,7 @@
 #include <string.h>
 
 static int rounds(int usual) {
-    const char *factor = getenv("TILELORE_ROUNDS");
-    return factor ? usual * (int)strtol(factor, NULL, 10) : usual;
+    return (int)sweep_seeds((uint64_t)usual);
 }
 
 static tlr_sight_options rule_numbered(uint32_t number) {

@@ -115,7 +115,7 @@ static void small_maps_equal_dijkstra(void **state) {
 
 static void maps_that_straddle_a_word_equal_dijkstra(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < sweep_seeds(60); seed += THINNING) {
+    for (uint64_t seed = 0; seed < sweep_seeds(60); seed++) {
         rng random = {seed};
         int32_t width = (64 << rng_below(&random, 2)) + rng_between(&random, -9, 9);
         int32_t height = (32 << rng_below(&random, 3)) + rng_between(&random, -2, 2);
@@ -125,7 +125,7 @@ static void maps_that_straddle_a_word_equal_dijkstra(void **state) {
 
 static void maps_longer_than_a_scan_equal_dijkstra(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < sweep_seeds(24); seed += THINNING) {
+    for (uint64_t seed = 0; seed < sweep_seeds(24); seed++) {
         rng random = {seed};
         bool large = seed % 12 == 0;
         check_random_world(&random, rng_between(&random, 250, large ? 320 : 1300),

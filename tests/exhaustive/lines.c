@@ -1,6 +1,7 @@
 /* Lines on flat worlds, against the oracle. */
 #include "oracles/lines.h"
 #include "support/sights.h"
+#include "support/sweep.h"
 #include "world/query.h"
 
 #include <stdlib.h>
@@ -120,7 +121,7 @@ static void all_pairs_of_hexes_match_the_oracle(void **state) {
     for (tlr_layout layout = TLR_ODD_Q; layout <= TLR_EVEN_R; layout++) {
         pair_of_queries on = open_hexes(layout, SIDE);
         tlr_query *keeper = make_query(on.world);
-        for (int32_t dy = 0; dy < SIDE; dy++) {
+        for (int32_t dy = 0; dy < SIDE; dy += THINNING) {
             for (int32_t dx = dy ? 1 - SIDE : 0; dx < SIDE; dx++) {
                 for (int32_t parity = 0; parity < 4; parity++)
                     check_offset(&on, keeper, dx, dy, parity);
@@ -190,7 +191,7 @@ static void check_points(pair_of_queries *on, rng *random) {
 
 static void random_worlds_match_the_oracle(void **state) {
     (void)state;
-    for (uint64_t seed = 1; seed <= 400; seed++) {
+    for (uint64_t seed = 1; seed <= sweep_seeds(400); seed++) {
         rng random = {seed};
         tlr_world_def def = random_flat_def(&random, 16);
         pair_of_queries on = open_world(&def);

@@ -117,7 +117,7 @@ static void check_new_mover(path_rules rules, rng *random) {
 
 static void uniform_squares_equal_dijkstra(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < sweep_seeds(500); seed += THINNING) {
+    for (uint64_t seed = 0; seed < sweep_seeds(500); seed++) {
         rng random = {seed};
         path_rules rules = plain_path_rules(random_squares(&random, seed % 25 ? 30 : 140));
         tlr_mover_def *def = &rules.def;

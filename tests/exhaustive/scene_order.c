@@ -1,5 +1,6 @@
 /* Draw order, culling, picking and areas, against a depth buffer and plain scans. */
 #include "support/scenes.h"
+#include "support/sweep.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -137,7 +138,7 @@ static void check_picks(town *made, rng *random) {
 
 static void random_boxes_agree_with_a_depth_buffer(void **state) {
     (void)state;
-    uint64_t cycles = 0, towns = 160 * scene_sweeps();
+    uint64_t cycles = 0, towns = sweep_seeds(160);
     for (uint64_t seed = 0; seed < towns; seed++) {
         rng random = {seed};
         town made;
@@ -325,7 +326,7 @@ static void check_camera(crowd *all, rng *random) {
 
 static void lists_follow_any_run_of_changes(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < 80 * scene_sweeps(); seed++) {
+    for (uint64_t seed = 0; seed < sweep_seeds(80); seed++) {
         rng random = {seed};
         tlr_world_def def = random_flat_def(&random, 12);
         crowd all = {.world = make_world(&def)};

@@ -1,6 +1,7 @@
 /* Walkers under random mixes of rules, on every flat world. */
 #include "oracles/paths.h"
 #include "support/scenes.h"
+#include "support/sweep.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -110,7 +111,7 @@ static void walkers_arrive_and_a_held_goal_changes_nothing(void **state) {
     uint64_t arrivals = 0;
 
     /* Seed 1684 has two cells that are equally near to the goal's, but not to the goal itself. */
-    for (uint64_t seed = 500; seed < 500 + 1200 * scene_sweeps(); seed++) {
+    for (uint64_t seed = 500; seed < 500 + sweep_seeds(1200); seed++) {
         outing once, held;
         bool fits = set_out(&once, &(rng){seed}, MIX_ALL & ~MIX_FOG);
         if (set_out(&held, &(rng){seed}, MIX_ALL & ~MIX_FOG) && fits) {
@@ -135,7 +136,7 @@ static void walkers_arrive_and_a_held_goal_changes_nothing(void **state) {
 
 static void walkers_keep_out_of_walls_that_come_and_go(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < 1200 * scene_sweeps(); seed++) {
+    for (uint64_t seed = 0; seed < sweep_seeds(1200); seed++) {
         rng random = {seed};
         outing trip;
         if (set_out(&trip, &random, MIX_ALL)) {
@@ -157,7 +158,7 @@ static void walkers_keep_out_of_walls_that_come_and_go(void **state) {
 /* A hand is never quite still. The facing may turn at a corner, but not turn straight back. */
 static void a_trembling_pointer_makes_no_flicker(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < 500 * scene_sweeps(); seed++) {
+    for (uint64_t seed = 0; seed < sweep_seeds(500); seed++) {
         rng random = {seed};
         outing trip;
         if (set_out(&trip, &random, 0)) {
@@ -180,7 +181,7 @@ static void a_trembling_pointer_makes_no_flicker(void **state) {
 
 static void slices_of_time_do_not_matter(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < 300 * scene_sweeps(); seed++) {
+    for (uint64_t seed = 0; seed < sweep_seeds(300); seed++) {
         outing whole, sliced;
         bool fits = set_out(&whole, &(rng){seed}, MIX_MOVERS_OWN);
         if (set_out(&sliced, &(rng){seed}, MIX_MOVERS_OWN) && fits) {

@@ -112,7 +112,7 @@ static void check_steps(rule_mix *mix, tlr_query *query, rng *random) {
 
 static void a_step_is_legal_where_the_oracle_takes_it(void **state) {
     (void)state;
-    run_sweep((sweep){700 / THINNING, 8, false, MIX_ALL, check_steps});
+    run_sweep((sweep){700, 8, false, MIX_ALL, check_steps});
 }
 
 static tlr_cost priced_at(void *price, tlr_cell from, tlr_cell to, tlr_cost usual) {

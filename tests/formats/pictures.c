@@ -11,11 +11,6 @@
 #include "support/scratch.h"
 #include "support/worlds.h"
 
-/* Fontconfig keeps its configuration until the end, by offsets that look like no pointer. */
-const char *__lsan_default_suppressions(void) { // NOLINT(bugprone-reserved-identifier)
-    return "leak:libfontconfig";
-}
-
 enum { WHITE = 0xFFFFFF, WALL = 0x394150, BLUE = 0x0072B2, GREEN = 0x009E73, RED = 0xD55E00 };
 
 static tlr_world *load(const char *source) {

@@ -59,8 +59,3 @@ tlr_point shortest_gap(const tlr_world *world, tlr_point from, tlr_point to) {
     return (tlr_point){period.x ? remainder(gap.x, period.x) : gap.x,
                        period.y ? remainder(gap.y, period.y) : gap.y};
 }
-
-uint64_t scene_sweeps(void) {
-    const char *text = getenv("TILELORE_SWEEP");
-    return text ? strtoull(text, NULL, 10) : 1;
-}

@@ -22,7 +22,4 @@ tlr_point world_period(const tlr_world *world);
 /* From one point to the nearest copy of another. */
 tlr_point shortest_gap(const tlr_world *world, tlr_point from, tlr_point to);
 
-/* 1, or what TILELORE_SWEEP says for a longer run by hand. */
-uint64_t scene_sweeps(void);
-
 #endif

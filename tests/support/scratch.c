@@ -39,3 +39,8 @@ const char *scratch_write(const char *name, const void *bytes, size_t size) {
 const char *scratch_write_text(const char *name, const char *text) {
     return scratch_write(name, text, strlen(text));
 }
+
+/* Fontconfig keeps its configuration until the end, by offsets that look like no pointer. */
+const char *__lsan_default_suppressions(void) { // NOLINT(bugprone-reserved-identifier)
+    return "leak:libfontconfig";
+}

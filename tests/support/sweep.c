@@ -12,7 +12,7 @@ static tlr_world *sweep_world(const sweep *plan, rng *random) {
 
 uint64_t sweep_seeds(uint64_t usual) {
     const char *scale = getenv("TILELORE_SWEEP");
-    return usual * (scale ? strtoull(scale, NULL, 10) : 1);
+    return scale ? usual * strtoull(scale, NULL, 10) : (usual + THINNING - 1) / THINNING;
 }
 
 void run_sweep(sweep plan) {

@@ -14,7 +14,7 @@ typedef struct sweep {
 
 void run_sweep(sweep plan);
 
-/* The usual number of seeds, times TILELORE_SWEEP. */
+/* The usual number of seeds, times TILELORE_SWEEP. Without that, a sanitizer takes fewer. */
 uint64_t sweep_seeds(uint64_t usual);
 
 /* Oracles are slow under a sanitizer, which therefore takes one case in this many of a long list.

@@ -1,6 +1,7 @@
 /* Scenes: stamps, callbacks, nudges, bad input and failed allocations. */
 #include "support/layers.h"
 #include "support/scenes.h"
+#include "support/sweep.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -94,7 +95,7 @@ static void assert_saved_alike(const tlr_world *a, const tlr_world *b) {
 
 static void layers_equal_those_stamped_afresh(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < 150 * scene_sweeps(); seed++) {
+    for (uint64_t seed = 0; seed < sweep_seeds(150); seed++) {
         rng random = {seed};
         tlr_world_def def = random_flat_def(&random, 12);
         def.width += 4, def.height += 2;

@@ -131,7 +131,7 @@ static void walkers_arrive_and_a_held_goal_changes_nothing(void **state) {
         come_home(&once);
         come_home(&held);
     }
-    assert_true(arrivals > 300);
+    assert_true(arrivals > sweep_seeds(300));
 }
 
 static void walkers_keep_out_of_walls_that_come_and_go(void **state) {

@@ -10,5 +10,5 @@ endif()
 foreach(check ${checks})
   add_test(NAME project-${check} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${check}.py)
   set_tests_properties(project-${check} PROPERTIES
-    LABELS project TIMEOUT 600 ENVIRONMENT TILELORE_BUILD=${PROJECT_BINARY_DIR})
+    LABELS project COST 50 TIMEOUT 600 ENVIRONMENT TILELORE_BUILD=${PROJECT_BINARY_DIR})
 endforeach()

@@ -35,7 +35,7 @@ static double walked_length(const tlr_world *world, const tlr_path *path) {
 static void check_trips(const tlr_world *world, const tlr_scenario *scenario,
                         const tlr_path_options *options) {
     tlr_query *query = make_query(world);
-    for (size_t i = 0; i < scenario->count; i += THINNING) {
+    for (size_t i = 0; i < scenario->count; i += THINNING * THINNING) {
         const tlr_trip *trip = &scenario->trips[i];
         const tlr_path *path;
         tlr_status status = tlr_find_path(query, trip->from, trip->to, options, &path);

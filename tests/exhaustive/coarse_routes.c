@@ -85,7 +85,7 @@ static void any_mix_of_rules_reaches_what_steps_reach(void **state) {
 
 static void long_routes_take_many_legs(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < 12; seed++) {
+    for (uint64_t seed = 0; seed < sweep_seeds(12); seed++) {
         rng random = {seed};
         tlr_world_def def = TLR_WORLD_DEF;
         def.width = 220, def.height = 12, def.pattern = (tlr_pattern)(seed % 3);
@@ -137,7 +137,7 @@ static void legs_go_round_what_the_plan_did_not_know(void **state) {
 /* Two plans of about one cost could each send the unit back to where the other looks better. */
 static void a_unit_that_asks_at_each_step_of_a_busy_world_arrives(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < 40; seed++) {
+    for (uint64_t seed = 0; seed < sweep_seeds(40); seed++) {
         rng random = {seed};
         tlr_world_def def = TLR_WORLD_DEF;
         def.width = def.height = 80, def.pattern = (tlr_pattern)(seed % 3);

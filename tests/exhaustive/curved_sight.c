@@ -3,13 +3,14 @@
 #include "sight/survey.h"
 #include "support/shapes.h"
 #include "support/sights.h"
+#include "support/sweep.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include <tilelore/surface_custom.h>
 
-enum { SWEEP = 6, LONGEST_SIDE = 12, MOST_CELLS = 16384 };
+enum { LONGEST_SIDE = 12, MOST_CELLS = 16384 };
 
 static bool share_a_corner(const tlr_surface *surface, tlr_cell a, tlr_cell b, int steps) {
     for (uint32_t slot = 0; steps && slot < tlr_surface_degree(surface, a); slot++) {
@@ -72,7 +73,7 @@ static void check_world(tlr_world *world, rng *random) {
 
 static void every_shape_is_symmetric_and_its_view_agrees(void **state) {
     (void)state;
-    for (size_t seed = 0; seed < SWEEP * SMALL_SHAPE_COUNT; seed++) {
+    for (size_t seed = 0; seed < sweep_seeds(6) * SMALL_SHAPE_COUNT; seed++) {
         rng random = {seed};
         tlr_world_def def = resized_shape_def(seed % SMALL_SHAPE_COUNT, &random, LONGEST_SIDE);
         check_world(make_world(&def), &random);
@@ -82,7 +83,7 @@ static void every_shape_is_symmetric_and_its_view_agrees(void **state) {
 /* Any graph at all: far from planar, and in pieces. */
 static void random_graphs_are_symmetric_and_their_views_agree(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < 10 * SWEEP; seed++) {
+    for (uint64_t seed = 0; seed < sweep_seeds(60); seed++) {
         rng random = {seed};
         tlr_cell ends[2 * 60];
         tlr_edge_list_def def = TLR_EDGE_LIST_DEF;
@@ -103,7 +104,7 @@ static void random_graphs_are_symmetric_and_their_views_agree(void **state) {
 /* A stored copy has no coordinates, so its rays are found by unrolling it. */
 static void unrolled_copies_of_flat_worlds_match_the_oracle(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < 100; seed++) {
+    for (uint64_t seed = 0; seed < sweep_seeds(100); seed++) {
         rng random = {seed};
         tlr_world_def def = random_flat_def(&random, 10);
         tlr_world *world = make_world(&def);

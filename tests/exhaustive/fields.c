@@ -159,7 +159,7 @@ static void turns_cost_in_a_field_as_in_a_path(void **state) {
 /* These take the bit rows, and on even ground leave out most steps. */
 static void plain_squares_equal_brute_force(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < 200; seed++) {
+    for (uint64_t seed = 0; seed < sweep_seeds(200); seed++) {
         rng random = {seed};
         rule_mix mix;
         rule_mix_create(&mix, make_rectangle(seed % 2 ? 45 : 9, seed % 2 ? 9 : 45), &random,

@@ -147,7 +147,7 @@ static void sizes_that_straddle_words(void **state) {
     rng random = {3};
     for (int round = 0; round < rounds(24); round++) {
         int32_t side = sides[rng_below(&random, COUNT_OF(sides))];
-        int32_t other = round % 10 ? rng_between(&random, 5, 30) : 63;
+        int32_t other = round % 10 || THINNING > 1 ? rng_between(&random, 5, 30) : 63;
         tlr_world *world =
             round % 3 ? fast_world(&random, side, other) : fast_world(&random, other, side);
         scatter_walls(world, &random, rng_below(&random, 3) * rng_below(&random, 7));

@@ -2,6 +2,7 @@
 #include "oracles/heights.h"
 #include "oracles/paths.h"
 #include "support/sights.h"
+#include "support/sweep.h"
 #include "support/terrains.h"
 
 #include <tilelore/sight_fov.h>
@@ -56,7 +57,7 @@ static void both_rules_equal_the_oracle(void **state) {
     (void)state;
     rng random = {1};
     size_t hidden = 0, covered = 0, obscured = 0;
-    for (int round = 0; round < 500; round++) {
+    for (int round = 0; round < (int)sweep_seeds(500); round++) {
         tlr_world *world = random_roomy_world(&random, 13);
         tlr_query *query = make_query(world);
         landscape(world, &random);
@@ -95,7 +96,7 @@ static void disguise_walls(tlr_world *world, rng *random) {
 static void tall_features_hide_just_as_walls_do(void **state) {
     (void)state;
     rng random = {2};
-    for (int round = 0; round < 200; round++) {
+    for (int round = 0; round < (int)sweep_seeds(200); round++) {
         tlr_world *walled = random_empty_world(&random, 10), *built;
         scatter_blockers(walled, &random);
         assert_ok(tlr_world_clone(walled, &built));
@@ -119,7 +120,7 @@ static void tall_features_hide_just_as_walls_do(void **state) {
 static void the_view_is_what_has_sight_on_every_surface(void **state) {
     (void)state;
     rng random = {3};
-    for (int round = 0; round < 120; round++) {
+    for (int round = 0; round < (int)sweep_seeds(120); round++) {
         tlr_world *world = random_empty_world(&random, 10);
         tlr_query *viewing = make_query(world), *query = make_query(world);
         landscape(world, &random);

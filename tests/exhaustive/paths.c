@@ -120,7 +120,7 @@ static void check_against_dijkstra(rule_mix *mix, tlr_query *query, rng *random)
 /* Few but long walls, so that paths have long runs to straighten. */
 static void straightened_runs_stay_legal(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < 60; seed++) {
+    for (uint64_t seed = 0; seed < sweep_seeds(60); seed++) {
         rng random = {seed};
         rule_mix mix;
         rule_mix_create(&mix, make_rectangle(seed % 2 ? 150 : 30, seed % 2 ? 30 : 150), &random, 0);

@@ -2,6 +2,7 @@
 #include "oracles/heights.h"
 #include "oracles/paths.h"
 #include "support/sights.h"
+#include "support/sweep.h"
 #include "support/terrains.h"
 #include "world/query.h"
 
@@ -82,7 +83,7 @@ static void both_methods_equal_their_oracles(void **state) {
     (void)state;
     rng random = {1};
     size_t answers[2] = {0};
-    for (int round = 0; round < 600; round++) {
+    for (int round = 0; round < (int)sweep_seeds(600); round++) {
         tlr_world *world = random_roomy_world(&random, 14);
         tlr_query *query = make_query(world);
         query->simd &= round % 2;
@@ -104,7 +105,7 @@ static void both_methods_equal_their_oracles(void **state) {
 static void every_surface_is_symmetric(void **state) {
     (void)state;
     rng random = {2};
-    for (int round = 0; round < 150; round++) {
+    for (int round = 0; round < (int)sweep_seeds(150); round++) {
         tlr_world *world = random_empty_world(&random, 10);
         tlr_query *query = make_query(world);
         int32_t top = furnish(world, &random);
@@ -206,7 +207,7 @@ static void count_steps(const tlr_world *world, tlr_cell from, int32_t *steps) {
 static void the_range_counts_steps(void **state) {
     (void)state;
     rng random = {5};
-    for (int round = 0; round < 120; round++) {
+    for (int round = 0; round < (int)sweep_seeds(120); round++) {
         tlr_world *world =
             round % 3 ? random_roomy_world(&random, 12) : random_empty_world(&random, 9);
         bool is_flat = tlr_surface_describe(tlr_world_surface(world))->flat;

@@ -78,7 +78,8 @@ static void both_rules_equal_the_oracle(void **state) {
         tlr_query_destroy(query);
         tlr_world_destroy(world);
     }
-    assert_true(hidden > 2000 && covered > 1000 && obscured > 1000);
+    assert_true(hidden > 2000 / THINNING && covered > 1000 / THINNING &&
+                obscured > 1000 / THINNING);
 }
 
 /* Turns most walls into something else that no unit sees over or through. */

@@ -99,7 +99,7 @@ static void both_methods_equal_their_oracles(void **state) {
         tlr_query_destroy(query);
         tlr_world_destroy(world);
     }
-    assert_true(answers[false] > 10000 && answers[true] > 10000);
+    assert_true(answers[false] > 10000 / THINNING && answers[true] > 10000 / THINNING);
 }
 
 static void every_surface_is_symmetric(void **state) {

@@ -166,7 +166,8 @@ static void check_islands(rule_mix *mix, tlr_query *query, rng *random) {
     if (rules.def.max_climb < rules.def.max_drop) rules.def.max_climb = rules.def.max_drop;
     rules.def.max_drop = rules.def.max_climb;
     uint32_t count = tlr_world_cell_count(rules.world), islands = 0;
-    bool *seen = test_calloc(count, sizeof *seen);
+    bool *seen = calloc(count, sizeof *seen);
+    assert_non_null(seen);
     for (tlr_cell cell = 0; cell < count; cell++) {
         bool stands = oracle_can_stand(&rules, cell, cell);
         if (!stands) assert_int_equal(tlr_mover_island_size(mix->mover, cell), 0);
@@ -183,7 +184,7 @@ static void check_islands(rule_mix *mix, tlr_query *query, rng *random) {
         free(costs);
         islands++;
     }
-    test_free(seen);
+    free(seen);
     assert_int_equal(tlr_mover_island_size(mix->mover, count), 0);
     assert_int_equal(tlr_mover_island_count(mix->mover), rules.def.islands ? islands : 0);
 }

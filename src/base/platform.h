@@ -56,8 +56,10 @@
 /*
  * GCC for Windows spills 32-byte vectors with aligned moves to a stack that it does not align. The
  * build defines TLRI_UNALIGNED_MOVES once it has told the assembler to replace those moves.
+ * Without optimisation, GCC 12 crashes on such vectors.
  */
-#if defined(_WIN32) && defined(__GNUC__) && !defined(__clang__) && !defined(TLRI_UNALIGNED_MOVES)
+#if defined(_WIN32) && defined(__GNUC__) && !defined(__clang__) &&                                 \
+    !(defined(TLRI_UNALIGNED_MOVES) && defined(__OPTIMIZE__))
 #define TLRI_HAS_AVX2 0
 #else
 #define TLRI_HAS_AVX2 TLRI_HAS_SSE2

@@ -4,7 +4,7 @@ add_library(fuzz-targets OBJECT binary.c calls.c edits.c files.c questions.c sce
   words.c ${PROJECT_SOURCE_DIR}/apps/cli/split.c)
 tilelore_c11(fuzz-targets)
 target_link_libraries(fuzz-targets PUBLIC test-support z)
-target_link_options(fuzz-targets INTERFACE LINKER:--wrap=access,--wrap=fsync)
+target_link_options(fuzz-targets INTERFACE LINKER:--wrap=access,--wrap=calloc,--wrap=fsync)
 
 add_executable(test-fuzz-replay replay.c)
 tilelore_c11(test-fuzz-replay)

@@ -14,6 +14,8 @@
 int __real_access(const char *path, int mode);
 int __wrap_access(const char *path, int mode);
 int __wrap_fsync(int descriptor);
+void *__real_calloc(size_t count, size_t size);
+void *__wrap_calloc(size_t count, size_t size);
 
 static char own_folder[64];
 
@@ -23,6 +25,11 @@ int __wrap_access(const char *path, int mode) {
         return __real_access(path, mode);
     errno = ENOENT;
     return -1;
+}
+
+/* A reader paints a map in memory of its own, and a huge one would rightly take minutes here. */
+void *__wrap_calloc(size_t count, size_t size) {
+    return size && count > (16 << 20) / size ? NULL : __real_calloc(count, size);
 }
 
 /* Waiting for the disk would take most of the time. */

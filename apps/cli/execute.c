@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "answer.h"
+#include "choices.h"
 #include "flags.h"
 #include "help.h"
 #include "load.h"
@@ -121,6 +122,7 @@ static void answer(cli_call *call) {
     }
     cli_write_outputs(call, (int32_t)image_size);
     if (verb->traits & CLI_PRINTS_ITSELF) return;
+    if (!call->in_batch && call->file->warning_count) cli_put_warnings(call);
     cli_check_memory(call);
     if (!cli_failed(call)) print_answer(call);
 }

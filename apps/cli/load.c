@@ -1,5 +1,6 @@
 #include "load.h"
 
+#include "choices.h"
 #include "flags.h"
 #include "tiled.h"
 
@@ -17,9 +18,10 @@ const cli_flag cli_load_flags[] = {
     {"sea-level", "N", "cells below this elevation become water"},
     {"cell-pixels", "N", "the side of a cell in an image (default 1)"},
     {"solid", "WHAT",
-     "in a Tiled map, what blocks: NAME, layer:NAME, class:NAME, property:NAME[=VALUE], shapes, "
-     "usual or none"},
-    {"impassable", "WHAT", "what blocks only movement"},
+     "what blocks: a text map's characters, a table's values, an image's colours, a terrain, or a "
+     "Tiled map's NAME, layer:NAME, class:NAME, property:NAME[=VALUE] or shapes; also usual, none "
+     "or not:WHAT. 'info' lists the choices"},
+    {"impassable", "WHAT", "in a Tiled map, what blocks only movement"},
     {"opaque", "WHAT", "what blocks only sight"},
     {"passable", "WHAT", "what is walkable whatever else is there, such as a bridge"},
     {"floor", "WHAT", "what is floor; cells without floor block movement"},
@@ -47,6 +49,7 @@ static void read_grid_flags(cli_call *call, tlr_load_options *options) {
 
 static void read_load_flags(cli_call *call, tlr_load_options *options) {
     options->open_water = cli_has(call, "open-water");
+    options->solid = cli_solid_option(call);
     read_grid_flags(call, options);
     options->tiled = cli_tiled_options(call);
 }
@@ -60,5 +63,6 @@ void cli_session_open(cli_session *session, cli_call *call, const char *source) 
     read_load_flags(call, &options);
     if (cli_failed(call)) return;
     if (!cli_check(call, tlr_load(source, &options, &session->world), error.message)) return;
+    cli_print_warnings(session->file, source);
     (void)cli_check(call, tlr_query_create(session->world, &session->query), NULL);
 }

@@ -12,8 +12,8 @@ static void split_cost(cli_call *call, tlr_tiled_rule *rule) {
 }
 
 const tlr_tiled_options *cli_tiled_options(cli_call *call) {
-    static const char *const flags[] = {"solid",    "impassable", "opaque",
-                                        "passable", "floor",      "costly"};
+    static const char *const flags[] = {
+        [TLR_TILED_IMPASSABLE] = "impassable", "opaque", "passable", "floor", "costly"};
     tlr_tiled_options *options = cli_allocate(call, 1, sizeof *options);
     tlr_tiled_rule *rules = cli_allocate(call, TLR_MAX_TILED_RULES, sizeof *rules);
     if (!options || !rules) return NULL;
@@ -21,7 +21,7 @@ const tlr_tiled_options *cli_tiled_options(cli_call *call) {
     options->rules = rules;
     options->must_match = true;
     options->subdivide = (int32_t)cli_integer(call, "subdivide", 1, 1, TLR_MAX_TILED_SUBDIVISION);
-    for (tlr_tiled_effect effect = 0; effect <= TLR_TILED_COSTLY; effect++) {
+    for (tlr_tiled_effect effect = TLR_TILED_IMPASSABLE; effect <= TLR_TILED_COSTLY; effect++) {
         const char *what;
         for (size_t index = 0; (what = cli_nth_text(call, flags[effect], index)); index++) {
             if (options->rule_count == TLR_MAX_TILED_RULES) {

@@ -14,6 +14,32 @@ extern "C" {
 /* A file larger than this is refused before any of it is read. */
 #define TLR_MAX_FILE_BYTES (UINT64_C(1) << 33)
 
+/* Says what sort of thing in a file a tlr_choice is. */
+typedef enum tlr_choice_kind {
+    TLR_CHOICE_CHARACTER, /* A character of a text map or a Moving AI map. */
+    TLR_CHOICE_VALUE,     /* A number or word of a table, or a value of an LDtk IntGrid. */
+    TLR_CHOICE_COLOUR,    /* A colour of an image, as "#rrggbb" or "transparent". */
+    TLR_CHOICE_LAYER,     /* A layer, or a group of layers. */
+    TLR_CHOICE_CLASS,     /* A class of tiles, objects or layers. */
+    TLR_CHOICE_PROPERTY,  /* A custom property, as "NAME" or "NAME=VALUE". */
+    TLR_CHOICE_NAME,      /* The name of one or more objects. */
+    TLR_CHOICE_TILE,      /* One tile of a tileset. */
+    TLR_CHOICE_TERRAIN,   /* A terrain. */
+    TLR_CHOICE_SHAPES     /* The collision shapes of tiles. */
+} tlr_choice_kind;
+
+/* Something in a file that can be taken as blocking, such as a character, a colour or a layer. */
+typedef struct tlr_choice {
+    tlr_choice_kind kind;
+    const char *text;     /* The character, value or name. See tlr_escape_text() to print it. */
+    const char *selector; /* The line that selects this choice in tlr_load_options.solid. */
+    uint32_t cell_count;  /* The number of cells that this choice covers. */
+    uint32_t blocks;      /* What this choice was taken to block, as any mix of TLR_BLOCKS_*. */
+} tlr_choice;
+
+/* A file's details list at most this many choices of each kind, which cover the most cells. */
+#define TLR_MAX_CHOICES_OF_KIND 256
+
 /* Describes a file that was loaded or saved. Later versions may add members at the end. */
 typedef struct tlr_file_details {
     const char *format;       /* The format's name, such as "Moving AI map" or "shape". */
@@ -22,6 +48,15 @@ typedef struct tlr_file_details {
     const struct tlr_tiled_map *tiled; /* The Tiled map (see io_tiled.h), or NULL. */
     /* True for Freeciv's isometric hexes, where tile x,y is the world's cell 2x + y % 2, y / 2. */
     bool interleaved;
+    /* True if the file is ambiguous about what blocks, or if nothing or everything blocks. One of
+     * the warnings then says so, and names the choices. */
+    bool needs_choice;
+    /* Sentences that the user should see, because the world may differ from what they expect. */
+    const char *const *warnings;
+    size_t warning_count;
+    /* What can be taken as blocking, by kind and then by falling number of cells. */
+    const tlr_choice *choices;
+    size_t choice_count;
 } tlr_file_details;
 
 /* Frees the details that tlr_load() or tlr_save() gave, including any Tiled map. Accepts NULL. */
@@ -78,10 +113,14 @@ typedef struct tlr_load_options {
     bool open_water; /* Leaves water open, so that each mover's terrain costs decide. */
     const tlr_grid_options *grid;          /* Options for images, tables and text maps, or NULL. */
     const struct tlr_tiled_options *tiled; /* Options for a Tiled map, or NULL. */
+    /* Says what blocks movement and sight, in place of the reader's own guess; or is NULL. Each
+     * line is a tlr_choice's selector, or its bare text, such as "X" or "layer:Walls". The line
+     * "usual" keeps the guess as well, and "not:" before a selector leaves that choice open. */
+    const char *solid;
 } tlr_load_options;
 
 #define TLR_LOAD_OPTIONS                                                                           \
-    { sizeof(tlr_load_options), NULL, NULL, NULL, false, NULL, NULL }
+    { sizeof(tlr_load_options), NULL, NULL, NULL, false, NULL, NULL, NULL }
 
 /* Sets `*options`, a struct of `size` bytes, to the defaults in TLR_LOAD_OPTIONS. */
 TLR_API tlr_status tlr_load_options_init(tlr_load_options *options, size_t size);

@@ -21,13 +21,17 @@ void tlr_file_details_destroy(const tlr_file_details *details) {
     tlri_details *whole = (tlri_details *)details;
     if (!whole) return;
     free_strings(&whole->notes);
+    free_strings(&whole->warnings);
     free_strings(&whole->unread);
+    for (size_t index = 0; index < details->choice_count; index++)
+        free((char *)whole->choices[index].selector);
+    free(whole->choices);
     if (whole->destroy_tiled) whole->destroy_tiled(details->tiled);
     free(whole);
 }
 
 static bool append_sentence(tlri_string_list *list, const char *format, va_list arguments) {
-    char raw[512], escaped[1024];
+    char raw[1536], escaped[1800];
     (void)vsnprintf(raw, sizeof raw, format, arguments);
     (void)tlri_escape_text(raw, strlen(raw), escaped, sizeof escaped);
     if (!tlri_make_room(&list->items, list->count, &list->capacity, sizeof(char *))) return false;
@@ -43,6 +47,15 @@ void tlri_note(tlri_details *details, const char *format, ...) {
     va_end(arguments);
     details->api.notes = (const char *const *)details->notes.items;
     details->api.note_count = details->notes.count;
+}
+
+void tlri_warn(tlri_details *details, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    details->out_of_memory |= !append_sentence(&details->warnings, format, arguments);
+    va_end(arguments);
+    details->api.warnings = (const char *const *)details->warnings.items;
+    details->api.warning_count = details->warnings.count;
 }
 
 void tlri_note_unread(tlri_details *details, const char *format, ...) {

@@ -1,4 +1,4 @@
-/* The notes that a load or a save collects about a file. */
+/* The notes and warnings that a load or a save collects about a file. */
 #ifndef TILELORE_IO_DETAILS_H
 #define TILELORE_IO_DETAILS_H
 
@@ -14,7 +14,9 @@ typedef struct tlri_string_list {
 /* The private struct behind tlr_file_details. */
 typedef struct tlri_details {
     tlr_file_details api;
-    tlri_string_list notes;
+    tlri_string_list notes, warnings;
+    tlr_choice *choices; /* each owns its selector, and its text lies within that */
+    size_t choice_capacity;
     tlri_string_list unread; /* what the file holds and its world does not */
     void (*destroy_tiled)(const struct tlr_tiled_map *map);
     bool out_of_memory; /* a note was lost, so the call must fail */
@@ -28,6 +30,9 @@ void tlri_details_finish(tlri_details *details, tlr_status status,
 
 /* Adds a sentence for the user. Control characters in it are escaped. */
 void tlri_note(tlri_details *details, const char *format, ...) TLRI_FORMATS(2);
+
+/* Adds a warning: a sentence that the command line prints on every verb, and not only on `info`. */
+void tlri_warn(tlri_details *details, const char *format, ...) TLRI_FORMATS(2);
 
 /* Records content of the file that the world does not hold, which a later save then names. */
 void tlri_note_unread(tlri_details *details, const char *format, ...) TLRI_FORMATS(2);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/invariant.h"
+#include "io/choices.h"
 #include "io/lines.h"
 
 static tlr_status read_source(tlri_loading *loading) {
@@ -54,9 +55,12 @@ tlr_status tlr_load(const char *source, const tlr_load_options *options, tlr_wor
         .options = &chosen,
         .details = tlri_details_create("shape")};
     if (!loading.details) return TLRI_NO_MEMORY(chosen.error);
-    tlr_status status = read_source(&loading);
+    tlr_status status = tlri_solid_parse(&loading.solid, chosen.solid, loading.source.error);
+    if (status >= 0) status = read_source(&loading);
     TLRI_ASSERT(status < 0 || loading.world);
     if (status >= 0 && chosen.open_water) status = open_water(&loading);
+    if (status >= 0) status = tlri_review_choices(&loading);
+    tlri_solid_release(&loading.solid);
     if (status >= 0 && loading.details->out_of_memory) status = TLRI_NO_MEMORY(chosen.error);
     if (status < 0)
         tlr_world_destroy(loading.world);

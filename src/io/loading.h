@@ -3,6 +3,7 @@
 #define TILELORE_IO_LOADING_H
 
 #include "io/details.h"
+#include "io/solid.h"
 #include "io/source.h"
 
 typedef struct tlri_loading {
@@ -11,6 +12,9 @@ typedef struct tlri_loading {
     tlri_details *details;
     tlr_grid_options grid; /* the caller's grid options, with defaults filled in */
     tlr_world *world;      /* set by the reader; tlr_load() destroys it after a failure */
+    tlri_solid solid;      /* the option `solid`, parsed */
+    bool expects_walls;    /* set by the reader if a world with no blocked cell needs a warning */
+    const char *doubt;     /* set by the reader: why its guess at what blocks may be wrong */
 } tlri_loading;
 
 /* Creates loading->world. An error names the file. */

@@ -6,6 +6,7 @@
 #include <tilelore/surface_geometry.h>
 #include <tilelore/world_buildings.h>
 
+#include "choices.h"
 #include "help.h"
 #include "terrain.h"
 #include "tiled.h"
@@ -125,6 +126,8 @@ static void describe_file(cli_call *call) {
     }
     cli_put_string(call, "format", call->file->format);
     cli_put(call, "notes", notes);
+    cli_put_warnings(call);
+    cli_describe_choices(call);
 }
 
 void cli_describe_world(cli_call *call) {
@@ -142,8 +145,9 @@ const cli_verb verb_info = {
     .name = "info",
     .arguments = "WORLD",
     .summary = "describe a world's size, walls and islands",
-    .details = "Describes the world. An island is a group of open cells that steps and links "
-               "join. Notes say how the file was read.",
+    .details =
+        "Describes the world. An island is a group of open cells that steps and links "
+        "join. Notes say how the file was read, and the choices are what --solid can select.",
     .example = "klein:width=40,height=20,pattern=hex",
     .run = cli_describe_world,
 };

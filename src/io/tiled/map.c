@@ -86,6 +86,22 @@ static void build_world(tmx_reading *reading, tlri_loading *loading, tmx_rules *
     if (!tmx_failed(document)) tlri_tmx_note_unread(map, reading->details);
 }
 
+/* Appends the load option `solid` to the rules. `all` has room for TLR_MAX_TILED_RULES. */
+static void add_solid_rules(tlri_solid *solid, tlr_tiled_options *options, tlr_tiled_rule *all) {
+    size_t given = options->rule_count, count = given;
+    solid->is_obeyed = true;
+    options->rule_count += solid->count + 1;
+    if (options->rule_count > TLR_MAX_TILED_RULES || (given && !options->rules)) return;
+    for (size_t index = 0; index < given; index++) all[index] = options->rules[index];
+    all[count++] = (tlr_tiled_rule){TLR_TILED_SOLID, solid->replaces_usual ? "none" : "usual", 0};
+    for (tlri_selector *at = solid->selectors; at < solid->selectors + solid->count; at++) {
+        all[count++] =
+            (tlr_tiled_rule){at->opens ? TLR_TILED_PASSABLE : TLR_TILED_SOLID, at->written, 0};
+        at->has_matched = true;
+    }
+    options->rules = all;
+}
+
 tlr_status tlri_read_tiled(tlri_loading *loading) {
     tlr_status status = TLR_OK;
     tmx_document document = {.source = loading->source, .status = &status};
@@ -97,6 +113,10 @@ tlr_status tlri_read_tiled(tlri_loading *loading) {
         return TLRI_REFUSE(
             loading->source.error, options.subdivide > 0 ? TLR_ERROR_LIMIT : TLR_ERROR_ARGUMENT,
             "subdivide must be from 1 to %d, not %d", TLR_MAX_TILED_SUBDIVISION, options.subdivide);
+
+    tlr_tiled_rule all_rules[TLR_MAX_TILED_RULES];
+    if (!loading->options->tiled) options.must_match = true;
+    if (loading->solid.is_given) add_solid_rules(&loading->solid, &options, all_rules);
 
     tmx_reading reading = {.map = calloc(1, sizeof(tmx_map)),
                            .details = loading->details,

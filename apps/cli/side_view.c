@@ -32,6 +32,18 @@ static bool is_left_out(const cli_profile *profile, tlr_cell cell, int32_t top, 
     return span->cell == cell && span->z + span->height == top && span->height == height;
 }
 
+static bool is_water(const tlr_feature *feature) {
+    return feature->kind == TLR_FEATURE_WATER && !feature->solid && !feature->obscurance;
+}
+
+static int32_t depth_of_water(const tlr_world *world, tlr_cell cell) {
+    tlr_feature features[TLR_MAX_FEATURES_IN_CELL];
+    size_t count = tlr_world_features(world, cell, features, TLR_MAX_FEATURES_IN_CELL);
+    for (const tlr_feature *at = features; at < features + count; at++)
+        if (is_water(at)) return at->height;
+    return 0;
+}
+
 static void draw_column(cli_call *call, const cli_profile *profile, size_t index, double floor,
                         tlr_span *spans) {
     tlr_cell cell = profile->sight->cells[index];
@@ -39,7 +51,9 @@ static void draw_column(cli_call *call, const cli_profile *profile, size_t index
     int32_t ground = tlr_world_elevation(call->world, cell);
     bool is_end = index == 0 || index + 1 == profile->sight->count;
     bool is_wall = !is_end && (tlr_world_blocks(call->world, cell) & TLR_BLOCKS_SIGHT);
-    cli_mark_profile(call, profile, extent, floor, ground, TLR_INK_GREY, NULL);
+    int32_t bed = ground - depth_of_water(call->world, cell);
+    cli_mark_profile(call, profile, extent, floor, bed, TLR_INK_GREY, NULL);
+    if (bed < ground) cli_mark_profile(call, profile, extent, bed, ground, TLR_INK_SKY, NULL);
     if (is_wall)
         cli_mark_profile(call, profile, extent, ground,
                          fmax(fmax(profile->from_z, profile->to_z), ground) + 2,
@@ -48,7 +62,8 @@ static void draw_column(cli_call *call, const cli_profile *profile, size_t index
     tlr_feature features[TLR_MAX_FEATURES_IN_CELL];
     size_t count = tlr_world_features(call->world, cell, features, TLR_MAX_FEATURES_IN_CELL);
     for (size_t i = 0; i < count; i++)
-        if (!is_left_out(profile, cell, ground + features[i].height, features[i].height))
+        if (!is_water(&features[i]) &&
+            !is_left_out(profile, cell, ground + features[i].height, features[i].height))
             cli_mark_profile(call, profile, extent, ground, ground + features[i].height,
                              features[i].solid ? TLR_INK_BLUE : TLR_INK_GREEN, NULL);
 
@@ -67,7 +82,8 @@ void cli_draw_profile(cli_call *call, const cli_profile *profile) {
     if (!spans) return;
     double floor = fmin(profile->from_z, profile->to_z);
     for (size_t i = 0; i < sight->count; i++)
-        floor = fmin(floor, tlr_world_elevation(call->world, sight->cells[i]));
+        floor = fmin(floor, tlr_world_elevation(call->world, sight->cells[i]) -
+                                depth_of_water(call->world, sight->cells[i]));
     for (size_t i = 0; i < sight->count; i++) draw_column(call, profile, i, floor - 1, spans);
 
     tlr_point stop = ray_point(profile, profile->stop);

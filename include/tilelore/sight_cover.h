@@ -61,7 +61,8 @@ typedef struct tlr_intervening {
  * height is above 0 has partial cover:
  *
  *   geometric   if a solid hides its feet from the other unit's eye;
- *   tabletop    if the next cell has a solid top level with it, and the other unit is no higher.
+ *   tabletop    if the next cell has a solid top level with it, and the other unit is no higher;
+ *   either      if it stands in water that is exactly as deep as the unit is high.
  */
 typedef struct tlr_cover {
     int32_t eye, target;                 /* the units' heights, with their cells' elevations */

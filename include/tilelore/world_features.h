@@ -8,7 +8,8 @@
 extern "C" {
 #endif
 
-/* The kinds of feature. Except for the geyser, a kind is a label and has no effect on sight. */
+/* The kinds of feature. Except for a geyser and water, a kind is a label with no effect on sight.
+ */
 enum {
     TLR_FEATURE_GROUND, /* stands for the ground itself in an answer */
     TLR_FEATURE_SPAN,   /* and this for a span */
@@ -20,8 +21,11 @@ enum {
     TLR_FEATURE_INDUSTRY,
     TLR_FEATURE_FIELDS,
     TLR_FEATURE_SCREEN,
-    TLR_FEATURE_GEYSER,         /* also obscures a unit that stands in its cell, below its top */
-    TLR_FEATURE_LOW_WALL,       /* stands for a low wall on an edge in an answer */
+    TLR_FEATURE_GEYSER,   /* also obscures a unit that stands in its cell, below its top */
+    TLR_FEATURE_LOW_WALL, /* stands for a low wall on an edge in an answer */
+    /* Water reaches its height down from the cell's elevation, and a unit stands on its bed. With
+     * `solid` or `obscurance`, this kind is only a label. */
+    TLR_FEATURE_WATER,
     TLR_FEATURE_FIRST_OWN = 256 /* the game's own kinds count up from here */
 };
 

@@ -82,15 +82,23 @@ static void paint_coast(const painting *job) {
         tlri_stroke(job->pen, 0x24466B, 0.55, job->renderer->step * 0.08);
 }
 
-/* Paints a building as a square with its height, and woods or smoke as dots, more if denser. */
+/*
+ * Paints a building as a square with its height, water as its depth, and woods or smoke as dots,
+ * more if denser.
+ */
 static void paint_feature(const painting *job) {
     tlr_feature feature;
     if (!tlr_world_features(job->world, job->cell, &feature, 1)) return;
     tlr_point at = job->outline.centre;
     double step = job->renderer->step;
+    char height[16];
+    (void)snprintf(height, sizeof height, "%d", feature.height);
+    if (feature.kind == TLR_FEATURE_WATER && !feature.solid && !feature.obscurance) {
+        tlri_text_style style = {step * 0.34, step * 0.5, 0.5, 0x24466B, false, false};
+        if (feature.height) tlri_write(job->pen, at, height, style);
+        return;
+    }
     if (feature.solid) {
-        char height[16];
-        (void)snprintf(height, sizeof height, "%d", feature.height);
         cairo_rectangle(job->pen, at.x - step * 0.28, at.y - step * 0.28, step * 0.56, step * 0.56);
         tlri_use_colour(job->pen, shaded(job, 0x5E5A6B), 1);
         cairo_fill(job->pen);

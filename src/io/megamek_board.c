@@ -171,6 +171,8 @@ static size_t list_features(const int32_t *terrains, tlr_feature *features) {
         features[count++] = (tlr_feature){TLR_FEATURE_SCREEN, TLR_MAX_ELEVATION, false, 1, 1};
     if (terrains[GEYSER] == ERUPTING)
         features[count++] = (tlr_feature){TLR_FEATURE_GEYSER, 3, false, 3, 0};
+    if (terrains[WATER] != ABSENT)
+        features[count++] = (tlr_feature){TLR_FEATURE_WATER, terrains[WATER], false, 0, 0};
     return count;
 }
 

@@ -102,9 +102,9 @@ size_t tlr_world_feature_count(const tlr_world *world) {
 }
 
 const char *tlr_feature_name(uint32_t kind) {
-    static const char *const names[] = {"ground", "span",   "building", "fuel_tank",
-                                        "woods",  "jungle", "smoke",    "industry",
-                                        "fields", "screen", "geyser",   "low_wall"};
+    static const char *const names[] = {"ground", "span",     "building", "fuel_tank", "woods",
+                                        "jungle", "smoke",    "industry", "fields",    "screen",
+                                        "geyser", "low_wall", "water"};
     return kind < TLRI_COUNT_OF(names) ? names[kind] : NULL;
 }
 

@@ -36,4 +36,20 @@ TLRI_INLINE const tlri_feature_node *tlri_next_feature(const tlr_world *world,
     return tlri_feature_node_at(world, node->next);
 }
 
+TLRI_INLINE bool tlri_feature_is_water(const tlr_feature *feature) {
+    return feature->kind == TLR_FEATURE_WATER && !feature->solid && !feature->obscurance;
+}
+
+/* Returns a cell's first feature that is water, or NULL. */
+TLRI_INLINE const tlr_feature *tlri_water_in(const tlr_world *world, tlr_cell cell) {
+    const tlri_feature_node *node = tlri_first_feature(world, cell);
+    while (node && !tlri_feature_is_water(&node->feature)) node = tlri_next_feature(world, node);
+    return node ? &node->feature : NULL;
+}
+
+TLRI_INLINE int32_t tlri_water_depth(const tlr_world *world, tlr_cell cell) {
+    const tlr_feature *water = tlri_water_in(world, cell);
+    return water ? water->height : 0;
+}
+
 #endif

@@ -184,6 +184,39 @@ class Boards(harness.Case):
             answers = self.batch(self.board(1, 5, {(0, 2): f'0 "geyser:{level}"'}), *lines)
             self.assertTrue(all(one["visible"] for one in answers))
 
+    def test_a_unit_in_water_stands_on_the_bed(self) -> None:
+        depths = [None, 1, 2, 3, 1, 3, None, 2]
+        lake = {(0, y): f'0 "water:{depth}"' for y, depth in enumerate(depths) if depth}
+        lake[0, 3] = '0 "water:3;smoke:2"'
+        cases = {
+            "0,0 0,1": None,  # a mek in depth 1 has its head at the surface
+            "0,0 0,1 --target 0": ("water", [0, 1]),
+            "0,0 0,2": ("water", [0, 2]),
+            "0,2 0,0": ("water", [0, 2]),
+            "0,0 0,2 --target 3": None,
+            "0,1 0,2": None,  # from the surface, a mek sees below it
+            "0,1 0,2 --eye 2": ("water", [0, 2]),
+            "0,2 0,4 --threshold 1": None,  # smoke does not count under water
+            "0,1 0,4 --threshold 1": ("smoke", [0, 3]),
+            "0,3 0,5": ("ground", [0, 4]),  # the bed rises between them
+            "0,5 0,7": ("ground", [0, 6]),
+        }
+        answers = self.batch(self.board(1, 8, lake), *(f"los {case}" for case in cases))
+        for (case, blocker), answer in zip(cases.items(), answers):
+            found = (answer["intervening"][-1]["kind"], answer["blocker"]) if blocker else None
+            self.assertEqual((answer["visible"], found), (not blocker, blocker), case)
+        self.assertEqual(
+            (answers[0]["target_covered"], answers[0]["viewer_covered"]), (True, False)
+        )
+        shore, deep = self.batch("made.board", "fov 0,0 --radius 9", "fov 0,2 --radius 9")
+        self.assertEqual([y for _, y in shore["cells"]], [0, 1, 4, 6])
+        self.assertEqual([y for _, y in deep["cells"]], [1, 2, 3, 4])
+
+    def test_water_is_added_as_a_feature(self) -> None:
+        lines = ["feature 2,0 --kind water --height 2", "los 0,0 2,0 --eye 1", "cell 2,0"]
+        _, sight, cell = self.batch("rectangle:width=3,height=1", *lines)
+        self.assertEqual((sight["visible"], cell["features"][0]["kind"]), (False, "water"))
+
     def test_a_divided_line_takes_the_side_that_megamek_takes(self) -> None:
         hill, woods, works = '1 ""', '0 "woods:1;foliage_elev:2"', '0 "heavy_industrial:2"'
         for north, south, eastwards, westwards in (

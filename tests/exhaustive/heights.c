@@ -1,6 +1,7 @@
 /* Heights and cover against their oracle, against plain sight, and both ways round. */
 #include "oracles/heights.h"
 #include "oracles/paths.h"
+#include "support/sight_mixes.h"
 #include "support/sights.h"
 #include "support/sweep.h"
 #include "support/terrains.h"
@@ -17,6 +18,7 @@ static void add_terrain(tlr_world *world, rng *random) {
         const tlr_feature *feature = left % 16 == 15 ? &geyser : &fields;
         assert_ok(tlr_world_set_features(world, random_cell(world, random), feature, 1));
     }
+    if (rng_percent(random, 40)) flood_cells(world, random, 1);
 }
 
 static tlr_heights random_heights(rng *random) {
@@ -59,6 +61,17 @@ static const tlr_sight *agreed_cover(tlr_query *query, tlr_cell from, tlr_cell t
     return why;
 }
 
+static void check_cover(const tlr_cover *cover, const oracle_cover *expected) {
+    if (expected->target_wades)
+        assert_true(cover->target_covered);
+    else
+        assert_int_equal(cover->obscurance + cover->target_covered, expected->penalty);
+    if (!expected->is_tie_broken) return;
+    assert_int_equal(cover->obscurance + expected->target_covered, expected->penalty);
+    assert_int_equal(cover->target_covered, expected->target_covered || expected->target_wades);
+    assert_int_equal(cover->viewer_covered, expected->viewer_covered || expected->viewer_wades);
+}
+
 static void both_rules_equal_the_oracle(void **state) {
     (void)state;
     rng random = {1};
@@ -78,11 +91,7 @@ static void both_rules_equal_the_oracle(void **state) {
             assert_int_equal(why->visible, expected.visible);
             hidden += !why->visible;
             if (!why->visible) continue;
-            assert_int_equal(why->cover->obscurance + why->cover->target_covered, expected.penalty);
-            if (expected.is_tie_broken) {
-                assert_int_equal(why->cover->target_covered, expected.target_covered);
-                assert_int_equal(why->cover->viewer_covered, expected.viewer_covered);
-            }
+            check_cover(why->cover, &expected);
             covered += why->cover->target_covered, obscured += why->cover->obscurance > 0;
         }
         tlr_query_destroy(query);

@@ -232,6 +232,7 @@ typedef struct tally {
     int32_t eye, head, feet;
     bool blocked, covered;
     bool viewer_covered; /* under the tabletop rule */
+    bool under_water;    /* either unit's head is below the surface */
     bool on_one_side;    /* the tile at hand is on this nudged ray alone */
     uint32_t points, apart[TLR_FEATURE_GEYSER + 1], one_sided[TLR_FEATURE_GEYSER + 1];
 } tally;
@@ -263,6 +264,16 @@ static bool slope_passes(const met_tile *met, int32_t from, int32_t to, double b
     return fmin(enter, leave) < top - 1e-9 && fmax(enter, leave) > bottom - 1e-9;
 }
 
+enum { DRY = -1 };
+
+static int32_t depth_at(const tlr_world *world, tlr_cell cell) {
+    tlr_feature features[TLR_MAX_FEATURES_IN_CELL];
+    size_t count = tlr_world_features(world, cell, features, COUNT_OF(features));
+    for (size_t i = 0; i < count; i++)
+        if (features[i].kind == TLR_FEATURE_WATER) return features[i].height;
+    return DRY;
+}
+
 static void add_points(tally *sum, tlr_feature thing) {
     uint32_t threshold = thing.threshold ? thing.threshold : sum->options->heights->threshold;
     uint32_t *points = thing.threshold ? &sum->apart[thing.kind] : &sum->points;
@@ -288,14 +299,28 @@ static void tally_thing(tally *sum, const met_tile *met, double bottom, int32_t 
         intervenes = top > level && bottom <= level;
         covers = by_target && top >= sum->head && bottom < sum->head && sum->eye <= sum->head;
     }
+    if (sum->under_water && !thing.solid) return;
+    if (sum->under_water && depth_at(line->world, met->cell) == DRY)
+        intervenes |= top > fmin(sum->eye, sum->head) && isinf(bottom);
     sum->covered |= thing.solid && covers && sum->head > sum->feet;
     if (intervenes) add_points(sum, thing);
+}
+
+static int32_t bed_at(const tlr_world *world, tlr_cell cell) {
+    return tlr_world_elevation(world, cell) - (int32_t)fmax(depth_at(world, cell), 0);
+}
+
+/* Positive above the surface or on land, 0 at the surface, and negative below it. */
+static int32_t head_above_water(const tlr_world *world, tlr_cell cell, int32_t height) {
+    return depth_at(world, cell) > 0 ? height - depth_at(world, cell) : 1;
 }
 
 static void tally_tile(tally *sum, const met_tile *met) {
     const tlr_world *world = sum->line->world;
     const tlr_feature solid = {.solid = true};
-    int32_t ground = tlr_world_elevation(world, met->cell);
+    int32_t ground =
+        sum->under_water ? bed_at(world, met->cell) : tlr_world_elevation(world, met->cell);
+    sum->blocked |= sum->under_water && depth_at(world, met->cell) < 1 && !sum->on_one_side;
     tally_thing(sum, met, -INFINITY, ground, solid);
     tlr_feature features[TLR_MAX_FEATURES_IN_CELL];
     for (size_t i = tlr_world_features(world, met->cell, features, COUNT_OF(features)); i--;) {
@@ -319,9 +344,13 @@ static void tally_geysers(tally *sum, const met_tile *met, int32_t head) {
 
 static tally tally_ray(const clipped_line *line, const tlr_sight_options *options, int side) {
     tally sum = {.line = line, .options = options};
-    sum.eye =
-        tlr_world_elevation(line->world, line->tiles[line->first].cell) + options->heights->eye;
-    sum.feet = tlr_world_elevation(line->world, line->tiles[line->last].cell);
+    tlr_cell from = line->tiles[line->first].cell, to = line->tiles[line->last].cell;
+    int32_t near = head_above_water(line->world, from, options->heights->eye);
+    int32_t far = head_above_water(line->world, to, options->heights->target);
+    sum.under_water = near < 0 || far < 0;
+    sum.blocked = near * far < 0 && from != to;
+    sum.eye = bed_at(line->world, from) + options->heights->eye;
+    sum.feet = bed_at(line->world, to);
     sum.head = sum.feet + options->heights->target;
     for (int i = 0; i < line->count; i++) {
         const met_tile *met = &line->tiles[i];
@@ -333,7 +362,7 @@ static tally tally_ray(const clipped_line *line, const tlr_sight_options *option
         bool meets = here || (counts_touch && there);
         if (meets && i != line->first && i != line->last) tally_tile(&sum, met);
     }
-    if (line->first == line->last) return sum;
+    if (line->first == line->last || sum.under_water) return sum;
     tally_geysers(&sum, &line->tiles[line->first], sum.eye);
     tally_geysers(&sum, &line->tiles[line->last], sum.head);
     return sum;
@@ -369,8 +398,15 @@ oracle_cover oracle_heights(const tlr_world *world, tlr_cell from, tlr_cell to,
         }
         const tally *chosen = takes_left ? &left : &right;
         if (penalty_of(chosen) >= best.penalty) continue;
-        best = (oracle_cover){true, penalty_of(chosen), as_megamek && ways == 1, chosen->covered,
-                              chosen->viewer_covered};
+        best = (oracle_cover){true,
+                              penalty_of(chosen),
+                              as_megamek && ways == 1,
+                              chosen->covered,
+                              chosen->viewer_covered,
+                              false,
+                              false};
     }
+    best.target_wades = from != to && head_above_water(world, to, options->heights->target) == 0;
+    best.viewer_wades = from != to && head_above_water(world, from, options->heights->eye) == 0;
     return best;
 }

@@ -14,6 +14,7 @@ typedef struct oracle_cover {
     uint32_t penalty;   /* obscurance, plus 1 if the target has cover */
     bool is_tie_broken; /* the rules name one ray, so the next two members are settled too */
     bool target_covered, viewer_covered;
+    bool target_wades, viewer_wades; /* cover from water, which the members above leave out */
 } oracle_cover;
 
 /* For worlds without walls. Squares need `peek`, or else `whole_squares`, but not both. */

@@ -22,10 +22,10 @@ static void all_eight_load_and_are_symmetric(void **state) {
         int32_t width, height;
         size_t features;
         int64_t level_sum; /* each level times 1 + its hex's number mod 7 */
-    } boards[] = {{"busy-city", 35, 35, 482, 17},       {"canyon", 16, 17, 15, -1559},
-                  {"fire-and-ice", 16, 17, 27, 3434},   {"lake-and-woods", 16, 17, 78, -438},
+    } boards[] = {{"busy-city", 35, 35, 757, 17},       {"canyon", 16, 17, 48, -1559},
+                  {"fire-and-ice", 16, 17, 41, 3434},   {"lake-and-woods", 16, 17, 182, -438},
                   {"lunar-crater", 115, 90, 7, 111779}, {"puddling-furnace", 11, 11, 23, 425},
-                  {"valley-farms", 30, 15, 266, 1497},  {"valley-long", 30, 150, 947, 16633}};
+                  {"valley-farms", 30, 15, 266, 1497},  {"valley-long", 30, 150, 1006, 16633}};
     rng random = {1};
     for (size_t i = 0; i < COUNT_OF(boards); i++) {
         tlr_world *world = load_board(boards[i].name);

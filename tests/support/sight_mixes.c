@@ -43,6 +43,19 @@ void scatter_rare_features(tlr_world *world, rng *random) {
     }
 }
 
+void flood_cells(tlr_world *world, rng *random, int32_t scale) {
+    uint32_t percent = rng_percent(random, 50) ? 90 : rng_below(random, 50);
+    for (tlr_cell cell = 0; cell < tlr_world_cell_count(world); cell++) {
+        if (!rng_percent(random, percent)) continue;
+        tlr_feature features[TLR_MAX_FEATURES_IN_CELL];
+        size_t count = tlr_world_features(world, cell, features, 2);
+        int32_t depth = rng_percent(random, 10) ? 0 : rng_between(random, 1, 3) * scale;
+        count = TLRI_MIN(count, 2);
+        features[count++] = (tlr_feature){TLR_FEATURE_WATER, depth, false, 0, 0};
+        assert_ok(tlr_world_set_features(world, cell, features, count));
+    }
+}
+
 static void scatter_low_walls(tlr_world *world, rng *random, uint32_t count) {
     while (count--) {
         tlr_low_wall wall = {rng_between(random, 1, 4), rng_percent(random, 20)};
@@ -66,6 +79,7 @@ int32_t fill_sight_layers(tlr_world *world, rng *random, uint32_t sparseness) {
     }
     if (rng_percent(random, 30)) scatter_features(world, random, 3, rng_below(random, 40));
     if (rng_percent(random, 10)) scatter_rare_features(world, random);
+    if (rng_percent(random, 15)) flood_cells(world, random, scale);
     if (rng_percent(random, 10)) scatter_spans(world, random, 4, rng_below(random, 15));
     if (rng_percent(random, 20)) scatter_low_walls(world, random, rng_below(random, cells / 3 + 1));
     return scale;

@@ -16,4 +16,7 @@ void scatter_edge_walls(tlr_world *world, rng *random, uint32_t count);
 /* Geysers, features with a threshold of their own, and several features in one cell. */
 void scatter_rare_features(tlr_world *world, rng *random);
 
+/* Adds water to some or most cells, with depths of 0 to 3 times `scale`. */
+void flood_cells(tlr_world *world, rng *random, int32_t scale);
+
 #endif

@@ -106,7 +106,8 @@ static void describe_features(cli_call *call, tlr_cell cell) {
                  json_pack("{sosisbsi}", "kind", cli_json_feature_kind(feature->kind), "height",
                            feature->height, "solid", feature->solid, "obscurance",
                            (int)feature->obscurance));
-        cli_say(call, "%s, %d high", name ? name : "a feature of the game's own", feature->height);
+        cli_say(call, "%s, %d %s", name ? name : "a feature of the game's own", feature->height,
+                feature->kind == TLR_FEATURE_WATER ? "deep" : "high");
     }
 }
 

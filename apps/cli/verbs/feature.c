@@ -3,11 +3,11 @@
 
 #include "verb.h"
 
-/* The kinds are in the order of TLR_FEATURE_*, from the building on. */
+/* The kinds are in the order of TLR_FEATURE_*, from the building on, and then water. */
 static const cli_flag feature_flags[] = {
-    {"kind", "building|fuel_tank|woods|jungle|smoke|industry|fields|screen|geyser",
+    {"kind", "building|fuel_tank|woods|jungle|smoke|industry|fields|screen|geyser|water",
      "a label (default building, or woods if it obscures)"},
-    {"height", "H", "above the cell's elevation"},
+    {"height", "H", "above the cell's elevation; for water, its depth"},
     {"obscurance", "N", "the points that it adds to a line; without this it is solid"},
     {"remove", NULL, "first take away all of the cell's features"},
     {0}};
@@ -17,6 +17,7 @@ static void run_feature(cli_call *call) {
     tlr_feature added = {.solid = !cli_has(call, "obscurance")};
     int usual = added.solid ? 0 : TLR_FEATURE_WOODS - TLR_FEATURE_BUILDING;
     added.kind = (uint32_t)(TLR_FEATURE_BUILDING + cli_choice(call, "kind", usual));
+    if (added.kind > TLR_FEATURE_GEYSER) added.kind = TLR_FEATURE_WATER, added.solid = false;
     added.height = (int32_t)cli_integer(call, "height", 0, INT32_MIN, INT32_MAX);
     added.obscurance = (uint32_t)cli_integer(call, "obscurance", 0, 0, TLR_MAX_OBSCURANCE);
     bool removes = cli_has(call, "remove");

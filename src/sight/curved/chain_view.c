@@ -136,8 +136,8 @@ static bool dag_classify(const dag_view *view) {
     dag_node *nodes = view->scratch->nodes.items;
     uint32_t *targets = view->scratch->targets.items;
     nodes->paths = 1, nodes->flags = DAG_SOME_CLEAR | DAG_IN_SIGHT;
-    bool on_geyser = rule->has_objects && tlri_has_geyser(rule->world, nodes->cell);
-    nodes->highest = on_geyser ? INT32_MAX : INT32_MIN;
+    bool is_enclosed = rule->has_objects && tlri_encloses_unit(rule->world, nodes->cell);
+    nodes->highest = is_enclosed ? INT32_MAX : INT32_MIN;
     for (uint32_t index = 1; index < view->bfs->cells.count; index++) {
         dag_node *node = &nodes[index];
         uint64_t paths = 0;

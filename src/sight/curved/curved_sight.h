@@ -22,7 +22,7 @@ TLRI_INLINE bool tlri_has_cover(const tlr_world *world, tlr_cell cell) {
 
 /* Whether something on a cell may block a line that ends there. */
 TLRI_INLINE bool tlri_may_hide_itself(const tlr_world *world, tlr_cell cell) {
-    return tlri_has_geyser(world, cell) || tlri_has_low_wall(world, cell);
+    return tlri_encloses_unit(world, cell) || tlri_has_low_wall(world, cell);
 }
 
 /*

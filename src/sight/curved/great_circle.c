@@ -147,7 +147,7 @@ tlri_verdict tlri_great_circle_sight(const tlri_flat_rule *rule, tlr_cell from, 
     const tlr_world *world = rule->world;
     const tlr_surface *surface = world->surface;
     if (from == to) return TLRI_CLEAR;
-    if (rule->has_objects && (tlri_has_geyser(world, from) || tlri_may_hide_itself(world, to)))
+    if (rule->has_objects && (tlri_encloses_unit(world, from) || tlri_may_hide_itself(world, to)))
         return TLRI_NEEDS_RAYS;
     great_circle line = {.rule = rule,
                          .start = tlri_widen(surface->geometry.centres[from]),

@@ -86,23 +86,41 @@ static int32_t floor_height(const tlri_cover_line *line, tlr_cell cell) {
 }
 
 static void add_feature_effects(const tlr_world *world, const sight_lines *lines, tlr_cell cell,
-                                int32_t floor, bool solid, tlri_cell_effects *effects) {
+                                int32_t ground, bool solid, tlri_cell_effects *effects) {
     for (const tlri_feature_node *node = tlri_first_feature(world, cell); node;
          node = tlri_next_feature(world, node)) {
         if (node->feature.solid != solid) continue;
-        int32_t top = floor + tlri_elevation(world, cell) + node->feature.height;
+        int32_t top = ground + node->feature.height;
         add_effect(lines, INT32_MIN,
                    (tlr_intervening){.cell = cell, .top = top, .feature = node->feature}, effects);
     }
 }
 
+/*
+ * A line through water ends at a cell without deep water. MegaMek is more lenient with a cell on
+ * one side of a divided line: shallow water counts as usual, and dry land if it is above a head.
+ */
+static void lower_line_at_shore(const tlri_cover_line *line, const tlri_cell_crossing *crossing,
+                                const tlr_feature *water, tlri_min_max *heads) {
+    if (water && (water->height || crossing->is_on_one_side)) return;
+    heads->least = crossing->is_on_one_side
+                       ? TLRI_MIN(line->head[TLRI_VIEWER], line->head[TLRI_TARGET])
+                       : INT32_MIN;
+}
+
 void tlri_find_cell_effects(const tlri_cover_line *line, const tlri_cell_crossing *crossing,
                             tlr_cell cell, tlri_cell_effects *effects) {
     const tlr_world *world = line->world;
-    sight_lines lines = lines_over(line, crossing);
     effects->count = effects->effects = effects->points = 0;
-    int32_t floor = floor_height(line, cell);
-    add_feature_effects(world, &lines, cell, floor, true, effects);
+    if (line->medium == TLRI_THROUGH_SURFACE)
+        return; /* so that the water is named as the blocker */
+    sight_lines lines = lines_over(line, crossing), span_lines = lines;
+    int32_t floor = floor_height(line, cell), top = floor + tlri_elevation(world, cell);
+    if (line->medium == TLRI_THROUGH_WATER) {
+        top -= tlri_water_depth(world, cell);
+        lower_line_at_shore(line, crossing, tlri_water_in(world, cell), &lines.heads);
+    }
+    add_feature_effects(world, &lines, cell, top, true, effects);
     for (uint32_t node = tlri_first_span(world->spans, cell); node;
          node = tlri_next_span(world->spans, node)) {
         tlr_span span = tlri_span_of(world->spans, cell, node);
@@ -111,14 +129,14 @@ void tlri_find_cell_effects(const tlri_cover_line *line, const tlri_cell_crossin
                                  .top = floor + span.z + span.height,
                                  .feature = {TLR_FEATURE_SPAN, span.height, true, 0, 0},
                                  .item = span.item};
-        add_effect(&lines, floor + tlri_span_fill(&span).least, entry, effects);
+        add_effect(&span_lines, floor + tlri_span_fill(&span).least, entry, effects);
     }
-    tlr_intervening ground = {.cell = cell,
-                              .top = floor + tlri_elevation(world, cell),
-                              .feature = {.kind = TLR_FEATURE_GROUND, .solid = true}};
+    tlr_intervening ground = {
+        .cell = cell, .top = top, .feature = {.kind = TLR_FEATURE_GROUND, .solid = true}};
     if (!line->crosses_storeys || !tlri_lacks_floor(world, cell))
         add_effect(&lines, INT32_MIN, ground, effects);
-    add_feature_effects(world, &lines, cell, floor, false, effects);
+    if (line->medium == TLRI_THROUGH_AIR)
+        add_feature_effects(world, &lines, cell, top, false, effects);
     for (size_t i = 0; i < effects->count; i++) {
         effects->entries[i].extent = tlri_extent_between(crossing->enter, crossing->leave);
     }
@@ -141,15 +159,32 @@ void tlri_find_low_wall_effects(const tlri_cover_line *line, const tlri_cell_cro
     add_effect(&lines, INT32_MIN, wall, effects);
 }
 
+tlr_intervening tlri_water_around(const tlri_cover_line *line, const tlri_cell_crossing *crossing,
+                                  tlr_cell cell, int unit, uint32_t effects) {
+    tlr_feature water = *tlri_water_in(line->world, cell);
+    return (tlr_intervening){.cell = cell,
+                             .effects = effects,
+                             .top = line->feet[unit] + water.height,
+                             .feature = water,
+                             .extent = tlri_extent_between(crossing->enter, crossing->leave)};
+}
+
 void tlri_find_own_cell_effects(const tlri_cover_line *line, const tlri_cell_crossing *crossing,
                                 tlr_cell cell, int unit, tlri_cell_effects *effects) {
     effects->count = effects->effects = effects->points = 0;
+    if (line->medium == TLRI_THROUGH_SURFACE && line->immersion[unit] == TLRI_SUBMERGED) {
+        effects->entries[effects->count++] =
+            tlri_water_around(line, crossing, cell, unit, TLR_EFFECT_BLOCKS);
+        effects->effects = TLR_EFFECT_BLOCKS;
+    }
+    if (line->medium != TLRI_THROUGH_AIR) return;
     for (const tlri_feature_node *node = tlri_first_feature(line->world, cell); node;
          node = tlri_next_feature(line->world, node)) {
         if (node->feature.kind != TLR_FEATURE_GEYSER || node->feature.solid) continue;
         sight_lines lines = {.heads = {line->head[unit], line->head[unit]}};
+        int32_t ground = floor_height(line, cell) + tlri_elevation(line->world, cell);
         tlr_intervening geyser = {.cell = cell,
-                                  .top = line->feet[unit] + node->feature.height,
+                                  .top = ground + node->feature.height,
                                   .feature = node->feature,
                                   .extent = tlri_extent_between(crossing->enter, crossing->leave)};
         add_effect(&lines, INT32_MIN, geyser, effects);

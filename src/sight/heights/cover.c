@@ -81,11 +81,30 @@ static tlri_ray_effects test_ray_pair(tlri_cover_walk *walk, const tlri_ray_pair
     return sides[choose_side(walk, sides, defender_chooses)];
 }
 
+/* Water up to a unit's head is partial cover. As in MegaMek, it has no say in the choice of side.
+ */
+static void add_cover_of_water(tlri_cover_walk *walk, tlri_ray_effects *result, int unit) {
+    const tlri_ray *ray = &result->pair->rays[result->side];
+    if (walk->line.immersion[unit] != TLRI_AT_SURFACE || ray->count == 1) return;
+    size_t index = unit == TLRI_VIEWER ? 0 : ray->count - 1;
+    uint32_t effect = unit == TLRI_VIEWER ? TLR_EFFECT_COVERS_VIEWER : TLR_EFFECT_COVERS_TARGET;
+    tlri_cell_crossing own = {.enter = ray->fractions[index], .leave = ray->fractions[index + 1]};
+    tlr_intervening water =
+        tlri_water_around(&walk->line, &own, ray->cells[index].cell, unit, effect);
+    result->effects |= effect;
+    walk->failed |= !TLRI_PUSH(walk->allocator, &walk->scratch->entries, water);
+    if (walk->failed || unit == TLRI_TARGET) return;
+    tlr_intervening *entries = walk->scratch->entries.items;
+    memmove(entries + 1, entries, (walk->scratch->entries.count - 1) * sizeof water);
+    entries[0] = water;
+}
+
 static tlr_status explain_cover(tlr_query *query, tlri_cover_walk *walk,
                                 const tlri_ray_effects *chosen) {
     tlri_cover_scratch *scratch = walk->scratch;
     tlri_ray_effects result = tlri_test_ray_with_heights(walk, chosen->pair, chosen->side);
     const tlri_ray *ray = &result.pair->rays[result.side];
+    for (int unit = 0; unit < TLRI_UNITS; unit++) add_cover_of_water(walk, &result, unit);
     if (walk->failed || !TLRI_RESERVE(&query->allocator, &scratch->extents, ray->count)) {
         return TLRI_OUT_OF_MEMORY(&query->error);
     }

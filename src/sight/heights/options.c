@@ -53,8 +53,13 @@ tlri_cover_line tlri_start_cover_line(const tlr_world *world, const tlr_sight_op
 }
 
 void tlri_place_units(tlri_cover_line *line, tlr_cell viewer, tlr_cell target) {
-    line->feet[TLRI_VIEWER] = tlri_elevation(line->world, viewer);
-    line->feet[TLRI_TARGET] = tlri_elevation(line->world, target);
+    int32_t depths[] = {tlri_water_depth(line->world, viewer),
+                        tlri_water_depth(line->world, target)};
+    line->feet[TLRI_VIEWER] = tlri_elevation(line->world, viewer) - depths[TLRI_VIEWER];
+    line->feet[TLRI_TARGET] = tlri_elevation(line->world, target) - depths[TLRI_TARGET];
+    line->immersion[TLRI_VIEWER] = tlri_immersion_of(depths[TLRI_VIEWER], line->heights.eye);
+    line->immersion[TLRI_TARGET] = tlri_immersion_of(depths[TLRI_TARGET], line->heights.target);
+    line->medium = tlri_medium_between(line->immersion[TLRI_VIEWER], line->immersion[TLRI_TARGET]);
     line->crosses_storeys = tlri_is_between_storeys(line->world, viewer, target);
     if (line->crosses_storeys) {
         line->heights.rule = TLR_HEIGHTS_GEOMETRIC;

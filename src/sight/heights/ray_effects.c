@@ -14,16 +14,15 @@
  */
 enum { POINTS_PER_THRESHOLD = 3 };
 
-/* Whether an entry's cell counts for this ray but not for the other ray of its pair. */
+/* Whether a cell counts for this ray but not for the other ray of its pair. */
 static bool other_ray_misses(const tlri_cover_walk *walk, const tlri_ray_effects *result,
-                             const tlr_intervening *entry) {
-    bool is_touched = entry->extent.enter == entry->extent.leave;
+                             tlr_cell cell, bool is_touched) {
     if (result->pair->count == 1) return false;
     if (is_touched && walk->line.heights.rule == TLR_HEIGHTS_TABLETOP) return false;
     const tlri_ray *other = &result->pair->rays[1 - result->side];
     for (size_t i = 0; i < other->count; i++) {
         tlri_ray_cell here = other->cells[i];
-        if (here.cell == entry->cell && tlri_ray_hits_cell(walk->options, here.flags)) return false;
+        if (here.cell == cell && tlri_ray_hits_cell(walk->options, here.flags)) return false;
     }
     return true;
 }
@@ -38,7 +37,9 @@ static bool add_obscurance(tlri_cover_walk *walk, tlri_ray_effects *result,
         return threshold && result->obscurance >= threshold;
     }
     tlri_cover_scratch *scratch = walk->scratch;
-    bool is_unshared = walk->line.wants_cover && other_ray_misses(walk, result, entry);
+    bool is_unshared =
+        walk->line.wants_cover &&
+        other_ray_misses(walk, result, entry->cell, entry->extent.enter == entry->extent.leave);
     uint64_t unshared = is_unshared ? feature->obscurance : 0;
     for (size_t i = 0; i < scratch->sums.count; i++) {
         tlri_separate_sum *sum = &scratch->sums.items[i];
@@ -124,7 +125,8 @@ static tlri_cell_crossing crossing_of(const tlr_surface *surface, const tlri_ray
         ray->fractions[index],
         ray->fractions[index + 1],
         {index == 1 || (index == 2 && turns_in_square(surface, ray->cells[1])),
-         left == 1 || (left == 2 && turns_in_square(surface, ray->cells[index + 1]))}};
+         left == 1 || (left == 2 && turns_in_square(surface, ray->cells[index + 1]))},
+        false};
 }
 
 static bool pass_cell(tlri_cover_walk *walk, tlri_ray_effects *result, const tlri_ray *ray,
@@ -133,6 +135,10 @@ static bool pass_cell(tlri_cover_walk *walk, tlri_ray_effects *result, const tlr
     tlri_cell_crossing crossing = crossing_of(walk->line.world->surface, ray, index);
     if (!tlri_ray_hits_cell(walk->options, here.flags)) {
         return walk->options->peek || pass_corner(walk, result, here, &crossing);
+    }
+    if (walk->line.medium == TLRI_THROUGH_WATER && !tlri_water_depth(walk->line.world, here.cell)) {
+        bool is_touched = tlri_compare_fractions(crossing.enter, crossing.leave) == 0;
+        crossing.is_on_one_side = other_ray_misses(walk, result, here.cell, is_touched);
     }
     tlri_cell_effects effects;
     tlri_find_cell_effects(&walk->line, &crossing, here.cell, &effects);
@@ -145,7 +151,7 @@ static bool pass_edge(tlri_cover_walk *walk, tlri_ray_effects *result, const tlr
     tlri_ray_cell last = ray->cells[index - 1];
     if (!walk->line.world->low_walls.count || last.flags & TLRI_RAY_CHANGES_LEVEL) return true;
     tlri_cell_crossing crossing = {
-        ray->fractions[index], ray->fractions[index], {index == 1, index + 1 == ray->count}};
+        ray->fractions[index], ray->fractions[index], {index == 1, index + 1 == ray->count}, false};
     tlri_cell_effects effects;
     tlri_find_low_wall_effects(&walk->line, &crossing, last.cell, last.exit, &effects);
     if (apply_effects(walk, result, &effects, UINT32_MAX)) return true;
@@ -158,7 +164,7 @@ static bool pass_own_cell(tlri_cover_walk *walk, tlri_ray_effects *result, const
                           int unit) {
     size_t index = unit == TLRI_VIEWER ? 0 : ray->count - 1;
     tlri_cell_crossing crossing = {
-        ray->fractions[index], ray->fractions[index + 1], {false, false}};
+        ray->fractions[index], ray->fractions[index + 1], {false, false}, false};
     tlri_cell_effects effects;
     tlri_find_own_cell_effects(&walk->line, &crossing, ray->cells[index].cell, unit, &effects);
     return apply_effects(walk, result, &effects, UINT32_MAX);

@@ -301,6 +301,20 @@ TLRI_NOINLINE static tlri_verdict follow_nearest_copies(flat_line *line) {
     return best;
 }
 
+/* Lowers each unit to the bed of its water. Returns TLRI_CLEAR if the line is to be followed. */
+static tlri_verdict place_among_features(flat_line *line) {
+    const tlri_flat_rule *rule = line->rule;
+    if (tlri_has_geyser(rule->world, line->start) || tlri_has_geyser(rule->world, line->end))
+        return TLRI_NEEDS_RAYS;
+    int32_t near = tlri_water_depth(rule->world, line->start);
+    int32_t far = tlri_water_depth(rule->world, line->end);
+    line->eye -= near, line->target -= far;
+    tlri_medium medium = tlri_medium_between(tlri_immersion_of(near, rule->heights.eye),
+                                             tlri_immersion_of(far, rule->heights.target));
+    if (medium == TLRI_THROUGH_AIR) return TLRI_CLEAR;
+    return medium == TLRI_THROUGH_SURFACE && line->tests_walls ? TLRI_BLOCKED : TLRI_NEEDS_RAYS;
+}
+
 tlri_verdict tlri_flat_sight(const tlri_flat_rule *rule, tlr_cell from, tlr_cell to,
                              bool tests_walls) {
     const tlr_surface *surface = rule->world->surface;
@@ -308,9 +322,6 @@ tlri_verdict tlri_flat_sight(const tlri_flat_rule *rule, tlr_cell from, tlr_cell
     tlr_coords start = tlri_coords(surface, from), end = tlri_coords(surface, to);
     if (from == to) return TLRI_CLEAR;
     if (start.level != end.level) return TLRI_NO_RAY;
-    if (rule->has_objects &&
-        (tlri_has_geyser(rule->world, from) || tlri_has_geyser(rule->world, to)))
-        return TLRI_NEEDS_RAYS;
     flat_line line;
     line.rule = rule, line.start = from, line.end = to, line.level = start.level;
     line.tests_walls = tests_walls;
@@ -318,6 +329,11 @@ tlri_verdict tlri_flat_sight(const tlri_flat_rule *rule, tlr_cell from, tlr_cell
     line.from = (tlri_place){start.x, start.y}, line.to = (tlri_place){end.x, end.y};
     line.eye = ground_of(rule, from) + rule->heights.eye;
     line.target = ground_of(rule, to) + rule->heights.target;
+    if (rule->has_objects &&
+        (tlri_first_feature(rule->world, from) || tlri_first_feature(rule->world, to))) {
+        tlri_verdict verdict = place_among_features(&line);
+        if (verdict != TLRI_CLEAR) return verdict;
+    }
     if (rule->cache && tlri_line_stays_inside(surface, line.from, line.to)) {
         line.cached_starts = tlri_cached_rays(rule->cache, surface, line.from, line.to);
         if (line.cached_starts && (rule->elevation || rule->has_objects))

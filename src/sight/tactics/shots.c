@@ -44,7 +44,7 @@ static tlr_shelter shelter_at(const tlr_world *world, tlr_cell cell, uint32_t sl
                               tlr_cell ignored) {
     tlr_cell next = tlri_step(world->surface, cell, slot).cell;
     if (tlri_edge_blocked(world, TLRI_SIGHT, cell, slot)) return TLR_SHELTER_FULL;
-    int32_t feet = tlri_elevation(world, cell), top = feet;
+    int32_t feet = tlri_elevation(world, cell) - tlri_water_depth(world, cell), top = feet;
     uint32_t low_wall = tlri_stored_low_wall(world, cell, slot);
     if (low_wall) top = tlri_low_wall_top(world, low_wall, cell, next);
     if (next != TLR_NO_CELL && next != ignored) {

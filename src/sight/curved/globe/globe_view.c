@@ -206,7 +206,7 @@ bool tlri_try_globe_view(tlr_query *query, const tlri_fov_request *request, tlri
     }
     tlri_globe_view view = {.query = query, .request = request, .surface = surface};
     tlri_make_flat_rule(&view.rule, request->world, &request->rule);
-    if (view.rule.has_objects && tlri_has_geyser(request->world, request->viewer)) return false;
+    if (view.rule.has_objects && tlri_encloses_unit(request->world, request->viewer)) return false;
     view.eye = surface->geometry.centres[request->viewer];
     view.head = tlri_elevation(request->world, request->viewer) + view.rule.heights.eye;
     view.margin =

@@ -23,7 +23,6 @@
 
 #if TLRI_HAS_VECTORS
 
-enum { ALL_LOW = TLRI_BOTH_RAYS << TLRI_RAYS_TOO_LOW | TLRI_BOTH_RAYS << TLRI_RAYS_ONLY_LOW };
 enum { MOST_HORIZON_HEIGHT = 1 << 19 }; /* so that a height times a denominator fits 31 bits */
 
 /* Bounds on the slope that a cell hides. They share a cache line. */
@@ -217,7 +216,7 @@ TLRI_VECTOR_CODE TLRI_INLINE tlri_vec test_suspects(const horizon_sweep *sweep,
             uint32_t cell = members[first + (uint32_t)tlri_lowest_bit(suspects)].cell;
             bits = tlri_vec_or(bits, test_suspect(sweep, &ray, cell, rise, degree));
         }
-        slope = tlri_vec_select(tlri_vec_equal32(bits, tlri_vec_broadcast32(ALL_LOW)),
+        slope = tlri_vec_select(tlri_vec_equal32(bits, tlri_vec_broadcast32(TLRI_ALL_LOW)),
                                 tlri_vec_broadcast32(INT32_MAX), slope);
     }
     return bits;
@@ -233,7 +232,7 @@ TLRI_VECTOR_CODE TLRI_INLINE void decide_target(const horizon_sweep *sweep,
     tlri_vec hidden =
         tlri_vec_greater32(tlri_vec_load(&bounds->before[target.nearer_members].horizon),
                            greatest_slope(rise, inverse, sweep->shift));
-    tlri_vec bits = tlri_vec_and(hidden, tlri_vec_broadcast32(ALL_LOW));
+    tlri_vec bits = tlri_vec_and(hidden, tlri_vec_broadcast32(TLRI_ALL_LOW));
     tlri_vec settled = tlri_vec_or(hidden, tlri_lanes_that_cannot_show(view, target.cell));
     tlri_vec slope = tlri_vec_select(settled, tlri_vec_broadcast32(INT32_MAX),
                                      least_slope(rise, inverse, sweep->shift));

@@ -11,10 +11,23 @@ TLRI_INLINE int32_t *lane_at(tlri_lanes32 *cells, uint32_t place) {
     return (int32_t *)cells + place;
 }
 
-TLRI_INLINE void add_features(const tlri_feature_node *nodes, tlri_wedge_terrain *terrain,
-                              tlri_lanes32 *cell_flags, uint32_t at, uint32_t first) {
+/* Lowers a target to the bed. A line through water is left to a line of sight. */
+TLRI_INLINE void add_water(const tlri_wedge_view *view, tlri_wedge_terrain *terrain, uint32_t at,
+                           int32_t depth) {
+    *lane_at(terrain->heads, at) -= depth;
+    terrain->deepest_water = TLRI_MAX(terrain->deepest_water, depth);
+    tlri_medium medium =
+        tlri_medium_between(terrain->viewer, tlri_immersion_of(depth, view->rule.heights.target));
+    if (medium == TLRI_THROUGH_AIR) return;
+    *lane_at(view->rays, at) |=
+        medium == TLRI_THROUGH_WATER ? 1 << TLRI_RAYS_UNDECIDED : TLRI_ALL_LOW;
+}
+
+TLRI_INLINE void add_features(const tlri_wedge_view *view, const tlri_feature_node *nodes,
+                              tlri_wedge_terrain *terrain, uint32_t at, uint32_t first) {
     int32_t *top = lane_at(terrain->tops, at), ground = *top, flags = 0;
     int32_t soft_top = 0, points = 0;
+    bool is_wet = false;
     for (uint32_t number = first; number; number = nodes[number].next) {
         const tlr_feature *feature = &nodes[number].feature;
         int32_t height = ground + feature->height;
@@ -25,11 +38,14 @@ TLRI_INLINE void add_features(const tlri_feature_node *nodes, tlri_wedge_terrain
             if (feature->kind == TLR_FEATURE_GEYSER) flags |= TLRI_CELL_AFFECTS_ENDS;
             soft_top = points ? TLRI_MAX(soft_top, height) : height;
             points += (int32_t)feature->obscurance;
+        } else if (feature->kind == TLR_FEATURE_WATER && !is_wet) {
+            is_wet = true;
+            add_water(view, terrain, at, feature->height);
         }
     }
     *lane_at(terrain->soft_tops, at) = soft_top;
     *lane_at(terrain->points, at) = points;
-    if (flags) *lane_at(cell_flags, at) |= flags, terrain->has_irregular = true;
+    if (flags) *lane_at(view->flags, at) |= flags, terrain->has_irregular = true;
     terrain->has_obscurance |= points != 0;
 }
 
@@ -106,7 +122,7 @@ TLRI_VECTOR_CODE static void add_objects(const tlri_wedge_view *view, tlri_wedge
         for (uint32_t first = 0; first < view->count; first += 8) {
             for (uint64_t left = places_in_use(view, layer, first); left; left &= left - 1) {
                 uint32_t at = first * TLRI_LANES + (uint32_t)tlri_lowest_bit(left);
-                add_features(nodes, &copy, view->flags, at, (uint32_t)*lane_at(layer, at));
+                add_features(view, nodes, &copy, at, (uint32_t)*lane_at(layer, at));
             }
         }
         *terrain = copy;
@@ -135,8 +151,8 @@ TLRI_VECTOR_CODE TLRI_INLINE int32_t greatest_lane(tlri_vec values) {
 }
 
 /* Turns the gathered elevations into heights from the eye, and returns their range. */
-TLRI_VECTOR_CODE static tlri_min_max measure_ground(const tlri_wedge_view *view,
-                                                    const tlri_wedge_terrain *terrain) {
+TLRI_VECTOR_CODE static tlri_min_max
+measure_ground(const tlri_wedge_view *view, const tlri_wedge_terrain *terrain, int32_t eye_height) {
     static const int32_t unused[TLRI_LANES + 2] = {[TLRI_LANES] = TLRI_CELL_OFF_MAP,
                                                    TLRI_CELL_OFF_MAP};
     const tlri_vec no_lane =
@@ -145,7 +161,7 @@ TLRI_VECTOR_CODE static tlri_min_max measure_ground(const tlri_wedge_view *view,
     const tlri_lanes32 *flags = view->flags;
     const tlri_vec target = tlri_vec_broadcast32(view->rule.heights.target);
     const tlri_vec feet = tlri_vec_broadcast32(tops->lane[0]);
-    const tlri_vec eye = tlri_vec_add32(feet, tlri_vec_broadcast32(view->rule.heights.eye));
+    const tlri_vec eye = tlri_vec_broadcast32(eye_height);
     tlri_vec deepest = tlri_vec_zero(), highest = tlri_vec_broadcast32(INT32_MIN);
     for (uint32_t i = 0, count = view->count; i < count; i++) {
         /* Lanes with no cell get the viewer's own ground, which keeps the range. */
@@ -181,10 +197,13 @@ void tlri_gather_terrain(const tlri_wedge_view *view, tlri_lanes32 *room,
     } else {
         memset(terrain->tops, 0, view->count * sizeof *terrain->tops);
     }
-    int32_t eye = terrain->tops->lane[0] + rule->heights.eye;
-    tlri_min_max range = measure_ground(view, terrain);
+    int32_t depth = tlri_water_depth(rule->world, view->request->viewer);
+    int32_t eye = terrain->tops->lane[0] - depth + rule->heights.eye;
+    terrain->viewer = tlri_immersion_of(depth, rule->heights.eye);
+    tlri_min_max range = measure_ground(view, terrain, eye);
     if (rule->has_objects) {
         add_objects(view, terrain, eye);
+        range.least -= terrain->deepest_water;
         int32_t soft_top =
             terrain->has_obscurance ? highest_top(terrain->soft_tops, view->count) : INT32_MIN;
         range.most = highest_top(terrain->tops, view->count);

@@ -5,6 +5,9 @@
 #include "sight/fov/wedge/crossing_table.h"
 #include "sight/fov/wedge/window.h"
 
+/* The bits of `rays` for a target that heights hide. */
+enum { TLRI_ALL_LOW = TLRI_BOTH_RAYS << TLRI_RAYS_TOO_LOW | TLRI_BOTH_RAYS << TLRI_RAYS_ONLY_LOW };
+
 /* Each array has an entry for each cell of the wedge. Heights count from the viewer's eye. */
 typedef struct tlri_wedge_terrain {
     tlri_lanes32 *heads;     /* of a target that stands there */
@@ -13,9 +16,11 @@ typedef struct tlri_wedge_terrain {
     tlri_lanes32 *points;    /* and their obscurance */
     tlri_lanes32 *spare;     /* the remaining arrays, for the kernel */
     int32_t greatest;        /* no height is further from 0 */
-    bool has_obscurance;     /* or any TLRI_CELL_IRREGULAR */
-    bool has_irregular;      /* any TLRI_CELL_IRREGULAR or TLRI_CELL_AFFECTS_ENDS */
-    bool is_level;           /* nothing rises above any head */
+    int32_t deepest_water;   /* by which a head is lowered */
+    tlri_immersion viewer;
+    bool has_obscurance; /* or any TLRI_CELL_IRREGULAR */
+    bool has_irregular;  /* any TLRI_CELL_IRREGULAR or TLRI_CELL_AFFECTS_ENDS */
+    bool is_level;       /* nothing rises above any head */
 } tlri_wedge_terrain;
 
 /* Four arrays, and as many spare ones as the kernels of a wedge need. */

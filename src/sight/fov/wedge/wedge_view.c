@@ -167,9 +167,9 @@ TLRI_VECTOR_CODE static bool mark_view(const tlri_wedge_view *view) {
     return has_heights ? mark_cells(view, true, false) : mark_cells(view, false, false);
 }
 
-TLRI_VECTOR_CODE static void leave_all_undecided(const tlri_wedge_view *view) {
+TLRI_VECTOR_CODE static void add_to_all_rays(const tlri_wedge_view *view, int32_t bits) {
     for (uint32_t i = 0; i < view->count; i++)
-        tlri_lanes_add_bits(view->rays + i, tlri_vec_broadcast32(1 << TLRI_RAYS_UNDECIDED));
+        tlri_lanes_add_bits(view->rays + i, tlri_vec_broadcast32(bits));
 }
 
 static bool test_heights(const tlri_wedge_view *view, wedge_scratch *scratch) {
@@ -179,12 +179,14 @@ static bool test_heights(const tlri_wedge_view *view, wedge_scratch *scratch) {
     if (!RESERVE_LANES(&view->query->allocator, &scratch->terrain, wanted)) return false;
     tlri_wedge_terrain terrain;
     tlri_gather_terrain(view, tlri_align_to_cache_line(scratch->terrain.items), &terrain);
-    if (terrain.is_level) return true;
+    /* A submerged viewer sees only through water, and those targets are now undecided. */
+    if (terrain.viewer == TLRI_SUBMERGED) add_to_all_rays(view, TLRI_ALL_LOW);
+    if (terrain.is_level || terrain.viewer == TLRI_SUBMERGED) return true;
     bool by_horizon = tlri_horizon_applies(view, &terrain);
     if (tlri_crossings_apply(view, &terrain) && (!by_horizon || view->wedge->reach <= SHORT_VIEW))
         return tlri_test_crossings(view, &terrain);
     if (by_horizon) return tlri_sweep_horizon(view, &terrain);
-    leave_all_undecided(view);
+    add_to_all_rays(view, 1 << TLRI_RAYS_UNDECIDED);
     return true;
 }
 

@@ -46,6 +46,7 @@ if(TILELORE_INSTALL)
 endif()
 include(cmake/Targets.cmake)
 include(cmake/Core.cmake)
+include(cmake/Portable.cmake)
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
   include(bindings/js/wasm/Module.cmake)

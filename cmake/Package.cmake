@@ -17,7 +17,7 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 if(NOT TILELORE_CORE_ONLY)
   # pkg-config answers for the io and draw libraries only if it knows theirs.
   string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS fonts-dejavu-core libarchive-dev libcairo2-dev
-    libexpat1-dev libjansson-dev libpng-dev libzstd-dev nettle-dev zlib1g-dev)
+    libexpat1-dev libjansson-dev libpcre2-dev libpng-dev libzstd-dev nettle-dev zlib1g-dev)
 endif()
 
 include(CPack)

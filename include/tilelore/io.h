@@ -104,6 +104,14 @@ TLR_API tlr_status tlr_grid_options_init(tlr_grid_options *options, size_t size)
 
 /* ---- Worlds ---- */
 
+/* A file in the caller's memory, which need last only as long as the load. */
+typedef struct tlr_memory_file {
+    const char
+        *path; /* The file's name, such as "maps/cave.tmx". No file on the disk need have it. */
+    const void *bytes;
+    size_t size;
+} tlr_memory_file;
+
 /* Says how tlr_load() reads a file. An option that the format cannot obey is an error. */
 typedef struct tlr_load_options {
     size_t struct_size;
@@ -117,10 +125,14 @@ typedef struct tlr_load_options {
      * line is a tlr_choice's selector, or its bare text, such as "X" or "layer:Walls". The line
      * "usual" keeps the guess as well, and "not:" before a selector leaves that choice open. */
     const char *solid;
+    /* If this is set, the map and the files that it refers to come from here, not from the disk. */
+    const tlr_memory_file *files;
+    size_t file_count;
+    const struct tlr_host *host; /* The caller's own files or decoders (see io_host.h), or NULL. */
 } tlr_load_options;
 
 #define TLR_LOAD_OPTIONS                                                                           \
-    { sizeof(tlr_load_options), NULL, NULL, NULL, false, NULL, NULL, NULL }
+    { sizeof(tlr_load_options), NULL, NULL, NULL, false, NULL, NULL, NULL, NULL, 0, NULL }
 
 /* Sets `*options`, a struct of `size` bytes, to the defaults in TLR_LOAD_OPTIONS. */
 TLR_API tlr_status tlr_load_options_init(tlr_load_options *options, size_t size);

@@ -1,7 +1,8 @@
 #include "files/colours.h"
 
-#include <ctype.h>
 #include <string.h>
+
+#include "files/ascii.h"
 
 enum { SEA = 0x5B9BD0 };
 
@@ -57,7 +58,7 @@ static const struct {
 tlri_colour tlri_terrain_colour(const tlr_world *world, uint32_t terrain, tlri_symbol *symbol) {
     const char *name = tlr_world_terrain_name(world, terrain);
     char lower[TLR_MAX_NAME_BYTES + 1] = "";
-    for (size_t at = 0; name && name[at]; at++) lower[at] = (char)tolower((unsigned char)name[at]);
+    for (size_t at = 0; name && name[at]; at++) lower[at] = tlri_to_lower(name[at]);
     for (size_t index = 0; index < sizeof terrain_words / sizeof terrain_words[0]; index++) {
         if (!strstr(lower, terrain_words[index].word)) continue;
         *symbol = terrain_words[index].symbol;

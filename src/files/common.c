@@ -3,7 +3,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "files/escape.h"
 
@@ -44,7 +43,7 @@ bool tlri_make_room(void *items, size_t count, size_t *capacity, size_t item_siz
 
 bool tlri_has_extension(const char *path, const char *extension) {
     size_t length = strlen(path), tail = strlen(extension);
-    return length >= tail && strcasecmp(path + length - tail, extension) == 0;
+    return length >= tail && tlri_casecmp(path + length - tail, extension) == 0;
 }
 
 tlri_short_path tlri_shorten(const char *path) {

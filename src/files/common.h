@@ -6,7 +6,18 @@
 
 #include <tilelore/base.h>
 
+#include "files/ascii.h"
+
+#define TLRI_PI 3.14159265358979323846
+
+#if defined(__MINGW32__)
+#define TLRI_FORMATS(format_at)                                                                    \
+    __attribute__((format(__MINGW_PRINTF_FORMAT, format_at, (format_at) + 1)))
+#elif defined(__GNUC__)
 #define TLRI_FORMATS(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#else
+#define TLRI_FORMATS(format_at)
+#endif
 
 /* Fills `error`, which may be NULL. Control characters in the message are escaped. */
 void tlri_explain(tlr_error *error, tlr_status status, const char *format, ...) TLRI_FORMATS(3);

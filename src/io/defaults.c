@@ -2,6 +2,7 @@
 #include "base/defaults.h"
 
 #include <tilelore/io.h>
+#include <tilelore/io_host.h>
 #include <tilelore/io_tiled.h>
 
 tlr_status tlr_grid_options_init(tlr_grid_options *options, size_t size) {
@@ -22,4 +23,9 @@ tlr_status tlr_save_options_init(tlr_save_options *options, size_t size) {
 tlr_status tlr_tiled_options_init(tlr_tiled_options *options, size_t size) {
     static const tlr_tiled_options defaults = TLR_TILED_OPTIONS;
     return tlri_copy_defaults(options, size, &defaults);
+}
+
+tlr_status tlr_host_init(tlr_host *host, size_t size) {
+    static const tlr_host defaults = TLR_HOST;
+    return tlri_copy_defaults(host, size, &defaults);
 }

@@ -34,9 +34,10 @@ static bool append_sentence(tlri_string_list *list, const char *format, va_list 
     char raw[1536], escaped[1800];
     (void)vsnprintf(raw, sizeof raw, format, arguments);
     (void)tlri_escape_text(raw, strlen(raw), escaped, sizeof escaped);
+    size_t size = strlen(escaped) + 1;
     if (!tlri_make_room(&list->items, list->count, &list->capacity, sizeof(char *))) return false;
-    char *copy = strdup(escaped);
-    if (copy) list->items[list->count++] = copy;
+    char *copy = malloc(size);
+    if (copy) list->items[list->count++] = memcpy(copy, escaped, size);
     return copy != NULL;
 }
 

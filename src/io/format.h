@@ -61,7 +61,7 @@ typedef struct tlri_format {
     tlri_reader *read;
     tlri_writer *write;
     uint32_t keeps;
-    tlri_path_writer *write_at; /* instead of `write` */
+    bool is_tiled; /* written by tlri_write_tiled(), which a binding's build leaves out */
     tlri_checksum_syntax checksum;
     tlri_grid_support grid_support;
 } tlri_format;

@@ -9,10 +9,7 @@ enum {
 };
 
 #define TILED_FORMAT(extension)                                                                    \
-    {                                                                                              \
-        {extension, "Tiled map", true}, tlri_read_tiled, .write_at = tlri_write_tiled,             \
-                                                         .keeps = TILED_KEEPS                      \
-    }
+    { {extension, "Tiled map", true}, tlri_read_tiled, .is_tiled = true, .keeps = TILED_KEEPS }
 
 static const tlri_format formats[] = {
     {{".tlw", "tilelore world", true},

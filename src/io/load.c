@@ -4,6 +4,7 @@
 #include "base/invariant.h"
 #include "io/choices.h"
 #include "io/lines.h"
+#include "io/system/system.h"
 
 static tlr_status read_source(tlri_loading *loading) {
     tlri_source *source = &loading->source;
@@ -22,9 +23,9 @@ static tlr_status read_source(tlri_loading *loading) {
     tlr_status status = tlri_take_grid_options(loading, format->grid_support);
     if (status >= 0) status = tlri_source_read(source);
     if (status < 0) return status;
-    locale_t previous_locale = tlri_enter_c_locale();
+    void *previous_locale = tlri_system.enter_c_locale ? tlri_system.enter_c_locale() : NULL;
     status = format->read(loading);
-    tlri_leave_c_locale(previous_locale);
+    if (previous_locale) tlri_system.leave_c_locale(previous_locale);
     free(source->bytes);
     return status;
 }
@@ -55,8 +56,16 @@ tlr_status tlr_load(const char *source, const tlr_load_options *options, tlr_wor
         .options = &chosen,
         .details = tlri_details_create("shape")};
     if (!loading.details) return TLRI_NO_MEMORY(chosen.error);
-    tlr_status status = tlri_solid_parse(&loading.solid, chosen.solid, loading.source.error);
+    tlri_host host;
+    loading.source.host = &host;
+    tlr_status status = tlri_host_open(&host, &chosen, chosen.error);
+    /* The paths of the files that a map refers to are made from this one. */
+    char normal[TLRI_PATH_BYTES];
+    if (!host.is_disk && tlr_format_of(source) && tlri_normalise_path(source, normal))
+        loading.source.path = normal;
+    if (status >= 0) status = tlri_solid_parse(&loading.solid, chosen.solid, loading.source.error);
     if (status >= 0) status = read_source(&loading);
+    tlri_host_close(&host);
     TLRI_ASSERT(status < 0 || loading.world);
     if (status >= 0 && chosen.open_water) status = open_water(&loading);
     if (status >= 0) status = tlri_review_choices(&loading);

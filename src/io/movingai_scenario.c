@@ -129,10 +129,10 @@ tlr_status tlr_scenario_load(const char *path, const tlr_world *world,
 
     tlr_error discarded_error;
     tlri_source source = {.path = path, .error = error ? error : &discarded_error};
-    locale_t previous_locale = tlri_enter_c_locale();
-    tlr_status status = tlri_source_read(&source);
+    void *bytes;
+    tlr_status status = tlr_load_bytes(path, &bytes, &source.size, source.error);
+    source.bytes = bytes;
     if (status >= 0) status = read_trips(&source, info, store);
-    tlri_leave_c_locale(previous_locale);
     free(source.bytes);
     if (status < 0)
         tlr_scenario_destroy(&store->api);

@@ -1,5 +1,4 @@
 /* PNG images: each pixel's brightness as a wall, a cost or a height. */
-#include <png.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,74 +8,55 @@
 /* Holds raw samples with no gamma correction, because a height map's samples are plain numbers. */
 typedef struct image {
     const tlri_source *source;
-    size_t bytes_read;
     uint32_t width, height;
     uint32_t channels, sample_bytes;
     uint32_t white; /* 255 or 65535 */
-    uint8_t *pixels;
+    tlr_reply decoded;
+    const uint8_t *pixels;
 } image;
 
-static void read_from_memory(png_structp png, png_bytep bytes, size_t size) {
-    image *picture = png_get_io_ptr(png);
-    if (size > picture->source->size - picture->bytes_read) png_error(png, "the file is cut short");
-    memcpy(bytes, picture->source->bytes + picture->bytes_read, size);
-    picture->bytes_read += size;
+static uint32_t big_endian(const char *at) {
+    const uint8_t *bytes = (const uint8_t *)at;
+    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
 }
 
-static void on_png_error(png_structp png, png_const_charp cause) {
-    tlri_explain_at(png_get_error_ptr(png), 0, TLR_ERROR_FORMAT, "not a valid PNG image: %s",
-                    cause);
-    png_longjmp(png, 1);
-}
-
-static void ignore_warning(png_structp png, png_const_charp warning) {
-    (void)png, (void)warning;
-}
-
-static tlr_status read_pixels(png_structp png, png_infop info, image *picture) {
-    png_set_read_fn(png, picture, read_from_memory);
-    /* Skip text chunks and colour profiles, so that they are never decompressed. */
-    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
-    /* By default libpng drops a damaged transparency chunk, which would change the map. */
-    png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
-    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
-    png_read_info(png, info);
-    picture->width = png_get_image_width(png, info);
-    picture->height = png_get_image_height(png, info);
+/* Checks the size in the header, so that no decoder is given an image that is too large. */
+static tlr_status read_size(const tlri_source *source, image *picture) {
+    static const char start[] = "\x89PNG\r\n\x1A\n\0\0\0\rIHDR";
+    if (source->size < 24 || memcmp(source->bytes, start, sizeof start - 1) != 0)
+        return TLRI_REFUSE_AT(source, 0, TLR_ERROR_FORMAT, "not a valid PNG image: %s",
+                              source->size < 24 ? "the file is cut short" : "it has no header");
+    picture->width = big_endian(source->bytes + 16);
+    picture->height = big_endian(source->bytes + 20);
+    if (!picture->width || !picture->height)
+        return TLRI_REFUSE_AT(source, 0, TLR_ERROR_FORMAT, "not a valid PNG image: it is empty");
     if ((uint64_t)picture->width * picture->height > TLR_MAX_IMAGE_PIXELS ||
         picture->width > TLR_MAX_IMAGE_SIDE || picture->height > TLR_MAX_IMAGE_SIDE)
-        return TLRI_REFUSE_AT(picture->source, 0, TLR_ERROR_LIMIT,
+        return TLRI_REFUSE_AT(source, 0, TLR_ERROR_LIMIT,
                               "%u by %u is too large: the limit is 2^28 pixels, and 2^20 a side",
                               picture->width, picture->height);
-    png_set_expand(png);
-    int passes = png_set_interlace_handling(png);
-    png_read_update_info(png, info);
-    picture->channels = png_get_channels(png, info);
-    picture->sample_bytes = png_get_bit_depth(png, info) / 8U;
-    picture->white = picture->sample_bytes == 1 ? UINT8_MAX : UINT16_MAX;
-    size_t row_bytes = png_get_rowbytes(png, info);
-    picture->pixels = calloc(picture->height, row_bytes);
-    if (!picture->pixels) return TLRI_NO_MEMORY(picture->source->error);
-    while (passes--)
-        for (size_t y = 0; y < picture->height; y++)
-            png_read_row(png, picture->pixels + y * row_bytes, NULL);
     return TLR_OK;
 }
 
-static tlr_status read_catching_errors(png_structp png, png_infop info, image *picture) {
-    if (setjmp(png_jmpbuf(png))) return TLR_ERROR_FORMAT;
-    return read_pixels(png, info, picture);
-}
-
-static tlr_status decode(tlri_source *source, image *picture) {
+static tlr_status decode(const tlri_source *source, image *picture) {
     *picture = (image){.source = source};
-    png_structp png =
-        png_create_read_struct(PNG_LIBPNG_VER_STRING, source, on_png_error, ignore_warning);
-    png_infop info = png ? png_create_info_struct(png) : NULL;
-    tlr_status status =
-        info ? read_catching_errors(png, info, picture) : TLRI_NO_MEMORY(source->error);
-    png_destroy_read_struct(&png, &info, NULL);
-    return status;
+    tlr_status status = read_size(source, picture);
+    if (status < 0) return status;
+    size_t count = (size_t)picture->width * picture->height;
+    tlr_reply *reply = &picture->decoded;
+    reply->limit = 2 + 8 * count;
+    if (tlri_decode(source->host, TLR_ENCODING_PNG, source->bytes, source->size, reply) < 0)
+        return tlri_refuse_reply(source, 0, reply, "not a valid PNG image");
+    const uint8_t *bytes = (const uint8_t *)reply->bytes;
+    if (reply->size < 3 || bytes[0] > 4 || bytes[1] > 2 ||
+        reply->size != 2 + count * bytes[0] * bytes[1])
+        return TLRI_REFUSE_AT(source, 0, TLR_ERROR_ARGUMENT,
+                              "the decoder's reply does not fit the image's size");
+    picture->channels = bytes[0];
+    picture->sample_bytes = bytes[1];
+    picture->white = picture->sample_bytes == 1 ? UINT8_MAX : UINT16_MAX;
+    picture->pixels = bytes + 2;
+    return TLR_OK;
 }
 
 static uint32_t sample(const image *picture, size_t pixel, uint32_t channel) {
@@ -168,6 +148,6 @@ tlr_status tlri_read_image(tlri_loading *loading) {
                                  (picture.height - 1) / side + 1);
     if (status >= 0) status = fill_grid(&grid, &picture);
     tlri_note_unread(loading->details, "the colours of its pixels");
-    free(picture.pixels);
+    free(picture.decoded.bytes);
     return tlri_grid_finish(&grid, status);
 }

@@ -6,6 +6,7 @@
 #include "files/replace.h"
 #include "io/lines.h"
 #include "io/losses.h"
+#include "io/system/system.h"
 
 typedef struct save_job {
     const tlr_world *world;
@@ -14,18 +15,17 @@ typedef struct save_job {
 } save_job;
 
 static tlr_status run_writer(const save_job *job, FILE *file, tlr_error *error) {
-    locale_t previous_locale = tlri_enter_c_locale();
-    tlr_status status = job->format->write_at
-                            ? job->format->write_at(job->world, job->path, file, error)
-                            : job->format->write(job->world, file, error);
-    tlri_leave_c_locale(previous_locale);
+    void *previous_locale = tlri_system.enter_c_locale();
+    tlr_status status = job->format->is_tiled ? tlri_write_tiled(job->world, job->path, file, error)
+                                              : job->format->write(job->world, file, error);
+    tlri_system.leave_c_locale(previous_locale);
     return status;
 }
 
 static tlr_status write_world(FILE *file, const void *context, tlr_error *error) {
     const save_job *job = context;
     tlr_status status = run_writer(job, file, error);
-    if (status < 0 || job->format->write_at) return status;
+    if (status < 0 || job->format->is_tiled) return status;
     return tlri_append_checksum(file, job->format->checksum, error);
 }
 
@@ -62,7 +62,7 @@ static tlr_status survives_round_trip(FILE *old, const void *context, bool *is_s
 }
 
 static tlr_status check_overwrite(const save_job *job, tlr_error *error) {
-    if (job->format->write_at) return tlri_check_tiled_overwrite(job->path, error);
+    if (job->format->is_tiled) return tlri_check_tiled_overwrite(job->path, error);
     return tlri_check_overwrite(job->path, job->format->checksum, survives_round_trip, job, error);
 }
 

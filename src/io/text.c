@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static bool is_blank(char letter) {
     return letter == ' ' || letter == '\t';
@@ -47,14 +46,14 @@ tlri_text tlri_take_until(tlri_text *text, char mark) {
 
 bool tlri_text_is(tlri_text text, const char *word) {
     size_t size = tlri_text_size(text);
-    return size == strlen(word) && strncasecmp(text.start, word, size) == 0;
+    return size == strlen(word) && tlri_ncasecmp(text.start, word, size) == 0;
 }
 
 int tlri_find_word(tlri_text text, const char *words) {
     size_t size = tlri_text_size(text);
     tlri_text rest = tlri_text_of(words), word;
     for (int place = 0; tlri_take_word(&rest, "|", &word); place++)
-        if (tlri_text_size(word) == size && strncasecmp(word.start, text.start, size) == 0)
+        if (tlri_text_size(word) == size && tlri_ncasecmp(word.start, text.start, size) == 0)
             return place;
     return -1;
 }
@@ -98,22 +97,36 @@ static bool parse_short_decimal(tlri_text text, double *value) {
     return count > 0;
 }
 
+/* Replaces the first `old` in a string that has room for the change. */
+static void replace_mark(char *text, const char *old, const char *mark) {
+    char *at = strstr(text, old);
+    if (!at) return;
+    memmove(at + strlen(mark), at + strlen(old), strlen(at + strlen(old)) + 1);
+    while (*mark) *at++ = *mark++;
+}
+
+/* Gives the locale's decimal mark. localeconv() would not be safe among threads. */
+static const char *decimal_mark(char sample[8]) {
+    (void)snprintf(sample, 8, "%.1f", 0.5);
+    sample[strlen(sample) - 1] = '\0';
+    return sample + 1;
+}
+
 bool tlri_parse_decimal(tlri_text text, double *value) {
     if (parse_short_decimal(text, value)) return true;
-    char copy[128], *end;
+    char sample[8], copy[128 + sizeof sample], *end;
     size_t size = tlri_text_size(text);
-    if (size == 0 || size >= sizeof copy) return false;
+    if (size == 0 || size >= sizeof copy - sizeof sample) return false;
     memcpy(copy, text.start, size);
     copy[size] = '\0';
+    if (strspn(copy, "0123456789+-.abcdefpxABCDEFPX \t\r\n") != size) return false;
+    if (strchr(copy, '.')) replace_mark(copy, ".", decimal_mark(sample));
     *value = strtod(copy, &end);
-    return end == copy + size && isfinite(*value);
+    return !*end && isfinite(*value);
 }
 
-locale_t tlri_enter_c_locale(void) {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    return plain ? uselocale(plain) : plain;
-}
-
-void tlri_leave_c_locale(locale_t previous) {
-    if (previous) freelocale(uselocale(previous));
+void tlri_print_decimal(double value, char text[32]) {
+    char sample[8];
+    (void)snprintf(text, 32, "%.15g", value);
+    if (text[strspn(text, "0123456789+-e")]) replace_mark(text, decimal_mark(sample), ".");
 }

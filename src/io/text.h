@@ -2,10 +2,11 @@
 #ifndef TILELORE_IO_TEXT_H
 #define TILELORE_IO_TEXT_H
 
-#include <locale.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#include "files/ascii.h"
 
 /* A string view, which does not end with a NUL. Print it with "%.*s" and TLRI_QUOTE. */
 typedef struct tlri_text {
@@ -45,8 +46,7 @@ void tlri_append_name(char *list, size_t size, const char *name);
 bool tlri_parse_integer(tlri_text text, int64_t *value);
 bool tlri_parse_decimal(tlri_text text, double *value);
 
-/* Between these two calls the thread uses the C locale, so that numbers have a decimal point. */
-locale_t tlri_enter_c_locale(void);
-void tlri_leave_c_locale(locale_t previous);
+/* Prints a number with 15 digits, and with a decimal point whatever the locale. */
+void tlri_print_decimal(double value, char text[32]);
 
 #endif

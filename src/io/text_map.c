@@ -1,5 +1,4 @@
 /* Text maps: one character a cell, and '#' for a wall. */
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,7 +21,7 @@ static size_t trimmed_width(tlri_text row) {
 /* Whether the line has three different letters in a row, unlike map symbols such as "TTT". */
 static bool holds_word(tlri_text line) {
     for (const char *at = line.start; at + 2 < line.end; at++)
-        if (isalpha((uint8_t)at[0]) && isalpha((uint8_t)at[1]) && isalpha((uint8_t)at[2]) &&
+        if (tlri_is_letter(at[0]) && tlri_is_letter(at[1]) && tlri_is_letter(at[2]) &&
             at[0] != at[1] && at[1] != at[2] && at[0] != at[2])
             return true;
     return false;

@@ -1,4 +1,5 @@
 /* Reads and writes .tlw files. The core encodes and decodes their bytes. */
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,12 +38,12 @@ bool tlri_has_only_known_sections(FILE *file) {
     static const char magic_and_version[12] = "\x89TLW\r\n\x1A\n\1\0\0\0";
     static const char known_tags[] = "SURFWALLEDGEGRNDTERRGAMELINKFEATSPANLOWWSTRY";
     uint8_t header[HEADER_BYTES];
-    if (fseeko(file, 0, SEEK_SET) != 0 || fread(header, sizeof header, 1, file) != 1 ||
+    if (fseek(file, 0, SEEK_SET) != 0 || fread(header, sizeof header, 1, file) != 1 ||
         memcmp(header, magic_and_version, sizeof magic_and_version) != 0)
         return false;
     uint64_t size = little_endian(header + 16, 8), at = HEADER_BYTES;
-    while (size <= TLR_MAX_FILE_BYTES && at + CHECKSUM_BYTES < size) {
-        if (fseeko(file, (off_t)at, SEEK_SET) != 0 ||
+    while (size <= TLR_MAX_FILE_BYTES && size <= LONG_MAX && at + CHECKSUM_BYTES < size) {
+        if (fseek(file, (long)at, SEEK_SET) != 0 ||
             fread(header, SECTION_HEADER_BYTES, 1, file) != 1)
             return false;
         const char *tag = known_tags;
@@ -51,6 +52,6 @@ bool tlri_has_only_known_sections(FILE *file) {
         if (!*tag || section_size > size) return false;
         at += SECTION_HEADER_BYTES + section_size;
     }
-    return at + CHECKSUM_BYTES == size && fseeko(file, 0, SEEK_END) == 0 &&
-           ftello(file) == (off_t)size;
+    return at + CHECKSUM_BYTES == size && fseek(file, 0, SEEK_END) == 0 &&
+           ftell(file) == (long)size;
 }

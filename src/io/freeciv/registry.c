@@ -3,7 +3,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static bool ends_line(char letter) {
     return letter == '\n' || letter == '\r';
@@ -55,7 +54,7 @@ static int compare_entries(const void *one, const void *other) {
     size_t size = tlri_text_size(a->key), other_size = tlri_text_size(b->key);
     if (a->section != b->section) return a->section < b->section ? -1 : 1;
     if (size != other_size) return size < other_size ? -1 : 1;
-    return strncasecmp(a->key.start, b->key.start, size);
+    return tlri_ncasecmp(a->key.start, b->key.start, size);
 }
 
 /* The limit keeps a small file of countless short entries from taking gigabytes. */

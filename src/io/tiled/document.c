@@ -4,9 +4,8 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-void tlri_tmx_refuse(const tmx_document *document, const json_t *node, tlr_status status,
+void tlri_tmx_refuse(const tmx_document *document, const tlri_node *node, tlr_status status,
                      const char *format, ...) {
     if (tmx_failed(document)) return;
     char cause[sizeof document->source.error->message];
@@ -14,8 +13,7 @@ void tlri_tmx_refuse(const tmx_document *document, const json_t *node, tlr_statu
     va_start(arguments, format);
     (void)vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    json_int_t written = json_integer_value(json_object_get(node, "#line"));
-    size_t line = written > 0 ? (size_t)written : 0;
+    size_t line = node ? node->line : 0;
     const char *name = tlri_tmx_text(node, "name", "");
     if (*name)
         tlri_explain_at(&document->source, line, status, "\"%.60s\": %s", name, cause);
@@ -25,25 +23,40 @@ void tlri_tmx_refuse(const tmx_document *document, const json_t *node, tlr_statu
 }
 
 void tlri_tmx_close(tmx_document *document) {
-    json_decref(document->root);
-    json_decref(document->resolved_paths);
+    tlri_tree_free(&document->tree);
     free(document->owned_tile_text);
     document->root = document->resolved_paths = NULL;
     document->owned_tile_text = NULL;
 }
 
-const char *tlri_tmx_text(const json_t *node, const char *key, const char *absent) {
-    const char *text = json_string_value(json_object_get(node, key));
+void tlri_tmx_read_tokens(const tmx_document *document, tlr_encoding encoding, tlri_text text,
+                          size_t line, tlri_token_reader *read_token, void *context) {
+    tlr_reply reply = {.limit = TLRI_NO_LIMIT, .read_token = read_token, .context = context};
+    const tlri_source *source = &document->source;
+    tlr_status status =
+        tlri_decode(source->host, encoding, text.start, tlri_text_size(text), &reply);
+    if (status < 0 && !tmx_failed(document))
+        *document->status = tlri_refuse_reply(
+            source, line, &reply, encoding == TLR_ENCODING_XML ? "bad XML" : "bad JSON");
+}
+
+void tlri_tmx_put(tmx_document *document, tlri_node *object, const char *key, tlri_node *value) {
+    if (!tlri_tree_put(&document->tree, object, key, value)) TMX_NO_MEMORY(document);
+}
+
+const char *tlri_tmx_text(const tlri_node *node, const char *key, const char *absent) {
+    const char *text = tlri_node_string(tlri_node_get(node, key));
     return text ? text : absent;
 }
 
-double tlri_tmx_number(const tmx_document *document, const json_t *node, const char *key,
+double tlri_tmx_number(const tmx_document *document, const tlri_node *node, const char *key,
                        double absent) {
-    const json_t *value = json_object_get(node, key);
-    if (!value || json_is_null(value)) return absent;
-    double number = json_number_value(value);
+    const tlri_node *value = tlri_node_get(node, key);
+    if (!value || tlri_node_is(value, TLRI_NODE_NULL)) return absent;
+    double number = tlri_node_number(value);
     const char *text = tlri_tmx_text(node, key, "");
-    bool good = json_is_number(value) || tlri_parse_decimal(tlri_trim(tlri_text_of(text)), &number);
+    bool good = tlri_node_is(value, TLRI_NODE_NUMBER) ||
+                tlri_parse_decimal(tlri_trim(tlri_text_of(text)), &number);
     if (good && fabs(number) <= 0x1p32) return number;
     if (good)
         TMX_BAD(document, node, "%s is out of range: %g", key, number);
@@ -52,12 +65,12 @@ double tlri_tmx_number(const tmx_document *document, const json_t *node, const c
     return absent;
 }
 
-int64_t tlri_tmx_integer(const tmx_document *document, const json_t *node, const char *key,
+int64_t tlri_tmx_integer(const tmx_document *document, const tlri_node *node, const char *key,
                          int64_t absent, int64_t least, int64_t most) {
     double number = tlri_tmx_number(document, node, key, (double)absent);
     if (number == floor(number) && number >= (double)least && number <= (double)most)
         return (int64_t)number;
-    if (json_object_get(node, key))
+    if (tlri_node_get(node, key))
         TMX_BAD(document, node, "%s must be a whole number from %lld to %lld, not %.12g", key,
                 (long long)least, (long long)most, number);
     else
@@ -65,15 +78,16 @@ int64_t tlri_tmx_integer(const tmx_document *document, const json_t *node, const
     return least;
 }
 
-bool tlri_tmx_flag(const tmx_document *document, const json_t *node, const char *key, bool absent) {
-    const json_t *value = json_object_get(node, key);
+bool tlri_tmx_flag(const tmx_document *document, const tlri_node *node, const char *key,
+                   bool absent) {
+    const tlri_node *value = tlri_node_get(node, key);
     const char *text = tlri_tmx_text(node, key, "");
-    if (json_is_true(value) || strcasecmp(text, "true") == 0) return true;
-    if (json_is_false(value) || strcasecmp(text, "false") == 0) return false;
+    if (tlri_node_is(value, TLRI_NODE_TRUE) || tlri_casecmp(text, "true") == 0) return true;
+    if (tlri_node_is(value, TLRI_NODE_FALSE) || tlri_casecmp(text, "false") == 0) return false;
     return tlri_tmx_number(document, node, key, absent) != 0;
 }
 
-int tlri_tmx_choice(const tmx_document *document, const json_t *node, const char *key,
+int tlri_tmx_choice(const tmx_document *document, const tlri_node *node, const char *key,
                     const char *const *words) {
     const char *text = tlri_tmx_text(node, key, "");
     tlri_text trimmed = tlri_trim(tlri_text_of(text));
@@ -87,11 +101,12 @@ int tlri_tmx_choice(const tmx_document *document, const json_t *node, const char
     return 0;
 }
 
-const json_t *tlri_tmx_list(const tmx_document *document, const json_t *node, const char *key) {
-    const json_t *list = json_object_get(node, key);
-    bool good = !list || json_is_null(list) || json_is_array(list);
-    for (size_t index = 0; good && index < json_array_size(list); index++)
-        good = json_is_object(json_array_get(list, index));
+const tlri_node *tlri_tmx_list(const tmx_document *document, const tlri_node *node,
+                               const char *key) {
+    const tlri_node *list = tlri_node_get(node, key);
+    bool good = !list || tlri_node_is(list, TLRI_NODE_NULL) || tlri_node_is(list, TLRI_NODE_ARRAY);
+    for (size_t index = 0; good && index < tlri_node_count(list); index++)
+        good = tlri_node_is(tlri_node_at(list, index), TLRI_NODE_OBJECT);
     if (!good) TMX_BAD(document, node, "%s must be a list of objects", key);
     return tmx_failed(document) ? NULL : list;
 }

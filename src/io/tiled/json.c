@@ -38,16 +38,25 @@ static bool find_tiles(const char *at, tlri_text *tiles) {
     return *tiles->end == ']';
 }
 
-static void copy_line_ends(FILE *file, tlri_text text) {
-    while ((text.start = memchr(text.start, '\n', tlri_text_size(text)))) {
-        (void)fputc('\n', file);
-        text.start++;
-    }
+/* Writes the object that stands for the tile data, and as many line ends as the data has. */
+static void write_reference(tlr_reply *skeleton, size_t offset, tlri_text tiles) {
+    char object[64];
+    int size = snprintf(object, sizeof object, "{\"#at\":%zu,\"#size\":%zu}", offset,
+                        tlri_text_size(tiles));
+    (void)tlr_reply_write(skeleton, object, (size_t)size);
+    for (; (tiles.start = memchr(tiles.start, '\n', tlri_text_size(tiles))); tiles.start++)
+        (void)tlr_reply_write(skeleton, "\n", 1);
+}
+
+/* Whether a quoted word is the key. */
+static bool is_key(tlri_text word, const char *key) {
+    return tlri_text_size(word) == strlen(key) + 2 &&
+           strncmp(word.start + 1, key, strlen(key)) == 0;
 }
 
 /* Copies the text without its tile data. Line numbers are preserved for error messages. */
-static void write_skeleton(tmx_document *document, tlri_text text, FILE *file) {
-    const char *copied = text.start;
+static void write_skeleton(tmx_document *document, tlri_text text, tlr_reply *skeleton) {
+    const char *copied = text.start, *tile_key = document->tile_key ? document->tile_key : "data";
     size_t depth = 0, elements = 0;
     size_t property_depth = 0; /* inside properties, "data" is a user's property name */
     for (const char *at = text.start; *(at += strcspn(at, "\"{}[],")) && !tmx_failed(document);) {
@@ -62,36 +71,94 @@ static void write_skeleton(tmx_document *document, tlri_text text, FILE *file) {
             at++;
             continue;
         }
-        bool is_data = !property_depth && strncmp(at, "\"data\"", 6) == 0;
         tlri_text word = {at, past_string(at)};
+        bool is_data = !property_depth && is_key(word, tile_key);
         at = word.end;
         if (!property_depth &&
             (tlri_text_is(word, "\"properties\"") || tlri_text_is(word, "\"tileproperties\"")))
             property_depth = depth;
         tlri_text tiles;
         if (!is_data || !find_tiles(at, &tiles)) continue;
-        (void)fwrite(copied, 1, (size_t)(tiles.start - 1 - copied), file);
-        (void)fprintf(file, "{\"#at\":%td,\"#size\":%zu}", tiles.start - text.start,
-                      tlri_text_size(tiles));
-        copy_line_ends(file, tiles);
+        (void)tlr_reply_write(skeleton, copied, (size_t)(tiles.start - 1 - copied));
+        write_reference(skeleton, (size_t)(tiles.start - text.start), tiles);
         at = copied = tiles.end + 1;
     }
-    (void)fwrite(copied, 1, (size_t)(text.end - copied), file);
+    (void)tlr_reply_write(skeleton, copied, (size_t)(text.end - copied));
+}
+
+/* ---- Building the tree from the decoder's tokens ---- */
+
+typedef struct json_reader {
+    tmx_document *document;
+    const char *key; /* of the next value */
+    size_t depth;
+    tlri_node *open[TMX_MAX_DEPTH + 1]; /* the reference to tile data adds a level */
+} json_reader;
+
+static bool parse_literal(tlri_text text, tlri_node *node) {
+    if (tlri_text_is(text, "null")) return true;
+    node->kind = tlri_text_is(text, "true") ? TLRI_NODE_TRUE : TLRI_NODE_FALSE;
+    if (node->kind == TLRI_NODE_TRUE || tlri_text_is(text, "false")) return true;
+    int64_t whole;
+    node->kind = tlri_parse_integer(text, &whole) ? TLRI_NODE_INTEGER : TLRI_NODE_REAL;
+    return tlri_parse_decimal(text, &node->number);
+}
+
+/* Returns false if the value has no place in the tree. */
+static bool add_value(json_reader *job, tlri_node *value) {
+    tmx_document *document = job->document;
+    tlri_node *parent = job->depth ? job->open[job->depth - 1] : NULL;
+    if (tlri_node_is(parent, TLRI_NODE_OBJECT) != (job->key != NULL) || (!parent && document->root))
+        return false;
+    if (!parent)
+        document->root = value;
+    else if (job->key)
+        tlri_tmx_put(document, parent, job->key, value);
+    else if (!tlri_tree_append(&document->tree, parent, value))
+        TMX_NO_MEMORY(document);
+    job->key = NULL;
+    if (!tlri_node_is(value, TLRI_NODE_ARRAY | TLRI_NODE_OBJECT)) return true;
+    if (job->depth > TMX_MAX_DEPTH) return false;
+    job->open[job->depth++] = value;
+    return true;
+}
+
+static bool read_value(json_reader *job, char kind, const char *text, size_t size) {
+    tlri_tree *tree = &job->document->tree;
+    tlri_node *value = kind == '"'   ? tlri_tree_string(tree, text, size)
+                       : kind == '{' ? tlri_tree_node(tree, TLRI_NODE_OBJECT)
+                       : kind == '[' ? tlri_tree_node(tree, TLRI_NODE_ARRAY)
+                                     : tlri_tree_node(tree, TLRI_NODE_NULL);
+    if (!value) TMX_NO_MEMORY(job->document);
+    if (tlri_node_is(value, TLRI_NODE_NULL) &&
+        (kind != '=' || !parse_literal((tlri_text){text, text + size}, value)))
+        return false;
+    return value && add_value(job, value);
+}
+
+static tlr_status read_json_token(void *context, char kind, const char *text, size_t size) {
+    json_reader *job = context;
+    if (kind == ':' && !job->key) {
+        job->key = tlri_tree_copy(&job->document->tree, text, size);
+        if (!job->key) TMX_NO_MEMORY(job->document);
+    } else if (kind == '>' && job->depth && !job->key) {
+        job->depth--;
+    } else if (!read_value(job, kind, text, size)) {
+        TMX_BAD_TOKEN(job->document, kind);
+    }
+    return *job->document->status;
 }
 
 void tlri_tmx_parse_json(tmx_document *document, tlri_text text, size_t line) {
-    char *skeleton = NULL;
-    size_t size = 0;
-    FILE *file = open_memstream(&skeleton, &size);
-    if (file) write_skeleton(document, text, file);
-    bool whole = file && !ferror(file);
-    if (!file || fclose(file) != 0 || !whole) TMX_NO_MEMORY(document);
-
-    json_error_t error;
+    tlr_reply skeleton = {.limit = TLRI_NO_LIMIT};
+    write_skeleton(document, text, &skeleton);
+    if (skeleton.status < 0) TMX_NO_MEMORY(document);
     document->tile_text = text;
-    if (!tmx_failed(document)) document->root = json_loadb(skeleton, size, 0, &error);
-    if (!tmx_failed(document) && !document->root)
-        TMX_BAD(document, NULL, "line %zu: bad JSON: %s",
-                line + (size_t)(error.line > 0 ? error.line - 1 : 0), error.text);
-    free(skeleton);
+    json_reader job = {.document = document};
+    if (!tmx_failed(document) && skeleton.size)
+        tlri_tmx_read_tokens(document, TLR_ENCODING_JSON,
+                             (tlri_text){skeleton.bytes, skeleton.bytes + skeleton.size}, line,
+                             read_json_token, &job);
+    if (job.depth || !document->root) TMX_BAD(document, NULL, "bad JSON: it ends early");
+    free(skeleton.bytes);
 }

@@ -18,7 +18,7 @@ static double pitch_of(const tlr_screen *screen, bool columns) {
 /* Tiled rounds the slanted part of each axis down to whole pixels. */
 static void lay_out_staggered(const tmx_document *document, tmx_map *map, tlr_screen *screen) {
     static const char *const axes[] = {"y", "x", NULL}, *const indices[] = {"odd", "even", NULL};
-    const json_t *root = document->root;
+    const tlri_node *root = document->root;
     tmx_grid *grid = &map->grid;
     bool columns = tlri_tmx_choice(document, root, "staggeraxis", axes);
     bool even = tlri_tmx_choice(document, root, "staggerindex", indices);

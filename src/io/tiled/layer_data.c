@@ -1,17 +1,14 @@
 /* Decodes a layer's tile data: CSV or base64, with zlib, gzip or zstd, up to its declared size. */
 #include <math.h>
-#include <nettle/base64.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
-#include <zstd.h>
-#include <zstd_errors.h>
 
+#include "io/base64.h"
 #include "io/tiled/document.h"
 
 typedef struct layer_decoder {
     const tmx_document *document;
-    const json_t *layer;
+    const tlri_node *layer;
     uint32_t *gids;
     size_t count;
 } layer_decoder;
@@ -55,11 +52,11 @@ static void read_numbers(const layer_decoder *job, tlri_text text) {
 }
 
 /* Reads a JSON array whose numbers are not plain integers, such as [1.0, 2.0]. */
-static void read_array(const layer_decoder *job, const json_t *array) {
-    if (json_array_size(array) != job->count) refuse_length(job, json_array_size(array));
+static void read_array(const layer_decoder *job, const tlri_node *array) {
+    if (tlri_node_count(array) != job->count) refuse_length(job, tlri_node_count(array));
     for (size_t index = 0; index < job->count && !tmx_failed(job->document); index++) {
-        const json_t *value = json_array_get(array, index);
-        double gid = json_is_number(value) ? json_number_value(value) : -1;
+        const tlri_node *value = tlri_node_at(array, index);
+        double gid = tlri_node_is(value, TLRI_NODE_NUMBER) ? tlri_node_number(value) : -1;
         if (gid >= 0 && gid <= UINT32_MAX && gid == floor(gid))
             job->gids[index] = (uint32_t)gid;
         else
@@ -67,43 +64,30 @@ static void read_array(const layer_decoder *job, const json_t *array) {
     }
 }
 
-/* Each decompressor returns the size of its output, or some size past the declared size. */
-static size_t decompress_zlib(const layer_decoder *job, const uint8_t *compressed, size_t size) {
-    z_stream stream = {.next_in = compressed,
-                       .avail_in = size < UINT32_MAX ? (uInt)size : UINT32_MAX,
-                       .next_out = (Bytef *)job->gids,
-                       .avail_out = (uInt)(4 * job->count + 1)};
-    int result =
-        inflateInit2(&stream, MAX_WBITS + 32); /* 32 accepts both the zlib and the gzip header */
-    if (result == Z_OK) result = inflate(&stream, Z_FINISH);
-    if (result == Z_MEM_ERROR) TMX_NO_MEMORY(job->document);
-    if (result != Z_STREAM_END && stream.avail_out)
-        TMX_BAD(job->document, job->layer, "the compressed data is damaged: %s",
-                stream.msg ? stream.msg : "it is cut short");
-    if (result == Z_STREAM_END && stream.avail_in)
-        TMX_BAD(job->document, job->layer, "the compressed data is damaged: bytes follow its end");
-    (void)inflateEnd(&stream);
-    return stream.total_out;
-}
-
-static size_t decompress_zstd(const layer_decoder *job, const uint8_t *compressed, size_t size) {
-    size_t result = ZSTD_decompress(job->gids, 4 * job->count, compressed, size);
-    if (ZSTD_getErrorCode(result) == ZSTD_error_dstSize_tooSmall) return SIZE_MAX;
-    if (ZSTD_isError(result))
-        TMX_BAD(job->document, job->layer, "the compressed data is damaged: %s",
-                ZSTD_getErrorName(result));
-    return result;
+/* Returns the size of the output. */
+static size_t run_decoder(const layer_decoder *job, tlr_encoding encoding,
+                          const uint8_t *compressed, size_t size) {
+    tlr_reply reply = {
+        .limit = 4 * job->count, .bytes = (char *)job->gids, .capacity = 4 * (job->count + 1)};
+    tlr_status status = tlri_decode(job->document->source.host, encoding, compressed, size, &reply);
+    if (status == TLR_ERROR_LIMIT)
+        TMX_BAD(job->document, job->layer, "the data inflates past its declared size of %zu tiles",
+                job->count);
+    else if (status < 0)
+        tlri_tmx_refuse(job->document, job->layer, status, "%s%s",
+                        status == TLR_ERROR_FORMAT ? "the compressed data is damaged: " : "",
+                        reply.cause);
+    return reply.size;
 }
 
 static void decompress(const layer_decoder *job, const uint8_t *compressed, size_t size) {
     enum { NONE, ZLIB, GZIP, ZSTD };
     static const char *const names[] = {"none", "zlib", "gzip", "zstd", NULL};
     int compression = tlri_tmx_choice(job->document, job->layer, "compression", names);
-    if (compression == ZLIB || compression == GZIP) size = decompress_zlib(job, compressed, size);
-    if (compression == ZSTD) size = decompress_zstd(job, compressed, size);
-    if (compression != NONE && size > 4 * job->count)
-        TMX_BAD(job->document, job->layer, "the data inflates past its declared size of %zu tiles",
-                job->count);
+    /* Like Tiled, accept either header under the names zlib and gzip. */
+    tlr_encoding encoding = size && *compressed == 0x1F ? TLR_ENCODING_GZIP : TLR_ENCODING_ZLIB;
+    if (compression == ZSTD) encoding = TLR_ENCODING_ZSTD;
+    if (compression != NONE) size = run_decoder(job, encoding, compressed, size);
     if (size % 4) TMX_BAD(job->document, job->layer, "the data's length is not 4 bytes a tile");
     if (size != 4 * job->count) refuse_length(job, size / 4);
     if (tmx_failed(job->document)) return;
@@ -119,42 +103,41 @@ static void decompress(const layer_decoder *job, const uint8_t *compressed, size
 static void read_base64(const layer_decoder *job, tlri_text text) {
     uint8_t *compressed = malloc(tlri_text_size(text) / 4 * 3 + 4);
     size_t size = 0;
-    struct base64_decode_ctx decoder;
-    base64_decode_init(&decoder);
     if (!compressed)
         TMX_NO_MEMORY(job->document);
-    else if (base64_decode_update(&decoder, &size, compressed, tlri_text_size(text), text.start))
+    else if (tlri_decode_base64(text, compressed, &size))
         decompress(job, compressed, size);
     else
         TMX_BAD(job->document, job->layer, "the data is not base64");
     free(compressed);
 }
 
-static tlri_text text_of_data(const tmx_document *document, const json_t *data) {
-    if (json_is_string(data)) return tlri_text_of(json_string_value(data));
-    uint64_t at = (uint64_t)json_integer_value(json_object_get(data, "#at"));
-    uint64_t size = (uint64_t)json_integer_value(json_object_get(data, "#size"));
-    size_t whole = tlri_text_size(document->tile_text);
-    if (at > whole || size > whole - at) return tlri_text_of("");
-    return (tlri_text){document->tile_text.start + at, document->tile_text.start + at + size};
+static tlri_text text_of_data(const tmx_document *document, const tlri_node *data) {
+    if (tlri_node_is(data, TLRI_NODE_STRING)) return tlri_text_of(tlri_node_string(data));
+    double at = tlri_node_number(tlri_node_get(data, "#at"));
+    double size = tlri_node_number(tlri_node_get(data, "#size"));
+    if (at < 0 || size < 0 || at + size > (double)tlri_text_size(document->tile_text))
+        return tlri_text_of("");
+    const char *start = document->tile_text.start + (size_t)at;
+    return (tlri_text){start, start + (size_t)size};
 }
 
-bool tlri_tmx_has_data(const tmx_document *document, const json_t *holder) {
-    const json_t *data = json_object_get(holder, "data");
+bool tlri_tmx_has_data(const tmx_document *document, const tlri_node *holder) {
+    const tlri_node *data = tlri_node_get(holder, "data");
     tlri_text text = text_of_data(document, data);
     while (text.start < text.end && is_blank(*text.start)) text.start++;
-    return text.start < text.end || json_array_size(data);
+    return text.start < text.end || tlri_node_count(data);
 }
 
-void tlri_tmx_decode(const tmx_document *document, const json_t *layer, const json_t *holder,
+void tlri_tmx_decode(const tmx_document *document, const tlri_node *layer, const tlri_node *holder,
                      uint32_t *gids, size_t count) {
     static const char *const encodings[] = {"csv", "base64", NULL};
     layer_decoder job = {document, layer, NULL, count};
     job.gids = gids;
-    const json_t *data = json_object_get(holder, "data");
+    const tlri_node *data = tlri_node_get(holder, "data");
     if (tlri_tmx_choice(document, layer, "encoding", encodings) == 1)
         read_base64(&job, text_of_data(document, data));
-    else if (json_is_array(data))
+    else if (tlri_node_is(data, TLRI_NODE_ARRAY))
         read_array(&job, data);
     else
         read_numbers(&job, text_of_data(document, data));

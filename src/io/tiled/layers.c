@@ -3,7 +3,7 @@
 
 enum { FARTHEST = 1 << 24 }; /* tiles from 0,0 */
 
-static int32_t read_place(const tmx_document *document, const json_t *node, const char *key) {
+static int32_t read_place(const tmx_document *document, const tlri_node *node, const char *key) {
     return (int32_t)tlri_tmx_integer(document, node, key, 0, -FARTHEST, FARTHEST);
 }
 
@@ -14,7 +14,7 @@ static size_t count_filled(const uint32_t *gids, size_t count) {
 }
 
 /* `holder` is a chunk, or the layer itself. */
-static void read_chunk(tmx_reading *reading, const json_t *node, const json_t *holder,
+static void read_chunk(tmx_reading *reading, const tlri_node *node, const tlri_node *holder,
                        tlr_tiled_chunk *chunk, tlr_tiled_layer *layer) {
     const tmx_document *document = reading->document;
     const tlr_tiled_map *map = &reading->map->api;
@@ -40,33 +40,32 @@ static void read_chunk(tmx_reading *reading, const json_t *node, const json_t *h
     if (!tmx_failed(document)) layer->filled += count_filled(gids, (size_t)count);
 }
 
-static void read_tiles(tmx_reading *reading, const json_t *node, tlr_tiled_layer *layer) {
-    const json_t *list = tlri_tmx_list(reading->document, node, "chunks");
-    size_t count = json_array_size(list);
-    bool may_be_empty = reading->map->api.infinite || !json_object_get(node, "data");
+static void read_tiles(tmx_reading *reading, const tlri_node *node, tlr_tiled_layer *layer) {
+    const tlri_node *list = tlri_tmx_list(reading->document, node, "chunks");
+    size_t count = tlri_node_count(list);
+    bool may_be_empty = reading->map->api.infinite || !tlri_node_get(node, "data");
     if (!count && may_be_empty && !tlri_tmx_has_data(reading->document, node)) return;
     layer->chunk_count = count ? count : 1;
     tlr_tiled_chunk *chunks = tlri_tmx_allocate(reading, layer->chunk_count, sizeof *chunks);
     layer->chunks = chunks;
     for (size_t index = 0; chunks && index < layer->chunk_count; index++)
-        read_chunk(reading, node, count ? json_array_get(list, index) : node, chunks + index,
-                   layer);
+        read_chunk(reading, node, count ? tlri_node_at(list, index) : node, chunks + index, layer);
 }
 
-static void read_objects(tmx_reading *reading, const json_t *node, tmx_layer *layer) {
+static void read_objects(tmx_reading *reading, const tlri_node *node, tmx_layer *layer) {
     tmx_map *map = reading->map;
-    const json_t *list = tlri_tmx_list(reading->document, node, "objects");
+    const tlri_node *list = tlri_tmx_list(reading->document, node, "objects");
     layer->first_object = map->objects.count;
-    for (; layer->object_count < json_array_size(list); layer->object_count++) {
+    for (; layer->object_count < tlri_node_count(list); layer->object_count++) {
         tmx_object *object = tlri_tmx_allocate(reading, 1, sizeof *object);
         if (!object || !tlri_tmx_append(reading, &map->objects, object)) return;
-        tlri_tmx_read_object(reading, json_array_get(list, layer->object_count), &map->numbering,
+        tlri_tmx_read_object(reading, tlri_node_at(list, layer->object_count), &map->numbering,
                              object);
         object->api.layer = &layer->api;
     }
 }
 
-static void read_layer(tmx_reading *reading, const json_t *node, const tmx_layer *group) {
+static void read_layer(tmx_reading *reading, const tlri_node *node, const tmx_layer *group) {
     static const char *const kinds[] = {"tilelayer", "objectgroup", "imagelayer", "group", NULL};
     const tmx_document *document = reading->document;
     tmx_layer *layer = tlri_tmx_allocate(reading, 1, sizeof *layer);
@@ -91,8 +90,8 @@ static void read_layer(tmx_reading *reading, const json_t *node, const tmx_layer
     if (api->kind == TLR_TILED_GROUP) tlri_tmx_read_layers(reading, node, layer);
 }
 
-void tlri_tmx_read_layers(tmx_reading *reading, const json_t *node, const tmx_layer *group) {
-    const json_t *list = tlri_tmx_list(reading->document, node, "layers");
-    for (size_t index = 0; index < json_array_size(list); index++)
-        read_layer(reading, json_array_get(list, index), group);
+void tlri_tmx_read_layers(tmx_reading *reading, const tlri_node *node, const tmx_layer *group) {
+    const tlri_node *list = tlri_tmx_list(reading->document, node, "layers");
+    for (size_t index = 0; index < tlri_node_count(list); index++)
+        read_layer(reading, tlri_node_at(list, index), group);
 }

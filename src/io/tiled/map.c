@@ -37,7 +37,7 @@ static void measure_infinite_map(tlr_tiled_map *map) {
 
 static void read_model(tmx_reading *reading) {
     const tmx_document *document = reading->document;
-    const json_t *root = document->root;
+    const tlri_node *root = document->root;
     tmx_map *map = reading->map;
     tlr_tiled_map *api = &map->api;
     map->grid.orientation =
@@ -121,7 +121,6 @@ tlr_status tlri_read_tiled(tlri_loading *loading) {
     tmx_reading reading = {.map = calloc(1, sizeof(tmx_map)),
                            .details = loading->details,
                            .document = &document,
-                           .file_numbers = json_object(),
                            .read_tileset = tlri_tmx_read_tileset};
     tmx_rules rules;
     if (reading.map) {
@@ -134,7 +133,6 @@ tlr_status tlri_read_tiled(tlri_loading *loading) {
         TMX_NO_MEMORY(&document);
     }
     tlri_tmx_close(&document);
-    json_decref(reading.file_numbers);
     free(reading.files.items);
     return status;
 }

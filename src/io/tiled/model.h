@@ -103,13 +103,13 @@ typedef struct tmx_map {
 typedef struct tmx_reading {
     tmx_map *map;
     tlri_details *details;
-    tmx_document *document; /* the file that is being read */
-    json_t *file_numbers;   /* from a file's real path to its index in `files` */
-    tmx_list files;         /* each file's contents, or NULL while it is being read */
+    tmx_document *document;  /* the file that is being read */
+    tlri_node *file_numbers; /* from a file's real path to its index in `files` */
+    tmx_list files;          /* each file's contents, or NULL while it is being read */
     size_t file_depth, tile_count, point_count;
     bool noted_drive;
     /* A template may name a tileset, whose tiles have objects that may name templates. */
-    tmx_numbered_tileset (*read_tileset)(struct tmx_reading *reading, const json_t *node);
+    tmx_numbered_tileset (*read_tileset)(struct tmx_reading *reading, const tlri_node *node);
 } tmx_reading;
 
 /* Each records an error if memory runs out. The map owns the memory that they return. */
@@ -117,22 +117,22 @@ void *tlri_tmx_allocate(tmx_reading *reading, size_t count, size_t size); /* zer
 const char *tlri_tmx_copy_string(tmx_reading *reading, const char *text);
 bool tlri_tmx_append(tmx_reading *reading, tmx_list *list, void *item);
 
-tlr_tiled_properties tlri_tmx_read_properties(tmx_reading *reading, const json_t *node);
+tlr_tiled_properties tlri_tmx_read_properties(tmx_reading *reading, const tlri_node *node);
 /* Reads properties in the form before Tiled 1.2: an object of values and an object of types. */
-tlr_tiled_properties tlri_tmx_read_members(tmx_reading *reading, const json_t *values,
-                                           const json_t *types);
+tlr_tiled_properties tlri_tmx_read_members(tmx_reading *reading, const tlri_node *values,
+                                           const tlri_node *types);
 
 /* Reads a class, which different versions of Tiled write as "class" or as "type". */
-const char *tlri_tmx_read_class(tmx_reading *reading, const json_t *node, const char *absent);
+const char *tlri_tmx_read_class(tmx_reading *reading, const tlri_node *node, const char *absent);
 
-typedef void *tmx_file_reader(tmx_reading *reading, const json_t *root);
+typedef void *tmx_file_reader(tmx_reading *reading, const tlri_node *root);
 
 /* Runs `reader` on an external file, once for each file. Returns its result, or NULL on failure. */
-void *tlri_tmx_read_external(tmx_reading *reading, const json_t *node, const char *name,
+void *tlri_tmx_read_external(tmx_reading *reading, const tlri_node *node, const char *name,
                              const char *kind, tmx_file_reader *reader);
 
-tmx_numbered_tileset tlri_tmx_read_tileset(tmx_reading *reading, const json_t *node);
-tmx_numbering tlri_tmx_read_tilesets(tmx_reading *reading, const json_t *map);
+tmx_numbered_tileset tlri_tmx_read_tileset(tmx_reading *reading, const tlri_node *node);
+tmx_numbering tlri_tmx_read_tilesets(tmx_reading *reading, const tlri_node *map);
 
 /* Orders tiles by id, for qsort() and bsearch(). */
 int tlri_tmx_compare_tiles(const void *one, const void *other);
@@ -140,9 +140,9 @@ int tlri_tmx_compare_tiles(const void *one, const void *other);
 /* `id` receives the tile's id within its tileset. */
 const tmx_tile *tlri_tmx_find_tile(const tmx_numbering *numbering, uint32_t gid, uint32_t *id);
 
-void tlri_tmx_read_object(tmx_reading *reading, const json_t *node, const tmx_numbering *numbering,
-                          tmx_object *object);
-void tlri_tmx_read_layers(tmx_reading *reading, const json_t *node, const tmx_layer *group);
+void tlri_tmx_read_object(tmx_reading *reading, const tlri_node *node,
+                          const tmx_numbering *numbering, tmx_object *object);
+void tlri_tmx_read_layers(tmx_reading *reading, const tlri_node *node, const tmx_layer *group);
 
 /* Each computes an outline in pixels: of a tile's collision shape, or of a map's object. */
 void tlri_tmx_place_shape(tmx_reading *reading, const tmx_tile *tile, tmx_object *shape);

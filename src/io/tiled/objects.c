@@ -1,13 +1,13 @@
 /* Reads objects, and applies their templates. */
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 #include "io/tiled/model.h"
 
-static void *read_template(tmx_reading *reading, const json_t *root) {
-    const json_t *node = json_object_get(root, "object"), *tiles = json_object_get(root, "tileset");
-    if (!json_is_object(node)) TMX_BAD(reading->document, root, "the template has no object");
+static void *read_template(tmx_reading *reading, const tlri_node *root) {
+    const tlri_node *node = tlri_node_get(root, "object"), *tiles = tlri_node_get(root, "tileset");
+    if (!tlri_node_is(node, TLRI_NODE_OBJECT))
+        TMX_BAD(reading->document, root, "the template has no object");
     tmx_numbered_tileset set = {0};
     if (tiles) set = reading->read_tileset(reading, tiles);
     tmx_object *object = tlri_tmx_allocate(reading, 1, sizeof *object);
@@ -22,17 +22,17 @@ static bool parse_point(tlri_text pair, tlr_point *point) {
 }
 
 /* JSON has a list of points, and XML has "x,y x,y". */
-static void read_points(tmx_reading *reading, const json_t *node, const json_t *list,
+static void read_points(tmx_reading *reading, const tlri_node *node, const tlri_node *list,
                         tmx_object *object) {
     const tmx_document *document = reading->document;
     tlri_text text = tlri_text_of(tlri_tmx_text(list, "points", "")), pair;
-    size_t count = json_array_size(list);
+    size_t count = tlri_node_count(list);
     for (tlri_text rest = text; tlri_take_word(&rest, "", &pair);) count++;
     tlr_point *points = tlri_tmx_allocate(reading, count, sizeof *points);
     object->points = points;
     object->point_count = points ? count : 0;
     for (size_t index = 0; index < object->point_count; index++) {
-        const json_t *point = json_array_get(list, index);
+        const tlri_node *point = tlri_node_at(list, index);
         if (point)
             points[index] = (tlr_point){tlri_tmx_number(document, point, "x", 0),
                                         tlri_tmx_number(document, point, "y", 0)};
@@ -41,7 +41,7 @@ static void read_points(tmx_reading *reading, const json_t *node, const json_t *
     }
 }
 
-static void read_shape(tmx_reading *reading, const json_t *node, const tmx_numbering *numbering,
+static void read_shape(tmx_reading *reading, const tlri_node *node, const tmx_numbering *numbering,
                        tmx_object *object) {
     const tmx_document *document = reading->document;
     tlr_tiled_object *api = &object->api;
@@ -49,16 +49,16 @@ static void read_shape(tmx_reading *reading, const json_t *node, const tmx_numbe
     if (tlri_tmx_flag(document, node, "capsule", false)) api->shape = TLR_TILED_CAPSULE;
     if (tlri_tmx_flag(document, node, "point", false)) api->shape = TLR_TILED_POINT;
     for (tlr_tiled_shape shape = TLR_TILED_POLYGON; shape <= TLR_TILED_POLYLINE; shape++) {
-        const json_t *list =
-            json_object_get(node, shape == TLR_TILED_POLYGON ? "polygon" : "polyline");
-        if (!json_is_array(list) && !json_is_object(list)) continue;
+        const tlri_node *list =
+            tlri_node_get(node, shape == TLR_TILED_POLYGON ? "polygon" : "polyline");
+        if (!tlri_node_is(list, TLRI_NODE_ARRAY) && !tlri_node_is(list, TLRI_NODE_OBJECT)) continue;
         api->shape = shape;
         read_points(reading, node, list, object);
     }
-    const json_t *text = json_object_get(node, "text");
-    if (json_is_object(text)) {
+    const tlri_node *text = tlri_node_get(node, "text");
+    if (tlri_node_is(text, TLRI_NODE_OBJECT)) {
         api->shape = TLR_TILED_TEXT;
-        if (json_object_get(text, "text"))
+        if (tlri_node_get(text, "text"))
             api->text = tlri_tmx_copy_string(reading, tlri_tmx_text(text, "text", ""));
     }
     uint32_t gid = (uint32_t)tlri_tmx_integer(document, node, "gid", 0, 0, UINT32_MAX);
@@ -82,7 +82,7 @@ static void inherit_properties(tmx_reading *reading, tmx_object *object) {
     last->inherited = object->api.tile ? &object->api.tile->properties : NULL;
 }
 
-static const tmx_object *find_template(tmx_reading *reading, const json_t *node) {
+static const tmx_object *find_template(tmx_reading *reading, const tlri_node *node) {
     const char *source = tlri_tmx_text(node, "template", "");
     const tmx_object *template =
         *source ? tlri_tmx_read_external(reading, node, source, "template", read_template) : NULL;
@@ -94,8 +94,8 @@ static const tmx_object *find_template(tmx_reading *reading, const json_t *node)
     return NULL;
 }
 
-void tlri_tmx_read_object(tmx_reading *reading, const json_t *node, const tmx_numbering *numbering,
-                          tmx_object *object) {
+void tlri_tmx_read_object(tmx_reading *reading, const tlri_node *node,
+                          const tmx_numbering *numbering, tmx_object *object) {
     static const tmx_object blank = {.api = {.name = "", .text = "", .visible = true},
                                      .own_class = ""};
     const tmx_document *document = reading->document;
@@ -125,7 +125,7 @@ const tlr_tiled_object *tlr_tiled_find_object(const tlr_tiled_map *map, const ch
     for (size_t index = 0; index < map->object_count; index++)
         if (strcmp(map->objects[index]->name, name) == 0) return map->objects[index];
     for (size_t index = 0; index < map->object_count; index++)
-        if (strcasecmp(map->objects[index]->name, name) == 0) return map->objects[index];
+        if (tlri_casecmp(map->objects[index]->name, name) == 0) return map->objects[index];
     int64_t id;
     if (strncmp(name, "id:", 3) != 0 || !tlri_parse_integer(tlri_text_of(name + 3), &id))
         return NULL;

@@ -1,15 +1,14 @@
 /* Tells whether a Tiled file is XML or JSON, parses it, and checks what kind of file it is. */
 #include <string.h>
-#include <strings.h>
 
 #include "io/tiled/document.h"
 
 /* JSON from before Tiled 1.0 has no type. */
-static const char *kind_of(const json_t *root) {
-    const char *implied = json_object_get(root, "layers")      ? "map"
-                          : json_object_get(root, "object")    ? "template"
-                          : json_object_get(root, "tilewidth") ? "tileset"
-                                                               : "";
+static const char *kind_of(const tlri_node *root) {
+    const char *implied = tlri_node_get(root, "layers")      ? "map"
+                          : tlri_node_get(root, "object")    ? "template"
+                          : tlri_node_get(root, "tilewidth") ? "tileset"
+                                                             : "";
     return tlri_tmx_text(root, "type", implied);
 }
 
@@ -30,7 +29,7 @@ bool tlri_tmx_parse(tmx_document *document, const char *kind) {
         TMX_BAD(document, NULL, "line %zu: a Tiled %s starts with < or {", line, kind);
 
     const char *found = kind_of(document->root);
-    if (strcasecmp(found, kind) != 0)
+    if (tlri_casecmp(found, kind) != 0)
         TMX_BAD(document, NULL, "this is not a Tiled %s%s%.40s", kind, *found ? ", but a " : "",
                 found);
     return !tmx_failed(document);

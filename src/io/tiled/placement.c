@@ -14,7 +14,7 @@ enum { QUARTER_POINTS = 9, CURVE_POINTS = 4 * QUARTER_POINTS };
 static const tmx_matrix identity = {{1, 0}, {0, 1}, {0, 0}};
 
 static tmx_matrix rotation_matrix(double degrees, tlr_point then_moved) {
-    double angle = fmod(degrees, 360) * M_PI / 180;
+    double angle = fmod(degrees, 360) * TLRI_PI / 180;
     if (angle == 0) return tmx_scaling(1, 1, then_moved);
     return (tmx_matrix){{cos(angle), sin(angle)}, {-sin(angle), cos(angle)}, then_moved};
 }
@@ -72,7 +72,7 @@ static void build_curve(const tlr_tiled_object *object, tlr_point *points) {
     if (object->shape == TLR_TILED_CAPSULE) radius.x = radius.y = fmin(radius.x, radius.y);
     for (int index = 0; index < CURVE_POINTS; index++) {
         int quarter = index / QUARTER_POINTS;
-        double angle = (index - quarter) * M_PI / 2 / (QUARTER_POINTS - 1);
+        double angle = (index - quarter) * TLRI_PI / 2 / (QUARTER_POINTS - 1);
         double right = quarter == 0 || quarter == 3 ? 1 : -1, below = quarter < 2 ? 1 : -1;
         points[index] =
             (tlr_point){half.x + right * (fabs(half.x) - radius.x) + radius.x * cos(angle),

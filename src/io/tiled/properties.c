@@ -1,34 +1,34 @@
 /* Reads custom properties of every type, from every version of Tiled. */
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "io/tiled/model.h"
 
 /* A class's members in JSON have no declared type, and a later Tiled may have more types. */
-static tlr_tiled_type type_of(const char *declared, const json_t *value) {
+static tlr_tiled_type type_of(const char *declared, const tlri_node *value) {
     static const char *const names[] = {"string", "int",    "float", "bool", "color",
                                         "file",   "object", "class", "list"};
     for (size_t index = 0; index < sizeof names / sizeof *names; index++)
-        if (strcasecmp(declared, names[index]) == 0) return (tlr_tiled_type)index;
-    if (json_is_integer(value)) return TLR_TILED_INT;
-    if (json_is_real(value)) return TLR_TILED_FLOAT;
-    if (json_is_boolean(value)) return TLR_TILED_BOOL;
-    if (json_is_object(value)) return TLR_TILED_CLASS;
-    return json_is_array(value) ? TLR_TILED_LIST : TLR_TILED_STRING;
+        if (tlri_casecmp(declared, names[index]) == 0) return (tlr_tiled_type)index;
+    if (tlri_node_is(value, TLRI_NODE_INTEGER)) return TLR_TILED_INT;
+    if (tlri_node_is(value, TLRI_NODE_REAL)) return TLR_TILED_FLOAT;
+    if (tlri_node_is(value, TLRI_NODE_BOOLEAN)) return TLR_TILED_BOOL;
+    if (tlri_node_is(value, TLRI_NODE_OBJECT)) return TLR_TILED_CLASS;
+    return tlri_node_is(value, TLRI_NODE_ARRAY) ? TLR_TILED_LIST : TLR_TILED_STRING;
 }
 
-static void read_plain_value(tmx_reading *reading, const json_t *value,
+static void read_plain_value(tmx_reading *reading, const tlri_node *value,
                              tlr_tiled_property *property) {
     char digits[32];
-    const char *text = json_is_string(value) ? json_string_value(value) : "";
-    if (json_is_boolean(value)) text = json_is_true(value) ? "true" : "false";
-    if (json_is_number(value)) {
-        property->number = json_number_value(value);
-        (void)snprintf(digits, sizeof digits, "%.15g", property->number);
+    const char *text = tlri_node_is(value, TLRI_NODE_STRING) ? tlri_node_string(value) : "";
+    if (tlri_node_is(value, TLRI_NODE_BOOLEAN))
+        text = tlri_node_is(value, TLRI_NODE_TRUE) ? "true" : "false";
+    if (tlri_node_is(value, TLRI_NODE_NUMBER)) {
+        property->number = tlri_node_number(value);
+        tlri_print_decimal(property->number, digits);
         text = digits;
     } else if (!tlri_parse_decimal(tlri_trim(tlri_text_of(text)), &property->number)) {
-        property->number = strcasecmp(text, "true") == 0;
+        property->number = tlri_casecmp(text, "true") == 0;
     }
     property->text = tlri_tmx_copy_string(reading, text);
 }
@@ -36,22 +36,23 @@ static void read_plain_value(tmx_reading *reading, const json_t *value,
 static int compare_properties(const void *one, const void *other) {
     const char *a = (*(const tlr_tiled_property *const *)one)->name;
     const char *b = (*(const tlr_tiled_property *const *)other)->name;
-    int order = strcasecmp(a, b);
+    int order = tlri_casecmp(a, b);
     return order ? order : strcmp(a, b);
 }
 
-static tlr_tiled_properties read_list(tmx_reading *reading, const json_t *list, bool by_name);
+static tlr_tiled_properties read_list(tmx_reading *reading, const tlri_node *list, bool by_name);
 
 static tlr_tiled_property *read_property(tmx_reading *reading, const char *name, const char *type,
-                                         const json_t *value) {
+                                         const tlri_node *value) {
     tlr_tiled_property *property = tlri_tmx_allocate(reading, 1, sizeof(tmx_property));
     if (!property) return NULL;
     property->name = tlri_tmx_copy_string(reading, name);
     property->type = type_of(type, value);
     property->custom_type = "";
     read_plain_value(reading, value, property);
-    if (json_is_object(value)) property->members = tlri_tmx_read_members(reading, value, NULL);
-    if (json_is_array(value))
+    if (tlri_node_is(value, TLRI_NODE_OBJECT))
+        property->members = tlri_tmx_read_members(reading, value, NULL);
+    if (tlri_node_is(value, TLRI_NODE_ARRAY))
         property->members = read_list(reading, value, property->type != TLR_TILED_LIST);
     return property;
 }
@@ -63,14 +64,15 @@ static tlr_tiled_properties finish(tmx_reading *reading, const tlr_tiled_propert
     return (tlr_tiled_properties){items, count, NULL};
 }
 
-static tlr_tiled_properties read_list(tmx_reading *reading, const json_t *list, bool by_name) {
-    size_t count = json_array_size(list);
+static tlr_tiled_properties read_list(tmx_reading *reading, const tlri_node *list, bool by_name) {
+    size_t count = tlri_node_count(list);
     const tlr_tiled_property **items =
         count ? tlri_tmx_allocate(reading, count, sizeof(tlr_tiled_property *)) : NULL;
     for (size_t index = 0; items && index < count; index++) {
-        const json_t *node = json_array_get(list, index);
-        const json_t *value = json_object_get(node, "properties"); /* as XML nests them */
-        if (!value) value = json_is_object(node) ? json_object_get(node, "value") : node;
+        const tlri_node *node = tlri_node_at(list, index);
+        const tlri_node *value = tlri_node_get(node, "properties"); /* as XML nests them */
+        if (!value)
+            value = tlri_node_is(node, TLRI_NODE_OBJECT) ? tlri_node_get(node, "value") : node;
         tlr_tiled_property *property = read_property(reading, tlri_tmx_text(node, "name", ""),
                                                      tlri_tmx_text(node, "type", ""), value);
         if (!property) break;
@@ -81,35 +83,34 @@ static tlr_tiled_properties read_list(tmx_reading *reading, const json_t *list, 
     return finish(reading, items, count, by_name);
 }
 
-tlr_tiled_properties tlri_tmx_read_members(tmx_reading *reading, const json_t *values,
-                                           const json_t *types) {
+tlr_tiled_properties tlri_tmx_read_members(tmx_reading *reading, const tlri_node *values,
+                                           const tlri_node *types) {
     size_t count = 0;
     const tlr_tiled_property **items =
-        tlri_tmx_allocate(reading, json_object_size(values), sizeof(tlr_tiled_property *));
-    json_t *object = (json_t *)values;
-    for (void *at = json_object_iter(object); items && at; at = json_object_iter_next(object, at)) {
-        const char *name = json_object_iter_key(at);
-        items[count++] = read_property(reading, name, tlri_tmx_text(types, name, ""),
-                                       json_object_iter_value(at));
+        tlri_tmx_allocate(reading, tlri_node_key_count(values), sizeof(tlr_tiled_property *));
+    for (; items && count < tlri_node_key_count(values); count++) {
+        const char *name = tlri_node_key_at(values, count);
+        items[count] = read_property(reading, name, tlri_tmx_text(types, name, ""),
+                                     tlri_node_get(values, name));
     }
     return finish(reading, items, count, true);
 }
 
-tlr_tiled_properties tlri_tmx_read_properties(tmx_reading *reading, const json_t *node) {
-    const json_t *properties = json_object_get(node, "properties");
-    if (json_is_object(properties))
-        return tlri_tmx_read_members(reading, properties, json_object_get(node, "propertytypes"));
+tlr_tiled_properties tlri_tmx_read_properties(tmx_reading *reading, const tlri_node *node) {
+    const tlri_node *properties = tlri_node_get(node, "properties");
+    if (tlri_node_is(properties, TLRI_NODE_OBJECT))
+        return tlri_tmx_read_members(reading, properties, tlri_node_get(node, "propertytypes"));
     return read_list(reading, tlri_tmx_list(reading->document, node, "properties"), true);
 }
 
-const char *tlri_tmx_read_class(tmx_reading *reading, const json_t *node, const char *absent) {
+const char *tlri_tmx_read_class(tmx_reading *reading, const tlri_node *node, const char *absent) {
     const char *name = tlri_tmx_text(node, "class", "");
     if (!*name) name = tlri_tmx_text(node, "type", "");
     return *name ? tlri_tmx_copy_string(reading, name) : absent;
 }
 
 static int compare_name(const char *stored, const char *name, size_t length) {
-    int order = strncasecmp(stored, name, length);
+    int order = tlri_ncasecmp(stored, name, length);
     return order ? order : stored[length] != '\0';
 }
 

@@ -1,7 +1,6 @@
 /* Parses the rules, and matches them against layers, tiles and objects. */
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/invariant.h"
 #include "io/tiled/rules.h"
@@ -54,7 +53,7 @@ static void add_given_rule(tmx_reading *reading, const tlr_tiled_rule *given, tm
                      .written = given->what};
     if (strcmp(given->what, "shapes") == 0) rule.match_by = TMX_BY_SHAPES;
     for (unsigned index = 0; index < sizeof prefixes / sizeof *prefixes; index++) {
-        if (strncasecmp(given->what, prefixes[index], strlen(prefixes[index])) != 0) continue;
+        if (tlri_ncasecmp(given->what, prefixes[index], strlen(prefixes[index])) != 0) continue;
         rule.match_by = 1U << index;
         rule.name += strlen(prefixes[index]);
     }
@@ -112,7 +111,7 @@ static bool is_among(tlri_text word, const char *words) {
 static bool is_collision_word(tlri_text word) {
     tlri_text stems = tlri_text_of("collis collid colis kollis"), stem;
     while (tlri_take_word(&stems, "", &stem))
-        if (strncasecmp(word.start, stem.start, tlri_text_size(stem)) == 0)
+        if (tlri_ncasecmp(word.start, stem.start, tlri_text_size(stem)) == 0)
             return !is_among(word, "collisionless collisionfree coliseum coliseo coliseu");
     return false;
 }
@@ -125,11 +124,11 @@ static bool is_collision_word(tlri_text word) {
 static unsigned keywords_in(const char *name) {
     /* Many objects may inherit one name, so a long one is not read to its end. */
     enum { LAST_START = 100, LONGEST_WORD = 32 };
-    const char *end = name + strnlen(name, LAST_START + LONGEST_WORD);
+    const char *end = name + tlri_length_within(name, LAST_START + LONGEST_WORD);
     unsigned found = 0;
     for (const char *at = name; *at && at - name < LAST_START;) {
         tlri_text word = {at, at + 1};
-        if (isalpha((unsigned char)*at++)) {
+        if (tlri_is_letter(*at++)) {
             while (at < end && isupper((unsigned char)*at) && !islower((unsigned char)at[1])) at++;
             while (at < end && islower((unsigned char)*at)) at++;
             word.end = at;
@@ -154,25 +153,25 @@ static bool is_true(const tlr_tiled_property *property) {
     if (property->type >= TLR_TILED_CLASS || property->number != 0) return true;
     if (!*property->text) return property->type == TLR_TILED_STRING && !*property->custom_type;
     double zero;
-    tlri_text text = {property->text, property->text + strnlen(property->text, 32)};
+    tlri_text text = {property->text, property->text + tlri_length_within(property->text, 32)};
     return !is_among(text, "false no off none") && !tlri_parse_decimal(text, &zero);
 }
 
 /* A list matches if any item does. The value "false" matches every value that is not true. */
 static bool has_value(const tlr_tiled_property *property, const char *value) {
-    if (!value || strcasecmp(value, "true") == 0) return is_true(property);
-    if (strcasecmp(value, "false") == 0) return !is_true(property);
+    if (!value || tlri_casecmp(value, "true") == 0) return is_true(property);
+    if (tlri_casecmp(value, "false") == 0) return !is_true(property);
     for (size_t index = 0; index < property->members.count; index++)
         if (has_value(property->members.items[index], value)) return true;
     double number;
     if (property->number != 0 && tlri_parse_decimal(tlri_text_of(value), &number))
         return number == property->number;
     /* An enum that allows several values separates them with commas. */
-    size_t size = *property->custom_type ? strnlen(property->text, LONGEST_ENUM) : 0;
+    size_t size = *property->custom_type ? tlri_length_within(property->text, LONGEST_ENUM) : 0;
     tlri_text rest = {property->text, property->text + size};
     while (rest.start < rest.end)
         if (tlri_text_is(tlri_take_until(&rest, ','), value)) return true;
-    return strcasecmp(property->text, value) == 0;
+    return tlri_casecmp(property->text, value) == 0;
 }
 
 /* Caches each result, because many objects may inherit one long list. */
@@ -218,10 +217,11 @@ static tmx_match match_candidate(tmx_reading *reading, tmx_rules *rules, candida
             rule->match_by & TMX_BY_PROPERTY ? tlr_tiled_find_property(item.properties, rule->name)
                                              : NULL;
         bool matches = rule->match_by & marks || (property && meets_rule(property, rules, index));
-        if (rule->match_by & TMX_BY_LAYER) matches |= strcasecmp(item.layer_name, rule->name) == 0;
+        if (rule->match_by & TMX_BY_LAYER)
+            matches |= tlri_casecmp(item.layer_name, rule->name) == 0;
         if (rule->match_by & TMX_BY_CLASS)
-            matches |= strcasecmp(item.class_name, rule->name) == 0 ||
-                       strcasecmp(item.tileset_class, rule->name) == 0;
+            matches |= tlri_casecmp(item.class_name, rule->name) == 0 ||
+                       tlri_casecmp(item.tileset_class, rule->name) == 0;
         if (property && !matches && rules->default_blocking >> index & 1) match.exempt = true;
         if (matches && rule->effect == TLR_TILED_COSTLY) {
             double cost =

@@ -1,6 +1,5 @@
 /* Reads terrain, rivers and players' starts from the properties that the Tiled writer uses. */
 #include <string.h>
-#include <strings.h>
 
 #include "io/tiled/rules.h"
 
@@ -13,8 +12,8 @@ typedef struct terrain_legend {
 
 static const char *terrain_name_of(const tmx_tile *tile) {
     const tlr_tiled_property *name = tlr_tiled_find_property(&tile->api.properties, "terrain");
-    bool is_usable =
-        name && *name->text && strnlen(name->text, TLR_MAX_NAME_BYTES + 1) <= TLR_MAX_NAME_BYTES;
+    bool is_usable = name && *name->text &&
+                     tlri_length_within(name->text, TLR_MAX_NAME_BYTES + 1) <= TLR_MAX_NAME_BYTES;
     return is_usable ? name->text : NULL;
 }
 
@@ -83,7 +82,8 @@ static tlr_status visit_tiles(const tmx_map *map, terrain_legend *legend,
 }
 
 static tlr_status mark_start(tlr_world *world, const tlr_tiled_object *object) {
-    if (strcasecmp(object->class_name, "start") != 0 || object->cell == TLR_NO_CELL) return TLR_OK;
+    if (tlri_casecmp(object->class_name, "start") != 0 || object->cell == TLR_NO_CELL)
+        return TLR_OK;
     const tlr_tiled_property *player = tlr_tiled_find_property(&object->properties, "player");
     if (!player || !(player->number >= 1 && player->number <= INT32_MAX)) return TLR_OK;
     tlr_layer layer;

@@ -4,14 +4,14 @@
 
 #include "io/tiled/model.h"
 
-static void read_shapes(tmx_reading *reading, const json_t *node, tmx_tile *tile) {
-    const json_t *list =
-        tlri_tmx_list(reading->document, json_object_get(node, "objectgroup"), "objects");
-    size_t count = json_array_size(list);
+static void read_shapes(tmx_reading *reading, const tlri_node *node, tmx_tile *tile) {
+    const tlri_node *list =
+        tlri_tmx_list(reading->document, tlri_node_get(node, "objectgroup"), "objects");
+    size_t count = tlri_node_count(list);
     if (count) tile->shapes = tlri_tmx_allocate(reading, count, sizeof *tile->shapes);
     for (size_t index = 0; tile->shapes && index < count; index++) {
         tmx_object *shape = &tile->shapes[tile->shape_count];
-        tlri_tmx_read_object(reading, json_array_get(list, index), &(tmx_numbering){0}, shape);
+        tlri_tmx_read_object(reading, tlri_node_at(list, index), &(tmx_numbering){0}, shape);
         /* Points and text mark places on a tile, and collide with nothing. */
         if (tmx_is_point(&shape->api) || shape->api.shape >= TLR_TILED_TEXT) continue;
         tlri_tmx_place_shape(reading, tile, shape);
@@ -19,7 +19,8 @@ static void read_shapes(tmx_reading *reading, const json_t *node, tmx_tile *tile
     }
 }
 
-static void read_tile(tmx_reading *reading, const json_t *node, int64_t id, tmx_tileset *tileset) {
+static void read_tile(tmx_reading *reading, const tlri_node *node, int64_t id,
+                      tmx_tileset *tileset) {
     const tmx_document *document = reading->document;
     tmx_tile *tile = &tileset->tiles[tileset->tile_count++];
     *tile = tileset->plain;
@@ -40,18 +41,18 @@ static void read_tile(tmx_reading *reading, const json_t *node, int64_t id, tmx_
 }
 
 /* Before Tiled 1.2, JSON kept tiles and their properties in objects with the ids as keys. */
-static void read_keyed_tiles(tmx_reading *reading, const json_t *node, json_t *keys,
+static void read_keyed_tiles(tmx_reading *reading, const tlri_node *node, tlri_node *keys,
                              tmx_tileset *tileset) {
-    const json_t *tiles = json_object_get(node, "tiles");
-    for (void *at = json_object_iter(keys); at; at = json_object_iter_next(keys, at)) {
-        const char *key = json_object_iter_key(at);
-        if (keys != tiles && json_object_get(tiles, key)) continue;
+    const tlri_node *tiles = tlri_node_get(node, "tiles");
+    for (size_t index = 0; index < tlri_node_key_count(keys); index++) {
+        const char *key = tlri_node_key_at(keys, index);
+        if (keys != tiles && tlri_node_get(tiles, key)) continue;
         int64_t id = -1;
         if (!tlri_parse_integer(tlri_text_of(key), &id))
             TMX_BAD(reading->document, node, "\"%.40s\" is not a tile's id", key);
-        read_tile(reading, json_object_get(tiles, key), id, tileset);
-        const json_t *values = json_object_get(json_object_get(node, "tileproperties"), key);
-        const json_t *types = json_object_get(json_object_get(node, "tilepropertytypes"), key);
+        read_tile(reading, tlri_node_get(tiles, key), id, tileset);
+        const tlri_node *values = tlri_node_get(tlri_node_get(node, "tileproperties"), key);
+        const tlri_node *types = tlri_node_get(tlri_node_get(node, "tilepropertytypes"), key);
         if (!values) continue;
         tlr_tiled_properties *own = &tileset->tiles[tileset->tile_count - 1].api.properties;
         *own = tlri_tmx_read_members(reading, values, types);
@@ -59,34 +60,36 @@ static void read_keyed_tiles(tmx_reading *reading, const json_t *node, json_t *k
     }
 }
 
-static void read_tiles(tmx_reading *reading, const json_t *node, tmx_tileset *tileset) {
-    json_t *tiles = json_object_get(node, "tiles"), *old = json_object_get(node, "tileproperties");
-    const json_t *list =
-        json_is_object(tiles) ? NULL : tlri_tmx_list(reading->document, node, "tiles");
-    size_t most = json_array_size(list) + json_object_size(tiles) + json_object_size(old);
+static void read_tiles(tmx_reading *reading, const tlri_node *node, tmx_tileset *tileset) {
+    tlri_node *tiles = tlri_node_get(node, "tiles"), *old = tlri_node_get(node, "tileproperties");
+    const tlri_node *list = tlri_node_is(tiles, TLRI_NODE_OBJECT)
+                                ? NULL
+                                : tlri_tmx_list(reading->document, node, "tiles");
+    size_t most = tlri_node_count(list) + tlri_node_key_count(tiles) + tlri_node_key_count(old);
     tileset->tiles = tlri_tmx_allocate(reading, most, sizeof *tileset->tiles);
     if (!tileset->tiles) return;
-    for (size_t index = 0; index < json_array_size(list); index++)
-        read_tile(reading, json_array_get(list, index), -1, tileset);
+    for (size_t index = 0; index < tlri_node_count(list); index++)
+        read_tile(reading, tlri_node_at(list, index), -1, tileset);
     read_keyed_tiles(reading, node, tiles, tileset);
     read_keyed_tiles(reading, node, old, tileset);
     qsort(tileset->tiles, tileset->tile_count, sizeof *tileset->tiles, tlri_tmx_compare_tiles);
 }
 
-static double read_size(const tmx_document *document, const json_t *node, const char *key,
+static double read_size(const tmx_document *document, const tlri_node *node, const char *key,
                         double absent) {
     double size = tlri_tmx_number(document, node, key, absent);
     return size < 1 ? absent : size;
 }
 
-static void read_drawing(const tmx_document *document, const json_t *node, tmx_tileset *tileset) {
+static void read_drawing(const tmx_document *document, const tlri_node *node,
+                         tmx_tileset *tileset) {
     static const char *const alignments[] = {"unspecified", "topleft",     "top",   "topright",
                                              "left",        "center",      "right", "bottomleft",
                                              "bottom",      "bottomright", NULL};
     static const char *const sizes[] = {"tile", "grid", NULL};
     static const char *const fills[] = {"stretch", "preserve-aspect-fit", NULL};
-    const json_t *offset = json_object_get(node, "tileoffset"),
-                 *grid = json_object_get(node, "grid");
+    const tlri_node *offset = tlri_node_get(node, "tileoffset"),
+                    *grid = tlri_node_get(node, "grid");
     tileset->offset = (tlr_point){tlri_tmx_number(document, offset, "x", 0),
                                   tlri_tmx_number(document, offset, "y", 0)};
     tileset->alignment = tlri_tmx_choice(document, node, "objectalignment", alignments);
@@ -98,11 +101,11 @@ static void read_drawing(const tmx_document *document, const json_t *node, tmx_t
                                               read_size(document, grid, "height", plain->height)};
 }
 
-static void *read_contents(tmx_reading *reading, const json_t *node) {
+static void *read_contents(tmx_reading *reading, const tlri_node *node) {
     const tmx_document *document = reading->document;
     tmx_tileset *tileset = tlri_tmx_allocate(reading, 1, sizeof *tileset);
     if (!tileset || !tlri_tmx_append(reading, &reading->map->tilesets, tileset)) return NULL;
-    if (node == document->root && json_object_get(node, "source"))
+    if (node == document->root && tlri_node_get(node, "source"))
         TMX_BAD(document, node, "a tileset's own file may not refer to another");
     tileset->class_name = tlri_tmx_copy_string(reading, tlri_tmx_text(node, "class", ""));
     tileset->plain.tileset = tileset;
@@ -118,7 +121,7 @@ static void *read_contents(tmx_reading *reading, const json_t *node) {
     return tileset;
 }
 
-tmx_numbered_tileset tlri_tmx_read_tileset(tmx_reading *reading, const json_t *node) {
+tmx_numbered_tileset tlri_tmx_read_tileset(tmx_reading *reading, const tlri_node *node) {
     const char *source = tlri_tmx_text(node, "source", "");
     bool built_in = strncmp(source, ":/", 2) == 0 || strncmp(source, "qrc:", 4) == 0;
     int64_t first = tlri_tmx_integer(reading->document, node, "firstgid", 1, 0, ~TLR_TILED_FLIPS);
@@ -133,12 +136,12 @@ static int compare_first_gids(const void *one, const void *other) {
     return (a->first_gid > b->first_gid) - (a->first_gid < b->first_gid);
 }
 
-tmx_numbering tlri_tmx_read_tilesets(tmx_reading *reading, const json_t *map) {
-    const json_t *list = tlri_tmx_list(reading->document, map, "tilesets");
-    size_t count = json_array_size(list);
+tmx_numbering tlri_tmx_read_tilesets(tmx_reading *reading, const tlri_node *map) {
+    const tlri_node *list = tlri_tmx_list(reading->document, map, "tilesets");
+    size_t count = tlri_node_count(list);
     tmx_numbered_tileset *sets = tlri_tmx_allocate(reading, count, sizeof *sets);
     for (size_t index = 0; sets && index < count; index++)
-        sets[index] = tlri_tmx_read_tileset(reading, json_array_get(list, index));
+        sets[index] = tlri_tmx_read_tileset(reading, tlri_node_at(list, index));
     if (!sets || tmx_failed(reading->document)) return (tmx_numbering){0};
     qsort(sets, count, sizeof *sets, compare_first_gids);
     return (tmx_numbering){sets, count};

@@ -1,9 +1,6 @@
 /* Converts Tiled's XML into the tree of its JSON format. Unknown elements are skipped. */
-#include <ctype.h>
-#include <expat.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "io/tiled/document.h"
 
@@ -59,27 +56,21 @@ static const element elements[] = {
 
 typedef struct open_element {
     char name[16]; /* between spaces; empty for an element that is skipped */
-    json_t *node;
+    tlri_node *node;
     content holds;
+    bool is_gid;
     size_t text_start;
 } open_element;
 
 typedef struct xml_reader {
     tmx_document *document;
-    XML_Parser parser;
-    size_t first_line, element_count, depth;
+    size_t first_line, line, element_count, depth;
     size_t text_size, text_capacity; /* of the document's owned_tile_text */
+    const char *prefix; /* for the keys of the newest element's attributes, or NULL to skip them */
+    bool has_type;      /* the newest element's type comes from its name */
+    char key[64];       /* of the attribute whose value comes next, or empty to skip it */
     open_element open[TMX_MAX_DEPTH + 1];
 } xml_reader;
-
-static size_t current_line(const xml_reader *job) {
-    return job->first_line + (size_t)XML_GetCurrentLineNumber(job->parser) - 1;
-}
-
-/* Takes over `value`. */
-static void put(xml_reader *job, json_t *node, const char *key, json_t *value) {
-    if (json_object_set_new_nocheck(node, key, value) != 0) TMX_NO_MEMORY(job->document);
-}
 
 static void add_text(xml_reader *job, const char *text, size_t size) {
     char **tile_text = &job->document->owned_tile_text;
@@ -91,157 +82,149 @@ static void add_text(xml_reader *job, const char *text, size_t size) {
     job->text_size += size;
 }
 
-static char *lower_case(char *name) {
-    for (char *at = name; *at; at++) *at = (char)tolower((unsigned char)*at);
-    return name;
+static void put_text(xml_reader *job, tlri_node *node, const char *key, const char *text,
+                     size_t size) {
+    tlri_tmx_put(job->document, node, key, tlri_tree_string(&job->document->tree, text, size));
 }
 
-static void put_attributes(xml_reader *job, json_t *node, const char *prefix,
-                           const char **attributes) {
-    for (; *attributes; attributes += 2) {
-        char key[64];
-        const char *name = *prefix && strcasecmp(*attributes, "source") == 0 ? "" : *attributes;
-        if (strlen(prefix) + strlen(name) >= sizeof key) continue;
-        (void)stpcpy(stpcpy(key, prefix), name);
-        put(job, node, lower_case(key), json_string_nocheck(attributes[1]));
-    }
+static void lower_case(char *name) {
+    for (char *at = name; *at; at++) *at = tlri_to_lower(*at);
 }
 
-static void add_gid(xml_reader *job, const char **attributes) {
-    while (*attributes && strcasecmp(*attributes, "gid") != 0) attributes += 2;
-    const char *gid = *attributes ? attributes[1] : "0";
-    add_text(job, gid, strlen(gid));
-    add_text(job, ",", 1);
+static void on_attribute_name(xml_reader *job, tlri_text name) {
+    *job->key = '\0';
+    if (!job->prefix || (job->has_type && tlri_text_is(name, "type"))) return;
+    size_t prefix_size = strlen(job->prefix), size = tlri_text_size(name);
+    if (prefix_size && tlri_text_is(name, "source")) size = 0;
+    if (prefix_size + size >= sizeof job->key) return;
+    memcpy(job->key, job->prefix, prefix_size);
+    memcpy(job->key + prefix_size, name.start, size);
+    job->key[prefix_size + size] = '\0';
+    lower_case(job->key);
 }
 
-/* Adds the element to the tree, and returns the node that its children go to. */
-static json_t *place(xml_reader *job, const element *known, json_t *parent,
-                     const char **attributes) {
-    if (known->place == AS_GID) add_gid(job, attributes);
-    if (known->place == AS_FLAG) put(job, parent, known->key, json_true());
-    if (known->place == MERGED) put_attributes(job, parent, known->key, attributes);
-    if (known->place != IN_LIST && known->place != AS_KEY) return parent;
+static void on_attribute_value(xml_reader *job, const char *text, size_t size) {
+    const open_element *newest = &job->open[job->depth];
+    if (!*job->key) return;
+    if (!newest->is_gid)
+        put_text(job, newest->node,
+                 tlri_tree_copy(&job->document->tree, job->key, strlen(job->key)), text, size);
+    else if (strcmp(job->key, "gid") == 0 && job->text_size == newest->text_start)
+        add_text(job, text, size);
+}
 
-    json_t *node = json_object();
-    put_attributes(job, node, "", attributes);
-    put(job, node, "#line", json_integer((json_int_t)current_line(job)));
-    if (known->type) put(job, node, "type", json_string_nocheck(known->type));
-    if (known->place == AS_KEY) {
-        put(job, parent, known->key, node);
-    } else {
-        if (!json_is_array(json_object_get(parent, known->key)))
-            put(job, parent, known->key, json_array());
-        if (json_array_append_new(json_object_get(parent, known->key), node) != 0)
-            TMX_NO_MEMORY(job->document);
-    }
+static tlri_node *start_node(xml_reader *job, tlri_text type) {
+    tlri_node *node = tlri_tree_node(&job->document->tree, TLRI_NODE_OBJECT);
+    if (node) node->line = (uint32_t)job->line;
+    job->prefix = "";
+    job->has_type = tlri_text_size(type) > 0;
+    if (job->has_type) put_text(job, node, "type", type.start, tlri_text_size(type));
     if (++job->element_count > TMX_MAX_ELEMENTS)
         TMX_OVER_LIMIT(job->document, NULL, "more than %d elements", TMX_MAX_ELEMENTS);
     return node;
 }
 
-static void open_root(xml_reader *job, const char *name, const char **attributes) {
-    json_t *root = job->document->root = job->open[1].node = json_object();
-    put_attributes(job, root, "", attributes);
-    put(job, root, "type", json_string_nocheck(name));
-    put(job, root, "#line", json_integer((json_int_t)current_line(job)));
-    (void)snprintf(job->open[1].name, sizeof job->open[1].name, " %s ", name);
-    (void)lower_case(job->open[1].name);
+/* Adds the element to the tree, and returns the node that its attributes and children go to. */
+static tlri_node *place(xml_reader *job, const element *known, tlri_node *parent) {
+    tmx_document *document = job->document;
+    tlri_tree *tree = &document->tree;
+    if (known->place == AS_GID) job->prefix = "";
+    if (known->place == AS_FLAG)
+        tlri_tmx_put(document, parent, known->key, tlri_tree_node(tree, TLRI_NODE_TRUE));
+    if (known->place == MERGED) job->prefix = known->key;
+    if (known->place != IN_LIST && known->place != AS_KEY) return parent;
+
+    tlri_node *node = start_node(job, tlri_text_of(known->type ? known->type : ""));
+    if (known->place == AS_KEY) {
+        tlri_tmx_put(document, parent, known->key, node);
+        return node;
+    }
+    tlri_node *list = tlri_node_get(parent, known->key);
+    if (!tlri_node_is(list, TLRI_NODE_ARRAY))
+        tlri_tmx_put(document, parent, known->key, list = tlri_tree_node(tree, TLRI_NODE_ARRAY));
+    if (!tlri_tree_append(tree, list, node)) TMX_NO_MEMORY(document);
+    return node;
 }
 
-static void on_start(void *context, const char *name, const char **attributes) {
-    xml_reader *job = context;
-    if (job->depth == TMX_MAX_DEPTH)
-        TMX_OVER_LIMIT(job->document, NULL, "line %zu: nested more than %d deep", current_line(job),
+static void name_element(open_element *opened, tlri_text name) {
+    size_t size = tlri_text_size(name);
+    if (size + 3 > sizeof opened->name) return;
+    memcpy(opened->name + 1, name.start, size);
+    opened->name[0] = opened->name[size + 1] = ' ';
+    lower_case(opened->name);
+}
+
+static void on_start(xml_reader *job, tlri_text name) {
+    if (job->depth == TMX_MAX_DEPTH) {
+        TMX_OVER_LIMIT(job->document, NULL, "line %zu: nested more than %d deep", job->line,
                        TMX_MAX_DEPTH);
-    if (tmx_failed(job->document)) {
-        (void)XML_StopParser(job->parser, XML_FALSE);
         return;
     }
     open_element *parent = &job->open[job->depth], *opened = &job->open[++job->depth];
     *opened = (open_element){.text_start = job->text_size};
-    if (job->depth == 1) open_root(job, name, attributes);
+    job->has_type = false;
+    if (job->depth == 1) {
+        job->document->root = opened->node = start_node(job, name);
+        name_element(opened, name);
+    }
     for (size_t index = 0; *parent->name && index < sizeof elements / sizeof *elements; index++) {
         const element *known = &elements[index];
-        if (strcasecmp(known->name, name) != 0 || !strstr(known->parents, parent->name)) continue;
-        opened->node = place(job, known, parent->node, attributes);
+        if (!tlri_text_is(name, known->name) || !strstr(known->parents, parent->name)) continue;
+        opened->node = place(job, known, parent->node);
         opened->holds = known->holds;
-        if (known->place == AS_GID) return;
-        (void)snprintf(opened->name, sizeof opened->name, " %s ", known->name);
+        opened->is_gid = known->place == AS_GID;
+        if (opened->is_gid) return;
+        name_element(opened, name);
         parent->holds = NO_TEXT;
         return;
     }
 }
 
-static void on_end(void *context, const char *name) {
-    xml_reader *job = context;
-    if (tmx_failed(job->document)) return;
+static void on_end(xml_reader *job) {
+    tmx_document *document = job->document;
     const open_element *closed = &job->open[job->depth--];
     size_t start = closed->text_start, size = job->text_size - start;
-    if (closed->holds == TILE_TEXT)
-        put(job, closed->node, "data",
-            json_pack("{sIsI}", "#at", (json_int_t)start, "#size", (json_int_t)size));
+    if (closed->is_gid) add_text(job, size ? "," : "0,", size ? 1 : 2);
+    if (closed->holds == TILE_TEXT) {
+        tlri_node *data = tlri_tree_node(&document->tree, TLRI_NODE_OBJECT);
+        tlri_tmx_put(document, data, "#at", tlri_tree_integer(&document->tree, start));
+        tlri_tmx_put(document, data, "#size", tlri_tree_integer(&document->tree, size));
+        tlri_tmx_put(document, closed->node, "data", data);
+    }
     if (closed->holds != VALUE_TEXT || !size) return;
-    const char *key = strcasecmp(name, "text") == 0 ? "text" : "value";
-    if (!json_object_get(closed->node, key))
-        put(job, closed->node, key,
-            json_stringn_nocheck(job->document->owned_tile_text + start, size));
+    const char *key = strcmp(closed->name, " text ") == 0 ? "text" : "value";
+    if (!tlri_node_get(closed->node, key))
+        put_text(job, closed->node, key, document->owned_tile_text + start, size);
     job->text_size = start;
 }
 
-static void on_text(void *context, const char *text, int size) {
+static tlr_status read_xml_token(void *context, char kind, const char *text, size_t size) {
     xml_reader *job = context;
-    if (!tmx_failed(job->document) && job->open[job->depth].holds != NO_TEXT)
-        add_text(job, text, (size_t)size);
-}
-
-/* Old maps name a DTD, which is never fetched. No real map declares entities of its own. */
-static void on_doctype(void *context, const char *name, const char *system, const char *public,
-                       int has_declarations) {
-    xml_reader *job = context;
-    (void)name, (void)system, (void)public;
-    if (!has_declarations) return;
-    TMX_BAD(job->document, NULL, "line %zu: a DOCTYPE may not declare an entity or anything else",
-            current_line(job));
-    (void)XML_StopParser(job->parser, XML_FALSE);
-}
-
-/* expat reports a Windows code page, or JSON in UTF-16, only as an invalid token. */
-static void refuse_syntax(const xml_reader *job, tlri_text whole) {
-    enum XML_Error code = XML_GetErrorCode(job->parser);
-    size_t at = (size_t)XML_GetCurrentByteIndex(job->parser);
-    bool at_accent = at < tlri_text_size(whole) && whole.start[at] & 0x80;
-    bool encoding = code == XML_ERROR_UNKNOWN_ENCODING || code == XML_ERROR_INCORRECT_ENCODING ||
-                    (code == XML_ERROR_INVALID_TOKEN && (at_accent || *whole.start != '<'));
-    if (encoding)
-        TMX_BAD(job->document, NULL, "line %zu: the text is in another encoding; save it as UTF-8",
-                current_line(job));
-    else
-        TMX_BAD(job->document, NULL, "line %zu: bad XML: %s", current_line(job),
-                XML_ErrorString(code));
+    tlri_text whole = {text, text + size};
+    int64_t line;
+    if (kind != ':' && kind != '=') job->prefix = NULL, *job->key = '\0';
+    if (kind == '"') {
+        if (job->open[job->depth].holds != NO_TEXT) add_text(job, text, size);
+    } else if (kind == '@' && tlri_parse_integer(whole, &line)) {
+        job->line = job->first_line + (size_t)line - 1;
+    } else if (kind == '<') {
+        on_start(job, whole);
+    } else if (kind == ':') {
+        on_attribute_name(job, whole);
+    } else if (kind == '=') {
+        on_attribute_value(job, text, size);
+    } else if (kind == '>' && job->depth) {
+        on_end(job);
+    } else {
+        TMX_BAD_TOKEN(job->document, kind);
+    }
+    return *job->document->status;
 }
 
 void tlri_tmx_parse_xml(tmx_document *document, tlri_text text, size_t line) {
-    xml_reader job = {.document = document, .parser = XML_ParserCreate(NULL), .first_line = line};
-    if (!job.parser) {
-        TMX_NO_MEMORY(document);
-        return;
-    }
-    XML_SetUserData(job.parser, &job);
-    XML_SetElementHandler(job.parser, on_start, on_end);
-    XML_SetCharacterDataHandler(job.parser, on_text);
-    XML_SetStartDoctypeDeclHandler(job.parser, on_doctype);
-    /*
-     * Pieces grow with the file, because expat copies each and rescans a token that spans several.
-     */
-    size_t piece = (1 << 16) + tlri_text_size(text) / 64;
-    for (const tlri_text whole = text; !tmx_failed(document) && text.start < text.end;) {
-        bool last = tlri_text_size(text) <= piece;
-        size_t size = last ? tlri_text_size(text) : piece;
-        if (XML_Parse(job.parser, text.start, (int)size, last) != XML_STATUS_OK)
-            refuse_syntax(&job, whole);
-        text.start += size;
-    }
-    XML_ParserFree(job.parser);
+    xml_reader job = {.document = document, .first_line = line};
+    tlri_tmx_read_tokens(document, TLR_ENCODING_XML, text, line, read_xml_token, &job);
+    if (job.depth || !document->root) TMX_BAD(document, NULL, "bad XML: it ends early");
     const char *tile_text = document->owned_tile_text ? document->owned_tile_text : "";
     document->tile_text = (tlri_text){tile_text, tile_text + job.text_size};
 }

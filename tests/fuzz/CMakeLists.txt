@@ -4,7 +4,7 @@ add_library(fuzz-targets OBJECT binary.c calls.c edits.c files.c questions.c sav
   scenes.c targets.c words.c ${PROJECT_SOURCE_DIR}/apps/cli/split_words.c)
 tilelore_c11(fuzz-targets)
 target_link_libraries(fuzz-targets PUBLIC test-support z)
-target_link_options(fuzz-targets INTERFACE LINKER:--wrap=access,--wrap=calloc,--wrap=fsync)
+target_link_options(fuzz-targets INTERFACE LINKER:--wrap=calloc,--wrap=realloc,--wrap=fsync)
 
 add_executable(test-fuzz-replay replay.c)
 tilelore_c11(test-fuzz-replay)

@@ -1,8 +1,8 @@
 /* The targets that go through tlr_load(). */
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <tilelore/io_host.h>
 #include <tilelore/io_tiled.h>
 
 #include "base/bytes.h"
@@ -11,25 +11,19 @@
 #include "support/shapes.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names
-int __real_access(const char *path, int mode);
-int __wrap_access(const char *path, int mode);
 int __wrap_fsync(int descriptor);
 void *__real_calloc(size_t count, size_t size);
 void *__wrap_calloc(size_t count, size_t size);
-
-static char own_folder[64];
-
-/* A Tiled map names other files. Whatever a mutation spells, only the target's own exist. */
-int __wrap_access(const char *path, int mode) {
-    if (strncmp(path, own_folder, strlen(own_folder)) == 0 && !strstr(path, ".."))
-        return __real_access(path, mode);
-    errno = ENOENT;
-    return -1;
-}
+void *__real_realloc(void *block, size_t size);
+void *__wrap_realloc(void *block, size_t size);
 
 /* A reader paints a map in memory of its own, and a huge one would rightly take minutes here. */
 void *__wrap_calloc(size_t count, size_t size) {
     return size && count > (16 << 20) / size ? NULL : __real_calloc(count, size);
+}
+
+void *__wrap_realloc(void *block, size_t size) {
+    return size > 64 << 20 ? NULL : __real_realloc(block, size);
 }
 
 /* Waiting for the disk would take most of the time. */
@@ -38,6 +32,20 @@ int __wrap_fsync(int descriptor) {
     return 0;
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
+static char own_folder[64];
+
+/* A Tiled map names other files. Whatever a mutation spells, only the target's own exist. */
+static tlr_status read_own_file(void *context, const char *path, tlr_reply *reply) {
+    (void)context;
+    void *bytes;
+    size_t size;
+    if (strncmp(path, own_folder, strlen(own_folder)) != 0) return TLR_ERROR_FILE;
+    tlr_status status = tlr_load_bytes(path, &bytes, &size, NULL);
+    if (status >= 0) status = tlr_reply_write(reply, bytes, size);
+    free(bytes);
+    return status;
+}
 
 /* A file system may flush a file that is overwritten. */
 static const char *write_anew(const char *name, const uint8_t *bytes, size_t size) {
@@ -80,6 +88,7 @@ static bool try_loading(const char *source, tlr_load_options options, rng *rando
     options.error = &error;
     options.details = &details;
     options.allocator = &capped_allocator;
+    options.host = &(tlr_host){sizeof(tlr_host), .read_file = read_own_file};
     tlr_world *world;
     tlr_status status = tlr_load(source, &options, &world);
     if (status < 0) {

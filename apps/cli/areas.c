@@ -21,13 +21,16 @@ static void add_between(cli_call *call, tlr_cell_set *set, tlr_cell a, tlr_cell 
     }
 }
 
+void cli_add_area(cli_call *call, tlr_cell_set *set, const char *text) {
+    const char *last;
+    tlr_cell first = cli_parse_cell(call, cli_split(call, text, "..", &last));
+    add_between(call, set, first, last ? cli_parse_cell(call, last) : first);
+}
+
 const tlr_cell_set *cli_area(cli_call *call, const char *flag) {
     tlr_cell_set *set = cli_has(call, flag) ? cli_cache_new_set(call, flag) : NULL;
     if (!set) return NULL;
-    const char *text, *last;
-    for (size_t i = 0; (text = cli_nth_text(call, flag, i)); i++) {
-        tlr_cell first = cli_parse_cell(call, cli_split(call, text, "..", &last));
-        add_between(call, set, first, last ? cli_parse_cell(call, last) : first);
-    }
+    const char *text;
+    for (size_t i = 0; (text = cli_nth_text(call, flag, i)); i++) cli_add_area(call, set, text);
     return set;
 }

@@ -36,6 +36,9 @@ double cli_rounded_steps(tlr_cost cost);
  */
 const tlr_cell_set *cli_area(cli_call *call, const char *flag);
 
+/* Adds the cells of one such A or A..B to a set. */
+void cli_add_area(cli_call *call, tlr_cell_set *set, const char *text);
+
 /* `found`, `partial`, `length` and `cells` of a path towards `goal`, and its route on the picture.
  */
 json_t *cli_json_path(cli_call *call, const tlr_cell *cells, size_t count, tlr_cost cost,

@@ -20,21 +20,9 @@ static void show_path(cli_call *call, tlr_cell from, tlr_cell to) {
 
 /* As an outline, since a tint would hide the terrain. */
 static void show_sight(cli_call *call, tlr_cell from, int32_t radius) {
-    const tlr_surface *surface = tlr_world_surface(call->world);
     const tlr_fov *seen = NULL;
-    tlr_cell_set *set = NULL;
-    if (!cli_check_query(call, tlr_field_of_view(call->query, from, radius, NULL, &seen)) ||
-        !cli_check(call, tlr_cell_set_create(call->world, &set), NULL)) {
-        return;
-    }
-    tlr_cell_set_add_seen(set, seen);
-    for (const tlr_cell *cell = seen->cells; cell < seen->cells + seen->count; cell++) {
-        for (uint32_t slot = 0; slot < tlr_surface_degree(surface, *cell); slot++) {
-            if (tlr_cell_set_has(set, tlr_surface_step(surface, *cell, slot).cell)) continue;
-            tlr_picture_edge(call->picture, *cell, slot, TLR_INK_YELLOW);
-        }
-    }
-    tlr_cell_set_destroy(set);
+    if (cli_check_query(call, tlr_field_of_view(call->query, from, radius, NULL, &seen)))
+        tlr_picture_outline(call->picture, seen->cells, seen->count, TLR_INK_YELLOW);
 }
 
 void cli_draw_overlay(cli_call *call, tlr_cell from) {

@@ -95,6 +95,13 @@ TLR_API void tlr_picture_segment(tlr_picture *picture, tlr_point from, tlr_point
 /* Draws a line along the edge `slot` of a cell. */
 TLR_API void tlr_picture_edge(tlr_picture *picture, tlr_cell cell, uint32_t slot, tlr_ink ink);
 
+/*
+ * Draws the outline of some cells, such as a territory or a range. The line lies just inside them,
+ * so the outlines of two neighbours both show.
+ */
+TLR_API void tlr_picture_outline(tlr_picture *picture, const tlr_cell *cells, size_t count,
+                                 tlr_ink ink);
+
 /* Draws a disc on a cell, with one printable ASCII character in it. */
 TLR_API void tlr_picture_marker(tlr_picture *picture, tlr_cell cell, char letter, tlr_ink ink);
 

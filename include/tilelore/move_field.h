@@ -41,15 +41,19 @@ TLR_API bool tlr_field_is_current(const tlr_field *field);
 
 /* ---- Distances ---- */
 
+/* This flag makes tlr_find_field() record which source owns each cell, for tlr_field_owners(). */
+enum { TLR_FIELD_OWNERS = 1 };
+
 typedef struct tlr_field_options {
     size_t struct_size;
     const tlr_cost *head_starts; /* each source's own value, lower is more attractive; NULL for 0 */
     tlr_cost limit;              /* cells whose value would be higher get none */
     bool outward;                /* the cost of coming from a source, and not of going to one */
+    uint64_t flags;              /* 0 or TLR_FIELD_OWNERS */
 } tlr_field_options;
 
 #define TLR_FIELD_OPTIONS                                                                          \
-    { sizeof(tlr_field_options), NULL, TLR_COST_INFINITE, false }
+    { sizeof(tlr_field_options), NULL, TLR_COST_INFINITE, false, 0 }
 
 /* Sets `*options`, a struct of `size` bytes, to the defaults in TLR_FIELD_OPTIONS. */
 TLR_API tlr_status tlr_field_options_init(tlr_field_options *options, size_t size);
@@ -76,6 +80,38 @@ TLR_API tlr_status tlr_field_settle(tlr_query *query, tlr_field *field,
  */
 TLR_API tlr_status tlr_field_flee(tlr_query *query, tlr_field *field, double daring,
                                   const tlr_path_options *rules);
+
+/*
+ * Fills the field with each cell's distance to the nearest wall, in the unit's own straight and
+ * diagonal steps on plain ground. A wall is a cell where the unit cannot stand, and has the value
+ * 0. The far side of a boundary, or of an edge that the unit cannot cross, counts as a wall too.
+ */
+TLR_API tlr_status tlr_find_wall_distances(tlr_query *query, const tlr_path_options *rules,
+                                           tlr_field *field);
+
+/* ---- Owners ---- */
+
+/* The owner of a cell that no source reaches. */
+#define TLR_NO_OWNER UINT32_MAX
+
+/*
+ * The territory of each source: the cells whose value comes from it. The first source wins a tie,
+ * except that with a `turn_cost` any of the tied sources may. The source with the index i owns
+ * cells[first_of_source[i]] up to cells[first_of_source[i + 1]].
+ */
+typedef struct tlr_owners {
+    const uint32_t *of_cell; /* For each cell of the world, its source's index or TLR_NO_OWNER. */
+    const tlr_cell *cells;   /* The cells that have an owner, source after source. */
+    size_t count;
+    const uint32_t *first_of_source;
+    size_t source_count;
+} tlr_owners;
+
+/*
+ * Returns the owners that the field's last search found, or NULL unless that was tlr_find_field()
+ * with TLR_FIELD_OWNERS. The result lasts until the field's next search.
+ */
+TLR_API const tlr_owners *tlr_field_owners(const tlr_field *field);
 
 /* ---- Arithmetic. Weights lie within TLR_MAX_MULTIPLIER of 0, and round as multipliers do. ---- */
 

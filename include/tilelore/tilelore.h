@@ -19,6 +19,7 @@
 #include <tilelore/scene_walk.h>
 #include <tilelore/sight.h>
 #include <tilelore/sight_3d.h>
+#include <tilelore/sight_areas.h>
 #include <tilelore/sight_cover.h>
 #include <tilelore/sight_fog.h>
 #include <tilelore/sight_fov.h>
@@ -36,6 +37,7 @@
 #include <tilelore/world_buildings.h>
 #include <tilelore/world_features.h>
 #include <tilelore/world_file.h>
+#include <tilelore/world_outlines.h>
 #include <tilelore/world_rings.h>
 #include <tilelore/world_spans.h>
 

@@ -1,6 +1,7 @@
 /* Painting the lines, markers and labels of an answer. */
 #include <math.h>
 
+#include "draw/borders.h"
 #include "draw/timed_paths.h"
 
 /* A size in pixels: a fraction of a step, clamped so that it shows in an image of this size. */
@@ -51,6 +52,7 @@ static void paint_starts(const tlri_renderer *renderer, cairo_t *pen) {
 static void paint_lines(const tlri_renderer *renderer, cairo_t *pen) {
     const tlr_picture *picture = renderer->palette->picture;
     double width = visible_size(renderer, 0.26, 3.5);
+    tlri_paint_borders(renderer, pen, visible_size(renderer, 0.14, 2));
     TLRI_EACH_MARK(route, picture, TLRI_ROUTE) {
         trace_route(renderer, pen, route, TLRI_BEHIND);
         tlri_stroke_dashed(pen, tlri_ink_colour(route->ink), 0.55, width * 0.55);

@@ -27,6 +27,7 @@ void tlr_picture_set_projection(tlr_picture *picture, tlr_projection projection)
 static void release_mark(tlri_mark *mark) {
     free(mark->cells);
     free(mark->values);
+    free(mark->edges);
     free(mark->text);
 }
 
@@ -35,6 +36,7 @@ void tlr_picture_destroy(tlr_picture *picture) {
     for (size_t index = 0; index < picture->mark_count; index++)
         release_mark(&picture->marks[index]);
     free(picture->marks);
+    tlr_query_destroy(picture->query);
     free(picture);
 }
 
@@ -157,6 +159,37 @@ void tlr_picture_edge(tlr_picture *picture, tlr_cell cell, uint32_t slot, tlr_in
         return;
     add_mark(picture, (tlri_mark){.kind = TLRI_EDGE, .ink = ink, .count = 1, .slot = slot}, &cell,
              NULL, NULL);
+}
+
+static void add_border(tlr_picture *picture, const tlr_outline_edge *edges, size_t count,
+                       tlr_ink ink) {
+    tlr_cell *cells = calloc(count, sizeof *cells);
+    tlr_outline_edge *copy = copy_of(edges, count, sizeof *edges);
+    for (size_t index = 0; cells && index < count; index++) cells[index] = edges[index].cell;
+    if (!cells || !copy) (void)TLRI_NO_MEMORY(&picture->fault);
+    add_mark(picture, (tlri_mark){.kind = TLRI_BORDER, .ink = ink, .count = count}, cells, NULL,
+             NULL);
+    free(cells);
+    if (picture->fault.status < 0) {
+        free(copy);
+    } else {
+        picture->marks[picture->mark_count - 1].edges = copy;
+    }
+}
+
+void tlr_picture_outline(tlr_picture *picture, const tlr_cell *cells, size_t count, tlr_ink ink) {
+    if (!accepts(picture, cells || !count, "a mark's cells are NULL")) return;
+    if (!picture->query && tlr_query_create(picture->world, &picture->query) < 0) {
+        (void)TLRI_NO_MEMORY(&picture->fault);
+        return;
+    }
+    const tlr_outline *outline = NULL;
+    tlr_status status = tlr_find_outline(picture->query, cells, count, &outline);
+    if (status < 0) tlri_explain(&picture->fault, status, "%s", tlr_query_error(picture->query));
+    for (size_t index = 0; picture->fault.status >= 0 && index < outline->loop_count; index++) {
+        tlr_outline_loop loop = outline->loops[index];
+        add_border(picture, outline->edges + loop.first, loop.count, ink);
+    }
 }
 
 void tlr_picture_marker(tlr_picture *picture, tlr_cell cell, char letter, tlr_ink ink) {

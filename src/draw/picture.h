@@ -3,6 +3,7 @@
 #define TILELORE_DRAW_PICTURE_H
 
 #include <tilelore/draw.h>
+#include <tilelore/world_outlines.h>
 
 #include "files/common.h"
 
@@ -14,6 +15,7 @@ typedef enum tlri_mark_kind {
     TLRI_TIMED_PATH,
     TLRI_SEGMENT,
     TLRI_EDGE,
+    TLRI_BORDER,
     TLRI_MARKER,
     TLRI_LABEL,
     TLRI_CAPTION,
@@ -26,6 +28,7 @@ typedef struct tlri_mark {
     tlr_ink ink;
     tlr_cell *cells; /* all on the map; of a segment, those under its ends */
     double *values;
+    tlr_outline_edge *edges; /* of a border, which is one loop of an outline: one for each cell */
     size_t count;
     char *text;
     tlr_point from, to;
@@ -38,6 +41,7 @@ struct tlr_picture {
     const tlr_surface *surface;
     const tlr_surface_info *info;
     const tlr_view *view;
+    tlr_query *query; /* NULL until an outline needs it */
     tlr_projection projection;
     tlri_mark *marks;
     size_t mark_count, mark_capacity;

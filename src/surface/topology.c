@@ -2,18 +2,11 @@
 
 #include "base/bits.h"
 
-/* The other edge of the cell at the corner where `slot` starts or ends. */
-static tlri_corner_walk other_edge(const tlr_surface *surface, tlr_cell cell, uint32_t slot,
-                                   bool at_end) {
-    uint32_t last = tlri_degree(surface, cell) - 1;
-    if (at_end) return (tlri_corner_walk){cell, slot == last ? 0 : slot + 1, true};
-    return (tlri_corner_walk){cell, slot ? slot - 1 : last, false};
-}
-
 bool tlri_corner_walk_step(const tlr_surface *surface, tlri_corner_walk *walk) {
     tlr_step step = tlri_step(surface, walk->cell, walk->slot);
     if (step.cell == TLR_NO_CELL) return false;
-    *walk = other_edge(surface, step.cell, step.back, walk->at_start != step.mirrored);
+    *walk =
+        tlri_other_edge_at_corner(surface, step.cell, step.back, walk->at_start != step.mirrored);
     return true;
 }
 
@@ -38,7 +31,8 @@ uint32_t *tlri_number_corners(const tlr_surface *surface, uint32_t *corner_count
             if (own[slot] != UINT32_MAX) continue;
             own[slot] = count;
             spread_number(surface, (tlri_corner_walk){cell, slot, true}, count, numbers);
-            spread_number(surface, other_edge(surface, cell, slot, false), count++, numbers);
+            spread_number(surface, tlri_other_edge_at_corner(surface, cell, slot, false), count++,
+                          numbers);
         }
     }
     *corner_count = count;
@@ -50,7 +44,7 @@ bool tlri_walk_boundary(const tlr_surface *surface, tlr_cell cell, uint32_t slot
     tlri_corner_walk gap = {cell, slot, true};
     while (!tlri_bit(walked, surface->first_edge[gap.cell] + gap.slot)) {
         tlri_set_bit(walked, surface->first_edge[gap.cell] + gap.slot);
-        gap = other_edge(surface, gap.cell, gap.slot, gap.at_start);
+        gap = tlri_other_edge_at_corner(surface, gap.cell, gap.slot, gap.at_start);
         do {
             if (cells && !TLRI_PUSH(&surface->allocator, cells, gap.cell)) return false;
         } while (tlri_corner_walk_step(surface, &gap));

@@ -22,6 +22,14 @@ typedef struct tlri_corner_walk {
     bool at_start; /* the corner is at the start of the edge, not at its end */
 } tlri_corner_walk;
 
+/* The other edge of the cell at the corner where `slot` starts or ends. */
+TLRI_INLINE tlri_corner_walk tlri_other_edge_at_corner(const tlr_surface *surface, tlr_cell cell,
+                                                       uint32_t slot, bool at_end) {
+    uint32_t last = tlri_degree(surface, cell) - 1;
+    if (at_end) return (tlri_corner_walk){cell, slot == last ? 0 : slot + 1, true};
+    return (tlri_corner_walk){cell, slot ? slot - 1 : last, false};
+}
+
 /* Moves on to the next cell round the corner. Returns false at a boundary. */
 bool tlri_corner_walk_step(const tlr_surface *surface, tlri_corner_walk *walk);
 

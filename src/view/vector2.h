@@ -1,18 +1,17 @@
 /*
  * 2D vectors and rotations. A rotation is a unit complex number, (cos, sin), and with y down it
- * turns clockwise. The core does not link libm, so the square root and trigonometry are here too.
+ * turns clockwise. The core does not link libm, so the trigonometry is here too.
  */
 #ifndef TLRI_VIEW_VECTOR2_H
 #define TLRI_VIEW_VECTOR2_H
 
 #include "base/integers.h"
+#include "base/real_sqrt.h"
 
 #include <tilelore/surface.h>
 
 #define TLRI_PI 3.14159265358979323846
 #define TLRI_UP ((tlr_point){0, -1})
-
-double tlri_real_sqrt(double value);
 
 /* The rotation by an angle in degrees. It is exact at multiples of 90. */
 tlr_point tlri_rotation_by(double degrees);

@@ -1,10 +1,8 @@
 /* Rings, discs and distances, in steps across edges. */
-#include <tilelore/world_rings.h>
+#include "world/rings.h"
 
-#include "base/error.h"
 #include "surface/disc.h"
 #include "surface/spacing.h"
-#include "world/query.h"
 
 typedef struct ring_scratch {
     tlri_disc disc;
@@ -18,18 +16,11 @@ static void release(void *scratch, const tlr_allocator *allocator) {
 
 static const tlri_scratch_kind ring_kind = {sizeof(ring_scratch), release};
 
-tlr_status tlr_find_disc(tlr_query *query, tlr_cell centre, int32_t radius,
-                         const tlr_rings **disc) {
-    if (disc) *disc = NULL;
-    tlr_status status = tlri_check_question(query, disc, "the rings");
-    if (status >= 0) status = tlri_check_cell(query->world, centre, "the centre", &query->error);
-    if (status < 0) return status;
+tlr_status tlri_find_disc(tlr_query *query, tlr_cell centre, int32_t radius, bool corners,
+                          const tlr_rings **disc) {
     const tlr_surface *surface = query->world->surface;
-    if (radius < 0) {
-        return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT,
-                         "the radius must not be negative, and is %d", radius);
-    }
     ring_scratch *scratch = tlri_query_scratch(query, &ring_kind);
+    if (scratch) scratch->disc.corners = corners;
     if (!scratch ||
         !tlri_disc_gather(&scratch->disc, &query->allocator, surface, centre, (uint32_t)radius)) {
         return TLRI_OUT_OF_MEMORY(&query->error);
@@ -40,6 +31,19 @@ tlr_status tlr_find_disc(tlr_query *query, tlr_cell centre, int32_t radius,
                     (uint32_t)found->first_of_ring.count - 1};
     *disc = &scratch->result;
     return TLR_OK;
+}
+
+tlr_status tlr_find_disc(tlr_query *query, tlr_cell centre, int32_t radius,
+                         const tlr_rings **disc) {
+    if (disc) *disc = NULL;
+    tlr_status status = tlri_check_question(query, disc, "the rings");
+    if (status >= 0) status = tlri_check_cell(query->world, centre, "the centre", &query->error);
+    if (status < 0) return status;
+    if (radius < 0) {
+        return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT,
+                         "the radius must not be negative, and is %d", radius);
+    }
+    return tlri_find_disc(query, centre, radius, false, disc);
 }
 
 tlr_status tlr_find_ring(tlr_query *query, tlr_cell centre, int32_t radius,
@@ -57,10 +61,11 @@ tlr_status tlr_find_ring(tlr_query *query, tlr_cell centre, int32_t radius,
 }
 
 /* Searches discs of doubling radius, so that all together cost little more than the last. */
-static tlr_status search_discs(tlr_query *query, tlr_cell from, tlr_cell to, int32_t *steps) {
+tlr_status tlri_search_discs(tlr_query *query, tlr_cell from, tlr_cell to, bool corners,
+                             int32_t *steps) {
     for (int32_t radius = 1;; radius = radius > INT32_MAX / 2 ? INT32_MAX : 2 * radius) {
         const tlr_rings *disc;
-        tlr_status status = tlr_find_disc(query, from, radius, &disc);
+        tlr_status status = tlri_find_disc(query, from, radius, corners, &disc);
         if (status < 0) return status;
         int32_t ring = 0;
         for (size_t i = 0; i < disc->count; i++) {
@@ -79,12 +84,12 @@ tlr_status tlr_find_distance(tlr_query *query, tlr_cell from, tlr_cell to, int32
     if (status >= 0) status = tlri_check_ends(query, from, to);
     if (status < 0) return status;
     const tlr_surface *surface = query->world->surface;
-    if (!surface->info.flat) return search_discs(query, from, to, steps);
+    if (!surface->info.flat) return tlri_search_discs(query, from, to, false, steps);
     if (tlri_coords(surface, from).level != tlri_coords(surface, to).level) return TLR_UNREACHABLE;
 
     /* Along a ragged border, the shortest path over triangles or diamonds may leave the map. */
     if (surface->info.pattern != TLR_HEX && !tlri_is_square_grid(surface)) {
-        return search_discs(query, from, to, steps);
+        return tlri_search_discs(query, from, to, false, steps);
     }
     tlri_place start = tlri_place_of(surface, from), goal = tlri_place_of(surface, to);
     *steps = (int32_t)tlri_flat_spacing(surface, start, goal).edges;

@@ -313,6 +313,12 @@ static void ask_rings(trial *run, const void *plot) {
     note_cells(run, rings->cells, rings->count);
     TRY_QUESTION(run, tlr_find_disc(run->query, q->to, 10, &rings));
     note_cells(run, rings->cells, rings->count);
+    const tlr_area *area;
+    TRY_QUESTION(run, tlr_find_area(run->query, q->from, 4, TLR_SPREAD_ROUND_CORNERS, NULL, &area));
+    note_cells(run, area->cells, area->count);
+    const tlr_outline *outline;
+    TRY_QUESTION(run, tlr_find_outline(run->query, area->cells, area->count, &outline));
+    note(run, outline->edge_count);
 }
 
 static void note_sight(trial *run, const tlr_sight *why) {

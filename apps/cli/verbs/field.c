@@ -2,10 +2,13 @@
 #include <tilelore/move_field.h>
 
 #include "movement.h"
+#include "outlines.h"
 
 static const cli_flag field_flags[] = {
     {"limit", "N", "leave out the cells whose distance is greater"},
     {"outward", NULL, "measure the cost from a source instead of to a source"},
+    {"owners", NULL, "tell which source owns each cell, and draw the borders between them"},
+    {"walls", NULL, "measure the distance to the nearest wall, and take no sources"},
     {"scale", "N", "multiply the distances"},
     {"add", "B=N", "add N times the distance to B, which repels if N is below 0; repeatable"},
     {"settle", NULL, "then rescan the map, so that walking downhill follows shortest paths"},
@@ -14,8 +17,18 @@ static const cli_flag field_flags[] = {
     {"walk", "B", "answer with the walk downhill from B, and not with every cell"},
     {0}};
 
+static void find_wall_distances(cli_call *call, const tlr_path_options *rules, tlr_field *field) {
+    static const cli_flag of_sources[] = {
+        {.name = "limit"}, {.name = "outward"}, {.name = "owners"}, {0}};
+    cli_forbid(call, of_sources, "is for sources, and not for --walls");
+    if (call->argument_count) cli_usage_error(call, "--walls takes no sources");
+    if (!cli_failed(call))
+        cli_check_query(call, tlr_find_wall_distances(call->query, rules, field));
+}
+
 static void find_distances(cli_call *call, const tlr_path_options *rules, tlr_field *field) {
     size_t count = call->argument_count;
+    if (!count) cli_usage_error(call, "give at least one source, or --walls");
     tlr_cell *sources = cli_allocate(call, count, sizeof *sources);
     tlr_cost *head_starts = cli_allocate(call, count, sizeof *head_starts);
     if (!sources || !head_starts) return;
@@ -26,6 +39,7 @@ static void find_distances(cli_call *call, const tlr_path_options *rules, tlr_fi
     tlr_field_options options = TLR_FIELD_OPTIONS;
     options.head_starts = head_starts;
     options.outward = cli_has(call, "outward");
+    options.flags = cli_has(call, "owners") ? TLR_FIELD_OWNERS : 0;
     if (cli_has(call, "limit")) options.limit = cli_cost(call, "limit");
     if (!cli_failed(call))
         cli_check_query(call, tlr_find_field(call->query, sources, count, &options, rules, field));
@@ -49,7 +63,7 @@ static void add_distances(cli_call *call, const tlr_path_options *rules, tlr_fie
 
 static void shape_field(cli_call *call, const tlr_path_options *rules, tlr_field *field) {
     double scale = cli_decimal(call, "scale", 1, -TLR_MAX_MULTIPLIER, TLR_MAX_MULTIPLIER);
-    find_distances(call, rules, field);
+    (cli_has(call, "walls") ? find_wall_distances : find_distances)(call, rules, field);
     if (cli_has(call, "scale") && !cli_failed(call))
         cli_check(call, tlr_field_scale(field, scale), tlr_field_error(field));
     const char *text;
@@ -84,6 +98,28 @@ static void put_every_cell(cli_call *call, const tlr_path_options *rules, const 
     cli_put_cells(call, "next", next, count);
 }
 
+static void report_owners(cli_call *call, const tlr_owners *owners, const tlr_cell *cells,
+                          size_t count) {
+    static const tlr_ink inks[] = {TLR_INK_BLUE,   TLR_INK_RED, TLR_INK_GREEN, TLR_INK_PURPLE,
+                                   TLR_INK_ORANGE, TLR_INK_SKY, TLR_INK_YELLOW};
+    json_t *outlines = call->json ? json_array() : NULL, *list = call->json ? json_array() : NULL;
+    for (size_t i = 0; i < owners->source_count; i++) {
+        const tlr_cell *owned = owners->cells + owners->first_of_source[i];
+        size_t size = owners->first_of_source[i + 1] - owners->first_of_source[i];
+        tlr_ink ink = inks[i % (sizeof inks / sizeof *inks)];
+        cli_say(call, "%s owns %zu cell%s", call->arguments[i], size, size == 1 ? "" : "s");
+        tlr_picture_tint(call->picture, owned, size, ink);
+        tlr_picture_outline(call->picture, owned, size, ink);
+        if (outlines) json_array_append_new(outlines, cli_json_outline(call, owned, size));
+    }
+    for (size_t i = 0; list && i < count; i++) {
+        uint32_t owner = owners->of_cell[cells[i]];
+        json_array_append_new(list, owner == TLR_NO_OWNER ? json_null() : json_integer(owner));
+    }
+    cli_put(call, "owners", list);
+    cli_put(call, "outlines", outlines);
+}
+
 static void report_field(cli_call *call, const tlr_path_options *rules, const tlr_field *field,
                          const tlr_cell *cells, size_t count) {
     double *values = cli_allocate(call, count, sizeof *values);
@@ -101,7 +137,11 @@ static void report_field(cli_call *call, const tlr_path_options *rules, const tl
     } else {
         cli_headline(call, "the field is empty: no cell has a value");
     }
-    tlr_picture_shade(call->picture, cells, values, count, TLR_INK_SKY);
+    if (tlr_field_owners(field)) {
+        report_owners(call, tlr_field_owners(field), cells, count);
+    } else {
+        tlr_picture_shade(call->picture, cells, values, count, TLR_INK_SKY);
+    }
     if (call->json && !cli_has(call, "walk"))
         put_every_cell(call, rules, field, cells, values, count);
 }
@@ -138,6 +178,9 @@ static void run_field(cli_call *call) {
     tlr_cell walker = cli_flag_cell(call, "walk");
     double daring = cli_decimal(call, "flee", 1, TLR_MIN_MULTIPLIER, TLR_MAX_MULTIPLIER);
     tlr_cell *cells = cli_allocate(call, tlr_world_cell_count(call->world), sizeof *cells);
+    if (cli_has(call, "owners") && (cli_has(call, "settle") || cli_has(call, "flee")))
+        cli_usage_error(call,
+                        "--settle and --flee search from every cell, so there are no --owners");
     tlr_field *field;
     if (!cells || cli_failed(call) || !cli_check(call, tlr_field_create(call->world, &field), NULL))
         return;
@@ -155,7 +198,7 @@ static void run_field(cli_call *call) {
 
 const cli_verb verb_field = {
     .name = "field",
-    .arguments = "WORLD A...",
+    .arguments = "WORLD [A...]",
     .summary = "build a Dijkstra map and its flow field",
     .details = "Builds a Dijkstra map, which gives each cell its cost to the nearest source, and a "
                "flow field, which gives the next cell to step to. Write a source as A=N to give it "

@@ -61,6 +61,8 @@ tlr_status tlr_find_field(tlr_query *query, const tlr_cell *sources, size_t coun
     if (status < 0) return status;
     status = tlri_read_options(&chosen, options, &query->error);
     if (status < 0) return status;
+    if (chosen.flags > TLR_FIELD_OWNERS)
+        return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "a field's flags are unknown");
     status = check_field_sources(query, sources, count, chosen.head_starts, &lowest);
     if (status < 0) return status;
     for (size_t i = 0; i < count; i++) tlri_rules_add_own_objects(&search->rules, sources[i]);
@@ -78,6 +80,8 @@ tlr_status tlr_find_field(tlr_query *query, const tlr_cell *sources, size_t coun
         *tlri_value_to_write(&search->values, sources[i]) = value;
         tlri_field_search_add_source(search, sources[i]);
     }
+    tlri_field_sources claimants = {sources, chosen.head_starts, count};
+    if (chosen.flags & TLR_FIELD_OWNERS) search->claimants = &claimants;
     tlri_field_search_run(search);
     status = tlri_field_search_commit(search, field);
     if (status < 0) return status;

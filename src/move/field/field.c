@@ -23,6 +23,7 @@ void tlr_field_destroy(tlr_field *field) {
     if (!field) return;
     tlr_world *world = field->world;
     tlri_paged_values_release(&field->values, &world->allocator);
+    tlri_owner_map_release(&field->owners, &world->allocator);
     tlri_free(&world->allocator, field->minima);
     tlri_free(&world->allocator, field);
     tlr_world_destroy(world);

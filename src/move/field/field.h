@@ -2,6 +2,7 @@
 #ifndef TLRI_FIELD_FIELD_H
 #define TLRI_FIELD_FIELD_H
 
+#include "move/field/owner_map.h"
 #include "move/field/paged_values.h"
 #include "world/world.h"
 
@@ -10,6 +11,7 @@
 struct tlr_field {
     tlr_world *world;
     tlri_paged_values values;
+    tlri_owner_map owners;
     uint64_t revision; /* the world's, at the field's oldest search; UINT64_MAX if it had none */
     bool outward;      /* downhill runs against the steps, back to the sources */
     bool settled;      /* no arithmetic has changed the values since the last search */

@@ -14,6 +14,7 @@ static void release_field_search(void *scratch, const tlr_allocator *allocator) 
     tlri_free(allocator, search->first_steps.items);
     tlri_field_ground_release(&search->ground, allocator);
     tlri_paged_values_release(&search->values, allocator);
+    tlri_owner_map_release(&search->owners, allocator);
 }
 
 static const tlri_scratch_kind field_search_kind = {sizeof(tlri_field_search),
@@ -49,6 +50,7 @@ static tlr_cost cheapest_step(const tlri_rules *rules) {
 
 bool tlri_field_search_clear(tlri_field_search *search) {
     const tlri_rules *rules = &search->rules;
+    search->claimants = NULL;
     if (search->values.cells) {
         tlri_paged_values_clear(&search->values);
     } else if (!tlri_paged_values_create(&search->values, rules->allocator,
@@ -99,8 +101,10 @@ void tlri_field_search_run(tlri_field_search *search) {
     tlri_note_kernel(search->query, TLR_KERNEL_DIJKSTRA);
     if (search->rules.options.turn_cost) {
         spread_with_turn_costs(search);
+        if (search->claimants) tlri_find_owners(search, true);
     } else {
         tlri_run_dijkstra(search);
+        if (search->claimants) tlri_find_owners(search, false);
         tlri_field_ground_end(&search->ground);
     }
 }
@@ -110,6 +114,13 @@ tlr_status tlri_field_search_commit(tlri_field_search *search, tlr_field *field)
     tlri_paged_values spare = field->values;
     field->values = search->values;
     search->values = spare;
+    if (search->claimants) {
+        tlri_owner_map spare_owners = field->owners;
+        field->owners = search->owners;
+        search->owners = spare_owners;
+    } else {
+        field->owners.result.of_cell = NULL;
+    }
     field->outward = search->way == TLRI_OUT;
     field->settled = true;
     field->limited_scale = search->limit == TLR_COST_INFINITE ? 0 : TLRI_FACTOR_ONE;

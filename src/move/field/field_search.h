@@ -10,6 +10,12 @@
 #include "move/field/field_ground.h"
 #include "move/straighten/tie_break.h"
 
+typedef struct tlri_field_sources {
+    const tlr_cell *cells;
+    const tlr_cost *head_starts; /* may be NULL */
+    size_t count;
+} tlri_field_sources;
+
 typedef struct tlri_field_search {
     tlr_query *query;
     tlri_rules rules;
@@ -25,7 +31,9 @@ typedef struct tlri_field_search {
     tlri_paged_values values;    /* swapped with the field's own, once the search has succeeded */
     tlri_step_direction way; /* TLRI_IN for costs to the sources, TLRI_OUT for costs from them */
     tlr_cost limit;
-    tlri_probe_cache rays;                               /* of a flow field */
+    const tlri_field_sources *claimants; /* if not NULL, the search finds the cells of each */
+    tlri_owner_map owners;               /* swapped like `values` */
+    tlri_probe_cache rays;               /* of a flow field */
     tlri_bucket_entry candidates[8 * TLRI_BUCKET_BLOCK]; /* the neighbours of one block */
 } tlri_field_search;
 
@@ -66,5 +74,11 @@ void tlri_flood_field(tlri_field_search *search, const tlr_cell *sources, size_t
 
 /* The kernel behind tlri_field_search_run() where turns cost nothing, in dijkstra_map.c. */
 void tlri_run_dijkstra(tlri_field_search *search);
+
+/* In owners.c. Fills `owners` after the search, while its labels or its ground are still there. */
+void tlri_find_owners(tlri_field_search *search, bool by_labels);
+
+/* In settle.c. A bit for each cell of the page where the unit cannot stand. */
+uint64_t tlri_shut_cells_of_page(tlri_field_search *search, uint32_t page);
 
 #endif

@@ -21,8 +21,7 @@ TLRI_INLINE tlr_cost weigh_value(tlri_field_search *search, tlr_cost value, int3
     return value;
 }
 
-/* A bit for each cell of the page where the unit cannot stand. */
-static uint64_t shut_cells_of_page(tlri_field_search *search, uint32_t page) {
+uint64_t tlri_shut_cells_of_page(tlri_field_search *search, uint32_t page) {
     tlri_rules *rules = &search->rules;
     const tlr_path_options *options = &rules->options;
     uint32_t by_bits = rules->profile.size == 1 ? TLRI_RULE_FOG | TLRI_RULE_OCCUPIED : 0;
@@ -57,7 +56,7 @@ static void set_open_background(tlri_field_search *search, tlr_cost value) {
     if (by_walls && rules->walls->count)
         memcpy(values->holes, rules->walls->cells, values->page_count * sizeof *values->holes);
     for (uint32_t page = 0; !by_walls && page < values->page_count; page++)
-        values->holes[page] = shut_cells_of_page(search, page);
+        values->holes[page] = tlri_shut_cells_of_page(search, page);
     tlri_set_background(values, value, !by_walls || rules->walls->count, TLR_COST_INFINITE);
 }
 

@@ -23,6 +23,7 @@
  *     . # x
  */
 #include "sight/curved/curved_sight.h"
+#include "sight/fov/metric.h"
 #include "sight/fov/radius_table.h"
 #include "sight/los.h"
 #include "sight/ray/edge_walls.h"
@@ -47,23 +48,6 @@ TLRI_INLINE fov_scratch *start_result(tlr_query *query) {
     return scratch && tlri_fov_result_start(&scratch->answer, query) ? scratch : NULL;
 }
 
-TLRI_INLINE tlr_status read_metric(const tlr_surface_info *info, tlr_metric given,
-                                   tlr_metric *metric, tlr_error *error) {
-    if ((unsigned)given > TLR_METRIC_KING) {
-        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "%d is not a metric", (int)given);
-    }
-    bool squares = info->pattern == TLR_SQUARE;
-    if (given == TLR_METRIC_DEFAULT) {
-        given = squares && info->flat ? TLR_METRIC_EUCLIDEAN : TLR_METRIC_STEPS;
-    }
-    if (given < TLR_METRIC_STEPS && !info->flat) {
-        return TLRI_FAIL(error, TLR_ERROR_UNSUPPORTED,
-                         "a Euclidean or rounded radius needs a flat world; count steps instead");
-    }
-    *metric = given == TLR_METRIC_KING && !squares ? TLR_METRIC_STEPS : given;
-    return TLR_OK;
-}
-
 /* `options` holds the defaults, and receives the viewer's own. */
 TLRI_INLINE tlr_status read_request(tlr_query *query, const tlr_viewer *viewer,
                                     tlr_fov_options *options, tlri_fov_request *request) {
@@ -86,7 +70,7 @@ TLRI_INLINE tlr_status read_request(tlr_query *query, const tlr_viewer *viewer,
         status = tlri_make_cone(options->facing, options->arc, &request->cone, error);
     }
     if (status < 0) return status;
-    return read_metric(&surface->info, options->metric, &request->metric, error);
+    return tlri_read_metric(&surface->info, options->metric, &request->metric, error);
 }
 
 /* Whether the world is flat, and neither heights nor walls on edges can affect the view. */

@@ -1,4 +1,7 @@
 /* The metrics of a field of view's radius on flat worlds, in exact integer arithmetic. */
+#include "sight/fov/metric.h"
+
+#include "base/real_sqrt.h"
 #include "sight/fov/request.h"
 
 /* How many of the lattice's three families of lines pass between the centres of two triangles. */
@@ -11,8 +14,8 @@ static int64_t triangle_steps(tlri_plane from, tlri_plane to) {
     return TLRI_ABS(rows) + TLRI_ABS(rising) + TLRI_ABS(falling);
 }
 
-static int64_t steps_between(const tlri_fov_request *request, tlri_plane from, tlri_plane to) {
-    const tlr_surface *surface = request->world->surface;
+static int64_t steps_between(const tlr_surface *surface, tlr_metric metric, tlri_plane from,
+                             tlri_plane to) {
     int64_t x = TLRI_ABS(to.x - from.x), y = TLRI_ABS(to.y - from.y);
     if (surface->info.pattern == TLR_TRIANGLE) return triangle_steps(from, to);
     if (surface->info.pattern == TLR_HEX) {
@@ -20,7 +23,7 @@ static int64_t steps_between(const tlri_fov_request *request, tlri_plane from, t
         int64_t along = surface->lattice.parity.x ? y : x;
         return TLRI_MAX(across, (across + along) / 2);
     }
-    bool king = request->metric == TLR_METRIC_KING;
+    bool king = metric == TLR_METRIC_KING;
     if (tlri_is_square_grid(surface)) return (king ? TLRI_MAX(x, y) : x + y) / 2;
     return king ? (x + y) / 2 : TLRI_MAX(x, y);
 }
@@ -32,7 +35,7 @@ static int64_t squared_excess(tlri_offset weight, uint64_t x, uint64_t y, uint64
 
 bool tlri_within_radius(const tlri_fov_request *request, tlri_plane from, tlri_plane to) {
     if (request->metric >= TLR_METRIC_STEPS) {
-        return steps_between(request, from, to) <= request->radius;
+        return steps_between(request->world->surface, request->metric, from, to) <= request->radius;
     }
     tlri_offset weight = request->world->surface->lattice.weight;
     uint64_t x = (uint64_t)TLRI_ABS(to.x - from.x), y = (uint64_t)TLRI_ABS(to.y - from.y);
@@ -45,12 +48,23 @@ bool tlri_within_radius(const tlri_fov_request *request, tlri_plane from, tlri_p
 }
 
 int64_t tlri_least_radius(const tlri_fov_request *request, tlri_plane from, tlri_plane to) {
-    if (request->metric >= TLR_METRIC_STEPS) return steps_between(request, from, to);
+    if (request->metric >= TLR_METRIC_STEPS)
+        return steps_between(request->world->surface, request->metric, from, to);
     tlri_offset weight = request->world->surface->lattice.weight;
     uint64_t x = (uint64_t)TLRI_ABS(to.x - from.x), y = (uint64_t)TLRI_ABS(to.y - from.y);
     uint64_t radius = tlri_sqrt((uint64_t)squared_excess(weight, x, y, 0, 0) / 12);
     uint64_t other = radius + (request->metric == TLR_METRIC_ROUNDED);
     return (int64_t)radius + (squared_excess(weight, x, y, radius, other) > 0);
+}
+
+double tlri_metric_distance(const tlr_surface *surface, tlr_metric metric, tlri_plane from,
+                            tlri_plane to) {
+    if (metric >= TLR_METRIC_STEPS) return (double)steps_between(surface, metric, from, to);
+    tlri_offset weight = surface->lattice.weight;
+    double x = (double)(to.x - from.x), y = (double)(to.y - from.y);
+    double length = tlri_real_sqrt((weight.x * x * x + weight.y * y * y) / 12);
+    /* A squared length is a whole number, so it is at most R * (R + 1) if it rounds to R. */
+    return metric == TLR_METRIC_ROUNDED ? (double)tlri_round(length) : length;
 }
 
 uint32_t tlri_fov_reach(const tlri_fov_request *request) {

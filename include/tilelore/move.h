@@ -26,6 +26,12 @@ typedef enum tlr_diagonals {
 /* The longest straight step that a game may ask for. */
 #define TLR_MAX_STEP_LENGTH 1000
 
+/*
+ * As the length `diagonal`, this makes diagonal steps 1, 2, 1, 2 and so on straight steps long. It
+ * is the tabletop rule that is known as 5-10-5.
+ */
+#define TLR_ALTERNATE_DIAGONALS UINT32_MAX
+
 /* The largest `size` of a mover. */
 #define TLR_MAX_UNIT_SIZE 32
 
@@ -34,6 +40,15 @@ typedef enum tlr_diagonals {
 
 /* As one of a mover's `terrain_costs`, this keeps the unit off that terrain. */
 #define TLR_IMPASSABLE (-1.0)
+
+/*
+ * As one of a mover's `terrain_costs`, this makes that terrain a port, with the multiplier 1. The
+ * unit may enter and leave a port, but may not step from one port straight into another.
+ */
+#define TLR_PORT (-2.0)
+
+/* As `start_facing` or `end_facing`, this lets the unit face any way. */
+#define TLR_ANY_FACING (-1)
 
 /* ---- Movers ---- */
 
@@ -51,6 +66,7 @@ typedef struct tlr_mover_def {
     /*
      * The game's own step lengths, such as 10 and 14, with straight <= diagonal <= 2 * straight.
      * A straight step then costs 10 * TLR_COST_ONE. If both are 0, they are 1 and the root of 2.
+     * With any `straight`, `diagonal` may also be TLR_ALTERNATE_DIAGONALS.
      */
     uint32_t straight, diagonal;
 
@@ -62,8 +78,8 @@ typedef struct tlr_mover_def {
     uint32_t size;
 
     /*
-     * A cost multiplier, or TLR_IMPASSABLE, for each of the first `terrain_count` terrains. Later
-     * terrains count as 1. The array is copied.
+     * A cost multiplier, TLR_IMPASSABLE or TLR_PORT for each of the first `terrain_count` terrains.
+     * Later terrains count as 1. The array is copied.
      */
     const double *terrain_costs;
     uint32_t terrain_count;
@@ -185,13 +201,32 @@ typedef struct tlr_path_options {
      * and up to 0.25 on other patterns. Paths from cell to cell run through centres anyway.
      */
     double clearance;
+
+    /*
+     * The cost of rotating by 180 degrees. Each change of direction pays the share of this cost
+     * that its angle makes, on top of `turn_cost`.
+     */
+    tlr_cost rotation_cost;
+
+    /*
+     * The direction in which the unit faces at the start, or TLR_ANY_FACING. The direction 2 * slot
+     * faces the edge in that slot of the cell, and 2 * slot + 1 faces the next corner clockwise.
+     */
+    int32_t start_facing;
+
+    /* The direction in which the unit must face at the end, or TLR_ANY_FACING. */
+    int32_t end_facing;
+
+    /* With TLR_ALTERNATE_DIAGONALS, the number of diagonal steps that the unit has taken so far. */
+    uint32_t diagonals_taken;
 } tlr_path_options;
 
 /* The default rules: a unit of one cell that cuts no corners, and a straightened path. */
 #define TLR_PATH_OPTIONS                                                                           \
     {                                                                                              \
         sizeof(tlr_path_options), NULL, TLR_DIAGONALS_STRICT, 0, 0, NULL, TLR_UNKNOWN_CLOSED,      \
-            NULL, NULL, NULL, 0.0, 0, false, false, TLR_LOOK_STRAIGHT, 0, 0.02                     \
+            NULL, NULL, NULL, 0.0, 0, false, false, TLR_LOOK_STRAIGHT, 0, 0.02, 0, TLR_ANY_FACING, \
+            TLR_ANY_FACING, 0                                                                      \
     }
 
 /* Sets `*options`, a struct of `size` bytes, to the defaults in TLR_PATH_OPTIONS. */
@@ -234,6 +269,7 @@ TLR_API tlr_status tlr_check_reach(tlr_query *query, tlr_cell from, tlr_cell to,
 /*
  * Checks one step or link from `from` to `to`, as when a player presses a key. Returns TLR_FOUND
  * and writes its cost, or returns TLR_UNREACHABLE and writes TLR_COST_INFINITE. `cost` may be NULL.
+ * The cost includes turning from `start_facing` and to `end_facing`, if the rules give them.
  */
 TLR_API tlr_status tlr_check_step(tlr_query *query, tlr_cell from, tlr_cell to,
                                   const tlr_path_options *rules, tlr_cost *cost);

@@ -96,8 +96,8 @@ TLR_API tlr_status tlr_find_wall_distances(tlr_query *query, const tlr_path_opti
 
 /*
  * The territory of each source: the cells whose value comes from it. The first source wins a tie,
- * except that with a `turn_cost` any of the tied sources may. The source with the index i owns
- * cells[first_of_source[i]] up to cells[first_of_source[i + 1]].
+ * except that any of the tied sources may if turning costs or diagonals alternate. The source with
+ * the index i owns cells[first_of_source[i]] up to cells[first_of_source[i + 1]].
  */
 typedef struct tlr_owners {
     const uint32_t *of_cell; /* For each cell of the world, its source's index or TLR_NO_OWNER. */

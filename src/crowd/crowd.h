@@ -78,6 +78,7 @@ typedef struct tlri_unit {
 
     /* The step that the unit is taking. */
     uint16_t direction; /* as in tlri_successor */
+    bool odd;           /* its next diagonal step is a long one, if those alternate */
     uint16_t carry;     /* the part of a tick that earlier steps were rounded down by */
     int64_t departed, arrives;
 
@@ -137,6 +138,7 @@ typedef struct tlri_paused_search {
     int64_t ticket; /* 0 if there is none */
     tlr_cell from, to;
     uint32_t slices; /* how many it has run */
+    bool odd;        /* the parity of the unit's diagonal steps when it began */
     bool in_query;   /* false after loading, until those slices have been run again */
 } tlri_paused_search;
 
@@ -334,10 +336,6 @@ TLRI_INLINE int64_t tlri_free_distance(const tlri_unit_kind *kind, tlr_cell a, t
     int64_t per_edge = kind->diagonal - kind->straight;
     return TLRI_MIN(spacing.edges, 1 << 20) * per_edge +
            TLRI_MIN(spacing.steps, 1 << 20) * (kind->straight - per_edge);
-}
-
-TLRI_INLINE bool tlri_is_diagonal_step(const tlri_successor *step) {
-    return step->out != TLRI_BY_LINK && step->out % 2;
 }
 
 /* The local cost of a step if the ground were plain. */

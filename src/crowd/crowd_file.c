@@ -122,6 +122,7 @@ static void archive_paused_search(crowd_archive *archive) {
     paused.from = archive_cell(archive, paused.from, 0);
     paused.to = archive_cell(archive, paused.to, 0);
     paused.slices = (uint32_t)archive_number(archive, paused.slices, 0, INT32_MAX);
+    paused.odd = archive_flag(archive, paused.odd);
     if (!archive->writer) crowd->paused = paused;
     uint32_t count =
         archive_length(archive, tlr_cell_set_count(crowd->avoided), crowd->world->cell_count);
@@ -226,6 +227,7 @@ static void archive_body(crowd_archive *archive, tlri_unit *unit) {
     unit->from = archive_cell(archive, unit->from, unit->cell);
     unit->carry = (uint16_t)archive_number(archive, unit->carry, 0, UINT16_MAX);
     unit->direction = (uint16_t)archive_number(archive, unit->direction, 0, UINT16_MAX);
+    unit->odd = archive_flag(archive, unit->odd);
     if (!tlri_is_stepping(unit)) {
         unit->arrives = archive_number(archive, unit->arrives, 0, now);
         return;

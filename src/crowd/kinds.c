@@ -18,14 +18,20 @@ bool tlri_kind_has_rules(const tlri_unit_kind *kind, const tlr_path_options *rul
            a->diagonals == b.diagonals && a->straight == b.straight && a->diagonal == b.diagonal &&
            a->explored == b.explored && a->unknown == b.unknown && a->occupied == b.occupied &&
            a->step_cost == b.step_cost && a->context == b.context &&
-           a->least_share == b.least_share && a->turn_cost == b.turn_cost && a->look == b.look;
+           a->least_share == b.least_share && a->turn_cost == b.turn_cost && a->look == b.look &&
+           a->rotation_cost == b.rotation_cost && a->start_facing == b.start_facing &&
+           a->end_facing == b.end_facing && a->diagonals_taken == b.diagonals_taken;
 }
 
 tlr_status tlri_resolve_kind(tlr_crowd *crowd, tlri_unit_kind *kind) {
     kind->rules.ignores_moving_objects = true;
     tlr_status status = tlri_rules_init(&kind->rules, crowd->world, crowd->allocator,
                                         &kind->options, TLR_NO_CELL, &crowd->error);
+    if (status == TLR_OK) status = tlri_refuse_trip_state(&kind->rules, "a crowd");
     if (status != TLR_OK) return status;
+    /* A unit's steps round other units are ranked by the average, and timed by their true length.
+     */
+    tlri_average_diagonals(&kind->rules);
     const tlri_profile *profile = &kind->rules.profile;
     kind->size = profile->size;
     tlri_prepare_grid_steps(kind);

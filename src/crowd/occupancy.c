@@ -149,10 +149,25 @@ static int64_t time_of_step(const tlr_crowd *crowd, const tlri_unit *unit,
     return steps * crowd->ticks_per_second * TLRI_SPEED_ONE / unit->speed;
 }
 
+/* The time of a diagonal step that is short or long by the unit's parity, which it flips. */
+static int64_t time_of_counted_step(tlr_crowd *crowd, tlri_unit *unit, const tlri_successor *step) {
+    tlri_rules *rules = &tlri_kind_of(crowd, unit)->rules;
+    tlri_count_diagonals(rules);
+    tlri_set_parity(rules, unit->odd);
+    tlri_successor counted = tlri_successor_towards(rules, unit->cell, step->out);
+    int64_t time = time_of_step(crowd, unit, counted.cost == TLR_COST_INFINITE ? step : &counted);
+    tlri_average_diagonals(rules);
+    unit->odd = !unit->odd;
+    return time;
+}
+
 /* Sets the unit off, to arrive no sooner than `earliest`. The caller marks its cells. */
 static void set_off(tlr_crowd *crowd, tlri_unit *unit, const tlri_successor *step,
                     int64_t earliest) {
-    int64_t time = time_of_step(crowd, unit, step) + unit->carry;
+    bool counts =
+        tlri_kind_of(crowd, unit)->rules.profile.alternates && tlri_is_diagonal_step(step);
+    int64_t time = unit->carry + (counts ? time_of_counted_step(crowd, unit, step)
+                                         : time_of_step(crowd, unit, step));
     unit->carry = (uint16_t)(time % TLRI_TICK_PARTS);
     unit->departed = crowd->now;
     unit->arrives = crowd->now + TLRI_MIN(time / TLRI_TICK_PARTS, TLRI_LONGEST_STEP);

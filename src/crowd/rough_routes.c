@@ -18,7 +18,7 @@ static bool has_quick_cheapest_paths(const tlri_rules *rules) {
 const tlr_path *tlri_find_rough_path(tlr_crowd *crowd, const tlri_unit *unit, tlr_cell from,
                                      tlr_cell to) {
     tlri_rules *rules = &tlri_kind_of(crowd, unit)->rules;
-    if (has_quick_cheapest_paths(rules) || rules->options.turn_cost || from == to ||
+    if (has_quick_cheapest_paths(rules) || tlri_prices_turning(rules) || from == to ||
         !tlri_can_stand(rules, from) || !tlri_can_stand(rules, to)) {
         return NULL;
     }

@@ -4,6 +4,7 @@
  */
 #include "move/astar/astar.h"
 #include "move/core/goal_flood.h"
+#include "move/index/index.h"
 #include "move/mover/island_links.h"
 #include "move/nearest.h"
 #include "move/select.h"
@@ -56,6 +57,12 @@ static tlr_status path_of_one_cell(tlri_rules *rules, tlri_raw_path *raw) {
                                                                   : tlri_rules_out_of_memory(rules);
 }
 
+/* Even a unit that is on its goal needs a search if it must turn, as a loop may be cheaper. */
+static bool must_turn_on_the_spot(const tlri_rules *rules) {
+    return tlri_prices_turning(rules) && rules->options.start_facing != TLR_ANY_FACING &&
+           rules->options.end_facing != TLR_ANY_FACING;
+}
+
 /* Starts or resumes the job, for at most `allowance` nodes. Returns how many it expanded. */
 static uint64_t run_slice(path_question *question, uint64_t allowance) {
     tlri_path_job *job = &question->job;
@@ -74,7 +81,8 @@ static uint64_t run_slice(path_question *question, uint64_t allowance) {
 }
 
 static tlr_status search_target(path_question *question, tlr_cell target, tlri_raw_path *raw) {
-    if (target == question->rules.start) return path_of_one_cell(&question->rules, raw);
+    if (target == question->rules.start && !must_turn_on_the_spot(&question->rules))
+        return path_of_one_cell(&question->rules, raw);
     tlri_path_job *job = &question->job;
     tlri_goal_flood *flood = &question->goal_flood;
     job->goal = target;
@@ -124,7 +132,7 @@ static tlr_status path_to_nearest_reached(path_question *question) {
     const tlri_cell_array *ties = &question->nearest.cells;
     tlr_cell best = ties->count ? ties->items[0] : question->rules.start;
     for (size_t i = 1; i < ties->count; i++) {
-        if (tlri_node_of(nodes, ties->items[i])->cost < tlri_node_of(nodes, best)->cost)
+        if (tlri_astar_cost(search, ties->items[i]) < tlri_astar_cost(search, best))
             best = ties->items[i];
     }
     question->best.styled = false;
@@ -199,6 +207,9 @@ static uint64_t revision_seen_by(const tlri_rules *rules) {
 }
 
 static tlr_status finish_path(path_question *question, tlr_status status, const tlr_path **path) {
+    bool found = status == TLR_FOUND || status == TLR_PARTIAL;
+    if (found && question->rules.pricing == TLRI_DIAGONALS_AVERAGED)
+        question->best.cost = tlri_round_average(&question->rules, question->best.cost);
     status = tlri_raw_path_finish(&question->best, &question->rules, status, path);
     question->paused = status == TLR_PAUSED;
     question->revision = revision_seen_by(&question->rules);
@@ -217,6 +228,12 @@ static tlr_status get_path_question(tlr_query *query, const tlr_path **path,
     return TLR_OK;
 }
 
+/* Above the multiplier 1, an index holds only a bound on the average. */
+static bool may_search_by_average(const tlri_rules *rules) {
+    return tlri_can_average_diagonals(rules) &&
+           (rules->factors.least <= TLRI_FACTOR_ONE || !tlri_tree_of(rules->options.mover));
+}
+
 /* Checks the ends and the options, and makes the goal the only target. */
 static tlr_status begin_path_question(path_question *question, tlr_cell from, tlr_cell to,
                                       const tlr_path_options *options) {
@@ -229,7 +246,10 @@ static tlr_status begin_path_question(path_question *question, tlr_cell from, tl
     question->target_count = 1;
     question->tried = 0;
     tlr_status status = tlri_check_ends(query, from, to);
-    return status == TLR_OK ? tlri_rules_resolve(&question->rules, query, options, from) : status;
+    if (status == TLR_OK) status = tlri_rules_resolve(&question->rules, query, options, from);
+    if (status == TLR_OK && may_search_by_average(&question->rules))
+        tlri_average_diagonals(&question->rules);
+    return status;
 }
 
 static void set_budget(path_question *question, uint64_t pause_after) {
@@ -263,7 +283,8 @@ tlr_status tlr_resume_path(tlr_query *query, uint64_t pause_after, const tlr_pat
 static tlr_status search_for_any_path(path_question *question) {
     tlr_path_options *options = &question->rules.options;
     options->pause_after = 0;
-    options->turn_cost = 0;
+    options->turn_cost = options->rotation_cost = 0;
+    if (!options->step_cost) tlri_average_diagonals(&question->rules);
     options->look = TLR_LOOK_ANY;
     set_budget(question, 0);
     question->start_job = tlri_run_reach_job;

@@ -213,6 +213,7 @@ static tlr_status find_leg(route_work *work, tlr_cell at, const tlr_path **leg) 
     bool last = plan->target + 1 == plan->cells.count;
     plan->beyond = 0;
     if (!last) {
+        options.end_facing = TLR_ANY_FACING;
         const tlr_path *path;
         tlr_status status = tlr_find_path(work->query, at, end, &options, &path);
         if (status != TLR_FOUND) return status;

@@ -18,7 +18,7 @@
 struct tlri_path_kernel {
     tlr_kernel id;              /* TLR_KERNEL_NONE if it passes the job to other rows */
     uint32_t rules;             /* the rules that it supports */
-    bool turn_costs;            /* whether it supports a cost for turning */
+    uint32_t states;            /* the tlri_unit_state that its nodes can have */
     tlri_path_kernel_fn run;    /* it may still decline, for the surface or the costs */
     tlri_path_kernel_fn resume; /* goes on after a pause, and may decline too */
 };
@@ -32,6 +32,7 @@ static bool never_pauses(tlri_path_job *job) {
 }
 
 #define MOVER_RULES (TLRI_ALL_RULES & ~TLRI_QUESTION_RULES)
+#define ANY_STATE (TLRI_HEADING_STATE | TLRI_PARITY_STATE)
 #define GUIDED_RULES (MOVER_RULES | TLRI_RULE_OCCUPIED | TLRI_RULE_CALLBACK)
 
 enum {
@@ -49,25 +50,26 @@ enum {
 };
 
 static const tlri_path_kernel path_kernels[PATH_KERNELS] = {
-    [STRAIGHT_LINE_ROW] = {TLR_KERNEL_STRAIGHT_LINE, TLRI_ALL_RULES, false, try_straight_line,
+    [STRAIGHT_LINE_ROW] = {TLR_KERNEL_STRAIGHT_LINE, TLRI_ALL_RULES, 0, try_straight_line,
                            never_pauses},
-    [STATIC_INDEX_ROW] = {TLR_KERNEL_INDEX, MOVER_RULES, false, tlri_static_index_find,
+    [STATIC_INDEX_ROW] = {TLR_KERNEL_INDEX, MOVER_RULES, 0, tlri_static_index_find, never_pauses},
+    [BRIEF_SEARCH_ROW] = {TLR_KERNEL_NONE, GUIDED_RULES, ANY_STATE, search_before_index,
                           never_pauses},
-    [BRIEF_SEARCH_ROW] = {TLR_KERNEL_NONE, GUIDED_RULES, true, search_before_index, never_pauses},
-    [INDEX_ROW] = {TLR_KERNEL_INDEX, MOVER_RULES, false, tlri_tree_find, never_pauses},
-    [GUIDED_ROW] = {TLR_KERNEL_INDEX, GUIDED_RULES, true, tlri_tree_guided_find, tlri_astar_resume},
-    [JPS_ROW] = {TLR_KERNEL_JPS, 0, false, tlri_jps_find, tlri_jps_resume},
-    [RELAXED_JPS_ROW] = {TLR_KERNEL_JPS, TLRI_RELAXED_RULES, false, tlri_relaxed_jps_find,
+    [INDEX_ROW] = {TLR_KERNEL_INDEX, MOVER_RULES, 0, tlri_tree_find, never_pauses},
+    [GUIDED_ROW] = {TLR_KERNEL_INDEX, GUIDED_RULES, ANY_STATE, tlri_tree_guided_find,
+                    tlri_astar_resume},
+    [JPS_ROW] = {TLR_KERNEL_JPS, 0, 0, tlri_jps_find, tlri_jps_resume},
+    [RELAXED_JPS_ROW] = {TLR_KERNEL_JPS, TLRI_RELAXED_RULES, 0, tlri_relaxed_jps_find,
                          tlri_relaxed_jps_resume},
-    [SECTOR_JPS_ROW] = {TLR_KERNEL_JPS, TLRI_SECTOR_RULES, false, tlri_sector_jps_find,
+    [SECTOR_JPS_ROW] = {TLR_KERNEL_JPS, TLRI_SECTOR_RULES, 0, tlri_sector_jps_find,
                         tlri_sector_jps_resume},
-    [BUCKET_ASTAR_ROW] = {TLR_KERNEL_ASTAR, TLRI_SECTOR_RULES, false, tlri_bucket_astar_find,
-                          tlri_bucket_astar_resume},
-    [ASTAR_ROW] = {TLR_KERNEL_ASTAR, TLRI_ALL_RULES, true, tlri_astar_find, tlri_astar_resume},
+    [BUCKET_ASTAR_ROW] = {TLR_KERNEL_ASTAR, TLRI_SECTOR_RULES, TLRI_PARITY_STATE,
+                          tlri_bucket_astar_find, tlri_bucket_astar_resume},
+    [ASTAR_ROW] = {TLR_KERNEL_ASTAR, TLRI_ALL_RULES, ANY_STATE, tlri_astar_find, tlri_astar_resume},
 };
 
 static bool kernel_supports(const tlri_path_kernel *kernel, const tlri_rules *rules) {
-    return !(rules->active & ~kernel->rules) && (kernel->turn_costs || !rules->options.turn_cost);
+    return !(rules->active & ~kernel->rules) && !(tlri_states_of(rules) & ~kernel->states);
 }
 
 static bool jps_would_answer(const tlri_rules *rules) {
@@ -88,7 +90,7 @@ static bool try_straight_line(tlri_path_job *job) {
 }
 
 static const tlri_path_kernel *run_from_row(tlri_path_job *job, size_t row) {
-    TLRI_ASSERT(job->goal != job->rules->start);
+    TLRI_ASSERT(job->goal != job->rules->start || row == ASTAR_ROW);
     job->raw->styled = false;
     for (const tlri_path_kernel *kernel = &path_kernels[row];; kernel++) {
         TLRI_ASSERT(kernel < path_kernels + PATH_KERNELS); /* A* never declines */
@@ -138,14 +140,15 @@ static bool search_before_index(tlri_path_job *job) {
     if (status < 0) return tlri_answer(job, status);
     uint64_t brief = brief_search_budget(rules, &heuristic), budget = job->budget;
     if (!brief) return false;
-    job->budget = tlri_rules_are_movers(rules) ? brief : GUIDED_SLOWDOWN * brief;
+    job->budget =
+        tlri_rules_are_movers(rules) && !tlri_states_of(rules) ? brief : GUIDED_SLOWDOWN * brief;
     run_from_row(job, JPS_ROW);
     job->budget = budget;
     return job->status != TLR_PAUSED;
 }
 
 const tlri_path_kernel *tlri_run_path_job(tlri_path_job *job) {
-    return run_from_row(job, 0);
+    return run_from_row(job, job->goal == job->rules->start ? ASTAR_ROW : 0);
 }
 
 const tlri_path_kernel *tlri_resume_path_job(const tlri_path_kernel *kernel, tlri_path_job *job) {

@@ -163,8 +163,9 @@ TLRI_INLINE tlr_path_options tlri_rules_at_rest(const tlr_path_options *rules) {
 TLRI_INLINE tlr_status tlri_scene_rules(tlr_scene *scene, const tlr_path_options *options,
                                         tlr_cell start) {
     scene->rules.ignores_moving_objects = true;
-    return tlri_rules_init(&scene->rules, scene->world, scene->allocator, options, start,
-                           &scene->error);
+    tlr_status status = tlri_rules_init(&scene->rules, scene->world, scene->allocator, options,
+                                        start, &scene->error);
+    return status == TLR_OK ? tlri_refuse_grid_rules(&scene->rules, "a scene's walker") : status;
 }
 
 /* ---- walk_plan.c ---- */

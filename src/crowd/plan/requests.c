@@ -1,10 +1,13 @@
 #include "crowd/plan/requests.h"
 
+#include "move/rules/diagonals.h"
+
 /* ---- Kinds of rules ---- */
 
 /* The name of a rule that has no meaning when steps are counted to fixed goals, or NULL. */
 static const char *rule_without_meaning(const tlr_path_options *rules) {
     if (rules->turn_cost) return "turn_cost";
+    if (rules->rotation_cost) return "rotation_cost";
     if (rules->nearest) return "nearest";
     return rules->turning_points ? "turning_points" : NULL;
 }
@@ -36,6 +39,9 @@ static tlr_status find_kind_of_rules(tlri_plan_problem *problem, tlr_query *quer
         return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT,
                          "a plan counts steps to fixed goals, so it cannot obey %s", refused);
     }
+    status = tlri_refuse_trip_state(rules, "a plan");
+    if (status < 0) return status;
+    tlri_average_diagonals(rules);
     *kind = 0;
     while (!give_the_same_steps(&problem->graphs.items[*kind].rules.options, &rules->options))
         ++*kind;

@@ -247,6 +247,7 @@ static tlr_status find_waypoints(tlr_query *query, tlri_stop from, tlri_stop to,
     tlri_rules *rules = &search->rules;
     tlr_status status = tlri_rules_resolve(rules, query, options, from.cell);
     search->puller.query = query;
+    if (status >= 0) status = tlri_refuse_grid_rules(rules, "an any-angle path");
     if (status >= 0) status = read_clearance(search);
     if (status < 0) return status;
     if (go_straight(search, from, to)) {

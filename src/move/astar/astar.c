@@ -49,7 +49,7 @@ static tlr_status run_with_headings(tlri_astar *search) {
 
 static tlr_status begin_astar(tlri_astar *search, tlr_cell from) {
     tlri_rules *rules = search->rules;
-    if (rules->options.turn_cost) return begin_with_headings(search);
+    if (tlri_states_of(rules)) return begin_with_headings(search);
     if (!tlri_node_pool_begin(&search->nodes, rules->allocator, rules->world->cell_count) ||
         !tlri_open_list_begin(&search->queue, rules->allocator)) {
         return tlri_rules_out_of_memory(rules);
@@ -109,7 +109,7 @@ TLRI_INLINE tlr_status run_form(tlri_astar *search, search_form form) {
 
 static tlr_status run_astar(tlri_astar *search) {
     const tlri_rules *rules = search->rules;
-    if (rules->options.turn_cost) return run_with_headings(search);
+    if (tlri_states_of(rules)) return run_with_headings(search);
     if (tlri_has_plain_cells(rules)) {
         if (tlri_is_square_grid(rules->surface)) return run_form(search, ON_GRID);
         if (!rules->surface->info.flat) return run_form(search, ON_GRAPH);
@@ -119,7 +119,7 @@ static tlr_status run_astar(tlri_astar *search) {
 }
 
 tlr_status tlri_astar_trace(const tlri_astar *search, tlr_cell last, tlri_raw_path *raw) {
-    if (search->rules->options.turn_cost) {
+    if (tlri_states_of(search->rules)) {
         uint32_t label = tlri_best_label(&search->labels, last);
         return tlri_label_search_trace(&search->labels, label, raw) ? TLR_FOUND
                                                                     : search->rules->status;
@@ -160,7 +160,7 @@ static bool start_astar_job(tlri_path_job *job, tlr_cell last, struct tlri_goal_
     search->goal = last;
     tlr_status status = (exact ? tlri_heuristic_init : tlri_search_heuristic_init)(
         &search->heuristic, job->query, job->rules, job->goal);
-    if (exact) tlri_heuristic_use_exact(&search->heuristic, exact);
+    if (exact) tlri_heuristic_use_exact(&search->heuristic, job->rules, exact);
     if (status == TLR_OK) status = begin_astar(search, job->rules->start);
     return status == TLR_OK ? tlri_astar_resume(job) : tlri_answer(job, status);
 }

@@ -17,7 +17,7 @@ typedef struct tlri_astar {
     tlri_node_pool nodes;
     tlri_open_list queue;
     tlri_successors successors;
-    tlri_label_search labels; /* takes over where turns cost */
+    tlri_label_search labels; /* takes over where a node is more than a cell */
 } tlri_astar;
 
 void tlri_astar_release(tlri_astar *search, const tlr_allocator *allocator);
@@ -42,9 +42,17 @@ bool tlri_astar_flood(tlri_path_job *job);
 /* The query's search. */
 tlri_astar *tlri_astar_of(tlr_query *query);
 
-/* After TLR_UNREACHABLE, these nodes hold the least cost of each reachable cell. */
+/* After TLR_UNREACHABLE, these nodes are the reachable cells. */
 TLRI_INLINE tlri_node_pool *tlri_astar_nodes(tlri_astar *search) {
-    return search->rules->options.turn_cost ? &search->labels.nodes : &search->nodes;
+    return tlri_states_of(search->rules) ? &search->labels.nodes : &search->nodes;
+}
+
+/* The least cost of one of those cells. */
+TLRI_INLINE tlr_cost tlri_astar_cost(const tlri_astar *search, tlr_cell cell) {
+    const tlri_label_search *labels = &search->labels;
+    return tlri_states_of(search->rules)
+               ? labels->labels.items[tlri_best_label(labels, cell)].arrival.time
+               : tlri_node_of(&search->nodes, cell)->cost;
 }
 
 /* Writes the cheapest path to the goal that was found, or to any cell once all are reached. */

@@ -9,6 +9,9 @@
  * Costs lie in one page for each sector (sectors.h), so a neighbour is at a fixed offset. A cost
  * that is lowered in the rim of a page is passed on to the page that owns the cell. No parents are
  * kept: the path is traced back from the goal, along steps whose costs add up exactly.
+ *
+ * Where diagonal steps are counted (rules/diagonals.h), a sector has two pages, one for each
+ * parity. A diagonal step leads to the other page.
  */
 #include "move/astar/astar.h"
 #include "move/astar/bucket_ring.h"
@@ -19,6 +22,9 @@ enum {
     BUCKET_ASTAR_LEAST_STEPS = 24, /* a shorter trip would not repay the pages */
     MOST_COST_PAGES = 1 << 19
 };
+
+/* It is a constant at each use. */
+typedef enum page_form { ON_SQUARES, ON_HEXES, BY_PARITY } page_form;
 
 typedef struct cost_page {
     const tlri_step_table *table;
@@ -37,7 +43,8 @@ typedef struct bucket_astar {
     tlri_lane_heuristic heuristic;
     int32_t offsets[2][8]; /* to a node's neighbours, by the parity of its lane in the window */
     int64_t lengths[2];    /* of a straight and of a diagonal step */
-    uint32_t goal;
+    uint32_t parity_bit;   /* in a node that has the odd parity; 0 unless diagonals are counted */
+    uint32_t goal;         /* the node with the even parity */
     bool declined;
     TLRI_ARRAY(cost_page) pages;
     TLRI_ARRAY(tlr_cost) costs;
@@ -68,14 +75,16 @@ static const tlri_scratch_kind bucket_astar_kind = {sizeof(bucket_astar), releas
 static bool add_cost_page(bucket_astar *search, tlri_sector *sector) {
     const tlr_allocator *allocator = search->rules->allocator;
     cost_page page = {tlri_step_table_of(search->sectors, sector, &search->lanes), sector->corner};
-    size_t first = search->pages.count * TLRI_WINDOW_CELLS;
-    if (!page.table || search->pages.count == MOST_COST_PAGES ||
-        !TLRI_RESERVE(allocator, &search->costs, first + TLRI_WINDOW_CELLS) ||
-        !TLRI_PUSH(allocator, &search->pages, page)) {
+    size_t number = search->pages.count, first = number * TLRI_WINDOW_CELLS;
+    size_t nodes = TLRI_WINDOW_CELLS + search->parity_bit;
+    if (!page.table || number == MOST_COST_PAGES ||
+        !TLRI_RESERVE(allocator, &search->costs, first + nodes) ||
+        !TLRI_PUSH(allocator, &search->pages, page) ||
+        (search->parity_bit && !TLRI_PUSH(allocator, &search->pages, page))) {
         return false;
     }
-    memset(search->costs.items + first, 0x7f, TLRI_WINDOW_CELLS * sizeof(tlr_cost));
-    sector->page = (uint32_t)search->pages.count;
+    memset(search->costs.items + first, 0x7f, nodes * sizeof(tlr_cost));
+    sector->page = (uint32_t)number + 1;
     return true;
 }
 
@@ -97,35 +106,59 @@ TLRI_INLINE tlr_coords coords_of_node(const bucket_astar *search, uint32_t node)
                         corner.y + (int32_t)(node / TLRI_WINDOW % TLRI_WINDOW), corner.level};
 }
 
+/* The parity after a step from a node, as that bit of a node. */
+static uint32_t parity_after(const bucket_astar *search, uint32_t node,
+                             const tlri_successor *step) {
+    return (tlri_is_diagonal_step(step) ? ~node : node) & search->parity_bit;
+}
+
+/* The cheaper of the goal's nodes. */
+static uint32_t best_goal_node(const bucket_astar *search) {
+    uint32_t odd = search->goal | search->parity_bit;
+    return search->costs.items[odd] < search->costs.items[search->goal] ? odd : search->goal;
+}
+
 /* ---- The search. False means that memory ran out. ---- */
 
-TLRI_INLINE bool queue_node(bucket_astar *search, uint32_t node, tlr_cost cost, bool hexes) {
+/* So that no key is negative, all keys lie the heuristic's `even_discount` too high. */
+TLRI_INLINE bool queue_node(bucket_astar *search, uint32_t node, tlr_cost cost, page_form form) {
+    bool hexes = form == ON_HEXES;
     const tlri_lanes *lanes = &search->lanes;
     tlr_coords at = coords_of_node(search, node);
     tlri_lane_place place =
         hexes ? tlri_to_lanes(lanes, (tlri_place){at.x, at.y}) : (tlri_lane_place){2 * at.x, at.y};
     tlr_cost estimate = cost + tlri_lane_heuristic_at(&search->heuristic, lanes, place, hexes);
+    if (form == BY_PARITY && node & TLRI_WINDOW_CELLS)
+        estimate += search->heuristic.base.even_discount;
     return tlri_bucket_ring_push(&search->queue, search->rules->allocator, estimate,
                                  (tlri_queued_node){node, (uint32_t)cost});
 }
 
-static TLRI_NOINLINE bool relax_in_owner(bucket_astar *search, tlr_coords at, tlr_cost cost) {
+static page_form form_of_pages(const bucket_astar *search) {
+    return search->lanes.hexes ? ON_HEXES : search->parity_bit ? BY_PARITY : ON_SQUARES;
+}
+
+static TLRI_NOINLINE bool relax_in_owner(bucket_astar *search, tlr_coords at, uint32_t parity,
+                                         tlr_cost cost) {
     uint32_t node = owner_node(search, at);
     if (node == NO_NODE) return false;
+    node |= parity;
     if (search->costs.items[node] <= cost) return true;
     search->costs.items[node] = cost;
-    return queue_node(search, node, cost, search->lanes.hexes);
+    return queue_node(search, node, cost, form_of_pages(search));
 }
 
 static TLRI_NOINLINE bool expand_node_by_rules(bucket_astar *search, uint32_t node) {
     tlri_rules *rules = search->rules;
     tlr_coords at = coords_of_node(search, node);
     tlr_cost cost = search->costs.items[node];
-    tlri_list_successors(rules, tlri_cell_at(rules->surface, (tlri_place){at.x, at.y}, at.level),
-                         TLRI_OUT, &search->successors);
+    tlri_list_steps_by_parity(rules,
+                              tlri_cell_at(rules->surface, (tlri_place){at.x, at.y}, at.level),
+                              node & search->parity_bit, TLRI_OUT, &search->successors);
     for (size_t i = 0; i < search->successors.count; i++) {
         tlri_successor step = search->successors.items[i];
-        if (!relax_in_owner(search, tlri_coords(rules->surface, step.cell), cost + step.cost))
+        if (!relax_in_owner(search, tlri_coords(rules->surface, step.cell),
+                            parity_after(search, node, &step), cost + step.cost))
             return false;
     }
     return rules->status == TLR_OK;
@@ -147,16 +180,28 @@ TLRI_INLINE void take_batch(bucket_astar *search) {
 }
 
 TLRI_INLINE const int32_t *neighbour_offsets(const bucket_astar *search, uint32_t node,
-                                             bool hexes) {
+                                             page_form form) {
     static const int32_t on_squares[8] = {-64, -63, 1, 65, 64, 63, -1, -65};
-    return hexes ? search->offsets[node >> (search->lanes.transposed ? 0 : 6) & 1] : on_squares;
+    return form == ON_HEXES ? search->offsets[node >> (search->lanes.transposed ? 0 : 6) & 1]
+                            : on_squares;
+}
+
+/* The node on the same cell, in the page that a step from `node` in this direction leads to. */
+TLRI_INLINE uint32_t page_after(uint32_t node, uint32_t direction, page_form form) {
+    return form == BY_PARITY ? node ^ direction % 2 * TLRI_WINDOW_CELLS : node;
+}
+
+TLRI_INLINE int64_t length_from(const bucket_astar *search, uint32_t node, uint32_t direction,
+                                page_form form) {
+    if (form == BY_PARITY) return search->lengths[0] << (direction & node / TLRI_WINDOW_CELLS & 1);
+    return search->lengths[form == ON_SQUARES && direction % 2];
 }
 
 /* Lists the steps that would lower a cost. It writes eight offers each time, and counts the real.
  */
-TLRI_INLINE bool expand_batch(bucket_astar *search, size_t end, bool hexes) {
-    const int64_t straight = search->lengths[0], diagonal = search->lengths[1];
-    const int directions = hexes ? 6 : 8;
+TLRI_INLINE bool expand_batch(bucket_astar *search, size_t end, page_form form) {
+    const int64_t straight = search->lengths[0];
+    const int directions = form == ON_HEXES ? 6 : 8;
     size_t count = search->offer_count;
     for (size_t i = search->expanded_count; i < end; i++) {
         uint32_t node = search->batch[i];
@@ -164,14 +209,15 @@ TLRI_INLINE bool expand_batch(bucket_astar *search, size_t end, bool hexes) {
         uint32_t exits = table->exits[node % TLRI_WINDOW_CELLS], lower = 0;
         if (TLRI_UNLIKELY(!exits) && !expand_node_by_rules(search, node)) return false;
         const int32_t *factors = table->factors + node % TLRI_WINDOW_CELLS;
-        const int32_t *offsets = neighbour_offsets(search, node, hexes);
+        const int32_t *offsets = neighbour_offsets(search, node, form);
         const tlr_cost *costs = search->costs.items + node;
+        const tlr_cost *across = search->costs.items + page_after(node, 1, form);
+        const int64_t diagonal = length_from(search, node, 1, form);
         TLRI_UNROLL(8)
         for (int direction = directions - 1; direction >= 0; direction--) {
             int32_t offset = offsets[direction];
-            tlr_cost cost =
-                *costs + (!hexes && direction % 2 ? diagonal : straight) * factors[offset];
-            lower += lower + ((uint64_t)cost < (uint64_t)costs[offset]);
+            tlr_cost cost = *costs + (direction % 2 ? diagonal : straight) * factors[offset];
+            lower += lower + ((uint64_t)cost < (uint64_t)(direction % 2 ? across : costs)[offset]);
         }
         const direction_list *list = &search->direction_lists[lower & exits];
         memcpy(search->offer_directions + count, list->directions, 8);
@@ -183,14 +229,15 @@ TLRI_INLINE bool expand_batch(bucket_astar *search, size_t end, bool hexes) {
     return true;
 }
 
-TLRI_INLINE bool take_offers(bucket_astar *search, bool hexes) {
+TLRI_INLINE bool take_offers(bucket_astar *search, page_form form) {
     for (size_t i = 0, count = search->offer_count; i < count; i++) {
         uint32_t from = search->batch[search->offer_cells[i]],
                  direction = search->offer_directions[i];
-        uint32_t node = from + (uint32_t)neighbour_offsets(search, from, hexes)[direction];
+        uint32_t node = page_after(from, direction, form) +
+                        (uint32_t)neighbour_offsets(search, from, form)[direction];
         const tlri_step_table *table = search->pages.items[node / TLRI_WINDOW_CELLS].table;
         tlr_cost *costs = search->costs.items;
-        tlr_cost cost = costs[from] + search->lengths[!hexes && direction % 2] *
+        tlr_cost cost = costs[from] + length_from(search, from, direction, form) *
                                           table->factors[node % TLRI_WINDOW_CELLS];
         if (TLRI_UNLIKELY(cost >= costs[node])) continue;
         costs[node] = cost;
@@ -199,8 +246,9 @@ TLRI_INLINE bool take_offers(bucket_astar *search, bool hexes) {
         TLRI_PREFETCH(costs + (node - node % TLRI_WINDOW_CELLS + beyond));
         TLRI_PREFETCH(table->factors + beyond);
         bool on_rim = (node + 1) % TLRI_WINDOW < 2 || (node / TLRI_WINDOW + 1) % TLRI_WINDOW < 2;
-        if (!(TLRI_UNLIKELY(on_rim) ? relax_in_owner(search, coords_of_node(search, node), cost)
-                                    : queue_node(search, node, cost, hexes))) {
+        if (!(TLRI_UNLIKELY(on_rim) ? relax_in_owner(search, coords_of_node(search, node),
+                                                     node & search->parity_bit, cost)
+                                    : queue_node(search, node, cost, form))) {
             return false;
         }
     }
@@ -209,20 +257,21 @@ TLRI_INLINE bool take_offers(bucket_astar *search, bool hexes) {
 }
 
 /* Returns TLR_OK when the search is over or declined. */
-TLRI_INLINE tlr_status run_batches(bucket_astar *search, uint64_t *budget, bool hexes) {
+TLRI_INLINE tlr_status run_batches(bucket_astar *search, uint64_t *budget, page_form form) {
     tlri_bucket_ring *queue = &search->queue;
     for (;;) {
         size_t count = (size_t)TLRI_MIN(search->batch_count - search->expanded_count, *budget);
         *budget -= count;
-        if (!expand_batch(search, search->expanded_count + count, hexes)) break;
+        if (!expand_batch(search, search->expanded_count + count, form)) break;
         if (search->expanded_count < search->batch_count) return TLR_PAUSED;
-        if (!take_offers(search, hexes)) break;
+        if (!take_offers(search, form)) break;
         if (!tlri_current_bucket(queue)->count &&
             !tlri_bucket_ring_advance(queue, search->rules->allocator))
             break;
         if (!tlri_current_bucket(queue)->count) return TLR_OK;
-        tlr_cost least = queue->current << queue->width_bits;
-        if (least >= search->costs.items[search->goal]) return TLR_OK;
+        tlr_cost least =
+            (queue->current << queue->width_bits) - search->heuristic.base.even_discount;
+        if (least >= search->costs.items[best_goal_node(search)]) return TLR_OK;
         search->declined = least > TLR_MAX_COST;
         if (search->declined) return TLR_OK;
         take_batch(search);
@@ -232,58 +281,73 @@ TLRI_INLINE tlr_status run_batches(bucket_astar *search, uint64_t *budget, bool 
 
 /* ---- Tracing ---- */
 
-static tlr_cost cost_of_reaching(const bucket_astar *search, tlr_cell cell) {
-    tlr_coords at = tlri_coords(search->rules->surface, cell);
+/* A cell of the path, and the unit's parity there, as that bit of a node. */
+typedef struct traced_cell {
+    tlr_cell cell;
+    uint32_t parity;
+} traced_cell;
+
+static uint32_t parity_at_start(const bucket_astar *search) {
+    return tlri_starts_odd(search->rules) ? search->parity_bit : 0;
+}
+
+static tlr_cost cost_of_reaching(const bucket_astar *search, traced_cell place) {
+    tlr_coords at = tlri_coords(search->rules->surface, place.cell);
     const tlri_sector *sector = *tlri_sector_entry(search->sectors, at);
     if (!sector || sector->search != search->sectors->search || !sector->page)
         return TLR_COST_INFINITE;
-    return search->costs.items[node_in_sector(sector, at)];
+    return search->costs.items[node_in_sector(sector, at) | place.parity];
 }
 
 /* Finds the cell before this one in its page. Steps near a cell with exits can be reversed. */
-static tlr_cell predecessor_in_page(const bucket_astar *search, tlr_cell cell) {
+static traced_cell predecessor_in_page(const bucket_astar *search, traced_cell place) {
     const tlr_surface *surface = search->rules->surface;
-    tlr_coords at = tlri_coords(surface, cell);
+    tlr_coords at = tlri_coords(surface, place.cell);
     const tlri_sector *sector = *tlri_sector_entry(search->sectors, at);
-    uint32_t node = node_in_sector(sector, at);
-    const int32_t *offsets = neighbour_offsets(search, node, search->lanes.hexes);
-    const tlr_cost *costs = search->costs.items + node;
+    uint32_t node = node_in_sector(sector, at) | place.parity;
+    page_form form = form_of_pages(search);
+    const int32_t *offsets = neighbour_offsets(search, node, form);
+    const tlr_cost *costs = search->costs.items;
     int64_t factor = sector->step_table->factors[node % TLRI_WINDOW_CELLS];
     for (uint32_t exits = sector->step_table->exits[node % TLRI_WINDOW_CELLS]; exits;
          exits &= exits - 1) {
-        int direction = tlri_lowest_bit(exits);
-        if (costs[offsets[direction]] !=
-            *costs - search->lengths[!search->lanes.hexes && direction % 2] * factor)
+        uint32_t direction = (uint32_t)tlri_lowest_bit(exits);
+        uint32_t from = page_after(node, direction, form) + (uint32_t)offsets[direction];
+        if (costs[from] != costs[node] - length_from(search, from, direction, form) * factor)
             continue;
-        tlr_coords before = coords_of_node(search, node + (uint32_t)offsets[direction]);
-        return tlri_cell_at(surface, (tlri_place){before.x, before.y}, before.level);
+        tlr_coords before = coords_of_node(search, from);
+        return (traced_cell){tlri_cell_at(surface, (tlri_place){before.x, before.y}, before.level),
+                             from & search->parity_bit};
     }
-    return TLR_NO_CELL;
+    return (traced_cell){TLR_NO_CELL, 0};
 }
 
 /* The cell before this one on a cheapest path. TLR_NO_CELL when memory runs out. */
-static tlr_cell tight_predecessor(bucket_astar *search, tlr_cell cell) {
-    tlr_cell before = predecessor_in_page(search, cell);
-    if (before != TLR_NO_CELL) return before;
-    tlr_cost cost = cost_of_reaching(search, cell);
-    tlri_list_successors(search->rules, cell, TLRI_IN, &search->successors);
+static traced_cell tight_predecessor(bucket_astar *search, traced_cell place) {
+    traced_cell before = predecessor_in_page(search, place);
+    if (before.cell != TLR_NO_CELL) return before;
+    tlr_cost cost = cost_of_reaching(search, place);
+    tlri_list_steps_by_parity(search->rules, place.cell, place.parity, TLRI_IN,
+                              &search->successors);
     for (size_t i = 0; i < search->successors.count; i++) {
-        tlri_successor step = search->successors.items[i];
-        if (cost_of_reaching(search, step.cell) == cost - step.cost) return step.cell;
+        const tlri_successor *step = &search->successors.items[i];
+        before = (traced_cell){step->cell, parity_after(search, place.parity, step)};
+        if (cost_of_reaching(search, before) == cost - step->cost) return before;
     }
     TLRI_ASSERT(search->rules->status < 0);
-    return TLR_NO_CELL;
+    return (traced_cell){TLR_NO_CELL, 0};
 }
 
 static tlr_status trace_bucket_astar(bucket_astar *search, tlr_cell goal, tlri_raw_path *raw) {
     tlri_rules *rules = search->rules;
-    raw->cost = search->costs.items[search->goal];
+    uint32_t last = best_goal_node(search);
+    raw->cost = search->costs.items[last];
     raw->sparse = false;
     raw->cells.count = 0;
-    for (tlr_cell cell = goal;; cell = tight_predecessor(search, cell)) {
-        if (cell == TLR_NO_CELL || !TLRI_PUSH(rules->allocator, &raw->cells, cell))
+    for (traced_cell at = {goal, last & search->parity_bit};; at = tight_predecessor(search, at)) {
+        if (at.cell == TLR_NO_CELL || !TLRI_PUSH(rules->allocator, &raw->cells, at.cell))
             return tlri_rules_out_of_memory(rules);
-        if (cell == rules->start) break;
+        if (at.cell == rules->start && at.parity == parity_at_start(search)) break;
     }
     TLRI_REVERSE(tlr_cell, raw->cells.items, raw->cells.count);
     return TLR_FOUND;
@@ -294,12 +358,14 @@ static tlr_status trace_bucket_astar(bucket_astar *search, tlr_cell goal, tlri_r
 bool tlri_bucket_astar_resume(tlri_path_job *job) {
     bucket_astar *search = tlri_query_scratch(job->query, &bucket_astar_kind);
     uint64_t budget = job->budget;
-    tlr_status status = search->lanes.hexes ? run_batches(search, &budget, true)
-                                            : run_batches(search, &budget, false);
+    page_form form = form_of_pages(search);
+    tlr_status status = form == ON_HEXES     ? run_batches(search, &budget, ON_HEXES)
+                        : form == ON_SQUARES ? run_batches(search, &budget, ON_SQUARES)
+                                             : run_batches(search, &budget, BY_PARITY);
     tlri_count_expanded(job->query, job->budget - budget);
     job->budget = budget;
     if (status != TLR_OK) return tlri_answer(job, status);
-    tlr_cost cost = search->costs.items[search->goal];
+    tlr_cost cost = search->costs.items[best_goal_node(search)];
     if (cost <= TLR_MAX_COST)
         return tlri_answer(job, trace_bucket_astar(search, job->goal, job->raw));
     /* The plain A* reports an overflow, and leaves the nodes from which the nearest cell is chosen.
@@ -343,6 +409,7 @@ static tlr_status begin_bucket_astar(bucket_astar *search, const tlri_path_job *
     tlr_status status =
         tlri_lane_heuristic_init(&search->heuristic, &search->lanes, job->query, rules, job->goal);
     if (status != TLR_OK) return status;
+    search->parity_bit = tlri_counts_diagonals(rules) ? TLRI_WINDOW_CELLS : 0;
     search->declined = false;
     search->pages.count = search->batch_count = search->expanded_count = search->offer_count = 0;
     tlri_bucket_ring_begin(&search->queue, bucket_width_bits(rules),
@@ -350,7 +417,8 @@ static tlr_status begin_bucket_astar(bucket_astar *search, const tlri_path_job *
     bool begun =
         (search->sectors = tlri_sectors_begin(job->query, rules)) &&
         (search->goal = owner_node(search, tlri_coords(rules->surface, job->goal))) != NO_NODE &&
-        relax_in_owner(search, tlri_coords(rules->surface, rules->start), 0);
+        relax_in_owner(search, tlri_coords(rules->surface, rules->start), parity_at_start(search),
+                       0);
     return begun ? TLR_OK : tlri_rules_out_of_memory(rules);
 }
 

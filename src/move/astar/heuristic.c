@@ -70,18 +70,22 @@ static bool find_shortcuts(tlri_heuristic *heuristic, tlr_query *query, const tl
     return list != NULL;
 }
 
-tlr_status tlri_heuristic_init_with_factor(tlri_heuristic *heuristic, tlr_query *query,
-                                           const tlri_rules *rules, tlr_cell goal, int64_t factor) {
+/* With `averages`, counted diagonal steps are priced halfway between a short and a long one. */
+static tlr_status init_heuristic(tlri_heuristic *heuristic, tlr_query *query,
+                                 const tlri_rules *rules, tlr_cell goal, int64_t factor,
+                                 bool averages) {
     const tlri_profile *profile = &rules->profile;
     bool corners = profile->diagonals != TLR_DIAGONALS_NONE;
     tlr_cost straight = TLRI_MIN(profile->straight * factor, rules->step_cap);
     tlr_cost diagonal = TLRI_MIN(profile->diagonal * factor, rules->step_cap);
-    tlr_cost per_edge = corners ? diagonal - straight : straight;
+    tlr_cost half = averages ? (TLRI_MIN(2 * straight, rules->step_cap) - straight) / 2 : 0;
+    tlr_cost per_edge = corners ? diagonal + half - straight : straight;
     *heuristic = (tlri_heuristic){.surface = rules->surface,
                                   .corners = corners,
                                   .goal = goal,
                                   .per_edge = per_edge,
                                   .per_step = straight - per_edge,
+                                  .even_discount = half,
                                   .farthest = TLR_MAX_COST / (straight + 1),
                                   .by_shortcut = TLR_MAX_COST};
     if (rules->surface->info.flat) {
@@ -95,10 +99,15 @@ tlr_status tlri_heuristic_init_with_factor(tlri_heuristic *heuristic, tlr_query 
     return TLR_OK;
 }
 
+tlr_status tlri_heuristic_init_with_factor(tlri_heuristic *heuristic, tlr_query *query,
+                                           const tlri_rules *rules, tlr_cell goal, int64_t factor) {
+    return init_heuristic(heuristic, query, rules, goal, factor, false);
+}
+
 tlr_status tlri_heuristic_init(tlri_heuristic *heuristic, tlr_query *query, const tlri_rules *rules,
                                tlr_cell goal) {
     int64_t factor = (int64_t)rules->factors.least * rules->least_share / TLRI_FACTOR_ONE;
-    return tlri_heuristic_init_with_factor(heuristic, query, rules, goal, factor);
+    return init_heuristic(heuristic, query, rules, goal, factor, tlri_counts_diagonals(rules));
 }
 
 static tlr_cost priced_distance(const tlri_heuristic *heuristic, tlr_cell cell) {
@@ -123,6 +132,8 @@ tlr_cost tlri_heuristic_at(const tlri_heuristic *heuristic, tlr_cell cell) {
 }
 
 tlr_cost tlri_heuristic_after(const tlri_heuristic *heuristic, tlr_cell cell, tlr_cost reached) {
+    /* The index may price a path with counted diagonal steps that much too high. */
+    reached += heuristic->even_discount;
     return heuristic->exact ? tlri_goal_distance(heuristic->exact, cell, reached)
                             : tlri_heuristic_at(heuristic, cell);
 }

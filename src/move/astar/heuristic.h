@@ -41,6 +41,12 @@ typedef struct tlri_heuristic {
     /* A straight step crosses one edge in one step, and a diagonal crosses two edges in one step.
      */
     tlr_cost per_edge, per_step;
+
+    /*
+     * Where diagonal steps are counted, the heuristic is that of a unit whose next diagonal step is
+     * long. A search takes this much off for a unit whose next one is short. Otherwise it is 0.
+     */
+    tlr_cost even_discount;
     int64_t farthest; /* spacings are cut to this, so that no product overflows */
 
     /* The least cost to the goal from the start of a shortcut, and those starts if they are few. */
@@ -59,7 +65,10 @@ typedef struct tlri_heuristic {
 tlr_status tlri_heuristic_init(tlri_heuristic *heuristic, tlr_query *query, const tlri_rules *rules,
                                tlr_cell goal);
 
-/* Prices the distance as if every cell had this factor. It is a bound only if none is cheaper. */
+/*
+ * Prices the distance as if every cell had this factor, and every diagonal step were short. It is a
+ * bound only if no cell is cheaper.
+ */
 tlr_status tlri_heuristic_init_with_factor(tlri_heuristic *heuristic, tlr_query *query,
                                            const tlri_rules *rules, tlr_cell goal, int64_t factor);
 
@@ -77,9 +86,11 @@ tlr_cost tlri_heuristic_at(const tlri_heuristic *heuristic, tlr_cell cell);
 tlr_cost tlri_heuristic_after(const tlri_heuristic *heuristic, tlr_cell cell, tlr_cost reached);
 
 /* Makes tlri_heuristic_after() give these distances, which were begun for the same goal. */
-TLRI_INLINE void tlri_heuristic_use_exact(tlri_heuristic *heuristic,
+TLRI_INLINE void tlri_heuristic_use_exact(tlri_heuristic *heuristic, const tlri_rules *rules,
                                           struct tlri_goal_distances *exact) {
     heuristic->exact = exact;
+    if (tlri_counts_diagonals(rules))
+        heuristic->even_discount = rules->profile.straight / 2 * TLRI_FACTOR_ONE;
     heuristic->plain_up_to = -1; /* so that no search trusts its own quick estimate */
 }
 

@@ -1,16 +1,21 @@
 /*
  * A label-setting search: A* (Hart, Nilsson and Raphael, 1968) over the states (cell, heading), or
- * Dijkstra's algorithm if it has no heuristic. It serves turn costs in paths and fields, and every
- * question of turn-based play.
+ * Dijkstra's algorithm if it has no heuristic. It serves turn costs and alternating diagonals in
+ * paths and fields, and every question of turn-based play.
  *
  * A cell has one label for each heading that it was entered with, and only one if turns cost
- * nothing. The labels of a cell form a list:
+ * nothing. A heading includes the parity of the unit's diagonal steps. The labels of a cell form a
+ * list:
  *
  *     node of the cell -> label (from the west) -> label (from the north) -> 0
  *
  * Labels are ordered by time, which turns/turn_rules.h defines. Without movement points, time is
  * just cost. With them, the time that a step takes depends on when it starts, but starting later
  * never arrives sooner. So the first label to be closed on a cell is still the earliest.
+ *
+ * A unit may have to end in a given state: it must turn to a facing or, in a search against the
+ * steps, have the facing and the parity that it starts with. Each closed label then gets a finished
+ * copy, which has paid for that turn and is never expanded.
  *
  * Unlike astar.c, it returns after each cell that it reaches, and its caller decides when to stop.
  */
@@ -47,6 +52,8 @@ TLRI_INLINE tlr_cost label_key(const tlri_label_search *search, const tlri_searc
     for (size_t i = 0; i < search->heuristic_count; i++) {
         tlr_cost estimate =
             tlri_heuristic_after(&search->heuristics[i], label->cell, label->arrival.cost);
+        if (!label->arrival.heading.odd)
+            estimate = TLRI_MAX(estimate - search->heuristics[i].even_discount, 0);
         ahead = TLRI_MIN(ahead, estimate);
     }
     return label->arrival.time + ahead + (search->from_values ? LABEL_KEY_OFFSET : 0);
@@ -62,15 +69,43 @@ TLRI_INLINE int compare_labels(const tlri_label_search *search, const tlri_searc
 }
 
 /*
- * A heading can save at most the cost of the next turn or, on a cell with an odd number of edges,
- * of the next two. So a label that is later than the cell's best by that much leads nowhere sooner.
- * That holds only without movement points.
+ * The most that a unit with the heading `own` can save on one with the heading `other`. That is the
+ * turn between the two or, on a cell with an odd number of edges, the unit's next two turns.
  */
-TLRI_INLINE bool is_dominated(const tlri_label_search *search, tlr_cell cell, tlr_cost time) {
+TLRI_INLINE tlr_cost most_saved_by(const tlri_rules *rules, uint32_t degree, tlri_heading own,
+                                   tlri_heading other) {
+    tlr_cost dearest_turn = rules->options.turn_cost + rules->options.rotation_cost;
+    if (degree % 2) return 2 * dearest_turn;
+    if (other.back == TLRI_BY_LINK) return 0;
+    if (own.back == TLRI_BY_LINK) return dearest_turn;
+    int32_t apart = TLRI_ABS(own.back - other.back);
+    return tlri_cost_of_angle(rules, degree, TLRI_MIN(apart, 2 * (int32_t)degree - apart));
+}
+
+/*
+ * Whether another label of the cell leads everywhere as soon as this arrival could. With movement
+ * points, a turn may cost more time than its price, so headings cannot be compared.
+ */
+TLRI_INLINE bool is_dominated(const tlri_label_search *search, tlr_cell cell,
+                              const tlri_arrival *arrival, bool by_cost) {
+    const tlri_rules *rules = search->rules;
     const tlri_node *node = tlri_node_of(&search->nodes, cell);
-    int64_t turns_saved = 1 + tlri_degree(search->rules->surface, cell) % 2;
-    return tlri_node_reached(&search->nodes, node) &&
-           time >= node->cost + turns_saved * search->rules->options.turn_cost;
+    if (!tlri_node_reached(&search->nodes, node)) return false;
+    if (!tlri_states_of(rules)) return arrival->time - !by_cost >= node->cost;
+    bool compares_headings = by_cost && tlri_prices_turning(rules);
+    const tlri_search_label *labels = search->labels.items;
+    uint32_t degree = tlri_degree(rules->surface, cell);
+    for (uint32_t index = node->parent; index; index = labels[index].sibling) {
+        const tlri_arrival *other = &labels[index].arrival;
+        if (other->time > arrival->time || other->heading.odd != arrival->heading.odd ||
+            labels[index].unfinished)
+            continue;
+        if (tlri_same_heading(other->heading, arrival->heading)) return other->time < arrival->time;
+        if (compares_headings && arrival->time - other->time >=
+                                     most_saved_by(rules, degree, arrival->heading, other->heading))
+            return true;
+    }
+    return false;
 }
 
 /* Returns false when memory runs out. */
@@ -101,6 +136,13 @@ TLRI_INLINE bool relax_label(tlri_label_search *search, tlri_search_label label)
     return tlri_open_list_push(&search->open, label_key(search, &label), index);
 }
 
+TLRI_INLINE bool is_past_limit(tlri_label_search *search, tlr_cost time) {
+    if (time <= search->limit) return false;
+    /* A step that not even the longest turn can buy would overflow. */
+    search->hit_limit |= time != TLR_COST_INFINITE || search->turn_rules.points == TLR_MAX_COST;
+    return true;
+}
+
 /* `by_cost` is a constant at each use, and says that there are no movement points. */
 TLRI_INLINE void relax_successors(tlri_label_search *search, uint32_t index, bool by_cost) {
     tlri_turn_rules *turn_rules = &search->turn_rules;
@@ -112,17 +154,9 @@ TLRI_INLINE void relax_successors(tlri_label_search *search, uint32_t index, boo
         if (fixed_path && step->cell != fixed_path[here.node + 1]) continue;
         tlri_arrival arrival = here.arrival;
         if (!tlri_take_step(turn_rules, here.cell, step, turn_end, &arrival)) continue;
-        if (arrival.time > search->limit) {
-            /* A step that not even the longest turn can buy would overflow. */
-            search->hit_limit |=
-                arrival.time != TLR_COST_INFINITE || turn_rules->points == TLR_MAX_COST;
-            continue;
-        }
-        if (by_cost && is_dominated(search, step->cell, arrival.time)) continue;
-        if (!by_cost && !fixed_path && !search->rules->options.turn_cost &&
-            is_dominated(search, step->cell, arrival.time - 1))
-            continue;
-        bool diagonal = step->out != TLRI_BY_LINK && step->out % 2;
+        if (is_past_limit(search, arrival.time)) continue;
+        if (!fixed_path && is_dominated(search, step->cell, &arrival, by_cost)) continue;
+        bool diagonal = tlri_is_diagonal_step(step);
         tlri_search_label next = {.arrival = arrival,
                                   .cell = step->cell,
                                   .node = fixed_path ? here.node + 1 : step->cell,
@@ -142,7 +176,8 @@ static void expand_label(tlri_label_search *search, uint32_t index) {
         (search->fixed_path && label->node + 1 == search->fixed_count))
         return;
     /* A path has the same turns from either end, so the search may run against the steps. */
-    tlri_list_successors(search->rules, label->cell, search->way, &search->successors);
+    tlri_list_steps_by_parity(search->rules, label->cell, label->arrival.heading.odd, search->way,
+                              &search->successors);
     if (tlri_counts_points(&search->turn_rules)) {
         relax_successors(search, index, false);
     } else {
@@ -150,11 +185,49 @@ static void expand_label(tlri_label_search *search, uint32_t index) {
     }
 }
 
+/* ---- Finishing ---- */
+
+/* The heading of every finished label, so that a node keeps only one. */
+enum { FINISHED_HEADING = TLRI_BY_LINK - 1 };
+
+/* The facing that the unit has where the search begins, or where it ends. */
+static int32_t facing_at(const tlri_label_search *search, bool at_source) {
+    const tlr_path_options *options = &search->rules->options;
+    return at_source == (search->way == TLRI_OUT) ? options->start_facing : options->end_facing;
+}
+
+static bool ends_in_given_state(const tlri_label_search *search) {
+    return (tlri_prices_turning(search->rules) && facing_at(search, false) != TLR_ANY_FACING) ||
+           (tlri_counts_diagonals(search->rules) && search->way == TLRI_IN);
+}
+
+TLRI_INLINE bool must_finish(const tlri_label_search *search, const tlri_search_label *label) {
+    return search->finishes && !label->unfinished &&
+           (!search->fixed_path || label->node + 1 == search->fixed_count);
+}
+
+static void add_finished_copy(tlri_label_search *search, uint32_t index) {
+    tlri_rules *rules = search->rules;
+    tlri_search_label label = search->labels.items[index];
+    bool backwards = search->way == TLRI_IN;
+    if (backwards && label.arrival.heading.odd != tlri_starts_odd(rules)) return;
+    uint32_t direction =
+        tlri_direction_of_facing(rules, label.cell, facing_at(search, false), backwards);
+    tlri_turn_on_the_spot(&search->turn_rules, label.cell, direction, &label.arrival);
+    if (is_past_limit(search, label.arrival.time)) return;
+    /* An odd parity gets the heuristic's full value, so the key of the copy cannot fall. */
+    label.arrival.heading = (tlri_heading){FINISHED_HEADING, 0, true};
+    label.unfinished = index;
+    label.closed = false;
+    if (!relax_label(search, label)) tlri_rules_out_of_memory(rules);
+}
+
 /* ---- The search ---- */
 
 static bool clear_labels(tlri_label_search *search, bool from_values) {
     const tlri_rules *rules = search->rules;
     search->from_values = from_values;
+    search->finishes = ends_in_given_state(search);
     search->hit_limit = false;
     search->unexpanded = 0;
     search->labels.count = 1;
@@ -196,10 +269,15 @@ uint32_t tlri_label_search_next(tlri_label_search *search, tlr_cost bound) {
             tlri_rules_overflow(search->rules);
             break;
         }
-        search->unexpanded = index;
+        search->unexpanded = label->unfinished ? 0 : index;
+        if (must_finish(search, label)) {
+            add_finished_copy(search, index);
+            continue;
+        }
         tlri_node *node = tlri_node_of(&search->nodes, label->node);
         if (tlri_node_closed(&search->nodes, node)) continue;
-        TLRI_ASSERT(label->arrival.time == node->cost || search->rules->status < 0);
+        TLRI_ASSERT(label->arrival.time == node->cost || tlri_states_of(search->rules) ||
+                    search->rules->status < 0);
         tlri_node_close(&search->nodes, node);
         return index;
     }
@@ -211,8 +289,16 @@ bool tlri_label_search_begin_values(tlri_label_search *search) {
 }
 
 void tlri_label_search_add_value(tlri_label_search *search, tlr_cell cell, tlr_cost value) {
-    if (!add_source_label(search, cell, (tlri_arrival){value, 0, TLRI_NO_HEADING, false}))
-        tlri_rules_out_of_memory(search->rules);
+    tlri_rules *rules = search->rules;
+    bool outward = search->way == TLRI_OUT;
+    tlri_heading heading = {tlri_direction_of_facing(rules, cell, facing_at(search, true), outward),
+                            0, tlri_starts_odd(rules)};
+    bool added = add_source_label(search, cell, (tlri_arrival){value, 0, heading, false});
+    /* A unit may reach its goal with either parity. */
+    heading.odd = !heading.odd;
+    if (added && !outward && tlri_counts_diagonals(rules))
+        added = add_source_label(search, cell, (tlri_arrival){value, 0, heading, false});
+    if (!added) tlri_rules_out_of_memory(rules);
 }
 
 /* ---- Results ---- */
@@ -222,7 +308,8 @@ uint32_t tlri_best_label(const tlri_label_search *search, tlr_cell cell) {
     const tlri_node *node = tlri_node_of(&search->nodes, cell);
     TLRI_ASSERT(!search->fixed_path && tlri_node_reached(&search->nodes, node));
     uint32_t best = node->parent;
-    for (uint32_t index = labels[best].sibling; index; index = labels[index].sibling) {
+    for (uint32_t index = best; index; index = labels[index].sibling) {
+        if (labels[index].unfinished) return index;
         if (compare_labels(search, &labels[index], &labels[best]) < 0) best = index;
     }
     return best;
@@ -240,6 +327,7 @@ bool tlri_label_search_trace(const tlri_label_search *search, uint32_t last, tlr
     raw->cells.count = count;
     raw->cost = labels[last].arrival.cost;
     raw->sparse = false;
+    if (labels[last].unfinished) last = labels[last].unfinished;
     for (uint32_t index = last; index; index = labels[index].parent) {
         raw->cells.items[--count] = labels[index].cell;
         raw->arrivals.items[count] = labels[index].arrival;

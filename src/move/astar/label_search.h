@@ -1,4 +1,7 @@
-/* A label-setting A* over (cell, heading), for turn costs, movement points and zones of control. */
+/*
+ * A label-setting A* over (cell, heading), for turn costs, alternating diagonals, movement points
+ * and zones of control.
+ */
 #ifndef TLRI_ASTAR_LABEL_SEARCH_H
 #define TLRI_ASTAR_LABEL_SEARCH_H
 
@@ -10,12 +13,13 @@
 typedef struct tlri_search_label {
     tlri_arrival arrival;
     tlr_cell cell;
-    uint32_t node;      /* the cell again or, along a fixed path, the position in that path */
-    uint32_t parent;    /* the label that this one was reached from */
-    uint32_t sibling;   /* the next label of the same node */
-    uint32_t diagonals; /* how many diagonal steps led here */
-    uint16_t out, back; /* the directions of the step from the parent, and back to it */
-    uint16_t ties;      /* a mask of the directions back to every parent that is just as good */
+    uint32_t node;       /* the cell again or, along a fixed path, the position in that path */
+    uint32_t parent;     /* the label that this one was reached from */
+    uint32_t sibling;    /* the next label of the same node */
+    uint32_t diagonals;  /* how many diagonal steps led here */
+    uint32_t unfinished; /* for a finished label, the label that it is a copy of; otherwise 0 */
+    uint16_t out, back;  /* the directions of the step from the parent, and back to it */
+    uint16_t ties;       /* a mask of the directions back to every parent that is just as good */
     bool closed;
 } tlri_search_label;
 
@@ -34,6 +38,7 @@ typedef struct tlri_label_search {
     size_t fixed_count;
     bool prefers_edges; /* of two equal arrivals, keep the one with fewer diagonal steps */
 
+    bool finishes;       /* only a finished label counts as reaching its node */
     bool from_values;    /* it began from the values of a field */
     bool hit_limit;      /* a step was left out for passing the limit */
     uint32_t unexpanded; /* the label that was closed last, if it is yet to be expanded */
@@ -51,7 +56,8 @@ void tlri_label_search_release(tlri_label_search *search, const tlr_allocator *a
 void tlri_label_search_begin(tlri_label_search *search);
 
 /*
- * Runs until it reaches one more node, and returns that node's first label, which is its earliest.
+ * Runs until it reaches one more node, and returns that node's earliest label, or its earliest
+ * finished one if the search `finishes`.
  * Returns 0 on a failure, when the budget is spent, or when no label is left whose time plus
  * heuristic is at most `bound`.
  */
@@ -61,7 +67,7 @@ uint32_t tlri_label_search_next(tlri_label_search *search, tlr_cost bound);
 bool tlri_label_search_begin_values(tlri_label_search *search);
 void tlri_label_search_add_value(tlri_label_search *search, tlr_cell cell, tlr_cost value);
 
-/* The best label of a cell that the search has reached. */
+/* The best label of a cell that the search has reached: the finished one, if it has any. */
 uint32_t tlri_best_label(const tlri_label_search *search, tlr_cell cell);
 
 /* Writes the path to a label, with its cost and its arrival on each cell. False on a failure. */

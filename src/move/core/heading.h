@@ -1,4 +1,4 @@
-/* A unit's heading, and what counts as a turn, on any surface. */
+/* A unit's heading, what counts as a turn, and what a turn costs, on any surface. */
 #ifndef TLRI_CORE_HEADING_H
 #define TLRI_CORE_HEADING_H
 
@@ -9,14 +9,13 @@
  * must veer left or right. Veering is a turn only when the step before veered to the same side.
  */
 typedef struct tlri_heading {
-    uint16_t back; /* the direction that it came from; TLRI_BY_LINK at the start, too */
-    int16_t veer;  /* -1, 0 or 1, clockwise as this cell sees it */
+    uint16_t back; /* the direction that it came from; TLRI_BY_LINK if it may face any way */
+    int8_t veer;   /* -1, 0 or 1, clockwise as this cell sees it */
+    bool odd;      /* the parity of its count of diagonal steps, if they are counted */
 } tlri_heading;
 
-#define TLRI_NO_HEADING ((tlri_heading){TLRI_BY_LINK, 0})
-
 TLRI_INLINE bool tlri_same_heading(tlri_heading a, tlri_heading b) {
-    return a.back == b.back && a.veer == b.veer;
+    return a.back == b.back && a.veer == b.veer && a.odd == b.odd;
 }
 
 /* Rotates a direction clockwise by `by` half slots, which is less than a full circle either way. */
@@ -67,17 +66,54 @@ TLRI_INLINE bool tlri_is_turning_point(const tlr_surface *surface, tlr_cell cell
     return kept;
 }
 
-/* Takes a move out of `cell`, and says whether that was a turn. A link is never one. */
-TLRI_INLINE bool tlri_update_heading(const tlr_surface *surface, tlr_cell cell,
-                                     const tlri_successor *move, tlri_heading *heading) {
-    tlri_heading before = *heading;
-    *heading = (tlri_heading){move->back, 0};
-    if (before.back == TLRI_BY_LINK || move->out == TLRI_BY_LINK) return false;
-    uint32_t degree = tlri_degree(surface, cell);
-    int32_t angle = tlri_turn_angle(degree, before.back, move->out);
-    if (degree % 2 == 0 || TLRI_ABS(angle) != 1 || move->out == before.back) return angle != 0;
-    heading->veer = (int16_t)(tlri_step_mirrors(surface, cell, move->out) ? -angle : angle);
-    return angle == before.veer;
+/*
+ * A facing of the options as a direction of the cell, or with `reversed` the opposite direction. It
+ * is TLRI_BY_LINK if the unit may face any way, or can turn for free.
+ */
+TLRI_INLINE uint16_t tlri_direction_of_facing(const tlri_rules *rules, tlr_cell cell,
+                                              int32_t facing, bool reversed) {
+    if (facing == TLR_ANY_FACING || !tlri_prices_turning(rules)) return TLRI_BY_LINK;
+    uint32_t degree = tlri_degree(rules->surface, cell);
+    return degree ? (uint16_t)(((uint32_t)facing + (reversed ? degree : 0)) % (2 * degree))
+                  : (uint16_t)TLRI_BY_LINK;
+}
+
+/* The cost of a turn by this many half slots, either way, in a cell with `degree` edges. */
+TLRI_INLINE tlr_cost tlri_cost_of_angle(const tlri_rules *rules, uint32_t degree, int32_t angle) {
+    const tlr_path_options *options = &rules->options;
+    if (!angle) return 0;
+    return options->turn_cost +
+           (options->rotation_cost ? options->rotation_cost / degree * TLRI_ABS(angle) : 0);
+}
+
+/*
+ * The cost of turning on `cell` to leave by `out`. A link is never a turn. `veer` is set to the
+ * side that the unit veers to, or to 0. A second veer to one side turns the unit by 60 degrees,
+ * which is the angle between two strips of triangles.
+ */
+TLRI_INLINE tlr_cost tlri_cost_of_turning(const tlri_rules *rules, tlr_cell cell,
+                                          tlri_heading heading, uint32_t out, int32_t *veer) {
+    *veer = 0;
+    if (heading.back == TLRI_BY_LINK || out == TLRI_BY_LINK) return 0;
+    uint32_t degree = tlri_degree(rules->surface, cell);
+    int32_t angle = tlri_turn_angle(degree, heading.back, out);
+    if (degree % 2 == 0 || TLRI_ABS(angle) != 1 || out == heading.back)
+        return tlri_cost_of_angle(rules, degree, angle);
+    *veer = angle;
+    return tlri_cost_of_angle(rules, 3, angle == heading.veer);
+}
+
+/* Takes a move out of `cell`, and returns the cost of turning into it. */
+TLRI_INLINE tlr_cost tlri_update_heading(const tlri_rules *rules, tlr_cell cell,
+                                         const tlri_successor *move, tlri_heading *heading) {
+    if (tlri_counts_diagonals(rules)) heading->odd ^= tlri_is_diagonal_step(move);
+    if (!tlri_prices_turning(rules)) return 0;
+    int32_t veer;
+    tlr_cost cost = tlri_cost_of_turning(rules, cell, *heading, move->out, &veer);
+    heading->back = move->back;
+    heading->veer =
+        (int8_t)(veer && tlri_step_mirrors(rules->surface, cell, move->out) ? -veer : veer);
+    return cost;
 }
 
 #endif

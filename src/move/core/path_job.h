@@ -4,7 +4,7 @@
 
 #include "move/core/raw_path.h"
 
-/* One search from rules->start. The unit can stand on both ends, and they differ. */
+/* One search from rules->start. The unit can stand on both ends, which differ except for A*. */
 typedef struct tlri_path_job {
     tlr_query *query;
     tlri_rules *rules;

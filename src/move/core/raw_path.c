@@ -143,15 +143,43 @@ void tlri_keep_turning_points(tlri_raw_path *raw, tlri_rules *rules, uint32_t *t
     raw->cells.count = path.kept;
 }
 
+tlr_cost tlri_replay_path(tlri_raw_path *raw, tlri_rules *rules) {
+    if (!TLRI_RESERVE(rules->allocator, &raw->arrivals, raw->cells.count)) {
+        tlri_rules_out_of_memory(rules);
+        return TLR_COST_INFINITE;
+    }
+    tlri_turn_rules turn_rules = {0};
+    tlri_turn_rules_init(&turn_rules, rules);
+    const tlr_cell *cells = raw->cells.items;
+    tlri_arrival now = raw->arrivals.items[0] = tlri_arrival_at_start(&turn_rules, cells[0]);
+    for (size_t i = 1; i < raw->cells.count; i++) {
+        if (!tlri_step_onto(&turn_rules, cells[i - 1], cells[i], &raw->successors, &now))
+            return TLR_COST_INFINITE;
+        raw->arrivals.items[i] = now;
+    }
+    return now.cost;
+}
+
+/* Straightens a path whose steps are priced by the unit's heading or parity. */
+static void straighten_with_states(tlri_raw_path *raw, tlri_rules *rules) {
+    /* Only the label search prices turning, and it has written the arrivals. */
+    if (!tlri_prices_turning(rules) && tlri_replay_path(raw, rules) != raw->cost) return;
+    tlri_turn_rules turn_rules = {0};
+    tlri_turn_rules_init(&turn_rules, rules);
+    tlri_straighten_path(raw, rules, &turn_rules);
+}
+
 /* Lists every cell, by the fastest method that applies. Returns false when memory runs out. */
 static bool straighten_and_list(tlri_raw_path *raw, tlri_rules *rules) {
+    if (tlri_states_of(rules)) {
+        straighten_with_states(raw, rules);
+        return true;
+    }
     if (tlri_straighten_runs(raw, rules)) return true;
     if (raw->sparse && !fill_runs(raw, rules)) return false;
     if (tlri_look_of(rules) == TLR_LOOK_STRAIGHT && tlri_can_straighten_on_lattice(rules))
         return tlri_straighten_on_lattice(raw, rules);
-    tlri_turn_rules turn_rules = {0};
-    if (rules->options.turn_cost) tlri_turn_rules_init(&turn_rules, rules);
-    tlri_straighten_path(raw, rules, rules->options.turn_cost ? &turn_rules : NULL);
+    tlri_straighten_path(raw, rules, NULL);
     return true;
 }
 

@@ -25,7 +25,8 @@ typedef struct tlri_raw_path {
 
     bool styled; /* it has the look that was asked for already; finishing clears this */
 
-    TLRI_ARRAY(tlri_arrival) arrivals; /* one for each cell; only the label search writes them */
+    TLRI_ARRAY(tlri_arrival)
+    arrivals; /* one for each cell; from the label search or tlri_replay_path() */
     tlri_cell_array spare;
     tlri_unfolded_path unfolded, undo;
     TLRI_ARRAY(tlri_place) bends;
@@ -39,6 +40,12 @@ void tlri_raw_path_release(tlri_raw_path *raw, const tlr_allocator *allocator);
 /* Copies what a kernel sets. False when memory runs out. */
 bool tlri_raw_path_copy(tlri_raw_path *raw, const tlri_raw_path *source,
                         const tlr_allocator *allocator);
+
+/*
+ * Walks a path that lists every cell, with no movement points, and writes its arrivals. Returns its
+ * cost up to the last step, or TLR_COST_INFINITE if a step is not legal or memory runs out.
+ */
+tlr_cost tlri_replay_path(tlri_raw_path *raw, tlri_rules *rules);
 
 /*
  * Leaves out the cells that the path runs straight through. `turn_of`, unless NULL, has an entry

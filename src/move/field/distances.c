@@ -51,6 +51,15 @@ static bool vacate_sources(tlri_field_search *search, const tlr_cell *sources, s
     return true;
 }
 
+/* Rounding keeps the order of the values only if the head starts are whole steps too. */
+static bool field_may_average(const tlri_rules *rules, const tlr_cost *head_starts, size_t count) {
+    if (!tlri_can_average_diagonals(rules)) return false;
+    for (size_t i = 0; head_starts && i < count; i++) {
+        if (head_starts[i] % (2 * tlri_half_step(rules))) return false;
+    }
+    return true;
+}
+
 tlr_status tlr_find_field(tlr_query *query, const tlr_cell *sources, size_t count,
                           const tlr_field_options *options, const tlr_path_options *rules,
                           tlr_field *field) {
@@ -66,6 +75,11 @@ tlr_status tlr_find_field(tlr_query *query, const tlr_cell *sources, size_t coun
     status = check_field_sources(query, sources, count, chosen.head_starts, &lowest);
     if (status < 0) return status;
     for (size_t i = 0; i < count; i++) tlri_rules_add_own_objects(&search->rules, sources[i]);
+    bool averages = field_may_average(&search->rules, chosen.head_starts, count);
+    if (averages) {
+        tlri_average_diagonals(&search->rules);
+        chosen.limit = tlri_average_limit(&search->rules, chosen.limit);
+    }
     if (!tlri_field_search_clear(search) || !vacate_sources(search, sources, count) ||
         !tlri_field_search_begin(search, chosen.outward ? TLRI_OUT : TLRI_IN, lowest, chosen.limit,
                                  count ? sources[0] : 0, true)) {
@@ -83,6 +97,7 @@ tlr_status tlr_find_field(tlr_query *query, const tlr_cell *sources, size_t coun
     tlri_field_sources claimants = {sources, chosen.head_starts, count};
     if (chosen.flags & TLR_FIELD_OWNERS) search->claimants = &claimants;
     tlri_field_search_run(search);
+    if (averages) tlri_field_search_round(search);
     status = tlri_field_search_commit(search, field);
     if (status < 0) return status;
     field->revision = query->world->revision;

@@ -24,6 +24,7 @@ void tlr_field_destroy(tlr_field *field) {
     tlr_world *world = field->world;
     tlri_paged_values_release(&field->values, &world->allocator);
     tlri_owner_map_release(&field->owners, &world->allocator);
+    tlri_paged_values_release(&field->costs, &world->allocator);
     tlri_free(&world->allocator, field->minima);
     tlri_free(&world->allocator, field);
     tlr_world_destroy(world);
@@ -34,11 +35,11 @@ const char *tlr_field_error(const tlr_field *field) {
 }
 
 const tlr_cost *tlr_field_values(const tlr_field *field) {
-    return field ? tlri_whole_array(&field->values) : NULL;
+    return field ? tlri_whole_array(tlri_shown_values(field)) : NULL;
 }
 
 tlr_cost tlr_field_value(const tlr_field *field, tlr_cell cell) {
-    return field && cell < field->world->cell_count ? tlri_value_at(&field->values, cell)
+    return field && cell < field->world->cell_count ? tlri_value_at(tlri_shown_values(field), cell)
                                                     : TLR_COST_INFINITE;
 }
 
@@ -107,10 +108,20 @@ static void touch_pages_of_sum(tlri_paged_values *values, const field_sum *sum, 
     }
 }
 
+static tlri_paged_values *values_to_change(tlr_field *field) {
+    return field->has_costs ? &field->costs : &field->values;
+}
+
+/* After arithmetic, walks follow the very values that the game reads. */
+static void unsettle(tlr_field *field) {
+    if (field->has_costs) tlri_swap_values(&field->values, &field->costs);
+    field->has_costs = field->settled = false;
+}
+
 static tlr_status store_weighted_sums(tlr_field *field, const tlri_paged_values *base,
                                       const tlr_field *other, double weight) {
-    tlri_paged_values *values = &field->values;
-    const tlri_paged_values *terms = &other->values;
+    tlri_paged_values *values = values_to_change(field);
+    const tlri_paged_values *terms = tlri_shown_values(other);
     int32_t factor = 0;
     tlr_status status = tlri_make_weight(weight, &factor, &field->error);
     if (status < 0) return status;
@@ -127,7 +138,7 @@ static tlr_status store_weighted_sums(tlr_field *field, const tlri_paged_values 
     /* Making a page live changes no value, so a refusal still leaves the field as it was. */
     uint32_t were_live = values->live_count;
     touch_pages_of_sum(values, &sum, all);
-    for (uint32_t i = were_live; i < values->live_count; i++)
+    for (uint32_t i = were_live; i < values->live_count && !field->has_costs; i++)
         field->minima[values->live[i]] = UINT64_MAX;
     TLRI_FOR_LIVE_CELLS(values, cell) {
         if (overflows_field(sum_at(&sum, cell))) return refuse_overflowing_value(field, cell);
@@ -135,7 +146,8 @@ static tlr_status store_weighted_sums(tlr_field *field, const tlri_paged_values 
     TLRI_FOR_LIVE_CELLS(values, cell) values->cells[cell] = sum_at(&sum, cell);
     if (all) background = hole_value = TLR_COST_INFINITE;
     tlri_set_background(values, background, values->has_holes, hole_value);
-    field->settled = field->outward = false;
+    unsettle(field);
+    field->outward = false;
     if (!base || !field->limited_scale) {
         tlr_cost scale = tlri_apply_weight(other->limited_scale, factor);
         field->limited_scale = (int32_t)TLRI_MAX(-INT32_MAX, TLRI_MIN(scale, INT32_MAX));
@@ -153,7 +165,7 @@ tlr_status tlr_field_add(tlr_field *field, const tlr_field *other, double weight
         return TLRI_FAIL(&field->error, TLR_ERROR_ARGUMENT,
                          "the field to add is NULL or belongs to another world");
     }
-    tlr_status status = store_weighted_sums(field, &field->values, other, weight);
+    tlr_status status = store_weighted_sums(field, tlri_shown_values(field), other, weight);
     if (status == TLR_OK) field->revision = TLRI_MIN(field->revision, other->revision);
     return status;
 }
@@ -167,7 +179,7 @@ tlr_status tlr_field_set_values(tlr_field *field, const tlr_cost *values) {
         }
     }
     /* `values` may be the field's own array, which then holds the background too. */
-    tlri_paged_values *own = &field->values;
+    tlri_paged_values *own = values_to_change(field);
     for (uint32_t page = 0; page < own->page_count; page++) {
         tlr_cell first = page * TLRI_VALUE_PAGE, end = tlri_page_end(own, page), cell = first;
         while (!own->is_live[page] && cell < end && values[cell] == tlri_background_at(own, cell))
@@ -178,7 +190,8 @@ tlr_status tlr_field_set_values(tlr_field *field, const tlr_cost *values) {
     }
     field->revision = UINT64_MAX;
     field->limited_scale = 0;
-    field->settled = field->outward = false;
+    field->outward = false;
+    unsettle(field);
     return TLR_OK;
 }
 
@@ -187,11 +200,11 @@ tlr_status tlr_field_cap(tlr_field *field, tlr_cost most) {
     if (!tlri_fits_field(most)) {
         return TLRI_FAIL(&field->error, TLR_ERROR_LIMIT, "a cap lies within TLR_MAX_COST of 0");
     }
+    unsettle(field);
     tlri_paged_values *values = &field->values;
     TLRI_FOR_LIVE_CELLS(values, cell) values->cells[cell] = TLRI_MIN(values->cells[cell], most);
     tlri_set_background(values, TLRI_MIN(values->background, most), values->has_holes,
                         TLRI_MIN(values->hole_value, most));
-    field->settled = false;
     field->limited_scale = 0;
     return TLR_OK;
 }

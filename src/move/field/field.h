@@ -12,6 +12,16 @@ struct tlr_field {
     tlr_world *world;
     tlri_paged_values values;
     tlri_owner_map owners;
+
+    /*
+     * Where a cell's cost depends on how the unit faces there, or on its count of diagonal steps,
+     * the costs of one such state need not fall along a path. `costs` then holds what the game
+     * reads, and `values` the least cost of any state, or the average, which a walk can follow
+     * downhill.
+     */
+    tlri_paged_values costs;
+    bool has_costs;
+
     uint64_t revision; /* the world's, at the field's oldest search; UINT64_MAX if it had none */
     bool outward;      /* downhill runs against the steps, back to the sources */
     bool settled;      /* no arithmetic has changed the values since the last search */
@@ -29,6 +39,10 @@ struct tlr_field {
     int32_t limited_scale;
     tlr_error error;
 };
+
+TLRI_INLINE const tlri_paged_values *tlri_shown_values(const tlr_field *field) {
+    return field->has_costs ? &field->costs : &field->values;
+}
 
 /* Checks a weight, and converts it to a signed factor in parts of TLRI_FACTOR_ONE. */
 tlr_status tlri_make_weight(double weight, int32_t *factor, tlr_error *error);

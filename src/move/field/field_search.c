@@ -15,6 +15,7 @@ static void release_field_search(void *scratch, const tlr_allocator *allocator) 
     tlri_field_ground_release(&search->ground, allocator);
     tlri_paged_values_release(&search->values, allocator);
     tlri_owner_map_release(&search->owners, allocator);
+    tlri_paged_values_release(&search->costs, allocator);
 }
 
 static const tlri_scratch_kind field_search_kind = {sizeof(tlri_field_search),
@@ -31,6 +32,7 @@ tlr_status tlri_field_search_open(tlr_query *query, const tlr_field *field,
     *search = tlri_query_scratch(query, &field_search_kind);
     if (!*search) return TLRI_OUT_OF_MEMORY(&query->error);
     (*search)->query = query;
+    (*search)->has_costs = false;
     return tlri_rules_resolve(&(*search)->rules, query, rules, start);
 }
 
@@ -48,16 +50,24 @@ static tlr_cost cheapest_step(const tlri_rules *rules) {
     return rules->profile.straight * (factor * rules->least_share / TLRI_FACTOR_ONE);
 }
 
-bool tlri_field_search_clear(tlri_field_search *search) {
-    const tlri_rules *rules = &search->rules;
-    search->claimants = NULL;
-    if (search->values.cells) {
-        tlri_paged_values_clear(&search->values);
-    } else if (!tlri_paged_values_create(&search->values, rules->allocator,
-                                         rules->world->cell_count)) {
-        tlri_paged_values_release(&search->values, rules->allocator);
+static bool clear_or_create(tlri_paged_values *values, const tlri_rules *rules) {
+    if (values->cells) {
+        tlri_paged_values_clear(values);
+    } else if (!tlri_paged_values_create(values, rules->allocator, rules->world->cell_count)) {
+        tlri_paged_values_release(values, rules->allocator);
     }
-    return search->values.cells != NULL;
+    return values->cells != NULL;
+}
+
+bool tlri_field_search_clear(tlri_field_search *search) {
+    search->claimants = NULL;
+    return clear_or_create(&search->values, &search->rules);
+}
+
+bool tlri_field_search_add_costs(tlri_field_search *search) {
+    search->has_costs = clear_or_create(&search->costs, &search->rules);
+    if (!search->has_costs) tlri_rules_out_of_memory(&search->rules);
+    return search->has_costs;
 }
 
 bool tlri_field_search_begin(tlri_field_search *search, tlri_step_direction way, tlr_cost lowest,
@@ -66,7 +76,7 @@ bool tlri_field_search_begin(tlri_field_search *search, tlri_step_direction way,
     search->way = way;
     search->limit = limit;
     search->ground.floods = false;
-    if (rules->options.turn_cost) {
+    if (tlri_states_of(rules)) {
         tlri_label_search_init(&search->labels, rules);
         search->labels.way = way, search->labels.limit = limit;
         return tlri_label_search_begin_values(&search->labels);
@@ -79,7 +89,7 @@ bool tlri_field_search_begin(tlri_field_search *search, tlri_step_direction way,
 }
 
 /* The label search knows no background, so it is stopped once it can lower no more values. */
-static void spread_with_turn_costs(tlri_field_search *search) {
+static void spread_labels(tlri_field_search *search) {
     tlri_label_search *labels = &search->labels;
     tlri_paged_values *values = &search->values;
     size_t above_background = 0;
@@ -94,13 +104,28 @@ static void spread_with_turn_costs(tlri_field_search *search) {
         *value = TLRI_MIN(*value, label->arrival.time);
         if (!above_background && label->arrival.time >= values->background) break;
     }
-    tlri_count_expanded(search->query, UINT64_MAX - labels->budget);
+}
+
+/* The finished labels give the costs, and the earliest ones the values that a walk follows. */
+static void spread_finished_labels(tlri_field_search *search) {
+    tlri_label_search *labels = &search->labels;
+    if (!tlri_field_search_add_costs(search)) return;
+    for (uint32_t index; (index = tlri_label_search_next(labels, TLR_COST_INFINITE));) {
+        const tlri_search_label *label = &labels->labels.items[index];
+        *tlri_value_to_write(&search->costs, label->cell) = label->arrival.time;
+    }
+    for (size_t index = 1; index < labels->labels.count; index++) {
+        const tlri_search_label *label = &labels->labels.items[index];
+        tlr_cost *value = tlri_value_to_write(&search->values, label->cell);
+        *value = TLRI_MIN(*value, label->arrival.time);
+    }
 }
 
 void tlri_field_search_run(tlri_field_search *search) {
     tlri_note_kernel(search->query, TLR_KERNEL_DIJKSTRA);
-    if (search->rules.options.turn_cost) {
-        spread_with_turn_costs(search);
+    if (tlri_states_of(&search->rules)) {
+        (search->labels.finishes ? spread_finished_labels : spread_labels)(search);
+        tlri_count_expanded(search->query, UINT64_MAX - search->labels.budget);
         if (search->claimants) tlri_find_owners(search, true);
     } else {
         tlri_run_dijkstra(search);
@@ -109,11 +134,25 @@ void tlri_field_search_run(tlri_field_search *search) {
     }
 }
 
+void tlri_field_search_round(tlri_field_search *search) {
+    if (!tlri_field_search_add_costs(search)) return;
+    const tlri_rules rules = search->rules; /* a copy, which the stores below cannot alias */
+    for (uint32_t i = 0; i < search->values.live_count; i++) {
+        tlr_cell first = search->values.live[i] * TLRI_VALUE_PAGE;
+        const tlr_cost *averages = search->values.cells + first;
+        tlr_cost *costs = tlri_value_to_write(&search->costs, first);
+        for (size_t k = 0; k < TLRI_VALUE_PAGE; k++) {
+            if (averages[k] != TLR_COST_INFINITE)
+                costs[k] = tlri_round_average(&rules, averages[k]);
+        }
+    }
+}
+
 tlr_status tlri_field_search_commit(tlri_field_search *search, tlr_field *field) {
     if (search->rules.status < 0) return search->rules.status;
-    tlri_paged_values spare = field->values;
-    field->values = search->values;
-    search->values = spare;
+    tlri_swap_values(&field->values, &search->values);
+    if (search->has_costs) tlri_swap_values(&field->costs, &search->costs);
+    field->has_costs = search->has_costs;
     if (search->claimants) {
         tlri_owner_map spare_owners = field->owners;
         field->owners = search->owners;

@@ -21,7 +21,7 @@ typedef struct tlri_field_search {
     tlri_rules rules;
     tlri_successors successors;
     tlri_bucket_queue queue;
-    tlri_label_search labels; /* takes over from the queue where turns cost */
+    tlri_label_search labels; /* takes over where a node is more than a cell */
     tlr_cell_set occupied;    /* the question's occupied cells, less those under the sources */
     tlri_field_ground ground;
     tlri_cell_array frontiers[2]; /* of a flood */
@@ -29,6 +29,8 @@ typedef struct tlri_field_search {
     tlri_cell_array first_steps; /* the unit's first step towards each of those */
     tlri_heap delayed;           /* the cells that a flood will reach by irregular steps */
     tlri_paged_values values;    /* swapped with the field's own, once the search has succeeded */
+    tlri_paged_values costs;     /* likewise, if the search `has_costs`, as in a field */
+    bool has_costs;
     tlri_step_direction way; /* TLRI_IN for costs to the sources, TLRI_OUT for costs from them */
     tlr_cost limit;
     const tlri_field_sources *claimants; /* if not NULL, the search finds the cells of each */
@@ -45,6 +47,9 @@ tlr_status tlri_field_search_open(tlr_query *query, const tlr_field *field,
 /* Takes all `values` away. Returns false when memory runs out. */
 bool tlri_field_search_clear(tlri_field_search *search);
 
+/* Gives the search `costs`, with no values yet. A failure goes to rules.status, and gives false. */
+bool tlri_field_search_add_costs(tlri_field_search *search);
+
 /*
  * Starts a search whose sources are at least `lowest`, and lie near `near`. Returns false when
  * memory runs out. Otherwise the search must be run.
@@ -55,7 +60,7 @@ bool tlri_field_search_begin(tlri_field_search *search, tlri_step_direction way,
 /* Makes a cell of a live page a source, with the value that it has in `values`. */
 TLRI_INLINE void tlri_field_search_add_source(tlri_field_search *search, tlr_cell cell) {
     tlr_cost value = search->values.cells[cell];
-    if (search->rules.options.turn_cost) {
+    if (tlri_states_of(&search->rules)) {
         tlri_label_search_add_value(&search->labels, cell, value);
     } else {
         tlri_bucket_queue_push(&search->queue, value, cell, TLRI_NO_GRID_STEP);
@@ -65,6 +70,9 @@ TLRI_INLINE void tlri_field_search_add_source(tlri_field_search *search, tlr_cel
 /* Lowers each value to the least that a path from a source gives. Failures go to rules.status. */
 void tlri_field_search_run(tlri_field_search *search);
 
+/* Makes the true costs from values in which alternating diagonal steps were averaged. */
+void tlri_field_search_round(tlri_field_search *search);
+
 /* Gives the values to the field, unless the search failed. The caller then marks the minima. */
 tlr_status tlri_field_search_commit(tlri_field_search *search, tlr_field *field);
 
@@ -72,7 +80,7 @@ tlr_status tlri_field_search_commit(tlri_field_search *search, tlr_field *field)
 void tlri_flood_field(tlri_field_search *search, const tlr_cell *sources, size_t count,
                       const tlr_cost *head_starts, tlr_cost lowest);
 
-/* The kernel behind tlri_field_search_run() where turns cost nothing, in dijkstra_map.c. */
+/* The kernel behind tlri_field_search_run() where a node is a cell, in dijkstra_map.c. */
 void tlri_run_dijkstra(tlri_field_search *search);
 
 /* In owners.c. Fills `owners` after the search, while its labels or its ground are still there. */

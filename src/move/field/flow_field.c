@@ -32,6 +32,16 @@ static void list_downhill_steps(tlri_field_search *search, const tlr_field *fiel
                          &search->successors);
 }
 
+/* What the unit pays to turn from its `start_facing` into a step, on a walk to the sources. */
+static tlr_cost first_turn_cost(const tlri_rules *rules, const tlr_field *field, tlr_cell cell,
+                                uint32_t out) {
+    if (rules->options.start_facing == TLR_ANY_FACING || field->outward) return 0;
+    tlri_heading heading = {
+        .back = tlri_direction_of_facing(rules, cell, rules->options.start_facing, true)};
+    int32_t veer;
+    return tlri_cost_of_turning(rules, cell, heading, out, &veer);
+}
+
 static descent steepest_descent(tlri_field_search *search, const tlr_field *field, tlr_cell cell) {
     descent best = {TLR_NO_CELL, 0, 1, 0};
     list_downhill_steps(search, field, cell);
@@ -41,6 +51,7 @@ static descent steepest_descent(tlri_field_search *search, const tlr_field *fiel
         tlr_cost lower = tlri_value_at(&field->values, move.cell);
         if (lower >= value) continue;
         tlr_cost drop = value - lower;
+        move.cost += first_turn_cost(&search->rules, field, cell, move.out);
         int order = compare_slope(drop, move.cost, &best);
         if (order > 0) best = (descent){move.cell, drop, move.cost, 0};
         if (order >= 0) best.ties |= tlri_tie_bit(move.out);
@@ -77,6 +88,10 @@ static uint32_t steepest_on_grid(const tlri_rules *rules, const tlr_field *field
     return steeper ? 0 : ties;
 }
 
+static bool flows_by_bits(const tlri_rules *rules) {
+    return tlri_is_uniform_rectangle(rules) && rules->options.start_facing == TLR_ANY_FACING;
+}
+
 static tlr_cost value_of_field(const void *values, tlr_cell cell) {
     return tlri_value_at(values, cell);
 }
@@ -90,7 +105,7 @@ static tlr_cell step_downhill(tlri_field_search *search, const tlr_field *field,
         values->live_count == values->page_count || tlri_load_published(&values->filled);
     tlri_value_map map = {rules->surface, is_whole ? values->cells : NULL, value_of_field, values};
     tlr_look look = tlri_look_of(rules);
-    if (tlri_is_uniform_rectangle(rules)) {
+    if (flows_by_bits(rules)) {
         tlr_cell targets[8];
         uint32_t ties = steepest_on_grid(rules, field, cell, targets);
         if (ties) return targets[tlri_break_tie_cached(&map, cell, ties, look, cache)];
@@ -227,6 +242,7 @@ tlr_status tlr_field_step(tlr_query *query, const tlr_field *field, tlr_cell cel
     if (status < 0) return status;
     if (!next)
         return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "the place for the step is NULL");
+    tlri_average_diagonals(&search->rules);
     tlr_cell found;
     status = next_on_field(search, field, cell, NULL, &found);
     if (search->rules.status < 0) return search->rules.status;
@@ -344,11 +360,12 @@ tlr_status tlr_field_flow(tlr_query *query, const tlr_field *field, const tlr_pa
     if (status < 0) return status;
     if (!next)
         return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "the place for the flow is NULL");
+    tlri_average_diagonals(&search->rules);
     const tlri_rules *resolved = &search->rules;
     bool is_dense = field->values.live_count > field->values.page_count / 8;
     if (is_dense) tlri_whole_array(&field->values);
     memset(&search->rays, 0, sizeof search->rays);
-    if (is_dense && tlri_is_uniform_rectangle(resolved) && !may_meet_units(resolved)) {
+    if (is_dense && flows_by_bits(resolved) && !may_meet_units(resolved)) {
         flow_on_uniform_rectangle(search, field, next);
     } else {
         flow_by_rules(search, field, 0, query->world->cell_count, next);

@@ -6,8 +6,8 @@
  * cost. Those are the steps of cheapest paths. A flood passes no cell that an earlier source took,
  * so each cell is visited once, and a tie goes to the first source.
  *
- * Where turns cost, a cell's value does not say which steps are tight. There each cell follows its
- * best label of the label search back to a source.
+ * Where a node is more than a cell, a cell's value does not say which steps are tight. There each
+ * cell follows its best label of the label search back to a source.
  */
 #include "move/field/field_search.h"
 #include "surface/cell_offsets.h"
@@ -148,6 +148,7 @@ static void find_owners_by_tight_steps(tlri_field_search *search,
 
 /* Follows a label's parents to the first that has an owner, and passes that owner back down. */
 static uint32_t owner_of_label(const tlri_search_label *labels, uint32_t *owners, uint32_t label) {
+    if (labels[label].unfinished) label = labels[label].unfinished;
     uint32_t known = label;
     while (owners[known] == TLR_NO_OWNER) known = labels[known].parent;
     for (; label != known; label = labels[label].parent) owners[label] = owners[known];
@@ -171,7 +172,7 @@ static void own_source_labels(const tlri_field_search *search, const tlri_field_
 
 static bool find_owners_by_labels(tlri_field_search *search, const tlri_field_sources *sources) {
     const tlri_label_search *labels = &search->labels;
-    const tlri_paged_values *values = &search->values;
+    const tlri_paged_values *values = search->has_costs ? &search->costs : &search->values;
     tlri_owner_map *map = &search->owners;
     tlri_cell_array *of_label = &search->frontiers[0];
     if (!TLRI_RESERVE(search->rules.allocator, of_label, labels->labels.count)) return false;

@@ -46,6 +46,12 @@ const tlr_cost *tlri_whole_array(const tlri_paged_values *values);
 
 void tlri_make_page_live(tlri_paged_values *values, uint32_t page);
 
+TLRI_INLINE void tlri_swap_values(tlri_paged_values *a, tlri_paged_values *b) {
+    tlri_paged_values spare = *a;
+    *a = *b;
+    *b = spare;
+}
+
 TLRI_INLINE void tlri_touch_page(tlri_paged_values *values, uint32_t page) {
     if (TLRI_UNLIKELY(!values->is_live[page])) tlri_make_page_live(values, page);
 }

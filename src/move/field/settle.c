@@ -62,7 +62,7 @@ static void set_open_background(tlri_field_search *search, tlr_cost value) {
 
 /* Starts a search from the field's values times `factor`, on the cells where the unit can stand. */
 static value_span weigh_sources(tlri_field_search *search, const tlr_field *field, int32_t factor) {
-    const tlri_paged_values *given = &field->values;
+    const tlri_paged_values *given = tlri_shown_values(field);
     tlri_paged_values *values = &search->values;
     value_span span = {TLR_MAX_COST, -TLR_MAX_COST};
     bool has_background = given->background != TLR_COST_INFINITE;
@@ -150,7 +150,8 @@ static tlr_cost weigh_sources_beyond_limit(tlri_field_search *search, const tlr_
     tlri_paged_values *values = &search->values;
     TLRI_FOR_LIVE_CELLS(values, cell) {
         if (!tlri_can_stand(&search->rules, cell)) continue;
-        tlr_cost *value = &values->cells[cell], given = tlri_value_at(&field->values, cell);
+        tlr_cost *value = &values->cells[cell],
+                 given = tlri_value_at(tlri_shown_values(field), cell);
         if (given != TLR_COST_INFINITE) {
             *value = tlri_apply_weight(given, factor);
         } else {
@@ -168,20 +169,23 @@ static tlr_status settle_weighted(tlr_query *query, tlr_field *field, double wei
     tlr_status status = tlri_field_search_open(query, field, rules, TLR_NO_CELL, &search);
     if (status < 0) return status;
     status = tlri_make_weight(weight, &factor, &query->error);
+    if (status == TLR_OK) status = tlri_refuse_trip_state(&search->rules, "a settled field");
     if (status < 0) return status;
+    tlri_average_diagonals(&search->rules);
     if (!tlri_field_search_clear(search)) return TLRI_OUT_OF_MEMORY(&query->error);
 
     bool lowest_beyond = (int64_t)field->limited_scale * factor < 0;
     tlr_cost lowest = lowest_beyond ? weigh_sources_beyond_limit(search, field, factor)
                                     : weigh_sources(search, field, factor).lowest;
     spread_from_all(search, TLRI_IN, lowest, TLR_COST_INFINITE);
+    const tlri_paged_values *old = field->has_costs ? &field->costs : &search->values;
     status = tlri_field_search_commit(search, field);
     if (status < 0) return status;
     field->revision = TLRI_MIN(field->revision, query->world->revision);
     TLRI_FOR_LIVE_CELLS(&field->values, cell) {
         tlr_cost value = field->values.cells[cell];
         if (value == TLR_COST_INFINITE) continue;
-        tlr_cost before = tlri_value_at(&search->values, cell);
+        tlr_cost before = tlri_value_at(old, cell);
         if (value == (before == TLR_COST_INFINITE ? lowest : tlri_apply_weight(before, factor)))
             tlri_set_bit(field->minima, cell);
     }

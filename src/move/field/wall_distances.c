@@ -228,6 +228,7 @@ tlr_status tlr_find_wall_distances(tlr_query *query, const tlr_path_options *rul
     tlr_status status = tlri_field_search_open(query, field, rules, TLR_NO_CELL, &search);
     if (status < 0) return status;
     if (!tlri_field_search_clear(search)) return TLRI_OUT_OF_MEMORY(&query->error);
+    tlri_average_diagonals(&search->rules);
     const tlri_profile *profile = &search->rules.profile;
     wall_search work = {.search = search,
                         .surface = query->world->surface,
@@ -242,6 +243,10 @@ tlr_status tlr_find_wall_distances(tlr_query *query, const tlr_path_options *rul
         scan_for_walls(&work);
     } else {
         run_brushfire(&work);
+    }
+    if (profile->alternates) {
+        search->rules.factors.least = TLRI_FACTOR_ONE; /* the distances are on plain ground */
+        tlri_field_search_round(search);
     }
     search->way = TLRI_IN;
     search->limit = TLR_COST_INFINITE;

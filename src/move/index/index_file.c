@@ -28,8 +28,9 @@ static uint64_t hash_of_rules(const tlr_mover *mover) {
     for (size_t i = 0; i < TLRI_COUNT_OF(values); i++) hash = tlri_hash(hash, (uint64_t)values[i]);
     for (size_t i = 0; i < TLR_MAX_TERRAINS; i++) {
         hash = tlri_hash(hash, (uint64_t)mover->terrain[i]);
+        if (tlri_bit(profile->ports, i)) hash = tlri_hash(hash, i);
     }
-    return hash;
+    return profile->alternates ? tlri_hash(hash, TLR_ALTERNATE_DIAGONALS) : hash;
 }
 
 /* Hashes every step that the mover can take. It writes nothing to the mover or the world. */

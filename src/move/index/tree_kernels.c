@@ -66,6 +66,19 @@ static bool is_undisturbed(tlri_rules *rules, const tlri_raw_path *raw, tlri_suc
     return left == 0;
 }
 
+/* Whether counted diagonal steps make the path as cheap as the tree's bound allows any to be. */
+static bool meets_diagonal_bound(tlri_rules *rules, tlri_raw_path *raw) {
+    tlr_cost half = rules->profile.straight / 2 * TLRI_FACTOR_ONE;
+    raw->cost -= tlri_starts_odd(rules) ? 0 : half;
+    return tlri_replay_path(raw, rules) == raw->cost;
+}
+
+static bool keeps_trees_path(tlri_rules *rules, tlri_raw_path *raw, tlri_successors *scratch) {
+    if (tlri_prices_turning(rules)) return false;
+    return tlri_counts_diagonals(rules) ? meets_diagonal_bound(rules, raw)
+                                        : is_undisturbed(rules, raw, scratch);
+}
+
 bool tlri_tree_guided_find(tlri_path_job *job) {
     tlri_rules *rules = job->rules;
     const tlri_separator_tree *tree = tlri_tree_for_bounds(rules);
@@ -73,8 +86,7 @@ bool tlri_tree_guided_find(tlri_path_job *job) {
     tree_scratch *scratch = tlri_query_scratch(job->query, &tree_scratch_kind);
     if (!scratch) return tlri_answer(job, tlri_rules_out_of_memory(rules));
     if (!tlri_tree_find(job)) return false;
-    if (job->status != TLR_FOUND ||
-        (!rules->options.turn_cost && is_undisturbed(rules, job->raw, &scratch->successors)))
+    if (job->status != TLR_FOUND || keeps_trees_path(rules, job->raw, &scratch->successors))
         return true;
     tlr_status status = tlri_goal_distances_begin(&scratch->distances, job->query, rules, tree,
                                                   rules->start, job->goal);
@@ -92,11 +104,12 @@ static const tlri_scratch_kind guide_kind = {sizeof(tlri_goal_distances), releas
 
 /* Whether the rules alone show that no step costs more than their `step_cap`. */
 static bool no_step_is_capped(const tlri_rules *rules) {
-    uint32_t free_rules = TLRI_RULE_EDGE_WALLS | TLRI_RULE_OCCUPIED | TLRI_RULE_CALLBACK |
-                          (rules->profile.climb_cost ? 0 : TLRI_RULE_CLIMBING);
+    uint32_t free_rules = TLRI_RULE_EDGE_WALLS | TLRI_RULE_PORTS | TLRI_RULE_OCCUPIED |
+                          TLRI_RULE_CALLBACK | (rules->profile.climb_cost ? 0 : TLRI_RULE_CLIMBING);
     const tlri_profile *profile = &rules->profile;
     int64_t length =
         profile->diagonals == TLR_DIAGONALS_NONE ? profile->straight : profile->diagonal;
+    if (profile->alternates) length = 2 * profile->straight;
     return rules->step_cap == TLR_COST_INFINITE ||
            (!(rules->active & ~free_rules) && length * rules->factors.most <= rules->step_cap);
 }
@@ -109,6 +122,6 @@ tlr_status tlri_tree_guide(tlri_heuristic *heuristic, tlr_query *query, tlri_rul
         return TLR_OK;
     tlri_goal_distances *distances = tlri_query_scratch(query, &guide_kind);
     if (!distances) return tlri_rules_out_of_memory(rules);
-    tlri_heuristic_use_exact(heuristic, distances);
+    tlri_heuristic_use_exact(heuristic, rules, distances);
     return tlri_goal_distances_begin(distances, query, rules, tree, rules->start, heuristic->goal);
 }

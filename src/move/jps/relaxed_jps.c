@@ -1,8 +1,9 @@
 /*
- * Jump point search on a relaxed problem. Edge walls, climbing and dear cells only forbid steps or
- * raise their costs. So if the cheapest path that ignores them meets none of them, it is also the
- * cheapest path that obeys them. Where they are rare, this kernel searches the walls alone and then
- * checks each step. It declines if a step fails, and the search over sectors takes the job.
+ * Jump point search on a relaxed problem. Edge walls, climbing, ports and dear cells only forbid
+ * steps or raise their costs. So if the cheapest path that ignores them meets none of them, it is
+ * also the cheapest path that obeys them. Where they are rare, this kernel searches the walls alone
+ * and then checks each step. It declines if a step fails, and the search over sectors takes the
+ * job.
  */
 #include "move/jps/jps.h"
 #include "move/mover/mover.h"
@@ -22,7 +23,8 @@ static uint64_t count_irregular(const tlri_rules *rules) {
         count += world->cost_range.least == TLRI_FACTOR_ONE ? world->cost.count : world->cell_count;
     const int32_t *factors = world->terrain ? rules->profile.terrain : NULL;
     for (size_t terrain = 0; factors && terrain < TLR_MAX_TERRAINS; terrain++) {
-        if (factors[terrain] > rules->options.mover->terrain_range.least)
+        if (factors[terrain] > rules->options.mover->terrain_range.least ||
+            tlri_bit(rules->profile.ports, terrain))
             count += world->terrain_kinds[terrain].count;
     }
     return count;

@@ -24,6 +24,7 @@ static int32_t cell_value(const tlri_rules *rules, tlri_footprint_layer layer, t
     switch (layer) {
     case TLRI_FOOTPRINT_FACTOR: return tlri_cell_factor(rules, cell);
     case TLRI_FOOTPRINT_ELEVATION: return tlri_elevation(rules->world, cell);
+    case TLRI_FOOTPRINT_PORT: return tlri_is_port(rules, cell);
     default: return cell_steepness(rules, cell);
     }
 }
@@ -32,6 +33,7 @@ static bool layer_is_needed(const tlri_rules *rules, tlri_footprint_layer layer)
     switch (layer) {
     case TLRI_FOOTPRINT_FACTOR: return rules->factors.least != rules->factors.most;
     case TLRI_FOOTPRINT_ELEVATION: return rules->active & TLRI_RULE_CLIMBING;
+    case TLRI_FOOTPRINT_PORT: return rules->active & TLRI_RULE_PORTS;
     default: return rules->sweeps_edges;
     }
 }

@@ -7,6 +7,7 @@ static void resolve_joining_rules(tlr_mover *mover) {
     tlri_profile *profile = &rules->profile;
     profile->max_climb = profile->max_drop = TLRI_MAX(profile->max_climb, profile->max_drop);
     profile->climb_cost = 0;
+    rules->pricing = TLRI_DIAGONALS_FIXED;
     rules->factors.most = rules->factors.least; /* costs do not change what is joined */
     rules->active &=
         ~(uint32_t)(TLRI_RULE_LINKS | (tlri_limits_climbing(profile) ? 0 : TLRI_RULE_CLIMBING));
@@ -147,7 +148,7 @@ void tlri_islands_repair(tlr_mover *mover, const tlri_mover_edit *edit, bool may
     tlri_islands *islands = mover->islands;
     bool harmless =
         edit->change & (TLRI_CHANGED_COST | TLRI_CHANGED_LINK) ||
-        (edit->change == TLRI_CHANGED_TERRAIN && !mover->own_walls) ||
+        (edit->change == TLRI_CHANGED_TERRAIN && !mover->own_walls && !mover->profile.has_ports) ||
         (edit->change == TLRI_CHANGED_ELEVATION && !tlri_limits_climbing(&mover->profile));
     if (harmless && islands->current) return;
     resolve_joining_rules(mover);

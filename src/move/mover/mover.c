@@ -22,16 +22,27 @@ void tlri_mover_detach(tlr_mover *mover, const tlri_attachment_kind *kind) {
 
 /* ---- Edits ---- */
 
+static bool world_has_terrain(const tlr_world *world, uint32_t terrain) {
+    return world->terrain ? world->terrain_kinds[terrain].count > 0 : terrain == 0;
+}
+
 static tlri_min_max terrain_range(const tlr_mover *mover, bool present_only) {
-    const tlr_world *world = mover->world;
     tlri_min_max range = {INT32_MAX, 0};
     for (uint32_t terrain = 0; terrain < TLR_MAX_TERRAINS; terrain++) {
         int32_t factor = mover->terrain[terrain];
-        bool present = world->terrain ? world->terrain_kinds[terrain].count > 0 : terrain == 0;
-        if (!factor || (present_only && !present)) continue;
+        if (!factor || (present_only && !world_has_terrain(mover->world, terrain))) continue;
         range = (tlri_min_max){TLRI_MIN(range.least, factor), TLRI_MAX(range.most, factor)};
     }
     return range.most ? range : (tlri_min_max){TLRI_FACTOR_ONE, TLRI_FACTOR_ONE};
+}
+
+static void survey_terrains(tlr_mover *mover) {
+    mover->terrain_range = terrain_range(mover, true);
+    mover->meets_ports = false;
+    for (uint32_t terrain = 0; mover->profile.has_ports && terrain < TLR_MAX_TERRAINS; terrain++) {
+        mover->meets_ports |=
+            tlri_bit(mover->profile.ports, terrain) && world_has_terrain(mover->world, terrain);
+    }
 }
 
 static uint32_t changes_that_matter(const tlri_profile *profile) {
@@ -95,7 +106,7 @@ static void repair_attachments(tlri_observer *observer) {
 static void on_world_edit(tlri_observer *observer, const tlri_edit *edit) {
     tlr_mover *mover = (tlr_mover *)observer;
     if (!(edit->change & changes_that_matter(&mover->profile))) return;
-    if (edit->change == TLRI_CHANGED_TERRAIN) mover->terrain_range = terrain_range(mover, true);
+    if (edit->change == TLRI_CHANGED_TERRAIN) survey_terrains(mover);
 
     tlri_mover_edit relayed = {edit->change, true, NULL, 0};
     if (edit->cell == TLR_NO_CELL) {
@@ -131,6 +142,10 @@ static tlr_status read_terrain_costs(tlr_mover *mover, const tlr_mover_def *def,
         double cost = terrain < def->terrain_count ? def->terrain_costs[terrain] : 1;
         if (cost == TLR_IMPASSABLE) {
             mover->own_walls = true;
+        } else if (cost == TLR_PORT) {
+            mover->terrain[terrain] = TLRI_FACTOR_ONE;
+            mover->profile.has_ports = true;
+            tlri_set_bit(mover->profile.ports, terrain);
         } else {
             tlr_error cause;
             tlr_status status =
@@ -140,10 +155,11 @@ static tlr_status read_terrain_costs(tlr_mover *mover, const tlr_mover_def *def,
                                  cause.message);
             }
         }
-        if (mover->terrain[terrain] != TLRI_FACTOR_ONE) mover->profile.terrain = mover->terrain;
+        if (mover->terrain[terrain] != TLRI_FACTOR_ONE || cost == TLR_PORT)
+            mover->profile.terrain = mover->terrain;
     }
     mover->table_range = terrain_range(mover, false);
-    mover->terrain_range = terrain_range(mover, true);
+    survey_terrains(mover);
     return TLR_OK;
 }
 

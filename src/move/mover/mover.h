@@ -47,6 +47,7 @@ struct tlr_mover {
     int32_t terrain[TLR_MAX_TERRAINS];
     tlri_min_max terrain_range; /* over the passable terrains that the world has */
     tlri_min_max table_range;   /* over all passable terrains */
+    bool meets_ports;           /* the world has a cell that is one of its ports */
 
     /* Where it cannot stand. Only a mover with a size or an impassable terrain needs its own. */
     bool own_walls, stale;

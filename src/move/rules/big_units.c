@@ -7,11 +7,11 @@
 /* Reads the whole footprint. An unexplored cell counts as plain ground of unknown height. */
 static tlri_ground read_ground(tlri_rules *rules, tlr_cell anchor) {
     tlri_unique_cells *footprint = &rules->footprint;
-    tlri_ground ground = {0, INT32_MIN, true};
+    tlri_ground ground = {0, INT32_MIN, true, false};
     if (!tlri_footprint_find(footprint, rules->allocator, rules->surface, rules->profile.size,
                              anchor)) {
         tlri_rules_out_of_memory(rules);
-        return (tlri_ground){TLRI_FACTOR_ONE, 0, false};
+        return (tlri_ground){.factor = TLRI_FACTOR_ONE};
     }
     for (size_t i = 0; i < footprint->cells.count; i++) {
         tlr_cell cell = footprint->cells.items[i];
@@ -20,13 +20,14 @@ static tlri_ground read_ground(tlri_rules *rules, tlr_cell anchor) {
         ground.factor = TLRI_MAX(ground.factor, factor);
         ground.elevation = TLRI_MAX(ground.elevation, tlri_elevation(rules->world, cell));
         ground.explored &= known;
+        ground.in_port |= known && tlri_is_port(rules, cell);
     }
     return ground;
 }
 
 static tlri_ground cached_ground(tlri_rules *rules, tlr_cell anchor) {
     tlri_anchor_facts *facts = tlri_facts_of_anchor(rules, anchor);
-    if (!facts) return (tlri_ground){TLRI_FACTOR_ONE, 0, false};
+    if (!facts) return (tlri_ground){.factor = TLRI_FACTOR_ONE};
     if (!facts->has_ground) {
         facts->ground = read_ground(rules, anchor);
         facts->has_ground = true;
@@ -39,12 +40,14 @@ tlri_ground tlri_ground_under_big_unit(tlri_rules *rules, tlr_cell anchor) {
         const tlr_world *world = rules->world;
         bool varies = world->cost.count || rules->profile.terrain ||
                       (world->elevation.count && tlri_reads_elevation(&rules->profile));
-        return varies ? cached_ground(rules, anchor) : (tlri_ground){TLRI_FACTOR_ONE, 0, true};
+        return varies ? cached_ground(rules, anchor)
+                      : (tlri_ground){TLRI_FACTOR_ONE, 0, true, false};
     }
     if (rules->active & TLRI_RULE_STALE_MOVER) return read_ground(rules, anchor);
     const int32_t *elevations = rules->footprint_layers[TLRI_FOOTPRINT_ELEVATION];
+    const int32_t *ports = rules->footprint_layers[TLRI_FOOTPRINT_PORT];
     return (tlri_ground){tlri_entry_factor(rules, anchor), elevations ? elevations[anchor] : 0,
-                         true};
+                         true, ports && ports[anchor]};
 }
 
 static bool edge_can_be_crossed(const tlri_rules *rules, tlr_cell cell, uint32_t slot,

@@ -57,6 +57,16 @@ TLRI_INLINE bool climbing_rule_is_absent(const tlri_rules *rules, tlri_cell_run 
            tlri_footprints_are_level(rules, run);
 }
 
+TLRI_INLINE bool ports_rule_is_absent(const tlri_rules *rules, tlri_cell_run run) {
+    if (!rules->profile.has_ports) return true;
+    const int32_t *ports = rules->footprint_layers[TLRI_FOOTPRINT_PORT];
+    if (ports) return tlri_run_holds_only(ports, run, 0);
+    for (tlr_cell cell = run.first; cell < run.first + run.count; cell++) {
+        if (tlri_is_port(rules, cell)) return false;
+    }
+    return true;
+}
+
 TLRI_INLINE bool fog_rule_is_absent(const tlri_rules *rules, tlri_cell_run run) {
     const tlr_cell_set *explored = rules->options.explored;
     return !explored || !tlri_bits_of_run(explored->words, run, true);

@@ -30,6 +30,7 @@ typedef enum tlri_rule_trait {
     ROW(argument, LINKS, links, TLRI_MAY_BE_ONE_WAY, TLRI_CHANGED_LINK)                            \
     ROW(argument, CLIMBING, climbing, TLRI_CHANGES_STEPS | TLRI_MAY_BE_ONE_WAY,                    \
         TLRI_CHANGED_ELEVATION)                                                                    \
+    ROW(argument, PORTS, ports, TLRI_CHANGES_STEPS, TLRI_CHANGED_TERRAIN)                          \
     ROW(argument, FOG, fog,                                                                        \
         TLRI_OF_QUESTION | TLRI_CHANGES_STANDING | TLRI_CHANGES_STEPS | TLRI_MAY_BE_ONE_WAY, 0)    \
     ROW(argument, OCCUPIED, occupied, TLRI_OF_QUESTION | TLRI_CHANGES_STANDING, 0)                 \

@@ -1,5 +1,6 @@
 /* From a question's options to its rules. */
 #include "move/mover/mover.h"
+#include "move/rules/diagonals.h"
 #include "world/cost_bounds.h"
 
 void tlri_rules_release(tlri_rules *rules) {
@@ -25,7 +26,8 @@ tlr_status tlri_profile_init(tlri_profile *profile, const tlr_surface *surface,
                          "a straight step of %u is longer than the limit of %d", (unsigned)straight,
                          TLR_MAX_STEP_LENGTH);
     }
-    if (diagonal < straight || diagonal > 2 * straight) {
+    bool alternates = diagonal == TLR_ALTERNATE_DIAGONALS;
+    if (!alternates && (diagonal < straight || diagonal > 2 * straight)) {
         return TLRI_FAIL(
             error, TLR_ERROR_ARGUMENT,
             "a diagonal step must be one to two straight ones long, but the pair is %u and %u",
@@ -39,6 +41,8 @@ tlr_status tlri_profile_init(tlri_profile *profile, const tlr_surface *surface,
         .size = 1,
         .max_climb = TLR_ANY_HEIGHT,
         .max_drop = TLR_ANY_HEIGHT};
+    if (alternates) profile->diagonal = profile->straight + profile->straight / 2;
+    profile->alternates = alternates && profile->diagonals != TLR_DIAGONALS_NONE;
     return TLR_OK;
 }
 
@@ -51,6 +55,7 @@ static void start_rules(tlri_rules *rules, const tlr_world *world, const tlr_all
     rules->status = TLR_OK;
     rules->options = (tlr_path_options)TLR_PATH_OPTIONS;
     rules->start = start;
+    rules->pricing = TLRI_DIAGONALS_FIXED;
     rules->given_occupied = NULL;
     rules->uncovered.count = 0;
     rules->least_share = TLRI_FACTOR_ONE;
@@ -69,6 +74,10 @@ static bool links_rule_is_active(const tlri_rules *rules) {
 
 static bool climbing_rule_is_active(const tlri_rules *rules) {
     return rules->world->elevation.count && tlri_reads_elevation(&rules->profile);
+}
+
+static bool ports_rule_is_active(const tlri_rules *rules) {
+    return rules->profile.has_ports && rules->options.mover->meets_ports;
 }
 
 static bool fog_rule_is_active(const tlri_rules *rules) {
@@ -117,7 +126,8 @@ static void read_world(tlri_rules *rules) {
     bool ledges = tlri_limits_climbing(&rules->profile) && world->elevation.count;
     bool disc_edges = !tlri_is_square_grid(rules->surface) && world->edges[TLRI_MOVE].count;
     rules->sweeps_edges = rules->profile.size > 1 && (ledges || disc_edges);
-    rules->refuses_steps = ledges || rules->sweeps_edges || rules->options.step_cost;
+    rules->refuses_steps =
+        ledges || rules->sweeps_edges || rules->profile.has_ports || rules->options.step_cost;
     for (size_t layer = 0; layer < TLRI_FOOTPRINT_LAYERS; layer++)
         rules->footprint_layers[layer] =
             mover && !mover->stale ? mover->footprint_layers[layer] : NULL;
@@ -150,6 +160,53 @@ static void bound_factors_under_fog(tlri_rules *rules) {
     }
 }
 
+static tlr_status check_facing(int32_t facing, uint32_t degree, const char *name,
+                               tlr_error *error) {
+    if (facing >= TLR_ANY_FACING && facing < 2 * (int32_t)degree) return TLR_OK;
+    return TLRI_FAIL(error, TLR_ERROR_ARGUMENT,
+                     "the %s facing is %d, but a cell of %u edges has the directions 0 to %u", name,
+                     (int)facing, (unsigned)degree, (unsigned)(2 * degree - 1));
+}
+
+static tlr_status check_turning_options(const tlr_path_options *options, const tlr_world *world,
+                                        tlr_error *error) {
+    if (options->turn_cost < 0 || options->turn_cost > TLR_MAX_COST) {
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT,
+                         "the cost of a turn must lie between 0 and TLR_MAX_COST");
+    }
+    if (options->rotation_cost < 0 || options->rotation_cost > TLR_MAX_COST) {
+        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT,
+                         "the cost of rotating must lie between 0 and TLR_MAX_COST");
+    }
+    uint32_t degree = world->surface->info.max_degree;
+    tlr_status status = check_facing(options->start_facing, degree, "start", error);
+    return status == TLR_OK ? check_facing(options->end_facing, degree, "end", error) : status;
+}
+
+tlr_status tlri_refuse_trip_state(const tlri_rules *rules, const char *subject) {
+    const tlr_path_options *options = &rules->options;
+    const char *name = options->start_facing != TLR_ANY_FACING ? "start_facing"
+                       : options->end_facing != TLR_ANY_FACING ? "end_facing"
+                       : options->diagonals_taken              ? "diagonals_taken"
+                                                               : NULL;
+    if (!name) return TLR_OK;
+    return TLRI_FAIL(rules->error, TLR_ERROR_ARGUMENT,
+                     "%s is not one trip of one unit, so it cannot obey %s", subject, name);
+}
+
+tlr_status tlri_refuse_grid_rules(const tlri_rules *rules, const char *subject) {
+    const tlr_path_options *options = &rules->options;
+    bool faces = options->start_facing != TLR_ANY_FACING || options->end_facing != TLR_ANY_FACING;
+    const char *name = rules->profile.alternates ? "diagonal steps that alternate"
+                       : options->rotation_cost  ? "rotation_cost"
+                       : faces                   ? "a facing"
+                                                 : NULL;
+    if (!name) return TLR_OK;
+    return TLRI_FAIL(rules->error, TLR_ERROR_UNSUPPORTED,
+                     "%s does not keep to the directions of the grid, so it cannot obey %s",
+                     subject, name);
+}
+
 static tlr_status check_path_options(const tlr_path_options *options, const tlr_world *world,
                                      tlr_error *error) {
     if (options->mover && options->mover->world != world) {
@@ -168,12 +225,8 @@ static tlr_status check_path_options(const tlr_path_options *options, const tlr_
     if (!(options->clearance >= 0 && options->clearance <= 0.5)) {
         return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "the clearance must lie between 0 and 0.5");
     }
-    if (options->turn_cost < 0 || options->turn_cost > TLR_MAX_COST) {
-        return TLRI_FAIL(error, TLR_ERROR_ARGUMENT,
-                         "the cost of a turn must lie between 0 and TLR_MAX_COST");
-    }
-    tlr_status status = TLR_OK;
-    if (options->explored)
+    tlr_status status = check_turning_options(options, world, error);
+    if (options->explored && status == TLR_OK)
         status = tlri_check_cell_set(world, options->explored, "the explored set", error);
     if (options->occupied && status == TLR_OK) {
         status = tlri_check_cell_set(world, options->occupied, "the occupied set", error);
@@ -210,6 +263,12 @@ void tlri_rules_move_start(tlri_rules *rules, tlr_cell start) {
 
 static tlr_status add_question(tlri_rules *rules) {
     const tlr_path_options *options = &rules->options;
+    if (rules->profile.alternates) {
+        tlri_count_diagonals(rules);
+    } else if (options->diagonals_taken && rules->profile.diagonals != TLR_DIAGONALS_NONE) {
+        return TLRI_FAIL(rules->error, TLR_ERROR_ARGUMENT,
+                         "diagonals_taken needs diagonal steps that alternate");
+    }
     if (options->explored) bound_factors_under_fog(rules);
     if (options->step_cost) {
         /* One part short, to forgive the callback's own rounding. */
@@ -227,8 +286,9 @@ static tlr_status adopt_movers_profile(tlri_rules *rules) {
     const char *clash = NULL;
     if (options->diagonals != TLR_DIAGONALS_STRICT && given->diagonals != movers->diagonals)
         clash = "rule for diagonals differs";
-    if (options->straight &&
-        (given->straight != movers->straight || given->diagonal != movers->diagonal))
+    if (options->diagonal &&
+        (given->straight != movers->straight || given->diagonal != movers->diagonal ||
+         (movers->diagonals != TLR_DIAGONALS_NONE && given->alternates != movers->alternates)))
         clash = "step lengths differ";
     rules->profile = *movers;
     if (!clash) return TLR_OK;
@@ -266,5 +326,6 @@ void tlri_rules_of_mover(tlri_rules *rules, const tlr_mover *mover, const tlr_al
     start_rules(rules, mover->world, allocator, TLR_NO_CELL, error);
     rules->options.mover = mover;
     rules->profile = mover->profile;
+    if (rules->profile.alternates) rules->pricing = TLRI_DIAGONALS_BOUNDED;
     read_world(rules);
 }

@@ -23,13 +23,25 @@ typedef struct tlri_profile {
     const int32_t *terrain; /* TLR_MAX_TERRAINS factors, 0 for impassable; NULL if all are 1 */
     int32_t max_climb, max_drop;
     tlr_cost climb_cost;
+    bool alternates; /* diagonal steps are 1, 2, 1, 2 straight ones long, as diagonals.h explains */
+    bool has_ports;
+    uint64_t ports[TLR_MAX_TERRAINS / 64]; /* a bit for each terrain that is a port */
 } tlri_profile;
+
+/* How alternating diagonal steps are priced. diagonals.h explains each way. */
+typedef enum tlri_diagonal_pricing {
+    TLRI_DIAGONALS_FIXED, /* they do not alternate */
+    TLRI_DIAGONALS_COUNTED,
+    TLRI_DIAGONALS_AVERAGED,
+    TLRI_DIAGONALS_BOUNDED
+} tlri_diagonal_pricing;
 
 /* The layers of footprint_layers.h. Steepness is the greatest rise or fall over a cell's edges. */
 typedef enum tlri_footprint_layer {
     TLRI_FOOTPRINT_FACTOR,
     TLRI_FOOTPRINT_ELEVATION,
     TLRI_FOOTPRINT_STEEPNESS, /* INT32_MAX at an edge wall, unless the unit is a square */
+    TLRI_FOOTPRINT_PORT,      /* 1 over a port, and otherwise 0 */
     TLRI_FOOTPRINT_LAYERS
 } tlri_footprint_layer;
 
@@ -37,6 +49,7 @@ typedef enum tlri_footprint_layer {
 typedef struct tlri_ground {
     int32_t factor, elevation;
     bool explored; /* all of it; if not, the elevation means nothing */
+    bool in_port;  /* some explored part of it is a port */
 } tlri_ground;
 
 typedef struct tlri_anchor_facts {
@@ -57,6 +70,7 @@ typedef struct tlri_rules {
 
     tlr_path_options options; /* checked, with defaults filled in */
     tlri_profile profile;
+    tlri_diagonal_pricing pricing;
     tlr_cell start;  /* whose footprint is never occupied; may be TLR_NO_CELL */
     uint32_t active; /* a mask of tlri_rule; under fog, FOG stands in for the world's own rules */
 
@@ -70,7 +84,7 @@ typedef struct tlri_rules {
 
     /* Whether a cliff or an edge wall can stop a big unit between two cells where it fits. */
     bool sweeps_edges;
-    bool refuses_steps; /* that, or a limit on climbing, or a callback */
+    bool refuses_steps; /* that, or a limit on climbing, ports or a callback */
     const int32_t *footprint_layers[TLRI_FOOTPRINT_LAYERS]; /* the mover's, or NULL */
 
     tlri_unique_cells footprint, next_footprint; /* scratch for a big unit's tests */
@@ -121,10 +135,37 @@ tlri_anchor_facts *tlri_facts_of_anchor(tlri_rules *rules, tlr_cell anchor);
 /* Puts the unit on another cell, or on TLR_NO_CELL. A failure goes to rules->status. */
 void tlri_rules_move_start(tlri_rules *rules, tlr_cell start);
 
+/* Whether a change of direction costs anything. */
+TLRI_INLINE bool tlri_prices_turning(const tlri_rules *rules) {
+    return rules->options.turn_cost || rules->options.rotation_cost;
+}
+
+TLRI_INLINE bool tlri_counts_diagonals(const tlri_rules *rules) {
+    return rules->pricing == TLRI_DIAGONALS_COUNTED;
+}
+
+/* What a search must know of a unit, apart from its cell, to price the unit's next step. */
+typedef enum tlri_unit_state { TLRI_HEADING_STATE = 1, TLRI_PARITY_STATE = 2 } tlri_unit_state;
+
+/* A mask of tlri_unit_state. */
+TLRI_INLINE uint32_t tlri_states_of(const tlri_rules *rules) {
+    return (tlri_prices_turning(rules) ? TLRI_HEADING_STATE : 0U) |
+           (tlri_counts_diagonals(rules) ? TLRI_PARITY_STATE : 0U);
+}
+
+/*
+ * Refuses the options that describe one unit at the ends of one trip: its facings, and the diagonal
+ * steps that it has taken. `subject` begins the message, as in "a crowd".
+ */
+tlr_status tlri_refuse_trip_state(const tlri_rules *rules, const char *subject);
+
+/* Refuses the rules that price steps by the grid's directions, for a `subject` that has others. */
+tlr_status tlri_refuse_grid_rules(const tlri_rules *rules, const char *subject);
+
 /* A digital line turns at almost every step, so a turn cost asks for long runs instead. */
 TLRI_INLINE tlr_look tlri_look_of(const tlri_rules *rules) {
     tlr_look look = rules->options.look;
-    return look == TLR_LOOK_STRAIGHT && rules->options.turn_cost ? TLR_LOOK_FEW_TURNS : look;
+    return look == TLR_LOOK_STRAIGHT && tlri_prices_turning(rules) ? TLR_LOOK_FEW_TURNS : look;
 }
 
 /* Checks and converts the rules that a mover and a question share. */
@@ -154,7 +195,7 @@ TLRI_INLINE bool tlri_is_uniform_rectangle(const tlri_rules *rules) {
 
 /* Whether the question adds nothing to its mover's rules, so that the mover's own data holds. */
 TLRI_INLINE bool tlri_rules_are_movers(const tlri_rules *rules) {
-    return rules->options.mover && !rules->options.turn_cost &&
+    return rules->options.mover && !tlri_prices_turning(rules) &&
            !(rules->active & TLRI_QUESTION_RULES);
 }
 

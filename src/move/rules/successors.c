@@ -59,6 +59,7 @@ TLRI_INLINE tlr_cost with_callback(tlri_rules *rules, tlr_cell from, tlr_cell to
 static tlr_cost price_walk(tlri_rules *rules, tlr_cell from, tlr_cell to, int64_t length) {
     if (rules->sweeps_edges && !tlri_big_unit_may_step(rules, from, to)) return TLR_COST_INFINITE;
     tlri_ground entered = tlri_ground_under(rules, to);
+    if (entered.in_port && tlri_ground_under(rules, from).in_port) return TLR_COST_INFINITE;
     tlr_cost cost = length * entered.factor;
     if (entered.explored && tlri_reads_elevation(&rules->profile)) {
         tlri_ground left = tlri_ground_under(rules, from);
@@ -273,6 +274,20 @@ static void list_links(const step_origin *here, tlri_successors *successors) {
     }
 }
 
+/* Lowers the diagonal steps into dear ground to the bound that diagonals.h describes. */
+static TLRI_NOINLINE void bound_diagonal_steps(const step_origin *here, tlri_successors *steps) {
+    tlri_profile *profile = &here->rules->profile;
+    int64_t average = profile->diagonal;
+    tlr_cost half = (average - profile->straight) * TLRI_FACTOR_ONE;
+    profile->diagonal = profile->straight;
+    for (tlri_successor *step = steps->items; step < steps->items + steps->count; step++) {
+        if (step->out % 2 == 0 || step->cost <= average * TLRI_FACTOR_ONE) continue;
+        tlr_cost first = diagonal_successor(here, step->out / 2U, false).cost;
+        step->cost = TLRI_MIN(step->cost - half, first) + half;
+    }
+    profile->diagonal = average;
+}
+
 void tlri_list_successors(tlri_rules *rules, tlr_cell cell, tlri_step_direction way,
                           tlri_successors *successors) {
     step_origin here = origin_at(rules, cell, way);
@@ -287,6 +302,8 @@ void tlri_list_successors(tlri_rules *rules, tlr_cell cell, tlri_step_direction 
     } else {
         list_steps(&here, successors, true);
     }
+    if (TLRI_UNLIKELY(rules->pricing == TLRI_DIAGONALS_BOUNDED))
+        bound_diagonal_steps(&here, successors);
     if (rules->active & (TLRI_RULE_LINKS | TLRI_RULE_FOG)) list_links(&here, successors);
 }
 

@@ -15,6 +15,10 @@ typedef struct tlri_successor {
 
 typedef TLRI_ARRAY(tlri_successor) tlri_successors;
 
+TLRI_INLINE bool tlri_is_diagonal_step(const tlri_successor *step) {
+    return step->out != TLRI_BY_LINK && step->out % 2;
+}
+
 /* ---- Costs ---- */
 
 /* The factor of one explored cell: its cost times its terrain's. */
@@ -36,12 +40,19 @@ TLRI_INLINE const int32_t *tlri_factor_layer(const tlri_rules *rules) {
     return factors || rules->profile.terrain ? factors : rules->world->cost.cells;
 }
 
+/* Whether an explored cell is a port. */
+TLRI_INLINE bool tlri_is_port(const tlri_rules *rules, tlr_cell cell) {
+    return rules->profile.has_ports &&
+           tlri_bit(rules->profile.ports, tlri_terrain(rules->world, cell));
+}
+
 tlri_ground tlri_ground_under_big_unit(tlri_rules *rules, tlr_cell anchor);
 
 TLRI_INLINE tlri_ground tlri_ground_under(tlri_rules *rules, tlr_cell cell) {
     if (rules->profile.size > 1) return tlri_ground_under_big_unit(rules, cell);
-    if (!tlri_is_explored(rules, cell)) return (tlri_ground){TLRI_FACTOR_ONE, 0, false};
-    return (tlri_ground){tlri_cell_factor(rules, cell), tlri_elevation(rules->world, cell), true};
+    if (!tlri_is_explored(rules, cell)) return (tlri_ground){.factor = TLRI_FACTOR_ONE};
+    return (tlri_ground){tlri_cell_factor(rules, cell), tlri_elevation(rules->world, cell), true,
+                         tlri_is_port(rules, cell)};
 }
 
 /* What a link costs when it leads to a cell with this factor. */

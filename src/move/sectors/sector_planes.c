@@ -291,8 +291,8 @@ static bool explored_part_is_plain(const tlri_sectors *sectors, const tlri_secto
                                    int32_t x, int32_t y) {
     const tlri_rules *rules = sectors->rules;
     /* Here a big unit's steps depend on the mover's layers, which know of hidden cells. */
-    if (sectors->margin &&
-        (tlri_reads_elevation(&rules->profile) || !tlri_is_square_grid(rules->surface)))
+    if (sectors->margin && (tlri_reads_elevation(&rules->profile) || rules->profile.has_ports ||
+                            !tlri_is_square_grid(rules->surface)))
         return false;
     tlri_cell_run run = {0, 1, TLR_NO_CELL};
     for (int i = 0; i < 9; i++) {

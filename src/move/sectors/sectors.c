@@ -32,7 +32,9 @@ static bool sector_key_matches(const tlri_sector_key *key, const tlri_rules *rul
     return kept->diagonals == given->diagonals && kept->straight == given->straight &&
            kept->diagonal == given->diagonal && kept->size == given->size &&
            kept->max_climb == given->max_climb && kept->max_drop == given->max_drop &&
-           kept->climb_cost == given->climb_cost && !kept->terrain == !given->terrain &&
+           kept->climb_cost == given->climb_cost &&
+           !memcmp(kept->ports, given->ports, sizeof kept->ports) &&
+           !kept->terrain == !given->terrain &&
            (!given->terrain || !memcmp(key->terrain, given->terrain, sizeof key->terrain)) &&
            key->fog == !!rules->options.explored && key->occupied == !!rules->options.occupied &&
            key->unknown == rules->options.unknown;

@@ -51,6 +51,17 @@ tlri_successor tlri_step_between(tlri_rules *rules, tlr_cell from, tlr_cell to,
     return listed ? *listed : step;
 }
 
+bool tlri_step_onto(tlri_turn_rules *turn_rules, tlr_cell from, tlr_cell to,
+                    tlri_successors *scratch, tlri_arrival *arrival) {
+    tlri_set_parity(turn_rules->rules, arrival->heading.odd);
+    tlri_successor step = tlri_step_between(turn_rules->rules, from, to, scratch);
+    tlri_set_parity(turn_rules->rules, false);
+    return step.cost != TLR_COST_INFINITE &&
+           tlri_take_step(turn_rules, from, &step, tlri_turn_end(turn_rules, arrival->time),
+                          arrival) &&
+           arrival->time <= TLR_MAX_COST;
+}
+
 /* ---- The cost of a walk ---- */
 
 /* A walk is checked in batches, with one bit for each cell and one tight loop for each rule. */

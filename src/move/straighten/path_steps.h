@@ -2,7 +2,7 @@
 #ifndef TLRI_STRAIGHTEN_PATH_STEPS_H
 #define TLRI_STRAIGHTEN_PATH_STEPS_H
 
-#include "move/rules/successors.h"
+#include "move/turns/turn_rules.h"
 
 /* Whether a link that the unit knows of leaves the cell. */
 TLRI_INLINE bool tlri_link_leaves(const tlri_rules *rules, tlr_cell cell) {
@@ -19,6 +19,10 @@ tlri_successor tlri_directions_between(const tlri_rules *rules, tlr_cell from, t
 /* Like tlri_find_successor(), but it seldom lists them. The cost is infinite if there is none. */
 tlri_successor tlri_step_between(tlri_rules *rules, tlr_cell from, tlr_cell to,
                                  tlri_successors *scratch);
+
+/* Advances `arrival` by the step between two cells. Returns false if the unit cannot make it. */
+bool tlri_step_onto(tlri_turn_rules *turn_rules, tlr_cell from, tlr_cell to,
+                    tlri_successors *scratch, tlri_arrival *arrival);
 
 /*
  * The cost of a walk over `steps` + 1 cells of a square grid or of flat hexes, or TLR_COST_INFINITE

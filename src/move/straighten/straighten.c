@@ -8,9 +8,9 @@
  * replace, and the end of that part is the next anchor. That end overshoots the corner that stopped
  * the line, so a second pass runs backwards and pulls the path tight.
  *
- * With movement points or turn costs, a line must also arrive at the same time, so it is replayed
- * under the turn rules. straighten_lattice.c is a faster form for squares and hexes, and
- * straighten_grid.c a still faster one for sparse paths.
+ * With movement points, turn costs or counted diagonals, a line must also arrive at the same time,
+ * so it is replayed under the turn rules. straighten_lattice.c is a faster form for squares and
+ * hexes, and straighten_grid.c a still faster one for sparse paths.
  */
 #include "move/straighten/straighten.h"
 
@@ -52,7 +52,7 @@ typedef struct path_section {
     tlri_unfolded_cell *first, *last;
 } path_section;
 
-/* The same time and cost, and unless the path ends here, the same heading. */
+/* The same time and cost, and the same heading unless the unit may end here with any. */
 static bool same_arrival(const tlri_arrival *a, const tlri_arrival *b, bool at_end) {
     return a->time == b->time && a->cost == b->cost &&
            (at_end || tlri_same_heading(a->heading, b->heading));
@@ -68,16 +68,11 @@ static bool keeps_schedule(const path_section *section, const tlri_unfolded_cell
     size_t first = (size_t)(from - raw->unfolded.items), left = raw->cells.count - 1 - first;
     tlri_arrival *schedule = raw->arrivals.items + first, now = schedule[0];
     tlr_cell cell = from->cell;
+    bool ends_freely = section->rules->options.end_facing == TLR_ANY_FACING;
     for (size_t i = 1; i <= TLRI_MIN(left, count + 2); i++) {
         tlr_cell next = i <= count ? steps[i - 1].cell : from[i].cell;
-        tlri_successor successor = tlri_step_between(section->rules, cell, next, &raw->successors);
-        if (successor.cost == TLR_COST_INFINITE ||
-            !tlri_take_step(section->turn_rules, cell, &successor,
-                            tlri_turn_end(section->turn_rules, now.time), &now) ||
-            now.time > TLR_MAX_COST) {
-            return false;
-        }
-        bool rejoined = i >= count && same_arrival(&now, &schedule[i], i == left);
+        if (!tlri_step_onto(section->turn_rules, cell, next, &raw->successors, &now)) return false;
+        bool rejoined = i >= count && same_arrival(&now, &schedule[i], i == left && ends_freely);
         if (record) schedule[i] = now;
         if (rejoined) return true;
         cell = next;

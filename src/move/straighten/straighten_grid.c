@@ -143,8 +143,8 @@ static bool crosses_seam(const tlri_raw_path *raw, const tlr_surface *surface) {
 static bool can_straighten_runs(const tlri_raw_path *raw, const tlri_rules *rules) {
     const tlr_surface_info *info = &rules->surface->info;
     uint32_t unfit = TLRI_RULE_FOG | TLRI_RULE_OWN_OBJECTS | TLRI_RULE_STALE_MOVER;
-    return raw->sparse && rules->options.look == TLR_LOOK_STRAIGHT && !rules->options.turn_cost &&
-           !(rules->active & unfit) && rules->walls->count && info->width > 2 &&
+    return raw->sparse && rules->options.look == TLR_LOOK_STRAIGHT && !(rules->active & unfit) &&
+           rules->walls->count && info->width > 2 &&
            TLRI_MAX(info->width, info->height) <= LONGEST_SIDE &&
            !crosses_seam(raw, rules->surface);
 }

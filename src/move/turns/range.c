@@ -11,7 +11,9 @@ typedef struct range_label {
     tlr_cost time, cost;
     tlr_cell cell;
     uint32_t parent;
+    uint32_t twin;            /* for a cell's best label, that of the other parity if it has one */
     uint16_t out, back, ties; /* as in tlri_search_label */
+    bool odd;                 /* the parity of its diagonal steps, if they are counted */
 } range_label;
 
 struct tlr_range {
@@ -19,9 +21,10 @@ struct tlr_range {
     uint64_t revision;
     tlri_cell_array cells;
     tlr_look look; /* TLR_LOOK_ANY if a path simply follows the parents */
-    bool turning_points;
+    bool turning_points, counts_diagonals;
 
-    /* Numbered as in the search. Where turns cost, a cell may have several. */
+    /* Numbered as in the search. Where turns cost or diagonals alternate, a cell may have several.
+     */
     TLRI_ARRAY(range_label) labels;
     tlri_map earliest; /* from each cell to its best label */
 };
@@ -60,15 +63,20 @@ static bool fill_range(tlr_range *range, const tlri_turn_search *search,
     for (size_t i = 1; i < search->labels.labels.count; i++) {
         const tlri_search_label *label = tlri_label_numbered(search, (uint32_t)i);
         range->labels.items[i] =
-            (range_label){label->arrival.time, label->arrival.cost, label->cell, label->parent,
-                          label->out,          label->back,         label->ties};
+            (range_label){label->arrival.time, label->arrival.cost, label->cell,
+                          label->parent,       label->sibling,      label->out,
+                          label->back,         label->ties,         label->arrival.heading.odd};
     }
     for (size_t i = 0; i < cells->count; i++) {
         tlr_cell cell = range->cells.items[i] = cells->items[i];
-        tlri_map_put(&range->earliest, cell, tlri_best_label(&search->labels, cell));
+        uint32_t best = tlri_best_label(&search->labels, cell);
+        uint32_t newest = tlri_node_of(&search->labels.nodes, cell)->parent;
+        if (newest != best) range->labels.items[best].twin = newest;
+        tlri_map_put(&range->earliest, cell, best);
     }
     const tlr_path_options *options = &search->rules.options;
-    range->look = options->turn_cost ? TLR_LOOK_ANY : options->look;
+    range->look = tlri_prices_turning(&search->rules) ? TLR_LOOK_ANY : options->look;
+    range->counts_diagonals = tlri_counts_diagonals(&search->rules);
     range->turning_points = options->turning_points;
     range->cells.count = cells->count;
     range->revision = range->world->revision;
@@ -95,7 +103,7 @@ tlr_status tlr_find_range(tlr_query *query, tlr_cell from, tlr_cost points,
         search->labels.limit = turn_rules->points * turn_rules->options.turns;
     /* Where turns cost, a path cannot change parents afterwards, so the search sees to its look. */
     search->labels.prefers_edges =
-        search->rules.options.turn_cost && search->rules.options.look != TLR_LOOK_ANY;
+        tlri_prices_turning(&search->rules) && search->rules.options.look != TLR_LOOK_ANY;
     cells->count = 0;
     tlri_turn_search_begin(search);
     for (uint32_t index; (index = tlri_turn_search_next(search, TLR_COST_INFINITE));) {
@@ -140,6 +148,9 @@ static range_label choose_parent(const tlr_range *range, uint32_t index, tlri_li
     uint32_t back = tlri_break_tie(&map, label.cell, label.ties, range->look, line);
     tlr_step to_parent = tlri_step_towards(map.surface, label.cell, back);
     label.parent = earliest_label(range, to_parent.cell);
+    const range_label *parent = &range->labels.items[label.parent];
+    if (range->counts_diagonals && parent->odd != (label.odd != back % 2))
+        label.parent = parent->twin;
     label.out = (uint16_t)(2U * to_parent.back + back % 2);
     label.back = (uint16_t)back;
     return label;

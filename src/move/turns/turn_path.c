@@ -37,12 +37,12 @@ static tlr_status open_turns(tlr_query *query, tlr_cell from, tlr_cost points,
 
 static void straighten_in_turns(tlri_turn_search *search) {
     tlri_rules *rules = &search->rules;
-    /* Steps of one cost arrive at the same times in any order, unless a zone is in their way. */
-    bool keeps_times = rules->factors.least == rules->factors.most &&
-                       rules->profile.diagonals == TLR_DIAGONALS_NONE &&
-                       !search->labels.turn_rules.options.zones &&
-                       tlri_look_of(rules) == TLR_LOOK_STRAIGHT &&
-                       tlri_can_straighten_on_lattice(rules);
+    /* Steps of one cost arrive at the same times in any order, unless some end the turn. */
+    bool keeps_times =
+        rules->factors.least == rules->factors.most &&
+        rules->profile.diagonals == TLR_DIAGONALS_NONE &&
+        !search->labels.turn_rules.options.zones && !search->labels.turn_rules.has_stops &&
+        tlri_look_of(rules) == TLR_LOOK_STRAIGHT && tlri_can_straighten_on_lattice(rules);
     if (!keeps_times) {
         tlri_straighten_path(&search->raw, rules, &search->labels.turn_rules);
     } else if (!tlri_straighten_on_lattice(&search->raw, rules)) {
@@ -60,7 +60,8 @@ static tlr_status answer_in_turns(turn_answer *answer, tlri_turn_search *search,
     const tlri_search_label *label = tlri_label_numbered(search, last);
     tlri_arrival end = label->arrival;
     if (end.cost > TLR_MAX_COST) return tlri_rules_overflow(rules);
-    int64_t taken = label->parent ? tlri_turn_at(&search->labels.turn_rules, end.time) + 1 : 0;
+    bool moves = label->parent || end.cost;
+    int64_t taken = moves ? tlri_turn_at(&search->labels.turn_rules, end.time) + 1 : 0;
     if (taken > UINT32_MAX) {
         return TLRI_FAIL(rules->error, TLR_ERROR_LIMIT, "the path would take 2^32 turns or more");
     }

@@ -1,10 +1,11 @@
-/* The options of turn-based movement, and the test of a unit against zones of control. */
+/* The options of turn-based movement, and the tests of what ends a unit's turn. */
 #include "move/turns/turn_rules.h"
 
 void tlri_turn_rules_init(tlri_turn_rules *turn_rules, tlri_rules *rules) {
     turn_rules->rules = rules;
     turn_rules->options = (tlr_turn_options)TLR_TURN_OPTIONS;
     turn_rules->points = TLR_COST_INFINITE;
+    turn_rules->has_stops = false;
 }
 
 static const char *turn_options_fault(const tlr_turn_options *options, tlr_cost points) {
@@ -27,22 +28,76 @@ tlr_status tlri_turn_rules_read(tlri_turn_rules *turn_rules, tlr_cost points,
     if (status < 0) return status;
     const char *fault = turn_options_fault(&turn_rules->options, turn_rules->points);
     if (fault) return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "%s", fault);
-    const tlr_cell_set *zones = turn_rules->options.zones;
-    return zones ? tlri_check_cell_set(query->world, zones, "the set of zones", &query->error)
-                 : TLR_OK;
+    options = &turn_rules->options;
+    turn_rules->has_stops =
+        options->stops || options->embarking_stops || options->landing_stops || options->tolls_stop;
+    const tlr_world *world = query->world;
+    if (options->zones)
+        status = tlri_check_cell_set(world, options->zones, "the set of zones", &query->error);
+    if (options->stops && status == TLR_OK)
+        status = tlri_check_cell_set(world, options->stops, "the set of stops", &query->error);
+    return status;
 }
 
-bool tlri_unit_in_zone(tlri_turn_rules *turn_rules, tlr_cell cell) {
+/* ---- What ends a turn ---- */
+
+typedef bool (*cell_test)(const tlri_turn_rules *turn_rules, tlr_cell cell);
+
+TLRI_INLINE bool unit_covers_any(tlri_turn_rules *turn_rules, tlr_cell cell, cell_test test) {
     tlri_rules *rules = turn_rules->rules;
-    const uint64_t *zones = turn_rules->options.zones->words;
-    if (rules->profile.size == 1) return tlri_bit(zones, cell);
+    if (rules->profile.size == 1) return test(turn_rules, cell);
     if (!tlri_footprint_find(&turn_rules->footprint, rules->allocator, rules->surface,
                              rules->profile.size, cell)) {
         tlri_rules_out_of_memory(rules);
         return false;
     }
     for (size_t i = 0; i < turn_rules->footprint.cells.count; i++) {
-        if (tlri_bit(zones, turn_rules->footprint.cells.items[i])) return true;
+        if (test(turn_rules, turn_rules->footprint.cells.items[i])) return true;
     }
     return false;
+}
+
+static bool is_zone_cell(const tlri_turn_rules *turn_rules, tlr_cell cell) {
+    return tlri_bit(turn_rules->options.zones->words, cell);
+}
+
+static bool is_stop_cell(const tlri_turn_rules *turn_rules, tlr_cell cell) {
+    return tlri_bit(turn_rules->options.stops->words, cell);
+}
+
+/* An unexplored cell is taken for plain ground, and so for land. */
+static bool is_known_water(const tlri_turn_rules *turn_rules, tlr_cell cell) {
+    const tlr_world *world = turn_rules->rules->world;
+    return world->terrain_kinds && tlri_is_explored(turn_rules->rules, cell) &&
+           world->terrain_kinds[tlri_terrain(world, cell)].flags & TLR_TERRAIN_WATER;
+}
+
+bool tlri_unit_in_zone(tlri_turn_rules *turn_rules, tlr_cell cell) {
+    return unit_covers_any(turn_rules, cell, is_zone_cell);
+}
+
+static bool shore_stops_unit(tlri_turn_rules *turn_rules, tlr_cell from, tlr_cell to) {
+    const tlr_turn_options *options = &turn_rules->options;
+    if (!options->embarking_stops && !options->landing_stops) return false;
+    bool afloat = unit_covers_any(turn_rules, to, is_known_water);
+    return (afloat ? options->embarking_stops : options->landing_stops) &&
+           afloat != unit_covers_any(turn_rules, from, is_known_water);
+}
+
+bool tlri_step_stops_unit(tlri_turn_rules *turn_rules, tlr_cell cell, const tlri_successor *move) {
+    return (turn_rules->options.stops && unit_covers_any(turn_rules, move->cell, is_stop_cell)) ||
+           shore_stops_unit(turn_rules, cell, move->cell);
+}
+
+void tlri_turn_on_the_spot(const tlri_turn_rules *turn_rules, tlr_cell cell, uint32_t direction,
+                           tlri_arrival *arrival) {
+    int32_t veer;
+    tlr_cost cost =
+        tlri_cost_of_turning(turn_rules->rules, cell, arrival->heading, direction, &veer);
+    if (!cost) return;
+    arrival->cost = TLRI_MIN(arrival->cost + cost, TLR_MAX_COST + 1);
+    arrival->time = turn_rules->points
+                        ? tlri_time_after(turn_rules, arrival->time,
+                                          tlri_turn_end(turn_rules, arrival->time), cost, false)
+                        : TLR_COST_INFINITE;
 }

@@ -9,6 +9,7 @@
 #define TLRI_TURNS_TURN_RULES_H
 
 #include "move/core/heading.h"
+#include "move/rules/diagonals.h"
 
 #include <tilelore/move_turns.h>
 
@@ -25,7 +26,8 @@ typedef struct tlri_turn_rules {
     tlri_rules *rules;
     tlr_turn_options options;
     tlr_cost points;             /* in one turn, or TLR_COST_INFINITE if time is simply cost */
-    tlri_unique_cells footprint; /* scratch for a big unit's test against the zones */
+    bool has_stops;              /* a step may end the turn for another cause than a zone */
+    tlri_unique_cells footprint; /* scratch for the tests of a big unit's cells */
 } tlri_turn_rules;
 
 /* Sets up rules with no movement points and no zones, under which time equals cost. */
@@ -38,12 +40,19 @@ tlr_status tlri_turn_rules_read(tlri_turn_rules *turn_rules, tlr_cost points,
 /* Whether any cell of the unit lies in a zone. The options have zones. */
 bool tlri_unit_in_zone(tlri_turn_rules *turn_rules, tlr_cell cell);
 
+/* Whether a move out of `cell` enters a stop, embarks, lands or pays a toll that ends the turn. */
+bool tlri_step_stops_unit(tlri_turn_rules *turn_rules, tlr_cell cell, const tlri_successor *move);
+
 TLRI_INLINE bool tlri_counts_points(const tlri_turn_rules *turn_rules) {
     return turn_rules->points != TLR_COST_INFINITE;
 }
 
 TLRI_INLINE tlri_arrival tlri_arrival_at_start(tlri_turn_rules *turn_rules, tlr_cell cell) {
-    return (tlri_arrival){turn_rules->options.spent, 0, TLRI_NO_HEADING,
+    const tlri_rules *rules = turn_rules->rules;
+    tlri_heading heading = {
+        tlri_direction_of_facing(rules, cell, rules->options.start_facing, true), 0,
+        tlri_starts_odd(rules)};
+    return (tlri_arrival){turn_rules->options.spent, 0, heading,
                           turn_rules->options.zones && tlri_unit_in_zone(turn_rules, cell)};
 }
 
@@ -72,23 +81,32 @@ TLRI_INLINE tlr_cost tlri_time_after(const tlri_turn_rules *turn_rules, tlr_cost
     return ends_turn ? turn_end : TLRI_MIN(time + cost, turn_end);
 }
 
-/* Advances `arrival` by a move out of `cell`. Returns false if the zones forbid the move. */
+/*
+ * Advances `arrival` by a move out of `cell`, which was priced for the arrival's parity. Returns
+ * false if the zones forbid the move.
+ */
 TLRI_INLINE bool tlri_take_step(tlri_turn_rules *turn_rules, tlr_cell cell,
                                 const tlri_successor *move, tlr_cost turn_end,
                                 tlri_arrival *arrival) {
     const tlr_turn_options *options = &turn_rules->options;
-    const tlri_rules *rules = turn_rules->rules;
     bool leaves_zone = arrival->in_zone;
     arrival->in_zone = options->zones && tlri_unit_in_zone(turn_rules, move->cell);
     if (leaves_zone && arrival->in_zone && options->zones_bar_sliding) return false;
-    tlr_cost cost = move->cost + (leaves_zone ? options->zone_exit_cost : 0);
-    if (rules->options.turn_cost &&
-        tlri_update_heading(rules->surface, cell, move, &arrival->heading))
-        cost += rules->options.turn_cost;
+    tlr_cost cost = move->cost + (leaves_zone ? options->zone_exit_cost : 0) +
+                    tlri_update_heading(turn_rules->rules, cell, move, &arrival->heading);
+    bool ends_turn = (arrival->in_zone &&
+                      (options->zones_stop || (leaves_zone && options->zones_stop_sliding))) ||
+                     (turn_rules->has_stops && tlri_step_stops_unit(turn_rules, cell, move));
     arrival->cost = TLRI_MIN(arrival->cost + cost, TLR_MAX_COST + 1);
-    arrival->time = tlri_time_after(turn_rules, arrival->time, turn_end, cost,
-                                    arrival->in_zone && options->zones_stop);
+    arrival->time = tlri_time_after(turn_rules, arrival->time, turn_end, cost, ends_turn);
     return true;
 }
+
+/*
+ * Advances `arrival` by turning on the spot, to a direction or to none if that is TLRI_BY_LINK. The
+ * points are paid as for a step, and the time is TLR_COST_INFINITE if they never suffice.
+ */
+void tlri_turn_on_the_spot(const tlri_turn_rules *turn_rules, tlr_cell cell, uint32_t direction,
+                           tlri_arrival *arrival);
 
 #endif

@@ -4,14 +4,20 @@
 #include <string.h>
 #include <strings.h>
 
+#include "facing.h"
+#include "ship.h"
+
 const cli_flag cli_mover_flags[] = {
     {"diagonals", "none|strict|one|always",
      "when a step may cross a corner (default strict: no corner is cut)"},
     {"size", "N", "a unit of N by N squares, or elsewhere a disc of N - 1 steps round its cell"},
-    {"steps", "S,D", "whole lengths for a straight and a diagonal step, such as 10,14"},
+    {"steps", "S,D",
+     "whole lengths for a straight and a diagonal step, such as 10,14; or alternate, for diagonals "
+     "of 1, 2, 1, 2 (5,alternate counts feet)"},
     {"terrain", "NAME=COST",
-     "the cost multiplier of a terrain, or NAME=no for impassable; repeatable"},
+     "the cost multiplier of a terrain, NAME=no for impassable, or NAME=port; repeatable"},
     {"ship", NULL, "move only on water"},
+    {"port", "AREA", "with --ship: land that the ship may enter and leave. A or A..B; repeatable"},
     {"max-climb", "N", "the most elevation that one step may gain"},
     {"max-drop", "N", "the most elevation that one step may lose"},
     {"climb-cost", "N", "added for each unit of elevation gained"},
@@ -22,6 +28,10 @@ const cli_flag cli_question_flags[] = {
     {"unknown", "closed|open", "how to treat unexplored cells (default closed)"},
     {"occupied", "AREA", "cells that other units stand on. A or A..B; repeatable"},
     {"turn-cost", "N", "added for each change of direction"},
+    {"rotation-cost", "N", "the cost of rotating by 180 degrees; a smaller angle pays its share"},
+    {"facing", "DIRECTION", "where the unit faces at the start: N, NE and so on, or a number"},
+    {"end-facing", "DIRECTION", "where the unit must face at the end"},
+    {"diagonals-taken", "N", "with --steps alternate: the diagonal steps that it has taken so far"},
     {"look", "straight|few-turns|any",
      "how to break ties between equally short paths (default straight)"},
     {0}};
@@ -44,14 +54,20 @@ typedef struct stable {
 static void read_steps(cli_call *call, tlr_mover_def *def) {
     if (!cli_has(call, "steps")) return;
     const char *diagonal, *straight = cli_split(call, cli_text(call, "steps"), ",", &diagonal);
+    if (!diagonal && strcmp(straight, "alternate") == 0) {
+        def->diagonal = TLR_ALTERNATE_DIAGONALS;
+        return;
+    }
     if (!diagonal) {
-        cli_usage_error(call, "--steps takes two whole numbers, such as 10,14");
+        cli_usage_error(call, "--steps takes two whole numbers, such as 10,14, or alternate");
         return;
     }
     def->straight =
         (uint32_t)cli_parse_integer(call, "a straight step", straight, 1, TLR_MAX_STEP_LENGTH);
-    def->diagonal = (uint32_t)cli_parse_integer(call, "a diagonal step", diagonal, def->straight,
-                                                2 * def->straight);
+    def->diagonal = strcmp(diagonal, "alternate") == 0
+                        ? TLR_ALTERNATE_DIAGONALS
+                        : (uint32_t)cli_parse_integer(call, "a diagonal step", diagonal,
+                                                      def->straight, 2 * def->straight);
 }
 
 uint32_t cli_parse_terrain(cli_call *call, const char *text) {
@@ -66,13 +82,14 @@ uint32_t cli_parse_terrain(cli_call *call, const char *text) {
 static void read_terrain_cost(cli_call *call, const char *text, unit_kind *kind) {
     const char *cost, *name = cli_split(call, text, "=", &cost);
     if (!cost) {
-        cli_usage_error(call, "--terrain takes NAME=COST or NAME=no, not '%s'", text);
+        cli_usage_error(call, "--terrain takes NAME=COST, NAME=no or NAME=port, not '%s'", text);
         return;
     }
     kind->terrain_costs[cli_parse_terrain(call, name)] =
-        strcmp(cost, "no") == 0 ? TLR_IMPASSABLE
-                                : cli_parse_decimal(call, "a terrain's cost", cost,
-                                                    TLR_MIN_MULTIPLIER, TLR_MAX_MULTIPLIER);
+        strcmp(cost, "no") == 0     ? TLR_IMPASSABLE
+        : strcmp(cost, "port") == 0 ? TLR_PORT
+                                    : cli_parse_decimal(call, "a terrain's cost", cost,
+                                                        TLR_MIN_MULTIPLIER, TLR_MAX_MULTIPLIER);
     kind->def.terrain_count = TLR_MAX_TERRAINS;
 }
 
@@ -91,6 +108,10 @@ static void read_unit_kind(cli_call *call, unit_kind *kind) {
     const char *text;
     for (size_t i = 0; (text = cli_nth_text(call, "terrain", i)); i++)
         read_terrain_cost(call, text, kind);
+    if (!cli_has(call, "port")) return;
+    cli_require(call, "ship");
+    kind->terrain_costs[CLI_PORT_TERRAIN] = TLR_PORT;
+    def->terrain_count = TLR_MAX_TERRAINS;
 }
 
 static bool same_kind(const unit_kind *a, const unit_kind *b) {
@@ -154,7 +175,7 @@ tlr_path_options cli_path_options(cli_call *call) {
     options.unknown = (tlr_unknown)cli_choice(call, "unknown", TLR_UNKNOWN_CLOSED);
     if (cli_has(call, "unknown")) cli_require(call, "explored");
     options.occupied = cli_area(call, "occupied");
-    options.turn_cost = cli_cost(call, "turn-cost");
+    cli_read_turning(call, &options);
     options.look = (tlr_look)cli_choice(call, "look", TLR_LOOK_STRAIGHT);
     bool needed = def->size > 1 || def->terrain_count || def->climb_cost ||
                   def->max_climb != TLR_ANY_HEIGHT || def->max_drop != TLR_ANY_HEIGHT;

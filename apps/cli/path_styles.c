@@ -95,12 +95,15 @@ static tlr_status join_coarsely(cli_call *call, joined_path *path, tlr_cell from
     cli_put_cells(call, "outline", outline->cells, outline->count);
     tlr_picture_tint(call->picture, outline->cells, outline->count, TLR_INK_ORANGE);
     if (cli_check_query(call, status) && outline->count) {
-        /* No leg sees the turn that joins it to the next, and a plan with those is exact anyway. */
-        if (options.turn_cost && !cli_has(call, "any-angle")) {
+        /* No leg sees the heading or parity that the last one left, and the plan is exact anyway.
+         */
+        bool joins_matter = options.turn_cost || options.rotation_cost ||
+                            options.diagonal == TLR_ALTERNATE_DIAGONALS;
+        if (joins_matter && !cli_has(call, "any-angle")) {
             const tlr_path *whole;
             cli_check_query(call, tlr_find_path(call->query, from, to, &options, &whole));
             join_steps(call, path, whole);
-        } else if (options.turn_cost) {
+        } else if (joins_matter) {
             join_waypoints(call, path, from, to, &options);
         } else {
             join_route(call, path, route, from, &options);

@@ -10,8 +10,14 @@ const cli_flag cli_turn_flags[] = {
     {"enemy", "A", "a unit that occupies A and controls the cells one step away; repeatable"},
     {"zone", "AREA", "more cells in a zone of control. A or A..B; repeatable"},
     {"zone-stops", "yes|no", "whether a step into a zone ends the turn (default yes)"},
-    {"zone-sliding", "yes|no", "whether a step may lead from a zone into a zone (default yes)"},
+    {"zone-sliding", "yes|no|stops",
+     "whether a step may lead from a zone into a zone (default yes), or ends the turn"},
     {"zone-exit-cost", "N", "added to each step that starts in a zone"},
+    {"stop", "AREA",
+     "cells, such as fords, that end the turn of a unit that enters. A or A..B; repeatable"},
+    {"embarking-stops", NULL, "a step from land onto water ends the turn"},
+    {"landing-stops", NULL, "a step from water onto land ends the turn"},
+    {"tolls-stop", NULL, "a step that pays an edge's toll, as across a river, ends the turn"},
     {0}};
 
 static tlr_cell_set *kept_copy(cli_call *call, const char *name, const tlr_cell_set *source) {
@@ -52,7 +58,13 @@ tlr_turn_options cli_turn_options(cli_call *call, tlr_path_options *rules, tlr_c
     if (options.spent > *points) cli_usage_error(call, "--spent cannot be more than --budget");
     options.shortfall = (tlr_shortfall)cli_choice(call, "shortfall", (int)options.shortfall);
     options.zones_stop = cli_choice(call, "zone-stops", 0) == 0;
-    options.zones_bar_sliding = cli_choice(call, "zone-sliding", 0) != 0;
+    int sliding = cli_choice(call, "zone-sliding", 0);
+    options.zones_bar_sliding = sliding == 1;
+    options.zones_stop_sliding = sliding == 2;
+    options.stops = cli_area(call, "stop");
+    options.embarking_stops = cli_has(call, "embarking-stops");
+    options.landing_stops = cli_has(call, "landing-stops");
+    options.tolls_stop = cli_has(call, "tolls-stop");
     options.zone_exit_cost = cli_cost(call, "zone-exit-cost");
     options.zones = read_zones(call, rules);
     for (tlr_cell cell = 0; call->picture && options.zones; cell++) {

@@ -51,7 +51,8 @@ static tlr_status start_crowd_search(tlr_crowd *crowd, const tlri_unit *unit, bo
     tlr_path_options options = tlri_kind_of(crowd, unit)->options;
     options.pause_after = may_pause ? slice_for(crowd, &options) : 0;
     if (unit->avoids_units) options.occupied = crowd->avoided;
-    options.diagonals_taken = crowd->paused.odd;
+    options.diagonals_taken =
+        tlri_kind_of(crowd, unit)->rules.profile.alternates && crowd->paused.odd;
     crowd->paused.in_query = true;
     return tlr_find_path(tlri_query_for(crowd, unit), crowd->paused.from, crowd->paused.to,
                          &options, path);
@@ -65,13 +66,7 @@ static tlr_status search_route(tlr_crowd *crowd, const tlri_unit *unit, tlr_cell
     tlr_status status = TLR_PAUSED;
     if (!resumes || !paused->slices) {
         /* A search that an edit has cut short runs to its end, or edits could starve it. */
-        *paused =
-            (tlri_paused_search){unit->ticket,
-                                 from,
-                                 to,
-                                 0,
-                                 unit->odd && tlri_kind_of(crowd, unit)->rules.profile.alternates,
-                                 false};
+        *paused = (tlri_paused_search){unit->ticket, from, to, 0, unit->odd, false};
         if (unit->avoids_units) list_avoided_cells(crowd, unit);
         status = start_crowd_search(crowd, unit, !resumes, path);
     } else {

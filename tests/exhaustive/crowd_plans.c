@@ -15,7 +15,7 @@ typedef struct mixed_crowd {
 } mixed_crowd;
 
 static void create_mixed_crowd(mixed_crowd *crowd, tlr_world *world, rng *random) {
-    rule_mix_create(&crowd->mix, world, random, MIX_ALL & ~MIX_TURNS);
+    rule_mix_create(&crowd->mix, world, random, (MIX_ALL & ~MIX_TURNS) | MIX_ALTERNATE);
     crowd->kinds[0] = crowd->mix.rules;
     crowd->kinds[1] = crowd->kinds[2] = plain_path_rules(world);
     crowd->kinds[1].options.diagonals = (tlr_diagonals)rng_below(random, 4);

@@ -265,7 +265,7 @@ static void check_other_history(rule_mix *mix, tlr_query *query, rng *random) {
 
 static void past_edits_and_questions_change_no_path(void **state) {
     (void)state;
-    run_sweep((sweep){200, 16, false, MIX_ALL, check_other_history});
+    run_sweep((sweep){200, 16, false, MIX_ALL | MIX_TURN_RULES, check_other_history});
 }
 
 static void check_stored_form(rule_mix *mix, tlr_query *query, rng *random) {
@@ -315,7 +315,7 @@ static void check_fog(rule_mix *mix, tlr_query *query, rng *random) {
 
 static void unexplored_cells_change_no_answer(void **state) {
     (void)state;
-    run_sweep((sweep){250, 16, false, MIX_ALL & ~MIX_FOG, check_fog});
+    run_sweep((sweep){250, 16, false, (MIX_ALL | MIX_TURN_RULES) & ~MIX_FOG, check_fog});
 }
 
 int main(void) {

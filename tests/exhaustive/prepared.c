@@ -71,7 +71,7 @@ static void any_mix_of_rules_equals_dijkstra(void **state) {
         rng random = {seed};
         rule_mix mix;
         rule_mix_create(&mix, random_empty_world(&random, 16), &random,
-                        seed % 4 ? MIX_MOVERS_OWN : MIX_ALL);
+                        seed % 4 ? MIX_MOVERS_OWN : MIX_ALL | MIX_TURN_RULES);
         mix.rules.options.mover = mix.mover;
         tlr_query *query = make_query(mix.rules.world);
         for (int round = 0; round < 3; round++) {

@@ -308,7 +308,8 @@ static void check_nearest_goal(const path_rules *rules, tlr_query *query, tlr_ce
     options.nearest = true;
     const tlr_path *path;
     tlr_status status = tlr_find_path_to_any(query, from, goals, count, &options, &path);
-    assert_int_equal(status, count && costs[from] == 0 ? TLR_PARTIAL : TLR_UNREACHABLE);
+    assert_int_equal(status,
+                     count && costs[from] != TLR_COST_INFINITE ? TLR_PARTIAL : TLR_UNREACHABLE);
     if (status != TLR_PARTIAL) return;
     assert_path_is_legal(rules, path);
     int64_t least = INT64_MAX, at_end = INT64_MAX;
@@ -388,7 +389,7 @@ static void check_fewest_turns(rule_mix *mix, tlr_query *query, rng *random) {
 
 static void any_mix_of_rules_chooses_as_dijkstra_would(void **state) {
     (void)state;
-    run_sweep((sweep){250, 14, false, MIX_ALL, check_choices});
+    run_sweep((sweep){250, 14, false, MIX_ALL | MIX_TURN_RULES, check_choices});
     run_sweep((sweep){250, 14, false, MIX_ALL, check_fewest_turns});
 }
 

@@ -84,6 +84,7 @@ static void draw_mover(rule_mix *mix, rng *random) {
     const uint32_t *pair = pairs[rng_below(random, COUNT_OF(pairs))];
     def->straight = pair[0], def->diagonal = pair[1];
     def->diagonals = (tlr_diagonals)rng_below(random, 4);
+    if (mix->features & MIX_ALTERNATE) def->diagonal = TLR_ALTERNATE_DIAGONALS;
     def->islands = rng_percent(random, 80);
     if (mix->features & MIX_SIZE) def->size = rng_percent(random, 80) ? 2 : 3;
     if (mix->features & MIX_TERRAIN) {
@@ -91,6 +92,7 @@ static void draw_mover(rule_mix *mix, rng *random) {
             mix->terrain_costs[i] = terrains[rng_below(random, i == 3 ? 5 : 4)];
         def->terrain_costs = mix->terrain_costs, def->terrain_count = 4;
         if (def->size == 1 && rng_percent(random, 40)) mix->terrain_costs[1] = TLR_IMPASSABLE;
+        if (rng_percent(random, 40)) mix->terrain_costs[2] = TLR_PORT;
     }
     if (mix->features & MIX_CLIMBING) {
         if (rng_percent(random, 80)) def->max_climb = rng_between(random, 0, 2);
@@ -98,6 +100,17 @@ static void draw_mover(rule_mix *mix, rng *random) {
         def->climb_cost = rng_below(random, 3) * (TLR_COST_ONE / 2);
     }
     assert_ok(tlr_mover_create(mix->rules.world, def, &mix->mover));
+}
+
+static void draw_turn_rules(rule_mix *mix, rng *random) {
+    tlr_path_options *options = &mix->rules.options;
+    if (mix->features & MIX_ROTATION)
+        options->rotation_cost = rng_between(random, 1, 12) * (TLR_COST_ONE / 2);
+    if (!(mix->features & MIX_TRIP_STATE)) return;
+    uint32_t directions = 2 * tlr_surface_describe(tlr_world_surface(mix->rules.world))->max_degree;
+    if (rng_percent(random, 70)) options->start_facing = (int32_t)rng_below(random, directions);
+    if (rng_percent(random, 70)) options->end_facing = (int32_t)rng_below(random, directions);
+    if (mix->features & MIX_ALTERNATE) options->diagonals_taken = rng_below(random, 4);
 }
 
 static void draw_question(rule_mix *mix, rng *random) {
@@ -130,6 +143,9 @@ void rule_mix_create(rule_mix *mix, tlr_world *world, rng *random, uint32_t allo
     for (uint32_t feature = 1; feature < MIX_ALL; feature *= 2) {
         if (rng_percent(random, chance)) mix->features |= feature & allowed;
     }
+    for (uint32_t feature = MIX_ALTERNATE; feature <= MIX_TRIP_STATE; feature *= 2) {
+        if (allowed & feature && rng_percent(random, 60)) mix->features |= feature;
+    }
     scatter_walls(world, random, rng_below(random, mix->features & MIX_SIZE ? 6 : 38));
     for (uint32_t feature = MIX_COSTS; feature <= MIX_CLIMBING; feature *= 2) {
         uint32_t edits = 1 + rng_below(random, tlr_world_cell_count(world) / 2 + 1);
@@ -137,6 +153,7 @@ void rule_mix_create(rule_mix *mix, tlr_world *world, rng *random, uint32_t allo
     }
     draw_mover(mix, random);
     draw_question(mix, random);
+    draw_turn_rules(mix, random);
 }
 
 void rule_mix_destroy(rule_mix *mix) {

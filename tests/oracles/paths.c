@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { PARTS = 36000, MOST_STEPS = 600, MOST_COVERED = 512, NO_WAY = -1 };
+enum { PARTS = 36000, MOST_STEPS = ORACLE_MOST_MOVES, MOST_COVERED = 512, NO_WAY = -1 };
 
 path_rules plain_path_rules(tlr_world *world) {
     return (path_rules){world, TLR_PATH_OPTIONS, TLR_MOVER_DEF};
@@ -21,10 +21,15 @@ static bool known(const path_rules *rules, tlr_cell cell) {
     return !rules->options.explored || tlr_cell_set_has(rules->options.explored, cell);
 }
 
-static double terrain_cost(const path_rules *rules, tlr_cell cell) {
+static double listed_terrain_cost(const path_rules *rules, tlr_cell cell) {
     tlr_mover_def unit = unit_of(rules);
     uint32_t terrain = tlr_world_terrain(rules->world, cell);
     return terrain < unit.terrain_count ? unit.terrain_costs[terrain] : 1;
+}
+
+static double terrain_cost(const path_rules *rules, tlr_cell cell) {
+    double cost = listed_terrain_cost(rules, cell);
+    return cost == TLR_PORT ? 1 : cost;
 }
 
 static bool fenced(const path_rules *rules, tlr_cell cell, uint32_t slot) {
@@ -175,6 +180,23 @@ static bool parts_get_across(const path_rules *rules, const cover *before, const
     return true;
 }
 
+static bool lies_in_port(const path_rules *rules, const cover *unit) {
+    for (size_t i = 0; i < unit->count; i++) {
+        tlr_cell part = unit->cells[i];
+        if (known(rules, part) && listed_terrain_cost(rules, part) == TLR_PORT) return true;
+    }
+    return false;
+}
+
+static tlr_cost step_length(const path_rules *rules, bool diagonal) {
+    tlr_mover_def unit = unit_of(rules);
+    tlr_cost straight = TLR_COST_ONE * (unit.straight ? unit.straight : 1);
+    if (!diagonal) return straight;
+    if (unit.diagonal == TLR_ALTERNATE_DIAGONALS)
+        return rules->options.diagonals_taken % 2 ? 2 * straight : straight;
+    return unit.straight ? TLR_COST_ONE * unit.diagonal : TLR_COST_SQRT2;
+}
+
 static tlr_cost price(const path_rules *rules, tlr_cell from, way step, double link_length) {
     tlr_mover_def unit = unit_of(rules);
     cover before, after;
@@ -182,8 +204,9 @@ static tlr_cost price(const path_rules *rules, tlr_cell from, way step, double l
     find_cover(rules, step.to, &after);
     int64_t parts = dearest_part(rules, &after);
     bool link = step.out == NO_WAY, diagonal = !link && step.out % 2;
-    tlr_cost length = diagonal ? TLR_COST_SQRT2 : TLR_COST_ONE;
-    if (unit.straight) length = TLR_COST_ONE * (diagonal ? unit.diagonal : unit.straight);
+    if (!link && lies_in_port(rules, &before) && lies_in_port(rules, &after))
+        return TLR_COST_INFINITE;
+    tlr_cost length = step_length(rules, diagonal);
     tlr_cost cost = length / PARTS * (link ? product_in_parts(parts, link_length) : parts);
     if (!link && unit.size > 1 && !parts_get_across(rules, &before, &after))
         return TLR_COST_INFINITE;
@@ -256,13 +279,74 @@ tlr_cost oracle_step_cost(const path_rules *rules, tlr_cell start, tlr_cell from
     return least;
 }
 
+/* ---- Poses ---- */
+
+static bool pays_to_turn(const path_rules *rules) {
+    return rules->options.turn_cost || rules->options.rotation_cost;
+}
+
+static int degree_of(const path_rules *rules, tlr_cell cell) {
+    return (int)tlr_surface_degree(tlr_world_surface(rules->world), cell);
+}
+
+oracle_pose oracle_first_pose(const path_rules *rules, tlr_cell cell) {
+    int degree = degree_of(rules, cell), facing = rules->options.start_facing;
+    bool faces = pays_to_turn(rules) && facing != TLR_ANY_FACING;
+    return (oracle_pose){cell, faces ? (facing + degree) % (2 * degree) : NO_WAY, 0,
+                         (int)(rules->options.diagonals_taken % 2)};
+}
+
+/* `veer` gets the side, clockwise, if the unit cannot go straighter than that. */
+static tlr_cost price_turn(const path_rules *rules, oracle_pose pose, int out, int *veer) {
+    *veer = 0;
+    if (pose.back == NO_WAY || out == NO_WAY) return 0;
+    int degree = degree_of(rules, pose.cell);
+    int side = (out - pose.back + 2 * degree) % (2 * degree) - degree;
+    if (degree % 2 && degree > 1 && abs(side) == 1) *veer = side;
+    if (*veer ? side != pose.veer : side == 0) return 0;
+    tlr_cost rotation = rules->options.rotation_cost;
+    return rules->options.turn_cost + (*veer ? rotation / 3 : rotation / degree * abs(side));
+}
+
+tlr_cost oracle_last_turn(const path_rules *rules, oracle_pose pose) {
+    int veer, facing = rules->options.end_facing;
+    if (facing == TLR_ANY_FACING) return 0;
+    return price_turn(rules, pose, facing % (2 * degree_of(rules, pose.cell)), &veer);
+}
+
+size_t oracle_moves(const path_rules *rules, tlr_cell start, oracle_pose from, oracle_move *moves) {
+    path_rules now = *rules;
+    now.options.diagonals_taken = (uint32_t)from.odd;
+    bool alternates = unit_of(rules).diagonal == TLR_ALTERNATE_DIAGONALS;
+    way ways[MOST_STEPS];
+    size_t count = list_ways(&now, start, from.cell, ways);
+    for (size_t i = 0; i < count; i++) {
+        way step = ways[i];
+        int veer;
+        moves[i].cost = step.cost + price_turn(rules, from, step.out, &veer);
+        bool flips = alternates && step.out != NO_WAY && step.out % 2;
+        moves[i].to = (oracle_pose){step.to, pays_to_turn(rules) ? step.back : NO_WAY,
+                                    step.mirrored ? -veer : veer, from.odd != flips};
+    }
+    return count;
+}
+
+size_t oracle_pose_count(const path_rules *rules) {
+    size_t degree = tlr_surface_describe(tlr_world_surface(rules->world))->max_degree;
+    return pays_to_turn(rules) ? 12 * degree + 6 : 6;
+}
+
+size_t oracle_pose_number(oracle_pose pose) {
+    return (size_t)(2 * (3 * pose.back + pose.veer + 4) + pose.odd);
+}
+
 /* ---- Dijkstra ---- */
 
 /* A stage is a cell or, when one path is being priced, a place along it. */
 typedef struct state {
     tlr_cost cost;
     size_t stage;
-    int back, veer;
+    oracle_pose pose;
 } state;
 
 typedef struct agenda {
@@ -281,17 +365,6 @@ static void agenda_add(agenda *open, state added) {
     open->items[at] = added;
 }
 
-static state take_way(const path_rules *rules, tlr_cell cell, state here, way step) {
-    state next = {here.cost + step.cost, step.to, rules->options.turn_cost ? step.back : NO_WAY, 0};
-    if (here.back == NO_WAY || step.out == NO_WAY) return next;
-    int degree = (int)tlr_surface_degree(tlr_world_surface(rules->world), cell);
-    int side = (step.out - here.back + 2 * degree) % (2 * degree) - degree;
-    bool veers = degree % 2 && degree > 1 && abs(side) == 1;
-    if (veers) next.veer = step.mirrored ? -side : side;
-    if (veers ? side == here.veer : side != 0) next.cost += rules->options.turn_cost;
-    return next;
-}
-
 static tlr_cost *infinite_costs(size_t count) {
     tlr_cost *costs = calloc(count + 1, sizeof *costs);
     if (!costs) abort();
@@ -303,24 +376,22 @@ static tlr_cost *infinite_costs(size_t count) {
 static tlr_cost *dijkstra(const path_rules *rules, tlr_cell from, const tlr_path *only) {
     const tlr_surface_info *info = tlr_surface_describe(tlr_world_surface(rules->world));
     size_t stages = only ? only->count : info->cell_count;
-    size_t headings = rules->options.turn_cost ? 6 * (size_t)info->max_degree + 3 : 3;
-    tlr_cost *costs = infinite_costs(stages), *best = infinite_costs(stages * headings);
+    size_t poses = oracle_pose_count(rules);
+    tlr_cost *costs = infinite_costs(stages), *best = infinite_costs(stages * poses);
     agenda open = {NULL, 0, 0};
     if (oracle_can_stand(rules, from, from))
-        agenda_add(&open, (state){0, only ? 0 : from, NO_WAY, 0});
+        agenda_add(&open, (state){0, only ? 0 : from, oracle_first_pose(rules, from)});
     while (open.count) {
         state here = open.items[--open.count];
-        if (best[here.stage * headings + (size_t)(3 * here.back + here.veer + 4)] < here.cost)
-            continue;
-        if (here.cost < costs[here.stage]) costs[here.stage] = here.cost;
-        tlr_cell cell = only ? only->cells[here.stage] : (tlr_cell)here.stage;
-        way ways[MOST_STEPS];
-        for (size_t i = list_ways(rules, from, cell, ways); i-- > 0;) {
-            state next = take_way(rules, cell, here, ways[i]);
-            if (only) next.stage = here.stage + 1;
-            if (only && (next.stage == stages || only->cells[next.stage] != ways[i].to)) continue;
-            tlr_cost *record =
-                &best[next.stage * headings + (size_t)(3 * next.back + next.veer + 4)];
+        if (best[here.stage * poses + oracle_pose_number(here.pose)] < here.cost) continue;
+        tlr_cost whole = here.cost + oracle_last_turn(rules, here.pose);
+        if (whole < costs[here.stage]) costs[here.stage] = whole;
+        oracle_move moves[MOST_STEPS];
+        for (size_t i = oracle_moves(rules, from, here.pose, moves); i-- > 0;) {
+            oracle_pose to = moves[i].to;
+            state next = {here.cost + moves[i].cost, only ? here.stage + 1 : to.cell, to};
+            if (only && (next.stage == stages || only->cells[next.stage] != to.cell)) continue;
+            tlr_cost *record = &best[next.stage * poses + oracle_pose_number(to)];
             if (next.cost >= *record) continue;
             *record = next.cost;
             agenda_add(&open, next);
@@ -406,7 +477,7 @@ void assert_finds_cheapest_path(const path_rules *rules, tlr_query *query, tlr_c
     tlr_status status = tlr_find_path(query, from, to, &rules->options, &path);
     while (status == TLR_PAUSED) status = tlr_resume_path(query, rules->options.pause_after, &path);
     if (status < 0) fail_msg("no answer: %s", tlr_query_error(query));
-    bool partial = rules->options.nearest && costs[from] == 0;
+    bool partial = rules->options.nearest && costs[from] != TLR_COST_INFINITE;
     assert_int_equal(status, costs[to] != TLR_COST_INFINITE ? TLR_FOUND
                              : partial                      ? TLR_PARTIAL
                                                             : TLR_UNREACHABLE);

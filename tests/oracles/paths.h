@@ -21,6 +21,29 @@ bool oracle_can_stand(const path_rules *rules, tlr_cell start, tlr_cell cell);
 /* The cheapest single step, turns aside, or TLR_COST_INFINITE. */
 tlr_cost oracle_step_cost(const path_rules *rules, tlr_cell start, tlr_cell from, tlr_cell to);
 
+/* A unit on a cell: the direction that it came from, its last veer, and its odd diagonal step. */
+typedef struct oracle_pose {
+    tlr_cell cell;
+    int back, veer, odd;
+} oracle_pose;
+
+typedef struct oracle_move {
+    tlr_cost cost; /* with the turn that comes before the step */
+    oracle_pose to;
+} oracle_move;
+
+enum { ORACLE_MOST_MOVES = 600 };
+
+oracle_pose oracle_first_pose(const path_rules *rules, tlr_cell cell);
+size_t oracle_moves(const path_rules *rules, tlr_cell start, oracle_pose from, oracle_move *moves);
+
+/* The cost of turning to the rules' `end_facing`. */
+tlr_cost oracle_last_turn(const path_rules *rules, oracle_pose pose);
+
+/* The poses of one cell are numbered from 0, and there are fewer than oracle_pose_count(). */
+size_t oracle_pose_count(const path_rules *rules);
+size_t oracle_pose_number(oracle_pose pose);
+
 /* The least cost to each cell, turns included, or TLR_COST_INFINITE. free() it. */
 tlr_cost *oracle_path_costs(const path_rules *rules, tlr_cell from);
 
@@ -48,7 +71,13 @@ enum {
     MIX_CALLBACK = 256,
     MIX_TURNS = 512,
     MIX_MOVERS_OWN = 63, /* all that belongs to the world and the mover, and not to a question */
-    MIX_ALL = 1023
+    MIX_ALL = 1023,
+
+    /* Some calls refuse these, so a test must ask for them. Ports come with MIX_TERRAIN. */
+    MIX_ALTERNATE = 1 << 24,
+    MIX_ROTATION = 1 << 25,
+    MIX_TRIP_STATE = 1 << 26, /* facings, and the diagonal steps taken so far */
+    MIX_TURN_RULES = MIX_ALTERNATE | MIX_ROTATION | MIX_TRIP_STATE
 };
 
 typedef struct rule_mix {

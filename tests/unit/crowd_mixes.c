@@ -9,7 +9,8 @@ static void start_game(crowd_game *game, uint64_t seed) {
     rng random = {seed};
     tlr_world_def def = small_shape_def(seed % SMALL_SHAPE_COUNT);
     if (seed / SMALL_SHAPE_COUNT % 2) def = random_flat_def(&random, seed % 4 ? 16 : 60);
-    crowd_game_create(game, make_world(&def), seed, seed % 3 ? MIX_MOVERS_OWN : MIX_ALL);
+    crowd_game_create(game, make_world(&def), seed,
+                      seed % 3 ? MIX_MOVERS_OWN : MIX_ALL | MIX_ALTERNATE | MIX_ROTATION);
 }
 
 static void every_tick_is_legal_and_all_come_to_rest(void **state) {

@@ -16,7 +16,9 @@ static const cli_flag crowd_flags[] = {
     {0}};
 
 static void refuse_costs(cli_call *call) {
-    static const char *const about_cost[] = {"steps", "climb-cost", "turn-cost", "look"};
+    static const char *const about_cost[] = {"steps",           "climb-cost", "turn-cost",
+                                             "rotation-cost",   "facing",     "end-facing",
+                                             "diagonals-taken", "look"};
     for (size_t i = 0; i < sizeof about_cost / sizeof *about_cost; i++) {
         if (cli_has(call, about_cost[i]))
             cli_usage_error(call, "--%s has no meaning in a plan, which counts steps",
@@ -25,8 +27,9 @@ static void refuse_costs(cli_call *call) {
     const char *text;
     for (size_t i = 0; (text = cli_nth_text(call, "terrain", i)); i++) {
         const char *cost = strrchr(text, '=');
-        if (cost && strcmp(cost, "=no") != 0)
-            cli_usage_error(call, "a plan counts steps, so --terrain takes only NAME=no");
+        if (cost && strcmp(cost, "=no") != 0 && strcmp(cost, "=port") != 0)
+            cli_usage_error(call,
+                            "a plan counts steps, so --terrain takes only NAME=no or NAME=port");
     }
 }
 

@@ -45,7 +45,8 @@ typedef struct bucket_astar {
     int64_t lengths[2];    /* of a straight and of a diagonal step */
     uint32_t parity_bit;   /* in a node that has the odd parity; 0 unless diagonals are counted */
     uint32_t goal;         /* the node with the even parity */
-    bool declined;
+    bool declined, start_is_occupied;
+    tlr_coords start;
     TLRI_ARRAY(cost_page) pages;
     TLRI_ARRAY(tlr_cost) costs;
     tlri_bucket_ring queue;
@@ -197,6 +198,13 @@ TLRI_INLINE int64_t length_from(const bucket_astar *search, uint32_t node, uint3
     return search->lengths[form == ON_SQUARES && direction % 2];
 }
 
+/* Sectors count an occupied start as blocked, but a path may come back to it to change parity. */
+TLRI_INLINE bool is_beside_occupied_start(const bucket_astar *search, uint32_t node) {
+    if (!search->start_is_occupied) return false;
+    tlr_coords at = coords_of_node(search, node);
+    return TLRI_ABS(at.x - search->start.x) <= 1 && TLRI_ABS(at.y - search->start.y) <= 1;
+}
+
 /* Lists the steps that would lower a cost. It writes eight offers each time, and counts the real.
  */
 TLRI_INLINE bool expand_batch(bucket_astar *search, size_t end, page_form form) {
@@ -207,6 +215,7 @@ TLRI_INLINE bool expand_batch(bucket_astar *search, size_t end, page_form form) 
         uint32_t node = search->batch[i];
         const tlri_step_table *table = search->pages.items[node / TLRI_WINDOW_CELLS].table;
         uint32_t exits = table->exits[node % TLRI_WINDOW_CELLS], lower = 0;
+        if (form == BY_PARITY && is_beside_occupied_start(search, node)) exits = 0;
         if (TLRI_UNLIKELY(!exits) && !expand_node_by_rules(search, node)) return false;
         const int32_t *factors = table->factors + node % TLRI_WINDOW_CELLS;
         const int32_t *offsets = neighbour_offsets(search, node, form);
@@ -411,14 +420,15 @@ static tlr_status begin_bucket_astar(bucket_astar *search, const tlri_path_job *
     if (status != TLR_OK) return status;
     search->parity_bit = tlri_counts_diagonals(rules) ? TLRI_WINDOW_CELLS : 0;
     search->declined = false;
+    search->start = tlri_coords(rules->surface, rules->start);
+    search->start_is_occupied = tlr_cell_set_has(rules->options.occupied, rules->start);
     search->pages.count = search->batch_count = search->expanded_count = search->offer_count = 0;
     tlri_bucket_ring_begin(&search->queue, bucket_width_bits(rules),
                            tlri_heuristic_at(&search->heuristic.base, rules->start));
     bool begun =
         (search->sectors = tlri_sectors_begin(job->query, rules)) &&
         (search->goal = owner_node(search, tlri_coords(rules->surface, job->goal))) != NO_NODE &&
-        relax_in_owner(search, tlri_coords(rules->surface, rules->start), parity_at_start(search),
-                       0);
+        relax_in_owner(search, search->start, parity_at_start(search), 0);
     return begun ? TLR_OK : tlri_rules_out_of_memory(rules);
 }
 

@@ -6,6 +6,7 @@
 #define TILELORE_MOVE_H
 
 #include <tilelore/world.h>
+#include <tilelore/world_edges.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -58,6 +59,12 @@ typedef enum tlr_diagonals {
  */
 typedef struct tlr_mover tlr_mover;
 
+/* A kind of door that a unit can open, and what opening one such door costs. */
+typedef struct tlr_door_cost {
+    uint32_t kind; /* The kind, from 1 to TLR_MAX_DOOR_KIND. */
+    tlr_cost cost; /* This cost, which may be 0, is added to the step that opens the door. */
+} tlr_door_cost;
+
 /* The rules that define a mover. Start from TLR_MOVER_DEF. */
 typedef struct tlr_mover_def {
     size_t struct_size;
@@ -90,13 +97,23 @@ typedef struct tlr_mover_def {
 
     /* Track connected components, in 4 bytes a cell, so that a goal cut off needs no search. */
     bool islands;
+
+    /*
+     * The `open_count` kinds of shut door that the unit can pass, each listed once. Any other shut
+     * door is a wall to the unit. The array is copied.
+     */
+    const tlr_door_cost *opens;
+    uint32_t open_count;
+
+    bool ignores_roads; /* The unit pays each cell's own multiplier, even along a road. */
+    bool ignores_tolls; /* The unit pays no toll on any edge. */
 } tlr_mover_def;
 
 /* The default mover: one cell in size, cutting no corners, and with islands. */
 #define TLR_MOVER_DEF                                                                              \
     {                                                                                              \
         sizeof(tlr_mover_def), TLR_DIAGONALS_STRICT, 0, 0, 1, NULL, 0, TLR_ANY_HEIGHT,             \
-            TLR_ANY_HEIGHT, 0, true                                                                \
+            TLR_ANY_HEIGHT, 0, true, NULL, 0, false, false                                         \
     }
 
 /* Sets `*def`, a struct of `size` bytes, to the defaults in TLR_MOVER_DEF. */
@@ -273,6 +290,30 @@ TLR_API tlr_status tlr_check_reach(tlr_query *query, tlr_cell from, tlr_cell to,
  */
 TLR_API tlr_status tlr_check_step(tlr_query *query, tlr_cell from, tlr_cell to,
                                   const tlr_path_options *rules, tlr_cost *cost);
+
+/* A shut door that a path opens. */
+typedef struct tlr_opened_door {
+    tlr_cell from; /* The unit stands on this cell just before it opens the door. */
+    tlr_cell to;   /* The step that opens the door leads to this cell. */
+    tlr_cell cell; /* The door fills this cell, or stands on one of its edges. */
+    uint32_t slot; /* That edge, or TLR_WHOLE_CELL. */
+    uint32_t kind; /* The kind of the door. */
+} tlr_opened_door;
+
+/* A list of doors. It belongs to the query, and lasts until that query's next question. */
+typedef struct tlr_opened_doors {
+    const tlr_opened_door *items; /* The doors, in the order in which the path opens them. */
+    size_t count;                 /* The number of doors. */
+} tlr_opened_doors;
+
+/*
+ * Lists the shut doors that a path opens under `rules`. `cells` may come from a path, a path in
+ * turns, a range or waypoints, and this call leaves those results as they are. Two cells in a row
+ * that no step joins are passed over, unless the rules have `turning_points`.
+ */
+TLR_API tlr_status tlr_find_opened_doors(tlr_query *query, const tlr_cell *cells, size_t count,
+                                         const tlr_path_options *rules,
+                                         const tlr_opened_doors **doors);
 
 /*
  * Finds the cell nearest to `cell` where the unit can stand. Returns TLR_FOUND, or TLR_UNREACHABLE

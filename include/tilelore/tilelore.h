@@ -35,6 +35,7 @@
 #include <tilelore/world.h>
 #include <tilelore/world_batch.h>
 #include <tilelore/world_buildings.h>
+#include <tilelore/world_edges.h>
 #include <tilelore/world_features.h>
 #include <tilelore/world_file.h>
 #include <tilelore/world_outlines.h>

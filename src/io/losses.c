@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include <tilelore/world_buildings.h>
+#include <tilelore/world_edges.h>
 #include <tilelore/world_features.h>
 #include <tilelore/world_spans.h>
 
@@ -55,6 +56,9 @@ static uint32_t parts_in_use(const tlr_world *world) {
     if (tlr_world_feature_count(world)) parts |= TLRI_KEEPS_FEATURES;
     if (has_spans(world)) parts |= TLRI_KEEPS_SPANS;
     if (tlr_world_storey_height(world)) parts |= TLRI_KEEPS_STOREYS;
+    tlr_edge_counts edges = tlr_world_count_edges(world);
+    if (edges.roads || edges.tolls || edges.one_ways) parts |= TLRI_KEEPS_EDGE_COSTS;
+    if (edges.doors) parts |= TLRI_KEEPS_DOORS;
     if (info->flat) parts |= TLRI_KEEPS_COORDINATES;
     if (!info->flat && info->shape != TLR_CUSTOM) parts |= TLRI_KEEPS_SHAPE;
     if (origin.x || origin.y) parts |= TLRI_KEEPS_ORIGIN;
@@ -100,6 +104,8 @@ static void note_world_losses(tlri_details *details, const tlr_world *world, uin
         {TLRI_KEEPS_SHAPE, "the name and dimensions of the shape: it loads as a custom surface"},
         {TLRI_KEEPS_EDGES, "walls on edges"},
         {TLRI_KEEPS_LOW_WALLS, "low walls"},
+        {TLRI_KEEPS_EDGE_COSTS, "roads, tolls and one-way edges"},
+        {TLRI_KEEPS_DOORS, "the kinds of doors"},
         {TLRI_KEEPS_STOREYS, "storeys and their floors"},
         {TLRI_KEEPS_LINKS, "links"},
         {TLRI_KEEPS_COORDINATES, "x and y: its cells go by number"},

@@ -105,6 +105,8 @@ static bool is_nearly_uniform(const tlri_rules *rules, uint32_t share) {
     const tlr_world *world = rules->world;
     const tlri_min_max *terrains = &rules->options.mover->terrain_range;
     uint64_t irregular = world->edges[TLRI_MOVE].count +
+                         (rules->reads_edges ? world->edge_costs.pool.used : 0) +
+                         (rules->reads_doors ? world->doors.cell_count : 0) +
                          (rules->factors.least == rules->factors.most ? 0 : world->cost.count) +
                          (rules->active & TLRI_RULE_CLIMBING ? world->elevation.count : 0);
     return terrains->least == terrains->most && irregular <= world->cell_count / share;
@@ -118,7 +120,7 @@ static uint64_t brief_search_budget(const tlri_rules *rules, const tlri_heuristi
         return JUMPS;
     /* On open ground with no roads, the heuristic is nearly exact already. */
     bool open = rules->walls->count <= rules->world->cell_count / 32 &&
-                is_nearly_uniform(rules, 32) &&
+                is_nearly_uniform(rules, 32) && rules->least_road >= rules->factors.least &&
                 (rules->factors.least == rules->factors.most ||
                  rules->world->cost_range.least == TLRI_FACTOR_ONE);
     int64_t steps = open ? tlri_spacing_between(heuristic, rules->start, heuristic->goal).steps : 0;

@@ -6,7 +6,7 @@ static size_t edge_words(const tlr_world *world) {
     return tlri_words_for(tlri_edge_index_count(world->surface));
 }
 
-static bool reserve_edges(tlr_world *world, uint32_t blocks) {
+bool tlri_edge_walls_reserve(tlr_world *world, uint32_t blocks) {
     for (tlri_wall_kind kind = 0; kind < TLRI_WALL_KINDS; kind++) {
         tlri_edge_walls *edges = &world->edges[kind];
         if (!(blocks >> kind & 1) || edges->bits) continue;
@@ -44,7 +44,7 @@ tlr_status tlr_world_set_edge_blocks(tlr_world *world, tlr_cell cell, uint32_t s
     tlr_status status = tlri_check_blocks(world, cell, blocks);
     if (status == TLR_OK) status = tlri_check_edge(world, cell, slot, &world->error);
     if (status < 0) return status;
-    if (!reserve_edges(world, blocks)) return TLRI_OUT_OF_MEMORY(&world->error);
+    if (!tlri_edge_walls_reserve(world, blocks)) return TLRI_OUT_OF_MEMORY(&world->error);
     put_edge(world, cell, slot, blocks);
     return TLR_OK;
 }
@@ -80,7 +80,7 @@ static bool clone_edges(tlr_world *world, const tlr_world *source) {
 static bool reserve_edges_copy(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
                                size_t count) {
     (void)cells, (void)count;
-    return reserve_edges(world, edge_kinds_in_use(source));
+    return tlri_edge_walls_reserve(world, edge_kinds_in_use(source));
 }
 
 static void copy_edges(tlr_world *world, const tlr_world *source, const tlr_cell *cells,

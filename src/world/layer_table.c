@@ -11,5 +11,7 @@ const tlri_layer_ops *const tlri_layer_table[TLRI_LAYER_KINDS + 1] = {
     &tlri_span_layer_ops,
     &tlri_low_wall_layer_ops,
     &tlri_storey_layer_ops,
+    &tlri_edge_cost_layer_ops,
+    &tlri_door_layer_ops,
     NULL,
 };

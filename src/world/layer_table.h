@@ -31,9 +31,10 @@ typedef struct tlri_layer_ops {
 
 extern const tlri_layer_ops tlri_wall_layer_ops, tlri_edge_layer_ops, tlri_value_layer_ops,
     tlri_terrain_layer_ops, tlri_named_layer_ops, tlri_link_layer_ops, tlri_feature_layer_ops,
-    tlri_span_layer_ops, tlri_low_wall_layer_ops, tlri_storey_layer_ops;
+    tlri_span_layer_ops, tlri_low_wall_layer_ops, tlri_storey_layer_ops, tlri_edge_cost_layer_ops,
+    tlri_door_layer_ops;
 
-enum { TLRI_LAYER_KINDS = 10 };
+enum { TLRI_LAYER_KINDS = 12 };
 
 /* Every kind of layer, in the order of a world file, and then NULL. */
 extern const tlri_layer_ops *const tlri_layer_table[TLRI_LAYER_KINDS + 1];

@@ -1,6 +1,7 @@
 #include "world/objects.h"
 
 #include "base/invariant.h"
+#include "world/doors.h"
 
 /* Live ids stay below this bit and remembered ids have it, so the two never clash. */
 enum { REMEMBERED_ID = 1 << 30 };
@@ -63,6 +64,11 @@ tlri_object_id tlri_sole_fixed_object(const tlr_world *world, tlr_cell cell) {
     state.live[TLR_BLOCKS_MOVE - 1] -= state.live_moving; /* only the sum of the counts is read */
     state.live_ids = state.fixed_ids;
     return sole_object(&state);
+}
+
+bool tlri_holds_fixed_object(const tlr_world *world, tlr_cell cell) {
+    const tlri_object_cell *record = tlri_object_cell_at(world, cell);
+    return record && object_walls(record) & TLR_BLOCKS_MOVE;
 }
 
 bool tlri_holds_solid_object(const tlr_world *world, tlr_cell cell) {
@@ -163,6 +169,10 @@ static void change_cell(tlr_world *world, const tlri_object_cell *before,
     store_state(world, before, after);
     count_change(world, before, after);
     set_wall_bits(world, after->cell, object_walls(after) | after->ground);
+    /* On a shut door an object changes no wall bit, but it stops those who could open the door. */
+    if ((object_walls(before) ^ object_walls(after)) & TLR_BLOCKS_MOVE &&
+        tlri_cell_door(world, after->cell))
+        tlri_world_changed(world, TLRI_CHANGED_DOOR, after->cell, TLR_NO_CELL);
 }
 
 static void count_object(tlr_world *world, tlr_cell cell, uint32_t blocks, tlri_object_id id,

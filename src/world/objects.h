@@ -62,6 +62,9 @@ tlri_object_id tlri_sole_object(const tlr_world *world, tlr_cell cell);
 /* As tlri_sole_object(), but live moving objects do not count. */
 tlri_object_id tlri_sole_fixed_object(const tlr_world *world, tlr_cell cell);
 
+/* Whether an object sets the cell's wall bit for movement, whatever its ground does. */
+bool tlri_holds_fixed_object(const tlr_world *world, tlr_cell cell);
+
 /* Whether an object on the cell blocks both movement and sight, as a house or a shut door does. */
 bool tlri_holds_solid_object(const tlr_world *world, tlr_cell cell);
 

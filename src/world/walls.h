@@ -11,6 +11,9 @@ tlr_status tlri_check_blocks(tlr_world *world, tlr_cell cell, uint32_t blocks);
 bool tlri_walls_reserve(tlr_world *world, tlri_wall_kind kind);
 bool tlri_blocks_reserve(tlr_world *world, uint32_t blocks);
 
+/* Allocates the bits of the walls on edges, for each kind in a mix of TLR_BLOCKS_*. */
+bool tlri_edge_walls_reserve(tlr_world *world, uint32_t blocks);
+
 /*
  * Replaces a whole layer of ground. Takes ownership of `cells`, which has tlri_words_for() words.
  */

@@ -84,7 +84,9 @@ typedef enum tlri_change {
     TLRI_CHANGED_ELEVATION = 32,
     TLRI_CHANGED_TERRAIN = 64,
     TLRI_CHANGED_LINK = 128,
-    TLRI_CHANGED_COVER = 256 /* features and spans */
+    TLRI_CHANGED_COVER = 256,     /* features and spans */
+    TLRI_CHANGED_EDGE_COST = 512, /* roads, tolls and one-way edges */
+    TLRI_CHANGED_DOOR = 1024      /* its kind, or what else blocks its cell */
 } tlri_change;
 
 typedef struct tlri_edit {
@@ -119,6 +121,24 @@ typedef struct tlri_low_walls {
     uint16_t *edges;
     uint64_t count;
 } tlri_low_walls;
+
+/* Roads, tolls and one-way edges, which world/edge_costs.h reads. */
+typedef struct tlri_edge_costs {
+    tlri_pool pool;         /* of tlri_edge, two for each edge */
+    uint32_t *first;        /* the head of each cell's list */
+    uint64_t *marked;       /* a bit for each cell that has a list */
+    uint64_t *marked_words; /* a bit for each word of `marked` that is not 0 */
+    uint32_t roads, tolls, one_ways;
+    tlri_map roads_by_cost; /* how many roads have each factor */
+    int32_t least_road;     /* the least of those factors, if there are roads */
+} tlri_edge_costs;
+
+/* The kinds of doors, which world/doors.h reads. */
+typedef struct tlri_doors {
+    uint8_t *cells, *edges; /* by cell, and by tlri_edge_index() */
+    uint64_t cell_count, edge_count;
+    uint64_t *marked; /* a bit for each cell that has a door in it or on one of its edges */
+} tlri_doors;
 
 typedef struct tlri_storeys {
     int32_t height; /* 0 if the levels are separate */
@@ -155,6 +175,8 @@ struct tlr_world {
     struct tlri_spans *spans;
     tlri_low_walls low_walls;
     tlri_storeys storeys;
+    tlri_edge_costs edge_costs;
+    tlri_doors doors;
     tlri_offset origin;
 
     tlr_error error;

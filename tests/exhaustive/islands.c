@@ -1,5 +1,6 @@
 /* Islands on worlds that span several chunks, through edits, against a union-find of legal steps.
  */
+#include "oracles/edge_mixes.h"
 #include "oracles/paths.h"
 #include "support/shapes.h"
 #include "support/sweep.h"
@@ -23,6 +24,7 @@ static void assert_islands_are_right(const rule_mix *mix, const tlr_mover *mover
     rules.options.mover = mix->mover;
     if (rules.def.max_climb < rules.def.max_drop) rules.def.max_climb = rules.def.max_drop;
     rules.def.max_drop = rules.def.max_climb;
+    rules.world = two_way_twin(rules.world);
     const tlr_surface *surface = tlr_world_surface(rules.world);
     uint32_t count = tlr_world_cell_count(rules.world), islands = 0;
     uint32_t *parents = calloc(2 * (size_t)count, sizeof *parents), *sizes = parents + count;
@@ -45,6 +47,7 @@ static void assert_islands_are_right(const rule_mix *mix, const tlr_mover *mover
     }
     assert_int_equal(tlr_mover_island_count(mover), islands);
     free(parents);
+    tlr_world_destroy(rules.world);
 }
 
 static tlr_world *world_of_several_chunks(rng *random) {

@@ -1,4 +1,5 @@
 /* Paths against brute force: on every tiny map, and on seeded mixes of all shapes and rules. */
+#include "oracles/edge_mixes.h"
 #include "support/layers.h"
 #include "support/sweep.h"
 
@@ -165,6 +166,7 @@ static void check_islands(rule_mix *mix, tlr_query *query, rng *random) {
     rules.options.mover = mix->mover;
     if (rules.def.max_climb < rules.def.max_drop) rules.def.max_climb = rules.def.max_drop;
     rules.def.max_drop = rules.def.max_climb;
+    rules.world = two_way_twin(rules.world);
     uint32_t count = tlr_world_cell_count(rules.world), islands = 0;
     bool *seen = calloc(count, sizeof *seen);
     assert_non_null(seen);
@@ -185,6 +187,7 @@ static void check_islands(rule_mix *mix, tlr_query *query, rng *random) {
         islands++;
     }
     free(seen);
+    tlr_world_destroy(rules.world);
     assert_int_equal(tlr_mover_island_size(mix->mover, count), 0);
     assert_int_equal(tlr_mover_island_count(mix->mover), rules.def.islands ? islands : 0);
 }
@@ -285,12 +288,18 @@ static void scramble_cell(tlr_world *world, const tlr_cell_set *explored, tlr_ce
     assert_ok(tlr_world_set_cost(world, cell, rng_between(random, 1, 40) / 10.0));
     assert_ok(tlr_world_set_terrain(world, cell, rng_below(random, 5)));
     assert_ok(tlr_world_set_elevation(world, cell, rng_between(random, -9, 9)));
+    assert_ok(tlr_world_set_door(world, cell, TLR_WHOLE_CELL, rng_below(random, 3)));
     tlr_cell far = rng_below(random, tlr_world_cell_count(world));
     if (far != cell) assert_ok(tlr_world_set_link(world, cell, far, 0.25));
     for (uint32_t slot = 0; slot < tlr_surface_degree(surface, cell); slot++) {
         tlr_cell next = tlr_surface_step(surface, cell, slot).cell;
         if (next == TLR_NO_CELL || tlr_cell_set_has(explored, next)) continue;
+        assert_ok(tlr_world_set_door(world, cell, slot, rng_below(random, 3)));
         assert_ok(tlr_world_set_edge_blocks(world, cell, slot, rng_below(random, 4)));
+        if (next == cell) continue;
+        assert_ok(tlr_world_set_edge_cost(world, cell, next, rng_below(random, 3) / 8.0));
+        assert_ok(tlr_world_set_edge_toll(world, cell, next, rng_below(random, 3)));
+        assert_ok(tlr_world_set_one_way(world, cell, next, rng_percent(random, 30)));
     }
 }
 

@@ -191,6 +191,7 @@ static tlr_cost play_move(const game *play, tlr_cost gone, tlr_cell from, oracle
     if (slides && options->zones_bar_sliding) return TLR_COST_INFINITE;
     bool ends_turn = play->on_stop[to] || (play->in_zone[to] && options->zones_stop) ||
                      (slides && options->zones_stop_sliding) ||
+                     (options->tolls_stop && move.pays_toll) ||
                      (options->embarking_stops && !play->afloat[from] && play->afloat[to]) ||
                      (options->landing_stops && play->afloat[from] && !play->afloat[to]);
     return pay(play, gone, move.cost + (play->in_zone[from] ? options->zone_exit_cost : 0),
@@ -276,6 +277,7 @@ static void draw_stops(game *play, tlr_cell_set *sets[3], rng *random) {
     options->zones_bar_sliding = rng_percent(random, 15);
     options->zone_exit_cost = rng_below(random, 2) * TLR_COST_ONE;
     options->embarking_stops = rng_percent(random, 50);
+    options->tolls_stop = rng_percent(random, 50);
     options->landing_stops = rng_percent(random, 50);
 }
 

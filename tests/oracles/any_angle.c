@@ -30,7 +30,7 @@ static double cross(tlr_point a, tlr_point b) {
 typedef struct traced_leg {
     const path_rules *rules;
     tlr_cell start;
-    double multipliers, steps;
+    double multipliers, steps, fees;
 } traced_leg;
 
 /* The edge by which a ray leaves a cell, and how many times `along` it has gone by then. */
@@ -53,7 +53,9 @@ static void take_step(traced_leg *leg, tlr_cell from, tlr_cell to, bool diagonal
     tlr_cost cost = oracle_step_cost(leg->rules, leg->start, from, to);
     assert_true(cost != TLR_COST_INFINITE);
     double ratio = options->straight ? (double)options->diagonal / options->straight : sqrt(2);
-    leg->multipliers += (double)cost / (double)TLR_COST_ONE / (diagonal ? ratio : 1);
+    tlr_cost fees = oracle_step_fees(leg->rules, leg->start, from, to);
+    leg->fees += tlr_cost_to_steps(fees);
+    leg->multipliers += (double)(cost - fees) / (double)TLR_COST_ONE / (diagonal ? ratio : 1);
     leg->steps++;
 }
 
@@ -90,16 +92,17 @@ static void trace_leg(traced_leg *leg, const tlr_waypoint *end, double side) {
 }
 
 double oracle_leg_cost(const path_rules *rules, tlr_cell start, const tlr_waypoint *end) {
-    traced_leg leg = {rules, start, 0, 0};
+    traced_leg leg = {rules, start, 0, 0, 0};
     if (end->by_link) {
         assert_true(tlr_world_links(rules->world, end[-1].cell, NULL, 0) > 0);
         take_step(&leg, end[-1].cell, end->cell, false);
-        return leg.multipliers;
+        return leg.multipliers + leg.fees;
     }
     trace_leg(&leg, end, 1);
     trace_leg(&leg, end, -1);
-    return leg.steps > 0 ? hypot(end->leg.x, end->leg.y) * leg.multipliers / leg.steps
-                         : (double)NAN;
+    return leg.steps > 0
+               ? hypot(end->leg.x, end->leg.y) * leg.multipliers / leg.steps + leg.fees / 2
+               : (double)NAN;
 }
 
 /* ---- Clearance ---- */

@@ -1,3 +1,4 @@
+#include "oracles/edge_mixes.h"
 #include "oracles/paths.h"
 #include "support/shapes.h"
 
@@ -45,6 +46,10 @@ static void edit_feature(const rule_mix *mix, rng *random, uint32_t feature) {
         assert_ok(tlr_world_set_elevation(world, cell, level ? 0 : rng_between(random, -2, 2)));
     } else if (feature == MIX_LINKS) {
         edit_link(mix, random, cell);
+    } else if (feature == MIX_ROADS) {
+        edit_random_road(world, random, cell);
+    } else if (feature == MIX_DOORS) {
+        edit_random_door(world, random, cell, mix->features & MIX_SIZE ? 3 : 20);
     } else if (feature == MIX_EDGES) {
         uint32_t slot = rng_below(random, tlr_surface_degree(surface, cell));
         uint32_t blocks =
@@ -57,8 +62,13 @@ static void edit_feature(const rule_mix *mix, rng *random, uint32_t feature) {
     }
 }
 
+static const uint32_t layer_features[] = {MIX_COSTS,    MIX_TERRAIN, MIX_EDGES, MIX_LINKS,
+                                          MIX_CLIMBING, MIX_ROADS,   MIX_DOORS};
+
 void rule_mix_edit(rule_mix *mix, rng *random) {
-    edit_feature(mix, random, mix->features & 1U << rng_below(random, 7));
+    size_t layer = rng_below(random, COUNT_OF(layer_features) + 2);
+    edit_feature(mix, random,
+                 layer < COUNT_OF(layer_features) ? mix->features & layer_features[layer] : 0);
 }
 
 /* Halves, keeps, triples or forbids a step, by its two cells. */
@@ -99,6 +109,9 @@ static void draw_mover(rule_mix *mix, rng *random) {
         if (rng_percent(random, 70)) def->max_drop = rng_percent(random, 50) ? def->max_climb : 2;
         def->climb_cost = rng_below(random, 3) * (TLR_COST_ONE / 2);
     }
+    if (mix->features & MIX_ROADS)
+        def->ignores_roads = rng_percent(random, 15), def->ignores_tolls = rng_percent(random, 15);
+    if (mix->features & MIX_DOORS && rng_percent(random, 90)) draw_door_costs(def, random);
     assert_ok(tlr_mover_create(mix->rules.world, def, &mix->mover));
 }
 
@@ -117,7 +130,8 @@ static void draw_question(rule_mix *mix, rng *random) {
     tlr_path_options *options = &mix->rules.options;
     const tlr_mover_def *def = &mix->rules.def;
     bool big = mix->features & MIX_SIZE;
-    if (mix->features & (MIX_SIZE | MIX_TERRAIN | MIX_CLIMBING) || rng_percent(random, 70))
+    if (mix->features & (MIX_SIZE | MIX_TERRAIN | MIX_CLIMBING | MIX_DOORS) ||
+        rng_percent(random, 70))
         options->mover = mix->mover;
     options->diagonals = def->diagonals;
     options->straight = def->straight, options->diagonal = def->diagonal;
@@ -147,8 +161,11 @@ void rule_mix_create(rule_mix *mix, tlr_world *world, rng *random, uint32_t allo
         if (allowed & feature && rng_percent(random, 60)) mix->features |= feature;
     }
     scatter_walls(world, random, rng_below(random, mix->features & MIX_SIZE ? 6 : 38));
-    for (uint32_t feature = MIX_COSTS; feature <= MIX_CLIMBING; feature *= 2) {
+    for (size_t layer = 0; layer < COUNT_OF(layer_features); layer++) {
+        uint32_t feature = layer_features[layer];
         uint32_t edits = 1 + rng_below(random, tlr_world_cell_count(world) / 2 + 1);
+        /* Roads come both singly and in whole networks. */
+        if (feature == MIX_ROADS) edits = rng_percent(random, 30) ? 1 + edits % 8 : 4 * edits;
         while (mix->features & feature && edits--) edit_feature(mix, random, feature);
     }
     draw_mover(mix, random);

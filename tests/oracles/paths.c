@@ -38,6 +38,20 @@ static bool fenced(const path_rules *rules, tlr_cell cell, uint32_t slot) {
            (known(rules, cell) || known(rules, next));
 }
 
+/* What it costs to open the door on an edge or in TLR_WHOLE_CELL, or TLR_COST_INFINITE. */
+static tlr_cost key_cost(const path_rules *rules, tlr_cell cell, uint32_t slot) {
+    tlr_mover_def unit = unit_of(rules);
+    for (uint32_t i = 0; i < unit.open_count; i++) {
+        if (unit.opens[i].kind == tlr_world_door(rules->world, cell, slot))
+            return unit.opens[i].cost;
+    }
+    return TLR_COST_INFINITE;
+}
+
+static bool locked(const path_rules *rules, tlr_cell cell, uint32_t slot) {
+    return fenced(rules, cell, slot) && key_cost(rules, cell, slot) == TLR_COST_INFINITE;
+}
+
 static bool too_steep(const path_rules *rules, tlr_cell from, tlr_cell to) {
     if (!known(rules, from) || !known(rules, to)) return false;
     int32_t rise = tlr_world_elevation(rules->world, to) - tlr_world_elevation(rules->world, from);
@@ -99,7 +113,8 @@ static bool ground_is_free(const path_rules *rules, tlr_cell start, tlr_cell cel
         if (!covers(&own, cell)) return false;
     }
     if (!known(rules, cell)) return rules->options.unknown == TLR_UNKNOWN_OPEN;
-    return !(tlr_world_blocks(rules->world, cell) & TLR_BLOCKS_MOVE) &&
+    return (!(tlr_world_blocks(rules->world, cell) & TLR_BLOCKS_MOVE) ||
+            key_cost(rules, cell, TLR_WHOLE_CELL) != TLR_COST_INFINITE) &&
            terrain_cost(rules, cell) != TLR_IMPASSABLE;
 }
 
@@ -115,7 +130,7 @@ bool oracle_can_stand(const path_rules *rules, tlr_cell start, tlr_cell cell) {
         for (uint32_t slot = 0; slot < tlr_surface_degree(surface, part); slot++) {
             tlr_cell next = tlr_surface_step(surface, part, slot).cell;
             if (!covers(&unit, next)) continue;
-            if (fenced(rules, part, slot)) return false;
+            if (locked(rules, part, slot)) return false;
             if (too_steep(rules, part, next) && too_steep(rules, next, part)) return false;
         }
     }
@@ -130,6 +145,8 @@ typedef struct way {
     tlr_cell to;
     int out, back;
     bool mirrored;
+    tlr_cost toll, door_costs; /* as parts of `cost` */
+    size_t doors;
 } way;
 
 static int64_t product_in_parts(int64_t parts, double multiplier) {
@@ -139,7 +156,67 @@ static int64_t product_in_parts(int64_t parts, double multiplier) {
                                      : product;
 }
 
-static int64_t dearest_part(const path_rules *rules, const cover *unit) {
+/* The edge from one cell to another, as far as the unit knows of it and heeds it. */
+static tlr_edge edge_between(const path_rules *rules, tlr_cell from, tlr_cell to) {
+    tlr_edge edges[2 * TLR_MAX_DEGREE];
+    for (size_t i = tlr_world_edges(rules->world, from, edges, COUNT_OF(edges)); i-- > 0;) {
+        if (edges[i].to != to || (!known(rules, from) && !known(rules, to))) continue;
+        if (unit_of(rules).ignores_roads) edges[i].cost = TLR_NO_ROAD;
+        if (unit_of(rules).ignores_tolls) edges[i].toll = 0;
+        return edges[i];
+    }
+    return (tlr_edge){.to = to, .cost = TLR_NO_ROAD};
+}
+
+/* The highest toll that the unit's front crosses, or TLR_COST_INFINITE against a one-way edge. */
+static tlr_cost toll_between(const path_rules *rules, tlr_cell from, tlr_cell to) {
+    tlr_edge_counts counts = tlr_world_count_edges(rules->world);
+    if (!counts.tolls && !counts.one_ways) return 0;
+    cover before, after;
+    find_cover(rules, from, &before);
+    find_cover(rules, to, &after);
+    tlr_cost highest = 0;
+    for (size_t i = 0; i < before.count * after.count; i++) {
+        tlr_cell a = before.cells[i / after.count], b = after.cells[i % after.count];
+        tlr_edge edge = edge_between(rules, a, b);
+        if (edge.no_exit && !(covers(&before, b) && covers(&after, a))) return TLR_COST_INFINITE;
+        tlr_cost toll = llround(edge.toll * PARTS) * (TLR_COST_ONE / PARTS);
+        if (!covers(&before, b) && toll > highest) highest = toll;
+    }
+    return highest;
+}
+
+/* Adds the shut doors that lie under the unit after a step and not before, or that it crosses. */
+static void open_doors(const path_rules *rules, tlr_cell from, way *step) {
+    const tlr_surface *surface = tlr_world_surface(rules->world);
+    if (!unit_of(rules).open_count) return;
+    cover before, after;
+    find_cover(rules, from, &before);
+    find_cover(rules, step->to, &after);
+    bool small = unit_of(rules).size == 1;
+    bool sweeps = !small && step->out != NO_WAY && !units_are_squares(surface);
+    size_t halves = 0; /* an edge between two new cells is met from both */
+    tlr_cost half_costs = 0;
+    for (size_t i = 0; i < after.count; i++) {
+        tlr_cell cell = after.cells[i];
+        if (!small && covers(&before, cell)) continue;
+        if (known(rules, cell) && tlr_world_ground_blocks(rules->world, cell) & TLR_BLOCKS_MOVE &&
+            key_cost(rules, cell, TLR_WHOLE_CELL) != TLR_COST_INFINITE)
+            halves += 2, half_costs += 2 * key_cost(rules, cell, TLR_WHOLE_CELL);
+        for (uint32_t slot = 0; slot < tlr_surface_degree(surface, cell); slot++) {
+            tlr_cell next = tlr_surface_step(surface, cell, slot).cell;
+            if (!fenced(rules, cell, slot) || locked(rules, cell, slot)) continue;
+            bool met = small ? step->back == 2 * (int)slot
+                             : covers(&after, next) || (sweeps && covers(&before, next));
+            int shares = !met ? 0 : small || covers(&before, next) ? 2 : 1;
+            halves += (size_t)shares, half_costs += shares * key_cost(rules, cell, slot);
+        }
+    }
+    step->doors = halves / 2, step->door_costs = half_costs / 2;
+}
+
+/* `before` is where the unit steps from, or NULL for a link, which no road serves. */
+static int64_t dearest_part(const path_rules *rules, const cover *before, const cover *unit) {
     int64_t dearest = 0;
     for (size_t i = 0; i < unit->count; i++) {
         tlr_cell part = unit->cells[i];
@@ -147,6 +224,13 @@ static int64_t dearest_part(const path_rules *rules, const cover *unit) {
                             ? PARTS
                             : product_in_parts(llround(tlr_world_cost(rules->world, part) * PARTS),
                                                terrain_cost(rules, part));
+        double road = INFINITY;
+        for (size_t j = 0;
+             before && tlr_world_edges(rules->world, part, NULL, 0) && j < before->count; j++) {
+            double cost = edge_between(rules, before->cells[j], part).cost;
+            if (cost != TLR_NO_ROAD) road = fmin(road, cost);
+        }
+        if (isfinite(road)) parts = llround(road * PARTS);
         if (parts > dearest) dearest = parts;
     }
     return dearest;
@@ -174,7 +258,7 @@ static bool parts_get_across(const path_rules *rules, const cover *before, const
             if (!covers(before, from) || (covers(before, to) && covers(after, from))) continue;
             bool round_the_world = !covers(before, to) && !covers(after, from);
             if (round_the_world && units_are_squares(surface)) continue;
-            if (fenced(rules, to, slot) || too_steep(rules, from, to)) return false;
+            if (locked(rules, to, slot) || too_steep(rules, from, to)) return false;
         }
     }
     return true;
@@ -202,12 +286,14 @@ static tlr_cost price(const path_rules *rules, tlr_cell from, way step, double l
     cover before, after;
     find_cover(rules, from, &before);
     find_cover(rules, step.to, &after);
-    int64_t parts = dearest_part(rules, &after);
     bool link = step.out == NO_WAY, diagonal = !link && step.out % 2;
+    int64_t parts = dearest_part(rules, link ? NULL : &before, &after);
     if (!link && lies_in_port(rules, &before) && lies_in_port(rules, &after))
         return TLR_COST_INFINITE;
     tlr_cost length = step_length(rules, diagonal);
     tlr_cost cost = length / PARTS * (link ? product_in_parts(parts, link_length) : parts);
+    if (step.toll == TLR_COST_INFINITE) return step.toll;
+    cost += step.toll + step.door_costs;
     if (!link && unit.size > 1 && !parts_get_across(rules, &before, &after))
         return TLR_COST_INFINITE;
     tlr_cell left = highest_part(rules, &before), entered = highest_part(rules, &after);
@@ -226,24 +312,40 @@ static bool walks_straight(const path_rules *rules, tlr_cell start, tlr_cell fro
            price(rules, from, (way){.to = to}, 0) != TLR_COST_INFINITE;
 }
 
-/* A way round a corner is open when the unit could walk it in two straight steps. */
-static bool corner_is_open(const path_rules *rules, tlr_cell start, tlr_cell cell,
-                           uint32_t corner) {
+static bool opens_no_door(const path_rules *rules, tlr_cell from, tlr_cell to) {
+    way step = {.to = to, .back = NO_WAY};
+    open_doors(rules, from, &step);
+    return !step.doors;
+}
+
+/*
+ * A way round a corner is open when the unit could walk it in two straight steps, with no door to
+ * open on the way. Returns the tolls of the cheaper open way, or TLR_COST_INFINITE.
+ */
+static tlr_cost corner_toll(const path_rules *rules, tlr_cell start, tlr_cell cell,
+                            uint32_t corner) {
     const tlr_surface *surface = tlr_world_surface(rules->world);
     tlr_diagonals rule = unit_of(rules).diagonals;
-    if (rule == TLR_DIAGONALS_NONE) return false;
+    tlr_cost least = TLR_COST_INFINITE;
+    if (rule == TLR_DIAGONALS_NONE) return least;
     int open = 0;
     for (uint32_t side = 0; side < 2; side++) {
         uint32_t slot = (corner + side) % 4;
         tlr_step first = tlr_surface_step(surface, cell, slot);
         uint32_t onward = (first.back + ((side == 1) != first.mirrored ? 1U : 3U)) % 4;
         tlr_cell across = tlr_surface_step(surface, first.cell, onward).cell;
-        open +=
+        tlr_cost tolls[2] = {toll_between(rules, cell, first.cell),
+                             toll_between(rules, first.cell, across)};
+        bool is_open =
+            tolls[0] != TLR_COST_INFINITE && tolls[1] != TLR_COST_INFINITE &&
             !fenced(rules, cell, slot) && !fenced(rules, first.cell, onward) &&
             (rule == TLR_DIAGONALS_ALWAYS || (walks_straight(rules, start, cell, first.cell) &&
+                                              opens_no_door(rules, cell, first.cell) &&
                                               walks_straight(rules, start, first.cell, across)));
+        if (is_open && tolls[0] + tolls[1] < least) least = tolls[0] + tolls[1];
+        open += is_open;
     }
-    return open >= (rule == TLR_DIAGONALS_STRICT ? 2 : 1);
+    return open >= (rule == TLR_DIAGONALS_STRICT ? 2 : 1) ? least : TLR_COST_INFINITE;
 }
 
 static size_t list_ways(const path_rules *rules, tlr_cell start, tlr_cell cell, way *ways) {
@@ -252,9 +354,15 @@ static size_t list_ways(const path_rules *rules, tlr_cell start, tlr_cell cell, 
     for (uint32_t out = 0; out < 2 * tlr_surface_degree(surface, cell); out++) {
         tlr_step step = (out % 2 ? tlr_surface_diagonal : tlr_surface_step)(surface, cell, out / 2);
         if (!oracle_can_stand(rules, start, step.cell)) continue;
-        if (out % 2 ? !corner_is_open(rules, start, cell, out / 2) : fenced(rules, cell, out / 2))
-            continue;
-        ways[count] = (way){0, step.cell, (int)out, 2 * step.back + (int)out % 2, step.mirrored};
+        if (out % 2 == 0 && locked(rules, cell, out / 2)) continue;
+        tlr_cost toll = toll_between(rules, cell, step.cell);
+        tlr_cost round = out % 2 ? corner_toll(rules, start, cell, out / 2) : 0;
+        ways[count] = (way){.to = step.cell,
+                            .out = (int)out,
+                            .back = 2 * step.back + (int)out % 2,
+                            .mirrored = step.mirrored,
+                            .toll = toll > round ? toll : round};
+        open_doors(rules, cell, &ways[count]);
         ways[count].cost = price(rules, cell, ways[count], 0);
         count += ways[count].cost != TLR_COST_INFINITE;
     }
@@ -263,20 +371,33 @@ static size_t list_ways(const path_rules *rules, tlr_cell start, tlr_cell cell, 
     assert_true(link_count <= 64);
     for (size_t i = 0; i < link_count; i++) {
         if (!oracle_can_stand(rules, start, links[i].to)) continue;
-        ways[count] = (way){0, links[i].to, NO_WAY, NO_WAY, false};
+        ways[count] = (way){.to = links[i].to, .out = NO_WAY, .back = NO_WAY};
+        open_doors(rules, cell, &ways[count]);
         ways[count].cost = price(rules, cell, ways[count], links[i].length);
         count += ways[count].cost != TLR_COST_INFINITE;
     }
     return count;
 }
 
-tlr_cost oracle_step_cost(const path_rules *rules, tlr_cell start, tlr_cell from, tlr_cell to) {
-    way ways[MOST_STEPS];
-    tlr_cost least = TLR_COST_INFINITE;
+static way cheapest_way(const path_rules *rules, tlr_cell start, tlr_cell from, tlr_cell to) {
+    way ways[MOST_STEPS], least = {.cost = TLR_COST_INFINITE};
     for (size_t i = list_ways(rules, start, from, ways); i-- > 0;) {
-        if (ways[i].to == to && ways[i].cost < least) least = ways[i].cost;
+        if (ways[i].to == to && ways[i].cost <= least.cost) least = ways[i];
     }
     return least;
+}
+
+tlr_cost oracle_step_cost(const path_rules *rules, tlr_cell start, tlr_cell from, tlr_cell to) {
+    return cheapest_way(rules, start, from, to).cost;
+}
+
+tlr_cost oracle_step_fees(const path_rules *rules, tlr_cell start, tlr_cell from, tlr_cell to) {
+    way step = cheapest_way(rules, start, from, to);
+    return step.toll + step.door_costs < step.cost ? step.toll + step.door_costs : step.cost;
+}
+
+size_t oracle_step_doors(const path_rules *rules, tlr_cell start, tlr_cell from, tlr_cell to) {
+    return cheapest_way(rules, start, from, to).doors;
 }
 
 /* ---- Poses ---- */
@@ -324,6 +445,7 @@ size_t oracle_moves(const path_rules *rules, tlr_cell start, oracle_pose from, o
         way step = ways[i];
         int veer;
         moves[i].cost = step.cost + price_turn(rules, from, step.out, &veer);
+        moves[i].pays_toll = step.toll > 0;
         bool flips = alternates && step.out != NO_WAY && step.out % 2;
         moves[i].to = (oracle_pose){step.to, pays_to_turn(rules) ? step.back : NO_WAY,
                                     step.mirrored ? -veer : veer, from.odd != flips};

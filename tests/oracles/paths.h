@@ -21,6 +21,11 @@ bool oracle_can_stand(const path_rules *rules, tlr_cell start, tlr_cell cell);
 /* The cheapest single step, turns aside, or TLR_COST_INFINITE. */
 tlr_cost oracle_step_cost(const path_rules *rules, tlr_cell start, tlr_cell from, tlr_cell to);
 
+/* The tolls and the doors' prices in that step, which must be legal. */
+tlr_cost oracle_step_fees(const path_rules *rules, tlr_cell start, tlr_cell from, tlr_cell to);
+
+/* The shut doors that the step opens. Where two steps join the cells, it is the cheaper. */
+size_t oracle_step_doors(const path_rules *rules, tlr_cell start, tlr_cell from, tlr_cell to);
 /* A unit on a cell: the direction that it came from, its last veer, and its odd diagonal step. */
 typedef struct oracle_pose {
     tlr_cell cell;
@@ -30,6 +35,7 @@ typedef struct oracle_pose {
 typedef struct oracle_move {
     tlr_cost cost; /* with the turn that comes before the step */
     oracle_pose to;
+    bool pays_toll;
 } oracle_move;
 
 enum { ORACLE_MOST_MOVES = 600 };
@@ -70,8 +76,11 @@ enum {
     MIX_OCCUPIED = 128,
     MIX_CALLBACK = 256,
     MIX_TURNS = 512,
-    MIX_MOVERS_OWN = 63, /* all that belongs to the world and the mover, and not to a question */
-    MIX_ALL = 1023,
+    MIX_ROADS = 1 << 16, /* with tolls and one-way edges */
+    MIX_DOORS = 1 << 17,
+    /* All that belongs to the world and the mover, and not to a question. */
+    MIX_MOVERS_OWN = 63 | MIX_ROADS | MIX_DOORS,
+    MIX_ALL = 1023 | MIX_MOVERS_OWN,
 
     /* Some calls refuse these, so a test must ask for them. Ports come with MIX_TERRAIN. */
     MIX_ALTERNATE = 1 << 24,

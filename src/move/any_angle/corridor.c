@@ -14,6 +14,7 @@
  */
 #include "move/any_angle/corridor.h"
 
+#include "move/rules/edge_rules.h"
 #include "move/rules/plain_cells.h"
 
 enum { SCAN_BITS = 56, SLOPE_BITS = 16 };
@@ -55,6 +56,10 @@ static bool edge_is_free(const tlri_corridor *corridor, band_piece a, band_piece
         return true;
     }
     tlr_cost usual = rules->profile.straight * corridor->factor;
+    if (rules->reads_doors &&
+        (tlri_doors_of_step(rules, a.cell, b.cell, 2 * slot, NULL).count ||
+         tlri_doors_of_step(rules, b.cell, a.cell, 2U * shape->back[slot], NULL).count))
+        return false;
     return tlri_successor_towards(rules, a.cell, 2 * slot).cost == usual &&
            tlri_successor_towards(rules, b.cell, 2U * shape->back[slot]).cost == usual;
 }

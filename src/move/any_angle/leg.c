@@ -4,6 +4,8 @@
  */
 #include "move/any_angle/leg.h"
 
+#include "move/rules/edge_rules.h"
+
 /* ---- Lengths ---- */
 
 enum { ROOT_BITS = 28, LONGEST_LEG_BITS = 38 };
@@ -31,10 +33,12 @@ typedef struct leg_walk {
     tlri_rules *rules;
     const tlri_stop *from, *to;
     tlri_plane along;
-    int64_t margin; /* a corner whose leg_side() is nearer to 0 lies within the clearance */
-    bool near[2];   /* whether each end of the edge that the line leaves by does */
-    bool grazed;    /* it met a corner that no diagonal step crosses */
+    int64_t margin;   /* a corner whose leg_side() is nearer to 0 lies within the clearance */
+    bool near[2];     /* whether each end of the edge that the line leaves by does */
+    bool grazed;      /* it met a corner that no diagonal step crosses */
+    bool opens_doors; /* whether it may */
     int64_t factors, steps;
+    tlr_cost fees; /* tolls and the prices of doors, which do not grow with the length */
 } leg_walk;
 
 /* Positive on the line's right. */
@@ -95,8 +99,13 @@ static bool walk_leg(leg_walk *walk, int lean) {
         tlri_successor move = tlri_successor_towards(rules, cell, direction);
         if (move.cost == TLR_COST_INFINITE || walk->factors > TLR_MAX_COST) return false;
         if (!keeps_clearance(walk, cell, direction)) return false;
-        walk->factors +=
-            move.cost / (direction % 2 ? rules->profile.diagonal : rules->profile.straight);
+        tlr_cost fees = tlri_has_edge_rules(rules) ? tlri_fees_of_step(rules, cell, &move) : 0;
+        if (rules->reads_doors && !walk->opens_doors &&
+            tlri_doors_of_step(rules, cell, move.cell, direction, NULL).count)
+            return false;
+        walk->fees = TLRI_MIN(walk->fees + fees, TLRI_BARRED);
+        walk->factors += (move.cost - fees) /
+                         (direction % 2 ? rules->profile.diagonal : rules->profile.straight);
         cell = move.cell;
         place = tlri_place_towards(lattice, place, direction);
         tlri_plane next = tlri_lattice_centre(lattice, place);
@@ -106,14 +115,15 @@ static bool walk_leg(leg_walk *walk, int lean) {
     return true;
 }
 
-tlr_cost tlri_clear_leg_cost(tlri_rules *rules, const tlri_stop *from, const tlri_stop *to,
-                             tlri_plane clearance) {
+static tlr_cost price_leg(tlri_rules *rules, const tlri_stop *from, const tlri_stop *to,
+                          tlri_plane clearance, bool opens_doors) {
     const tlr_surface *surface = rules->surface;
     tlri_plane along = {to->fine.x - from->fine.x, to->fine.y - from->fine.y};
     leg_walk walk = {.rules = rules,
                      .from = from,
                      .to = to,
                      .along = along,
+                     .opens_doors = opens_doors,
                      .margin = TLRI_ABS(along.x) * clearance.y + TLRI_ABS(along.y) * clearance.x};
     if (!walk_leg(&walk, 1) || (walk.grazed && !walk_leg(&walk, -1))) return TLRI_BARRED;
     if (!walk.steps) {
@@ -123,7 +133,18 @@ tlr_cost tlri_clear_leg_cost(tlri_rules *rules, const tlri_stop *from, const tlr
     int64_t straight = rules->profile.straight;
     tlr_cost rate =
         walk.factors / walk.steps * straight + walk.factors % walk.steps * straight / walk.steps;
-    return tlri_leg_at_rate(&surface->lattice, from, to, rate);
+    /* A line that grazes a corner was walked on both sides of it. */
+    tlr_cost fees = walk.grazed && walk.fees < TLRI_BARRED ? walk.fees / 2 : walk.fees;
+    return TLRI_MIN(tlri_leg_at_rate(&surface->lattice, from, to, rate) + fees, TLRI_BARRED);
+}
+
+tlr_cost tlri_clear_leg_cost(tlri_rules *rules, const tlri_stop *from, const tlri_stop *to,
+                             tlri_plane clearance) {
+    return price_leg(rules, from, to, clearance, false);
+}
+
+tlr_cost tlri_leg_cost(tlri_rules *rules, const tlri_stop *from, const tlri_stop *to) {
+    return price_leg(rules, from, to, (tlri_plane){0, 0}, true);
 }
 
 /* ---- Chains of legs ---- */
@@ -132,10 +153,18 @@ void tlri_add_leg(tlri_rules *rules, tlri_legs *legs, tlri_leg leg) {
     if (!TLRI_PUSH(rules->allocator, legs, leg)) tlri_rules_out_of_memory(rules);
 }
 
+/* Whether a door is opened on the way to a stop of an array, or on the way from it. */
+static bool stop_is_at_door(tlri_rules *rules, const tlri_stop *stop) {
+    return rules->reads_doors &&
+           tlri_clear_leg_cost(rules, stop - 1, stop + 1, (tlri_plane){0, 0}) == TLRI_BARRED;
+}
+
 void tlri_add_legs_between(tlri_rules *rules, tlri_legs *legs, const tlri_stop *stops,
                            size_t count) {
     for (size_t from = 0, to = 1; to < count; to++) {
-        if (to + 1 < count && tlri_runs_straight_through(&stops[to])) continue;
+        if (to + 1 < count && tlri_runs_straight_through(&stops[to]) &&
+            !stop_is_at_door(rules, &stops[to]))
+            continue;
         tlri_add_leg(rules, legs,
                      (tlri_leg){stops[to], tlri_leg_cost(rules, &stops[from], &stops[to])});
         from = to;

@@ -49,7 +49,7 @@ typedef TLRI_ARRAY(tlri_leg) tlri_legs;
 
 /* Whether more than an edge wall may forbid or reprice a step between two open cells. */
 TLRI_INLINE bool tlri_steps_have_own_rules(const tlri_rules *rules) {
-    return rules->refuses_steps ||
+    return rules->refuses_steps || rules->reads_edges || rules->reads_doors ||
            (tlri_reads_elevation(&rules->profile) && rules->world->elevation.count);
 }
 
@@ -64,14 +64,14 @@ TLRI_INLINE tlr_cost tlri_leg_at_rate(const tlri_lattice *lattice, const tlri_st
 
 /*
  * The cost of a leg between stops where the unit can stand. It is TLRI_BARRED if the leg breaks a
- * rule, or passes the corner of an obstacle within `clearance`, which is given in each axis.
+ * rule, passes the corner of an obstacle within `clearance`, which is given in each axis, or opens
+ * a door. So a step that opens a door stays a leg of its own.
  */
 tlr_cost tlri_clear_leg_cost(tlri_rules *rules, const tlri_stop *from, const tlri_stop *to,
                              tlri_plane clearance);
 
-TLRI_INLINE tlr_cost tlri_leg_cost(tlri_rules *rules, const tlri_stop *from, const tlri_stop *to) {
-    return tlri_clear_leg_cost(rules, from, to, (tlri_plane){0, 0});
-}
+/* Like tlri_clear_leg_cost(), but the leg needs no clearance and may open doors. */
+tlr_cost tlri_leg_cost(tlri_rules *rules, const tlri_stop *from, const tlri_stop *to);
 
 /* These two append to `legs`. A failure goes to rules->status. */
 void tlri_add_leg(tlri_rules *rules, tlri_legs *legs, tlri_leg leg);

@@ -228,7 +228,7 @@ static bool add_taut_legs(tlri_string_puller *puller, tlri_legs *legs) {
         tlri_leg leg = {{point, place, tlri_cell_at(rules->surface, place, corridor->level)}, 0};
         const tlri_stop *from = &legs->items[legs->count - 1].to;
         leg.cost = tlri_steps_have_own_rules(rules)
-                       ? tlri_leg_cost(rules, from, &leg.to)
+                       ? tlri_clear_leg_cost(rules, from, &leg.to, (tlri_plane){0, 0})
                        : tlri_leg_at_rate(lattice, from, &leg.to, rate);
         if (leg.cost == TLRI_BARRED) return false;
         tlri_add_leg(rules, legs, leg);

@@ -28,6 +28,7 @@ typedef enum page_form { ON_SQUARES, ON_HEXES, BY_PARITY } page_form;
 
 typedef struct cost_page {
     const tlri_step_table *table;
+    tlri_sector *sector;
     tlr_coords corner;
 } cost_page;
 
@@ -47,6 +48,8 @@ typedef struct bucket_astar {
     uint32_t goal;         /* the node with the even parity */
     bool declined, start_is_occupied;
     tlr_coords start;
+    bool oldest_first; /* whether a bucket is emptied as a queue, and not as a stack */
+    size_t taken;      /* how many entries of the current bucket have then been taken */
     TLRI_ARRAY(cost_page) pages;
     TLRI_ARRAY(tlr_cost) costs;
     tlri_bucket_ring queue;
@@ -75,7 +78,8 @@ static const tlri_scratch_kind bucket_astar_kind = {sizeof(bucket_astar), releas
 
 static bool add_cost_page(bucket_astar *search, tlri_sector *sector) {
     const tlr_allocator *allocator = search->rules->allocator;
-    cost_page page = {tlri_step_table_of(search->sectors, sector, &search->lanes), sector->corner};
+    cost_page page = {tlri_step_table_of(search->sectors, sector, &search->lanes), sector,
+                      sector->corner};
     size_t number = search->pages.count, first = number * TLRI_WINDOW_CELLS;
     size_t nodes = TLRI_WINDOW_CELLS + search->parity_bit;
     if (!page.table || number == MOST_COST_PAGES ||
@@ -149,32 +153,24 @@ static TLRI_NOINLINE bool relax_in_owner(bucket_astar *search, tlr_coords at, ui
     return queue_node(search, node, cost, form_of_pages(search));
 }
 
-static TLRI_NOINLINE bool expand_node_by_rules(bucket_astar *search, uint32_t node) {
-    tlri_rules *rules = search->rules;
-    tlr_coords at = coords_of_node(search, node);
-    tlr_cost cost = search->costs.items[node];
-    tlri_list_steps_by_parity(rules,
-                              tlri_cell_at(rules->surface, (tlri_place){at.x, at.y}, at.level),
-                              node & search->parity_bit, TLRI_OUT, &search->successors);
-    for (size_t i = 0; i < search->successors.count; i++) {
-        tlri_successor step = search->successors.items[i];
-        if (!relax_in_owner(search, tlri_coords(rules->surface, step.cell),
-                            parity_after(search, node, &step), cost + step.cost))
-            return false;
-    }
-    return rules->status == TLR_OK;
-}
-
-/* Takes the newest entries of the current bucket. */
+/*
+ * Takes the newest entries of the current bucket, which are still in the cache. Among roads far
+ * cheaper than a bucket is wide, that order would lower each cell again and again.
+ */
 TLRI_INLINE void take_batch(bucket_astar *search) {
     tlri_ring_bucket *bucket = tlri_current_bucket(&search->queue);
-    size_t end = bucket->count, count = 0;
-    bucket->count -= TLRI_MIN(end, BATCH_CELLS);
+    size_t length = TLRI_MIN(bucket->count - search->taken, BATCH_CELLS), count = 0;
+    size_t first = search->oldest_first ? search->taken : bucket->count - length;
     const tlr_cost *costs = search->costs.items;
-    for (size_t i = bucket->count; i < end; i++) {
+    for (size_t i = first; i < first + length; i++) {
         tlri_queued_node entry = bucket->items[i];
         search->batch[count] = entry.node;
         count += (uint32_t)costs[entry.node] == entry.cost;
+    }
+    if (!search->oldest_first) {
+        bucket->count = first;
+    } else if ((search->taken += length) == bucket->count) {
+        bucket->count = search->taken = 0;
     }
     search->batch_count = count;
     search->expanded_count = 0;
@@ -205,6 +201,68 @@ TLRI_INLINE bool is_beside_occupied_start(const bucket_astar *search, uint32_t n
     return TLRI_ABS(at.x - search->start.x) <= 1 && TLRI_ABS(at.y - search->start.y) <= 1;
 }
 
+TLRI_INLINE bool lower_node(bucket_astar *search, uint32_t node, tlr_cost cost, page_form form) {
+    search->costs.items[node] = cost;
+    bool on_rim = (node + 1) % TLRI_WINDOW < 2 || (node / TLRI_WINDOW + 1) % TLRI_WINDOW < 2;
+    return TLRI_UNLIKELY(on_rim) ? relax_in_owner(search, coords_of_node(search, node),
+                                                  node & search->parity_bit, cost)
+                                 : queue_node(search, node, cost, form);
+}
+
+static TLRI_NOINLINE bool expand_node_by_rules(bucket_astar *search, uint32_t node) {
+    tlri_rules *rules = search->rules;
+    tlr_coords at = coords_of_node(search, node);
+    tlr_cost cost = search->costs.items[node];
+    tlri_list_steps_by_parity(rules,
+                              tlri_cell_at(rules->surface, (tlri_place){at.x, at.y}, at.level),
+                              node & search->parity_bit, TLRI_OUT, &search->successors);
+    for (size_t i = 0; i < search->successors.count; i++) {
+        tlri_successor step = search->successors.items[i];
+        if (!relax_in_owner(search, tlri_coords(rules->surface, step.cell),
+                            parity_after(search, node, &step), cost + step.cost))
+            return false;
+    }
+    return rules->status == TLR_OK;
+}
+
+TLRI_INLINE bool take_priced_steps(bucket_astar *search, uint32_t node, const tlr_cost *prices,
+                                   page_form form) {
+    const int32_t *offsets = neighbour_offsets(search, node, form);
+    const tlr_cost *costs = search->costs.items + node, cost = *costs;
+    uint32_t lower = 0;
+    TLRI_UNROLL(8)
+    for (int direction = form == ON_HEXES ? 5 : 7; direction >= 0; direction--) {
+        lower += lower + ((uint64_t)cost + (uint64_t)prices[direction] <
+                          (uint64_t)costs[offsets[direction]]);
+    }
+    for (; lower; lower &= lower - 1) {
+        int direction = tlri_lowest_bit(lower);
+        if (!lower_node(search, node + (uint32_t)offsets[direction], cost + prices[direction],
+                        form))
+            return false;
+    }
+    return true;
+}
+
+/*
+ * For a node without exits. If the table gives it exits now, the caller is to expand it by those.
+ * A row of priced steps holds for one parity only.
+ */
+TLRI_INLINE bool expand_irregular_node(bucket_astar *search, uint32_t node, bool by_rules,
+                                       page_form form) {
+    tlri_sector *sector = search->pages.items[node / TLRI_WINDOW_CELLS].sector;
+    const tlri_step_table *table = sector->step_table;
+    uint32_t index = node % TLRI_WINDOW_CELLS;
+    if (TLRI_UNLIKELY(!tlri_bit(table->priced.rows, index)) && !by_rules) {
+        by_rules =
+            !tlri_learn_steps(search->sectors, sector, &search->lanes, index, &search->successors);
+        if (table->exits[index]) return true;
+    }
+    if (by_rules || form == BY_PARITY) return expand_node_by_rules(search, node);
+    return take_priced_steps(search, node, sector->priced_steps.items[table->row_of[index]].costs,
+                             form);
+}
+
 /* Lists the steps that would lower a cost. It writes eight offers each time, and counts the real.
  */
 TLRI_INLINE bool expand_batch(bucket_astar *search, size_t end, page_form form) {
@@ -215,8 +273,11 @@ TLRI_INLINE bool expand_batch(bucket_astar *search, size_t end, page_form form) 
         uint32_t node = search->batch[i];
         const tlri_step_table *table = search->pages.items[node / TLRI_WINDOW_CELLS].table;
         uint32_t exits = table->exits[node % TLRI_WINDOW_CELLS], lower = 0;
-        if (form == BY_PARITY && is_beside_occupied_start(search, node)) exits = 0;
-        if (TLRI_UNLIKELY(!exits) && !expand_node_by_rules(search, node)) return false;
+        bool by_rules = form == BY_PARITY && is_beside_occupied_start(search, node);
+        if (TLRI_UNLIKELY(!exits || by_rules)) {
+            if (!expand_irregular_node(search, node, by_rules, form)) return false;
+            if (by_rules || !(exits = table->exits[node % TLRI_WINDOW_CELLS])) continue;
+        }
         const int32_t *factors = table->factors + node % TLRI_WINDOW_CELLS;
         const int32_t *offsets = neighbour_offsets(search, node, form);
         const tlr_cost *costs = search->costs.items + node;
@@ -249,17 +310,11 @@ TLRI_INLINE bool take_offers(bucket_astar *search, page_form form) {
         tlr_cost cost = costs[from] + length_from(search, from, direction, form) *
                                           table->factors[node % TLRI_WINDOW_CELLS];
         if (TLRI_UNLIKELY(cost >= costs[node])) continue;
-        costs[node] = cost;
         /* The row beyond is read when the cell is expanded, and is seldom in the cache by then. */
         uint32_t beyond = (2 * node - from) % TLRI_WINDOW_CELLS;
         TLRI_PREFETCH(costs + (node - node % TLRI_WINDOW_CELLS + beyond));
         TLRI_PREFETCH(table->factors + beyond);
-        bool on_rim = (node + 1) % TLRI_WINDOW < 2 || (node / TLRI_WINDOW + 1) % TLRI_WINDOW < 2;
-        if (!(TLRI_UNLIKELY(on_rim) ? relax_in_owner(search, coords_of_node(search, node),
-                                                     node & search->parity_bit, cost)
-                                    : queue_node(search, node, cost, form))) {
-            return false;
-        }
+        if (!lower_node(search, node, cost, form)) return false;
     }
     search->offer_count = 0;
     return true;
@@ -308,12 +363,14 @@ static tlr_cost cost_of_reaching(const bucket_astar *search, traced_cell place) 
     return search->costs.items[node_in_sector(sector, at) | place.parity];
 }
 
-/* Finds the cell before this one in its page. Steps near a cell with exits can be reversed. */
+/* Finds the cell before this one in its page. Steps near a regular cell can be reversed. */
 static traced_cell predecessor_in_page(const bucket_astar *search, traced_cell place) {
     const tlr_surface *surface = search->rules->surface;
     tlr_coords at = tlri_coords(surface, place.cell);
     const tlri_sector *sector = *tlri_sector_entry(search->sectors, at);
     uint32_t node = node_in_sector(sector, at) | place.parity;
+    if (tlri_bit(sector->by_rules.rows, node % TLRI_WINDOW_CELLS))
+        return (traced_cell){TLR_NO_CELL, 0};
     page_form form = form_of_pages(search);
     const int32_t *offsets = neighbour_offsets(search, node, form);
     const tlr_cost *costs = search->costs.items;
@@ -422,6 +479,8 @@ static tlr_status begin_bucket_astar(bucket_astar *search, const tlri_path_job *
     search->declined = false;
     search->start = tlri_coords(rules->surface, rules->start);
     search->start_is_occupied = tlr_cell_set_has(rules->options.occupied, rules->start);
+    search->oldest_first = rules->least_road < TLRI_FACTOR_ONE / 8;
+    search->taken = 0;
     search->pages.count = search->batch_count = search->expanded_count = search->offer_count = 0;
     tlri_bucket_ring_begin(&search->queue, bucket_width_bits(rules),
                            tlri_heuristic_at(&search->heuristic.base, rules->start));

@@ -1,17 +1,19 @@
 /*
  * A heuristic that a few cheap cells do not weaken. It prices the distance as plain ground, and
- * discounts each ring around the goal that a step into a cheap cell can cross (heuristic.h). The
- * work is in proportion to the trip: with too many cheap cells near it, the usual heuristic is
- * used.
+ * discounts each ring around the goal that a step into a cheap cell, or along a road, can cross
+ * (heuristic.h). The work is in proportion to the trip: with too many cheap cells near it, the
+ * usual heuristic is used.
  */
+#include "move/astar/cheap_roads.h"
 #include "move/astar/heuristic.h"
 #include "move/mover/mover.h"
 #include "world/cost_bounds.h"
 
 enum {
-    RINGS_LEAST_STEPS = 12, /* a shorter trip would not repay the rings */
-    RINGS_SPARE_CELLS = 32, /* a trip may read this many cheap cells, and two for each step */
-    RINGS_MOST_AREA = 256   /* the terrain that it may read, over the square of its steps */
+    RINGS_LEAST_STEPS = 12,   /* a shorter trip would not repay the rings */
+    RINGS_SPARE_CELLS = 32,   /* a trip may read this many cheap cells, and two for each step */
+    RINGS_ROADS_PER_STEP = 8, /* it may read this many cells with edges for each step */
+    RINGS_MOST_AREA = 256     /* the terrain that it may read, over the square of its steps */
 };
 
 static const tlri_scratch_kind cheap_rings_kind = {sizeof(tlri_cheap_rings), NULL};
@@ -20,6 +22,7 @@ typedef struct ring_marking {
     tlri_cheap_rings *rings;
     const tlri_heuristic *heuristic; /* with no rings yet */
     const tlri_rules *rules;
+    int32_t plain; /* the factor at which the distance is priced */
     int64_t steps, cells_left;
     tlri_min_max columns, rows; /* that the rings can reach; the rows run through all levels */
     tlr_cell row_length;
@@ -62,18 +65,26 @@ static void find_ring_area(ring_marking *marking, int64_t steps) {
 }
 
 /*
- * Sets cheap_before[ring + 1] for the rings of a step into the cell, which starts at most one step
- * farther from the goal. Here and below, false means that the cheap cells are too many.
+ * Raises the discount of each ring of a step into the cell, which starts at most one step farther
+ * from the goal. For now, a ring's discount lies in discounts_before[ring + 1].
  */
-static bool mark_cheap_cell(ring_marking *marking, tlr_cell cell) {
+static bool discount_rings_of_step(void *context, tlr_cell cell, int32_t factor) {
+    const ring_marking *marking = context;
     const tlri_heuristic *heuristic = marking->heuristic;
     tlri_cheap_rings *rings = marking->rings;
-    if (!tlri_is_explored(marking->rules, cell)) return true;
+    uint32_t discount = (uint32_t)tlri_discount_of(factor, marking->plain);
     tlr_cost near = tlri_heuristic_at(heuristic, cell);
     tlr_cost far = near + heuristic->per_edge * (1 + heuristic->corners) + heuristic->per_step;
     tlr_cost last = TLRI_MIN(far >> rings->width_bits, (tlr_cost)rings->count);
     for (tlr_cost ring = near >> rings->width_bits; ring <= last; ring++)
-        rings->cheap_before[ring + 1] = 1;
+        rings->discounts_before[ring + 1] = TLRI_MAX(rings->discounts_before[ring + 1], discount);
+    return true;
+}
+
+/* Here and below, false means that the cheap cells are too many. */
+static bool mark_cheap_cell(ring_marking *marking, tlr_cell cell) {
+    if (!tlri_is_explored(marking->rules, cell)) return true;
+    discount_rings_of_step(marking, cell, marking->rules->factors.least);
     return marking->cells_left-- > 0;
 }
 
@@ -125,13 +136,25 @@ static bool mark_cheap_terrains(ring_marking *marking, int32_t plain) {
     return true;
 }
 
+static bool mark_cheap_roads(ring_marking *marking, int64_t steps) {
+    const tlri_heuristic *heuristic = marking->heuristic;
+    tlri_road_scan scan = {marking->rules, marking->plain,
+                           RINGS_SPARE_CELLS + RINGS_ROADS_PER_STEP * marking->steps,
+                           discount_rings_of_step, marking};
+    return tlri_scan_roads(&scan, heuristic->goal,
+                           heuristic->shortcut_count ? TLRI_ALL_STEPS : steps);
+}
+
 /* The rings reach twice as far from the goal as the start is. */
 static bool add_cheap_rings(tlri_heuristic *heuristic, tlri_cheap_rings *rings,
                             const tlri_rules *rules, int32_t plain) {
     tlr_cost step = heuristic->per_edge + heuristic->per_step;
     tlr_cost trip = tlri_heuristic_at(heuristic, rules->start), radius = 2 * trip;
-    ring_marking marking = {
-        .rings = rings, .heuristic = heuristic, .rules = rules, .steps = trip / step};
+    ring_marking marking = {.rings = rings,
+                            .heuristic = heuristic,
+                            .rules = rules,
+                            .plain = plain,
+                            .steps = trip / step};
     if (marking.steps < RINGS_LEAST_STEPS) return false;
     marking.cells_left = RINGS_SPARE_CELLS + 2 * marking.steps;
     find_ring_area(&marking, radius / step + 1);
@@ -139,18 +162,20 @@ static bool add_cheap_rings(tlri_heuristic *heuristic, tlri_cheap_rings *rings,
     rings->width_bits = (unsigned)tlri_highest_bit(
         (uint64_t)TLRI_MAX(step / 2, 2 * (radius / TLRI_MOST_RINGS) + 2));
     rings->count = (uint32_t)(radius >> rings->width_bits);
-    rings->discount =
-        (((int64_t)(plain - rules->factors.least) << TLRI_DISCOUNT_BITS) + plain - 1) / plain;
-    TLRI_ASSERT(rings->count <= TLRI_MOST_RINGS);
-    uint16_t *cheap = rings->cheap_before;
-    memset(cheap, 0, (rings->count + 1) * sizeof *cheap);
-    cheap[rings->count + 1] = 1;
-    if (!mark_cheap_costs(&marking) || !mark_cheap_terrains(&marking, plain)) return false;
+    TLRI_ASSERT(rings->count <= TLRI_MOST_RINGS && rings->width_bits >= TLRI_DISCOUNT_BITS);
+    uint32_t *discounts = rings->discounts_before;
+    memset(discounts, 0, (rings->count + 1) * sizeof *discounts);
+    discounts[rings->count + 1] =
+        (uint32_t)tlri_discount_of(TLRI_MIN(rules->factors.least, rules->least_road), plain);
+    if (rules->factors.least < plain &&
+        (!mark_cheap_costs(&marking) || !mark_cheap_terrains(&marking, plain)))
+        return false;
+    if (rules->least_road < plain && !mark_cheap_roads(&marking, radius / step + 1)) return false;
 
     tlr_cost plain_rings = 0;
     for (uint32_t ring = 0; ring <= rings->count; ring++) {
-        cheap[ring + 1] = (uint16_t)(cheap[ring + 1] + cheap[ring]);
-        plain_rings += !cheap[ring + 1];
+        discounts[ring + 1] += discounts[ring];
+        plain_rings += !discounts[ring + 1];
     }
     heuristic->rings = rings;
     tlr_cost first_cheap = TLRI_MIN(plain_rings << rings->width_bits, TLR_MAX_COST - 1);
@@ -158,15 +183,19 @@ static bool add_cheap_rings(tlri_heuristic *heuristic, tlri_cheap_rings *rings,
     return true;
 }
 
+/* If the cheap cells are too many for rings, the roads that are cheaper still may be few enough. */
 tlr_status tlri_search_heuristic_init(tlri_heuristic *heuristic, tlr_query *query,
                                       const tlri_rules *rules, tlr_cell goal) {
+    int32_t ground = rules->factors.least, least = TLRI_MIN(ground, rules->least_road);
     int32_t plain = plain_terrain_factor(rules);
-    if (rules->factors.least < plain && rules->least_share == TLRI_FACTOR_ONE &&
-        rules->step_cap == TLR_COST_INFINITE) {
+    bool may_discount =
+        rules->least_share == TLRI_FACTOR_ONE && rules->step_cap == TLR_COST_INFINITE;
+    for (plain = TLRI_MAX(plain, ground); may_discount && least < plain; plain = ground) {
         tlri_cheap_rings *rings = tlri_query_scratch(query, &cheap_rings_kind);
         if (!rings) return TLRI_OUT_OF_MEMORY(rules->error);
         tlr_status status = tlri_heuristic_init_with_factor(heuristic, query, rules, goal, plain);
         if (status != TLR_OK || add_cheap_rings(heuristic, rings, rules, plain)) return status;
+        may_discount = plain != ground;
     }
     return tlri_heuristic_init(heuristic, query, rules, goal);
 }

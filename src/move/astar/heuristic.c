@@ -1,5 +1,6 @@
 #include "move/astar/heuristic.h"
 
+#include "move/astar/cheap_roads.h"
 #include "move/index/goal_distances.h"
 
 tlri_spacing tlri_spacing_between(const tlri_heuristic *heuristic, tlr_cell a, tlr_cell b) {
@@ -87,7 +88,8 @@ static tlr_status init_heuristic(tlri_heuristic *heuristic, tlr_query *query,
                                   .per_step = straight - per_edge,
                                   .even_discount = half,
                                   .farthest = TLR_MAX_COST / (straight + 1),
-                                  .by_shortcut = TLR_MAX_COST};
+                                  .by_shortcut = TLR_MAX_COST,
+                                  .roads_from = TLR_COST_INFINITE};
     if (rules->surface->info.flat) {
         heuristic->goal_place = tlri_place_of(rules->surface, goal);
     } else if (!(heuristic->landmarks = tlri_landmarks_of(query, corners))) {
@@ -104,11 +106,75 @@ tlr_status tlri_heuristic_init_with_factor(tlri_heuristic *heuristic, tlr_query 
     return init_heuristic(heuristic, query, rules, goal, factor, false);
 }
 
+/* ---- Roads on edges ---- */
+
+typedef struct nearest_road {
+    const tlri_heuristic *heuristic;
+    tlr_cost distance, least;
+} nearest_road;
+
+static bool note_nearer_road(void *context, tlr_cell cell, int32_t factor) {
+    nearest_road *nearest = context;
+    (void)factor;
+    tlr_cost distance = free_cost_between(nearest->heuristic, cell, nearest->heuristic->goal);
+    nearest->distance = TLRI_MIN(nearest->distance, distance);
+    return distance >= nearest->least;
+}
+
+/* Scans ever larger boxes, for no longer than a small part of a search that spread as far. */
+tlr_cost tlri_distance_to_roads(const tlri_heuristic *heuristic, const tlri_rules *rules,
+                                tlr_cost least, tlr_cost limit) {
+    enum { SPARE_CELLS = 128, CELLS_PER_STEP = 8, BOX_GROWTH = 4 };
+    tlr_cost step = heuristic->per_edge + heuristic->per_step;
+    if (!step) return 0;
+    int64_t farthest = TLRI_MIN(limit / step + 1, TLRI_ALL_STEPS);
+    nearest_road nearest = {heuristic, limit, least};
+    tlri_road_scan scan = {rules, rules->factors.least, SPARE_CELLS + CELLS_PER_STEP * farthest,
+                           note_nearer_road, &nearest};
+    tlr_cost clear = 0;
+    for (int64_t steps = rules->surface->info.flat ? least / step + 1 : farthest;
+         clear < nearest.distance; steps *= BOX_GROWTH) {
+        steps = TLRI_MIN(steps, TLRI_MIN(farthest, nearest.distance / step + 1));
+        if (!tlri_scan_roads(&scan, heuristic->goal, steps))
+            return nearest.distance < least ? 0 : clear;
+        clear = steps == farthest ? limit : steps * step;
+    }
+    return nearest.distance;
+}
+
+/* False if a road comes so near the goal that the whole distance had better be priced as road. */
+static bool discount_beyond_nearest_road(tlri_heuristic *heuristic, const tlri_rules *rules) {
+    enum { LEAST_SHARE_OF_TRIP = 8 };
+    if (rules->start == TLR_NO_CELL) return false;
+    tlr_cost trip = free_cost_between(heuristic, rules->start, heuristic->goal);
+    tlr_cost least = trip / LEAST_SHARE_OF_TRIP + 1;
+    tlr_cost clear = tlri_distance_to_roads(heuristic, rules, least, 2 * trip);
+    clear = TLRI_MIN(clear, heuristic->by_shortcut);
+    if (clear < least) return false;
+    heuristic->roads_from = heuristic->plain_up_to = clear;
+    /* One part less leaves room for the rounding of a callback's share. */
+    heuristic->road_discount = tlri_discount_of(rules->least_road - 1, rules->factors.least);
+    return true;
+}
+
+static int64_t least_share_of_factor(const tlri_rules *rules, int32_t factor) {
+    return (int64_t)factor * rules->least_share / TLRI_FACTOR_ONE;
+}
+
 tlr_status tlri_heuristic_init(tlri_heuristic *heuristic, tlr_query *query, const tlri_rules *rules,
                                tlr_cell goal) {
-    int64_t factor = (int64_t)rules->factors.least * rules->least_share / TLRI_FACTOR_ONE;
-    return init_heuristic(heuristic, query, rules, goal, factor, tlri_counts_diagonals(rules));
+    bool counts = tlri_counts_diagonals(rules);
+    int64_t ground = least_share_of_factor(rules, rules->factors.least);
+    if (rules->least_road >= rules->factors.least)
+        return init_heuristic(heuristic, query, rules, goal, ground, counts);
+    /* A discount cannot allow for the parity of counted diagonal steps. */
+    tlr_status status = init_heuristic(heuristic, query, rules, goal, ground, false);
+    if (status != TLR_OK || discount_beyond_nearest_road(heuristic, rules)) return status;
+    return init_heuristic(heuristic, query, rules, goal,
+                          least_share_of_factor(rules, rules->least_road), counts);
 }
+
+/* ---- Values ---- */
 
 static tlr_cost priced_distance(const tlri_heuristic *heuristic, tlr_cell cell) {
     const tlr_surface *surface = heuristic->surface;

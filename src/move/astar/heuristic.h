@@ -12,6 +12,9 @@
  * ring, and can do so cheaply only there.
  *
  *     goal |    |    |road|    |    | cell        1 + 1 + 1/3 + 1 + 1
+ *
+ * Roads on edges are discounted in the same way. Where there are no rings, the heuristic still
+ * prices the distance as ground up to the nearest road, and discounts only the rest.
  */
 #ifndef TLRI_ASTAR_HEURISTIC_H
 #define TLRI_ASTAR_HEURISTIC_H
@@ -27,8 +30,9 @@ enum { TLRI_MOST_RINGS = 1024, TLRI_DISCOUNT_BITS = 8 };
 typedef struct tlri_cheap_rings {
     unsigned width_bits;
     uint32_t count;
-    int64_t discount; /* the share of the cost that a cheap ring saves, in fixed point */
-    uint16_t cheap_before[TLRI_MOST_RINGS + 2];
+
+    /* A ring's discount is the share of its cost that it saves. These are their running sums. */
+    uint32_t discounts_before[TLRI_MOST_RINGS + 2];
 } tlri_cheap_rings;
 
 typedef struct tlri_heuristic {
@@ -54,7 +58,9 @@ typedef struct tlri_heuristic {
     size_t shortcut_count;
     tlr_cell shortcuts[TLRI_MAX_SHORTCUTS];
 
-    const tlri_cheap_rings *rings; /* NULL if nothing is discounted */
+    const tlri_cheap_rings *rings; /* NULL if there are none */
+    tlr_cost roads_from;           /* without rings, a priced distance beyond this is discounted */
+    int64_t road_discount;
     tlr_cost plain_up_to; /* a priced distance up to this needs no shortcut and no discount */
 
     /* Distances from a prepared index, which replace all of the above. NULL without them. */
@@ -79,6 +85,13 @@ tlr_status tlri_heuristic_init_with_factor(tlri_heuristic *heuristic, tlr_query 
 tlr_status tlri_search_heuristic_init(tlri_heuristic *heuristic, tlr_query *query,
                                       const tlri_rules *rules, tlr_cell goal);
 
+/*
+ * A lower bound on the priced distance from the goal to the nearest road that is cheaper than all
+ * ground, shortcuts aside. It looks no farther than `limit`, and gives 0 if it is below `least`.
+ */
+tlr_cost tlri_distance_to_roads(const tlri_heuristic *heuristic, const tlri_rules *rules,
+                                tlr_cost least, tlr_cost limit);
+
 /* The heuristic's value at a cell, which is at most TLR_MAX_COST. */
 tlr_cost tlri_heuristic_at(const tlri_heuristic *heuristic, tlr_cell cell);
 
@@ -101,17 +114,28 @@ TLRI_INLINE tlr_cost tlri_cost_of_spacing(const tlri_heuristic *heuristic, tlri_
            TLRI_MIN(spacing.steps, heuristic->farthest) * heuristic->per_step;
 }
 
+/* The share of the cost of `plain` ground that a lower factor saves, rounded up in fixed point. */
+TLRI_INLINE int64_t tlri_discount_of(int32_t factor, int32_t plain) {
+    return (((int64_t)(plain - factor) << TLRI_DISCOUNT_BITS) + plain - 1) / plain;
+}
+
+TLRI_INLINE tlr_cost tlri_saving(tlr_cost cost, int64_t discount) {
+    const tlr_cost fraction = (1 << TLRI_DISCOUNT_BITS) - 1;
+    return (cost >> TLRI_DISCOUNT_BITS) * discount +
+           (((cost & fraction) * discount + fraction) >> TLRI_DISCOUNT_BITS);
+}
+
 /* Takes the savings of the cheap rings off a priced distance. Rounding down keeps it consistent. */
 TLRI_INLINE tlr_cost tlri_discounted(const tlri_heuristic *heuristic, tlr_cost cost) {
     const tlri_cheap_rings *rings = heuristic->rings;
-    if (!rings) return cost;
+    if (!rings) {
+        if (cost <= heuristic->roads_from) return cost;
+        return cost - tlri_saving(cost - heuristic->roads_from, heuristic->road_discount);
+    }
     tlr_cost ring = TLRI_MIN(cost >> rings->width_bits, (tlr_cost)rings->count);
-    tlr_cost before = rings->cheap_before[ring], within = cost - (ring << rings->width_bits);
-    tlr_cost cheap =
-        (before << rings->width_bits) + (rings->cheap_before[ring + 1] - before) * within;
-    const tlr_cost fraction = (1 << TLRI_DISCOUNT_BITS) - 1;
-    return cost - (cheap >> TLRI_DISCOUNT_BITS) * rings->discount -
-           (((cheap & fraction) * rings->discount + fraction) >> TLRI_DISCOUNT_BITS);
+    tlr_cost before = rings->discounts_before[ring], within = cost - (ring << rings->width_bits);
+    return cost - (before << (rings->width_bits - TLRI_DISCOUNT_BITS)) -
+           tlri_saving(within, rings->discounts_before[ring + 1] - before);
 }
 
 #endif

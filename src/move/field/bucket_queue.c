@@ -6,6 +6,9 @@
  * so a bucket needs no order and a push is one store. Values too far ahead for the ring wait in an
  * exact priority queue, and move into the ring when their bucket comes up.
  *
+ * The exception is a step by railway. A cell that it lowers within the current bucket waits for a
+ * next round, like the light edges of delta-stepping (Meyer and Sanders, 2003).
+ *
  * A bucket is a stack of blocks of 64 entries. The first entry of each block is its header, which
  * links to the block beneath it, or to the next free block:
  *
@@ -28,14 +31,14 @@ bool tlri_bucket_queue_begin(tlri_bucket_queue *queue, const tlr_allocator *allo
     queue->out_of_memory = false;
     queue->shift = (unsigned)tlri_highest_bit((uint64_t)least_step | 1);
     queue->current = tlri_bucket_of(queue, least_value);
-    queue->pool.count = 0;
+    queue->pool.count = queue->next_round.count = 0;
     queue->free_block = 0;
     return tlri_open_list_begin(&queue->overflow, allocator);
 }
 
 void tlri_bucket_queue_release(tlri_bucket_queue *queue) {
     if (!queue->allocator) return;
-    tlri_free(queue->allocator, queue->pool.items);
+    TLRI_FREE_ALL(queue->allocator, queue->pool.items, queue->next_round.items);
     tlri_open_list_release(&queue->overflow);
 }
 
@@ -72,6 +75,15 @@ void tlri_bucket_queue_push_slowly(tlri_bucket_queue *queue, tlr_cost value, tlr
     tlri_set_bit(queue->filled, bucket % TLRI_BUCKET_COUNT);
 }
 
+void tlri_bucket_queue_push_any(tlri_bucket_queue *queue, tlr_cost value, tlr_cell cell) {
+    tlri_bucket_entry entry = {.value = value, .cell = cell, .step = TLRI_NO_GRID_STEP};
+    if (tlri_bucket_of(queue, value) != queue->current) {
+        tlri_bucket_queue_push(queue, value, cell, entry.step);
+    } else if (!TLRI_PUSH(queue->allocator, &queue->next_round, entry)) {
+        queue->out_of_memory = true;
+    }
+}
+
 /* The lowest bucket of the ring that holds anything, or UINT64_MAX. */
 static uint64_t next_filled_bucket(const tlri_bucket_queue *queue) {
     uint64_t here = queue->current % TLRI_BUCKET_COUNT;
@@ -82,6 +94,10 @@ static uint64_t next_filled_bucket(const tlri_bucket_queue *queue) {
 }
 
 static bool advance_to_next_bucket(tlri_bucket_queue *queue) {
+    while (queue->next_round.count) {
+        tlri_bucket_entry entry = queue->next_round.items[--queue->next_round.count];
+        tlri_bucket_queue_push(queue, entry.value, entry.cell, entry.step);
+    }
     uint64_t next = next_filled_bucket(queue);
     for (tlr_cost key; (key = tlri_open_list_peek(&queue->overflow)) != TLR_COST_INFINITE;) {
         tlr_cell cell;

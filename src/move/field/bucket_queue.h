@@ -31,10 +31,12 @@ typedef struct tlri_bucket_queue {
     uint32_t free_block;
     uint32_t tops[TLRI_BUCKET_COUNT]; /* one past each bucket's last entry; 0 when empty */
     uint64_t filled[TLRI_BUCKET_COUNT / 64 + 1]; /* a bit for each bucket that has entries */
-    tlri_open_list overflow; /* the entries that lie too far ahead for the ring */
+    TLRI_ARRAY(tlri_bucket_entry) next_round; /* these join the current bucket once it is empty */
+    tlri_open_list overflow;                  /* the entries that lie too far ahead for the ring */
 } tlri_bucket_queue;
 
-/* Empties the queue. No step will cost under `least_step`, and no value be under `least_value`. */
+/* Empties the queue. Few steps will cost under `least_step`, and no value is under `least_value`.
+ */
 bool tlri_bucket_queue_begin(tlri_bucket_queue *queue, const tlr_allocator *allocator,
                              tlr_cost least_step, tlr_cost least_value);
 void tlri_bucket_queue_release(tlri_bucket_queue *queue);
@@ -58,6 +60,9 @@ TLRI_INLINE void tlri_bucket_queue_push(tlri_bucket_queue *queue, tlr_cost value
             (tlri_bucket_entry){.value = value, .cell = cell, .step = step};
     }
 }
+
+/* Like tlri_bucket_queue_push(), after a step that may be cheaper than a bucket is wide. */
+void tlri_bucket_queue_push_any(tlri_bucket_queue *queue, tlr_cost value, tlr_cell cell);
 
 /* Takes one block from the lowest bucket, and counts its entries. Returns 0 at the end. */
 size_t tlri_bucket_queue_take(tlri_bucket_queue *queue,

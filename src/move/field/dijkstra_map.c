@@ -94,10 +94,15 @@ static void init_field_grid(field_grid *grid, const tlri_field_search *search) {
     }
 }
 
-TLRI_INLINE void offer_value(tlri_field_search *search, tlr_cell cell, tlr_cost value) {
-    if (value >= search->values.cells[cell] || value > search->limit) return;
+TLRI_INLINE bool lower_value(tlri_field_search *search, tlr_cell cell, tlr_cost value) {
+    if (value >= search->values.cells[cell] || value > search->limit) return false;
     search->values.cells[cell] = value;
-    tlri_bucket_queue_push(&search->queue, value, cell, TLRI_NO_GRID_STEP);
+    return true;
+}
+
+TLRI_INLINE void offer_value(tlri_field_search *search, tlr_cell cell, tlr_cost value) {
+    if (lower_value(search, cell, value))
+        tlri_bucket_queue_push(&search->queue, value, cell, TLRI_NO_GRID_STEP);
 }
 
 static void expand_entry_by_rules(tlri_field_search *search, tlri_bucket_entry entry) {
@@ -105,7 +110,8 @@ static void expand_entry_by_rules(tlri_field_search *search, tlri_bucket_entry e
     for (size_t i = 0; i < search->successors.count; i++) {
         tlri_successor move = search->successors.items[i];
         tlri_touch_page(&search->values, move.cell / TLRI_VALUE_PAGE);
-        offer_value(search, move.cell, entry.value + move.cost);
+        if (lower_value(search, move.cell, entry.value + move.cost))
+            tlri_bucket_queue_push_any(&search->queue, entry.value + move.cost, move.cell);
     }
 }
 

@@ -36,9 +36,12 @@ tlr_status tlri_field_search_open(tlr_query *query, const tlr_field *field,
     return tlri_rules_resolve(&(*search)->rules, query, rules, start);
 }
 
-/* A lower bound on the cost of any step. A bound that is too low only makes the search slower. */
+/*
+ * A lower bound on the cost of any step but one by a very cheap road, such as a railway. A bound
+ * that is too low only makes the search slower.
+ */
 static tlr_cost cheapest_step(const tlri_rules *rules) {
-    int64_t factor = rules->factors.least;
+    int64_t factor = TLRI_CLAMP(rules->least_road, rules->factors.least / 4, rules->factors.least);
     if (tlri_link_count(rules->world)) {
         const tlri_links *links = rules->world->links;
         int64_t shortest = TLRI_FACTOR_ONE;

@@ -93,7 +93,8 @@ const tlri_separator_tree *tlri_tree_for_bounds(const tlri_rules *rules) {
     uint32_t others = TLRI_QUESTION_RULES & ~(uint32_t)(TLRI_RULE_OCCUPIED | TLRI_RULE_CALLBACK);
     bool only_raises = !(rules->active & others) && rules->least_share == TLRI_FACTOR_ONE;
     /* rules/diagonals.h says when the tree's diagonal steps are a bound on counted ones. */
-    only_raises &= !tlri_counts_diagonals(rules) || rules->factors.least >= TLRI_FACTOR_ONE;
+    only_raises &= !tlri_counts_diagonals(rules) ||
+                   TLRI_MIN(rules->factors.least, rules->least_road) >= TLRI_FACTOR_ONE;
     return only_raises ? tlri_tree_of(rules->options.mover) : NULL;
 }
 

@@ -13,7 +13,9 @@ bool tlri_jps_resume(tlri_path_job *job);
 
 /* The kernel for squares where these rules, and dear cells, are rare. It may decline after a pause.
  */
-#define TLRI_RELAXED_RULES ((uint32_t)(TLRI_RULE_EDGE_WALLS | TLRI_RULE_CLIMBING | TLRI_RULE_PORTS))
+#define TLRI_RELAXED_RULES                                                                         \
+    ((uint32_t)(TLRI_RULE_EDGE_WALLS | TLRI_RULE_CLIMBING | TLRI_RULE_PORTS |                      \
+                TLRI_RULE_EDGE_COSTS | TLRI_RULE_ONE_WAY | TLRI_RULE_DOORS))
 bool tlri_relaxed_jps_find(tlri_path_job *job);
 bool tlri_relaxed_jps_resume(tlri_path_job *job);
 

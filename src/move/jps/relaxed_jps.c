@@ -1,10 +1,12 @@
 /*
- * Jump point search on a relaxed problem. Edge walls, climbing, ports and dear cells only forbid
- * steps or raise their costs. So if the cheapest path that ignores them meets none of them, it is
- * also the cheapest path that obeys them. Where they are rare, this kernel searches the walls alone
- * and then checks each step. It declines if a step fails, and the search over sectors takes the
- * job.
+ * Jump point search on a relaxed problem. Edge walls, doors, tolls, climbing, ports and dear cells
+ * only forbid steps or raise their costs. So if the cheapest path that ignores them meets none of
+ * them, it is also the cheapest path that obeys them. Where they are rare, this kernel searches the
+ * walls alone and then checks each step. It declines if a step fails, and the search over sectors
+ * takes the job. Roads do lower costs, so it also declines unless they all lie too far from the
+ * ends to help.
  */
+#include "move/astar/heuristic.h"
 #include "move/jps/jps.h"
 #include "move/mover/mover.h"
 #include "move/rules/plain_cells.h"
@@ -18,6 +20,8 @@ enum { RELAXED_ODDS = 8 };
 static uint64_t count_irregular(const tlri_rules *rules) {
     const tlr_world *world = rules->world;
     uint64_t count = world->edges[TLRI_MOVE].count;
+    if (rules->reads_edges) count += world->edge_costs.pool.used / 2;
+    if (rules->reads_doors) count += world->doors.cell_count;
     if (rules->active & TLRI_RULE_CLIMBING) count += world->elevation.count;
     if (world->cost_range.least != world->cost_range.most)
         count += world->cost_range.least == TLRI_FACTOR_ONE ? world->cost.count : world->cell_count;
@@ -65,6 +69,20 @@ static bool path_costs_least(tlri_path_job *job) {
     return true;
 }
 
+/* Whether every path by a cheap road costs at least `cost`, in getting to the roads and back. */
+static bool roads_lie_beyond(const tlri_path_job *job, tlr_cost cost) {
+    const tlri_rules *rules = job->rules;
+    if (rules->least_road >= rules->factors.least) return true;
+    /* The step onto the road may be cheap already. */
+    cost += rules->profile.diagonal * rules->factors.least;
+    tlri_heuristic ground;
+    tlri_heuristic_init_with_factor(&ground, job->query, rules, job->goal, rules->factors.least);
+    cost -= tlri_distance_to_roads(&ground, rules, 0, cost);
+    if (cost <= 0) return true;
+    tlri_heuristic_init_with_factor(&ground, job->query, rules, rules->start, rules->factors.least);
+    return tlri_distance_to_roads(&ground, rules, cost, cost) == cost;
+}
+
 /* Runs a kernel of uniform squares as if only walls mattered, and may straighten its path so too.
  */
 static bool run_on_walls_alone(tlri_path_job *job, tlri_path_kernel_fn run, bool straighten) {
@@ -81,7 +99,9 @@ static bool run_on_walls_alone(tlri_path_job *job, tlri_path_kernel_fn run, bool
 
 static bool run_relaxed(tlri_path_job *job, tlri_path_kernel_fn run) {
     if (!run_on_walls_alone(job, run, true)) return false;
-    if (job->status != TLR_FOUND || job->rules->status < 0 || path_costs_least(job)) return true;
+    if (job->status != TLR_FOUND || job->rules->status < 0) return true;
+    if (!roads_lie_beyond(job, job->raw->cost)) return false;
+    if (path_costs_least(job)) return true;
     /* The path had other cells before it was straightened. A finished search writes it again. */
     return job->raw->styled && run_on_walls_alone(job, tlri_jps_resume, false) &&
            (job->status != TLR_FOUND || path_costs_least(job));

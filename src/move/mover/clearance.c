@@ -79,6 +79,11 @@ static void mark_closed_ground(const tlri_rules *rules, uint64_t *closed) {
     const uint64_t *walls = world->walls[TLRI_MOVE].cells;
     for (size_t word = 0; word < tlri_words_for(world->cell_count); word++)
         closed[word] = walls ? walls[word] : 0;
+    for (tlr_cell cell = 0; rules->reads_doors && cell < world->cell_count; cell++) {
+        cell = (tlr_cell)tlri_next_bit(world->doors.marked, cell, world->cell_count);
+        if (cell < world->cell_count && tlri_only_door_blocks(rules, cell))
+            tlri_clear_bit(closed, cell);
+    }
     for (tlr_cell cell = 0; rules->profile.terrain && cell < world->cell_count; cell++)
         closed[cell / 64] |= (uint64_t)!tlri_terrain_is_passable(rules, cell) << cell % 64;
 }

@@ -41,6 +41,8 @@ static tlr_mover *clone_mover(const tlr_mover *source, tlr_world *world) {
     mover->profile = source->profile;
     memcpy(mover->terrain, source->terrain, sizeof mover->terrain);
     if (mover->profile.terrain) mover->profile.terrain = mover->terrain;
+    memcpy(mover->doors, source->doors, sizeof mover->doors);
+    if (mover->profile.doors) mover->profile.doors = mover->doors;
     mover->terrain_range = source->terrain_range;
     mover->table_range = source->table_range;
     mover->meets_ports = source->meets_ports;

@@ -5,6 +5,8 @@
  */
 #include "move/mover/footprint_layers.h"
 
+#include "move/rules/edge_rules.h"
+
 static int32_t cell_steepness(const tlri_rules *rules, tlr_cell cell) {
     const tlr_world *world = rules->world;
     bool disc = !tlri_is_square_grid(rules->surface),
@@ -25,6 +27,9 @@ static int32_t cell_value(const tlri_rules *rules, tlri_footprint_layer layer, t
     case TLRI_FOOTPRINT_FACTOR: return tlri_cell_factor(rules, cell);
     case TLRI_FOOTPRINT_ELEVATION: return tlri_elevation(rules->world, cell);
     case TLRI_FOOTPRINT_PORT: return tlri_is_port(rules, cell);
+    case TLRI_FOOTPRINT_MARKS:
+        return tlri_has_edges(rules->world, cell) ||
+               (rules->reads_doors && tlri_bit(rules->world->doors.marked, cell));
     default: return cell_steepness(rules, cell);
     }
 }
@@ -34,6 +39,7 @@ static bool layer_is_needed(const tlri_rules *rules, tlri_footprint_layer layer)
     case TLRI_FOOTPRINT_FACTOR: return rules->factors.least != rules->factors.most;
     case TLRI_FOOTPRINT_ELEVATION: return rules->active & TLRI_RULE_CLIMBING;
     case TLRI_FOOTPRINT_PORT: return rules->active & TLRI_RULE_PORTS;
+    case TLRI_FOOTPRINT_MARKS: return tlri_has_edge_rules(rules);
     default: return rules->sweeps_edges;
     }
 }

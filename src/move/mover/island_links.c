@@ -105,7 +105,8 @@ tlri_reach tlri_islands_reach(tlr_query *query, const tlri_rules *rules, tlr_cel
     }
     bool ledges =
         rules->active & TLRI_RULE_CLIMBING && rules->profile.max_climb != rules->profile.max_drop;
-    return ledges || rules->active & TLRI_QUESTION_RULES ? TLRI_PERHAPS : TLRI_JOINED;
+    return ledges || rules->active & (TLRI_QUESTION_RULES | TLRI_RULE_ONE_WAY) ? TLRI_PERHAPS
+                                                                               : TLRI_JOINED;
 }
 
 /* ---- Counting ---- */

@@ -9,8 +9,10 @@ static void resolve_joining_rules(tlr_mover *mover) {
     profile->climb_cost = 0;
     rules->pricing = TLRI_DIAGONALS_FIXED;
     rules->factors.most = rules->factors.least; /* costs do not change what is joined */
+    rules->reads_edges = rules->reads_doors = false;
     rules->active &=
-        ~(uint32_t)(TLRI_RULE_LINKS | (tlri_limits_climbing(profile) ? 0 : TLRI_RULE_CLIMBING));
+        ~(uint32_t)(TLRI_RULE_LINKS | TLRI_RULE_EDGE_COSTS | TLRI_RULE_ONE_WAY | TLRI_RULE_DOORS |
+                    (tlri_limits_climbing(profile) ? 0 : TLRI_RULE_CLIMBING));
     if (profile->diagonals != TLR_DIAGONALS_ALWAYS) profile->diagonals = TLR_DIAGONALS_NONE;
 }
 
@@ -147,7 +149,7 @@ static void repair_labels(tlri_islands *islands, const tlri_mover_edit *edit, bo
 void tlri_islands_repair(tlr_mover *mover, const tlri_mover_edit *edit, bool may_part) {
     tlri_islands *islands = mover->islands;
     bool harmless =
-        edit->change & (TLRI_CHANGED_COST | TLRI_CHANGED_LINK) ||
+        edit->change & (TLRI_CHANGED_COST | TLRI_CHANGED_EDGE_COST | TLRI_CHANGED_LINK) ||
         (edit->change == TLRI_CHANGED_TERRAIN && !mover->own_walls && !mover->profile.has_ports) ||
         (edit->change == TLRI_CHANGED_ELEVATION && !tlri_limits_climbing(&mover->profile));
     if (harmless && islands->current) return;

@@ -12,7 +12,7 @@
  *     | 2 # 1 | 4 4 |
  *     +-------+-----+
  *
- * A ledge that can be passed only one way joins its two sides. Links join nothing here.
+ * A ledge or an edge that can be passed only one way joins its two sides. Links join nothing here.
  */
 #ifndef TLRI_MOVER_ISLANDS_H
 #define TLRI_MOVER_ISLANDS_H

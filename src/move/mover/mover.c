@@ -47,6 +47,7 @@ static void survey_terrains(tlr_mover *mover) {
 
 static uint32_t changes_that_matter(const tlri_profile *profile) {
     uint32_t unread = (profile->terrain ? 0U : TLRI_CHANGED_TERRAIN) |
+                      (profile->doors ? 0U : TLRI_CHANGED_DOOR) |
                       (tlri_reads_elevation(profile) ? 0U : TLRI_CHANGED_ELEVATION);
     return (TLRI_CHANGED_MOVE | TLRI_CHANGED_COST | TLRI_CHANGED_TERRAIN | TLRI_EDITS_OF_RULES) &
            ~unread;
@@ -54,8 +55,9 @@ static uint32_t changes_that_matter(const tlri_profile *profile) {
 
 static bool changes_standing(const tlr_mover *mover, tlri_change change) {
     uint32_t edges = TLRI_CHANGED_MOVE_EDGE | TLRI_CHANGED_ELEVATION;
-    return mover->own_walls && change & (TLRI_CHANGED_MOVE | TLRI_CHANGED_TERRAIN |
-                                         (mover->profile.size > 1 ? edges : 0U));
+    return mover->own_walls &&
+           change & (TLRI_CHANGED_MOVE | TLRI_CHANGED_TERRAIN | TLRI_CHANGED_DOOR |
+                     (mover->profile.size > 1 ? edges : 0U));
 }
 
 static bool changes_footprint_layers(const tlr_mover *mover, tlri_change change) {
@@ -163,6 +165,33 @@ static tlr_status read_terrain_costs(tlr_mover *mover, const tlr_mover_def *def,
     return TLR_OK;
 }
 
+static tlr_status read_door_costs(tlr_mover *mover, const tlr_mover_def *def, tlr_error *error) {
+    if (!def->open_count) return TLR_OK;
+    if (!def->opens) return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "the doors to open are NULL");
+    for (size_t kind = 0; kind <= TLR_MAX_DOOR_KIND; kind++) mover->doors[kind] = TLR_COST_INFINITE;
+    for (const tlr_door_cost *door = def->opens; door < def->opens + def->open_count; door++) {
+        if (door->kind < 1 || door->kind > TLR_MAX_DOOR_KIND) {
+            return TLRI_FAIL(error, TLR_ERROR_ARGUMENT,
+                             "%u is no kind of door: the kinds are 1 to %d", (unsigned)door->kind,
+                             TLR_MAX_DOOR_KIND);
+        }
+        if (door->cost < 0 || door->cost > TLR_MAX_COST) {
+            return TLRI_FAIL(
+                error, TLR_ERROR_ARGUMENT,
+                "the cost of opening a door of kind %u must lie between 0 and TLR_MAX_COST",
+                (unsigned)door->kind);
+        }
+        if (mover->doors[door->kind] != TLR_COST_INFINITE) {
+            return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "doors of kind %u are given two costs",
+                             (unsigned)door->kind);
+        }
+        mover->doors[door->kind] = door->cost;
+    }
+    mover->profile.doors = mover->doors;
+    mover->own_walls = true;
+    return TLR_OK;
+}
+
 static tlr_status read_mover_def(tlr_mover *mover, const tlr_mover_def *def, tlr_error *error) {
     tlri_profile *profile = &mover->profile;
     tlr_status status = tlri_profile_init(profile, mover->world->surface, def->diagonals,
@@ -185,8 +214,11 @@ static tlr_status read_mover_def(tlr_mover *mover, const tlr_mover_def *def, tlr
     profile->max_climb = def->max_climb;
     profile->max_drop = def->max_drop;
     profile->climb_cost = def->climb_cost;
+    profile->ignores_roads = def->ignores_roads;
+    profile->ignores_tolls = def->ignores_tolls;
     mover->own_walls = def->size > 1;
-    return read_terrain_costs(mover, def, error);
+    status = read_door_costs(mover, def, error);
+    return status == TLR_OK ? read_terrain_costs(mover, def, error) : status;
 }
 
 tlr_mover *tlri_mover_new(tlr_world *world) {

@@ -45,11 +45,12 @@ struct tlr_mover {
     tlr_world *world; /* its allocator and its error serve the mover too */
     tlri_profile profile;
     int32_t terrain[TLR_MAX_TERRAINS];
+    tlr_cost doors[TLR_MAX_DOOR_KIND + 1];
     tlri_min_max terrain_range; /* over the passable terrains that the world has */
     tlri_min_max table_range;   /* over all passable terrains */
     bool meets_ports;           /* the world has a cell that is one of its ports */
 
-    /* Where it cannot stand. Only a mover with a size or an impassable terrain needs its own. */
+    /* Where it cannot stand. Only a size, an impassable terrain or opening doors needs its own. */
     bool own_walls, stale;
     tlri_walls walls;
     int32_t *footprint_layers[TLRI_FOOTPRINT_LAYERS]; /* `unmapped` holds for these too */

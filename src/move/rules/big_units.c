@@ -52,7 +52,7 @@ tlri_ground tlri_ground_under_big_unit(tlri_rules *rules, tlr_cell anchor) {
 
 static bool edge_can_be_crossed(const tlri_rules *rules, tlr_cell cell, uint32_t slot,
                                 tlr_cell next) {
-    if (tlri_edge_shut(rules, cell, slot, next)) return false;
+    if (tlri_edge_bars(rules, cell, slot, next)) return false;
     return !tlri_is_explored(rules, cell) || !tlri_is_explored(rules, next) ||
            tlri_may_climb(&rules->profile,
                           tlri_elevation(rules->world, next) - tlri_elevation(rules->world, cell));

@@ -46,11 +46,23 @@ static bool links_cost_whole_steps(const tlri_rules *rules, tlr_cost step) {
     return true;
 }
 
+/* Fog hides these rules from rules->active. */
+static bool knows_of_edge_rules(const tlri_rules *rules) {
+    const tlr_world *world = rules->world;
+    if (!rules->options.explored || !(rules->reads_edges || rules->reads_doors)) return false;
+    for (size_t word = 0; word < tlri_words_for(world->cell_count); word++) {
+        uint64_t marked = (rules->reads_edges ? world->edge_costs.marked[word] : 0) |
+                          (rules->reads_doors ? world->doors.marked[word] : 0);
+        if (marked & rules->options.explored->words[word]) return true;
+    }
+    return false;
+}
+
 bool tlri_can_average_diagonals(const tlri_rules *rules) {
     if (tlri_states_of(rules) != TLRI_PARITY_STATE || rules->active & ~WHOLE_STEP_RULES)
         return false;
     tlr_cost step = 2 * tlri_half_step(rules);
     bool climbs = rules->active & (TLRI_RULE_CLIMBING | TLRI_RULE_FOG);
     return !(climbs && rules->profile.climb_cost % step) && has_one_multiplier(rules) &&
-           links_cost_whole_steps(rules, step);
+           links_cost_whole_steps(rules, step) && !knows_of_edge_rules(rules);
 }

@@ -102,9 +102,12 @@ static void add_key(tlri_rules *rules, tlri_map *set, uint32_t key) {
     }
 }
 
-static bool only_objects_block(const tlr_world *world, tlr_cell cell) {
-    return tlri_blocked(world, TLRI_MOVE, cell) &&
-           !(tlri_ground_blocks(world, cell) & TLR_BLOCKS_MOVE);
+static bool only_objects_block(const tlri_rules *rules, tlr_cell cell) {
+    const tlr_world *world = rules->world;
+    if (!tlri_blocked(world, TLRI_MOVE, cell)) return false;
+    return tlri_opens_kind(rules, tlri_cell_door(world, cell))
+               ? tlri_holds_fixed_object(world, cell)
+               : !(tlri_ground_blocks(world, cell) & TLR_BLOCKS_MOVE);
 }
 
 /* The only object on the cell that these rules see, or 0. */
@@ -114,7 +117,7 @@ static tlri_object_id sole_object_seen(const tlri_rules *rules, tlr_cell cell) {
 }
 
 static void add_own_cell(tlri_rules *rules, tlr_cell cell) {
-    if (tlri_is_explored(rules, cell) && only_objects_block(rules->world, cell))
+    if (tlri_is_explored(rules, cell) && only_objects_block(rules, cell))
         add_key(rules, &rules->own_cells, cell);
 }
 
@@ -155,7 +158,7 @@ void tlri_rules_pass_sole_object(tlri_rules *rules, tlr_cell cell) {
         tlri_rules_out_of_memory(rules);
     } else if (sees_moving_object(rules, cell)) {
         uncover(rules, cell);
-    } else if (only_objects_block(rules->world, cell)) {
+    } else if (only_objects_block(rules, cell)) {
         add_key(rules, &rules->own_objects, tlri_sole_object(rules->world, cell));
         rules->active |= TLRI_RULE_OWN_OBJECTS;
     }
@@ -171,6 +174,6 @@ void tlri_rules_clear_own_objects(tlri_rules *rules) {
 
 bool tlri_only_own_objects_block(const tlri_rules *rules, tlr_cell cell) {
     if (tlri_map_find(&rules->own_cells, cell)) return true;
-    return only_objects_block(rules->world, cell) &&
+    return only_objects_block(rules, cell) &&
            tlri_map_find(&rules->own_objects, sole_object_seen(rules, cell));
 }

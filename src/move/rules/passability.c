@@ -1,6 +1,8 @@
 /* Passability: where a unit can stand, worked out from the world and the question's rules. */
 #include "move/rules/passability.h"
 
+#include "world/objects.h"
+
 static bool is_occupied(const tlri_rules *rules, tlr_cell cell) {
     const tlr_cell_set *occupied = rules->options.occupied;
     if (!occupied || !tlri_bit(occupied->words, cell)) return false;
@@ -8,11 +10,16 @@ static bool is_occupied(const tlri_rules *rules, tlr_cell cell) {
                                     : !tlri_unique_cells_has(&rules->own, cell);
 }
 
+bool tlri_only_door_blocks(const tlri_rules *rules, tlr_cell cell) {
+    return tlri_opens_kind(rules, tlri_cell_door(rules->world, cell)) &&
+           !tlri_holds_fixed_object(rules->world, cell);
+}
+
 bool tlri_ground_is_open(const tlri_rules *rules, tlr_cell cell) {
     if (is_occupied(rules, cell)) return false;
     if (!tlri_is_explored(rules, cell)) return rules->options.unknown == TLR_UNKNOWN_OPEN;
     bool blocked =
-        tlri_blocked(rules->world, TLRI_MOVE, cell) &&
+        tlri_blocked(rules->world, TLRI_MOVE, cell) && !tlri_only_door_blocks(rules, cell) &&
         !(rules->active & TLRI_RULE_OWN_OBJECTS && tlri_only_own_objects_block(rules, cell));
     return !blocked && tlri_terrain_is_passable(rules, cell);
 }

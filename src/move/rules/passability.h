@@ -3,6 +3,7 @@
 #define TLRI_RULES_PASSABILITY_H
 
 #include "move/rules/rules.h"
+#include "world/doors.h"
 
 TLRI_INLINE bool tlri_in_walls(const tlri_walls *walls, tlr_cell cell) {
     return walls->cells && tlri_bit(walls->cells, cell);
@@ -18,6 +19,21 @@ TLRI_INLINE bool tlri_edge_shut(const tlri_rules *rules, tlr_cell cell, uint32_t
     return tlri_edge_blocked(rules->world, TLRI_MOVE, cell, slot) &&
            (tlri_is_explored(rules, cell) || tlri_is_explored(rules, next));
 }
+
+/* Whether the unit can open doors of a kind, which is 0 for a plain wall. */
+TLRI_INLINE bool tlri_opens_kind(const tlri_rules *rules, uint32_t kind) {
+    return rules->profile.doors && rules->profile.doors[kind] != TLR_COST_INFINITE;
+}
+
+/* Whether the edge is shut, and not by a door that the unit can open. */
+TLRI_INLINE bool tlri_edge_bars(const tlri_rules *rules, tlr_cell cell, uint32_t slot,
+                                tlr_cell next) {
+    return tlri_edge_shut(rules, cell, slot, next) &&
+           !tlri_opens_kind(rules, tlri_edge_door(rules->world, cell, slot));
+}
+
+/* For a blocked cell: whether only a door that the unit can open blocks it. */
+bool tlri_only_door_blocks(const tlri_rules *rules, tlr_cell cell);
 
 /* Lets the unit pass the scene's objects that stand where it does. Failures go to rules->status. */
 void tlri_rules_add_own_objects(tlri_rules *rules, tlr_cell cell);
@@ -63,7 +79,7 @@ TLRI_INLINE bool tlri_has_cliffs(const tlri_rules *rules) {
 /* Whether a big unit cannot lie across an edge, because of an edge wall or such a cliff. */
 TLRI_INLINE bool tlri_edge_divides(const tlri_rules *rules, tlr_cell cell, uint32_t slot,
                                    tlr_cell next) {
-    if (tlri_edge_shut(rules, cell, slot, next)) return true;
+    if (tlri_edge_bars(rules, cell, slot, next)) return true;
     int32_t rise = tlri_elevation(rules->world, next) - tlri_elevation(rules->world, cell);
     return TLRI_ABS(rise) > TLRI_MAX(rules->profile.max_climb, rules->profile.max_drop) &&
            tlri_is_explored(rules, cell) && tlri_is_explored(rules, next);

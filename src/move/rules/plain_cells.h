@@ -67,6 +67,28 @@ TLRI_INLINE bool ports_rule_is_absent(const tlri_rules *rules, tlri_cell_run run
     return true;
 }
 
+/* Whether no cell that the unit covers, anywhere on the run, has a bit in `marked`. */
+TLRI_INLINE bool tlri_run_is_unmarked(const tlri_rules *rules, tlri_cell_run run,
+                                      const uint64_t *marked) {
+    if (rules->profile.size == 1) return !tlri_bits_of_run(marked, run, false);
+    const int32_t *marks = rules->footprint_layers[TLRI_FOOTPRINT_MARKS];
+    return marks && tlri_run_holds_only(marks, run, 0);
+}
+
+TLRI_INLINE bool edge_costs_rule_is_absent(const tlri_rules *rules, tlri_cell_run run) {
+    return !rules->reads_edges || tlri_run_is_unmarked(rules, run, rules->world->edge_costs.marked);
+}
+
+/* The rule of edges' costs covers the one-way edges too. */
+TLRI_INLINE bool one_way_rule_is_absent(const tlri_rules *rules, tlri_cell_run run) {
+    (void)rules, (void)run;
+    return true;
+}
+
+TLRI_INLINE bool doors_rule_is_absent(const tlri_rules *rules, tlri_cell_run run) {
+    return !rules->reads_doors || tlri_run_is_unmarked(rules, run, rules->world->doors.marked);
+}
+
 TLRI_INLINE bool fog_rule_is_absent(const tlri_rules *rules, tlri_cell_run run) {
     const tlr_cell_set *explored = rules->options.explored;
     return !explored || !tlri_bits_of_run(explored->words, run, true);

@@ -31,6 +31,11 @@ typedef enum tlri_rule_trait {
     ROW(argument, CLIMBING, climbing, TLRI_CHANGES_STEPS | TLRI_MAY_BE_ONE_WAY,                    \
         TLRI_CHANGED_ELEVATION)                                                                    \
     ROW(argument, PORTS, ports, TLRI_CHANGES_STEPS, TLRI_CHANGED_TERRAIN)                          \
+    /* Roads, tolls and one-way edges. The next row only says that some edges are one-way. */     \
+    ROW(argument, EDGE_COSTS, edge_costs, TLRI_CHANGES_STEPS, TLRI_CHANGED_EDGE_COST)              \
+    ROW(argument, ONE_WAY, one_way, TLRI_MAY_BE_ONE_WAY, TLRI_CHANGED_EDGE_COST)                   \
+    /* The mover opens doors. Its own wall bits are clear where it can open one. */                \
+    ROW(argument, DOORS, doors, TLRI_CHANGES_STEPS, TLRI_CHANGED_DOOR)                             \
     ROW(argument, FOG, fog,                                                                        \
         TLRI_OF_QUESTION | TLRI_CHANGES_STANDING | TLRI_CHANGES_STEPS | TLRI_MAY_BE_ONE_WAY, 0)    \
     ROW(argument, OCCUPIED, occupied, TLRI_OF_QUESTION | TLRI_CHANGES_STANDING, 0)                 \

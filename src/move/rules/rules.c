@@ -2,6 +2,7 @@
 #include "move/mover/mover.h"
 #include "move/rules/diagonals.h"
 #include "world/cost_bounds.h"
+#include "world/edge_costs.h"
 
 void tlri_rules_release(tlri_rules *rules) {
     tlri_unique_cells_release(&rules->footprint);
@@ -80,6 +81,21 @@ static bool ports_rule_is_active(const tlri_rules *rules) {
     return rules->profile.has_ports && rules->options.mover->meets_ports;
 }
 
+static bool edge_costs_rule_is_active(const tlri_rules *rules) {
+    const tlri_edge_costs *edges = &rules->world->edge_costs;
+    return edges->one_ways || (edges->roads && !rules->profile.ignores_roads) ||
+           (edges->tolls && !rules->profile.ignores_tolls);
+}
+
+static bool one_way_rule_is_active(const tlri_rules *rules) {
+    return rules->world->edge_costs.one_ways;
+}
+
+static bool doors_rule_is_active(const tlri_rules *rules) {
+    return rules->profile.doors &&
+           (rules->world->doors.cell_count || rules->world->doors.edge_count);
+}
+
 static bool fog_rule_is_active(const tlri_rules *rules) {
     return rules->options.explored;
 }
@@ -128,6 +144,10 @@ static void read_world(tlri_rules *rules) {
     rules->sweeps_edges = rules->profile.size > 1 && (ledges || disc_edges);
     rules->refuses_steps =
         ledges || rules->sweeps_edges || rules->profile.has_ports || rules->options.step_cost;
+    rules->reads_edges = edge_costs_rule_is_active(rules);
+    rules->reads_doors = doors_rule_is_active(rules);
+    bool has_roads = world->edge_costs.roads && !rules->profile.ignores_roads;
+    rules->least_road = has_roads ? world->edge_costs.least_road : INT32_MAX;
     for (size_t layer = 0; layer < TLRI_FOOTPRINT_LAYERS; layer++)
         rules->footprint_layers[layer] =
             mover && !mover->stale ? mover->footprint_layers[layer] : NULL;
@@ -150,10 +170,33 @@ static int32_t least_explored_factor(const tlr_world *world, const uint64_t *exp
     return least;
 }
 
+/* Ends as soon as it has found a road as cheap as the world's cheapest, which is `bound`. */
+static int32_t least_explored_road(const tlr_world *world, const uint64_t *explored,
+                                   int32_t bound) {
+    int32_t least = INT32_MAX;
+    tlr_cell end = world->cell_count;
+    for (tlr_cell cell = 0;
+         least > bound && (cell = tlri_next_cell_with_edges(world, cell, end)) < end;) {
+        uint64_t known = (world->edge_costs.marked[cell / 64] & explored[cell / 64]) >> cell % 64;
+        if (!known) {
+            cell = (cell | 63) + 1;
+            continue;
+        }
+        cell += (tlr_cell)tlri_lowest_bit(known);
+        TLRI_FOR_EDGES(edge, world, cell) {
+            if (edge->road) least = TLRI_MIN(least, edge->road);
+        }
+        cell++;
+    }
+    return least;
+}
+
 /* Under fog the heuristic reads explored cells only, or tie-breaking would leak hidden terrain. */
 static void bound_factors_under_fog(tlri_rules *rules) {
     rules->factors.least = least_explored_factor(rules->world, rules->options.explored->words);
     rules->factors.most = TLRI_FACTOR_ONE * 10000;
+    rules->least_road =
+        least_explored_road(rules->world, rules->options.explored->words, rules->least_road);
     if (rules->profile.terrain && rules->options.mover->table_range.least < TLRI_FACTOR_ONE) {
         rules->factors.least =
             tlri_factor_product(rules->factors.least, rules->options.mover->table_range.least);

@@ -26,6 +26,8 @@ typedef struct tlri_profile {
     bool alternates; /* diagonal steps are 1, 2, 1, 2 straight ones long, as diagonals.h explains */
     bool has_ports;
     uint64_t ports[TLR_MAX_TERRAINS / 64]; /* a bit for each terrain that is a port */
+    const tlr_cost *doors; /* the price of each kind, infinite if it stays shut; NULL if all do */
+    bool ignores_roads, ignores_tolls;
 } tlri_profile;
 
 /* How alternating diagonal steps are priced. diagonals.h explains each way. */
@@ -42,6 +44,7 @@ typedef enum tlri_footprint_layer {
     TLRI_FOOTPRINT_ELEVATION,
     TLRI_FOOTPRINT_STEEPNESS, /* INT32_MAX at an edge wall, unless the unit is a square */
     TLRI_FOOTPRINT_PORT,      /* 1 over a port, and otherwise 0 */
+    TLRI_FOOTPRINT_MARKS,     /* 1 at the end of an edge with costs, or at a door if it opens any */
     TLRI_FOOTPRINT_LAYERS
 } tlri_footprint_layer;
 
@@ -79,12 +82,14 @@ typedef struct tlri_rules {
 
     /* Bounds on the cost factors of cells. Under fog they follow from explored cells alone. */
     tlri_min_max factors;
+    int32_t least_road;  /* a step by road may have this factor, even below those; or INT32_MAX */
     int32_t least_share; /* of a callback, as a factor; TLRI_FACTOR_ONE without one */
     tlr_cost step_cap;   /* the heuristic counts no step as dearer than this */
 
     /* Whether a cliff or an edge wall can stop a big unit between two cells where it fits. */
     bool sweeps_edges;
-    bool refuses_steps; /* that, or a limit on climbing, ports or a callback */
+    bool refuses_steps;            /* that, or a limit on climbing, ports or a callback */
+    bool reads_edges, reads_doors; /* TLRI_RULE_EDGE_COSTS and TLRI_RULE_DOORS, even under fog */
     const int32_t *footprint_layers[TLRI_FOOTPRINT_LAYERS]; /* the mover's, or NULL */
 
     tlri_unique_cells footprint, next_footprint; /* scratch for a big unit's tests */

@@ -5,7 +5,9 @@
  *     cell   | side 0        A diagonal step from `cell` to `across` has two ways round the corner,
  *     -------+-------        one through each side. A way is open if the unit could walk it in two
  *     side 1 | across        straight steps. The rule for diagonals says how many must be open.
+ *                            The step pays the tolls of the cheaper open way.
  */
+#include "move/rules/edge_rules.h"
 #include "move/rules/plain_cells.h"
 
 #define DEAREST_STEP (TLR_MAX_COST + 1)
@@ -55,12 +57,35 @@ TLRI_INLINE tlr_cost with_callback(tlri_rules *rules, tlr_cell from, tlr_cell to
     return TLR_COST_INFINITE;
 }
 
-/* The cost of a step between cells where the unit can stand, with no edge wall between them. */
-static tlr_cost price_walk(tlri_rules *rules, tlr_cell from, tlr_cell to, int64_t length) {
+TLRI_INLINE int64_t length_towards(const tlri_profile *profile, uint32_t out) {
+    return out % 2 ? profile->diagonal : profile->straight;
+}
+
+TLRI_INLINE tlr_cost with_doors(tlri_rules *rules, tlr_cell from, tlr_cell to, uint32_t out,
+                                tlr_cost cost) {
+    if (!rules->reads_doors) return cost;
+    return TLRI_MIN(cost + tlri_doors_of_step(rules, from, to, out, NULL).cost, DEAREST_STEP);
+}
+
+/*
+ * The cost of a step between cells where the unit can stand, with no edge wall between them that
+ * the unit cannot open. `out` is its direction, and `corner_toll` is that of its way round a
+ * corner.
+ */
+static tlr_cost price_walk(tlri_rules *rules, tlr_cell from, tlr_cell to, uint32_t out,
+                           tlr_cost corner_toll) {
     if (rules->sweeps_edges && !tlri_big_unit_may_step(rules, from, to)) return TLR_COST_INFINITE;
     tlri_ground entered = tlri_ground_under(rules, to);
     if (entered.in_port && tlri_ground_under(rules, from).in_port) return TLR_COST_INFINITE;
+    int64_t length = length_towards(&rules->profile, out);
     tlr_cost cost = length * entered.factor;
+    if (rules->reads_edges) {
+        tlri_crossing crossing = tlri_crossing_between(rules, from, to);
+        if (crossing.barred) return TLR_COST_INFINITE;
+        cost =
+            (crossing.road ? length * crossing.road : cost) + TLRI_MAX(crossing.toll, corner_toll);
+    }
+    cost = with_doors(rules, from, to, out, cost);
     if (entered.explored && tlri_reads_elevation(&rules->profile)) {
         tlri_ground left = tlri_ground_under(rules, from);
         if (left.explored)
@@ -70,16 +95,18 @@ static tlr_cost price_walk(tlri_rules *rules, tlr_cell from, tlr_cell to, int64_
 }
 
 static tlr_cost price_link(tlri_rules *rules, const tlri_link *link) {
-    int32_t factor = tlri_ground_under(rules, link->ends[1]).factor;
-    return with_callback(rules, link->ends[0], link->ends[1], tlri_link_cost(rules, link, factor));
+    tlr_cell from = link->ends[0], to = link->ends[1];
+    tlr_cost cost = tlri_link_cost(rules, link, tlri_ground_under(rules, to).factor);
+    return with_callback(rules, from, to, with_doors(rules, from, to, TLRI_BY_LINK, cost));
 }
 
-TLRI_INLINE tlr_cost price_step(const step_origin *here, tlr_cell other, int64_t length,
-                                bool plain) {
-    tlr_cell from = here->way == TLRI_OUT ? here->cell : other;
-    tlr_cell to = here->way == TLRI_OUT ? other : here->cell;
-    return plain ? length * tlri_entry_factor(here->rules, to)
-                 : price_walk(here->rules, from, to, length);
+TLRI_INLINE tlr_cost price_step(const step_origin *here, const tlri_successor *move,
+                                tlr_cost corner_toll, bool plain) {
+    tlri_rules *rules = here->rules;
+    bool outward = here->way == TLRI_OUT;
+    tlr_cell from = outward ? here->cell : move->cell, to = outward ? move->cell : here->cell;
+    return plain ? length_towards(&rules->profile, move->out) * tlri_entry_factor(rules, to)
+                 : price_walk(rules, from, to, outward ? move->out : move->back, corner_toll);
 }
 
 TLRI_INLINE bool stands_on(tlri_rules *rules, tlr_cell cell, bool plain) {
@@ -100,8 +127,8 @@ TLRI_INLINE tlri_successor straight_successor(const step_origin *here, uint32_t 
     tlri_successor move = {TLR_COST_INFINITE, step.cell, (uint16_t)(2 * slot),
                            (uint16_t)(2 * step.back)};
     if (step.cell != TLR_NO_CELL && stands_on(rules, step.cell, plain) &&
-        (plain || !tlri_edge_shut(rules, here->cell, slot, step.cell))) {
-        move.cost = price_step(here, step.cell, rules->profile.straight, plain);
+        (plain || !tlri_edge_bars(rules, here->cell, slot, step.cell))) {
+        move.cost = price_step(here, &move, 0, plain);
     }
     return move;
 }
@@ -128,8 +155,8 @@ static bool may_walk_round(const step_origin *here, tlr_cell side, tlr_cell acro
     tlri_rules *rules = here->rules;
     tlr_cell from = here->way == TLRI_OUT ? here->cell : across;
     tlr_cell to = here->way == TLRI_OUT ? across : here->cell;
-    return price_walk(rules, from, side, rules->profile.straight) != TLR_COST_INFINITE &&
-           price_walk(rules, side, to, rules->profile.straight) != TLR_COST_INFINITE;
+    return price_walk(rules, from, side, TLRI_PAST_NO_DOOR, 0) != TLR_COST_INFINITE &&
+           price_walk(rules, side, to, TLRI_PAST_NO_DOOR, 0) != TLR_COST_INFINITE;
 }
 
 /* Whether the way round the corner through one of its side cells lets a diagonal step by. */
@@ -146,6 +173,37 @@ TLRI_INLINE bool way_round_is_open(const step_origin *here, uint32_t slot,
            (plain || !rules->refuses_steps || may_walk_round(here, side, corner->across.cell));
 }
 
+/* The tolls on a way that is otherwise open. A one-way edge or a shut door in `side` shuts it. */
+static tlr_cost toll_through_side(const step_origin *here, tlr_cell side, tlr_cell across) {
+    tlri_rules *rules = here->rules;
+    tlr_cell from = here->way == TLRI_OUT ? here->cell : across;
+    tlr_cell to = here->way == TLRI_OUT ? across : here->cell;
+    if (rules->reads_doors && rules->profile.diagonals != TLR_DIAGONALS_ALWAYS &&
+        tlri_doors_of_step(rules, from, side, TLRI_PAST_NO_DOOR, NULL).count)
+        return TLR_COST_INFINITE;
+    if (!rules->reads_edges) return 0;
+    tlri_crossing first = tlri_crossing_between(rules, from, side);
+    tlri_crossing second = tlri_crossing_between(rules, side, to);
+    return first.barred || second.barred ? TLR_COST_INFINITE : first.toll + second.toll;
+}
+
+TLRI_INLINE tlr_cost toll_of_way_round(const step_origin *here, uint32_t slot,
+                                       const tlri_diagonal *corner, uint32_t which, bool plain) {
+    if (!way_round_is_open(here, slot, corner, which, plain)) return TLR_COST_INFINITE;
+    if (plain || !tlri_has_edge_rules(here->rules)) return 0;
+    return toll_through_side(here, corner->side[which], corner->across.cell);
+}
+
+/* The toll for crossing a corner, which is TLR_COST_INFINITE if too few ways round it are open. */
+TLRI_INLINE tlr_cost toll_of_corner(const step_origin *here, uint32_t slot,
+                                    const tlri_diagonal *corner, bool plain) {
+    bool strict = here->rules->profile.diagonals == TLR_DIAGONALS_STRICT;
+    tlr_cost first = toll_of_way_round(here, slot, corner, 0, plain);
+    if (first == (strict ? TLR_COST_INFINITE : 0)) return first;
+    tlr_cost second = toll_of_way_round(here, slot, corner, 1, plain);
+    return strict && second == TLR_COST_INFINITE ? second : TLRI_MIN(first, second);
+}
+
 TLRI_INLINE tlri_successor diagonal_successor(const step_origin *here, uint32_t slot, bool plain) {
     tlri_rules *rules = here->rules;
     tlri_successor move = {TLR_COST_INFINITE, TLR_NO_CELL, (uint16_t)(2 * slot + 1), 0};
@@ -154,13 +212,8 @@ TLRI_INLINE tlri_successor diagonal_successor(const step_origin *here, uint32_t 
         return move;
     move.cell = corner.across.cell;
     move.back = (uint16_t)(2 * corner.across.back + 1);
-
-    /* The strict rule needs the second way if the first is open, and the others if it is not. */
-    bool open = way_round_is_open(here, slot, &corner, 0, plain);
-    if (open == (rules->profile.diagonals == TLR_DIAGONALS_STRICT)) {
-        open = way_round_is_open(here, slot, &corner, 1, plain);
-    }
-    if (open) move.cost = price_step(here, move.cell, rules->profile.diagonal, plain);
+    tlr_cost toll = toll_of_corner(here, slot, &corner, plain);
+    if (toll != TLR_COST_INFINITE) move.cost = price_step(here, &move, toll, plain);
     return move;
 }
 
@@ -324,4 +377,22 @@ tlri_successor tlri_successor_towards(tlri_rules *rules, tlr_cell from, uint32_t
     if (rules->profile.diagonals != TLR_DIAGONALS_NONE)
         return diagonal_successor(&here, direction / 2, false);
     return (tlri_successor){TLR_COST_INFINITE, TLR_NO_CELL, (uint16_t)direction, 0};
+}
+
+tlr_cost tlri_toll_of_step(tlri_rules *rules, tlr_cell from, const tlri_successor *step) {
+    if (!rules->reads_edges || step->out == TLRI_BY_LINK ||
+        !tlri_step_may_be_marked(rules, from, step->cell))
+        return 0;
+    tlr_cost toll = tlri_crossing_between(rules, from, step->cell).toll;
+    step_origin here = origin_at(rules, from, TLRI_OUT);
+    tlri_diagonal corner;
+    if (step->out % 2 == 0 || !corner_after(&here, step->out / 2U, &corner)) return toll;
+    tlr_cost way_round = toll_of_corner(&here, step->out / 2U, &corner, false);
+    return way_round == TLR_COST_INFINITE ? toll : TLRI_MAX(toll, way_round);
+}
+
+tlr_cost tlri_fees_of_step(tlri_rules *rules, tlr_cell from, const tlri_successor *step) {
+    tlr_cost fees =
+        with_doors(rules, from, step->cell, step->out, tlri_toll_of_step(rules, from, step));
+    return TLRI_MIN(fees, step->cost); /* which a callback may have lowered */
 }

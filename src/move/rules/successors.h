@@ -87,6 +87,12 @@ const tlri_successor *tlri_find_successor(tlri_rules *rules, tlr_cell from, tlr_
 /* The one step out of `from` in a direction. Its cost is TLR_COST_INFINITE if it is not legal. */
 tlri_successor tlri_successor_towards(tlri_rules *rules, tlr_cell from, uint32_t direction);
 
+/* The toll that a legal step out of `from` pays. */
+tlr_cost tlri_toll_of_step(tlri_rules *rules, tlr_cell from, const tlri_successor *step);
+
+/* The tolls and the doors' prices in a legal step: the part of its cost that has no length. */
+tlr_cost tlri_fees_of_step(tlri_rules *rules, tlr_cell from, const tlri_successor *step);
+
 /*
  * The legal steps from (x, y) on a square grid that has only walls, read from its bit rows. The
  * result is a 9-bit mask of the neighbours, written in octal with one digit a row. It ignores wrap.

@@ -19,8 +19,8 @@ tlr_status tlri_lane_heuristic_init(tlri_lane_heuristic *heuristic, const tlri_l
     tlr_status status = tlri_search_heuristic_init(&heuristic->base, query, rules, goal);
     if (status != TLR_OK) return status;
     const tlr_surface_info *info = &rules->surface->info;
-    heuristic->is_simple = !info->wraps_x && !info->wraps_y && base->plain_up_to == TLR_MAX_COST &&
-                           info->width + info->height <= base->farthest;
+    heuristic->is_simple =
+        !info->wraps_x && !info->wraps_y && info->width + info->height <= base->farthest;
     heuristic->goal = tlri_to_lanes(lanes, base->goal_place);
     for (size_t i = 0; i < TLRI_MIN(base->shortcut_count, TLRI_MAX_SHORTCUTS); i++)
         heuristic->shortcuts[i] =

@@ -65,7 +65,7 @@ void tlri_lanes_init(tlri_lanes *lanes, const tlr_surface *surface);
 typedef struct tlri_lane_heuristic {
     tlri_heuristic base;
     tlri_lane_place goal, shortcuts[TLRI_MAX_SHORTCUTS];
-    bool is_simple; /* no seam, shortcut or discount bears on it, and no distance can overflow */
+    bool is_simple; /* no seam bears on it, and no distance can overflow */
 } tlri_lane_heuristic;
 
 tlr_status tlri_lane_heuristic_init(tlri_lane_heuristic *heuristic, const tlri_lanes *lanes,
@@ -94,8 +94,11 @@ TLRI_INLINE tlr_cost tlri_lane_heuristic_at(const tlri_lane_heuristic *heuristic
     if (!heuristic->is_simple) return tlri_lane_heuristic_in_full(heuristic, lanes, at);
     tlri_spacing spacing = tlri_spacing_of_gaps(TLRI_ABS(at.along - heuristic->goal.along),
                                                 TLRI_ABS(at.lane - heuristic->goal.lane), hexes);
-    return spacing.edges * heuristic->base.per_edge +
-           (hexes ? 0 : spacing.steps * heuristic->base.per_step);
+    tlr_cost cost = spacing.edges * heuristic->base.per_edge +
+                    (hexes ? 0 : spacing.steps * heuristic->base.per_step);
+    return TLRI_UNLIKELY(cost > heuristic->base.plain_up_to)
+               ? tlri_lane_heuristic_in_full(heuristic, lanes, at)
+               : cost;
 }
 
 #endif

@@ -10,6 +10,11 @@
 /* The rules that the planes hold as bits. Any other rule makes the cells near it irregular. */
 #define RULES_HELD_AS_BITS ((uint32_t)(TLRI_RULE_FOG | TLRI_RULE_OCCUPIED | TLRI_RULE_OWN_OBJECTS))
 
+/* The rules whose cells are found a word at a time, and those that need no search at all. */
+#define RULES_FOUND_AS_BITS                                                                        \
+    (RULES_HELD_AS_BITS | TLRI_RULE_LINKS | TLRI_RULE_EDGE_COSTS | TLRI_RULE_ONE_WAY |             \
+     TLRI_RULE_DOORS)
+
 #define OWNED_COLUMNS (UINT64_MAX >> 2 << 1)
 
 /* ---- Planes ---- */
@@ -49,6 +54,17 @@ void tlri_read_cell_bits(const tlr_surface *surface, const uint64_t *cells, tlr_
     }
 }
 
+void tlri_read_set_window(const tlri_sectors *sectors, const tlri_sector *sector,
+                          const uint64_t *cells, uint64_t *words) {
+    const tlr_surface *surface = sectors->rules->surface;
+    int32_t margin = sectors->margin, rows = TLRI_WINDOW + 2 * margin;
+    tlr_coords corner = {sector->corner.x - margin, sector->corner.y - margin,
+                         sector->corner.level};
+    tlri_read_cell_bits(surface, cells, corner, rows, words);
+    corner.x += 64;
+    if (margin) tlri_read_cell_bits(surface, cells, corner, rows, words + rows);
+}
+
 /* The cells of a row of the window that lie at least `inset` cells within the map. */
 static uint64_t cells_within_map(const tlri_sectors *sectors, const tlri_sector *sector, int32_t y,
                                  tlri_offset inset) {
@@ -69,10 +85,8 @@ static tlr_cell cell_of_window(const tlri_sectors *sectors, const tlri_sector *s
  * Adds each cell that has a member of the set from `first` to `last` columns and rows away. With
  * `flip` all ones, it is the cells outside the set that count.
  */
-static void add_dilated_set(const tlri_sectors *sectors, const tlri_sector *sector,
-                            tlri_question_set set, uint64_t flip, tlri_min_max offsets,
-                            tlri_bit_plane *plane) {
-    const uint64_t *words = tlri_set_window(sectors, sector, set);
+static void add_dilated_window(const tlri_sectors *sectors, const uint64_t *words, uint64_t flip,
+                               tlri_min_max offsets, tlri_bit_plane *plane) {
     int32_t margin = sectors->margin, count = TLRI_WINDOW + 2 * margin;
     for (int32_t i = 0; i < count; i++) {
         uint64_t low = words[i] ^ flip, high = margin ? words[count + i] ^ flip : 0, row = 0;
@@ -83,6 +97,18 @@ static void add_dilated_set(const tlri_sectors *sectors, const tlri_sector *sect
         for (int32_t y = TLRI_MAX(i - margin - offsets.most, 0); y <= last; y++)
             plane->rows[y] |= row;
     }
+}
+
+static void add_dilated_set(const tlri_sectors *sectors, const tlri_sector *sector,
+                            tlri_question_set set, uint64_t flip, tlri_min_max offsets,
+                            tlri_bit_plane *plane) {
+    add_dilated_window(sectors, tlri_set_window(sectors, sector, set), flip, offsets, plane);
+}
+
+/* The columns and rows, from its anchor, that the unit's footprint can reach. */
+static tlri_min_max footprint_offsets(const tlri_rules *rules) {
+    int32_t reach = (int32_t)rules->profile.size - 1;
+    return (tlri_min_max){tlri_is_square_grid(rules->surface) ? 0 : -reach, reach};
 }
 
 /* The owned cells of row `y` that have a cell of the plane in the 3 by 3 box around them. */
@@ -102,8 +128,8 @@ typedef struct question_anchors {
 static void find_question_anchors(const tlri_sectors *sectors, const tlri_sector *sector,
                                   question_anchors *anchors) {
     const tlri_rules *rules = sectors->rules;
-    int32_t margin = sectors->margin, reach = (int32_t)rules->profile.size - 1;
-    tlri_min_max footprint = {tlri_is_square_grid(rules->surface) ? 0 : -reach, reach};
+    int32_t margin = sectors->margin;
+    tlri_min_max footprint = footprint_offsets(rules);
     tlri_bit_plane fogged = {0}, seen = {0};
     anchors->doubtful = fogged;
     if (rules->options.explored) {
@@ -265,7 +291,7 @@ static bool is_near_rules(const tlri_sectors *sectors, const tlri_sector *sector
     return sectors->margin ||
            has_edge_wall_within(sectors->rules, cell_of_window(sectors, sector, x, y)) ||
            !boxes_are_plain(sectors, sector, y, (tlri_min_max){x, x},
-                            RULES_HELD_AS_BITS | TLRI_RULE_EDGE_WALLS);
+                            RULES_FOUND_AS_BITS | TLRI_RULE_EDGE_WALLS);
 }
 
 /* Those of `cells` whose boxes are not plain. A stretch that fails the test is halved. */
@@ -278,7 +304,7 @@ static uint64_t cells_near_rules(const tlri_sectors *sectors, const tlri_sector 
         uint64_t stretch = cells & bits_between(first, first + length);
         bool plain =
             boxes_are_plain(sectors, sector, y, (tlri_min_max){first, tlri_highest_bit(stretch)},
-                            RULES_HELD_AS_BITS);
+                            RULES_FOUND_AS_BITS);
         if (plain || length == 1) cells ^= stretch;
         if (!plain && length == 1 && is_near_rules(sectors, sector, first, y)) near |= stretch;
         length = plain ? TLRI_MIN(2 * length, LONGEST_STRETCH) : (length + 1) / 2;
@@ -300,14 +326,14 @@ static bool explored_part_is_plain(const tlri_sectors *sectors, const tlri_secto
         run.first = tlri_cell_at(rules->surface, place, sector->corner.level);
         if (run.first == TLR_NO_CELL || !tlri_is_explored(rules, run.first)) continue;
         if (run.centre == TLR_NO_CELL) run.centre = run.first;
-        if (!tlri_rules_are_absent(rules, run, ~RULES_HELD_AS_BITS)) return false;
+        if (!tlri_rules_are_absent(rules, run, ~RULES_FOUND_AS_BITS)) return false;
     }
     return true;
 }
 
 static void mark_cells_near_rules(const tlri_sectors *sectors, tlri_sector *sector) {
     const tlri_rules *rules = sectors->rules;
-    bool any = tlri_rules_in_force(rules) & ~(uint32_t)(RULES_HELD_AS_BITS | TLRI_RULE_LINKS);
+    bool any = tlri_rules_in_force(rules) & ~RULES_FOUND_AS_BITS;
     tlri_bit_plane fogged = {0}, seen = {0};
     if (rules->options.explored) {
         tlri_min_max around = {-sectors->margin, sectors->margin};
@@ -327,6 +353,21 @@ static void mark_cells_near_rules(const tlri_sectors *sectors, tlri_sector *sect
                                         << x;
         }
     }
+}
+
+/* Marks the cells from which one step can bring the unit onto an explored cell of `marked`. */
+static void mark_cells_near(const tlri_sectors *sectors, tlri_sector *sector,
+                            const uint64_t *marked) {
+    uint64_t words[TLRI_MOST_SET_WORDS];
+    tlri_read_set_window(sectors, sector, marked, words);
+    if (sectors->rules->options.explored) {
+        const uint64_t *explored = tlri_set_window(sectors, sector, TLRI_EXPLORED_SET);
+        for (size_t i = 0; i < tlri_set_window_size(sectors); i++) words[i] &= explored[i];
+    }
+    tlri_bit_plane anchors = {0};
+    add_dilated_window(sectors, words, 0, footprint_offsets(sectors->rules), &anchors);
+    for (int32_t y = 1; y <= TLRI_SECTOR_SIDE; y++)
+        sector->by_rules.rows[y] |= boxes_touching(&anchors, y) & ~sector->ground.rows[y];
 }
 
 /* A link shows from the cell that it leaves. The rules take each step across a seam too. */
@@ -352,6 +393,9 @@ void tlri_make_ground_planes(tlri_sectors *sectors, tlri_sector *sector) {
     make_uneven_plane(sectors, sector);
     mark_links_and_seams(sectors, sector);
     mark_cells_near_rules(sectors, sector);
+    const tlri_rules *rules = sectors->rules;
+    if (rules->reads_edges) mark_cells_near(sectors, sector, rules->world->edge_costs.marked);
+    if (rules->reads_doors) mark_cells_near(sectors, sector, rules->world->doors.marked);
     sector->open_count = sector->irregular_count = 0;
     for (size_t y = 1; y <= TLRI_SECTOR_SIDE; y++) {
         uint64_t open = ~sector->ground.rows[y] & OWNED_COLUMNS;

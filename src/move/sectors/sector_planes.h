@@ -11,6 +11,12 @@
 void tlri_read_cell_bits(const tlr_surface *surface, const uint64_t *cells, tlr_coords corner,
                          int32_t count, uint64_t *rows);
 
+enum { TLRI_MOST_SET_WORDS = 4 * TLRI_WINDOW };
+
+/* Reads a set of cells around a sector, in the form of tlri_set_window(). */
+void tlri_read_set_window(const tlri_sectors *sectors, const tlri_sector *sector,
+                          const uint64_t *cells, uint64_t *words);
+
 /* Makes `ground`, `by_rules`, `uneven` and the counts. A failure goes to rules->status. */
 void tlri_make_ground_planes(tlri_sectors *sectors, tlri_sector *sector);
 

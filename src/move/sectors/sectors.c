@@ -12,7 +12,8 @@ static void release_sectors(void *scratch, const tlr_allocator *allocator) {
     for (size_t i = 0; sectors->directory && i < sectors->count; i++) {
         tlri_sector *sector = sectors->directory[i];
         if (!sector) continue;
-        TLRI_FREE_ALL(allocator, sector->stop_bits, sector->step_table, sector->sets.items, sector);
+        TLRI_FREE_ALL(allocator, sector->stop_bits, sector->step_table, sector->priced_steps.items,
+                      sector->sets.items, sector);
     }
     TLRI_FREE_ALL(allocator, sectors->directory, sectors->own_cells.items);
 }
@@ -36,14 +37,18 @@ static bool sector_key_matches(const tlri_sector_key *key, const tlri_rules *rul
            !memcmp(kept->ports, given->ports, sizeof kept->ports) &&
            !kept->terrain == !given->terrain &&
            (!given->terrain || !memcmp(key->terrain, given->terrain, sizeof key->terrain)) &&
-           key->fog == !!rules->options.explored && key->occupied == !!rules->options.occupied &&
-           key->unknown == rules->options.unknown;
+           !kept->doors == !given->doors &&
+           (!given->doors || !memcmp(key->doors, given->doors, sizeof key->doors)) &&
+           kept->ignores_roads == given->ignores_roads &&
+           kept->ignores_tolls == given->ignores_tolls && key->fog == !!rules->options.explored &&
+           key->occupied == !!rules->options.occupied && key->unknown == rules->options.unknown;
 }
 
 static void adopt_sector_key(tlri_sectors *sectors, const tlri_rules *rules) {
     tlri_sector_key *key = &sectors->key;
     key->profile = rules->profile;
     if (rules->profile.terrain) memcpy(key->terrain, rules->profile.terrain, sizeof key->terrain);
+    if (rules->profile.doors) memcpy(key->doors, rules->profile.doors, sizeof key->doors);
     key->fog = rules->options.explored;
     key->occupied = rules->options.occupied;
     key->unknown = rules->options.unknown;
@@ -182,14 +187,8 @@ tlri_sectors *tlri_sectors_begin(tlr_query *query, tlri_rules *rules) {
 static bool read_question_set(const tlri_sectors *sectors, tlri_sector *sector,
                               tlri_question_set which, const tlr_cell_set *set) {
     if (!set) return false;
-    uint64_t words[4 * TLRI_WINDOW], *kept = tlri_set_window(sectors, sector, which);
-    const tlr_surface *surface = sectors->rules->surface;
-    int32_t margin = sectors->margin, rows = TLRI_WINDOW + 2 * margin;
-    tlr_coords corner = {sector->corner.x - margin, sector->corner.y - margin,
-                         sector->corner.level};
-    tlri_read_cell_bits(surface, set->words, corner, rows, words);
-    corner.x += 64;
-    if (margin) tlri_read_cell_bits(surface, set->words, corner, rows, words + rows);
+    uint64_t words[TLRI_MOST_SET_WORDS], *kept = tlri_set_window(sectors, sector, which);
+    tlri_read_set_window(sectors, sector, set->words, words);
     size_t size = tlri_set_window_size(sectors) * sizeof *words;
     if (sector->parts && !memcmp(kept, words, size)) return false;
     memcpy(kept, words, size);

@@ -46,6 +46,11 @@ typedef enum tlri_question_set {
 /* The parts of a sector that are up to date. */
 enum { TLRI_HAS_GROUND = 1, TLRI_HAS_STOPS = 2, TLRI_HAS_FACTORS = 4, TLRI_HAS_EXITS = 8 };
 
+/* The steps out of one irregular cell, by direction, for step_table.h. */
+typedef struct tlri_priced_steps {
+    tlr_cost costs[8];
+} tlri_priced_steps;
+
 typedef struct tlri_sector {
     uint64_t search;     /* the last search that loaded it */
     uint32_t parts;      /* TLRI_HAS_* */
@@ -59,6 +64,7 @@ typedef struct tlri_sector {
     /* Each is one block that a kernel allocates and fills. The cache frees it. */
     struct tlri_stop_bits *stop_bits;
     struct tlri_step_table *step_table;
+    TLRI_ARRAY(tlri_priced_steps) priced_steps;
 
     /* An occupied start counts as blocked. No cheapest path comes back to it or cuts its corner. */
     tlri_bit_plane blocked;
@@ -74,6 +80,7 @@ typedef struct tlri_sector {
 typedef struct tlri_sector_key {
     tlri_profile profile;
     int32_t terrain[TLR_MAX_TERRAINS];
+    tlr_cost doors[TLR_MAX_DOOR_KIND + 1];
     bool fog, occupied;
     tlr_unknown unknown;
 } tlri_sector_key;

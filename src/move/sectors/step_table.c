@@ -1,5 +1,6 @@
 #include "move/sectors/step_table.h"
 
+#include "move/rules/edge_rules.h"
 #include "move/sectors/sector_planes.h"
 
 static uint64_t open_cells_beyond(const tlri_sector *sector, int32_t y, tlri_offset step) {
@@ -52,6 +53,85 @@ static void fill_exits(const tlri_sector *sector, const tlri_lanes *lanes, tlr_d
     }
 }
 
+/* ---- Irregular cells ---- */
+
+/* The planes count an occupied start as blocked, but the rules let the unit cut its corner. */
+static bool has_occupied_start(const tlri_rules *rules) {
+    return rules->options.occupied && rules->profile.size == 1 &&
+           tlri_bit(rules->options.occupied->words, rules->start);
+}
+
+static void forget_steps_near_start(const tlri_rules *rules, tlri_sector *sector) {
+    tlr_coords start = tlri_coords(rules->surface, rules->start);
+    for (int32_t i = 0; i < 9 && start.level == sector->corner.level; i++) {
+        int32_t x = start.x - sector->corner.x + i % 3 - 1,
+                y = start.y - sector->corner.y + i / 3 - 1;
+        if ((uint32_t)x >= TLRI_WINDOW || (uint32_t)y >= TLRI_WINDOW ||
+            !tlri_plane_bit(&sector->by_rules, x, y))
+            continue;
+        /* Making the table again in the next search frees the rows of these cells. */
+        if (tlri_plane_bit(&sector->step_table->priced, x, y))
+            sector->parts &= ~(uint32_t)TLRI_HAS_EXITS;
+        sector->step_table->exits[y * TLRI_WINDOW + x] = 0;
+        sector->step_table->priced.rows[y] &= ~(UINT64_C(1) << x);
+    }
+}
+
+static bool steps_can_be_kept(const tlri_rules *rules, tlr_cell cell, tlri_place at) {
+    const tlr_surface_info *info = &rules->surface->info;
+    if ((info->wraps_x && (at.x == 0 || at.x == info->width - 1)) ||
+        (info->wraps_y && (at.y == 0 || at.y == info->height - 1)) ||
+        (tlri_first_link(rules->world, cell, TLRI_OUT) && tlri_is_explored(rules, cell)))
+        return false;
+    if (!has_occupied_start(rules)) return true;
+    tlri_place start = tlri_place_of(rules->surface, rules->start);
+    return TLRI_ABS(start.x - at.x) > 1 || TLRI_ABS(start.y - at.y) > 1;
+}
+
+bool tlri_learn_steps(const tlri_sectors *sectors, tlri_sector *sector, const tlri_lanes *lanes,
+                      uint32_t index, tlri_successors *successors) {
+    tlri_rules *rules = sectors->rules;
+    tlri_step_table *table = sector->step_table;
+    int32_t x = (int32_t)(index % TLRI_WINDOW), y = (int32_t)(index / TLRI_WINDOW);
+    tlri_place at = {sector->corner.x + x, sector->corner.y + y};
+    tlr_cell cell = tlri_cell_at(rules->surface, at, sector->corner.level);
+    if (!tlri_plane_bit(&sector->by_rules, x, y) || !steps_can_be_kept(rules, cell, at))
+        return false;
+    tlri_list_successors(rules, cell, TLRI_OUT, successors);
+    if (rules->status < 0) return false;
+
+    tlri_priced_steps row;
+    for (size_t direction = 0; direction < 8; direction++) row.costs[direction] = TLRI_NO_STEP;
+    int32_t shift = tlri_lane_shift(lanes, lanes->transposed ? at.x : at.y);
+    uint32_t exits = 0;
+    bool usual = successors->count > 0;
+    for (size_t i = 0; i < successors->count; i++) {
+        const tlri_successor *step = &successors->items[i];
+        uint32_t direction = tlri_lane_direction(lanes, step);
+        tlri_offset offset = tlri_step_in_cells(lanes, direction, shift);
+        int64_t length = step->out % 2 ? rules->profile.diagonal : rules->profile.straight;
+        usual &= step->cost == length * table->factors[(y + offset.y) * TLRI_WINDOW + x + offset.x];
+        /* A toll may make up for a road at this length of a diagonal step, and not at another. */
+        if (rules->reads_edges && step->out % 2)
+            usual &= !tlri_crossing_between(rules, cell, step->cell).road;
+        exits |= 1U << direction;
+        row.costs[direction] = step->cost;
+    }
+    if (usual) {
+        table->exits[index] = (uint8_t)exits;
+        return true;
+    }
+    table->row_of[index] = (uint16_t)sector->priced_steps.count;
+    if (!TLRI_PUSH(rules->allocator, &sector->priced_steps, row)) {
+        tlri_rules_out_of_memory(rules);
+        return false;
+    }
+    tlri_set_bit(table->priced.rows, index);
+    return true;
+}
+
+/* ---- The table ---- */
+
 const tlri_step_table *tlri_step_table_of(const tlri_sectors *sectors, tlri_sector *sector,
                                           const tlri_lanes *lanes) {
     const tlri_rules *rules = sectors->rules;
@@ -61,9 +141,13 @@ const tlri_step_table *tlri_step_table_of(const tlri_sectors *sectors, tlri_sect
     if (!table) return NULL;
     if (!(sector->parts & TLRI_HAS_FACTORS))
         tlri_read_window_factors(sectors, sector, table->factors);
-    if (!(sector->parts & TLRI_HAS_EXITS))
+    if (!(sector->parts & TLRI_HAS_EXITS)) {
         fill_exits(sector, lanes, rules->profile.diagonals, table->exits);
+        table->priced = (tlri_bit_plane){0};
+        sector->priced_steps.count = 0;
+    }
     if (rules->status < 0) return NULL;
     sector->parts |= TLRI_HAS_FACTORS | TLRI_HAS_EXITS;
+    if (has_occupied_start(rules)) forget_steps_near_start(rules, sector);
     return table;
 }

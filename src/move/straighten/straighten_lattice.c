@@ -19,6 +19,7 @@
  *      (-1,  1)          (1,  1)
  *                (0,  2)
  */
+#include "move/rules/edge_rules.h"
 #include "move/straighten/path_steps.h"
 #include "move/straighten/straighten.h"
 #include "surface/spacing.h"
@@ -335,6 +336,13 @@ TLRI_INLINE bool step_is_fixed(const tlri_rules *rules, tlr_cell from, tlr_cell 
             rules->footprint_layers[TLRI_FOOTPRINT_FACTOR] && tlri_in_walls(rules->walls, to));
 }
 
+/* Whether a road, a toll or a door gives a step another cost than its ground would. */
+static bool step_is_repriced(const lattice_puller *puller, tlr_cell from, tlr_cell to) {
+    const tlri_profile *profile = &puller->rules->profile;
+    tlri_successor step = tlri_step_between(puller->rules, from, to, &puller->raw->successors);
+    return step.cost != (step.out % 2 ? profile->diagonal : profile->straight) * puller->factor;
+}
+
 /* Writes the points of the section that starts at cell `first`, and returns its last cell. */
 TLRI_INLINE size_t lay_out_section(lattice_puller *shared, size_t first, bool special, bool hexes) {
     const lattice_puller puller = *shared;
@@ -353,6 +361,9 @@ TLRI_INLINE size_t lay_out_section(lattice_puller *shared, size_t first, bool sp
         tlr_cell from = cells[last], to = cells[last + 1];
         if (special && step_is_fixed(puller.rules, from, to)) break;
         if (puller.varied && factor_on_lattice(&puller, to, fog) != factor) break;
+        if (special && tlri_step_may_be_marked(puller.rules, from, to) &&
+            step_is_repriced(shared, from, to))
+            break;
         tlri_offset step = offset_of_step(surface, from, to, wraps);
         place.x += step.x, place.y += step.y;
         edges += (step.x & 1) + (step.y & 1);
@@ -368,7 +379,8 @@ bool tlri_straighten_on_lattice(tlri_raw_path *raw, tlri_rules *rules) {
         return false;
     lattice_puller puller = puller_for(raw, rules, count);
     bool special = rules->active & (TLRI_RULE_LINKS | TLRI_RULE_FOG | TLRI_RULE_OWN_OBJECTS) ||
-                   rules->surface->info.wraps_x || rules->surface->info.wraps_y;
+                   tlri_has_edge_rules(rules) || rules->surface->info.wraps_x ||
+                   rules->surface->info.wraps_y;
     for (size_t first = 0; first + 2 < count;) {
         size_t last = special        ? lay_out_section(&puller, first, true, puller.hexes)
                       : puller.hexes ? lay_out_section(&puller, first, false, true)

@@ -39,7 +39,7 @@ static void straighten_in_turns(tlri_turn_search *search) {
     tlri_rules *rules = &search->rules;
     /* Steps of one cost arrive at the same times in any order, unless some end the turn. */
     bool keeps_times =
-        rules->factors.least == rules->factors.most &&
+        rules->factors.least == rules->factors.most && !rules->reads_edges && !rules->reads_doors &&
         rules->profile.diagonals == TLR_DIAGONALS_NONE &&
         !search->labels.turn_rules.options.zones && !search->labels.turn_rules.has_stops &&
         tlri_look_of(rules) == TLR_LOOK_STRAIGHT && tlri_can_straighten_on_lattice(rules);

@@ -86,6 +86,7 @@ static bool shore_stops_unit(tlri_turn_rules *turn_rules, tlr_cell from, tlr_cel
 
 bool tlri_step_stops_unit(tlri_turn_rules *turn_rules, tlr_cell cell, const tlri_successor *move) {
     return (turn_rules->options.stops && unit_covers_any(turn_rules, move->cell, is_stop_cell)) ||
+           (turn_rules->options.tolls_stop && tlri_toll_of_step(turn_rules->rules, cell, move)) ||
            shore_stops_unit(turn_rules, cell, move->cell);
 }
 

@@ -27,7 +27,8 @@ static void note_edit(tlri_observer *observer, const tlri_edit *edit) {
     tlri_viewer_table *table = (tlri_viewer_table *)observer;
     const tlr_surface *surface = table->world->surface;
     uint32_t ignored = TLRI_CHANGED_MOVE | TLRI_CHANGED_MOVE_EDGE | TLRI_CHANGED_COST |
-                       TLRI_CHANGED_TERRAIN | TLRI_CHANGED_LINK;
+                       TLRI_CHANGED_TERRAIN | TLRI_CHANGED_LINK | TLRI_CHANGED_EDGE_COST |
+                       TLRI_CHANGED_DOOR;
     if (edit->change & ignored || table->edited_everywhere) return;
     uint32_t place = edit->cell;
     if (place != TLR_NO_CELL && surface->info.flat) {

@@ -59,7 +59,7 @@ typedef struct tlr_unit_def {
     /*
      * The unit's rules of movement, whose mover gives its size, or NULL for the defaults. They are
      * copied, but their mover, sets and context must outlive the unit. The crowd decides `nearest`,
-     * `turning_points` and `pause_after` itself.
+     * `turning_points` and `pause_after` itself, and refuses a facing or `diagonals_taken`.
      */
     const tlr_path_options *rules;
 

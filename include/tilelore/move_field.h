@@ -68,7 +68,8 @@ TLR_API tlr_status tlr_find_field(tlr_query *query, const tlr_cell *sources, siz
 
 /*
  * Searches again, with every cell that has a value as a source and that value as its head start.
- * Walking downhill then takes cheapest paths to the places that are worth the walk.
+ * Walking downhill then takes cheapest paths to the places that are worth the walk. Alternating
+ * diagonal steps count as 1.5, and a facing or `diagonals_taken` is refused.
  */
 TLR_API tlr_status tlr_field_settle(tlr_query *query, tlr_field *field,
                                     const tlr_path_options *rules);

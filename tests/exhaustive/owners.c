@@ -25,11 +25,16 @@ static void check_territories(const tlr_owners *owners, uint32_t cells, size_t s
         assert_int_equal(listed[cell], owners->of_cell[cell] != TLR_NO_OWNER);
 }
 
-/* Each cell's value if this were the only source. With turns, the field must be outward. */
+static bool has_poses(const path_rules *rules) {
+    return rules->options.turn_cost || rules->options.rotation_cost ||
+           rules->options.diagonal == TLR_ALTERNATE_DIAGONALS;
+}
+
+/* Each cell's value if this were the only source. With poses, the field must be outward. */
 static void values_from_source(const path_rules *rules, const step_table *steps, tlr_cell source,
                                tlr_cost head_start, bool outward, tlr_cost *values) {
     uint32_t cells = tlr_world_cell_count(rules->world);
-    tlr_cost *costs = rules->options.turn_cost ? oracle_path_costs(rules, source) : NULL;
+    tlr_cost *costs = has_poses(rules) ? oracle_path_costs(rules, source) : NULL;
     for (tlr_cell cell = 0; cell < cells; cell++) {
         values[cell] = costs && costs[cell] != TLR_COST_INFINITE ? costs[cell] + head_start
                                                                  : TLR_COST_INFINITE;
@@ -51,7 +56,7 @@ static void check_owners(rule_mix *mix, tlr_query *query, rng *random) {
     tlr_cost head_starts[MOST_SOURCES];
     tlr_field_options options = TLR_FIELD_OPTIONS;
     options.flags = TLR_FIELD_OWNERS;
-    options.outward = rules->options.turn_cost || rng_percent(random, 50);
+    options.outward = has_poses(rules) || rng_percent(random, 50);
     if (rng_percent(random, 40)) options.head_starts = head_starts;
     if (rng_percent(random, 25)) options.limit = rng_between(random, 0, 9) * TLR_COST_ONE;
     /* A source frees the occupied cells under it, which the tests of fields check. */
@@ -81,10 +86,10 @@ static void check_owners(rule_mix *mix, tlr_query *query, rng *random) {
             if (alone[i][cell] == TLR_COST_INFINITE || alone[i][cell] > options.limit) continue;
             if (best == TLR_NO_OWNER || alone[i][cell] < alone[best][cell]) best = i;
         }
-        bool may_tie = rules->options.turn_cost && best != TLR_NO_OWNER && owner != TLR_NO_OWNER;
+        bool may_tie = has_poses(rules) && best != TLR_NO_OWNER && owner != TLR_NO_OWNER;
         if (!may_tie || alone[owner][cell] != alone[best][cell]) assert_int_equal(owner, best);
     }
-    assert_ok(tlr_field_settle(query, field, &rules->options));
+    assert_ok(tlr_field_settle(query, field, NULL));
     assert_null(tlr_field_owners(field));
     tlr_field_destroy(field);
 }
@@ -92,6 +97,7 @@ static void check_owners(rule_mix *mix, tlr_query *query, rng *random) {
 static void the_first_of_the_nearest_sources_owns_each_cell(void **state) {
     (void)state;
     run_sweep((sweep){200, 14, false, MIX_ALL, check_owners});
+    run_sweep((sweep){100, 10, false, MIX_ALL | MIX_TURN_RULES, check_owners});
     run_sweep((sweep){100, 26, true, MIX_COSTS | MIX_TERRAIN | MIX_EDGES, check_owners});
 }
 

@@ -16,7 +16,10 @@
 /* The attempt is made if a line as long as the trip has about one chance in this many to fail. */
 enum { RELAXED_ODDS = 8 };
 
-/* At most this many cells and edges are dearer than the cheapest ground, or hold a rule. */
+/*
+ * At most this many cells and edges are dearer than the cheapest ground, or hold a rule. Ports are
+ * left out, as only two that touch forbid a step.
+ */
 static uint64_t count_irregular(const tlri_rules *rules) {
     const tlr_world *world = rules->world;
     uint64_t count = world->edges[TLRI_MOVE].count;
@@ -27,8 +30,7 @@ static uint64_t count_irregular(const tlri_rules *rules) {
         count += world->cost_range.least == TLRI_FACTOR_ONE ? world->cost.count : world->cell_count;
     const int32_t *factors = world->terrain ? rules->profile.terrain : NULL;
     for (size_t terrain = 0; factors && terrain < TLR_MAX_TERRAINS; terrain++) {
-        if (factors[terrain] > rules->options.mover->terrain_range.least ||
-            tlri_bit(rules->profile.ports, terrain))
+        if (factors[terrain] > rules->options.mover->terrain_range.least)
             count += world->terrain_kinds[terrain].count;
     }
     return count;

@@ -1,6 +1,6 @@
 """5-10-5 diagonals, facing, ports and steps that end the turn, on each verb of movement."""
 
-from harness import Case, main
+import harness
 
 OPEN = "rectangle:width=9,height=9"
 
@@ -8,10 +8,10 @@ OPEN = "rectangle:width=9,height=9"
 COAST = "0,0,5,5,0,0,5,0\n0,0,5,5,0,0,5,0\n0,0,0,0,0,0,5,0\n"
 
 
-class TurnRules(Case):
+class TurnRules(harness.Case):
     def coast(self, *flags: str) -> str:
         heights = self.write("coast.csv", COAST)
-        self.call("convert", heights, "--as", "heights", "--sea-level", 1, *flags, "-o", "sea.tlw")
+        self.call("convert", heights, "sea.tlw", "--as", "heights", "--sea-level", 1, *flags)
         return "sea.tlw"
 
     def test_alternating_diagonals_on_each_verb(self) -> None:
@@ -26,7 +26,7 @@ class TurnRules(Case):
         )
         self.assertEqual((path["length"], feet["length"], coarse["length"]), (6, 25, 10))
         self.assertEqual(sorted(reach["costs"]), [0, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 3])
-        self.assertEqual(turns["turn_of"], [0, 0, 0, 1, 1])
+        self.assertEqual((turns["turns"], turns["points_left"], turns["length"]), (2, 0, 6))
         self.assertEqual((choice["goal"], choice["length"]), ([3, 3], 4))
 
     def test_facing_by_name_and_by_number(self) -> None:
@@ -84,4 +84,4 @@ class TurnRules(Case):
 
 
 if __name__ == "__main__":
-    main()
+    harness.main()

@@ -439,7 +439,7 @@ PINNED(sight_in_three_dimensions, ask_sight_3d, 100, 0x9e8535ad044ec5bc)
 PINNED(walks, walk_crowd, 1, 0xde641fc500f24a88)
 PINNED(crowd_plans, plan_crowd, 1, 0xe83b3bf0bb4b7e85)
 PINNED(saved_scenes, play_saved_game, 1, 0x69de72d934e9bf9b)
-PINNED(crowds, march_crowd, 1, 0x2cde3eafb14ef905)
+PINNED(crowds, march_crowd, 1, 0xbf8879f6540f2bfb)
 PINNED(views, make_view, 1, 0x199b0692c0450b5e)
 PINNED(saved_and_generated_worlds, save_and_generate, 1, 0xc82337825303fead)
 

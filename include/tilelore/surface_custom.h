@@ -97,10 +97,13 @@ typedef struct tlr_mesh_def {
     const tlr_allocator *allocator;
     tlr_error *error;
     uint32_t *culprit; /* a face */
+    /* An edge that three or more faces share is an error, unless this is set. Such an edge is then
+     * a boundary of each face, and this receives the number of such edges. */
+    uint32_t *cut_edges;
 } tlr_mesh_def;
 
 #define TLR_MESH_DEF                                                                               \
-    { sizeof(tlr_mesh_def), 0, 0, NULL, NULL, NULL, 0, NULL, NULL, NULL }
+    { sizeof(tlr_mesh_def), 0, 0, NULL, NULL, NULL, 0, NULL, NULL, NULL, NULL }
 
 /* Sets `*def`, a struct of `size` bytes, to the defaults in TLR_MESH_DEF. */
 TLR_API tlr_status tlr_mesh_def_init(tlr_mesh_def *def, size_t size);

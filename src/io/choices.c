@@ -23,6 +23,34 @@ void tlri_add_choice(tlri_details *details, tlr_choice_kind kind, const char *te
     details->api.choices = details->choices;
 }
 
+tlr_status tlri_offer_terrains(tlri_loading *loading) {
+    tlr_world *world = loading->world;
+    uint32_t counts[TLR_MAX_TERRAINS] = {0}, open[TLR_MAX_TERRAINS] = {0}, chosen[TLR_MAX_TERRAINS];
+    for (tlr_cell cell = tlr_world_cell_count(world); cell--;) {
+        uint32_t terrain = tlr_world_terrain(world, cell);
+        counts[terrain]++;
+        open[terrain] |= ~tlr_world_ground_blocks(world, cell);
+    }
+    for (uint32_t terrain = 0; terrain < TLR_MAX_TERRAINS; terrain++) {
+        const char *name = tlr_world_terrain_name(world, terrain);
+        chosen[terrain] = ~open[terrain] & TLR_BLOCKS_BOTH;
+        if (!name) continue;
+        chosen[terrain] =
+            tlri_solid_blocks(&loading->solid, TLR_CHOICE_TERRAIN, name, chosen[terrain]);
+        if (counts[terrain])
+            tlri_add_choice(loading->details, TLR_CHOICE_TERRAIN, name, counts[terrain],
+                            chosen[terrain]);
+    }
+    tlr_status status = TLR_OK;
+    for (tlr_cell cell = loading->solid.count ? tlr_world_cell_count(world) : 0;
+         status >= 0 && cell--;) {
+        uint32_t terrain = tlr_world_terrain(world, cell);
+        if (chosen[terrain] != (~open[terrain] & TLR_BLOCKS_BOTH))
+            status = tlr_world_set_blocks(world, cell, chosen[terrain]);
+    }
+    return tlri_loading_check_edit(loading, 0, status);
+}
+
 static int compare_choices(const void *one, const void *other) {
     const tlr_choice *a = one, *b = other;
     if (a->kind != b->kind) return a->kind < b->kind ? -1 : 1;

@@ -11,6 +11,10 @@
 void tlri_add_choice(tlri_details *details, tlr_choice_kind kind, const char *text,
                      uint64_t cell_count, uint32_t blocks);
 
+/* Lists the terrains of loading->world as choices, and applies the option `solid` to their cells.
+ */
+tlr_status tlri_offer_terrains(tlri_loading *loading);
+
 /*
  * Ends a load that has made its world. It sorts the choices, reports each selector that matched
  * nothing, and warns if the reader has a doubt, or if nothing or everything blocks.

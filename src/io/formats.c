@@ -35,7 +35,7 @@ static const tlri_format formats[] = {
      tlri_read_text_map,
      tlri_write_text_map,
      .keeps = WALL_GRID_KEEPS,
-     .grid_support = TLRI_GRID_LETTERS},
+     .grid_support = TLRI_GRID_PIXELS /* the reader narrows this, as the file may be a table */},
     TILED_FORMAT(".tmx"),
     TILED_FORMAT(".tmj"),
     TILED_FORMAT(".json"),

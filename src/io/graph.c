@@ -70,17 +70,38 @@ static tlr_status create_from_lists(tlri_loading *loading, const tlri_graph_text
                                   culprit < count ? text->lists.items[culprit].line : 0);
 }
 
+/* Returns the highest cell if the edges use each cell from 1 up to it and not cell 0, or else 0. */
+static uint32_t highest_from_one(const tlr_cell *ends, size_t count, bool *is_used) {
+    uint32_t highest = 0, used = 0;
+    for (size_t at = 0; at < count; at++) {
+        if (ends[at] == 0 || ends[at] > count) return 0;
+        used += !is_used[ends[at] - 1];
+        is_used[ends[at] - 1] = true;
+        if (ends[at] > highest) highest = ends[at];
+    }
+    return used == highest ? highest : 0;
+}
+
 static tlr_status create_from_edges(tlri_loading *loading, const tlri_graph_text *text,
                                     const tlr_vector *positions) {
     size_t count = text->edges.count;
     tlr_cell *ends = calloc(count, 2 * sizeof *ends);
-    if (!ends) return TLRI_NO_MEMORY(loading->source.error);
+    bool *is_used = calloc(count, 2 * sizeof *is_used);
+    if (!ends || !is_used) {
+        free(ends);
+        free(is_used);
+        return TLRI_NO_MEMORY(loading->source.error);
+    }
     for (size_t edge = 0; edge < count; edge++) {
         ends[2 * edge] = text->edges.items[edge].cell;
         ends[2 * edge + 1] = text->edges.items[edge].is.other;
     }
-    uint32_t culprit = TLR_NO_CULPRIT;
+    uint32_t culprit = TLR_NO_CULPRIT, highest = highest_from_one(ends, 2 * count, is_used);
+    free(is_used);
+    if (highest)
+        tlri_note(loading->details, "the cells count from 1, so cell 0 is added with no edges");
     tlr_edge_list_def def = {.struct_size = sizeof def,
+                             .cell_count = highest ? highest + 1 : 0,
                              .edge_count = (uint32_t)count,
                              .ends = ends,
                              .positions = positions,

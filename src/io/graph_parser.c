@@ -70,15 +70,21 @@ static tlr_status parse_list(tlri_graph_text *text, tlr_cell cell, tlri_text res
     return add_row(text, &text->lists, row);
 }
 
-/* NetworkX ends each edge with "{}". */
+/* A label such as "taxi" may follow an edge, and NetworkX ends each edge with "{}". */
+static bool take_label(tlri_graph_text *text, tlri_text rest) {
+    tlri_text word;
+    if (!tlri_take_word(&rest, separators, &word) || tlri_text_is(word, "{}")) return true;
+    if (!text->label_line) text->label_line = text->lines.number;
+    return tlri_is_letter(*word.start) && !tlri_take_word(&rest, separators, &word);
+}
+
 static tlr_status parse_edge(tlri_graph_text *text, tlr_cell cell, tlri_text rest) {
     tlri_graph_row row = {.cell = cell};
     tlri_text word;
     bool found = tlri_take_word(&rest, separators, &word);
     if (found && (tlri_text_is(word, "-") || tlri_text_is(word, "--")))
         found = tlri_take_word(&rest, separators, &word);
-    tlri_text extra;
-    if (!found || (tlri_take_word(&rest, separators, &extra) && !tlri_text_is(extra, "{}")))
+    if (!found || !take_label(text, rest))
         return TLRI_BAD_LINE(&text->lines,
                              "'%.*s' is neither an edge, such as '0 1', nor a cell with its "
                              "neighbours, such as '0: 1 2 3'",
@@ -167,6 +173,12 @@ tlr_status tlri_parse_graph(tlri_loading *loading, tlri_graph_text *text) {
             last_heading = text->lines.number;
         else
             status = parse_cell_line(text);
+    }
+    if (text->label_line) {
+        tlri_warn(loading->details,
+                  "labels such as that in line %zu are skipped, so all edges are alike",
+                  text->label_line);
+        tlri_note_unread(loading->details, "the labels of its edges");
     }
     if (last_heading)
         tlri_note(loading->details, "the text up to line %zu is taken as a title", last_heading);

@@ -35,6 +35,7 @@ typedef struct tlri_graph_text {
     size_t slot_count, slot_capacity;
     int64_t stated_cells;
     size_t stated_line; /* of "cells N", or 0 */
+    size_t label_line;  /* of the first edge with a label, or 0 */
 } tlri_graph_text;
 
 /* `text` starts zeroed, and is released after a failure too. */

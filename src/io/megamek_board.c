@@ -4,6 +4,7 @@
 
 #include <tilelore/world_features.h>
 
+#include "io/choices.h"
 #include "io/lines.h"
 
 /*
@@ -261,7 +262,7 @@ static tlr_status finish_board(const board_reader *reader, bool has_end) {
         return TLRI_BAD_LINE(
             lines, "the file is cut short: it has %" PRIu32 " of %" PRIu32 " hexes, and no 'end'",
             reader->next, count);
-    tlri_note(reader->loading->details, "the last %" PRIu32 " hexes are missing, and left blank",
+    tlri_warn(reader->loading->details, "the last %" PRIu32 " hexes are missing, and left blank",
               count - reader->next);
     return TLR_OK;
 }
@@ -289,5 +290,6 @@ tlr_status tlri_read_board(tlri_loading *loading) {
     tlri_note_unread(loading->details,
                      "themes, exits, options, descriptions, and the terrain types and levels that "
                      "affect neither movement nor sight here");
-    return finish_board(&reader, has_end);
+    status = finish_board(&reader, has_end);
+    return status < 0 ? status : tlri_offer_terrains(loading);
 }

@@ -32,8 +32,7 @@ static bool holds_no_trip(tlri_text line) {
 }
 
 static bool parse_length(tlri_text text, double *length) {
-    tlri_field field =
-        tlri_read_field(text, memchr(text.start, ',', tlri_text_size(text)) ? ',' : '.');
+    tlri_field field = tlri_read_field(text);
     *length = field.value;
     return field.kind == TLRI_NUMBER && *length >= 0 && isfinite(*length);
 }

@@ -3,18 +3,31 @@
 #define TILELORE_IO_NUMBER_GRID_H
 
 #include "io/format.h"
+#include "io/tally.h"
 
 /* Every cell starts as open ground at elevation 0. A grid of costs needs a value for every cell. */
 typedef struct tlri_grid {
     tlri_loading *loading;
     size_t width, height;
+    tlr_choice_kind kind; /* of the values in the tally */
+    tlri_tally *tally;
     uint8_t *walls;
     double *costs;    /* only if the file holds costs */
     int32_t *heights; /* only if it holds heights */
 } tlri_grid;
 
 /* The caller must call tlri_grid_finish() even if this fails. */
-tlr_status tlri_grid_start(tlri_grid *grid, tlri_loading *loading, size_t width, size_t height);
+tlr_status tlri_grid_start(tlri_grid *grid, tlri_loading *loading, tlr_choice_kind kind,
+                           size_t width, size_t height);
+
+/*
+ * Sets whether a new entry of the tally blocks, from its text and from whether it does so by
+ * default. Among costs and heights, the option `solid` adds to the default walls.
+ */
+void tlri_grid_choose(tlri_grid *grid, tlri_tally_entry *entry, bool usual);
+
+/* Whether the walls are the reader's own guess, which no option has changed. */
+bool tlri_grid_guesses_walls(const tlri_grid *grid);
 
 /* Sets a cell. `value` is a cost or a height. Returns false if it is outside the world's limits. */
 bool tlri_grid_put(tlri_grid *grid, size_t cell, bool blocks, double value);

@@ -78,23 +78,85 @@ static bool is_transparent(const image *picture, size_t pixel) {
            sample(picture, pixel, picture->channels - 1) <= picture->white / 2;
 }
 
+/* Whether the image has black and other colours, and all of them are in the darker half. */
+static bool is_dark_on_black(const image *picture) {
+    bool has_black = false, has_other = false;
+    for (size_t pixel = (size_t)picture->width * picture->height; pixel--;) {
+        uint32_t light = brightness(picture, pixel);
+        if (light > picture->white / 2 || is_transparent(picture, pixel)) return false;
+        *(light ? &has_other : &has_black) = true;
+    }
+    return has_black && has_other;
+}
+
 /* The options, with an image's defaults for those that are unset. */
-static tlr_grid_options with_image_defaults(tlr_grid_options rule, uint32_t white) {
-    const double default_walls[] = {white >> 1, 0, white + 1};
+static tlr_grid_options with_image_defaults(const tlri_grid *grid, const image *picture) {
+    tlr_grid_options rule = grid->loading->grid;
+    const double default_walls[] = {picture->white >> 1, 0, picture->white + 1};
+    if (tlri_grid_guesses_walls(grid) && is_dark_on_black(picture)) rule.walls_at = 0;
     if (!tlri_is_set(rule.walls_at)) rule.walls_at = default_walls[rule.meaning];
     if (!tlri_is_set(rule.scale)) rule.scale = rule.meaning == TLR_GRID_COSTS ? 10 : 1;
     return rule;
 }
 
+/* A colour is its red, green and blue in 16 bits each, or this. */
+#define TRANSPARENT_COLOUR UINT64_MAX
+
+static uint64_t colour_of(const image *picture, size_t pixel) {
+    if (is_transparent(picture, pixel)) return TRANSPARENT_COLOUR;
+    uint64_t red = sample(picture, pixel, 0);
+    if (picture->channels < 3) return red << 32 | red << 16 | red;
+    return red << 32 | (uint64_t)sample(picture, pixel, 1) << 16 | sample(picture, pixel, 2);
+}
+
+/* Writes "#rrggbb", with four digits for each part in an image of 16 bits. */
+static void name_colour(const image *picture, uint64_t colour, char *text) {
+    if (colour == TRANSPARENT_COLOUR) {
+        memcpy(text, "transparent", sizeof "transparent");
+        return;
+    }
+    *text++ = '#';
+    for (int part = 2; part >= 0; part--)
+        for (int digit = 2 * (int)picture->sample_bytes; digit--;)
+            *text++ = "0123456789abcdef"[colour >> (16 * part + 4 * digit) & 15];
+    *text = '\0';
+}
+
 static bool put_pixel(tlri_grid *grid, size_t cell, const image *picture, size_t pixel,
                       const tlr_grid_options *rule) {
     bool heights = rule->meaning == TLR_GRID_HEIGHTS;
-    if (is_transparent(picture, pixel)) return tlri_grid_put(grid, cell, heights, heights ? 0 : 1);
+    uint64_t colour = colour_of(picture, pixel);
     double white = picture->white, light = brightness(picture, pixel);
     if (rule->invert) light = white - light;
-    if (heights) return tlri_grid_put(grid, cell, light >= rule->walls_at, light * rule->scale);
-    return tlri_grid_put(grid, cell, light <= rule->walls_at,
-                         1 + (rule->scale - 1) * (white - light) / white);
+    tlri_tally_entry *entry = tlri_tally_add(grid->tally, colour);
+    if (entry->count == 1) {
+        bool by_light = heights ? light >= rule->walls_at : light <= rule->walls_at;
+        name_colour(picture, colour, entry->text);
+        tlri_grid_choose(grid, entry, colour == TRANSPARENT_COLOUR ? heights : by_light);
+    }
+    if (colour == TRANSPARENT_COLOUR) return tlri_grid_put(grid, cell, entry->blocks, !heights);
+    return tlri_grid_put(grid, cell, entry->blocks,
+                         heights ? light * rule->scale
+                                 : 1 + (rule->scale - 1) * (white - light) / white);
+}
+
+/* Brightness is a fair guide for black and white, or for any two colours. */
+static const char *doubt_about_colours(const tlri_grid *grid, uint32_t white) {
+    const tlri_tally *tally = grid->tally;
+    uint64_t coloured = 0, grey = 0, listed = 0;
+    for (const tlri_tally_entry *at = tally->slots; at < tally->slots + TLRI_TALLY_SLOTS; at++) {
+        if (!at->count || at->key == TRANSPARENT_COLOUR) continue;
+        int64_t red = (int64_t)(at->key >> 32), green = (int64_t)(at->key >> 16 & 0xFFFF),
+                blue = (int64_t)(at->key & 0xFFFF);
+        listed += at->count;
+        if (llabs(red - green) + llabs(green - blue) + llabs(blue - red) > white / 2)
+            coloured += at->count;
+        else if (llabs(2 * green - white) < white / 2)
+            grey += at->count;
+    }
+    if (tally->used <= 2) return NULL;
+    if (coloured) return "the image is in colour, and its walls are guessed from brightness";
+    return grey > listed / 4 ? "much of the image is grey, so it may hold costs or heights" : NULL;
 }
 
 static void note_rule(tlri_details *details, const image *picture, const tlr_grid_options *rule) {
@@ -124,8 +186,9 @@ static size_t centre_of(size_t cell, size_t side, size_t pixels) {
 }
 
 static tlr_status fill_grid(tlri_grid *grid, const image *picture) {
-    tlr_grid_options rule = with_image_defaults(grid->loading->grid, picture->white);
-    note_rule(grid->loading->details, picture, &rule);
+    tlr_grid_options rule = with_image_defaults(grid, picture);
+    if (!grid->loading->solid.replaces_usual || rule.meaning != TLR_GRID_WALLS)
+        note_rule(grid->loading->details, picture, &rule);
     for (size_t y = 0, cell = 0; y < grid->height; y++) {
         size_t row = centre_of(y, rule.cell_pixels, picture->height) * picture->width;
         for (size_t x = 0; x < grid->width; x++, cell++)
@@ -135,6 +198,8 @@ static tlr_status fill_grid(tlri_grid *grid, const image *picture) {
                                       "at a scale of %.10g, cell %zu,%zu is outside the limits: %s",
                                       rule.scale, x, y, tlri_grid_limits(grid));
     }
+    if (tlri_grid_guesses_walls(grid))
+        grid->loading->doubt = doubt_about_colours(grid, picture->white);
     return TLR_OK;
 }
 
@@ -144,7 +209,7 @@ tlr_status tlri_read_image(tlri_loading *loading) {
     size_t side = loading->grid.cell_pixels;
     tlr_status status = decode(&loading->source, &picture);
     if (status >= 0)
-        status = tlri_grid_start(&grid, loading, (picture.width - 1) / side + 1,
+        status = tlri_grid_start(&grid, loading, TLR_CHOICE_COLOUR, (picture.width - 1) / side + 1,
                                  (picture.height - 1) / side + 1);
     if (status >= 0) status = fill_grid(&grid, &picture);
     tlri_note_unread(loading->details, "the colours of its pixels");

@@ -1,6 +1,9 @@
 #include "io/wall_grid.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+
+#include "io/choices.h"
 
 tlr_status tlri_check_rectangle(const tlri_source *source, size_t line, uint64_t width,
                                 uint64_t height) {
@@ -26,6 +29,51 @@ tlr_status tlri_create_walled_rectangle(tlri_loading *loading, uint64_t width, u
     if (status >= 0)
         status = tlr_world_set_layer(world, TLR_LAYER_BLOCKS_SIGHT, TLR_U8, walls, 0, 0);
     return tlri_loading_check_edit(loading, 0, status);
+}
+
+tlr_status tlri_symbols_start(tlri_symbol_grid *grid, tlri_loading *loading, size_t width,
+                              size_t height) {
+    *grid = (tlri_symbol_grid){.width = width, .height = height, .cells = calloc(width, height)};
+    for (int symbol = 0; symbol < TLRI_FIRST_WIDE; symbol++) grid->texts[symbol][0] = (char)symbol;
+    grid->blocks[TLRI_OUTSIDE] = TLR_BLOCKS_BOTH;
+    return grid->cells ? TLR_OK : TLRI_NO_MEMORY(loading->source.error);
+}
+
+void tlri_count_symbols(tlri_symbol_grid *grid) {
+    const uint8_t *cells = grid->cells;
+    for (size_t cell = grid->width * grid->height; cell--;) grid->counts[cells[cell]]++;
+}
+
+/* `blocks` has what each cell blocks. */
+static tlr_status add_water(tlr_world *world, const uint8_t *blocks) {
+    enum { LAND, WATER };
+    tlr_status status = tlr_world_define_terrain(world, LAND, "land", 0);
+    if (status >= 0) status = tlr_world_define_terrain(world, WATER, "water", TLR_TERRAIN_WATER);
+    for (tlr_cell cell = tlr_world_cell_count(world); status >= 0 && cell--;) {
+        if (blocks[cell] != TLR_BLOCKS_MOVE) continue;
+        status = tlr_world_set_terrain(world, cell, WATER);
+        if (status >= 0) status = tlr_world_set_blocks(world, cell, TLR_BLOCKS_MOVE);
+    }
+    return status;
+}
+
+tlr_status tlri_create_from_symbols(tlri_loading *loading, tlri_symbol_grid *grid) {
+    bool has_water = false;
+    for (unsigned symbol = TLRI_OUTSIDE + 1; symbol < TLRI_SYMBOLS; symbol++) {
+        if (!grid->counts[symbol]) continue;
+        const char *text = grid->texts[symbol];
+        uint32_t blocks =
+            tlri_solid_blocks(&loading->solid, TLR_CHOICE_CHARACTER, text, grid->blocks[symbol]);
+        tlri_add_choice(loading->details, TLR_CHOICE_CHARACTER, text, grid->counts[symbol], blocks);
+        grid->blocks[symbol] = (uint8_t)blocks;
+        has_water |= blocks == TLR_BLOCKS_MOVE;
+    }
+    uint8_t *cells = grid->cells;
+    for (size_t cell = grid->width * grid->height; cell--;) cells[cell] = grid->blocks[cells[cell]];
+    loading->expects_walls = true;
+    tlr_status status = tlri_create_walled_rectangle(loading, grid->width, grid->height, cells);
+    if (status < 0 || !has_water) return status;
+    return tlri_loading_check_edit(loading, 0, add_water(loading->world, cells));
 }
 
 tlr_status tlri_write_wall_grid(const tlr_world *world, char wall, FILE *file, tlr_error *error) {

@@ -35,6 +35,7 @@ bool tlri_place_cells(tlr_surface *surface, const tlri_polygons *polygons) {
 typedef struct half_edge {
     uint32_t face; /* TLR_NO_CELL for none */
     uint8_t slot;
+    bool is_cut; /* in `latest`: three faces have shared the edge */
 } half_edge;
 
 typedef struct edge_ends {
@@ -52,7 +53,7 @@ TLRI_INLINE edge_ends ends_of(const tlr_surface *surface, const uint32_t *indice
 /* Returns what the half-edge's step held before. */
 TLRI_INLINE half_edge lead_to(tlr_surface *surface, half_edge from, half_edge to, bool mirrored) {
     uint32_t edge = surface->first_edge[from.face] + from.slot;
-    half_edge before = {surface->neighbours[edge], surface->backs[edge]};
+    half_edge before = {surface->neighbours[edge], surface->backs[edge], false};
     tlri_store_step(surface, edge, (tlr_step){to.face, to.slot, mirrored});
     return before;
 }
@@ -61,7 +62,7 @@ TLRI_INLINE half_edge lead_to(tlr_surface *surface, half_edge from, half_edge to
 static void list_edges(tlr_surface *surface, const uint32_t *indices, half_edge *heads) {
     for (uint32_t face = surface->info.cell_count; face-- > 0;) {
         for (uint32_t slot = tlri_degree(surface, face); slot-- > 0;) {
-            half_edge edge = {face, (uint8_t)slot};
+            half_edge edge = {face, (uint8_t)slot, false};
             half_edge *head = &heads[ends_of(surface, indices, edge).lower];
             surface->neighbours[surface->first_edge[face] + slot] = head->face;
             surface->backs[surface->first_edge[face] + slot] = head->slot;
@@ -73,22 +74,32 @@ static void list_edges(tlr_surface *surface, const uint32_t *indices, half_edge 
 /* `latest` holds, for each vertex, the last half-edge that had it as the higher. */
 static tlr_status pair_edges(tlr_surface *surface, const uint32_t *indices, half_edge edge,
                              half_edge *latest, tlri_non_manifold_edge *non_manifold) {
+    const half_edge none = {TLR_NO_CELL, 0, false};
     for (half_edge next; edge.face != TLR_NO_CELL; edge = next) {
-        next = lead_to(surface, edge, (half_edge){TLR_NO_CELL, 0}, false);
+        next = lead_to(surface, edge, none, false);
         edge_ends ends = ends_of(surface, indices, edge);
         half_edge twin = latest[ends.higher];
         latest[ends.higher] = edge;
         if (twin.face == TLR_NO_CELL) continue;
         edge_ends theirs = ends_of(surface, indices, twin);
         if (theirs.lower != ends.lower) continue;
+        latest[ends.higher].is_cut = twin.is_cut;
+        if (twin.is_cut) continue;
         lead_to(surface, edge, twin, ends.rising == theirs.rising);
-        uint32_t third = lead_to(surface, twin, edge, ends.rising == theirs.rising).face;
-        if (third == TLR_NO_CELL) continue;
-        if (non_manifold) {
-            *non_manifold = (tlri_non_manifold_edge){
-                {ends.lower, ends.higher}, {third & ~TLRI_MIRRORED, twin.face, edge.face}};
+        half_edge third = lead_to(surface, twin, edge, ends.rising == theirs.rising);
+        if (third.face == TLR_NO_CELL) continue;
+        third.face &= ~TLRI_MIRRORED;
+        if (!non_manifold) return TLR_ERROR_ARGUMENT;
+        if (!non_manifold->cuts) {
+            *non_manifold = (tlri_non_manifold_edge){.ends = {ends.lower, ends.higher},
+                                                     .faces = {third.face, twin.face, edge.face}};
+            return TLR_ERROR_ARGUMENT;
         }
-        return TLR_ERROR_ARGUMENT;
+        lead_to(surface, edge, none, false);
+        lead_to(surface, twin, none, false);
+        lead_to(surface, third, none, false);
+        latest[ends.higher].is_cut = true;
+        non_manifold->cut_count++;
     }
     return TLR_OK;
 }
@@ -104,7 +115,7 @@ tlr_status tlri_glue(tlr_surface *surface, const tlri_polygons *polygons,
     memcpy(surface->first_edge + 1, polygons->ends.items, face_count * sizeof(uint32_t));
     half_edge *heads = tlri_alloc(&surface->allocator, vertex_count, 2 * sizeof *heads);
     if (!heads) return TLR_ERROR_MEMORY;
-    memset(heads, 0xff, vertex_count * 2 * sizeof *heads);
+    for (size_t at = 0; at < 2 * vertex_count; at++) heads[at] = (half_edge){TLR_NO_CELL, 0, false};
     list_edges(surface, polygons->indices.items, heads);
     tlr_status status = TLR_OK;
     for (size_t vertex = 0; status >= 0 && vertex < vertex_count; vertex++) {

@@ -46,12 +46,14 @@ bool tlri_place_cells(tlr_surface *surface, const tlri_polygons *polygons);
 
 typedef struct tlri_non_manifold_edge {
     uint32_t ends[2], faces[3];
+    bool cuts; /* set by the caller: each such edge becomes a boundary, and is counted */
+    uint32_t cut_count;
 } tlri_non_manifold_edge;
 
 /*
  * Replaces the surface's steps, making faces neighbours where they share an edge. If three faces
  * share an edge, it returns TLR_ERROR_ARGUMENT and describes the edge in `non_manifold`, which may
- * be NULL.
+ * be NULL; or it cuts the edge, if `non_manifold` asks for that.
  */
 tlr_status tlri_glue(tlr_surface *surface, const tlri_polygons *polygons,
                      tlri_non_manifold_edge *non_manifold);

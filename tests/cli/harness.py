@@ -33,18 +33,20 @@ class Case(unittest.TestCase):
         (self.folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
         return name
 
-    def call(self, *words: object, stdin: str = "", status: int = 0) -> subprocess.CompletedProcess:
+    def call(
+        self, *words: object, stdin: str | bytes = "", status: int = 0
+    ) -> subprocess.CompletedProcess:
         done = subprocess.run(
             [PROGRAM, *map(str, words)],
-            input=stdin,
+            input=stdin.encode() if isinstance(stdin, str) else stdin,
             cwd=self.folder,
             env=ENVIRONMENT,
             capture_output=True,
-            encoding="utf-8",
-            errors="replace",
             timeout=120,
             check=False,
         )
+        done.stdout = done.stdout.decode(errors="replace")
+        done.stderr = done.stderr.decode(errors="replace")
         self.assertEqual(done.returncode, status, f"{words}: {done.stderr}")
         return done
 

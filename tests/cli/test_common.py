@@ -82,7 +82,7 @@ class Calls(harness.Case):
         self.refused(1, "4,0 is off the map, which runs from 0,0 to 3,2", "cell", SMALL, "4,0")
         self.refused(1, "-1,0 is off the map", "cell", SMALL, "-1,0")
         self.refused(1, "cannot read none.txt", "info", "none.txt")
-        self.refused(1, "a.txt: line 2", "info", self.write("a.txt", "...\n..\n...\n"))
+        self.refused(1, "a.txt: line 2", "info", self.write("a.txt", "...\n..\t.\n"))
         self.refused(1, "cannot write none/a.png", "render", SMALL, "-o", "none/a.png")
         self.refused(1, "2^30", "info", "rectangle:width=40000,height=40000")
 

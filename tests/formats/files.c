@@ -124,9 +124,7 @@ static void a_strip_written_by_hand_has_one_side(void **state) {
 /* A name, the file, and what the message must say. */
 static const char *const bad_files[][3] = {
     {"a.txt", "", "empty"},
-    {"a.txt", "...\n..\n...\n", "line 2: the row is too short"},
-    {"a.txt", "..\n...\n..\n", "line 2: the row is too long"},
-    {"a.txt", ".\t.\n", "line 1: column 2 holds a tab"},
+    {"a.txt", "..\t.\n", "line 1: column 3 holds a tab"},
     {"a.map", "height 2\nwidth 2\nmap\n..\n.\n", "line 5: the row is too short"},
     {"a.map", "height 30000\nwidth 2\nmap\n..\n", "ends after 1 rows"},
     {"a.map", "height 1\nwidth 2\nmap\n..\n..\n", "line 5: there are more rows"},
@@ -168,7 +166,7 @@ static const char *const bad_files[][3] = {
     {"a.obj", TWO_TRIANGLES "f 1 2 3\nf 1 3 9\n", "line 6: "},
     {"a.obj", TWO_TRIANGLES "f 1 2\n", "line 5: "},
     {"a.obj", "f\n", "line 1: "},
-    {"a.obj", TWO_TRIANGLES "v 0 0 1\nf 1 2 3\nf 1 3 4\nf 1 3 5\n", "three faces"},
+    {"a.obj", TWO_TRIANGLES "f 1 2 2\n", "no faces with an area"},
     {"a.tlw", "...\n", "a.tlw: "},
     {"a.gif", "", "extension"},
 };

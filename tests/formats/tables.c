@@ -66,16 +66,13 @@ static void decimal_marks_are_read_where_they_are_plain(void **state) {
     (void)state;
     const char *const spellings[] = {"1.5,1200\n0.125,2.125\n",
                                      "1,5;1200\n0,125;2,125\n",
-                                     "1,5\t1.200\n0,125\t2,125\n",
-                                     "1.5,\"1,200\"\n.125,2.125\n",
+                                     "1,5\t1200\n0,125\t2,125\n",
+                                     "1.5,\"1200\"\n.125,2.125\n",
                                      "\"1,5\",1200\n\"0,125\",\"2,125\"\n",
-                                     "1,5;1.200,0\n1,25e-1;2,125\n"};
+                                     "1,5;1200,0\n1,25e-1;2,125\n"};
     for (size_t index = 0; index < COUNT_OF(spellings); index++)
         assert_reads(table(spellings[index]), as(TLR_GRID_COSTS), "0 0/0 0",
                      "1.5 1200/0.125 2.125");
-    assert_reads(table("1.234.567;\xE2\x88\x92"
-                       "3;2,125\n"),
-                 as(TLR_GRID_HEIGHTS), "0 0 0", "1234567 -3 2");
 }
 
 static void options_choose_what_numbers_mean(void **state) {
@@ -84,7 +81,7 @@ static void options_choose_what_numbers_mean(void **state) {
     tlr_grid_options grid = as(TLR_GRID_WALLS);
     assert_reads(path, grid, "1 0 1/1 0 1", NULL);
     assert_noted(path, &grid, "every number but 0 blocks");
-    assert_noted(path, &grid, "the numbers vary");
+    assert_warned(path, &grid, "the numbers vary");
     assert_noted(path, &grid, "1 cells have no number, and are open");
     grid.walls_at = 0;
     assert_reads(path, grid, "0 1 1/1 0 1", NULL);
@@ -104,8 +101,7 @@ static void options_choose_what_numbers_mean(void **state) {
     assert_noted(path, &grid, "3 heights were rounded");
 
     path = table("0,1,2\n1,0,0\n2,0,0\n");
-    assert_noted(path, NULL, "the first row counts up");
-    assert_noted(path, NULL, "the first column counts up");
+    assert_warned(path, NULL, "the first row counts up");
 }
 
 static void low_ground_becomes_water(void **state) {
@@ -125,9 +121,11 @@ static void bad_tables_are_refused_with_the_cause(void **state) {
     const char *const tables[][2] = {
         {"", "no row of numbers"},
         {"a,b\n", "no row of numbers"},
-        {"0,1,0\n0,1\n0,1,0\n", "line 2: the row is too short: it has 2 cells, and line 1 has 3"},
-        {"0,1,0\n0,1\n0,1\n", "line 1: the row is too long"},
-        {"0,1\n0,x\n", "line 2: column 2 holds 'x'"},
+        {"0,1,0\n0,1\n0,1,0\n", "line 2: the row has 2 cells, but line 1 has 3"},
+        {"0,1\n0,y\n", "line 2: column 2 holds 'y'"},
+        {"1;1.200,5\n", "line 1: column 2 holds '1.200,5', which is not a plain number"},
+        {"1.5,\"1,200\"\n", "line 1: the mark in '1,200' may be decimal"},
+        {"1,5\t1.200\n", "'1,5' has a decimal comma, but '1.200'"},
         {"O,1,0\n0,1,0\n", "line 1: column 1 holds 'O'"},
         {"#DIV/0!,1\n0,1\n", "line 1: column 1 holds '#DIV/0!'"},
         {"0,1\n1,0\nSource: a survey\n", "line 3: column 1 holds 'Source"},
@@ -264,6 +262,58 @@ static void options_choose_what_pixels_mean(void **state) {
     assert_grid_refused(path, &grid, "cell 1,0 is outside the limits");
 }
 
+static const png_kind colour = {PNG_COLOR_TYPE_RGB, 8, false};
+
+/* Loads with the option `solid`, and checks the walls. The caller destroys the details. */
+static const tlr_file_details *load_solid(const char *path, const char *solid, const char *walls) {
+    const tlr_file_details *details;
+    tlr_load_options options = TLR_LOAD_OPTIONS;
+    options.details = &details, options.solid = solid;
+    tlr_world *world;
+    assert_ok(tlr_load(path, &options, &world));
+    assert_layer(world, TLR_LAYER_BLOCKS_MOVE, walls);
+    tlr_world_destroy(world);
+    return details;
+}
+
+static void colours_are_choices(void **state) {
+    (void)state;
+    const char *path = write_png(colour, 2, "\0\0\0\xFF\0\xFF\0\0\0\x20\x20\xFF");
+    const tlr_file_details *details = load_solid(path, NULL, "1 0/1 0");
+    assert_true(details->needs_choice && details->warning_count == 1 && details->choice_count == 3);
+    assert_mentions(details->warnings[0], "colour \"#000000\" (2 cells, blocks), \"#2020ff\" (1)");
+    tlr_choice last = details->choices[2];
+    assert_true(last.kind == TLR_CHOICE_COLOUR && last.cell_count == 1 && last.blocks == 0);
+    assert_string_equal(last.text, "#ff00ff");
+    const tlr_file_details *chosen = load_solid(path, last.selector, "0 1/0 0");
+    assert_true(!chosen->needs_choice && chosen->warning_count == 0);
+    tlr_file_details_destroy(chosen);
+    tlr_file_details_destroy(details);
+    tlr_file_details_destroy(load_solid(path, "usual\nFF00FF, #2020FF\nnot:#000000", "0 1/0 1"));
+
+    assert_warned(write_png(grey, 2, "\x10\x70\x90\xF0"), NULL, "costs or heights");
+    assert_warned(write_png(grey, 2, "\xFF\xFF\xFF\xFF"), NULL, "nothing blocks");
+    assert_warned(write_png(grey, 2, "\0\0\0\0"), NULL, "every cell blocks");
+}
+
+static void only_the_commonest_choices_are_listed(void **state) {
+    (void)state;
+    enum { VALUES = 3000 };
+    static char text[VALUES * 5 + 16] = "7,7";
+    for (int value = 1; value <= VALUES; value++) (void)sprintf(text + strlen(text), ",%d", value);
+    const tlr_file_details *details;
+    tlr_load_options options = TLR_LOAD_OPTIONS;
+    options.details = &details, options.solid = "2990..";
+    tlr_world *world;
+    assert_ok(tlr_load(table(text), &options, &world));
+    assert_int_equal(tlr_world_count_in_layer(world, TLR_LAYER_BLOCKS_MOVE), 11);
+    tlr_world_destroy(world);
+    assert_int_equal(details->choice_count, TLR_MAX_CHOICES_OF_KIND);
+    assert_string_equal(details->choices[0].selector, "value:7");
+    assert_int_equal(details->choices[0].cell_count, 3);
+    tlr_file_details_destroy(details);
+}
+
 static void bad_images_are_refused_with_the_cause(void **state) {
     (void)state;
     enum { END_CHUNK_BYTES = 12 };
@@ -292,6 +342,8 @@ int main(void) {
         cmocka_unit_test(bad_options_are_refused_with_the_cause),
         cmocka_unit_test(dark_pixels_block_in_every_kind_of_image),
         cmocka_unit_test(options_choose_what_pixels_mean),
+        cmocka_unit_test(colours_are_choices),
+        cmocka_unit_test(only_the_commonest_choices_are_listed),
         cmocka_unit_test(bad_images_are_refused_with_the_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

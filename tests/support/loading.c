@@ -34,15 +34,25 @@ void assert_refused(const char *source, const char *cause) {
     assert_grid_refused(source, NULL, cause);
 }
 
-void assert_noted(const char *source, const tlr_grid_options *grid, const char *part) {
+static void assert_said(const char *source, const tlr_grid_options *grid, const char *part,
+                        bool is_warning) {
     tlr_error error;
     const tlr_file_details *details;
     tlr_world *world = try_load(source, grid, &error, &details);
     if (!world) fail_msg("%s", error.message);
     bool found = false;
-    for (size_t index = 0; index < details->note_count; index++)
-        found |= strstr(details->notes[index], part) != NULL;
-    if (!found) fail_msg("no note says: %s", part);
+    const char *const *sentences = is_warning ? details->warnings : details->notes;
+    for (size_t index = is_warning ? details->warning_count : details->note_count; index--;)
+        found |= strstr(sentences[index], part) != NULL;
+    if (!found) fail_msg("no %s says: %s", is_warning ? "warning" : "note", part);
     tlr_file_details_destroy(details);
     tlr_world_destroy(world);
+}
+
+void assert_noted(const char *source, const tlr_grid_options *grid, const char *part) {
+    assert_said(source, grid, part, false);
+}
+
+void assert_warned(const char *source, const tlr_grid_options *grid, const char *part) {
+    assert_said(source, grid, part, true);
 }

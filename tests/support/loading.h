@@ -18,4 +18,7 @@ void assert_grid_refused(const char *source, const tlr_grid_options *grid, const
 /* One of the file's notes must mention `part`. */
 void assert_noted(const char *source, const tlr_grid_options *grid, const char *part);
 
+/* One of the file's warnings must mention `part`. */
+void assert_warned(const char *source, const tlr_grid_options *grid, const char *part);
+
 #endif

@@ -25,12 +25,23 @@ static bool read_line(char *line, const char **fault) {
     return byte != EOF || size > 0;
 }
 
+/* PowerShell's > writes UTF-16, with a byte order mark. Without one, each second byte is NUL. */
+static bool is_utf16(const char *line) {
+    return strncmp(line, "\xFF\xFE", 2) == 0 || strncmp(line, "\xFE\xFF", 2) == 0 ||
+           (line[0] && !line[1] && line[2] && !line[3]) ||
+           (!line[0] && line[1] && !line[2] && line[3]);
+}
+
 static void run_batch(cli_call *call) {
     char *line = cli_allocate(call, LONGEST_LINE + 1, 1);
     char **words = cli_allocate(call, LONGEST_LINE / 2 + 2, sizeof *words);
     if (!line || !words) return;
     const char *fault;
-    while (!ferror(stdout) && read_line(line, &fault)) {
+    for (bool is_first = true; !ferror(stdout) && read_line(line, &fault); is_first = false) {
+        if (is_first && is_utf16(line)) {
+            cli_fail(call, "the input is UTF-16; save it as UTF-8");
+            return;
+        }
         size_t count = fault ? 0 : cli_split_words(line, words, &fault);
         if (fault)
             cli_print_error_line(fault);

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "io/choices.h"
 #include "io/wall_grid.h"
 
 /* Finds a setting's current value. The column `gamestart` holds an older value, and is not used. */
@@ -177,6 +178,7 @@ tlr_status tlri_read_freeciv(tlri_loading *loading) {
     if (status >= 0) status = tlri_read_freeciv_terrain(&map);
     if (status >= 0) status = tlri_read_freeciv_extras(&map);
     if (status >= 0) status = read_starts(&map);
+    if (status >= 0) status = tlri_offer_terrains(loading);
     tlri_note_unread(loading->details, "cities, units, players, settings, and extras other than "
                                        "rivers, roads, huts and resources");
     free(map.registry.entries);

@@ -62,76 +62,31 @@ bool tlri_take_field(tlri_text *line, char separator, tlri_text *field) {
 }
 
 static tlri_field read_word(tlri_text text) {
-    static const struct {
-        const char *word;
-        tlri_field_kind kind;
-        double value;
-    } known[] = {{"true", TLRI_NUMBER, 1},       {"false", TLRI_NUMBER, 0},
-                 {"inf", TLRI_NUMBER, INFINITY}, {"infinity", TLRI_NUMBER, INFINITY},
-                 {"nan", TLRI_NO_VALUE, 0},      {"na", TLRI_NO_VALUE, 0},
-                 {"n/a", TLRI_NO_VALUE, 0},      {"#n/a", TLRI_NO_VALUE, 0},
-                 {"null", TLRI_NO_VALUE, 0}};
-    for (size_t index = 0; index < sizeof known / sizeof known[0]; index++)
-        if (tlri_text_is(text, known[index].word))
-            return (tlri_field){.kind = known[index].kind, .value = known[index].value};
-    bool failed = tlri_text_size(text) > 3 && *text.start == '#' && text.start[1] != ' ' &&
-                  strchr("!?", text.end[-1]);
-    return (tlri_field){.kind = failed ? TLRI_FAILED_FORMULA : TLRI_WORD};
+    if (tlri_find_word(text, "x # w wall") >= 0)
+        return (tlri_field){.kind = TLRI_WALL_MARK, .value = INFINITY};
+    if (tlri_text_is(text, ".")) return (tlri_field){.kind = TLRI_GROUND_MARK};
+    int place = tlri_find_word(text, "false true inf infinity");
+    if (place >= 0)
+        return (tlri_field){.kind = TLRI_NUMBER, .value = place < 2 ? (double)place : INFINITY};
+    bool is_missing = tlri_find_word(text, "nan na n/a #n/a null") >= 0;
+    return (tlri_field){.kind = is_missing ? TLRI_NO_VALUE : TLRI_WORD};
 }
 
-/* Whether the digits are grouped in thousands by this mark, as in 1,234,567. */
-static bool is_grouped(const char *start, const char *end, char mark) {
-    start += *start == '-' || *start == '+';
-    if (end - start < 5 || (end - start) % 4 == 0 || *start == '0') return false;
-    for (const char *at = start; at < end; at++)
-        if ((end - at) % 4 == 0 ? *at != mark : !is_digit(*at)) return false;
-    return true;
-}
-
-static char other_mark(char mark) {
-    return mark == '.' ? ',' : '.';
-}
-
-/* Finds a number's decimal mark. Returns `end` if it has none, or NULL if its marks are invalid. */
-static const char *find_decimal_mark(const char *start, const char *end, char decimal_mark,
-                                     tlri_field *field) {
-    const char *last = end;
-    size_t marks = 0;
-    for (const char *at = start; at < end; at++)
-        if (*at == '.' || *at == ',') last = at, marks++;
-    if (!marks) return end;
-    if (!is_grouped(start, end, *last)) {
-        field->decimal_mark = *last;
-        return marks == 1 || is_grouped(start, last, other_mark(*last)) ? last : NULL;
-    }
-    if (marks > 1) {
-        field->decimal_mark = other_mark(*last);
-        return end;
-    }
-    field->ambiguous_mark = *last;
-    return *last == decimal_mark ? last : end;
-}
-
-tlri_field tlri_read_field(tlri_text text, char decimal_mark) {
+tlri_field tlri_read_field(tlri_text text) {
     tlri_field field = {.kind = TLRI_NUMBER};
-    if (!tlri_text_size(text)) return (tlri_field){.kind = TLRI_NO_VALUE};
-    int64_t whole;
-    if (tlri_parse_integer(text, &whole)) {
-        field.value = (double)whole;
-        return field;
-    }
     char plain[128];
-    size_t size = 0;
-    /* Typesetting's minus sign, U+2212. */
-    if (strncmp(text.start, "\xE2\x88\x92", 3) == 0) plain[size++] = '-', text.start += 3;
-    const char *point = find_decimal_mark(text.start, text.end, decimal_mark, &field);
-    if (!point || tlri_text_size(text) >= sizeof plain) return read_word(text);
-    for (const char *at = text.start; at < text.end; at++) {
-        if (at == point)
-            plain[size++] = '.';
-        else if (*at != '.' && *at != ',')
-            plain[size++] = *at;
+    size_t size = tlri_text_size(text), mark = 0;
+    if (!size) return (tlri_field){.kind = TLRI_NO_VALUE};
+    while (mark < size && text.start[mark] != '.' && text.start[mark] != ',') mark++;
+    tlri_text number = text;
+    if (mark < size && size <= sizeof plain) {
+        size_t sign = *text.start == '-' || *text.start == '+';
+        field.mark = text.start[mark];
+        field.may_group =
+            size == mark + 4 && mark > sign && mark <= sign + 3 && text.start[sign] != '0';
+        memcpy(plain, text.start, size);
+        plain[mark] = '.';
+        number = (tlri_text){plain, plain + size};
     }
-    return tlri_parse_decimal((tlri_text){plain, plain + size}, &field.value) ? field
-                                                                              : read_word(text);
+    return tlri_parse_decimal(number, &field.value) ? field : read_word(text);
 }

@@ -13,19 +13,18 @@ bool tlri_take_field(tlri_text *line, char separator, tlri_text *field);
 typedef enum tlri_field_kind {
     TLRI_NO_VALUE,
     TLRI_NUMBER,
-    TLRI_WORD,
-    TLRI_FAILED_FORMULA /* such as #DIV/0!, which is a broken number and not a title */
+    TLRI_WALL_MARK,   /* x, #, w or wall; its value is infinite */
+    TLRI_GROUND_MARK, /* a dot; its value is 0 */
+    TLRI_WORD
 } tlri_field_kind;
 
 typedef struct tlri_field {
     tlri_field_kind kind;
     double value;
-    char decimal_mark;   /* '.' or ',' if the field shows which the file uses, else 0 */
-    char ambiguous_mark; /* a mark that could be decimal or a thousands separator, as in 1,234; else
-                            0 */
+    char mark;      /* the '.' or ',' in a number, which is read as a decimal mark; or 0 */
+    bool may_group; /* the mark could also separate thousands, as in 1,234 */
 } tlri_field;
 
-/* An ambiguous mark is read as decimal if it equals `decimal_mark`, and otherwise as thousands. */
-tlri_field tlri_read_field(tlri_text text, char decimal_mark);
+tlri_field tlri_read_field(tlri_text text);
 
 #endif

@@ -1,5 +1,6 @@
 #include "io/table/layout.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Columns count from 0. A field is filled if it has any text, even NaN. */
@@ -9,11 +10,13 @@ typedef struct row_stats {
     bool starts_with_word;
 } row_stats;
 
+/* A failed formula, such as #DIV/0!, is a broken number and not a title. */
 static void count_field(row_stats *row, tlri_text text, tlri_field_kind kind) {
     row->fields++;
     if (!tlri_text_size(text)) return;
     if (!row->filled++)
-        row->first_filled = row->fields - 1, row->starts_with_word = kind == TLRI_WORD;
+        row->first_filled = row->fields - 1,
+        row->starts_with_word = kind == TLRI_WORD && *text.start != '#';
     row->past_filled = row->fields;
     row->numbers += kind != TLRI_WORD;
     row->words += kind == TLRI_WORD;
@@ -22,7 +25,7 @@ static void count_field(row_stats *row, tlri_text text, tlri_field_kind kind) {
 static row_stats scan_row(tlri_text line, char separator) {
     row_stats row = {0};
     for (tlri_text text; tlri_take_field(&line, separator, &text);)
-        count_field(&row, text, tlri_read_field(text, '.').kind);
+        count_field(&row, text, tlri_read_field(text).kind);
     return row;
 }
 
@@ -52,17 +55,21 @@ static void find_separator(tlri_table *table) {
     }
 }
 
-/* Whether a line is an empty corner and then 0, 1, 2... or 1, 2, 3..., as a data frame's header. */
-static bool is_numbered_header(tlri_text line, char separator) {
-    tlri_text text;
-    if (!tlri_take_field(&line, separator, &text) || tlri_text_size(text)) return false;
+bool tlri_counts_up(tlri_text line, char separator) {
     int64_t count = 0, first = 0, number;
-    for (; tlri_take_field(&line, separator, &text); count++) {
+    for (tlri_text text; tlri_take_field(&line, separator, &text); count++) {
         if (!tlri_parse_integer(text, &number)) return false;
         if (!count) first = number;
         if (first < 0 || first > 1 || number != first + count) return false;
     }
     return count >= 2;
+}
+
+/* A data frame's header is an empty corner, and then the numbers of its columns. */
+static bool is_numbered_header(tlri_text line, char separator) {
+    tlri_text corner;
+    return tlri_take_field(&line, separator, &corner) && !tlri_text_size(corner) &&
+           tlri_counts_up(line, separator);
 }
 
 /* Skips titles and headers, and returns the statistics of the last line that it skipped. */
@@ -71,7 +78,7 @@ static row_stats skip_heading(tlri_table *table) {
     for (tlri_lines lines = table->rows; tlri_next_table_row(table, &lines);) {
         row_stats row = scan_row(lines.line, table->separator);
         bool is_words = row.starts_with_word && row.words >= row.numbers;
-        bool is_comment = strncmp(lines.line.start, "# ", 2) == 0;
+        bool is_comment = strncmp(lines.line.start, "# ", 2) == 0 && row.words;
         if (!is_words && !is_comment && !is_numbered_header(lines.line, table->separator)) break;
         table->rows = lines;
         header = row;
@@ -106,36 +113,52 @@ typedef struct first_example {
 } first_example;
 
 typedef struct table_stats {
-    first_example point, comma, ambiguous_point, ambiguous_comma;
-    row_stats first; /* of the first row, past its label */
+    first_example point, comma, letter;
+    first_example grouping[2]; /* a point, and a comma, that may separate thousands */
+    row_stats first;           /* of the first row, past its label */
     size_t first_line, rows;
-    bool has_zero,
-        has_gaps; /* a gap is an empty cell that is not part of an empty column at the side */
+    bool has_wall_marks;
+    bool has_gaps; /* a gap is an empty cell that is not part of an empty column at the side */
     size_t ragged_line, ragged_fields;
 } table_stats;
 
-static void note_marks(table_stats *stats, tlri_field field, tlri_text text, size_t line) {
-    first_example *kind = field.decimal_mark == '.'     ? &stats->point
-                          : field.decimal_mark == ','   ? &stats->comma
-                          : field.ambiguous_mark == '.' ? &stats->ambiguous_point
-                          : field.ambiguous_mark == ',' ? &stats->ambiguous_comma
-                                                        : NULL;
-    if (kind && !kind->line) *kind = (first_example){text, line};
+static void remember(first_example *example, tlri_text text, size_t line) {
+    if (!example->line) *example = (first_example){text, line};
 }
 
-static tlr_status scan_data_row(const tlri_table *table, const tlri_lines *lines,
+/* Where semicolons separate the fields, a point may group thousands too. */
+static void count_number(tlri_table *table, table_stats *stats, tlri_field field, tlri_text text,
+                         size_t line) {
+    if (field.may_group && (field.mark == ',' || table->separator == ';'))
+        remember(&stats->grouping[field.mark == ','], text, line);
+    else if (field.mark)
+        remember(field.mark == ',' ? &stats->comma : &stats->point, text, line);
+    bool is_flipped = tlri_is_flipped_tile(field.value);
+    table->minus_ones += field.value == -1;
+    table->zeros += field.value == 0;
+    table->flipped_tiles += is_flipped;
+    table->non_tiles +=
+        field.mark || (!is_flipped && (field.value < -1 || field.value > UINT32_MAX));
+}
+
+static tlr_status scan_data_row(tlri_table *table, bool holds_walls, const tlri_lines *lines,
                                 table_stats *stats) {
     row_stats row = {0};
     tlri_text line = lines->line, text;
     for (size_t column = 0; tlri_take_field(&line, table->separator, &text); column++) {
         if (column < table->first_column) continue;
-        tlri_field field = tlri_read_field(text, '.');
-        if (field.kind == TLRI_WORD || field.kind == TLRI_FAILED_FORMULA)
-            return TLRI_BAD_LINE(lines, "column %zu holds '%.*s', which is not a number",
+        tlri_field field = tlri_read_field(text);
+        bool is_symbol = field.kind == TLRI_WORD || field.kind == TLRI_GROUND_MARK;
+        if (is_symbol && (!holds_walls || tlri_text_size(text) > 1))
+            return TLRI_BAD_LINE(lines, "column %zu holds '%.*s', which is not a plain number",
                                  column + 1, TLRI_QUOTE(text));
+        if (field.kind == TLRI_WORD) remember(&stats->letter, text, lines->number);
         count_field(&row, text, field.kind);
-        note_marks(stats, field, text, lines->number);
-        stats->has_zero |= field.kind == TLRI_NUMBER && field.value == 0;
+        stats->has_wall_marks |= field.kind == TLRI_WALL_MARK;
+        if (field.kind == TLRI_NUMBER)
+            count_number(table, stats, field, text, lines->number);
+        else
+            table->non_tiles += tlri_text_size(text) > 0;
     }
     if (!stats->rows++) stats->first = row, stats->first_line = lines->number;
     stats->has_gaps |= row.first_filled != stats->first.first_filled ||
@@ -146,43 +169,30 @@ static tlr_status scan_data_row(const tlri_table *table, const tlri_lines *lines
     return TLR_OK;
 }
 
-static tlr_status choose_decimal_mark(tlri_table *table, const table_stats *stats,
-                                      tlri_details *details) {
-    const tlri_source *source = table->rows.source;
-    table->decimal_mark = stats->comma.line ? ',' : '.';
+/* Other letters, such as S for a start, are cells only where some mark or option names the walls.
+ */
+static tlr_status check_fields(tlri_loading *loading, const table_stats *stats) {
+    const tlri_source *source = &loading->source;
+    if (stats->letter.line && !stats->has_wall_marks && !loading->solid.is_given)
+        return TLRI_REFUSE_AT(source, stats->letter.line, TLR_ERROR_FORMAT,
+                              "'%.*s' is not a number; if letters are cells, say which block with "
+                              "--solid (in C, the option `solid`)",
+                              TLRI_QUOTE(stats->letter.text));
     if (stats->comma.line && stats->point.line)
         return TLRI_REFUSE_AT(source, stats->comma.line, TLR_ERROR_FORMAT,
                               "'%.*s' has a decimal comma, but '%.*s' in line %zu has a point",
                               TLRI_QUOTE(stats->comma.text), TLRI_QUOTE(stats->point.text),
                               stats->point.line);
-    if (stats->comma.line) tlri_note(details, "commas are decimal marks");
-    if (stats->comma.line || stats->point.line) return TLR_OK;
-    /*
-     * In a table with semicolons a point is ambiguous too: those locales group thousands with it.
-     */
-    const first_example *ambiguous = stats->ambiguous_comma.line ? &stats->ambiguous_comma
-                                     : table->separator == ';'   ? &stats->ambiguous_point
-                                                                 : NULL;
-    if (!ambiguous || !ambiguous->line) return TLR_OK;
-    return TLRI_REFUSE_AT(source, ambiguous->line, TLR_ERROR_FORMAT,
-                          "the mark in '%.*s' may be decimal or may separate thousands; save the "
-                          "numbers without grouping, or with other than three decimals",
-                          TLRI_QUOTE(ambiguous->text));
-}
-
-/* Reports the row whose length differs. If most rows differ from the first, that is the first. */
-static tlr_status refuse_ragged(const tlri_table *table, const table_stats *stats) {
-    size_t agreeing = 0;
-    for (tlri_lines lines = table->rows; tlri_next_table_row(table, &lines);)
-        agreeing += scan_row(lines.line, table->separator).fields ==
-                    stats->ragged_fields + table->first_column;
-    size_t lines[] = {stats->ragged_line, stats->first_line};
-    size_t fields[] = {stats->ragged_fields, stats->first.fields};
-    bool odd = 2 * agreeing > stats->rows;
-    return TLRI_REFUSE_AT(table->rows.source, lines[odd], TLR_ERROR_FORMAT,
-                          "the row is too %s: it has %zu cells, and line %zu has %zu",
-                          fields[odd] < fields[!odd] ? "short" : "long", fields[odd], lines[!odd],
-                          fields[!odd]);
+    if (stats->comma.line) tlri_note(loading->details, "commas are decimal marks");
+    for (int is_comma = 0; is_comma < 2; is_comma++) {
+        const first_example *doubtful = &stats->grouping[is_comma];
+        if (!doubtful->line || (is_comma ? stats->comma.line : stats->point.line)) continue;
+        return TLRI_REFUSE_AT(source, doubtful->line, TLR_ERROR_FORMAT,
+                              "the mark in '%.*s' may be decimal or may separate thousands; save "
+                              "the numbers without grouping, or with other than three decimals",
+                              TLRI_QUOTE(doubtful->text));
+    }
+    return TLR_OK;
 }
 
 /*
@@ -192,8 +202,7 @@ static tlr_status refuse_ragged(const tlri_table *table, const table_stats *stat
  */
 static tlr_status measure(tlri_table *table, const table_stats *stats, tlri_loading *loading) {
     bool has_empty = stats->has_gaps || stats->first.filled < stats->first.fields;
-    bool empty_means_ground =
-        loading->grid.meaning == TLR_GRID_WALLS && !stats->has_zero && has_empty;
+    bool empty_means_ground = loading->grid.meaning == TLR_GRID_WALLS && !table->zeros && has_empty;
     if (!stats->has_gaps && !empty_means_ground) {
         if (has_empty) tlri_note(loading->details, "empty columns beside the numbers are left out");
         table->first_column += stats->first.first_filled;
@@ -201,7 +210,10 @@ static tlr_status measure(tlri_table *table, const table_stats *stats, tlri_load
         table->height = stats->rows;
         return TLR_OK;
     }
-    if (stats->ragged_line) return refuse_ragged(table, stats);
+    if (stats->ragged_line)
+        return TLRI_REFUSE_AT(&loading->source, stats->ragged_line, TLR_ERROR_FORMAT,
+                              "the row has %zu cells, but line %zu has %zu", stats->ragged_fields,
+                              stats->first_line, stats->first.fields);
     table->width = stats->first.fields;
     table->keeps_empty_rows = true;
     for (tlri_lines lines = table->rows; tlri_next_table_row(table, &lines);) table->height++;
@@ -226,8 +238,8 @@ tlr_status tlri_find_table_layout(tlri_loading *loading, tlri_table *table) {
 
     table_stats stats = {0};
     for (tlri_lines lines = table->rows; status >= 0 && tlri_next_table_row(table, &lines);)
-        status = scan_data_row(table, &lines, &stats);
-    if (status >= 0) status = choose_decimal_mark(table, &stats, loading->details);
+        status = scan_data_row(table, loading->grid.meaning == TLR_GRID_WALLS, &lines, &stats);
+    if (status >= 0) status = check_fields(loading, &stats);
     if (status >= 0) status = measure(table, &stats, loading);
     if (status < 0 || (table->width && table->height)) return status;
     return TLRI_REFUSE_AT(&loading->source, 0, TLR_ERROR_FORMAT, "the file has no row of numbers");

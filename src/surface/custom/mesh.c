@@ -101,7 +101,7 @@ static tlr_status unify_winding(tlr_surface *surface, tlri_polygons *polygons) {
     tlri_free(&surface->allocator, cells);
     tlri_free(&surface->allocator, sides);
     if (!allocated) return TLR_ERROR_MEMORY;
-    return changed ? tlri_glue(surface, polygons, NULL) : TLR_OK;
+    return changed ? tlri_glue(surface, polygons, &(tlri_non_manifold_edge){.cuts = true}) : TLR_OK;
 }
 
 static tlr_status build_from_mesh(const tlr_mesh_def *def, tlr_surface *surface) {
@@ -112,8 +112,9 @@ static tlr_status build_from_mesh(const tlr_mesh_def *def, tlr_surface *surface)
     tlri_fit_geometry(&surface->geometry, &extent);
     tlri_polygons polygons = {.allocator = &surface->allocator};
     take_faces(def, &surface->geometry, &polygons);
-    tlri_non_manifold_edge edge = {0};
+    tlri_non_manifold_edge edge = {.cuts = def->cut_edges != NULL};
     status = tlri_glue(surface, &polygons, &edge);
+    if (def->cut_edges) *def->cut_edges = edge.cut_count;
     if (status >= 0) status = unify_winding(surface, &polygons);
     if (status >= 0 && !tlri_place_cells(surface, &polygons)) status = TLR_ERROR_MEMORY;
     tlri_polygons_destroy(&polygons);

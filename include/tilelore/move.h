@@ -5,6 +5,7 @@
 #ifndef TILELORE_MOVE_H
 #define TILELORE_MOVE_H
 
+#include <tilelore/sight.h>
 #include <tilelore/world.h>
 #include <tilelore/world_edges.h>
 
@@ -203,7 +204,13 @@ typedef struct tlr_path_options {
 
     tlr_cost turn_cost; /* This cost is added for each change of direction. */
 
-    bool nearest;        /* If the goal cannot be reached, go to the nearest cell that can. */
+    /*
+     * If the goal cannot be reached, go to the nearest cell that can. If the goal is a blocked
+     * cell, such as a rock, end on its near side: a cell that is one step nearer to the goal is
+     * worth at most two more steps of walking.
+     */
+    bool nearest;
+
     bool turning_points; /* Leave out the cells that the path runs straight through. */
     tlr_look look;       /* Which of several equally cheap paths to prefer. */
 
@@ -236,6 +243,52 @@ typedef struct tlr_path_options {
 
     /* With TLR_ALTERNATE_DIAGONALS, the number of diagonal steps that the unit has taken so far. */
     uint32_t diagonals_taken;
+
+    /*
+     * Cells that the unit may pass through, but not end a move or a turn on, except where it stands
+     * at the start. A cell that is also in `occupied` is blocked.
+     */
+    const tlr_cell_set *allies;
+
+    /* Whether an occupied cell shuts its way round a corner, as a wall does. */
+    bool units_block_corners;
+
+    /*
+     * Whoever stands on the goal does not block it, so the path's last step is the attack. That
+     * step obeys every other rule. A big unit attacks with any of its cells.
+     */
+    bool attack;
+
+    /* With `within`, the unit must also have line of sight to the goal from the path's end. */
+    bool in_sight;
+
+    /*
+     * The path ends on the cheapest cell within this many steps of the goal, which may itself be
+     * blocked or occupied. These steps ignore walls and links, and a diagonal step counts 1. A big
+     * unit needs only one of its cells in range.
+     */
+    uint32_t within;
+
+    /* The rule of sight for `in_sight`, or NULL for its defaults. */
+    const tlr_sight_options *sight;
+
+    /*
+     * The cells of buildings or of big units. If the goal is in this set, so that it is one cell of
+     * a footprint, every cell of the set that edges join to it counts as the goal too.
+     */
+    const tlr_cell_set *footprints;
+
+    /*
+     * A path that costs more than this is not found, and not searched for. With `nearest`, the path
+     * ends as near to the goal as this cost allows.
+     */
+    tlr_cost max_cost;
+
+    /*
+     * The search gives up after it has expanded this many nodes, or never if this is 0. With
+     * `nearest`, the path then leads to the nearest cell that A* reaches with as many nodes.
+     */
+    uint64_t max_expanded;
 } tlr_path_options;
 
 /* The default rules: a unit of one cell that cuts no corners, and a straightened path. */
@@ -243,7 +296,7 @@ typedef struct tlr_path_options {
     {                                                                                              \
         sizeof(tlr_path_options), NULL, TLR_DIAGONALS_STRICT, 0, 0, NULL, TLR_UNKNOWN_CLOSED,      \
             NULL, NULL, NULL, 0.0, 0, false, false, TLR_LOOK_STRAIGHT, 0, 0.02, 0, TLR_ANY_FACING, \
-            TLR_ANY_FACING, 0                                                                      \
+            TLR_ANY_FACING, 0, NULL, true, false, false, 0, NULL, NULL, TLR_COST_INFINITE, 0       \
     }
 
 /* Sets `*options`, a struct of `size` bytes, to the defaults in TLR_PATH_OPTIONS. */
@@ -260,9 +313,9 @@ typedef struct tlr_path {
 /*
  * Finds a cheapest path from `from` to `to`. `rules` may be NULL for the defaults. Returns:
  *
- * TLR_FOUND         The path is a cheapest one. It has one cell if `from` is `to`.
- * TLR_PARTIAL       With `nearest`, the path ends on the reachable cell nearest to the goal.
- * TLR_UNREACHABLE   There is no path, or the unit cannot stand at the start.
+ * TLR_FOUND         The path is a cheapest one. It has one cell if the unit is there already.
+ * TLR_PARTIAL       With `nearest`, the path ends as near to the goal as it can.
+ * TLR_UNREACHABLE   There is no path within the limits, or the unit cannot stand at the start.
  * TLR_PAUSED        With `pause_after`, the search is not over: call tlr_resume_path().
  */
 TLR_API tlr_status tlr_find_path(tlr_query *query, tlr_cell from, tlr_cell to,
@@ -287,6 +340,7 @@ TLR_API tlr_status tlr_check_reach(tlr_query *query, tlr_cell from, tlr_cell to,
  * Checks one step or link from `from` to `to`, as when a player presses a key. Returns TLR_FOUND
  * and writes its cost, or returns TLR_UNREACHABLE and writes TLR_COST_INFINITE. `cost` may be NULL.
  * The cost includes turning from `start_facing` and to `end_facing`, if the rules give them.
+ * The step is a whole move, so it cannot end on an ally. With `attack`, `to` may be occupied.
  */
 TLR_API tlr_status tlr_check_step(tlr_query *query, tlr_cell from, tlr_cell to,
                                   const tlr_path_options *rules, tlr_cost *cost);

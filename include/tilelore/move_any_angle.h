@@ -36,7 +36,8 @@ typedef struct tlr_waypoints {
 /*
  * Finds an any-angle path from the centre of one cell to the centre of another, which keeps the
  * options' `clearance` from corners. The path is very short, but not always the shortest. The call
- * returns the statuses of tlr_find_path(), but never pauses.
+ * returns the statuses of tlr_find_path(), but never pauses. `max_cost` limits both this path and
+ * the path of cells that guides it.
  */
 TLR_API tlr_status tlr_find_waypoints(tlr_query *query, tlr_cell from, tlr_cell to,
                                       const tlr_path_options *rules,

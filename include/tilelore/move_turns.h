@@ -84,7 +84,8 @@ TLR_API void tlr_range_destroy(tlr_range *range);
 /*
  * Fills `range` with the cells that a unit with `points` a turn can reach. The range is empty if
  * the unit cannot stand at `from`. A range ends at TLR_MAX_COST, and more points than that count as
- * that many.
+ * that many. It leaves out the cells of allies, though its paths may pass through them. Returns
+ * TLR_OK, or TLR_PARTIAL with the earliest cells if the search spends `max_expanded`.
  */
 TLR_API tlr_status tlr_find_range(tlr_query *query, tlr_cell from, tlr_cost points,
                                   const tlr_turn_options *options, const tlr_path_options *rules,
@@ -148,8 +149,8 @@ TLR_API tlr_status tlr_find_turns(tlr_query *query, tlr_cell from, tlr_cell to, 
 
 /*
  * Splits a path that the game already has into turns. Returns TLR_FOUND, or TLR_PARTIAL with the
- * part before the first step that cannot be made now, or TLR_UNREACHABLE if the unit cannot stand
- * at its start. With `turning_points`, the path may leave out the cells that it runs straight
+ * longest part that can be walked now and ends on no ally, or TLR_UNREACHABLE if the unit cannot
+ * stand at its start. With `turning_points`, the path may leave out the cells that it runs straight
  * through, and the answer does too.
  */
 TLR_API tlr_status tlr_split_path(tlr_query *query, const tlr_cell *cells, size_t count,
@@ -179,7 +180,8 @@ typedef tlr_cost (*tlr_score_fn)(void *context, tlr_cell cell);
 /*
  * Finds a cheapest path to the cell whose score minus its cost is highest. The lowest cell wins a
  * tie. No score may exceed `top_score`, so the search can end once distance rules out anything
- * better. Returns TLR_FOUND, or TLR_UNREACHABLE if no cell in reach has a score.
+ * better. Returns TLR_FOUND, or TLR_UNREACHABLE if no cell in reach has a score. If the search
+ * spends `max_expanded`, it returns TLR_PARTIAL with the best cell so far.
  */
 TLR_API tlr_status tlr_find_best(tlr_query *query, tlr_cell from, tlr_score_fn score, void *context,
                                  tlr_cost top_score, const tlr_path_options *rules,

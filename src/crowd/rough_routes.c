@@ -26,8 +26,12 @@ const tlr_path *tlri_find_rough_path(tlr_crowd *crowd, const tlri_unit *unit, tl
     tlri_min_max factors = rules->factors;
     rules->factors = (tlri_min_max){TLRI_FACTOR_ONE, TLRI_FACTOR_ONE};
     rules->start = from;
-    tlri_path_job job = {tlri_query_for(crowd, unit), rules,       to,
-                         &crowd->rough_path,          ROUGH_LIMIT, TLR_OK};
+    tlri_path_job job = {.query = tlri_query_for(crowd, unit),
+                         .rules = rules,
+                         .goal = to,
+                         .raw = &crowd->rough_path,
+                         .budget = ROUGH_LIMIT,
+                         .max_cost = TLR_COST_INFINITE};
     const tlr_path *path = NULL;
     if (tlri_jps_find(&job)) {
         if (job.status == TLR_FOUND)

@@ -46,10 +46,13 @@ tlr_status tlr_check_step(tlr_query *query, tlr_cell from, tlr_cell to,
     if (status == TLR_OK) status = tlri_rules_resolve(resolved, query, rules, from);
     if (status != TLR_OK) return status;
 
-    tlr_cost least =
-        tlri_can_stand(resolved, from) ? cheapest_step_to(scratch, to) : TLR_COST_INFINITE;
+    if (resolved->options.attack) tlri_rules_attack(resolved, &to, 1);
+    tlr_cost least = tlri_can_stand(resolved, from) && !tlri_is_on_ally(resolved, to)
+                         ? cheapest_step_to(scratch, to)
+                         : TLR_COST_INFINITE;
     if (least != TLR_COST_INFINITE && least > TLR_MAX_COST) tlri_rules_overflow(resolved);
     if (resolved->status < 0) return resolved->status;
+    if (least > resolved->options.max_cost) least = TLR_COST_INFINITE;
     if (cost) *cost = least;
     return least == TLR_COST_INFINITE ? TLR_UNREACHABLE : TLR_FOUND;
 }

@@ -141,10 +141,8 @@ static bool nearest_by_steps(tlri_nearest *nearest, const tlri_rules *rules,
                              const tlr_cell *centres, size_t count) {
     tlri_unique_cells *rings = &nearest->rings;
     nearest->cells.count = 0;
-    if (!tlri_unique_cells_begin(rings, rules->allocator, rules->surface)) return false;
-    for (size_t i = 0; i < count; i++) {
-        if (!tlri_unique_cells_add(rings, centres[i])) return false;
-    }
+    if (!tlri_unique_cells_set(rings, rules->allocator, rules->surface, centres, count))
+        return false;
     for (size_t next = 0;
          next < rings->cells.count && next < nearest->max_tests && !nearest->cells.count;) {
         for (size_t end = rings->cells.count; next < end; next++) {
@@ -171,32 +169,45 @@ void tlri_nearest_to_cell(tlri_nearest *nearest, tlri_rules *rules, tlr_cell cel
     }
 }
 
-static bool was_reached(void *nodes, tlr_cell cell) {
-    return tlri_node_reached(nodes, tlri_node_of(nodes, cell));
+typedef struct reached_cells {
+    tlri_rules *rules;
+    const tlri_node_pool *nodes;
+    tlr_cost most;
+} reached_cells;
+
+static bool was_reached(void *context, tlr_cell cell) {
+    const reached_cells *reached = context;
+    const tlri_node *node = tlri_node_of(reached->nodes, cell);
+    return tlri_node_closed(reached->nodes, node) && node->cost <= reached->most &&
+           !tlri_is_on_ally(reached->rules, cell);
 }
 
-static void consider_reached_cells(window_search *search, tlri_node_pool *nodes) {
+static void consider_reached_cells(window_search *search, reached_cells *reached) {
+    const tlri_node_pool *nodes = reached->nodes;
     for (size_t i = 0; i < nodes->pages.count; i++) {
         tlr_cell first = nodes->pages.items[i] * TLRI_PAGE_CELLS;
         for (tlr_cell other = first; other < first + TLRI_PAGE_CELLS; other++) {
-            if (was_reached(nodes, other)) consider_cell(search, other);
+            if (was_reached(reached, other)) consider_cell(search, other);
         }
     }
 }
 
 void tlri_nearest_reached(tlri_nearest *nearest, tlri_rules *rules, const tlr_cell *goals,
-                          size_t count, tlri_node_pool *nodes) {
+                          size_t count, const tlri_node_pool *nodes, tlr_cost most) {
+    reached_cells reached = {rules, nodes, most};
     const tlr_surface *surface = rules->surface;
     if (!surface->info.flat) {
-        nearest->accepts = was_reached, nearest->context = nodes, nearest->max_tests = UINT64_MAX;
+        nearest->accepts = was_reached, nearest->context = &reached,
+        nearest->max_tests = UINT64_MAX;
         if (!nearest_by_steps(nearest, rules, goals, count)) tlri_rules_out_of_memory(rules);
+        nearest->context = NULL;
         return;
     }
     window_search search = start_window_search(nearest, rules, (tlri_plane){0, 0}, 0);
     for (size_t i = 0; i < count; i++) {
         search.point = wrap_point(surface, fine_centre(surface, goals[i]));
         search.level = tlri_coords(surface, goals[i]).level;
-        consider_reached_cells(&search, nodes);
+        consider_reached_cells(&search, &reached);
     }
 }
 
@@ -217,7 +228,7 @@ static const tlri_scratch_kind open_cell_search_kind = {sizeof(open_cell_search)
                                                         release_open_cell_search};
 
 static bool is_open(void *rules, tlr_cell cell) {
-    return tlri_can_stand(rules, cell);
+    return tlri_can_stop(rules, cell);
 }
 
 static tlr_status begin_open_cell_search(tlr_query *query, const tlr_path_options *options,

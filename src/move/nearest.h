@@ -19,8 +19,11 @@ void tlri_nearest_release(tlri_nearest *nearest, const tlr_allocator *allocator)
 /* Finds the accepted cells nearest to `cell`. A failure goes to rules->status. */
 void tlri_nearest_to_cell(tlri_nearest *nearest, tlri_rules *rules, tlr_cell cell);
 
-/* Finds the reached cells nearest to any of the goals. It sets the first three members itself. */
+/*
+ * Finds the cells nearest to any of the goals, of those where the unit may stop and that a search
+ * has closed for at most `most`. It sets the first three members itself.
+ */
 void tlri_nearest_reached(tlri_nearest *nearest, tlri_rules *rules, const tlr_cell *goals,
-                          size_t count, tlri_node_pool *nodes);
+                          size_t count, const tlri_node_pool *nodes, tlr_cost most);
 
 #endif

@@ -102,6 +102,11 @@ static tlr_path_options movers_options(const route_work *work, bool nearest) {
     return options;
 }
 
+/* Whether the options bear on where the whole trip ends, so that no plan can set them aside. */
+static bool shapes_the_plan(const tlr_path_options *options) {
+    return tlri_has_goal_rules(options) || tlri_has_limits(options) || options->allies;
+}
+
 static tlr_status draft_plan(route_work *work, tlr_cell from, tlr_cell to, bool nearest,
                              bool for_question) {
     tlr_path_options options = (for_question ? plain_options : movers_options)(work, nearest);
@@ -115,7 +120,8 @@ static tlr_status draft_plan(route_work *work, tlr_cell from, tlr_cell to, bool 
         return tlri_rules_out_of_memory(&work->rules);
     draft->outline = (tlr_path){draft->cells.items, draft->cells.count, path->cost, path->length};
     draft->target = draft->leg.count = 0;
-    draft->for_question = for_question && !tlri_rules_are_movers(&work->rules);
+    draft->for_question = for_question && (!tlri_rules_are_movers(&work->rules) ||
+                                           shapes_the_plan(&work->rules.options));
     return draft->status = status;
 }
 
@@ -182,7 +188,7 @@ static tlr_status plan_again(route_work *work, const tlr_route *route, tlr_cell 
     const tlri_route_plan *plan = &route->plan;
     uint32_t set_aside = TLRI_RULE_OCCUPIED | TLRI_RULE_CALLBACK;
     if (tlri_rules_are_movers(rules) || !tlri_tree_of(rules->options.mover) || plan->for_question ||
-        rules->active & TLRI_QUESTION_RULES & ~set_aside)
+        shapes_the_plan(&rules->options) || rules->active & TLRI_QUESTION_RULES & ~set_aside)
         return draft_plan(work, at, route->goal, route->nearest, true);
     if (steps_to_target(plan, at) != SIZE_MAX) {
         const tlri_cell_array *cells = &work->draft.cells;
@@ -200,11 +206,11 @@ static void move_target_on(tlri_route_plan *plan, tlri_rules *rules, tlr_cell at
     size_t steps = steps_to_target(plan, at);
     for (; plan->target + 1 < plan->cells.count; plan->target++, steps += OUTLINE_STRIDE) {
         tlr_cell target = plan->cells.items[plan->target];
-        if (steps >= STEPS_AHEAD && target != at && tlri_can_stand(rules, target)) break;
+        if (steps >= STEPS_AHEAD && target != at && tlri_can_stop(rules, target)) break;
     }
 }
 
-static tlr_status find_leg(route_work *work, tlr_cell at, const tlr_path **leg) {
+static tlr_status find_leg(route_work *work, tlr_cell at, tlr_cell goal, const tlr_path **leg) {
     tlri_route_plan *plan = &work->draft;
     if (plan->status == TLR_UNREACHABLE) return TLR_UNREACHABLE;
     move_target_on(plan, &work->rules, at);
@@ -212,13 +218,20 @@ static tlr_status find_leg(route_work *work, tlr_cell at, const tlr_path **leg) 
     tlr_path_options options = plain_options(work, false);
     bool last = plan->target + 1 == plan->cells.count;
     plan->beyond = 0;
+    if (last && plan->status == TLR_FOUND) {
+        end = goal;
+    } else {
+        tlri_drop_goal_rules(&options);
+    }
     if (!last) {
         options.end_facing = TLR_ANY_FACING;
         const tlr_path *path;
         tlr_status status = tlr_find_path(work->query, at, end, &options, &path);
         if (status != TLR_FOUND) return status;
-        end = path->cells[path->count / 2];
-        plan->beyond = (path->count - 1) / 2;
+        size_t middle = path->count / 2;
+        while (tlri_is_on_ally(&work->rules, path->cells[middle])) middle++;
+        end = path->cells[middle];
+        plan->beyond = path->count - 1 - middle;
     }
     options.look = work->rules.options.look;
     tlr_status status = tlr_find_path(work->query, at, end, &options, leg);
@@ -249,10 +262,10 @@ tlr_status tlr_refine_route(tlr_query *query, tlr_route *route, tlr_cell at,
     } else {
         status = keep_plan(work, &route->plan);
     }
-    if (status >= 0) status = find_leg(work, at, leg);
+    if (status >= 0) status = find_leg(work, at, route->goal, leg);
     if (status == TLR_UNREACHABLE && work->draft.status != TLR_UNREACHABLE) {
         status = draft_plan(work, at, route->goal, route->nearest, true);
-        if (status >= 0) status = find_leg(work, at, leg);
+        if (status >= 0) status = find_leg(work, at, route->goal, leg);
     }
     status = adopt_draft(work, route, status);
     if (status < 0) *leg = &no_outline;

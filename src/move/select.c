@@ -76,27 +76,57 @@ static bool jps_would_answer(const tlri_rules *rules) {
     return kernel_supports(&path_kernels[JPS_ROW], rules) && tlri_jps_applies(rules);
 }
 
+/* The end to which a straight line would cost least. On a tie, the one most nearly straight ahead.
+ */
+static tlr_cell likeliest_end(const tlri_path_job *job, const tlri_heuristic *prices,
+                              tlr_cost *least) {
+    const tlri_cell_array *ends = &job->ends->cells;
+    tlr_cell best = TLR_NO_CELL;
+    int64_t fewest_edges = 0;
+    for (size_t i = 0; i < ends->count; i++) {
+        tlri_spacing spacing = tlri_spacing_between(prices, job->rules->start, ends->items[i]);
+        tlr_cost cost = tlri_cost_of_spacing(prices, spacing);
+        if (i && (cost > *least || (cost == *least && spacing.edges >= fewest_edges))) continue;
+        best = ends->items[i], *least = cost, fewest_edges = spacing.edges;
+    }
+    return best;
+}
+
 /* A legal line that costs no more than the heuristic is a cheapest path. */
 static bool try_straight_line(tlri_path_job *job) {
     tlri_rules *rules = job->rules;
     /* JPS is as quick as this check, which then pays only by sparing the straightening. */
     if (rules->options.look == TLR_LOOK_ANY && jps_would_answer(rules)) return false;
     tlri_heuristic heuristic;
-    return rules->surface->info.flat &&
-           tlri_heuristic_init(&heuristic, job->query, rules, job->goal) == TLR_OK &&
-           tlri_take_direct_line(job->raw, rules, job->goal,
-                                 tlri_heuristic_at(&heuristic, rules->start)) &&
-           tlri_answer(job, TLR_FOUND);
+    if (!rules->surface->info.flat ||
+        tlri_heuristic_init(&heuristic, job->query, rules, job->goal) != TLR_OK)
+        return false;
+    /* The bound allows for shortcuts and roads only on the way to the goal itself. */
+    if (job->ends && heuristic.plain_up_to != TLR_MAX_COST) return false;
+    tlr_cost least = tlri_heuristic_at(&heuristic, rules->start);
+    tlr_cell end = job->ends ? likeliest_end(job, &heuristic, &least) : job->goal;
+    if (least > job->max_cost) return tlri_answer(job, TLR_UNREACHABLE);
+    return tlri_take_direct_line(job->raw, rules, end, least) && tlri_answer(job, TLR_FOUND);
+}
+
+static bool starts_on_end(const tlri_path_job *job) {
+    tlr_cell start = job->rules->start;
+    return job->ends ? tlri_unique_cells_has(job->ends, start) : job->goal == start;
+}
+
+static const tlri_path_kernel *note_answer(const tlri_path_kernel *kernel, tlri_path_job *job) {
+    if (kernel->id != TLR_KERNEL_NONE) tlri_note_kernel(job->query, kernel->id);
+    if (job->status == TLR_FOUND && job->raw->cost > job->max_cost) job->status = TLR_UNREACHABLE;
+    return kernel;
 }
 
 static const tlri_path_kernel *run_from_row(tlri_path_job *job, size_t row) {
-    TLRI_ASSERT(job->goal != job->rules->start || row == ASTAR_ROW);
+    TLRI_ASSERT(!starts_on_end(job) || row == ASTAR_ROW);
     job->raw->styled = false;
     for (const tlri_path_kernel *kernel = &path_kernels[row];; kernel++) {
         TLRI_ASSERT(kernel < path_kernels + PATH_KERNELS); /* A* never declines */
-        if (!kernel_supports(kernel, job->rules) || !kernel->run(job)) continue;
-        if (kernel->id != TLR_KERNEL_NONE) tlri_note_kernel(job->query, kernel->id);
-        return kernel;
+        if (kernel_supports(kernel, job->rules) && kernel->run(job))
+            return note_answer(kernel, job);
     }
 }
 
@@ -150,14 +180,17 @@ static bool search_before_index(tlri_path_job *job) {
 }
 
 const tlri_path_kernel *tlri_run_path_job(tlri_path_job *job) {
-    return run_from_row(job, job->goal == job->rules->start ? ASTAR_ROW : 0);
+    return run_from_row(job, starts_on_end(job) ? ASTAR_ROW : 0);
 }
 
 const tlri_path_kernel *tlri_resume_path_job(const tlri_path_kernel *kernel, tlri_path_job *job) {
     TLRI_ASSERT(job->status == TLR_PAUSED);
     if (!kernel->resume(job)) return run_from_row(job, (size_t)(kernel - path_kernels) + 1);
-    tlri_note_kernel(job->query, kernel->id);
-    return kernel;
+    return note_answer(kernel, job);
+}
+
+bool tlri_kernel_keeps_astar_nodes(const tlri_path_kernel *kernel) {
+    return kernel->resume == tlri_astar_resume;
 }
 
 /* Costs do not change what can be reached, so JPS may search as if they were all equal. */

@@ -12,7 +12,10 @@ const tlri_path_kernel *tlri_run_path_job(tlri_path_job *job);
 /* Goes on with a job that this kernel paused, and returns the kernel that has the job now. */
 const tlri_path_kernel *tlri_resume_path_job(const tlri_path_kernel *kernel, tlri_path_job *job);
 
-/* Like tlri_run_path_job(), for a job that asks only whether a path exists. */
+/* Whether a job that this kernel paused has left its nodes in the query's A*. */
+bool tlri_kernel_keeps_astar_nodes(const tlri_path_kernel *kernel);
+
+/* Like tlri_run_path_job(), for a job with no `max_cost` that asks only whether a path exists. */
 const tlri_path_kernel *tlri_run_reach_job(tlri_path_job *job);
 
 typedef const tlri_path_kernel *(*tlri_path_starter)(tlri_path_job *job);

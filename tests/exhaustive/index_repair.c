@@ -212,7 +212,7 @@ static void goal_distances_are_exact_from_every_cell(void **state) {
         bool is_open = tlri_can_stand(rules, goal);
         if (is_open) {
             assert_ok(tlri_goal_distances_begin(&distances, query, rules, tlri_tree_of(mix.mover),
-                                                TLR_NO_CELL, goal));
+                                                TLR_NO_CELL, goal, NULL));
         }
         for (int i = 0; i < 8 && is_open; i++) {
             tlr_cell from = rule_mix_cell(&mix, &random);

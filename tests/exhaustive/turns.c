@@ -210,11 +210,10 @@ static void check_turns(const game *play, tlr_query *query, const moment *best, 
         best[to].turn >= 0 ? TLR_FOUND : status);
     if (!turns->count) return;
     tlr_cell end = turns->cells[turns->count - 1];
-    int64_t *nearness = oracle_nearness(play->rules->world, to);
-    for (tlr_cell cell = 0; cell < tlr_world_cell_count(play->rules->world); cell++) {
-        assert_true(best[cell].turn < 0 || nearness[cell] >= nearness[end]);
-    }
-    free(nearness);
+    static tlr_cost times[MOST_CELLS];
+    for (tlr_cell cell = 0; cell < MOST_CELLS; cell++) times[cell] = points_gone(play, best[cell]);
+    if (best[to].turn < 0) assert_ends_nearest(play->rules, play->from, &to, 1, end, times);
+    assert_true(best[to].turn < 0 || end == to);
     moment arrival = play_path(play, turns->cells, turns->count, turns->turn_of);
     assert_memory_equal(&arrival, &best[end], sizeof arrival);
     assert_int_equal(turns->turns, turns->count > 1 ? arrival.turn + 1 : 0);
@@ -301,7 +300,6 @@ static void assert_chose_best(const path_rules *rules, tlr_status status, const 
     assert_path_is_legal(rules, path);
 }
 
-/* With `nearest`, no cell in reach lies nearer to a goal than the path's end. */
 static void check_nearest_goal(const path_rules *rules, tlr_query *query, tlr_cell from,
                                const tlr_cell *goals, size_t count, const tlr_cost *costs) {
     tlr_path_options options = rules->options;
@@ -312,17 +310,7 @@ static void check_nearest_goal(const path_rules *rules, tlr_query *query, tlr_ce
                      count && costs[from] != TLR_COST_INFINITE ? TLR_PARTIAL : TLR_UNREACHABLE);
     if (status != TLR_PARTIAL) return;
     assert_path_is_legal(rules, path);
-    int64_t least = INT64_MAX, at_end = INT64_MAX;
-    for (size_t i = 0; i < count; i++) {
-        int64_t *nearness = oracle_nearness(rules->world, goals[i]);
-        for (tlr_cell cell = 0; cell < tlr_world_cell_count(rules->world); cell++) {
-            if (costs[cell] != TLR_COST_INFINITE && nearness[cell] < least) least = nearness[cell];
-        }
-        int64_t own = nearness[path->cells[path->count - 1]];
-        if (own < at_end) at_end = own;
-        free(nearness);
-    }
-    assert_int_equal(at_end, least);
+    assert_ends_nearest(rules, from, goals, count, path->cells[path->count - 1], costs);
 }
 
 static void check_choices(rule_mix *mix, tlr_query *query, rng *random) {

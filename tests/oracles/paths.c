@@ -104,6 +104,13 @@ static void find_cover(const path_rules *rules, tlr_cell cell, cover *unit) {
     }
 }
 
+size_t oracle_cover(const path_rules *rules, tlr_cell cell, tlr_cell *cells) {
+    cover unit;
+    find_cover(rules, cell, &unit);
+    for (size_t i = 0; i < unit.count; i++) cells[i] = unit.cells[i];
+    return unit.count;
+}
+
 static bool ground_is_free(const path_rules *rules, tlr_cell start, tlr_cell cell) {
     if (cell == TLR_NO_CELL) return false;
     if (rules->options.occupied && tlr_cell_set_has(rules->options.occupied, cell)) {
@@ -308,7 +315,9 @@ static tlr_cost price(const path_rules *rules, tlr_cell from, way step, double l
 }
 
 static bool walks_straight(const path_rules *rules, tlr_cell start, tlr_cell from, tlr_cell to) {
-    return oracle_can_stand(rules, start, to) &&
+    path_rules seen = *rules;
+    if (!rules->options.units_block_corners) seen.options.occupied = NULL;
+    return oracle_can_stand(&seen, start, to) &&
            price(rules, from, (way){.to = to}, 0) != TLR_COST_INFINITE;
 }
 
@@ -582,17 +591,6 @@ int64_t *oracle_nearness(const tlr_world *world, tlr_cell target) {
     return nearness;
 }
 
-static void assert_ends_nearest(const tlr_world *world, tlr_cell goal, tlr_cell end,
-                                const tlr_cost *costs) {
-    int64_t *nearness = oracle_nearness(world, goal);
-    for (tlr_cell cell = 0; cell < tlr_world_cell_count(world); cell++) {
-        if (costs[cell] == TLR_COST_INFINITE) continue;
-        assert_true(nearness[cell] >= nearness[end]);
-        assert_true(nearness[cell] > nearness[end] || costs[cell] >= costs[end]);
-    }
-    free(nearness);
-}
-
 void assert_finds_cheapest_path(const path_rules *rules, tlr_query *query, tlr_cell from,
                                 tlr_cell to, const tlr_cost *costs) {
     const tlr_path *path;
@@ -611,6 +609,6 @@ void assert_finds_cheapest_path(const path_rules *rules, tlr_query *query, tlr_c
     assert_int_equal(path->cells[0], from);
     assert_int_equal(path->cost, costs[end]);
     if (status == TLR_FOUND) assert_int_equal(end, to);
-    if (status == TLR_PARTIAL) assert_ends_nearest(rules->world, to, end, costs);
+    if (status == TLR_PARTIAL) assert_ends_nearest(rules, from, &to, 1, end, costs);
     if (!rules->options.turning_points) assert_path_is_legal(rules, path);
 }

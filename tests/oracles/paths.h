@@ -18,6 +18,9 @@ path_rules plain_path_rules(tlr_world *world);
 /* `start` is where the unit stands now, which is never occupied. It may be TLR_NO_CELL. */
 bool oracle_can_stand(const path_rules *rules, tlr_cell start, tlr_cell cell);
 
+/* Writes the cells that the unit covers, which are at most 512, and returns their number. */
+size_t oracle_cover(const path_rules *rules, tlr_cell cell, tlr_cell *cells);
+
 /* The cheapest single step, turns aside, or TLR_COST_INFINITE. */
 tlr_cost oracle_step_cost(const path_rules *rules, tlr_cell start, tlr_cell from, tlr_cell to);
 
@@ -62,6 +65,20 @@ void assert_finds_cheapest_path(const path_rules *rules, tlr_query *query, tlr_c
 
 /* Orders the cells by how near they are to `target`, as tlr_find_nearest_open() does. free() it. */
 int64_t *oracle_nearness(const tlr_world *world, tlr_cell target);
+
+/* ---- Goals, in goals.c ---- */
+
+/* Whether the unit would cover an ally there. `start` is as in oracle_can_stand(). */
+bool oracle_is_on_ally(const path_rules *rules, tlr_cell start, tlr_cell cell);
+
+/* Whether a unit that can stand on each cell would be at its goal there, allies aside. free() it.
+ */
+bool *oracle_ends(const path_rules *rules, const tlr_cell *goals, size_t count);
+
+/* Fails unless `nearest` may lead to `end`. `costs` is infinite for each cell that is out of reach.
+ */
+void assert_ends_nearest(const path_rules *rules, tlr_cell from, const tlr_cell *goals,
+                         size_t count, tlr_cell end, const tlr_cost *costs);
 
 /* ---- Random mixes ---- */
 

@@ -5,6 +5,7 @@
  */
 #include "move/any_angle/shortcuts.h"
 #include "move/any_angle/string_pulling.h"
+#include "move/goals/ends.h"
 
 #include <tilelore/move_any_angle.h>
 
@@ -13,6 +14,7 @@ enum { LEAST_CLEARANCE = 4 };
 
 typedef struct waypoint_search {
     tlri_rules rules;
+    tlri_goal_ends ends;
     tlri_string_puller puller;
     tlri_successors successors;
     tlri_stops guide; /* the grid path since the last link */
@@ -27,6 +29,7 @@ static const tlr_waypoints no_waypoints = {NULL, 0, TLR_COST_INFINITE, 0};
 static void release_waypoint_search(void *scratch, const tlr_allocator *allocator) {
     waypoint_search *search = scratch;
     tlri_rules_release(&search->rules);
+    tlri_goal_ends_release(&search->ends);
     tlri_string_puller_release(&search->puller, allocator);
     tlri_free(allocator, search->successors.items);
     tlri_free(allocator, search->guide.items);
@@ -197,13 +200,14 @@ static bool go_straight(waypoint_search *search, tlri_stop from, tlri_stop to) {
     tlri_rules *rules = &search->rules;
     const tlr_surface *surface = rules->surface;
     if (!tlri_rules_uniform(rules) || from.cell == to.cell || !tlri_can_stand(rules, from.cell) ||
+        tlri_has_goal_rules(&rules->options) || tlri_is_on_ally(rules, to.cell) ||
         tlri_coords(surface, from.cell).level != tlri_coords(surface, to.cell).level) {
         return false;
     }
     tlri_stop ends[2] = {
         from, tlri_moved_stop(surface, to, tlri_nearest_image(surface, from.place, to.place))};
     tlri_leg legs[2] = {{from, 0}, {ends[1], tlri_direct_leg_cost(&search->puller, ends)}};
-    if (legs[1].cost == TLRI_BARRED) return false;
+    if (legs[1].cost == TLRI_BARRED || legs[1].cost > rules->options.max_cost) return false;
     search->items.count = 0;
     search->cost = 0;
     add_waypoints(search, legs, 2);
@@ -249,6 +253,8 @@ static tlr_status find_waypoints(tlr_query *query, tlri_stop from, tlri_stop to,
     search->puller.query = query;
     if (status >= 0) status = tlri_refuse_grid_rules(rules, "an any-angle path");
     if (status >= 0) status = read_clearance(search);
+    if (status >= 0 && rules->options.attack)
+        status = tlri_find_targets(&search->ends, rules, &to.cell, 1);
     if (status < 0) return status;
     if (go_straight(search, from, to)) {
         tlri_note_kernel(query, TLR_KERNEL_STRAIGHT_LINE);
@@ -259,11 +265,17 @@ static tlr_status find_waypoints(tlr_query *query, tlri_stop from, tlri_stop to,
         const tlr_path *path;
         status = tlr_find_path(query, from.cell, to.cell, &steps, &path);
         if (status != TLR_FOUND && status != TLR_PARTIAL) return status;
-        make_waypoints(search, &(grid_guide){path, &from, status == TLR_FOUND ? &to : NULL});
+        /* A unit that is in range already stays where it is in its cell. */
+        const tlri_stop *end = status != TLR_FOUND     ? NULL
+                               : rules->options.within ? (path->count == 1 ? &from : NULL)
+                               : path->cells[path->count - 1] == to.cell ? &to
+                                                                         : NULL;
+        make_waypoints(search, &(grid_guide){path, &from, end});
     }
     if (search->cost > TLR_MAX_COST) tlri_rules_overflow(rules);
     if (rules->status < 0) return rules->status;
     tlr_cost cost = search->cost - (search->items.count > 1 ? rules->options.turn_cost : 0);
+    if (cost > rules->options.max_cost) return TLR_UNREACHABLE;
     search->answer = (tlr_waypoints){search->items.items, search->items.count, cost,
                                      (double)cost / (double)TLR_COST_ONE};
     *waypoints = &search->answer;

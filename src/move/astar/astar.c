@@ -9,6 +9,7 @@
  * the world's layers (expand.h). Everywhere else it asks the rules (rules/successors.c).
  */
 #include "move/astar/expand.h"
+#include "move/astar/slack.h"
 
 typedef enum search_form { BY_RULES, ON_GRID, ON_LATTICE, ON_GRAPH } search_form;
 
@@ -31,8 +32,14 @@ static tlr_status begin_with_headings(tlri_astar *search) {
     tlri_label_search_init(&search->labels, search->rules);
     search->labels.heuristics = &search->heuristic;
     search->labels.heuristic_count = 1;
+    search->labels.slack = search->slack;
+    search->labels.max_cost = search->max_cost;
     tlri_label_search_begin(&search->labels);
     return search->rules->status;
+}
+
+TLRI_INLINE bool is_astar_end(const tlri_astar *search, tlr_cell cell) {
+    return search->ends ? tlri_unique_cells_has(search->ends, cell) : cell == search->goal;
 }
 
 static tlr_status run_with_headings(tlri_astar *search) {
@@ -40,8 +47,9 @@ static tlr_status run_with_headings(tlri_astar *search) {
     uint32_t index;
     labels->budget = search->budget;
     do {
-        index = tlri_label_search_next(labels, TLR_COST_INFINITE);
-    } while (index && labels->labels.items[index].cell != search->goal);
+        index = tlri_label_search_next(labels, tlri_limit_plus(search->bound, -search->slack));
+    } while (index && !is_astar_end(search, labels->labels.items[index].cell));
+    if (index) search->last = labels->labels.items[index].cell;
     search->budget = labels->budget;
     if (search->rules->status < 0) return search->rules->status;
     return index ? TLR_FOUND : search->budget ? TLR_UNREACHABLE : TLR_PAUSED;
@@ -85,15 +93,27 @@ TLRI_INLINE bool expand_cell(tlri_astar *search, tlr_cell cell, tlr_cost cost, s
     return expand_by_rules(search, cell, cost);
 }
 
+/* Returns whether no other end can be cheaper. */
+static TLRI_NOINLINE bool note_astar_end(tlri_astar *search, tlr_cell cell, tlr_cost cost) {
+    if (cost + search->slack <= search->bound)
+        search->last = cell, search->bound = cost + search->slack - 1;
+    return search->queue.least.key > search->bound;
+}
+
 TLRI_INLINE tlr_status run_search(tlri_astar *search, search_form form, search_ground ground) {
     for (tlr_cell cell; search->budget;) {
-        if (!tlri_open_list_pop(&search->queue, &cell)) return TLR_UNREACHABLE;
+        if (!tlri_open_list_pop(&search->queue, &cell) || search->queue.least.key > search->bound)
+            return search->last == TLR_NO_CELL ? TLR_UNREACHABLE : TLR_FOUND;
         tlri_node *node = tlri_node_of(&search->nodes, cell);
         if (tlri_node_closed(&search->nodes, node)) continue;
         tlri_node_close(&search->nodes, node);
         TLRI_ASSERT(tlri_can_stand(search->rules, cell) || search->rules->status < 0);
+        if (node->cost > search->max_cost) continue;
         if (node->cost > TLR_MAX_COST) return tlri_rules_overflow(search->rules);
-        if (cell == search->goal) return TLR_FOUND;
+        if (TLRI_UNLIKELY(is_astar_end(search, cell))) {
+            if (note_astar_end(search, cell, node->cost)) return TLR_FOUND;
+            continue;
+        }
         search->budget--;
         if (!expand_cell(search, cell, node->cost, form, ground))
             return tlri_rules_out_of_memory(search->rules);
@@ -148,31 +168,37 @@ bool tlri_astar_resume(tlri_path_job *job) {
     tlr_status status = run_astar(search);
     tlri_count_expanded(job->query, job->budget - search->budget);
     job->budget = search->budget;
-    return tlri_answer(job, status == TLR_FOUND ? tlri_astar_trace(search, job->goal, job->raw)
+    return tlri_answer(job, status == TLR_FOUND ? tlri_astar_trace(search, search->last, job->raw)
                                                 : status);
 }
 
-/* The heuristic aims at the job's goal, and the search ends at `last`, which may be TLR_NO_CELL. */
-static bool start_astar_job(tlri_path_job *job, tlr_cell last, struct tlri_goal_distances *exact) {
+/* The heuristic aims at the job's goal, even in a flood, which has no end. */
+static bool start_astar_job(tlri_path_job *job, bool floods, struct tlri_goal_distances *exact) {
     tlri_astar *search = tlri_astar_of(job->query);
     if (!search) return tlri_answer(job, tlri_rules_out_of_memory(job->rules));
     search->rules = job->rules;
-    search->goal = last;
+    search->goal = floods ? TLR_NO_CELL : job->goal;
+    search->ends = floods ? NULL : job->ends;
+    search->last = TLR_NO_CELL;
+    search->max_cost = job->max_cost;
     tlr_status status = (exact ? tlri_heuristic_init : tlri_search_heuristic_init)(
         &search->heuristic, job->query, job->rules, job->goal);
+    if (status != TLR_OK) return tlri_answer(job, status);
     if (exact) tlri_heuristic_use_exact(&search->heuristic, job->rules, exact);
-    if (status == TLR_OK) status = begin_astar(search, job->rules->start);
+    search->slack = tlri_slack_of(&search->heuristic, 1, search->ends);
+    search->bound = floods ? TLR_COST_INFINITE : tlri_limit_plus(job->max_cost, search->slack);
+    status = begin_astar(search, job->rules->start);
     return status == TLR_OK ? tlri_astar_resume(job) : tlri_answer(job, status);
 }
 
 bool tlri_astar_find(tlri_path_job *job) {
-    return start_astar_job(job, job->goal, NULL);
+    return start_astar_job(job, false, NULL);
 }
 
 bool tlri_astar_find_guided(tlri_path_job *job, struct tlri_goal_distances *exact) {
-    return start_astar_job(job, job->goal, exact);
+    return start_astar_job(job, false, exact);
 }
 
 bool tlri_astar_flood(tlri_path_job *job) {
-    return start_astar_job(job, TLR_NO_CELL, NULL);
+    return start_astar_job(job, true, NULL);
 }

@@ -12,8 +12,12 @@
 typedef struct tlri_astar {
     tlri_rules *rules;
     tlri_heuristic heuristic;
-    tlr_cell goal;   /* TLR_NO_CELL to reach all that can be reached */
-    uint64_t budget; /* how many more cells it may expand before it pauses */
+    tlr_cell goal;                 /* TLR_NO_CELL to reach all that can be reached */
+    const tlri_unique_cells *ends; /* as in tlri_path_job */
+    tlr_cell last;                 /* the cheapest end so far, or TLR_NO_CELL */
+    tlr_cost slack, bound;         /* the search ends at a key above the bound */
+    tlr_cost max_cost;             /* dearer cells are not expanded */
+    uint64_t budget;               /* how many more cells it may expand before it pauses */
     tlri_node_pool nodes;
     tlri_open_list queue;
     tlri_successors successors;
@@ -36,7 +40,7 @@ bool tlri_astar_find_guided(tlri_path_job *job, struct tlri_goal_distances *exac
 bool tlri_bucket_astar_find(tlri_path_job *job);
 bool tlri_bucket_astar_resume(tlri_path_job *job);
 
-/* Like tlri_astar_find(), but goes on past the goal. It ends with TLR_UNREACHABLE. */
+/* Like tlri_astar_find(), but reaches all that `max_cost` allows. It ends with TLR_UNREACHABLE. */
 bool tlri_astar_flood(tlri_path_job *job);
 
 /* The query's search. */

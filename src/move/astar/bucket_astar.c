@@ -15,6 +15,7 @@
  */
 #include "move/astar/astar.h"
 #include "move/astar/bucket_ring.h"
+#include "move/astar/slack.h"
 #include "move/sectors/step_table.h"
 
 enum {
@@ -45,7 +46,10 @@ typedef struct bucket_astar {
     int32_t offsets[2][8]; /* to a node's neighbours, by the parity of its lane in the window */
     int64_t lengths[2];    /* of a straight and of a diagonal step */
     uint32_t parity_bit;   /* in a node that has the odd parity; 0 unless diagonals are counted */
-    uint32_t goal;         /* the node with the even parity */
+    TLRI_ARRAY(uint32_t) ends; /* their nodes, with each parity in turn */
+    size_t best_end;           /* the cheapest of those, when they were last compared */
+    size_t cells_since_ends;   /* expanded since then */
+    tlr_cost slack, bound; /* no estimate above the bound can lead to a path within `max_cost` */
     bool declined, start_is_occupied;
     tlr_coords start;
     bool oldest_first; /* whether a bucket is emptied as a queue, and not as a stack */
@@ -67,7 +71,8 @@ typedef struct bucket_astar {
 static void release_bucket_astar(void *scratch, const tlr_allocator *allocator) {
     bucket_astar *search = scratch;
     tlri_bucket_ring_release(&search->queue, allocator);
-    TLRI_FREE_ALL(allocator, search->pages.items, search->costs.items, search->successors.items);
+    TLRI_FREE_ALL(allocator, search->pages.items, search->costs.items, search->successors.items,
+                  search->ends.items);
 }
 
 static const tlri_scratch_kind bucket_astar_kind = {sizeof(bucket_astar), release_bucket_astar};
@@ -118,11 +123,6 @@ static uint32_t parity_after(const bucket_astar *search, uint32_t node,
 }
 
 /* The cheaper of the goal's nodes. */
-static uint32_t best_goal_node(const bucket_astar *search) {
-    uint32_t odd = search->goal | search->parity_bit;
-    return search->costs.items[odd] < search->costs.items[search->goal] ? odd : search->goal;
-}
-
 /* ---- The search. False means that memory ran out. ---- */
 
 /* So that no key is negative, all keys lie the heuristic's `even_discount` too high. */
@@ -320,6 +320,18 @@ TLRI_INLINE bool take_offers(bucket_astar *search, page_form form) {
     return true;
 }
 
+TLRI_INLINE tlr_cost cost_of_best_end(const bucket_astar *search) {
+    return search->costs.items[search->ends.items[search->best_end]];
+}
+
+static void compare_ends(bucket_astar *search) {
+    search->cells_since_ends = 0;
+    for (size_t i = 0; i < search->ends.count; i++) {
+        if (search->costs.items[search->ends.items[i]] < cost_of_best_end(search))
+            search->best_end = i;
+    }
+}
+
 /* Returns TLR_OK when the search is over or declined. */
 TLRI_INLINE tlr_status run_batches(bucket_astar *search, uint64_t *budget, page_form form) {
     tlri_bucket_ring *queue = &search->queue;
@@ -335,7 +347,11 @@ TLRI_INLINE tlr_status run_batches(bucket_astar *search, uint64_t *budget, page_
         if (!tlri_current_bucket(queue)->count) return TLR_OK;
         tlr_cost least =
             (queue->current << queue->width_bits) - search->heuristic.base.even_discount;
-        if (least >= search->costs.items[best_goal_node(search)]) return TLR_OK;
+        /* Comparing the ends this seldom takes no longer than the search itself. */
+        if ((search->cells_since_ends += search->batch_count) >= search->ends.count)
+            compare_ends(search);
+        if (least - search->slack >= cost_of_best_end(search) || least > search->bound)
+            return TLR_OK;
         search->declined = least > TLR_MAX_COST;
         if (search->declined) return TLR_OK;
         take_batch(search);
@@ -406,8 +422,8 @@ static traced_cell tight_predecessor(bucket_astar *search, traced_cell place) {
 
 static tlr_status trace_bucket_astar(bucket_astar *search, tlr_cell goal, tlri_raw_path *raw) {
     tlri_rules *rules = search->rules;
-    uint32_t last = best_goal_node(search);
-    raw->cost = search->costs.items[last];
+    uint32_t last = search->ends.items[search->best_end];
+    raw->cost = cost_of_best_end(search);
     raw->sparse = false;
     raw->cells.count = 0;
     for (traced_cell at = {goal, last & search->parity_bit};; at = tight_predecessor(search, at)) {
@@ -431,9 +447,14 @@ bool tlri_bucket_astar_resume(tlri_path_job *job) {
     tlri_count_expanded(job->query, job->budget - budget);
     job->budget = budget;
     if (status != TLR_OK) return tlri_answer(job, status);
-    tlr_cost cost = search->costs.items[best_goal_node(search)];
-    if (cost <= TLR_MAX_COST)
-        return tlri_answer(job, trace_bucket_astar(search, job->goal, job->raw));
+    compare_ends(search);
+    tlr_cost cost = cost_of_best_end(search);
+    if (!search->declined && cost <= TLRI_MIN(job->max_cost, TLR_MAX_COST)) {
+        tlr_cell end = tlri_ends_of(job).cells[search->best_end / (search->parity_bit ? 2 : 1)];
+        return tlri_answer(job, trace_bucket_astar(search, end, job->raw));
+    }
+    if (!search->declined && job->max_cost != TLR_COST_INFINITE)
+        return tlri_answer(job, TLR_UNREACHABLE);
     /* The plain A* reports an overflow, and leaves the nodes from which the nearest cell is chosen.
      */
     if (search->declined || cost < 4 * TLR_MAX_COST || job->rules->options.nearest) return false;
@@ -466,6 +487,18 @@ static unsigned bucket_width_bits(const tlri_rules *rules) {
     return (unsigned)tlri_highest_bit((uint64_t)(factor * rules->profile.straight));
 }
 
+static bool add_end_nodes(bucket_astar *search, tlri_end_list ends) {
+    search->ends.count = search->best_end = search->cells_since_ends = 0;
+    for (size_t i = 0; i < ends.count; i++) {
+        uint32_t node = owner_node(search, tlri_coords(search->rules->surface, ends.cells[i]));
+        if (node == NO_NODE || !TLRI_PUSH(search->rules->allocator, &search->ends, node) ||
+            (search->parity_bit &&
+             !TLRI_PUSH(search->rules->allocator, &search->ends, node | search->parity_bit)))
+            return false;
+    }
+    return true;
+}
+
 static tlr_status begin_bucket_astar(bucket_astar *search, const tlri_path_job *job) {
     tlri_rules *rules = search->rules = job->rules;
     tlri_lanes_init(&search->lanes, rules->surface);
@@ -481,13 +514,14 @@ static tlr_status begin_bucket_astar(bucket_astar *search, const tlri_path_job *
     search->start_is_occupied = tlr_cell_set_has(rules->options.occupied, rules->start);
     search->oldest_first = rules->least_road < TLRI_FACTOR_ONE / 8;
     search->taken = 0;
+    search->slack = tlri_slack_of(&search->heuristic.base, 1, job->ends);
+    search->bound = tlri_limit_plus(job->max_cost, search->slack);
     search->pages.count = search->batch_count = search->expanded_count = search->offer_count = 0;
     tlri_bucket_ring_begin(&search->queue, bucket_width_bits(rules),
                            tlri_heuristic_at(&search->heuristic.base, rules->start));
-    bool begun =
-        (search->sectors = tlri_sectors_begin(job->query, rules)) &&
-        (search->goal = owner_node(search, tlri_coords(rules->surface, job->goal))) != NO_NODE &&
-        relax_in_owner(search, search->start, parity_at_start(search), 0);
+    bool begun = (search->sectors = tlri_sectors_begin(job->query, rules)) &&
+                 add_end_nodes(search, tlri_ends_of(job)) &&
+                 relax_in_owner(search, search->start, parity_at_start(search), 0);
     return begun ? TLR_OK : tlri_rules_out_of_memory(rules);
 }
 

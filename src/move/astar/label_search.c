@@ -13,6 +13,10 @@
  * just cost. With them, the time that a step takes depends on when it starts, but starting later
  * never arrives sooner. So the first label to be closed on a cell is still the earliest.
  *
+ * Two rules break that order, and give a cell more labels. A turn cannot end on an ally, so a unit
+ * that enters one later, with a fresh turn, may get further: an ally's cell has a label for each
+ * turn. And under a limit on cost, a later arrival is kept if it is cheaper.
+ *
  * A unit may have to end in a given state: it must turn to a facing or, in a search against the
  * steps, have the facing and the parity that it starts with. Each closed label then gets a finished
  * copy, which has paid for that turn and is never expanded.
@@ -30,6 +34,9 @@ void tlri_label_search_init(tlri_label_search *search, tlri_rules *rules) {
     search->limit = TLR_COST_INFINITE;
     search->budget = UINT64_MAX;
     search->heuristic_count = 0;
+    search->slack = 0;
+    search->hit_limit = false;
+    search->max_cost = TLR_COST_INFINITE;
     search->fixed_path = NULL;
     search->prefers_edges = false;
 }
@@ -56,6 +63,7 @@ TLRI_INLINE tlr_cost label_key(const tlri_label_search *search, const tlri_searc
             estimate = TLRI_MAX(estimate - search->heuristics[i].even_discount, 0);
         ahead = TLRI_MIN(ahead, estimate);
     }
+    ahead = TLRI_MAX(ahead - search->slack, 0);
     return label->arrival.time + ahead + (search->from_values ? LABEL_KEY_OFFSET : 0);
 }
 
@@ -108,6 +116,24 @@ TLRI_INLINE bool is_dominated(const tlri_label_search *search, tlr_cell cell,
     return false;
 }
 
+/* With movement points, the earliest arrival need not be the one that keeps within `max_cost`. */
+TLRI_INLINE bool keeps_cheaper_labels(const tlri_label_search *search) {
+    return search->max_cost != TLR_COST_INFINITE && tlri_counts_points(&search->turn_rules);
+}
+
+/* Whether only the better of two labels of one node needs to be kept. */
+TLRI_INLINE bool labels_compete(const tlri_label_search *search, const tlri_search_label *known,
+                                const tlri_search_label *label) {
+    const tlri_arrival *a = &known->arrival, *b = &label->arrival;
+    if (!tlri_same_heading(a->heading, b->heading)) return false;
+    if (label->unfinished) return true;
+    if (b->on_ally &&
+        tlri_turn_at(&search->turn_rules, a->time) != tlri_turn_at(&search->turn_rules, b->time))
+        return false;
+    return !keeps_cheaper_labels(search) || (a->time <= b->time && a->cost <= b->cost) ||
+           (!known->closed && b->time <= a->time && b->cost <= a->cost);
+}
+
 /* Returns false when memory runs out. */
 TLRI_INLINE bool relax_label(tlri_label_search *search, tlri_search_label label) {
     tlri_node *node = tlri_node_for(&search->nodes, label.node);
@@ -118,8 +144,7 @@ TLRI_INLINE bool relax_label(tlri_label_search *search, tlri_search_label label)
 
     tlri_search_label *labels = search->labels.items;
     uint32_t index = node->parent;
-    while (index && !tlri_same_heading(labels[index].arrival.heading, label.arrival.heading))
-        index = labels[index].sibling;
+    while (index && !labels_compete(search, &labels[index], &label)) index = labels[index].sibling;
     if (index) {
         int order = compare_labels(search, &label, &labels[index]);
         if (order == 0) labels[index].ties |= label.ties;
@@ -143,19 +168,32 @@ TLRI_INLINE bool is_past_limit(tlri_label_search *search, tlr_cost time) {
     return true;
 }
 
-/* `by_cost` is a constant at each use, and says that there are no movement points. */
-TLRI_INLINE void relax_successors(tlri_label_search *search, uint32_t index, bool by_cost) {
+/*
+ * `by_cost` is a constant at each use, and says that there are no movement points. So is `waits`,
+ * which ends the turn first and takes only the steps onto allies.
+ */
+TLRI_INLINE void relax_successors(tlri_label_search *search, uint32_t index, bool by_cost,
+                                  bool waits) {
     tlri_turn_rules *turn_rules = &search->turn_rules;
     const tlr_cell *fixed_path = search->fixed_path;
     tlri_search_label here = search->labels.items[index];
+    /* A range takes a tie to lead to the parent's earliest label, and leaves out the allies. */
+    bool earliest_is_best = !fixed_path && (by_cost || !keeps_cheaper_labels(search));
+    bool is_best =
+        !here.arrival.on_ally &&
+        (earliest_is_best || here.arrival.time == tlri_node_of(&search->nodes, here.node)->cost);
+    if (waits) here.arrival.time = tlri_turn_end(turn_rules, here.arrival.time);
     tlr_cost turn_end = tlri_turn_end(turn_rules, here.arrival.time);
     for (size_t i = 0; i < search->successors.count; i++) {
         const tlri_successor *step = &search->successors.items[i];
         if (fixed_path && step->cell != fixed_path[here.node + 1]) continue;
         tlri_arrival arrival = here.arrival;
         if (!tlri_take_step(turn_rules, here.cell, step, turn_end, &arrival)) continue;
+        if (arrival.cost > search->max_cost || (waits && !arrival.on_ally)) continue;
         if (is_past_limit(search, arrival.time)) continue;
-        if (!fixed_path && is_dominated(search, step->cell, &arrival, by_cost)) continue;
+        if (earliest_is_best && !arrival.on_ally &&
+            is_dominated(search, step->cell, &arrival, by_cost))
+            continue;
         bool diagonal = tlri_is_diagonal_step(step);
         tlri_search_label next = {.arrival = arrival,
                                   .cell = step->cell,
@@ -164,9 +202,16 @@ TLRI_INLINE void relax_successors(tlri_label_search *search, uint32_t index, boo
                                   .diagonals = here.diagonals + diagonal,
                                   .out = step->out,
                                   .back = step->back,
-                                  .ties = (uint16_t)tlri_tie_bit(step->back)};
+                                  .ties = (uint16_t)(is_best ? tlri_tie_bit(step->back) : 0)};
         if (!relax_label(search, next)) tlri_rules_out_of_memory(search->rules);
     }
+}
+
+/* A unit that lacks the points to get past its allies may do so with those of the next turn. */
+static bool may_wait_for_allies(const tlri_label_search *search, const tlri_arrival *arrival) {
+    return search->rules->options.allies && !arrival->on_ally &&
+           arrival->time % search->turn_rules.points &&
+           tlri_turn_end(&search->turn_rules, arrival->time) < search->limit;
 }
 
 static void expand_label(tlri_label_search *search, uint32_t index) {
@@ -179,9 +224,11 @@ static void expand_label(tlri_label_search *search, uint32_t index) {
     tlri_list_steps_by_parity(search->rules, label->cell, label->arrival.heading.odd, search->way,
                               &search->successors);
     if (tlri_counts_points(&search->turn_rules)) {
-        relax_successors(search, index, false);
+        bool may_wait = may_wait_for_allies(search, &label->arrival);
+        relax_successors(search, index, false, false);
+        if (may_wait) relax_successors(search, index, false, true);
     } else {
-        relax_successors(search, index, true);
+        relax_successors(search, index, true, false);
     }
 }
 
@@ -214,7 +261,7 @@ static void add_finished_copy(tlri_label_search *search, uint32_t index) {
     uint32_t direction =
         tlri_direction_of_facing(rules, label.cell, facing_at(search, false), backwards);
     tlri_turn_on_the_spot(&search->turn_rules, label.cell, direction, &label.arrival);
-    if (is_past_limit(search, label.arrival.time)) return;
+    if (label.arrival.cost > search->max_cost || is_past_limit(search, label.arrival.time)) return;
     /* An odd parity gets the heuristic's full value, so the key of the copy cannot fall. */
     label.arrival.heading = (tlri_heading){FINISHED_HEADING, 0, true};
     label.unfinished = index;
@@ -293,11 +340,11 @@ void tlri_label_search_add_value(tlri_label_search *search, tlr_cell cell, tlr_c
     bool outward = search->way == TLRI_OUT;
     tlri_heading heading = {tlri_direction_of_facing(rules, cell, facing_at(search, true), outward),
                             0, tlri_starts_odd(rules)};
-    bool added = add_source_label(search, cell, (tlri_arrival){value, 0, heading, false});
+    bool added = add_source_label(search, cell, (tlri_arrival){.time = value, .heading = heading});
     /* A unit may reach its goal with either parity. */
     heading.odd = !heading.odd;
     if (added && !outward && tlri_counts_diagonals(rules))
-        added = add_source_label(search, cell, (tlri_arrival){value, 0, heading, false});
+        added = add_source_label(search, cell, (tlri_arrival){.time = value, .heading = heading});
     if (!added) tlri_rules_out_of_memory(rules);
 }
 
@@ -324,7 +371,7 @@ bool tlri_label_search_trace(const tlri_label_search *search, uint32_t last, tlr
         tlri_rules_out_of_memory(search->rules);
         return false;
     }
-    raw->cells.count = count;
+    raw->cells.count = raw->arrivals.count = count;
     raw->cost = labels[last].arrival.cost;
     raw->sparse = false;
     if (labels[last].unfinished) last = labels[last].unfinished;

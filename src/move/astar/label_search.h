@@ -34,6 +34,8 @@ typedef struct tlri_label_search {
     uint64_t budget;                  /* how many more labels may be expanded before a pause */
     const tlri_heuristic *heuristics; /* one for each goal; with none it is Dijkstra's algorithm */
     size_t heuristic_count;
+    tlr_cost slack;    /* taken off the heuristic, so that it is 0 wherever a path may end */
+    tlr_cost max_cost; /* arrivals whose steps cost more are left out */
     const tlr_cell *fixed_path; /* if not NULL, the only cells to visit, in this order */
     size_t fixed_count;
     bool prefers_edges; /* of two equal arrivals, keep the one with fewer diagonal steps */

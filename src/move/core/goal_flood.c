@@ -2,7 +2,8 @@
 
 enum { FIRST_SLICE = 128, NODES_PER_FLOODED_CELL = 16 };
 
-void tlri_goal_flood_begin(tlri_goal_flood *flood, tlr_cell goal) {
+void tlri_goal_flood_begin(tlri_goal_flood *flood, tlr_cell goal, const tlri_unique_cells *ends) {
+    flood->ends = ends;
     flood->goal = goal;
     flood->slice = flood->slice_left = FIRST_SLICE;
     flood->expanded = 0;
@@ -16,10 +17,11 @@ void tlri_goal_flood_release(tlri_goal_flood *flood, const tlr_allocator *alloca
 /* False when memory runs out. */
 static bool flood_cells(tlri_goal_flood *flood, tlri_rules *rules, uint64_t count) {
     tlri_unique_cells *reached = &flood->reached;
-    if (!flood->expanded && !(tlri_unique_cells_begin(reached, rules->allocator, rules->surface) &&
-                              tlri_unique_cells_add(reached, flood->goal))) {
+    const tlri_cell_array *ends = flood->ends ? &flood->ends->cells : NULL;
+    if (!flood->expanded &&
+        !tlri_unique_cells_set(reached, rules->allocator, rules->surface,
+                               ends ? ends->items : &flood->goal, ends ? ends->count : 1))
         return false;
-    }
     for (; count && flood->expanded < reached->cells.count; count--) {
         tlr_cell cell = reached->cells.items[flood->expanded++];
         tlri_list_successors(rules, cell, TLRI_IN, &flood->predecessors);

@@ -13,6 +13,7 @@
 /* Zero it before its first use. */
 typedef struct tlri_goal_flood {
     tlr_cell goal;
+    const tlri_unique_cells *ends; /* if not NULL, the flood starts from all of these instead */
     uint64_t slice; /* the nodes in the search's current slice; 0 once the flood has stopped */
     uint64_t slice_left;
     tlri_unique_cells reached; /* the cells from which the goal can be reached */
@@ -20,7 +21,7 @@ typedef struct tlri_goal_flood {
     tlri_successors predecessors;
 } tlri_goal_flood;
 
-void tlri_goal_flood_begin(tlri_goal_flood *flood, tlr_cell goal);
+void tlri_goal_flood_begin(tlri_goal_flood *flood, tlr_cell goal, const tlri_unique_cells *ends);
 void tlri_goal_flood_release(tlri_goal_flood *flood, const tlr_allocator *allocator);
 
 TLRI_INLINE void tlri_goal_flood_stop(tlri_goal_flood *flood) {

@@ -22,7 +22,8 @@ bool tlri_raw_path_copy(tlri_raw_path *raw, const tlri_raw_path *source,
     raw->cost = source->cost;
     raw->sparse = source->sparse;
     raw->styled = source->styled;
-    return TLRI_COPY_ARRAY(allocator, &raw->cells, &source->cells);
+    return TLRI_COPY_ARRAY(allocator, &raw->cells, &source->cells) &&
+           TLRI_COPY_ARRAY(allocator, &raw->arrivals, &source->arrivals);
 }
 
 static bool fill_run(const tlri_rules *rules, tlr_cell from, tlr_cell to, tlri_cell_array *cells) {
@@ -104,11 +105,9 @@ typedef struct thinned_path {
 static bool run_is_ambiguous(const thinned_path *path, size_t end) {
     const tlri_rules *rules = path->rules;
     tlr_cell from = path->cells[path->kept - 1], to = path->cells[end];
-    if (known_link_joins(rules, from, to)) return true;
-    if (rules->surface->info.flat) return false;
-    uint32_t out = tlri_find_straight_run(rules, from, to, end - path->last_kept);
-    return out == TLRI_BY_LINK ||
-           tlri_step_towards(rules->surface, from, out).cell != path->cells[path->last_kept + 1];
+    tlri_straight_run run = {from, path->cells[path->last_kept + 1], to, end - path->last_kept};
+    return known_link_joins(rules, from, to) ||
+           tlri_run_has_rival(rules->surface, rules->profile.diagonals, run);
 }
 
 /* Keeps the cell at which a run ends. An ambiguous run is cut in halves. */

@@ -26,8 +26,16 @@ bool tlri_unique_cells_add(tlri_unique_cells *list, tlr_cell cell) {
     return true;
 }
 
-bool tlri_unique_cells_add_neighbours(tlri_unique_cells *list, const tlr_surface *surface) {
-    for (size_t i = 0, end = list->cells.count; i < end; i++) {
+bool tlri_unique_cells_set(tlri_unique_cells *list, const tlr_allocator *allocator,
+                           const tlr_surface *surface, const tlr_cell *cells, size_t count) {
+    bool added = tlri_unique_cells_begin(list, allocator, surface);
+    for (size_t i = 0; added && i < count; i++) added = tlri_unique_cells_add(list, cells[i]);
+    return added;
+}
+
+bool tlri_unique_cells_add_neighbours(tlri_unique_cells *list, const tlr_surface *surface,
+                                      size_t first) {
+    for (size_t i = first, end = list->cells.count; i < end; i++) {
         tlr_cell cell = list->cells.items[i];
         for (uint32_t slot = 0; slot < tlri_degree(surface, cell); slot++) {
             tlri_diagonal diagonal;

@@ -22,8 +22,13 @@ void tlri_unique_cells_release(tlri_unique_cells *list);
 
 bool tlri_unique_cells_add(tlri_unique_cells *list, tlr_cell cell);
 
-/* Adds the neighbours of the listed cells, across both edges and corners. */
-bool tlri_unique_cells_add_neighbours(tlri_unique_cells *list, const tlr_surface *surface);
+/* Replaces the list with these cells. */
+bool tlri_unique_cells_set(tlri_unique_cells *list, const tlr_allocator *allocator,
+                           const tlr_surface *surface, const tlr_cell *cells, size_t count);
+
+/* Adds the neighbours of the listed cells from `first` on, across both edges and corners. */
+bool tlri_unique_cells_add_neighbours(tlri_unique_cells *list, const tlr_surface *surface,
+                                      size_t first);
 
 TLRI_INLINE bool tlri_unique_cells_has(const tlri_unique_cells *list, tlr_cell cell) {
     return tlri_node_reached(&list->seen, tlri_node_of(&list->seen, cell));

@@ -51,9 +51,9 @@ static tlr_status start_search(tlri_goal_distances *distances) {
 
 tlr_status tlri_goal_distances_begin(tlri_goal_distances *distances, tlr_query *query,
                                      tlri_rules *rules, const tlri_separator_tree *tree,
-                                     tlr_cell start, tlr_cell goal) {
+                                     tlr_cell start, tlr_cell goal, const tlri_unique_cells *ends) {
     distances->question =
-        (tlri_tree_question){query, rules->options.mover, tree, start, goal, false, false};
+        (tlri_tree_question){query, rules->options.mover, tree, start, goal, false, false, ends};
     distances->rules = rules;
     distances->epoch = 0;
     return start_search(distances) == TLR_OK ? TLR_OK : tlri_rules_out_of_memory(rules);
@@ -146,9 +146,9 @@ static void sweep_leaf(const tlri_tree_search *search, uint32_t node, const void
                        int64_t *values) {
     const tlri_tree_node *sizes = &search->tree->nodes[node];
     const uint8_t *places = tlri_leaf_of(search->tree, node).boundary_cells;
-    const tlri_tree_end *goal = &search->ends[TLRI_IN];
+    const tlri_tree_end *goal = tlri_goals_in_leaf(search, node);
     for (size_t i = 0; i < sizes->cells; i++)
-        values[i] = node == goal->leaf ? goal->cells[i] : TLRI_WIDE_INFINITE;
+        values[i] = goal ? goal->cells[i] : TLRI_WIDE_INFINITE;
     for (size_t i = 0; i < sizes->boundary; i++) {
         int64_t value = tlri_lane(search->wide, boundary, i);
         if (value < search->math->infinite) values[places[i]] = TLRI_MIN(values[places[i]], value);

@@ -26,10 +26,12 @@ typedef struct tlri_goal_distances {
 /*
  * `tree` is that of the mover in `rules`, and the unit can stand on the goal. With a `start`, the
  * work stays near the paths from there; with TLR_NO_CELL it spreads evenly, which suits many units.
+ * Unless `ends` is NULL, the distances lead to the cheapest of those cells, which must outlast
+ * them.
  */
 tlr_status tlri_goal_distances_begin(tlri_goal_distances *distances, tlr_query *query,
                                      tlri_rules *rules, const tlri_separator_tree *tree,
-                                     tlr_cell start, tlr_cell goal);
+                                     tlr_cell start, tlr_cell goal, const tlri_unique_cells *ends);
 void tlri_goal_distances_release(tlri_goal_distances *distances, const tlr_allocator *allocator);
 
 tlr_cost tlri_goal_distance_slowly(tlri_goal_distances *distances, tlr_cell cell, tlr_cost reached);

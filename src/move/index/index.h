@@ -48,8 +48,10 @@ bool tlri_tree_find(tlri_path_job *job);
 /* A* with the tree's distances as its heuristic. It pauses, and tlri_astar_resume() goes on. */
 bool tlri_tree_guided_find(tlri_path_job *job);
 
-/* Gives a heuristic the tree's distances, if they hold under these rules and would save time. */
-tlr_status tlri_tree_guide(tlri_heuristic *heuristic, tlr_query *query, tlri_rules *rules);
+/* Gives a heuristic the tree's distances to `ends`, on which the unit can stand, if they hold under
+ * these rules and would save time. */
+tlr_status tlri_tree_guide(tlri_heuristic *heuristic, tlr_query *query, tlri_rules *rules,
+                           const tlri_unique_cells *ends);
 
 /* Whether the goal is so near that a search is likely to reach it before the tree could. */
 TLRI_INLINE bool tlri_is_short_trip(const tlri_heuristic *heuristic, tlr_cell start) {

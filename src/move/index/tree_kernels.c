@@ -34,7 +34,7 @@ bool tlri_tree_find(tlri_path_job *job) {
     if (!scratch) return tlri_answer(job, tlri_rules_out_of_memory(rules));
     tlri_tree_search *search = &scratch->distances.search;
     tlri_tree_question question = {
-        job->query, rules->options.mover, tree, rules->start, job->goal, false, true};
+        job->query, rules->options.mover, tree, rules->start, job->goal, false, true, job->ends};
     tlri_tree_search_run(search, &question);
     if (search->best == search->math->infinite && !search->wide && search->rules.status == TLR_OK) {
         question.wide = true;
@@ -44,6 +44,9 @@ bool tlri_tree_find(tlri_path_job *job) {
     if (search->rules.status < 0) return tlri_answer(job, tlri_rules_out_of_memory(rules));
     if (search->best == search->math->infinite)
         return !may_saturate(tree, rules->world) && tlri_answer(job, TLR_UNREACHABLE);
+    if (job->max_cost != TLR_COST_INFINITE && !tlri_counts_diagonals(rules) &&
+        search->best > job->max_cost / tree->unit)
+        return tlri_answer(job, TLR_UNREACHABLE);
     if (search->best > TLR_MAX_COST / tree->unit)
         return tlri_answer(job, tlri_rules_overflow(rules));
 
@@ -58,7 +61,7 @@ static bool is_undisturbed(tlri_rules *rules, const tlri_raw_path *raw, tlri_suc
     const tlr_cell *cells = raw->cells.items;
     const tlr_cell_set *occupied = rules->profile.size == 1 ? rules->options.occupied : NULL;
     for (size_t i = 1; occupied && i < raw->cells.count; i++) {
-        if (tlri_bit(occupied->words, cells[i])) return false;
+        if (tlri_bit(occupied->words, cells[i]) && !tlri_can_stand(rules, cells[i])) return false;
     }
     tlr_cost left = raw->cost;
     for (size_t i = 1; i < raw->cells.count && left >= 0; i++)
@@ -89,7 +92,7 @@ bool tlri_tree_guided_find(tlri_path_job *job) {
     if (job->status != TLR_FOUND || keeps_trees_path(rules, job->raw, &scratch->successors))
         return true;
     tlr_status status = tlri_goal_distances_begin(&scratch->distances, job->query, rules, tree,
-                                                  rules->start, job->goal);
+                                                  rules->start, job->goal, job->ends);
     return status == TLR_OK ? tlri_astar_find_guided(job, &scratch->distances)
                             : tlri_answer(job, status);
 }
@@ -114,14 +117,16 @@ static bool no_step_is_capped(const tlri_rules *rules) {
            (!(rules->active & ~free_rules) && length * rules->factors.most <= rules->step_cap);
 }
 
-tlr_status tlri_tree_guide(tlri_heuristic *heuristic, tlr_query *query, tlri_rules *rules) {
+tlr_status tlri_tree_guide(tlri_heuristic *heuristic, tlr_query *query, tlri_rules *rules,
+                           const tlri_unique_cells *ends) {
     const tlri_separator_tree *tree = tlri_tree_for_bounds(rules);
     if (!tree || !no_step_is_capped(rules) ||
         (!tree->settings.answers_all && tlri_is_short_trip(heuristic, rules->start)) ||
-        !tlri_can_stand(rules, rules->start) || !tlri_can_stand(rules, heuristic->goal))
+        !tlri_can_stand(rules, rules->start))
         return TLR_OK;
     tlri_goal_distances *distances = tlri_query_scratch(query, &guide_kind);
     if (!distances) return tlri_rules_out_of_memory(rules);
     tlri_heuristic_use_exact(heuristic, rules, distances);
-    return tlri_goal_distances_begin(distances, query, rules, tree, rules->start, heuristic->goal);
+    return tlri_goal_distances_begin(distances, query, rules, tree, rules->start, heuristic->goal,
+                                     ends);
 }

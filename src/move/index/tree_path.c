@@ -17,7 +17,7 @@
 typedef struct leaf_walk {
     uint32_t frame; /* NONE if there is no leaf */
     uint32_t place;
-    bool to_goal; /* a shortest path reaches the goal without leaving the leaf */
+    const tlri_tree_end *to_goal; /* NULL unless a shortest path reaches a goal within the leaf */
     tlr_cell next;
 } leaf_walk;
 
@@ -59,9 +59,13 @@ static void add_vertex(const unpacker *walk, uint32_t frame, tlri_tight_vertex v
 /* ---- Leaves ---- */
 
 /* The lowest next cell on a shortest path to the goal inside its leaf. */
-static uint32_t step_to_goal(const unpacker *walk, uint32_t place) {
-    const tlri_tree_end *goal = &walk->search->ends[TLRI_IN];
-    return tlri_lowest_next(&goal->graph, goal->cells, place);
+static uint32_t step_to_goal(const leaf_walk *way) {
+    return tlri_lowest_next(&way->to_goal->graph, way->to_goal->cells, way->place);
+}
+
+TLRI_INLINE bool is_tree_goal(const tlri_tree_search *search, tlr_cell cell) {
+    return search->goals ? tlri_unique_cells_has(search->goals, cell)
+                         : cell == search->ends[TLRI_IN].cell;
 }
 
 static uint32_t lowest_next(const tlri_tight_vertex *vertices, size_t count, const uint8_t *next,
@@ -77,7 +81,7 @@ static void propose(unpacker *walk, leaf_walk way) {
     const uint8_t *trees = tlri_leaf_tables_of(walk->tree, frame->node).next;
     uint32_t next = lowest_next(vertices_of(walk, way.frame), frame->count, trees + way.place,
                                 walk->tree->nodes[frame->node].cells);
-    if (way.to_goal) next = TLRI_MIN(next, step_to_goal(walk, way.place));
+    if (way.to_goal) next = TLRI_MIN(next, step_to_goal(&way));
     way.next = tlri_leaf_of(walk->tree, frame->node).cells[next];
     if (way.next < walk->best.next) walk->best = way;
 }
@@ -102,9 +106,9 @@ static leaf_walk enter_leaf(unpacker *walk, uint32_t frame, uint32_t own) {
         kept += there + vertices[i].distance == walk->remaining;
     }
     frame_at(walk, frame)->count = kept;
-    const tlri_tree_end *goal = &search->ends[TLRI_IN];
+    const tlri_tree_end *goal = tlri_goals_in_leaf(search, node);
     uint32_t place = own == NONE ? search->ends[TLRI_OUT].place : leaf.boundary_cells[own];
-    return (leaf_walk){frame, place, node == goal->leaf && goal->cells[place] == walk->remaining,
+    return (leaf_walk){frame, place, goal && goal->cells[place] == walk->remaining ? goal : NULL,
                        0};
 }
 
@@ -230,7 +234,7 @@ static void ask_pinned_steps(unpacker *walk, tlr_cell cell) {
         const uint32_t *slot = tlri_map_find(&walk->tree->slots, step->cell);
         if (slot && step->cell < walk->best.next &&
             slot_distance(search, *slot) + step->cost / walk->tree->unit == walk->remaining)
-            walk->best = (leaf_walk){NONE, *slot, false, step->cell};
+            walk->best = (leaf_walk){NONE, *slot, NULL, step->cell};
     }
 }
 
@@ -288,8 +292,8 @@ static tlr_cell *follow_tree(const uint8_t *next, const tlr_cell *cells, uint32_
 }
 
 /* Takes one step, and drops the tight vertices whose trees lead elsewhere. */
-TLRI_INLINE void step_in_leaf(const unpacker *walk, leaf_walk *way, tlri_tight_vertex *vertices,
-                              uint32_t *count, const uint8_t *trees, size_t cells) {
+TLRI_INLINE void step_in_leaf(leaf_walk *way, tlri_tight_vertex *vertices, uint32_t *count,
+                              const uint8_t *trees, size_t cells) {
     const uint8_t *here = trees + way->place;
     uint32_t lowest = NONE, highest = 0, kept = 0;
     for (uint32_t i = 0; i < *count; i++) {
@@ -297,8 +301,8 @@ TLRI_INLINE void step_in_leaf(const unpacker *walk, leaf_walk *way, tlri_tight_v
         lowest = TLRI_MIN(lowest, next), highest = TLRI_MAX(highest, next);
     }
     if (way->to_goal) {
-        uint32_t to_goal = step_to_goal(walk, way->place);
-        way->to_goal = to_goal <= lowest;
+        uint32_t to_goal = step_to_goal(way);
+        if (to_goal > lowest) way->to_goal = NULL;
         lowest = TLRI_MIN(lowest, to_goal);
     }
     way->place = lowest;
@@ -318,7 +322,6 @@ static bool cross_leaf(unpacker *walk, leaf_walk *way, tlri_tight_vertex *reache
     tlri_tight_vertex *vertices = vertices_of(walk, way->frame);
     size_t cells = walk->tree->nodes[frame->node].cells;
     tlr_cell *out = walk->cells->items + walk->cells->count;
-    tlr_cell goal = walk->search->ends[TLRI_IN].cell;
     uint32_t count = frame->count;
     do {
         if (count == 1 && !way->to_goal) {
@@ -326,14 +329,14 @@ static bool cross_leaf(unpacker *walk, leaf_walk *way, tlri_tight_vertex *reache
             out = follow_tree(trees + vertices->vertex * cells, leaf.cells, way->place, last, out);
             way->place = last;
         } else {
-            step_in_leaf(walk, way, vertices, &count, trees, cells);
+            step_in_leaf(way, vertices, &count, trees, cells);
             *out++ = leaf.cells[way->place];
         }
     } while (!take_vertex(vertices, &count, leaf.boundary_cells, way->place, reached) &&
-             out[-1] != goal);
+             !is_tree_goal(walk->search, out[-1]));
     walk->cells->count = (size_t)(out - walk->cells->items);
     frame->count = count;
-    return out[-1] != goal;
+    return !is_tree_goal(walk->search, out[-1]);
 }
 
 /* The frames from the start's top node down to its leaf. */
@@ -358,7 +361,7 @@ static leaf_walk enter_at_start(unpacker *walk) {
             start->nodes[depth + 1] - tlri_part_of(walk->tree, start->nodes[depth])->children;
         frame = inherit(walk, frame, side, walk->remaining);
     }
-    return frame == NONE ? (leaf_walk){NONE, 0, false, 0} : enter_leaf(walk, frame, NONE);
+    return frame == NONE ? (leaf_walk){NONE, 0, NULL, 0} : enter_leaf(walk, frame, NONE);
 }
 
 static void choose_on_boundary(unpacker *walk, leaf_walk way, tlri_tight_vertex here) {
@@ -379,7 +382,7 @@ static bool advance(unpacker *walk) {
         return true;
     }
     walk->cells->items[walk->cells->count++] = way.next;
-    if (way.next == walk->search->ends[TLRI_IN].cell) return false;
+    if (is_tree_goal(walk->search, way.next)) return false;
     walk->remaining = slot_distance(walk->search, way.place);
     walk->best.next = TLR_NO_CELL;
     ask_region(walk, way.place);

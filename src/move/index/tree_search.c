@@ -16,7 +16,7 @@ void tlri_tree_search_release(tlri_tree_search *search, const tlr_allocator *all
     tlri_rules_release(&search->rules);
     TLRI_FREE_ALL(allocator, search->rows.items, search->widened.items,
                   search->region_numbers.items, search->regions.items, search->offers.items,
-                  search->heap.items, search->successors.items);
+                  search->heap.items, search->successors.items, search->more_goals.items);
 }
 
 static bool succeeded(tlri_tree_search *search, bool allocated) {
@@ -46,28 +46,35 @@ static int64_t least_sum(const tlri_tree_search *search, const void *a, const vo
 
 /* ---- The two ends ---- */
 
-static void locate_end(tlri_tree_search *search, tlri_step_direction way, tlr_cell cell) {
-    const tlri_separator_tree *tree = search->tree;
-    tlri_tree_end *end = &search->ends[way];
+static uint32_t first_leaf_of(const tlri_tree_search *search, tlr_cell cell) {
     uint32_t room[4];
     size_t count;
+    return tlri_leaves_of(&search->tree->partition, search->rules.surface, cell, room, &count)[0];
+}
+
+static void locate_end(tlri_tree_search *search, tlri_tree_end *end, tlr_cell cell) {
+    const tlri_separator_tree *tree = search->tree;
     end->cell = cell;
-    end->leaf = tlri_leaves_of(&tree->partition, search->rules.surface, cell, room, &count)[0];
+    end->is_merged = false;
+    end->leaf = first_leaf_of(search, cell);
     end->top = end->bottom = tlri_part_of(tree, end->leaf)->depth;
     end->nodes[end->top] = end->leaf;
     tlri_block graph = tree->nodes[end->leaf].graph;
     tlri_prefetch_bytes(tlri_block_bytes(&tree->pool, graph), (size_t)graph.size * TLRI_BLOCK_UNIT);
     TLRI_PREFETCH(tlri_leaf_tables_of(tree, end->leaf).costs);
+    for (size_t i = 0; i < tree->nodes[end->leaf].cells; i++) end->cells[i] = TLRI_WIDE_INFINITE;
 }
 
-static bool search_leaf(tlri_tree_search *search, tlri_step_direction way) {
-    const tlri_separator_tree *tree = search->tree;
-    tlri_tree_end *end = &search->ends[way];
-    const tlri_tree_node *node = &tree->nodes[end->leaf];
-    end->place = tlri_leaf_find(tree, end->leaf, end->cell);
+static void add_cell_to_end(const tlri_tree_search *search, tlri_tree_end *end, tlr_cell cell) {
+    end->place = tlri_leaf_find(search->tree, end->leaf, cell);
     TLRI_ASSERT(end->place != TLRI_NO_VERTEX);
-    for (size_t i = 0; i < node->cells; i++) end->cells[i] = TLRI_WIDE_INFINITE;
     end->cells[end->place] = 0;
+}
+
+static bool search_leaf(tlri_tree_search *search, tlri_tree_end *end, tlri_step_direction way) {
+    const tlri_separator_tree *tree = search->tree;
+    const tlri_tree_node *node = &tree->nodes[end->leaf];
+    add_cell_to_end(search, end, end->cell);
     end->graph = tlri_leaf_graph_of(tree, end->leaf);
     tlri_settle_graph(&end->graph, way == TLRI_OUT, end->cells);
     if ((end->rows[end->top] = tlri_tree_search_new_row(search, node->boundary)) == SIZE_MAX)
@@ -80,15 +87,13 @@ static bool search_leaf(tlri_tree_search *search, tlri_step_direction way) {
     return true;
 }
 
-static bool is_at_region(const tlri_tree_search *search, tlri_step_direction way) {
-    const tlri_tree_end *end = &search->ends[way];
+static bool is_at_region(const tlri_tree_search *search, const tlri_tree_end *end) {
     return search->tree->nodes[end->nodes[end->top]].overlay.size != 0;
 }
 
 /* Carries an end's distances from a node to its parent. */
-static bool climb(tlri_tree_search *search, tlri_step_direction way) {
+static bool climb(tlri_tree_search *search, tlri_tree_end *end, tlri_step_direction way) {
     const tlri_separator_tree *tree = search->tree;
-    tlri_tree_end *end = &search->ends[way];
     uint32_t child = end->nodes[end->top], parent = tlri_part_of(tree, child)->parent;
     size_t side = child - tlri_part_of(tree, parent)->children;
     size_t count = tree->nodes[parent].vertices, pivots = tree->nodes[parent].pivots;
@@ -139,14 +144,19 @@ static uint32_t nearest_exit(const tlri_tree_search *search, tlri_step_direction
     return nearest;
 }
 
+/* Notes the best path inside a node through which both the start and a goal have climbed. */
+static void meet_in_node(tlri_tree_search *search, uint32_t node) {
+    int64_t inside =
+        tlri_is_leaf(search->tree, node)
+            ? tlri_goals_in_leaf(search, node)->cells[search->ends[TLRI_OUT].place]
+            : least_sum(search, tlri_end_row(search, TLRI_OUT, node),
+                        tlri_end_row(search, TLRI_IN, node), search->tree->nodes[node].vertices);
+    search->best = TLRI_MIN(search->best, inside);
+}
+
 /* Both ends are at one node. Notes the best path inside it, and whether leaving it could tie. */
 static void meet(tlri_tree_search *search) {
-    uint32_t node = top_node(search, TLRI_IN);
-    int64_t inside = tlri_is_leaf(search->tree, node)
-                         ? search->ends[TLRI_IN].cells[search->ends[TLRI_OUT].place]
-                         : least_sum(search, top_row(search, TLRI_OUT), top_row(search, TLRI_IN),
-                                     search->tree->nodes[node].vertices);
-    search->best = TLRI_MIN(search->best, inside);
+    meet_in_node(search, top_node(search, TLRI_IN));
     int64_t out, in;
     nearest_exit(search, TLRI_OUT, &out);
     nearest_exit(search, TLRI_IN, &in);
@@ -155,14 +165,86 @@ static void meet(tlri_tree_search *search) {
 
 /* The deeper end climbs first, so that the two pass their common ancestors together. */
 static bool climb_both_ends(tlri_tree_search *search, bool may_stay_local) {
-    const tlri_tree_end *ends = search->ends;
+    tlri_tree_end *ends = search->ends;
     for (;;) {
         if (top_node(search, TLRI_OUT) == top_node(search, TLRI_IN)) meet(search);
         search->local &= may_stay_local;
-        bool start_done = is_at_region(search, TLRI_OUT), goal_done = is_at_region(search, TLRI_IN);
+        bool start_done = is_at_region(search, &ends[TLRI_OUT]),
+             goal_done = is_at_region(search, &ends[TLRI_IN]);
         if (search->local || (start_done && goal_done)) return true;
         bool start_next = goal_done || (!start_done && ends[TLRI_OUT].top > ends[TLRI_IN].top);
-        if (!climb(search, start_next ? TLRI_OUT : TLRI_IN)) return false;
+        tlri_step_direction way = start_next ? TLRI_OUT : TLRI_IN;
+        if (!climb(search, &ends[way], way)) return false;
+    }
+}
+
+/* ---- Goals in several leaves ---- */
+
+/* The ends of the goals are numbered from 0 to more_goals.count. */
+static tlri_tree_end *goal_end(tlri_tree_search *search, size_t number) {
+    return number ? &search->more_goals.items[number - 1] : &search->ends[TLRI_IN];
+}
+
+/* Gives each goal to the end of its leaf. The first has been located. */
+static bool locate_more_goals(tlri_tree_search *search, const tlri_cell_array *goals) {
+    for (size_t i = 1; i < goals->count; i++) {
+        uint32_t leaf = first_leaf_of(search, goals->items[i]);
+        size_t number = search->more_goals.count + 1;
+        while (number && goal_end(search, number - 1)->leaf != leaf) number--;
+        if (number) {
+            add_cell_to_end(search, goal_end(search, number - 1), goals->items[i]);
+            continue;
+        }
+        size_t count = search->more_goals.count + 1;
+        if (!succeeded(search, TLRI_RESERVE(search->rules.allocator, &search->more_goals, count)))
+            return false;
+        search->more_goals.count = count;
+        locate_end(search, goal_end(search, count), goals->items[i]);
+    }
+    return true;
+}
+
+/* If two ends have the same top node, the earlier takes over that row, and the later stops below
+ * it. */
+static void merge_goal_end(tlri_tree_search *search, size_t number) {
+    const tlri_tree_end *end = goal_end(search, number);
+    uint32_t node = end->nodes[end->top];
+    for (size_t other = 0; other <= search->more_goals.count; other++) {
+        tlri_tree_end *kept = goal_end(search, TLRI_MIN(number, other)),
+                      *merged = goal_end(search, TLRI_MAX(number, other));
+        if (other == number || kept->nodes[kept->top] != merged->nodes[merged->top]) continue;
+        search->math->relax(tlri_search_row(search, kept->rows[kept->top]),
+                            tlri_search_row(search, merged->rows[merged->top]), 0,
+                            search->tree->nodes[node].vertices);
+        merged->top++;
+        merged->is_merged = true;
+        return;
+    }
+}
+
+/* The deepest end climbs first, so that ends reach a common ancestor before either leaves it. */
+static bool climb_all_goals(tlri_tree_search *search) {
+    for (;;) {
+        size_t deepest = SIZE_MAX;
+        for (size_t i = 0; i <= search->more_goals.count; i++) {
+            const tlri_tree_end *end = goal_end(search, i);
+            if (end->is_merged || is_at_region(search, end)) continue;
+            if (deepest == SIZE_MAX || end->top > goal_end(search, deepest)->top) deepest = i;
+        }
+        if (deepest == SIZE_MAX) return true;
+        if (!climb(search, goal_end(search, deepest), TLRI_IN)) return false;
+        merge_goal_end(search, deepest);
+    }
+}
+
+/* Climbs from the start to its region, and meets the goals that have climbed that way before. */
+static bool climb_start_past_goals(tlri_tree_search *search) {
+    tlri_tree_end *start = &search->ends[TLRI_OUT];
+    for (;;) {
+        uint32_t node = start->nodes[start->top];
+        if (tlri_end_row(search, TLRI_IN, node)) meet_in_node(search, node);
+        if (is_at_region(search, start)) return true;
+        if (!climb(search, start, TLRI_OUT)) return false;
     }
 }
 
@@ -333,21 +415,25 @@ void tlri_tree_search_extend(tlri_tree_search *search, int64_t horizon) {
 }
 
 /* Copies an end's distances to its region's boundary, and pads them. */
-static void copy_exits(const tlri_tree_search *search, tlri_step_direction way, void *exits) {
-    size_t count = search->tree->nodes[top_node(search, way)].boundary;
-    memcpy(exits, top_row(search, way), count * search->math->lane_bytes);
+static void copy_exits(const tlri_tree_search *search, const tlri_tree_end *end, void *exits) {
+    size_t count = search->tree->nodes[end->nodes[end->top]].boundary;
+    memcpy(exits, tlri_search_row(search, end->rows[end->top]), count * search->math->lane_bytes);
     tlri_fill_lanes(search->wide, exits, count, tlri_padded(count), search->math->infinite);
 }
 
 static void enter_overlay(tlri_tree_search *search) {
     if (search->has_start) {
-        copy_exits(search, TLRI_OUT, &search->start_exits);
+        copy_exits(search, &search->ends[TLRI_OUT], &search->start_exits);
         choose_landmarks(search);
     }
-    uint32_t number = add_region(search, top_node(search, TLRI_IN));
-    if (number == UINT32_MAX) return;
-    copy_exits(search, TLRI_IN, tlri_labels_of(search, &search->regions.items[number]).distance);
-    requeue(search, number);
+    for (size_t i = 0; i <= search->more_goals.count; i++) {
+        const tlri_tree_end *goal = goal_end(search, i);
+        if (goal->is_merged) continue;
+        uint32_t number = add_region(search, goal->nodes[goal->top]);
+        if (number == UINT32_MAX) return;
+        copy_exits(search, goal, tlri_labels_of(search, &search->regions.items[number]).distance);
+        requeue(search, number);
+    }
 }
 
 static bool reset_search(tlri_tree_search *search, const tlri_tree_question *question) {
@@ -364,7 +450,7 @@ static bool reset_search(tlri_tree_search *search, const tlri_tree_question *que
     for (size_t i = 0; i < search->regions.count; i++)
         search->region_numbers.items[search->regions.items[i].node] = 0;
     search->regions.count = search->offers.count = search->heap.count = 0;
-    search->rows.count = search->landmark_count = 0;
+    search->rows.count = search->landmark_count = search->more_goals.count = 0;
 
     size_t nodes = search->tree->partition.parts.count;
     size_t widest = (size_t)TLRI_MAX_VERTICES * TLRI_MAX_VERTICES + TLRI_LANE_GROUP;
@@ -374,17 +460,25 @@ static bool reset_search(tlri_tree_search *search, const tlri_tree_question *que
     return !search->widens || TLRI_RESERVE(&query->allocator, &search->widened, widest);
 }
 
-void tlri_tree_search_run(tlri_tree_search *search, const tlri_tree_question *question) {
-    if (!succeeded(search, reset_search(search, question))) return;
-    locate_end(search, TLRI_IN, question->goal);
-    if (search->has_start) locate_end(search, TLRI_OUT, question->start);
-    bool climbed = search_leaf(search, TLRI_IN);
-    if (search->has_start) {
-        climbed = climbed && search_leaf(search, TLRI_OUT) &&
-                  climb_both_ends(search, question->may_stay_local);
-    } else {
-        while (climbed && !is_at_region(search, TLRI_IN)) climbed = climb(search, TLRI_IN);
+static bool search_leaves(tlri_tree_search *search, const tlri_tree_question *question) {
+    const tlri_cell_array *goals = question->ends ? &question->ends->cells : NULL;
+    locate_end(search, &search->ends[TLRI_IN], goals ? goals->items[0] : question->goal);
+    if (search->has_start) locate_end(search, &search->ends[TLRI_OUT], question->start);
+    if (goals && !locate_more_goals(search, goals)) return false;
+    for (size_t i = 0; i <= search->more_goals.count; i++) {
+        if (!search_leaf(search, goal_end(search, i), TLRI_IN)) return false;
     }
+    return !search->has_start || search_leaf(search, &search->ends[TLRI_OUT], TLRI_OUT);
+}
+
+void tlri_tree_search_run(tlri_tree_search *search, const tlri_tree_question *question) {
+    if (!succeeded(search, reset_search(search, question)) || !search_leaves(search, question))
+        return;
+    search->goals = question->ends;
+    bool climbed =
+        search->has_start && !search->more_goals.count
+            ? climb_both_ends(search, question->may_stay_local)
+            : climb_all_goals(search) && (!search->has_start || climb_start_past_goals(search));
     if (!climbed || search->local) return;
     enter_overlay(search);
     if (search->has_start) search_overlay(search, 0, true);

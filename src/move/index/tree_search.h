@@ -1,7 +1,9 @@
 /*
  * One question to a separator tree. Each end is searched within its leaf, and its distances are
  * carried up to its region. Then A* runs backwards over the overlay graph, from the goal's region
- * to the start's. What it leaves behind serves tree_path.c and goal_distances.c.
+ * to the start's. A question may have several goals: those of each leaf are one end, and two ends
+ * merge where they climb to the same node. What it leaves behind serves tree_path.c and
+ * goal_distances.c.
  */
 #ifndef TLRI_INDEX_TREE_SEARCH_H
 #define TLRI_INDEX_TREE_SEARCH_H
@@ -21,6 +23,7 @@ typedef struct tlri_tree_end {
     uint32_t top, bottom;
     uint32_t nodes[TLRI_MAX_TREE_DEPTH];
     size_t rows[TLRI_MAX_TREE_DEPTH];
+    bool is_merged; /* above `top`, the rows of another end hold its distances too */
 } tlri_tree_end;
 
 /* A region that the overlay search has reached. */
@@ -50,7 +53,9 @@ typedef struct tlri_tree_search {
     const tlri_min_plus *math;
     bool wide, widens;
 
-    tlri_tree_end ends[2]; /* the start at TLRI_OUT, and the goal at TLRI_IN */
+    tlri_tree_end ends[2];                /* the start at TLRI_OUT, and the goal at TLRI_IN */
+    TLRI_ARRAY(tlri_tree_end) more_goals; /* for the goals in other leaves */
+    const tlri_unique_cells *goals;       /* the question's `ends` */
     bool has_start;
     tlri_lane_buffer start_exits; /* from the start to the boundary of its region */
     int64_t best;                 /* the cost of the best path so far, in units */
@@ -80,6 +85,8 @@ typedef struct tlri_tree_question {
     tlr_cell start, goal; /* the start may be TLR_NO_CELL */
     bool wide;            /* use wide lanes even on a narrow tree */
     bool may_stay_local;  /* only the path is wanted */
+    const tlri_unique_cells
+        *ends; /* if not NULL, these cells are the goals, and `goal` is unused */
 } tlri_tree_question;
 
 /* Sets `best`, and settles every slot on a path of that cost. A failure is in rules.status. */
@@ -95,13 +102,29 @@ TLRI_INLINE void *tlri_search_row(const tlri_tree_search *search, size_t offset)
     return search->rows.items + offset;
 }
 
-/* The end's row for a node, or NULL if the end did not climb through it. */
-TLRI_INLINE const void *tlri_end_row(const tlri_tree_search *search, tlri_step_direction way,
-                                     uint32_t node) {
-    const tlri_tree_end *end = &search->ends[way];
+TLRI_INLINE const void *tlri_row_of_end(const tlri_tree_search *search, const tlri_tree_end *end,
+                                        uint32_t node) {
     uint32_t depth = tlri_part_of(search->tree, node)->depth;
     bool climbed = depth >= end->top && depth <= end->bottom && end->nodes[depth] == node;
     return climbed ? tlri_search_row(search, end->rows[depth]) : NULL;
+}
+
+/* The row of the start or of the goals for a node, or NULL if no such end climbed through it. */
+TLRI_INLINE const void *tlri_end_row(const tlri_tree_search *search, tlri_step_direction way,
+                                     uint32_t node) {
+    const void *row = tlri_row_of_end(search, &search->ends[way], node);
+    for (size_t i = 0; way == TLRI_IN && !row && i < search->more_goals.count; i++)
+        row = tlri_row_of_end(search, &search->more_goals.items[i], node);
+    return row;
+}
+
+/* The end that holds the goals of a leaf, or NULL if the leaf has none. */
+TLRI_INLINE const tlri_tree_end *tlri_goals_in_leaf(const tlri_tree_search *search, uint32_t leaf) {
+    if (search->ends[TLRI_IN].leaf == leaf) return &search->ends[TLRI_IN];
+    for (size_t i = 0; i < search->more_goals.count; i++) {
+        if (search->more_goals.items[i].leaf == leaf) return &search->more_goals.items[i];
+    }
+    return NULL;
 }
 
 /* NULL for a region that the search has not reached. */

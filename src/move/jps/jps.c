@@ -17,22 +17,35 @@
 typedef struct jps_scratch {
     tlri_jps_open_list open;
     jps_search search;
+    TLRI_ARRAY(tlri_place) ends;
     jps_jump_point points[JPS_MOST_JUMP_POINTS];
 } jps_scratch;
 
-static const tlri_scratch_kind jps_scratch_kind = {sizeof(jps_scratch), tlri_jps_open_list_release};
+static void release_jps_scratch(void *memory, const tlr_allocator *allocator) {
+    jps_scratch *scratch = memory;
+    tlri_jps_open_list_release(&scratch->open, allocator);
+    tlri_free(allocator, scratch->ends.items);
+}
+
+static const tlri_scratch_kind jps_scratch_kind = {sizeof(jps_scratch), release_jps_scratch};
 
 /* ---- From jump points to nodes ---- */
 
-TLRI_INLINE int32_t jps_gap(const jps_lines *lines, int32_t a, int32_t b, jps_form form) {
-    int32_t gap = TLRI_ABS(a - b);
-    return form.wraps && lines->wraps ? TLRI_MIN(gap, lines->count - gap) : gap;
+/* The gap between a line and the nearest of those from `low` to `high`. */
+TLRI_INLINE int32_t jps_gap(const jps_lines *lines, int32_t at, int32_t low, int32_t high,
+                            jps_form form) {
+    int32_t gap = TLRI_MAX(TLRI_MAX(low - at, at - high), 0);
+    return form.wraps && lines->wraps ? TLRI_MIN(gap, lines->count - (high - low) - gap) : gap;
+}
+
+TLRI_INLINE tlri_offset jps_gap_to_ends(const jps_search *search, tlri_place place, jps_form form) {
+    return (tlri_offset){jps_gap(&search->columns, place.x, search->low.x, search->high.x, form),
+                         jps_gap(&search->rows, place.y, search->low.y, search->high.y, form)};
 }
 
 TLRI_INLINE int64_t jps_heuristic(const jps_search *search, tlri_place place, jps_form form) {
-    return tlri_octile_length(&search->metric,
-                              jps_gap(&search->columns, place.x, search->goal.x, form),
-                              jps_gap(&search->rows, place.y, search->goal.y, form));
+    tlri_offset gap = jps_gap_to_ends(search, place, form);
+    return tlri_octile_length(&search->metric, gap.x, gap.y);
 }
 
 /* Moves a mask of the 3 by 3 cells one step in a direction. */
@@ -149,8 +162,8 @@ static TLRI_VECTOR_CODE bool jps_run_simd(jps_search *search, jps_jump_point *po
 static bool jps_start(jps_search *search, tlri_place start) {
     const jps_form form = {false, true};
     tlri_jps_open_list *open = search->open;
-    int32_t span = TLRI_MAX(jps_gap(&search->columns, start.x, search->goal.x, form),
-                            jps_gap(&search->rows, start.y, search->goal.y, form));
+    tlri_offset gap = jps_gap_to_ends(search, start, form);
+    int32_t span = TLRI_MAX(gap.x, gap.y);
     search->reach = TLRI_MAX(JPS_LEAST_REACH, TLRI_MIN(span, JPS_MOST_REACH / 4) * 4);
     search->overshoot = 7 + span / 4;
     tlri_jps_open_list_begin(open, jps_heuristic(search, start, form), search->metric.straight);
@@ -209,40 +222,66 @@ bool tlri_jps_resume(tlri_path_job *job) {
     return tlri_answer(job, tlri_segments_end(&segments, search.best));
 }
 
-static tlr_status jps_cross_empty_world(tlri_path_job *job, tlr_coords start, tlr_coords goal) {
-    const tlr_surface_info *info = &job->rules->surface->info;
-    tlri_grid_metric metric = tlri_grid_metric_of(&job->rules->profile);
-    tlri_offset gap = {jps_wrapped_offset(start.x, goal.x, info->width, info->wraps_x),
-                       jps_wrapped_offset(start.y, goal.y, info->height, info->wraps_y)};
+static tlr_status jps_cross_empty_world(tlri_path_job *job, const jps_search *search,
+                                        tlri_place start) {
+    tlri_offset best = {0, 0};
+    int64_t least = TLR_COST_INFINITE;
+    for (const tlri_place *end = search->ends; end < search->ends + search->end_count; end++) {
+        tlri_offset gap = {
+            jps_wrapped_offset(start.x, end->x, search->columns.count, search->columns.wraps),
+            jps_wrapped_offset(start.y, end->y, search->rows.count, search->rows.wraps)};
+        int64_t length = tlri_octile_length(&search->metric, TLRI_ABS(gap.x), TLRI_ABS(gap.y));
+        if (length < least) least = length, best = gap;
+    }
     tlri_segments segments;
     tlri_segments_begin(&segments, job->raw, job->rules, job->rules->start);
-    tlri_segments_add(&segments, gap);
-    return tlri_segments_end(&segments,
-                             tlri_octile_length(&metric, TLRI_ABS(gap.x), TLRI_ABS(gap.y)));
+    tlri_segments_add(&segments, best);
+    return tlri_segments_end(&segments, least);
+}
+
+/* Lists the ends that lie on the start's level, and finds their box. False when memory runs out. */
+static bool jps_list_ends(jps_scratch *scratch, const tlri_path_job *job, int32_t level) {
+    jps_search *search = &scratch->search;
+    tlri_end_list ends = tlri_ends_of(job);
+    if (!TLRI_RESERVE(search->allocator, &scratch->ends, ends.count)) return false;
+    search->ends = scratch->ends.items;
+    search->low = (tlri_place){INT32_MAX, INT32_MAX};
+    for (size_t i = 0; i < ends.count; i++) {
+        tlr_coords at = tlri_coords(job->rules->surface, ends.cells[i]);
+        if (at.level != level) continue;
+        scratch->ends.items[search->end_count++] = (tlri_place){at.x, at.y};
+        search->low = (tlri_place){TLRI_MIN(search->low.x, at.x), TLRI_MIN(search->low.y, at.y)};
+        search->high = (tlri_place){TLRI_MAX(search->high.x, at.x), TLRI_MAX(search->high.y, at.y)};
+    }
+    return true;
 }
 
 bool tlri_jps_find(tlri_path_job *job) {
     tlri_rules *rules = job->rules;
     if (!tlri_jps_applies(rules)) return false;
     const tlr_surface_info *info = &rules->surface->info;
-    tlr_coords start = tlri_coords(rules->surface, rules->start),
-               goal = tlri_coords(rules->surface, job->goal);
-    if (start.level != goal.level) return tlri_answer(job, TLR_UNREACHABLE);
-    if (!rules->walls->count) return tlri_answer(job, jps_cross_empty_world(job, start, goal));
-
+    tlr_coords start = tlri_coords(rules->surface, rules->start);
     jps_scratch *scratch = tlri_query_scratch(job->query, &jps_scratch_kind);
     if (!scratch) return tlri_answer(job, tlri_rules_out_of_memory(rules));
-    const tlri_bitgrid *rows = &rules->walls->rows, *columns = &rules->walls->columns;
-    scratch->search = (jps_search){
-        .rows = {tlri_bitgrid_row(rows, 0, start.level), rows->stride, info->height, info->wraps_y},
-        .columns = {tlri_bitgrid_row(columns, 0, start.level), columns->stride, info->width,
-                    info->wraps_x},
-        .metric = tlri_grid_metric_of(&rules->profile),
-        .goal = {goal.x, goal.y},
-        .best = TLR_COST_INFINITE,
-        .open = &scratch->open,
-        .allocator = &job->query->allocator};
-    if (!jps_start(&scratch->search, (tlri_place){start.x, start.y}))
+    jps_search *search = &scratch->search;
+    *search = (jps_search){.rows = {.count = info->height, .wraps = info->wraps_y},
+                           .columns = {.count = info->width, .wraps = info->wraps_x},
+                           .metric = tlri_grid_metric_of(&rules->profile),
+                           .best = job->max_cost == TLR_COST_INFINITE
+                                       ? TLR_COST_INFINITE
+                                       : job->max_cost / rules->factors.least + 1,
+                           .open = &scratch->open,
+                           .allocator = &job->query->allocator};
+    if (!jps_list_ends(scratch, job, start.level))
         return tlri_answer(job, tlri_rules_out_of_memory(rules));
+    if (!search->end_count) return tlri_answer(job, TLR_UNREACHABLE);
+    tlri_place place = {start.x, start.y};
+    if (!rules->walls->count) return tlri_answer(job, jps_cross_empty_world(job, search, place));
+
+    const tlri_bitgrid *rows = &rules->walls->rows, *columns = &rules->walls->columns;
+    search->rows.origin = tlri_bitgrid_row(rows, 0, start.level);
+    search->columns.origin = tlri_bitgrid_row(columns, 0, start.level);
+    search->rows.stride = rows->stride, search->columns.stride = columns->stride;
+    if (!jps_start(search, place)) return tlri_answer(job, tlri_rules_out_of_memory(rules));
     return tlri_jps_resume(job);
 }

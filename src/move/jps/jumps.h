@@ -53,9 +53,12 @@ typedef struct jps_lines {
 typedef struct jps_search {
     jps_lines rows, columns;
     tlri_grid_metric metric;
-    tlri_place goal;
+    tlri_place low, high;   /* the corners of the box that holds the ends */
+    const tlri_place *ends; /* the cells where a path may end; most often there is one */
+    size_t end_count;
+    tlri_place goal;          /* the end of the best path so far */
     int32_t reach, overshoot; /* the longest scan, and how far a sweep may pass the goal */
-    int64_t best;             /* the length of the best path so far */
+    int64_t best;             /* the length of that path, or else just over the limit */
     uint32_t last;            /* its last node */
     uint64_t budget;          /* how many more nodes it may expand before it pauses */
     tlri_jps_open_list *open;
@@ -124,29 +127,69 @@ TLRI_INLINE jps_jump_point *jps_scan_to_point(const jps_search *search, jps_jump
     return point + (!stop.wall | (search->metric.diagonals == TLR_DIAGONALS_ALWAYS));
 }
 
-/* Records a path if nothing stops a scan from a cell of a sweep to the goal. */
-static TLRI_NOINLINE void jps_try_goal(jps_search *search, uint32_t index, tlri_place origin,
-                                       tlri_place at) {
+/* Records a path if nothing stops a scan from a cell of a sweep to an end in its row or column. */
+TLRI_INLINE void jps_try_end(jps_search *search, uint32_t index, tlri_place origin, tlri_place at,
+                             tlri_place end) {
     const jps_form form = {false, true};
-    tlri_place goal = search->goal;
-    const tlri_jps_node *node = &search->open->nodes.items[index];
-    if (node->estimate >= search->best) return;
-    bool in_row = goal.y == at.y;
-    int32_t ahead = in_row ? goal.x - at.x : goal.y - at.y;
+    int64_t length =
+        search->open->nodes.items[index].cost +
+        tlri_octile_length(&search->metric, TLRI_ABS(end.x - origin.x), TLRI_ABS(end.y - origin.y));
+    if (length >= search->best) return;
+    bool in_row = end.y == at.y;
+    int32_t ahead = in_row ? end.x - at.x : end.y - at.y;
     tlri_scan_lines scanned = in_row ? jps_scan_lines(&search->rows, at.y, form)
                                      : jps_scan_lines(&search->columns, at.x, form);
     tlri_scan_end stop =
         tlri_scan(scanned, in_row ? at.x : at.y, ahead < 0 ? -1 : 1, search->reach, false);
-    if (stop.distance < TLRI_ABS(ahead)) return;
-    int64_t length = node->cost + tlri_octile_length(&search->metric, TLRI_ABS(goal.x - origin.x),
-                                                     TLRI_ABS(goal.y - origin.y));
-    if (length < search->best) search->best = length, search->last = index;
+    if (stop.distance >= TLRI_ABS(ahead))
+        search->best = length, search->last = index, search->goal = end;
 }
 
-TLRI_INLINE jps_jump_point *jps_jps_scan_to_point(jps_search *search, jps_jump_point *point,
-                                                  uint32_t index, tlri_place at, int dx, int dy,
-                                                  jps_form form) {
-    if (dx ? search->goal.y == at.y : search->goal.x == at.x) jps_try_goal(search, index, at, at);
+/* How many steps a sweep takes to reach the row or the column of `end`; below 0 if it leads away.
+ */
+TLRI_INLINE int32_t jps_steps_to_line(tlri_place origin, int dx, int dy, tlri_place end) {
+    int32_t down = (end.y - origin.y) * dy;
+    return dx ? TLRI_MIN((end.x - origin.x) * dx, down) : down;
+}
+
+/* Tries each end whose row or column a sweep of so many steps has reached. */
+static TLRI_NOINLINE void jps_try_ends_of_sweep(jps_search *search, uint32_t index,
+                                                tlri_place origin, int dx, int dy, int32_t steps) {
+    for (const tlri_place *end = search->ends; end < search->ends + search->end_count; end++) {
+        int32_t taken = jps_steps_to_line(origin, dx, dy, *end);
+        if ((uint32_t)taken > (uint32_t)steps) continue;
+        jps_try_end(search, index, origin,
+                    (tlri_place){origin.x + dx * taken, origin.y + dy * taken}, *end);
+    }
+}
+
+static TLRI_NOINLINE void jps_try_ends_of_scan(jps_search *search, uint32_t index, tlri_place at,
+                                               bool in_row) {
+    for (const tlri_place *end = search->ends; end < search->ends + search->end_count; end++) {
+        if (in_row ? end->y == at.y : end->x == at.x) jps_try_end(search, index, at, at, *end);
+    }
+}
+
+/* The corner of the ends' box that lies furthest in a direction. */
+TLRI_INLINE tlri_place jps_far_corner(const jps_search *search, int dx, int dy) {
+    return (tlri_place){dx > 0 ? search->high.x : search->low.x,
+                        dy > 0 ? search->high.y : search->low.y};
+}
+
+/* `to_far` is jps_steps_to_line() of the far corner. */
+TLRI_INLINE void jps_finish_sweep(jps_search *search, uint32_t index, tlri_place origin, int dx,
+                                  int dy, int32_t to_far, int32_t steps) {
+    int32_t to_near = jps_steps_to_line(origin, dx, dy, jps_far_corner(search, -dx, -dy));
+    if (TLRI_UNLIKELY((to_far | (steps - to_near)) >= 0))
+        jps_try_ends_of_sweep(search, index, origin, dx, dy, steps);
+}
+
+TLRI_INLINE jps_jump_point *jps_jump_straight(jps_search *search, jps_jump_point *point,
+                                              uint32_t index, tlri_place at, int dx, int dy,
+                                              jps_form form) {
+    if (dx ? (uint32_t)(at.y - search->low.y) <= (uint32_t)(search->high.y - search->low.y)
+           : (uint32_t)(at.x - search->low.x) <= (uint32_t)(search->high.x - search->low.x))
+        jps_try_ends_of_scan(search, index, at, dx != 0);
     return jps_scan_to_point(search, point, at, dx, dy, form);
 }
 
@@ -244,7 +287,7 @@ TLRI_INLINE jps_jump_point *jps_scan_cells(const jps_search *search, jps_jump_po
 
 TLRI_INLINE jps_jump_point *jps_sweep(jps_search *search, jps_jump_point *point, uint32_t index,
                                       tlri_place origin, int dx, int dy, jps_form form) {
-    int32_t to_goal = TLRI_MIN((search->goal.x - origin.x) * dx, (search->goal.y - origin.y) * dy);
+    int32_t to_goal = jps_steps_to_line(origin, dx, dy, jps_far_corner(search, dx, dy));
     int32_t limit = jps_sweep_limit(search, origin, dx, dy, to_goal, form);
     jps_diagonal_walk walk = jps_walk_diagonal(search, origin, dx, dy, limit, form);
     int32_t steps = TLRI_MIN(walk.steps, limit);
@@ -261,10 +304,7 @@ TLRI_INLINE jps_jump_point *jps_sweep(jps_search *search, jps_jump_point *point,
     *point = (jps_jump_point){origin.x + (limit + 1) * dx, origin.y + (limit + 1) * dy,
                               JPS_DIRECTION(dx, dy)};
     point += walk.steps > limit;
-    if (TLRI_UNLIKELY((uint32_t)to_goal <= (uint32_t)steps)) {
-        tlri_place bend = {origin.x + dx * to_goal, origin.y + dy * to_goal};
-        jps_try_goal(search, index, origin, bend);
-    }
+    jps_finish_sweep(search, index, origin, dx, dy, to_goal, steps);
     return point;
 }
 
@@ -272,7 +312,7 @@ TLRI_INLINE jps_jump_point *jps_sweep(jps_search *search, jps_jump_point *point,
 TLRI_INLINE jps_jump_point *jps_sweep_column(jps_search *search, jps_jump_point *point,
                                              uint32_t index, tlri_place origin, int dy,
                                              jps_form form) {
-    int32_t to_goal = (search->goal.y - origin.y) * dy;
+    int32_t to_goal = jps_steps_to_line(origin, 0, dy, jps_far_corner(search, 0, dy));
     int32_t limit = jps_sweep_limit(search, origin, 0, dy, to_goal, form), steps = 0;
     for (tlri_place at = origin; jps_step_is_clear(search, at, 0, dy, form); steps++) {
         at.y += dy;
@@ -283,9 +323,7 @@ TLRI_INLINE jps_jump_point *jps_sweep_column(jps_search *search, jps_jump_point 
         point = jps_scan_to_point(search, point, at, 1, 0, form);
         point = jps_scan_to_point(search, point, at, -1, 0, form);
     }
-    if (TLRI_UNLIKELY((uint32_t)to_goal <= (uint32_t)steps)) {
-        jps_try_goal(search, index, origin, (tlri_place){origin.x, search->goal.y});
-    }
+    jps_finish_sweep(search, index, origin, 0, dy, to_goal, steps);
     return point;
 }
 
@@ -295,7 +333,7 @@ TLRI_INLINE jps_jump_point *jps_jump_vertically(jps_search *search, jps_jump_poi
     if (search->metric.diagonals == TLR_DIAGONALS_NONE) {
         return jps_sweep_column(search, point, index, at, dy, form);
     }
-    return jps_jps_scan_to_point(search, point, index, at, 0, dy, form);
+    return jps_jump_straight(search, point, index, at, 0, dy, form);
 }
 
 TLRI_INLINE jps_jump_point *jps_jump(jps_search *search, jps_jump_point *point, uint32_t index,
@@ -305,8 +343,8 @@ TLRI_INLINE jps_jump_point *jps_jump(jps_search *search, jps_jump_point *point, 
     case JPS_DIRECTION(1, -1): return jps_sweep(search, point, index, at, 1, -1, form);
     case JPS_DIRECTION(-1, 1): return jps_sweep(search, point, index, at, -1, 1, form);
     case JPS_DIRECTION(1, 1): return jps_sweep(search, point, index, at, 1, 1, form);
-    case JPS_DIRECTION(-1, 0): return jps_jps_scan_to_point(search, point, index, at, -1, 0, form);
-    case JPS_DIRECTION(1, 0): return jps_jps_scan_to_point(search, point, index, at, 1, 0, form);
+    case JPS_DIRECTION(-1, 0): return jps_jump_straight(search, point, index, at, -1, 0, form);
+    case JPS_DIRECTION(1, 0): return jps_jump_straight(search, point, index, at, 1, 0, form);
     case JPS_DIRECTION(0, -1): return jps_jump_vertically(search, point, index, at, -1, form);
     default: return jps_jump_vertically(search, point, index, at, 1, form);
     }

@@ -17,6 +17,7 @@
  */
 #include "move/jps/sector_jps.h"
 
+#include "move/astar/slack.h"
 #include "move/jps/jps.h"
 #include "move/jps/sector_jumps.h"
 
@@ -35,6 +36,11 @@ enum {
 /* The dearest step with which no jump can overflow a cost. */
 #define DEAREST_JUMP_STEP (INT64_C(1) << 49)
 
+/* A word of stop bits as it was before an end was set in it. */
+typedef struct saved_stops {
+    uint64_t *word, bits;
+} saved_stops;
+
 typedef struct sector_jps {
     tlri_jps_open_list open;
     tlri_successors successors;
@@ -43,8 +49,11 @@ typedef struct sector_jps {
     tlri_rules *rules;
     tlri_sectors *sectors;
     tlr_cell along_stride, lane_stride, level_stride;
-    int32_t reach; /* as in tlri_jump_origin */
-    tlr_cost best; /* the cost of the best path so far */
+    int32_t reach;                 /* as in tlri_jump_origin */
+    const tlri_unique_cells *ends; /* as in tlri_path_job */
+    TLRI_ARRAY(saved_stops) saved;
+    tlr_cost slack;
+    tlr_cost best; /* the cost of the best path so far, or just over the limit, plus the slack */
     uint32_t last; /* its last node */
     uint64_t expanded, irregular;
     bool declined;
@@ -54,7 +63,7 @@ typedef struct sector_jps {
 static void release_sector_jps(void *scratch, const tlr_allocator *allocator) {
     sector_jps *search = scratch;
     tlri_jps_open_list_release(&search->open, allocator);
-    tlri_free(allocator, search->successors.items);
+    TLRI_FREE_ALL(allocator, search->successors.items, search->saved.items);
 }
 
 static const tlri_scratch_kind sector_jps_kind = {sizeof(sector_jps), release_sector_jps};
@@ -72,10 +81,12 @@ TLRI_INLINE void relax_in_sectors(sector_jps *search, tlr_cell cell, tlri_lane_p
         cost + tlri_lane_heuristic_at(&search->heuristic, &search->pruning.lanes, at, hexes);
     open->nodes.items[index] =
         (tlri_jps_node){cost, estimate, at.along, at.lane, parent, 0, found, arrival};
-    if (TLRI_UNLIKELY(cell == search->heuristic.base.goal)) {
-        search->best = cost, search->last = index;
-    } else {
+    bool is_end = search->ends ? tlri_unique_cells_has(search->ends, cell)
+                               : cell == search->heuristic.base.goal;
+    if (!TLRI_UNLIKELY(is_end)) {
         tlri_jps_open_list_push(open, index);
+    } else if (cost + search->slack < search->best) {
+        search->best = cost + search->slack, search->last = index;
     }
 }
 
@@ -229,52 +240,64 @@ static TLRI_VECTOR_CODE tlr_status run_in_sectors_simd(sector_jps *search, uint6
 
 /* ---- The path kernel ---- */
 
-/* While the search runs the goal is a stop. These are the words that it changes, as they were. */
-typedef struct goal_stops {
-    uint64_t *words[3 * 8], saved[3 * 8];
-    size_t count;
-} goal_stops;
-
-static void set_goal_bit(goal_stops *changed, uint64_t *word, int32_t bit) {
-    changed->words[changed->count] = word;
-    changed->saved[changed->count++] = *word;
+/* While the search runs, each end is a stop. Room to save the word must have been reserved. */
+static void set_end_bit(sector_jps *search, uint64_t *word, int32_t bit) {
+    if (*word >> bit & 1) return;
+    search->saved.items[search->saved.count++] = (saved_stops){word, *word};
     *word |= UINT64_C(1) << bit;
 }
 
-static void add_goal_stops(const sector_jps *search, tlri_stop_bits *bits, goal_stops *changed) {
+static bool add_end_stops(sector_jps *search, tlr_cell cell) {
+    enum { MOST_WORDS = 3 * 8 };
     const tlri_pruning *pruning = &search->pruning;
-    tlri_lane_place goal = tlri_lane_move(search->heuristic.goal, bits->corner, -1);
-    changed->count = 0;
+    tlr_coords at = tlri_coords(search->rules->surface, cell);
+    tlri_lane_place end = tlri_to_lanes(&pruning->lanes, (tlri_place){at.x, at.y});
+    tlri_stop_bits *bits =
+        tlri_stop_bits_at(search->sectors, pruning, end, at.level, pruning->lanes.hexes);
+    if (!bits ||
+        !TLRI_RESERVE(search->rules->allocator, &search->saved, search->saved.count + MOST_WORDS))
+        return false;
+    end = tlri_lane_move(end, bits->corner, -1);
     for (uint32_t number = 0; number < pruning->lanes.directions; number += pruning->spacing) {
         const tlri_jump_direction *direction = &pruning->directions[number];
-        tlri_stop_index index = tlri_stop_index_of(direction, goal);
+        tlri_stop_index index = tlri_stop_index_of(direction, end);
         int32_t line = index.line >> 1 & (TLRI_WINDOW - 1);
         for (int32_t copy = line; copy < TLRI_WINDOW + 3; copy += TLRI_WINDOW)
-            set_goal_bit(changed, &bits->stops[number].lines[copy], index.bit >> 1);
+            set_end_bit(search, &bits->stops[number].lines[copy], index.bit >> 1);
         if (!direction->leads && !direction->slanted)
-            set_goal_bit(changed, &bits->crossings[number / 2].stopped, line);
+            set_end_bit(search, &bits->crossings[number / 2].stopped, line);
     }
+    return true;
+}
+
+static tlr_status run_with_end_stops(sector_jps *search, const tlri_path_job *job,
+                                     uint64_t *budget) {
+    tlri_end_list ends = tlri_ends_of(job);
+    tlr_status status = TLR_OK;
+    for (size_t i = 0; status == TLR_OK && i < ends.count; i++) {
+        if (!add_end_stops(search, ends.cells[i])) status = tlri_rules_out_of_memory(search->rules);
+    }
+    if (status == TLR_OK)
+        status = (TLRI_USES_SIMD(job->query) ? run_in_sectors_simd : run_in_sectors_scalar)(search,
+                                                                                            budget);
+    while (search->saved.count) {
+        saved_stops saved = search->saved.items[--search->saved.count];
+        *saved.word = saved.bits;
+    }
+    return status;
 }
 
 bool tlri_sector_jps_resume(tlri_path_job *job) {
     sector_jps *search = tlri_query_scratch(job->query, &sector_jps_kind);
     tlri_rules *rules = job->rules;
-    bool hexes = search->pruning.lanes.hexes;
-    tlri_stop_bits *goal_bits =
-        tlri_stop_bits_at(search->sectors, &search->pruning, search->heuristic.goal,
-                          tlri_coords(rules->surface, job->goal).level, hexes);
-    if (!goal_bits) return tlri_answer(job, rules->status);
     uint64_t budget = job->budget;
-    goal_stops changed;
-    add_goal_stops(search, goal_bits, &changed);
-    tlr_status status =
-        (TLRI_USES_SIMD(job->query) ? run_in_sectors_simd : run_in_sectors_scalar)(search, &budget);
-    for (size_t i = 0; i < changed.count; i++) *changed.words[i] = changed.saved[i];
+    tlr_status status = run_with_end_stops(search, job, &budget);
     tlri_count_expanded(job->query, job->budget - budget);
     job->budget = budget;
 
     if (status != TLR_OK) return tlri_answer(job, status);
-    if (search->declined || (search->last && search->best > TLR_MAX_COST)) return false;
+    if (search->declined || (search->last && search->best - search->slack > TLR_MAX_COST))
+        return false;
     if (!search->last) return tlri_answer(job, TLR_UNREACHABLE);
     bool traced =
         tlri_sector_jps_trace(&search->open, search->last, &search->pruning, rules, job->raw);
@@ -310,7 +333,9 @@ static tlr_status begin_sector_jps(sector_jps *search, const tlri_path_job *job)
     int32_t span =
         (int32_t)tlri_lane_spacing(lanes, start, search->heuristic.goal, lanes->hexes).steps;
     search->reach = TLRI_MAX(SECTOR_LEAST_REACH, TLRI_MIN(span, SECTOR_MOST_REACH));
-    search->best = TLR_COST_INFINITE;
+    search->ends = job->ends;
+    search->slack = tlri_slack_of(&search->heuristic.base, 1, job->ends);
+    search->best = tlri_limit_plus(job->max_cost, search->slack + 1);
     search->last = 0;
     search->expanded = search->irregular = 0;
     search->declined = false;

@@ -1,6 +1,7 @@
 #include "move/jps/stop_bits.h"
 
 #include "move/core/segments.h"
+#include "move/sectors/sector_planes.h"
 
 /* ---- The pruning rules ---- */
 
@@ -147,8 +148,18 @@ static tlri_crossings find_crossings(const tlri_line_plane *stops,
     return crossings;
 }
 
+/* Pruning takes a blocked cell to shut its corners, so it is not valid beside a unit that does not.
+ */
+static void mark_cells_beside_units(const tlri_sector *sector, tlri_bit_plane *irregular) {
+    tlri_bit_plane units;
+    for (size_t y = 0; y < TLRI_WINDOW; y++)
+        units.rows[y] = sector->blocked.rows[y] & ~sector->ground.rows[y];
+    tlri_add_boxes_of_plane(&units, irregular);
+}
+
 tlri_stop_bits *tlri_make_stop_bits(tlri_sector *sector, const tlri_pruning *pruning,
-                                    const tlr_allocator *allocator) {
+                                    const tlri_rules *rules) {
+    const tlr_allocator *allocator = rules->allocator;
     if (!sector->stop_bits) sector->stop_bits = tlri_alloc(allocator, 1, sizeof *sector->stop_bits);
     tlri_stop_bits *bits = sector->stop_bits;
     if (!bits) return NULL;
@@ -160,6 +171,7 @@ tlri_stop_bits *tlri_make_stop_bits(tlri_sector *sector, const tlri_pruning *pru
     for (size_t y = 0; y < TLRI_WINDOW; y++)
         bits->irregular.rows[y] =
             sector->irregular_count ? sector->by_rules.rows[y] | sector->uneven.rows[y] : 0;
+    if (tlri_slips_past_units(rules)) mark_cells_beside_units(sector, &bits->irregular);
     if (lanes->transposed) tlri_transpose_bits(bits->blocked.rows);
     if (lanes->transposed && sector->irregular_count) tlri_transpose_bits(bits->irregular.rows);
 

@@ -110,7 +110,7 @@ void tlri_pruning_init(tlri_pruning *pruning, const tlri_rules *rules);
 
 /* Returns NULL when memory runs out. */
 tlri_stop_bits *tlri_make_stop_bits(tlri_sector *sector, const tlri_pruning *pruning,
-                                    const tlr_allocator *allocator);
+                                    const tlri_rules *rules);
 
 /* Here and below, a place is counted from the corner of a window. */
 TLRI_INLINE bool tlri_window_bit(const tlri_bit_plane *plane, tlri_lane_place at) {
@@ -151,8 +151,7 @@ TLRI_INLINE tlri_stop_bits *tlri_stop_bits_at(tlri_sectors *sectors, const tlri_
         hexes ? tlri_from_lanes(&pruning->lanes, at) : (tlri_place){at.along >> 1, at.lane};
     tlri_sector *sector = tlri_sector_at(sectors, (tlr_coords){place.x, place.y, level});
     if (!TLRI_UNLIKELY(!sector || !(sector->parts & TLRI_HAS_STOPS))) return sector->stop_bits;
-    tlri_stop_bits *bits =
-        sector ? tlri_make_stop_bits(sector, pruning, sectors->rules->allocator) : NULL;
+    tlri_stop_bits *bits = sector ? tlri_make_stop_bits(sector, pruning, sectors->rules) : NULL;
     if (!bits) tlri_rules_out_of_memory(sectors->rules);
     return bits;
 }

@@ -75,13 +75,13 @@ static bool repair_layers(tlr_mover *mover, const tlri_edit *edit) {
                 tlri_unique_cells_add(touched, edit->other);
     /* A cell's elevation bears on the steepness of its neighbours. */
     if (layers && edit->change == TLRI_CHANGED_ELEVATION)
-        done = done && tlri_unique_cells_add_neighbours(touched, surface);
+        done = done && tlri_unique_cells_add_neighbours(touched, surface, 0);
     if (walls || layers)
         done = done && tlri_footprint_spread(touched, surface, mover->profile.size, TLRI_IN);
     const tlri_cell_array *anchors = &touched->cells;
     if (walls) done = done && tlri_clearance_repair(mover, anchors->items, anchors->count);
     if (layers) done = done && tlri_footprint_layers_repair(mover, anchors->items, anchors->count);
-    return done && tlri_unique_cells_add_neighbours(touched, surface);
+    return done && tlri_unique_cells_add_neighbours(touched, surface, 0);
 }
 
 /* Recomputes the layers that a change bears on, or all of them if they are out of date. */

@@ -36,9 +36,6 @@ bool tlri_footprint_spread(tlri_unique_cells *footprint, const tlr_surface *surf
 bool tlri_footprint_find_all(tlri_unique_cells *footprint, const tlr_allocator *allocator,
                              const tlr_surface *surface, uint32_t size, const tlr_cell *anchors,
                              size_t count) {
-    if (!tlri_unique_cells_begin(footprint, allocator, surface)) return false;
-    for (size_t i = 0; i < count; i++) {
-        if (!tlri_unique_cells_add(footprint, anchors[i])) return false;
-    }
-    return tlri_footprint_spread(footprint, surface, size, TLRI_OUT);
+    return tlri_unique_cells_set(footprint, allocator, surface, anchors, count) &&
+           tlri_footprint_spread(footprint, surface, size, TLRI_OUT);
 }

@@ -14,10 +14,11 @@
 
 /* ---- Moving objects ---- */
 
-/* Makes `merged` the occupied set: the caller's cells, and the moving objects that fog leaves. */
+/* Makes `merged` the occupied set: the caller's cells, and each visible moving object that is no
+ * ally. */
 static bool merge_occupied(tlri_rules *rules) {
     const tlr_cell_set *moving = &rules->world->objects.moving, *given = rules->given_occupied;
-    const tlr_cell_set *explored = rules->options.explored;
+    const tlr_cell_set *explored = rules->options.explored, *allies = rules->options.allies;
     tlr_cell_set *merged = &rules->merged;
     size_t count = tlri_words_for(moving->cell_count);
     if (!merged->words) merged->words = tlri_alloc(rules->allocator, count, sizeof *merged->words);
@@ -29,6 +30,7 @@ static bool merge_occupied(tlri_rules *rules) {
     uint64_t any = 0;
     for (size_t i = 0; i < count; i++) {
         uint64_t seen = moving->words[i] & (explored ? explored->words[i] : UINT64_MAX);
+        if (allies) seen &= ~allies->words[i];
         merged->words[i] = seen | (given ? given->words[i] : 0);
         any |= seen;
     }
@@ -42,7 +44,7 @@ tlr_status tlri_rules_add_moving_objects(tlri_rules *rules) {
     const tlr_cell_set *given = rules->options.occupied;
     rules->given_occupied = given == &objects->moving ? NULL : given;
     if (!objects->moving_count || rules->ignores_moving_objects) return TLR_OK;
-    if (rules->given_occupied || rules->options.explored) {
+    if (rules->given_occupied || rules->options.explored || rules->options.allies) {
         merge_occupied(rules);
     } else {
         rules->options.occupied = &objects->moving;
@@ -150,6 +152,19 @@ void tlri_rules_add_own_cells(tlri_rules *rules, const tlr_cell *cells, size_t c
         tlri_rules_out_of_memory(rules);
     for (size_t i = 0; i < count; i++) add_own_cell(rules, cells[i]);
     if (rules->own_cells.count) rules->active |= TLRI_RULE_OWN_OBJECTS;
+}
+
+void tlri_rules_attack(tlri_rules *rules, const tlr_cell *cells, size_t count) {
+    tlri_rules_add_own_cells(rules, cells, count);
+    if (!rules->options.occupied && !rules->options.allies) return;
+    /* A big unit's facts about anchors no longer hold. */
+    bool added =
+        tlri_unique_cells_begin(rules->profile.size == 1 ? &rules->own : &rules->cached_anchors,
+                                rules->allocator, rules->surface);
+    rules->attacks = added;
+    for (size_t i = 0; added && i < count; i++)
+        added = tlri_unique_cells_add(&rules->own, cells[i]);
+    if (!added) tlri_rules_out_of_memory(rules);
 }
 
 void tlri_rules_pass_sole_object(tlri_rules *rules, tlr_cell cell) {

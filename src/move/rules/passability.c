@@ -3,11 +3,11 @@
 
 #include "world/objects.h"
 
-static bool is_occupied(const tlri_rules *rules, tlr_cell cell) {
-    const tlr_cell_set *occupied = rules->options.occupied;
-    if (!occupied || !tlri_bit(occupied->words, cell)) return false;
-    return rules->profile.size == 1 ? cell != rules->start
-                                    : !tlri_unique_cells_has(&rules->own, cell);
+/* Whether a set of units holds the cell, and it is not the unit's own or one that it attacks. */
+static bool holds_other_unit(const tlri_rules *rules, const tlr_cell_set *units, tlr_cell cell) {
+    if (!units || !tlri_bit(units->words, cell) || cell == rules->start) return false;
+    return (rules->profile.size == 1 && !rules->attacks) ||
+           !tlri_unique_cells_has(&rules->own, cell);
 }
 
 bool tlri_only_door_blocks(const tlri_rules *rules, tlr_cell cell) {
@@ -16,7 +16,7 @@ bool tlri_only_door_blocks(const tlri_rules *rules, tlr_cell cell) {
 }
 
 bool tlri_ground_is_open(const tlri_rules *rules, tlr_cell cell) {
-    if (is_occupied(rules, cell)) return false;
+    if (holds_other_unit(rules, rules->options.occupied, cell)) return false;
     if (!tlri_is_explored(rules, cell)) return rules->options.unknown == TLR_UNKNOWN_OPEN;
     bool blocked =
         tlri_blocked(rules->world, TLRI_MOVE, cell) && !tlri_only_door_blocks(rules, cell) &&
@@ -99,4 +99,29 @@ bool tlri_can_stand_slowly(tlri_rules *rules, tlr_cell cell) {
         facts->has_fit = true;
     }
     return facts && facts->fits;
+}
+
+bool tlri_can_stand_without_units(tlri_rules *rules, tlr_cell cell) {
+    if (!(rules->active & TLRI_RULES_WITH(TLRI_CHANGES_STANDING) & ~(uint32_t)TLRI_RULE_OCCUPIED))
+        return !tlri_in_walls(rules->walls, cell);
+    const tlr_cell_set *occupied = rules->options.occupied;
+    rules->options.occupied = NULL;
+    bool fits = tlri_unit_fits(rules, cell);
+    rules->options.occupied = occupied;
+    return fits;
+}
+
+bool tlri_covers_ally(tlri_rules *rules, tlr_cell cell) {
+    const tlr_cell_set *allies = rules->options.allies;
+    if (rules->profile.size == 1) return holds_other_unit(rules, allies, cell);
+    tlri_unique_cells *footprint = &rules->footprint;
+    if (!tlri_footprint_find(footprint, rules->allocator, rules->surface, rules->profile.size,
+                             cell)) {
+        tlri_rules_out_of_memory(rules);
+        return false;
+    }
+    for (size_t i = 0; i < footprint->cells.count; i++) {
+        if (holds_other_unit(rules, allies, footprint->cells.items[i])) return true;
+    }
+    return false;
 }

@@ -70,6 +70,27 @@ TLRI_INLINE bool tlri_can_stand(tlri_rules *rules, tlr_cell cell) {
     return !tlri_in_walls(rules->walls, cell);
 }
 
+/* Whether the unit could stand on the cell if no cell were occupied. */
+bool tlri_can_stand_without_units(tlri_rules *rules, tlr_cell cell);
+
+/* Whether the unit would cover an ally on this cell. The options have allies. */
+bool tlri_covers_ally(tlri_rules *rules, tlr_cell cell);
+
+TLRI_INLINE bool tlri_is_on_ally(tlri_rules *rules, tlr_cell cell) {
+    return rules->options.allies && tlri_covers_ally(rules, cell);
+}
+
+/* Whether a move may end on the cell. */
+TLRI_INLINE bool tlri_can_stop(tlri_rules *rules, tlr_cell cell) {
+    return tlri_can_stand(rules, cell) && !tlri_is_on_ally(rules, cell);
+}
+
+/*
+ * Lets the unit enter these cells whoever stands there, until its start is next moved. Failures go
+ * to rules->status.
+ */
+void tlri_rules_attack(tlri_rules *rules, const tlr_cell *cells, size_t count);
+
 /* Whether the world may have a cliff that the unit can pass neither way, and so cannot straddle. */
 TLRI_INLINE bool tlri_has_cliffs(const tlri_rules *rules) {
     return rules->world->elevation.count && rules->profile.max_climb != TLR_ANY_HEIGHT &&

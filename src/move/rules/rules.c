@@ -57,6 +57,7 @@ static void start_rules(tlri_rules *rules, const tlr_world *world, const tlr_all
     rules->options = (tlr_path_options)TLR_PATH_OPTIONS;
     rules->start = start;
     rules->pricing = TLRI_DIAGONALS_FIXED;
+    rules->attacks = false;
     rules->given_occupied = NULL;
     rules->uncovered.count = 0;
     rules->least_share = TLRI_FACTOR_ONE;
@@ -250,6 +251,20 @@ tlr_status tlri_refuse_grid_rules(const tlri_rules *rules, const char *subject) 
                      subject, name);
 }
 
+static tlr_status check_goal_options(const tlr_path_options *options, const tlr_world *world,
+                                     tlr_error *error) {
+    const char *fault = NULL;
+    if (options->max_cost < 0) fault = "max_cost cannot be negative";
+    if (options->attack && options->within)
+        fault = "an attack ends on the goal, so it cannot also end within a range of it";
+    if (fault) return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "%s", fault);
+    tlr_status status = TLR_OK;
+    if (options->allies) status = tlri_check_cell_set(world, options->allies, "the allies", error);
+    if (options->footprints && status == TLR_OK)
+        status = tlri_check_cell_set(world, options->footprints, "the footprints", error);
+    return status;
+}
+
 static tlr_status check_path_options(const tlr_path_options *options, const tlr_world *world,
                                      tlr_error *error) {
     if (options->mover && options->mover->world != world) {
@@ -269,6 +284,7 @@ static tlr_status check_path_options(const tlr_path_options *options, const tlr_
         return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "the clearance must lie between 0 and 0.5");
     }
     tlr_status status = check_turning_options(options, world, error);
+    if (status == TLR_OK) status = check_goal_options(options, world, error);
     if (options->explored && status == TLR_OK)
         status = tlri_check_cell_set(world, options->explored, "the explored set", error);
     if (options->occupied && status == TLR_OK) {
@@ -292,8 +308,10 @@ tlri_anchor_facts *tlri_facts_of_anchor(tlri_rules *rules, tlr_cell anchor) {
 }
 
 void tlri_rules_move_start(tlri_rules *rules, tlr_cell start) {
+    const tlr_path_options *options = &rules->options;
     rules->start = start;
-    if (rules->profile.size > 1 && (rules->options.explored || rules->options.occupied) &&
+    rules->attacks = false;
+    if (rules->profile.size > 1 && (options->explored || options->occupied || options->allies) &&
         !(tlri_unique_cells_begin(&rules->cached_anchors, rules->allocator, rules->surface) &&
           tlri_footprint_find(&rules->own, rules->allocator, rules->surface, rules->profile.size,
                               start))) {
@@ -355,6 +373,7 @@ tlr_status tlri_rules_init(tlri_rules *rules, const tlr_world *world,
     if (status != TLR_OK) return status;
 
     options = &rules->options;
+    if (options->max_cost >= TLR_MAX_COST) rules->options.max_cost = TLR_COST_INFINITE;
     status = tlri_profile_init(&rules->profile, world->surface, options->diagonals,
                                options->straight, options->diagonal, error);
     if (status == TLR_OK && options->mover) status = adopt_movers_profile(rules);

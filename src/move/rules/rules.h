@@ -93,7 +93,10 @@ typedef struct tlri_rules {
     const int32_t *footprint_layers[TLRI_FOOTPRINT_LAYERS]; /* the mover's, or NULL */
 
     tlri_unique_cells footprint, next_footprint; /* scratch for a big unit's tests */
-    tlri_unique_cells own;                       /* the cells that a big unit covers at the start */
+
+    /* Cells whose units do not count: those under a big unit at the start, and those it attacks. */
+    tlri_unique_cells own;
+    bool attacks; /* `own` holds attacked cells, so it counts for a unit of one cell too */
 
     /* When the mover's layers do not hold for a question, a big unit's facts are cached here. */
     tlri_unique_cells cached_anchors;
@@ -166,6 +169,37 @@ tlr_status tlri_refuse_trip_state(const tlri_rules *rules, const char *subject);
 
 /* Refuses the rules that price steps by the grid's directions, for a `subject` that has others. */
 tlr_status tlri_refuse_grid_rules(const tlri_rules *rules, const char *subject);
+
+/* Whether a path may end on other cells than its goal, or on a goal that is occupied. */
+TLRI_INLINE bool tlri_has_goal_rules(const tlr_path_options *options) {
+    return options->within || options->footprints || options->attack;
+}
+
+TLRI_INLINE bool tlri_has_limits(const tlr_path_options *options) {
+    return options->max_cost != TLR_COST_INFINITE || options->max_expanded;
+}
+
+/* Makes the options lead to exactly one cell, such as an end that an earlier search chose. */
+TLRI_INLINE void tlri_drop_goal_rules(tlr_path_options *options) {
+    options->within = 0;
+    options->footprints = NULL;
+    options->attack = options->in_sight = false;
+}
+
+/* Whether two sets of options agree about allies, corners beside units, goals and limits. */
+TLRI_INLINE bool tlri_same_goal_rules(const tlr_path_options *a, const tlr_path_options *b) {
+    return a->allies == b->allies && a->units_block_corners == b->units_block_corners &&
+           a->attack == b->attack && a->in_sight == b->in_sight && a->within == b->within &&
+           a->sight == b->sight && a->footprints == b->footprints && a->max_cost == b->max_cost &&
+           a->max_expanded == b->max_expanded;
+}
+
+/* Whether some diagonal steps pass an occupied cell, though they could not pass a wall there. */
+TLRI_INLINE bool tlri_slips_past_units(const tlri_rules *rules) {
+    return !rules->options.units_block_corners && rules->options.occupied &&
+           (rules->profile.diagonals == TLR_DIAGONALS_STRICT ||
+            rules->profile.diagonals == TLR_DIAGONALS_ONE);
+}
 
 /* A digital line turns at almost every step, so a turn cost asks for long runs instead. */
 TLRI_INLINE tlr_look tlri_look_of(const tlri_rules *rules) {

@@ -169,7 +169,8 @@ TLRI_INLINE bool way_round_is_open(const step_origin *here, uint32_t slot,
         return false;
     }
     if (rules->profile.diagonals == TLR_DIAGONALS_ALWAYS) return true;
-    return stands_on(rules, side, plain) &&
+    return (stands_on(rules, side, plain) || (!plain && tlri_slips_past_units(rules) &&
+                                              tlri_can_stand_without_units(rules, side))) &&
            (plain || !rules->refuses_steps || may_walk_round(here, side, corner->across.cell));
 }
 

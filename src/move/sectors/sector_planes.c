@@ -388,6 +388,18 @@ static void mark_links_and_seams(const tlri_sectors *sectors, tlri_sector *secto
             ~cells_within_map(sectors, sector, y, (tlri_offset){info->wraps_x, info->wraps_y});
 }
 
+void tlri_add_boxes_of_plane(const tlri_bit_plane *cells, tlri_bit_plane *boxes) {
+    for (int32_t y = 1; y <= TLRI_SECTOR_SIDE; y++) boxes->rows[y] |= boxes_touching(cells, y);
+}
+
+/* `ground` cannot tell a big unit which of its blocked anchors leave a corner open. */
+static void mark_corners_of_units(const tlri_sectors *sectors, tlri_sector *sector) {
+    tlri_bit_plane covered = {0};
+    add_dilated_set(sectors, sector, TLRI_OCCUPIED_SET, 0, (tlri_min_max){0, sectors->margin - 1},
+                    &covered);
+    tlri_add_boxes_of_plane(&covered, &sector->by_rules);
+}
+
 void tlri_make_ground_planes(tlri_sectors *sectors, tlri_sector *sector) {
     make_ground_plane(sectors, sector);
     make_uneven_plane(sectors, sector);
@@ -396,6 +408,7 @@ void tlri_make_ground_planes(tlri_sectors *sectors, tlri_sector *sector) {
     const tlri_rules *rules = sectors->rules;
     if (rules->reads_edges) mark_cells_near(sectors, sector, rules->world->edge_costs.marked);
     if (rules->reads_doors) mark_cells_near(sectors, sector, rules->world->doors.marked);
+    if (sectors->margin && sectors->key.slips_past_units) mark_corners_of_units(sectors, sector);
     sector->open_count = sector->irregular_count = 0;
     for (size_t y = 1; y <= TLRI_SECTOR_SIDE; y++) {
         uint64_t open = ~sector->ground.rows[y] & OWNED_COLUMNS;

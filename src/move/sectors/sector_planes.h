@@ -24,4 +24,7 @@ void tlri_make_ground_planes(tlri_sectors *sectors, tlri_sector *sector);
 void tlri_read_window_factors(const tlri_sectors *sectors, const tlri_sector *sector,
                               int32_t *factors);
 
+/* Adds to `boxes` each owned cell that has one of `cells` in the 3 by 3 box around it. */
+void tlri_add_boxes_of_plane(const tlri_bit_plane *cells, tlri_bit_plane *boxes);
+
 #endif

@@ -41,7 +41,8 @@ static bool sector_key_matches(const tlri_sector_key *key, const tlri_rules *rul
            (!given->doors || !memcmp(key->doors, given->doors, sizeof key->doors)) &&
            kept->ignores_roads == given->ignores_roads &&
            kept->ignores_tolls == given->ignores_tolls && key->fog == !!rules->options.explored &&
-           key->occupied == !!rules->options.occupied && key->unknown == rules->options.unknown;
+           key->occupied == !!rules->options.occupied && key->unknown == rules->options.unknown &&
+           key->slips_past_units == tlri_slips_past_units(rules);
 }
 
 static void adopt_sector_key(tlri_sectors *sectors, const tlri_rules *rules) {
@@ -52,6 +53,7 @@ static void adopt_sector_key(tlri_sectors *sectors, const tlri_rules *rules) {
     key->fog = rules->options.explored;
     key->occupied = rules->options.occupied;
     key->unknown = rules->options.unknown;
+    key->slips_past_units = tlri_slips_past_units(rules);
     sectors->margin = rules->profile.size > 1 ? (int32_t)rules->profile.size : 0;
     sectors->generation++;
 }
@@ -183,12 +185,24 @@ tlri_sectors *tlri_sectors_begin(tlr_query *query, tlri_rules *rules) {
     return list_own_cells(sectors) ? sectors : NULL;
 }
 
+/* A big unit's own cells include those that it attacks, and a small unit's are cleared here. */
+static void clear_attacked_cells(const tlri_rules *rules, tlr_coords corner, uint64_t *rows) {
+    for (size_t i = 0; i < rules->own.cells.count; i++) {
+        tlr_coords at = tlri_coords(rules->surface, rules->own.cells.items[i]);
+        uint32_t x = (uint32_t)(at.x - corner.x), y = (uint32_t)(at.y - corner.y);
+        if (at.level == corner.level && x < TLRI_WINDOW && y < TLRI_WINDOW)
+            rows[y] &= ~(UINT64_C(1) << x);
+    }
+}
+
 /* Copies the sector's part of a set, and returns whether it differs from the last copy. */
 static bool read_question_set(const tlri_sectors *sectors, tlri_sector *sector,
                               tlri_question_set which, const tlr_cell_set *set) {
     if (!set) return false;
     uint64_t words[TLRI_MOST_SET_WORDS], *kept = tlri_set_window(sectors, sector, which);
     tlri_read_set_window(sectors, sector, set->words, words);
+    if (which == TLRI_OCCUPIED_SET && !sectors->margin && sectors->rules->attacks)
+        clear_attacked_cells(sectors->rules, sector->corner, words);
     size_t size = tlri_set_window_size(sectors) * sizeof *words;
     if (sector->parts && !memcmp(kept, words, size)) return false;
     memcpy(kept, words, size);

@@ -3,8 +3,8 @@
 #include "move/rules/edge_rules.h"
 #include "move/sectors/sector_planes.h"
 
-static uint64_t open_cells_beyond(const tlri_sector *sector, int32_t y, tlri_offset step) {
-    uint64_t open = ~sector->blocked.rows[y + step.y];
+static uint64_t open_cells_beyond(const tlri_bit_plane *blocked, int32_t y, tlri_offset step) {
+    uint64_t open = ~blocked->rows[y + step.y];
     return step.x < 0 ? open << 1 : open >> step.x;
 }
 
@@ -16,16 +16,21 @@ static uint64_t shifted_cells(const tlri_sector *sector, const tlri_lanes *lanes
 
 /* For each direction, the cells of a row from which that step is legal. */
 static void find_row_exits(const tlri_sector *sector, const tlri_lanes *lanes, int32_t y,
-                           tlr_diagonals diagonals, uint64_t exits[8]) {
+                           const tlri_sector_key *key, uint64_t exits[8]) {
+    const tlri_bit_plane *blocked = &sector->blocked;
+    const tlri_bit_plane *corners = key->slips_past_units ? &sector->ground : blocked;
+    tlr_diagonals diagonals = key->profile.diagonals;
     uint64_t shifted = shifted_cells(sector, lanes, y);
     for (uint32_t direction = 0; direction < lanes->directions; direction++) {
         exits[direction] =
-            (open_cells_beyond(sector, y, tlri_step_in_cells(lanes, direction, 0)) & ~shifted) |
-            (open_cells_beyond(sector, y, tlri_step_in_cells(lanes, direction, lanes->hexes)) &
+            (open_cells_beyond(blocked, y, tlri_step_in_cells(lanes, direction, 0)) & ~shifted) |
+            (open_cells_beyond(blocked, y, tlri_step_in_cells(lanes, direction, lanes->hexes)) &
              shifted);
     }
     for (uint32_t direction = 1; !lanes->hexes && direction < 8; direction += 2) {
-        uint64_t left = exits[direction - 1], right = exits[(direction + 1) % 8];
+        uint64_t left = open_cells_beyond(corners, y, tlri_step_in_cells(lanes, direction - 1, 0));
+        uint64_t right =
+            open_cells_beyond(corners, y, tlri_step_in_cells(lanes, (direction + 1) % 8, 0));
         exits[direction] &= diagonals == TLR_DIAGONALS_NONE     ? 0
                             : diagonals == TLR_DIAGONALS_STRICT ? left & right
                             : diagonals == TLR_DIAGONALS_ONE    ? left | right
@@ -39,11 +44,11 @@ static uint64_t bits_to_bytes(uint64_t bits) {
     return (((bits & 255) * ones & UINT64_C(0x8040201008040201)) + 127 * ones) >> 7 & ones;
 }
 
-static void fill_exits(const tlri_sector *sector, const tlri_lanes *lanes, tlr_diagonals diagonals,
-                       uint8_t *table) {
+static void fill_exits(const tlri_sector *sector, const tlri_lanes *lanes,
+                       const tlri_sector_key *key, uint8_t *table) {
     for (int32_t y = 1; y <= TLRI_SECTOR_SIDE; y++) {
         uint64_t exits[8] = {0}, listed = ~(sector->blocked.rows[y] | sector->by_rules.rows[y]);
-        find_row_exits(sector, lanes, y, diagonals, exits);
+        find_row_exits(sector, lanes, y, key, exits);
         for (int32_t x = 0; x < TLRI_WINDOW; x += 8) {
             uint64_t bytes = 0;
             for (uint32_t direction = 0; direction < lanes->directions; direction++)
@@ -142,7 +147,7 @@ const tlri_step_table *tlri_step_table_of(const tlri_sectors *sectors, tlri_sect
     if (!(sector->parts & TLRI_HAS_FACTORS))
         tlri_read_window_factors(sectors, sector, table->factors);
     if (!(sector->parts & TLRI_HAS_EXITS)) {
-        fill_exits(sector, lanes, rules->profile.diagonals, table->exits);
+        fill_exits(sector, lanes, &sectors->key, table->exits);
         table->priced = (tlri_bit_plane){0};
         sector->priced_steps.count = 0;
     }

@@ -18,10 +18,13 @@ static bool run_straight_on(const tlr_surface *surface, tlr_cell *cell, uint32_t
     return degree % 2 == 0;
 }
 
-uint32_t tlri_find_straight_run(const tlri_rules *rules, tlr_cell from, tlr_cell to,
-                                uint64_t likely_steps) {
-    const tlr_surface *surface = rules->surface;
-    uint32_t spacing = rules->profile.diagonals == TLR_DIAGONALS_NONE ? 2 : 1, found = TLRI_BY_LINK;
+/*
+ * The direction of the shortest straight run between two cells, walls ignored, or TLRI_BY_LINK.
+ * Runs of up to `likely_steps`, which is above 0, are tried first.
+ */
+static uint32_t find_straight_run(const tlr_surface *surface, tlr_diagonals diagonals,
+                                  tlr_cell from, tlr_cell to, uint64_t likely_steps) {
+    uint32_t spacing = diagonals == TLR_DIAGONALS_NONE ? 2 : 1, found = TLRI_BY_LINK;
     uint64_t longest = likely_steps, fewest = 0;
     for (bool unfinished = true; unfinished && found == TLRI_BY_LINK; longest *= 2) {
         unfinished = false;
@@ -40,6 +43,13 @@ uint32_t tlri_find_straight_run(const tlri_rules *rules, tlr_cell from, tlr_cell
     return found;
 }
 
+bool tlri_run_has_rival(const tlr_surface *surface, tlr_diagonals diagonals,
+                        tlri_straight_run run) {
+    if (surface->info.flat) return false;
+    uint32_t out = find_straight_run(surface, diagonals, run.first, run.last, run.steps);
+    return out == TLRI_BY_LINK || tlri_step_towards(surface, run.first, out).cell != run.second;
+}
+
 bool tlri_expand_runs(tlri_rules *rules, const tlr_cell *points, size_t count,
                       tlri_successors *scratch, tlri_cell_array *cells) {
     cells->count = 0;
@@ -47,9 +57,9 @@ bool tlri_expand_runs(tlri_rules *rules, const tlr_cell *points, size_t count,
         tlr_cell cell = points[i ? i - 1 : 0];
         bool has_gap = cell != points[i] && tlri_can_stand(rules, cell) &&
                        !tlri_find_successor(rules, cell, points[i], scratch);
-        uint32_t direction = has_gap
-                                 ? tlri_find_straight_run(rules, cell, points[i], FIRST_RUN_LENGTH)
-                                 : TLRI_BY_LINK;
+        uint32_t direction = has_gap ? find_straight_run(rules->surface, rules->profile.diagonals,
+                                                         cell, points[i], FIRST_RUN_LENGTH)
+                                     : TLRI_BY_LINK;
         while (direction != TLRI_BY_LINK && run_straight_on(rules->surface, &cell, &direction) &&
                cell != points[i]) {
             if (!TLRI_PUSH(rules->allocator, cells, cell)) return false;

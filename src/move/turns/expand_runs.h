@@ -4,12 +4,14 @@
 
 #include "move/rules/successors.h"
 
-/*
- * The direction of the shortest straight run between two cells, walls ignored, or TLRI_BY_LINK.
- * Runs of up to `likely_steps`, which is above 0, are tried first.
- */
-uint32_t tlri_find_straight_run(const tlri_rules *rules, tlr_cell from, tlr_cell to,
-                                uint64_t likely_steps);
+/* A straight run of a path. */
+typedef struct tlri_straight_run {
+    tlr_cell first, second, last;
+    size_t steps;
+} tlri_straight_run;
+
+/* Whether a run's ends would be taken for another straight line, round a curved surface. */
+bool tlri_run_has_rival(const tlr_surface *surface, tlr_diagonals diagonals, tlri_straight_run run);
 
 /*
  * Replaces `cells` with the points and the straight runs between them. Two points that neither a

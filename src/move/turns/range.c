@@ -4,7 +4,9 @@
  * no search and outlives edits. Each label also records all of its equally good parents, and a path
  * chooses among those by its look (straighten/tie_break.c).
  */
+#include "move/straighten/path_steps.h"
 #include "move/straighten/tie_break.h"
+#include "move/turns/expand_runs.h"
 #include "move/turns/turn_search.h"
 
 typedef struct range_label {
@@ -22,6 +24,11 @@ struct tlr_range {
     tlri_cell_array cells;
     tlr_look look; /* TLR_LOOK_ANY if a path simply follows the parents */
     bool turning_points, counts_diagonals;
+
+    /* These tell which runs `turning_points` must cut. The links are those known to leave a label.
+     */
+    tlr_diagonals diagonals;
+    TLRI_ARRAY(tlr_cell_pair) links;
 
     /* Numbered as in the search. Where turns cost or diagonals alternate, a cell may have several.
      */
@@ -44,9 +51,25 @@ void tlr_range_destroy(tlr_range *range) {
     tlr_world *world = range->world;
     tlri_free(&world->allocator, range->cells.items);
     tlri_free(&world->allocator, range->labels.items);
+    tlri_free(&world->allocator, range->links.items);
     tlri_map_destroy(&range->earliest, &world->allocator);
     tlri_free(&world->allocator, range);
     tlr_world_destroy(world);
+}
+
+/* Counts the known links that leave the search's cells, and writes them unless `pairs` is NULL. */
+static size_t list_range_links(const tlri_turn_search *search, tlr_cell_pair *pairs) {
+    const tlri_rules *rules = &search->rules;
+    size_t count = 0;
+    for (uint32_t i = 1; rules->options.turning_points && i < search->labels.labels.count; i++) {
+        const tlri_search_label *label = tlri_label_numbered(search, i);
+        if (label->sibling || !tlri_link_leaves(rules, label->cell)) continue;
+        for (const tlri_link *link = tlri_first_link(rules->world, label->cell, TLRI_OUT); link;
+             link = tlri_next_link(rules->world, link, TLRI_OUT), count++) {
+            if (pairs) pairs[count] = (tlr_cell_pair){label->cell, link->ends[TLRI_IN]};
+        }
+    }
+    return count;
 }
 
 static bool fill_range(tlr_range *range, const tlri_turn_search *search,
@@ -54,6 +77,7 @@ static bool fill_range(tlr_range *range, const tlri_turn_search *search,
     const tlr_allocator *allocator = &range->world->allocator;
     if (!TLRI_RESERVE(allocator, &range->cells, cells->count) ||
         !TLRI_RESERVE(allocator, &range->labels, search->labels.labels.count) ||
+        !TLRI_RESERVE(allocator, &range->links, list_range_links(search, NULL)) ||
         !tlri_map_reserve(&range->earliest, allocator, cells->count)) {
         return false;
     }
@@ -75,8 +99,14 @@ static bool fill_range(tlr_range *range, const tlri_turn_search *search,
         tlri_map_put(&range->earliest, cell, best);
     }
     const tlr_path_options *options = &search->rules.options;
-    range->look = tlri_prices_turning(&search->rules) ? TLR_LOOK_ANY : options->look;
+    /* Under a limit on cost, a cell may have more labels than one for each parity. */
+    bool has_twins_only =
+        !tlri_counts_diagonals(&search->rules) || options->max_cost == TLR_COST_INFINITE;
+    range->look =
+        tlri_prices_turning(&search->rules) || !has_twins_only ? TLR_LOOK_ANY : options->look;
     range->counts_diagonals = tlri_counts_diagonals(&search->rules);
+    range->diagonals = search->rules.profile.diagonals;
+    range->links.count = list_range_links(search, range->links.items);
     range->turning_points = options->turning_points;
     range->cells.count = cells->count;
     range->revision = range->world->revision;
@@ -107,12 +137,13 @@ tlr_status tlr_find_range(tlr_query *query, tlr_cell from, tlr_cost points,
     cells->count = 0;
     tlri_turn_search_begin(search);
     for (uint32_t index; (index = tlri_turn_search_next(search, TLR_COST_INFINITE));) {
-        if (!TLRI_PUSH(&query->allocator, cells, tlri_label_numbered(search, index)->cell)) {
+        const tlri_search_label *label = tlri_label_numbered(search, index);
+        if (!label->arrival.on_ally && !TLRI_PUSH(&query->allocator, cells, label->cell))
             tlri_rules_out_of_memory(&search->rules);
-        }
     }
     if (search->rules.status < 0) return search->rules.status;
-    return fill_range(range, search, cells) ? TLR_OK : TLRI_OUT_OF_MEMORY(&query->error);
+    if (!fill_range(range, search, cells)) return TLRI_OUT_OF_MEMORY(&query->error);
+    return search->labels.budget ? TLR_OK : TLR_PARTIAL;
 }
 
 size_t tlr_range_count(const tlr_range *range) {
@@ -156,26 +187,78 @@ static range_label choose_parent(const tlr_range *range, uint32_t index, tlri_li
     return label;
 }
 
+/* A place on a path that is traced from its end. */
+typedef struct range_cursor {
+    range_label label; /* with the parent that the look has chosen */
+    tlri_line_memory line;
+} range_cursor;
+
+static void step_back_in_range(const tlr_range *range, range_cursor *cursor) {
+    cursor->label = choose_parent(range, cursor->label.parent, &cursor->line);
+}
+
 /* Counts a path's cells from its end. Given their `total`, it writes the first `capacity`. */
-static size_t trace_range(const tlr_range *range, uint32_t last, size_t total, tlr_cell *cells,
-                          size_t capacity) {
-    size_t count = 0, run = 0;
-    tlri_line_memory line = {0};
-    for (uint32_t index = last, out = TLRI_BY_LINK; index;) {
-        range_label label = choose_parent(range, index, &line);
-        if (!range->turning_points ||
-            tlri_is_turning_point(range->world->surface, label.cell, label.back, out, &run)) {
-            if (total - ++count < capacity) cells[total - count] = label.cell;
-        }
-        index = label.parent, out = label.out;
+typedef struct range_trace {
+    const tlr_range *range;
+    tlr_cell *cells;
+    size_t count, total, capacity;
+} range_trace;
+
+static void keep_range_cell(range_trace *trace, tlr_cell cell) {
+    if (trace->total - ++trace->count < trace->capacity)
+        trace->cells[trace->total - trace->count] = cell;
+}
+
+static bool is_ambiguous_in_range(const tlr_range *range, tlri_straight_run run) {
+    for (size_t i = 0; i < range->links.count; i++) {
+        if (range->links.items[i].a == run.first && range->links.items[i].b == run.last)
+            return true;
     }
-    return count;
+    return tlri_run_has_rival(range->world->surface, range->diagonals, run);
+}
+
+/* Steps back over a straight run, and keeps its first cell. An ambiguous run is cut in halves. */
+static void keep_start_of_run(range_trace *trace, range_cursor *cursor, size_t steps) {
+    range_cursor end = *cursor;
+    tlri_straight_run run = {.last = end.label.cell, .steps = steps};
+    for (size_t i = 0; i < steps; i++) {
+        run.second = cursor->label.cell;
+        step_back_in_range(trace->range, cursor);
+    }
+    run.first = cursor->label.cell;
+    if (steps == 1 || !is_ambiguous_in_range(trace->range, run)) {
+        keep_range_cell(trace, run.first);
+        return;
+    }
+    keep_start_of_run(trace, &end, steps - steps / 2);
+    keep_start_of_run(trace, &end, steps / 2);
+}
+
+/* Counts the steps back from a cell that is kept to the turning point before it. */
+static size_t steps_of_run(const tlr_range *range, range_cursor cursor) {
+    for (size_t steps = 1, run = 1;; steps++) {
+        uint32_t out = cursor.label.out;
+        step_back_in_range(range, &cursor);
+        if (tlri_is_turning_point(range->world->surface, cursor.label.cell, cursor.label.back, out,
+                                  &run))
+            return steps;
+    }
+}
+
+static size_t trace_range(range_trace trace, uint32_t last) {
+    range_cursor cursor = {.line = {.error = 0}};
+    cursor.label = choose_parent(trace.range, last, &cursor.line);
+    keep_range_cell(&trace, cursor.label.cell);
+    while (cursor.label.parent)
+        keep_start_of_run(&trace, &cursor,
+                          trace.range->turning_points ? steps_of_run(trace.range, cursor) : 1);
+    return trace.count;
 }
 
 size_t tlr_range_path(const tlr_range *range, tlr_cell cell, tlr_cell *cells, size_t capacity) {
     uint32_t last = earliest_label(range, cell);
-    size_t count = trace_range(range, last, 0, NULL, 0);
-    if (cells) trace_range(range, last, count, cells, capacity);
+    size_t count = last ? trace_range((range_trace){range, NULL, 0, 0, 0}, last) : 0;
+    if (cells && last) trace_range((range_trace){range, cells, 0, count, capacity}, last);
     return count;
 }
 

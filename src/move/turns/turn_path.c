@@ -3,8 +3,6 @@
  * turns and then the most points left. tlr_split_path() runs the same search along one fixed path,
  * so both price a step by the same rules.
  */
-#include "move/index/index.h"
-#include "move/mover/island_links.h"
 #include "move/straighten/straighten.h"
 #include "move/turns/expand_runs.h"
 #include "move/turns/turn_search.h"
@@ -38,11 +36,12 @@ static tlr_status open_turns(tlr_query *query, tlr_cell from, tlr_cost points,
 static void straighten_in_turns(tlri_turn_search *search) {
     tlri_rules *rules = &search->rules;
     /* Steps of one cost arrive at the same times in any order, unless some end the turn. */
-    bool keeps_times =
-        rules->factors.least == rules->factors.most && !rules->reads_edges && !rules->reads_doors &&
-        rules->profile.diagonals == TLR_DIAGONALS_NONE &&
-        !search->labels.turn_rules.options.zones && !search->labels.turn_rules.has_stops &&
-        tlri_look_of(rules) == TLR_LOOK_STRAIGHT && tlri_can_straighten_on_lattice(rules);
+    bool keeps_times = rules->factors.least == rules->factors.most && !rules->reads_edges &&
+                       !rules->reads_doors && rules->profile.diagonals == TLR_DIAGONALS_NONE &&
+                       !search->labels.turn_rules.options.zones &&
+                       !search->labels.turn_rules.has_stops && !rules->options.allies &&
+                       tlri_look_of(rules) == TLR_LOOK_STRAIGHT &&
+                       tlri_can_straighten_on_lattice(rules);
     if (!keeps_times) {
         tlri_straighten_path(&search->raw, rules, &search->labels.turn_rules);
     } else if (!tlri_straighten_on_lattice(&search->raw, rules)) {
@@ -100,32 +99,9 @@ tlr_status tlr_find_turns(tlr_query *query, tlr_cell from, tlr_cell to, tlr_cost
     tlr_status status = open_turns(query, from, points, options, rules, &search, &answer);
     if (status == TLR_OK) status = tlri_check_cell(query->world, to, "the goal", &query->error);
     if (status != TLR_OK) return status;
-    tlri_rules *resolved = &search->rules;
-    if (!resolved->options.nearest &&
-        (!tlri_can_stand(resolved, from) || !tlri_can_stand(resolved, to) ||
-         tlri_islands_reach(query, resolved, from, to) == TLRI_CUT_OFF)) {
-        return resolved->status < 0 ? resolved->status : TLR_UNREACHABLE;
-    }
-    /*
-     * A step takes as much time as it costs, or else a whole turn, so the heuristic caps its steps
-     * at that. With TLR_SHORTFALL_ALLOW a step can take next to no time, and no heuristic holds.
-     */
-    tlr_shortfall shortfall = search->labels.turn_rules.options.shortfall;
-    if (shortfall != TLR_SHORTFALL_ALLOW) {
-        if (shortfall == TLR_SHORTFALL_FIRST_STEP)
-            resolved->step_cap = search->labels.turn_rules.points;
-        status = tlri_turn_search_aim_at(search, to);
-        if (status == TLR_OK) status = tlri_tree_guide(&search->heuristics[0], query, resolved);
-        if (status < 0) return status;
-    }
-    if (!resolved->options.nearest) tlri_turn_search_watch_goal(search, to);
-    tlri_turn_search_begin(search);
-    for (uint32_t index; (index = tlri_turn_search_next(search, TLR_COST_INFINITE));) {
-        if (tlri_label_numbered(search, index)->cell != to) continue;
-        return answer_in_turns(answer, search, index, TLR_FOUND, turns);
-    }
-    uint32_t last = resolved->options.nearest ? tlri_turn_search_nearest(search, &to, 1) : 0;
-    return answer_in_turns(answer, search, last, TLR_PARTIAL, turns);
+    uint32_t last;
+    status = tlri_turn_search_to_goals(search, &to, 1, &last);
+    return answer_in_turns(answer, search, last, status, turns);
 }
 
 static tlr_status check_path_to_split(tlr_query *query, const tlr_cell *cells, size_t count) {
@@ -163,8 +139,9 @@ tlr_status tlr_split_path(tlr_query *query, const tlr_cell *cells, size_t count,
     search->labels.fixed_count = count;
     tlri_turn_search_begin(search);
     uint32_t last = 0;
-    size_t reached = 0;
-    for (uint32_t index; (index = tlri_turn_search_next(search, TLR_COST_INFINITE)); reached++)
-        last = index;
-    return answer_in_turns(answer, search, last, reached == count ? TLR_FOUND : TLR_PARTIAL, turns);
+    for (uint32_t index; (index = tlri_turn_search_next(search, TLR_COST_INFINITE));) {
+        if (!tlri_label_numbered(search, index)->arrival.on_ally) last = index;
+    }
+    bool is_whole = last && tlri_label_numbered(search, last)->node + 1 == count;
+    return answer_in_turns(answer, search, last, is_whole ? TLR_FOUND : TLR_PARTIAL, turns);
 }

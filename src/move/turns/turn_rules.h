@@ -19,6 +19,7 @@ typedef struct tlri_arrival {
     tlr_cost cost; /* of the steps alone, cut to TLR_MAX_COST + 1 */
     tlri_heading heading;
     bool in_zone;
+    bool on_ally; /* so the turn cannot end here */
 } tlri_arrival;
 
 /* Zero it before its first use, and release `footprint` after its last. */
@@ -53,7 +54,7 @@ TLRI_INLINE tlri_arrival tlri_arrival_at_start(tlri_turn_rules *turn_rules, tlr_
         tlri_direction_of_facing(rules, cell, rules->options.start_facing, true), 0,
         tlri_starts_odd(rules)};
     return (tlri_arrival){turn_rules->options.spent, 0, heading,
-                          turn_rules->options.zones && tlri_unit_in_zone(turn_rules, cell)};
+                          turn_rules->options.zones && tlri_unit_in_zone(turn_rules, cell), false};
 }
 
 /* The end of the turn in which a step would set out at `time`. The unit has points. */
@@ -83,12 +84,14 @@ TLRI_INLINE tlr_cost tlri_time_after(const tlri_turn_rules *turn_rules, tlr_cost
 
 /*
  * Advances `arrival` by a move out of `cell`, which was priced for the arrival's parity. Returns
- * false if the zones forbid the move.
+ * false if the zones forbid the move, or if the turn would first have to end on an ally.
  */
 TLRI_INLINE bool tlri_take_step(tlri_turn_rules *turn_rules, tlr_cell cell,
                                 const tlri_successor *move, tlr_cost turn_end,
                                 tlri_arrival *arrival) {
     const tlr_turn_options *options = &turn_rules->options;
+    tlri_rules *rules = turn_rules->rules;
+    tlr_cost departure = arrival->time;
     bool leaves_zone = arrival->in_zone;
     arrival->in_zone = options->zones && tlri_unit_in_zone(turn_rules, move->cell);
     if (leaves_zone && arrival->in_zone && options->zones_bar_sliding) return false;
@@ -99,7 +102,11 @@ TLRI_INLINE bool tlri_take_step(tlri_turn_rules *turn_rules, tlr_cell cell,
                      (turn_rules->has_stops && tlri_step_stops_unit(turn_rules, cell, move));
     arrival->cost = TLRI_MIN(arrival->cost + cost, TLR_MAX_COST + 1);
     arrival->time = tlri_time_after(turn_rules, arrival->time, turn_end, cost, ends_turn);
-    return true;
+    if (!rules->options.allies || !tlri_counts_points(turn_rules)) return true;
+    bool leaves_ally = arrival->on_ally;
+    arrival->on_ally = tlri_covers_ally(rules, move->cell);
+    return !leaves_ally ||
+           tlri_turn_at(turn_rules, departure) == tlri_turn_at(turn_rules, arrival->time);
 }
 
 /*

@@ -4,6 +4,8 @@
 
 #include "move/astar/label_search.h"
 #include "move/core/goal_flood.h"
+#include "move/goals/ends.h"
+#include "move/goals/sides.h"
 #include "move/nearest.h"
 
 /* With more goals than this, a heuristic for each would cost more time than it saves. */
@@ -14,9 +16,9 @@ typedef struct tlri_turn_search {
     tlri_rules rules;
     tlri_label_search labels;
     tlri_heuristic heuristics[TLRI_MAX_HEURISTICS];
-    tlr_cell goals[TLRI_MAX_HEURISTICS]; /* those that are not yet known to be shut in */
-    size_t goal_count;
-    tlri_goal_flood goal_flood; /* from the last of those */
+    tlri_goal_ends ends;
+    tlri_goal_sides sides;
+    tlri_goal_flood goal_flood;
     tlri_nearest nearest;
     tlri_raw_path raw;
 } tlri_turn_search;
@@ -28,12 +30,6 @@ tlr_status tlri_turn_search_open(tlr_query *query, tlr_cell from, const tlr_path
 /* Makes the search count movement points, with these turn options. */
 tlr_status tlri_turn_search_count_points(tlri_turn_search *search, tlr_cost points,
                                          const tlr_turn_options *options);
-
-/* Adds a heuristic towards one more goal. */
-tlr_status tlri_turn_search_aim_at(tlri_turn_search *search, tlr_cell goal);
-
-/* Makes the search end early once this goal, and each other that it was given, is shut in. */
-void tlri_turn_search_watch_goal(tlri_turn_search *search, tlr_cell goal);
 
 /* Starts the search. From here on, failures go to rules.status. */
 void tlri_turn_search_begin(tlri_turn_search *search);
@@ -47,10 +43,14 @@ TLRI_INLINE const tlri_search_label *tlri_label_numbered(const tlri_turn_search 
     return &search->labels.labels.items[index];
 }
 
+/* ---- turn_goals.c ---- */
+
 /*
- * After the search has run to its end: the label of the cell nearest to any of the goals, with
- * walls ignored. Of equally near cells, the earliest wins. Returns 0 if the unit could not start.
+ * Runs the whole search towards the ends of some valid goals, and writes the label at which the
+ * path ends. Returns TLR_FOUND, TLR_PARTIAL under `nearest`, or TLR_UNREACHABLE with the label 0.
+ * Failures go to rules.status. Without movement points, the lowest cell wins a tie.
  */
-uint32_t tlri_turn_search_nearest(tlri_turn_search *search, const tlr_cell *goals, size_t count);
+tlr_status tlri_turn_search_to_goals(tlri_turn_search *search, const tlr_cell *goals, size_t count,
+                                     uint32_t *last);
 
 #endif

@@ -8,17 +8,26 @@
 /* An end may face a long seam, all of subgoals. Past this many, jump point search is quicker. */
 enum { MOST_SOURCES = 100 };
 
+/* So it is if more goals than this would have to be connected. */
+enum { MOST_CONNECTED_GOALS = 200 };
+
 typedef struct index_scratch {
     tlri_ch_query search;
     tlri_connection connection;
     tlri_successors successors;
+
+    /* For a job with several ends. In the pool, a node's parent is the end that is cheapest from
+     * it. */
+    tlri_node_pool goal_of_node;
+    tlri_ch_sources goal_sources;
 } index_scratch;
 
 static void release_index_scratch(void *memory, const tlr_allocator *allocator) {
     index_scratch *scratch = memory;
     tlri_ch_query_release(&scratch->search, allocator);
     tlri_free(allocator, scratch->connection.places.items);
-    tlri_free(allocator, scratch->successors.items);
+    TLRI_FREE_ALL(allocator, scratch->successors.items, scratch->goal_sources.items);
+    tlri_node_pool_release(&scratch->goal_of_node);
 }
 
 static const tlri_scratch_kind index_scratch_kind = {sizeof(index_scratch), release_index_scratch};
@@ -130,6 +139,73 @@ static tlr_status find_nodes(const index_question *question) {
     return status == TLR_UNREACHABLE && search->cost != TLR_COST_INFINITE ? TLR_FOUND : status;
 }
 
+/* ---- Choosing among several ends, by one query from all of their subgoals ---- */
+
+/* Keeps the cheapest end for each of the subgoals that `end` has just been connected to. */
+static bool merge_goal_sources(const index_question *question, tlr_cell end) {
+    index_scratch *scratch = question->scratch;
+    const tlri_ch_sources *sources = &scratch->search.ends[TLRI_IN];
+    for (const tlri_ch_source *source = sources->items; source < sources->items + sources->count;
+         source++) {
+        tlri_node *node = tlri_node_for(&scratch->goal_of_node, source->node);
+        if (!node || (!tlri_node_reached(&scratch->goal_of_node, node) &&
+                      !TLRI_PUSH(question->rules->allocator, &scratch->goal_sources, *source)))
+            return false;
+        tlri_node_improve(&scratch->goal_of_node, node, source->cost, end);
+    }
+    return true;
+}
+
+/* Connects every end. `best` receives the end of any path that needs no arc of the hierarchy. */
+static bool connect_all_ends(index_question *question, tlri_end_list ends, tlr_cell *best) {
+    tlri_ch_query *search = &question->scratch->search;
+    question->ends[TLRI_IN] = *best = ends.cells[0];
+    if (!connect_end(question, TLRI_OUT)) return false;
+    bool start_has_sweeps = !tlri_map_find(&question->index->nodes, question->ends[TLRI_OUT]);
+    for (size_t i = 1; start_has_sweeps && i < ends.count; i++) {
+        tlr_cost cost = cost_if_covered(question, ends.cells[i]);
+        if (cost < search->cost) search->cost = cost, *best = ends.cells[i];
+    }
+    for (size_t i = 0; i < ends.count; i++) {
+        tlr_cost before = search->cost;
+        question->ends[TLRI_IN] = ends.cells[i];
+        if (!connect_end(question, TLRI_IN) || !merge_goal_sources(question, ends.cells[i]))
+            return false;
+        if (search->cost < before) *best = ends.cells[i];
+    }
+    return true;
+}
+
+/* Makes the cheapest of the ends the question's goal. The statuses are those of find_nodes(). */
+static tlr_status choose_cheapest_end(index_question *question, tlri_end_list ends) {
+    index_scratch *scratch = question->scratch;
+    tlri_ch_query *search = &scratch->search;
+    const tlri_hierarchy *hierarchy = &question->index->hierarchy;
+    if (ends.count > MOST_CONNECTED_GOALS) return TLR_ERROR_LIMIT;
+    search->allocator = question->rules->allocator;
+    search->cost = TLR_COST_INFINITE;
+    search->bounded = false;
+    scratch->goal_sources.count = 0;
+    tlr_cell best;
+    if (!tlri_node_pool_begin(&scratch->goal_of_node, search->allocator,
+                              hierarchy->node_count + 1) ||
+        !connect_all_ends(question, ends, &best) ||
+        !TLRI_COPY_ARRAY(search->allocator, &search->ends[TLRI_IN], &scratch->goal_sources))
+        return TLR_ERROR_MEMORY;
+    for (size_t i = 0; i < scratch->goal_sources.count; i++) {
+        tlri_ch_source *source = &search->ends[TLRI_IN].items[i];
+        source->cost = tlri_node_of(&scratch->goal_of_node, source->node)->cost;
+    }
+    tlr_status status = tlri_ch_query_run(search, hierarchy);
+    if (status == TLR_FOUND) {
+        uint32_t node =
+            *tlri_map_find(&question->index->nodes, search->cells.items[search->cells.count - 1]);
+        best = tlri_node_of(&scratch->goal_of_node, node)->parent;
+    }
+    question->ends[TLRI_IN] = best;
+    return status == TLR_UNREACHABLE && search->cost != TLR_COST_INFINITE ? TLR_FOUND : status;
+}
+
 /* ---- From nodes to cells ---- */
 
 /* The goal's sweep found the last node, so the path from there bends where it meets that sweep. */
@@ -210,7 +286,10 @@ bool tlri_static_index_find(tlri_path_job *job) {
                                .ends = {rules->start, job->goal},
                                .per_length = rules->factors.least / index->unit,
                                .has_long_steps = rules->active || info->wraps_x || info->wraps_y};
-    tlr_status status = question.scratch ? find_nodes(&question) : TLR_ERROR_MEMORY;
+    tlr_status status = !question.scratch ? TLR_ERROR_MEMORY
+                        : job->ends       ? choose_cheapest_end(&question, tlri_ends_of(job))
+                                          : TLR_FOUND;
+    if (status == TLR_FOUND) status = find_nodes(&question);
     if (status == TLR_ERROR_LIMIT) return false;
     if (status == TLR_ERROR_MEMORY) return tlri_answer(job, tlri_rules_out_of_memory(rules));
     if (status != TLR_FOUND) return tlri_answer(job, status);

@@ -129,14 +129,60 @@ static void paint_spans(const painting *job) {
 static void paint_edge_walls(const painting *job) {
     for (uint32_t slot = 0; slot < job->outline.count; slot++) {
         uint32_t blocks = tlr_world_edge_blocks(job->world, job->cell, slot);
-        if (tlr_world_low_wall(job->world, job->cell, slot).height) {
-            trace_edge(job, slot);
-            tlri_stroke(job->pen, TLRI_WALL, 1, job->renderer->step * 0.08);
-        }
         if (!blocks) continue;
         trace_edge(job, slot);
         tlri_stroke(job->pen, tlri_mix(tlri_blocks_colour(blocks), TLRI_WALL, 0.25), 1,
                     job->renderer->step * 0.16);
+    }
+}
+
+/* Hatches a cell that has no floor, and draws the brink where a floor begins. */
+static void paint_hole(const painting *job) {
+    if (tlr_world_has_floor(job->world, job->cell)) return;
+    const tlri_outline *outline = &job->outline;
+    double step = job->renderer->step, gap = step / 3;
+    cairo_save(job->pen);
+    for (uint32_t corner = 0; corner < outline->count; corner++)
+        cairo_line_to(job->pen, outline->corners[corner].x, outline->corners[corner].y);
+    cairo_clip(job->pen);
+    /* Along each line x + y is a multiple of the gap, so the lines of neighbours join. */
+    double middle = round((outline->centre.x + outline->centre.y) / gap), y = outline->centre.y;
+    for (int line = -4; line <= 4; line++) {
+        double x = (middle + line) * gap - y;
+        tlri_trace_line(job->pen, (tlr_point){x - step, y + step}, (tlr_point){x + step, y - step});
+    }
+    tlri_stroke(job->pen, TLRI_WALL, 0.3, step * 0.03);
+    cairo_restore(job->pen);
+    for (uint32_t slot = 0; slot < outline->count; slot++) {
+        if (tlr_world_has_floor(job->world, across(job, slot))) trace_edge(job, slot);
+    }
+    tlri_stroke(job->pen, TLRI_WALL, 0.7, step * 0.04);
+}
+
+/* A low wall is a brown line, which is dashed if it is see-through, with its height on it. */
+static void paint_low_walls(const painting *job) {
+    enum { TIMBER = 0x8A5A2B, LEAST_STEP_FOR_HEIGHTS = 20 };
+    double step = job->renderer->step;
+    for (uint32_t slot = 0; slot < job->outline.count; slot++) {
+        tlr_low_wall wall = tlr_world_low_wall(job->world, job->cell, slot);
+        if (!wall.height) continue;
+        tlr_point a = job->outline.corners[slot], b = job->outline.corners[slot + 1];
+        for (int fifth = 0; fifth < 5; fifth += 1 + wall.see_through) {
+            double from = fifth / 5.0, to = from + 0.2;
+            tlri_trace_line(job->pen,
+                            (tlr_point){a.x + from * (b.x - a.x), a.y + from * (b.y - a.y)},
+                            (tlr_point){a.x + to * (b.x - a.x), a.y + to * (b.y - a.y)});
+        }
+        tlri_stroke(job->pen, TIMBER, 1, step * (wall.see_through ? 0.06 : 0.1));
+        if (step < LEAST_STEP_FOR_HEIGHTS) continue;
+        char height[16];
+        (void)snprintf(height, sizeof height, "%d", wall.height);
+        tlr_point middle = {(a.x + b.x) / 2, (a.y + b.y) / 2};
+        tlri_trace_disc(job->pen, middle, step * 0.19);
+        tlri_use_colour(job->pen, TIMBER, 1);
+        cairo_fill(job->pen);
+        tlri_write(job->pen, middle, height,
+                   (tlri_text_style){step * 0.28, step * 0.34, 0.5, TLRI_PAGE, true, false});
     }
 }
 
@@ -166,17 +212,20 @@ static void paint_special(const painting *job) {
 
 void tlri_paint_features(const tlri_renderer *renderer, cairo_t *pen, const tlr_cell *cells,
                          size_t count) {
-    /* Two passes, so that one cell's river or contour cannot cover the next cell's wall. */
-    static void (*const passes[2][5])(const painting *) = {
-        {paint_contours, paint_coast, paint_river, paint_feature, paint_spans},
-        {paint_edge_walls, paint_links, paint_special}};
+    /* Several passes, so that one cell's river or contour cannot cover the next cell's wall. */
+    enum { PASSES = 3, MOST_PARTS = 6 };
+    static void (*const passes[PASSES][MOST_PARTS])(const painting *) = {
+        {paint_hole, paint_contours, paint_coast, paint_river, paint_feature, paint_spans},
+        {paint_edge_walls, paint_links, paint_special},
+        {paint_low_walls}};
     const tlr_picture *picture = renderer->palette->picture;
     painting job = {
         .renderer = renderer, .pen = pen, .world = picture->world, .surface = picture->surface};
-    for (int pass = 0; pass < 2; pass++)
+    for (int pass = 0; pass < PASSES; pass++)
         for (size_t index = 0; index < count; index++) {
             job.cell = cells[index];
             if (renderer->outline(renderer, job.cell, &job.outline) != TLRI_IN_FRONT) continue;
-            for (int part = 0; part < 5 && passes[pass][part]; part++) passes[pass][part](&job);
+            for (int part = 0; part < MOST_PARTS && passes[pass][part]; part++)
+                passes[pass][part](&job);
         }
 }

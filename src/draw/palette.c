@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHADOW = 0x1B2333, LAMP = 0xFFC24D, MUD = 0x9C7444, ROAD = 0xE2B866 };
+#include <tilelore/world_buildings.h>
+
+enum { SHADOW = 0x1B2333, LAMP = 0xFFC24D, MUD = 0x9C7444, ROAD = 0xE2B866, OPEN_AIR = 0xD9D6DE };
 
 tlri_colour tlri_ink_colour(tlr_ink ink) {
     static const tlri_colour inks[] = {0x0072B2, 0x009E73, 0xCC79A7, 0xD55E00,
@@ -117,6 +119,7 @@ static tlri_colour open_ground_colour(const tlri_palette *palette, tlr_cell cell
 static tlri_colour ground_colour(const tlri_palette *palette, tlr_cell cell) {
     const tlr_world *world = palette->picture->world;
     uint32_t blocks = tlr_world_blocks(world, cell);
+    if (blocks == TLR_BLOCKS_MOVE && !tlr_world_has_floor(world, cell)) return OPEN_AIR;
     if (!blocks) return open_ground_colour(palette, cell);
     uint32_t terrain = tlr_world_terrain(world, cell);
     if (!terrain && !tlr_world_terrain_name(world, 0)) return tlri_blocks_colour(blocks);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <tilelore/world_buildings.h>
+
 #include "draw/flat_map.h"
 #include "draw/renderer.h"
 
@@ -74,6 +76,7 @@ static char ground_letter(const text_grid *grid, tlr_cell cell) {
     if (tlri_in_shadow(palette, cell)) return ' ';
     if (tlri_is_water(world, cell)) return '~';
     uint32_t blocks = tlr_world_blocks(world, cell);
+    if (blocks == TLR_BLOCKS_MOVE && !tlr_world_has_floor(world, cell)) return '/';
     if (blocks) return " =\"#"[blocks];
     if (tlr_world_links(world, cell, NULL, 0)) return '>';
     int32_t rise = tlr_world_elevation(world, cell) - palette->lowest;

@@ -26,3 +26,9 @@ cli_cell_list cli_cells_of_set(cli_call *call, const tlr_cell_set *set) {
         list.cells[list.count++] = cell++;
     return list;
 }
+
+void cli_forbid_fov(cli_call *call, const char *reason) {
+    cli_forbid(call, cli_fov_flags, reason);
+    cli_forbid(call, cli_sight_flags, reason);
+    cli_forbid(call, cli_heights_flags, reason);
+}

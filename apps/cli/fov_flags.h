@@ -29,4 +29,7 @@ typedef struct cli_cell_list {
 /* Lists a set's cells in rising order, in memory that lasts for the call. */
 cli_cell_list cli_cells_of_set(cli_call *call, const tlr_cell_set *set);
 
+/* Records a usage error if any flag that cli_read_fov() reads is given. */
+void cli_forbid_fov(cli_call *call, const char *reason);
+
 #endif

@@ -55,12 +55,14 @@ static void say_intervening(cli_call *call, const tlr_intervening *thing) {
 
 static void draw_cover(cli_call *call, const tlr_sight *sight) {
     const tlr_cover *cover = sight->cover;
-    cli_profile profile = {sight,
-                           cover->extents,
-                           cover->eye,
-                           cover->target,
-                           sight->visible ? 1 : cover->extents[sight->reached].enter,
-                           {.cell = TLR_NO_CELL}};
+    cli_profile profile = {
+        sight,
+        cover->extents,
+        cover->eye,
+        cover->target,
+        sight->visible ? 1 : cover->extents[sight->reached].enter,
+        {.cell = TLR_NO_CELL},
+        cli_level_of_heights(call, sight->cells[0], sight->cells[sight->count - 1])};
     cli_draw_profile(call, &profile);
     for (size_t i = 0; i < cover->count; i++) {
         const tlr_intervening *thing = &cover->intervening[i];

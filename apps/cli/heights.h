@@ -31,7 +31,14 @@ typedef struct cli_profile {
     double from_z, to_z;
     double stop;      /* how far the ray gets, from 0 to 1 */
     tlr_span blocker; /* cli_draw_profile() skips this, and all that the cover lists */
+    int32_t level;    /* the storey from whose floor the heights count */
 } cli_profile;
+
+/* The `level` of a profile between two cells: their own if they share one, and otherwise 0. */
+int32_t cli_level_of_heights(const cli_call *call, tlr_cell from, tlr_cell to);
+
+/* The height in a profile of the floor of a cell's storey. */
+double cli_floor_in_profile(const cli_call *call, const cli_profile *profile, tlr_cell cell);
 
 /* Draws the ray, and all that stands in its cells. */
 void cli_draw_profile(cli_call *call, const cli_profile *profile);

@@ -18,6 +18,9 @@ tlr_mover *cli_mover(cli_call *call);
 /* All that both lists of flags say. It has a mover if one is kept, needed, or likely to pay. */
 tlr_path_options cli_path_options(cli_call *call);
 
+/* Marks the two ends of a trip with A and B, and outlines a big unit's footprint on each. */
+void cli_draw_trip_ends(cli_call *call, tlr_cell from, tlr_cell to);
+
 /* A name in the world's legend, or a number. */
 uint32_t cli_parse_terrain(cli_call *call, const char *text);
 

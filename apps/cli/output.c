@@ -6,6 +6,7 @@
 #include "answer.h"
 #include "call_state.h"
 #include "flags.h"
+#include "session.h"
 
 static bool is_world_file(const cli_call *call, const char *path) {
     const char *source = call->in_batch         ? call->state->session->source
@@ -60,6 +61,7 @@ bool cli_saves_world(const cli_call *call) {
 }
 
 void cli_save_world(cli_call *call, const char *path) {
+    if (!cli_attach_saved_objects(call)) return;
     tlr_error error;
     const tlr_file_details *details;
     tlr_save_options options = cli_save_options(call, &error);

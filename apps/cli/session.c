@@ -3,11 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <tilelore/world_file.h>
+
 #include "call_state.h"
 
 typedef struct cache_entry {
     void *object;
     void (*release)(void *object);
+    const cli_saved_kind *saved_as; /* NULL unless a world file carries the object */
     char name[];
 } cache_entry;
 
@@ -40,6 +43,37 @@ bool cli_cache(cli_call *call, const char *name, void *object, void (*release)(v
     }
     entry->object = object;
     entry->release = release;
+    entry->saved_as = NULL;
+    return true;
+}
+
+void *cli_saved_object(cli_call *call, const char *name, const cli_saved_kind *kind) {
+    void *object = cli_cached(call, name);
+    if (object) return object;
+    size_t size = tlr_world_attachment(call->world, name, NULL, 0);
+    void *bytes = cli_allocate(call, size + 1, 1);
+    if (!bytes) return NULL;
+    object = kind->open(call, bytes, tlr_world_attachment(call->world, name, bytes, size));
+    if (!object || !cli_cache(call, name, object, kind->release)) return NULL;
+    find_entry(call->state->session, name)->saved_as = kind;
+    return object;
+}
+
+static bool attach_entry(cli_call *call, const cache_entry *entry) {
+    size_t size;
+    if (!cli_check(call, entry->saved_as->save(entry->object, NULL, 0, &size), NULL)) return false;
+    void *bytes = cli_allocate(call, size, 1);
+    return bytes &&
+           cli_check(call, entry->saved_as->save(entry->object, bytes, size, &size), NULL) &&
+           cli_check_world(call, tlr_world_attach(call->world, entry->name, bytes, size));
+}
+
+bool cli_attach_saved_objects(cli_call *call) {
+    const cli_list *cache = &call->state->session->cache;
+    for (size_t index = 0; index < cache->count; index++) {
+        const cache_entry *entry = cache->items[index];
+        if (entry->saved_as && !attach_entry(call, entry)) return false;
+    }
     return true;
 }
 

@@ -16,6 +16,23 @@ void *cli_cached(const cli_call *call, const char *name);
  */
 bool cli_cache(cli_call *call, const char *name, void *object, void (*release)(void *object));
 
+/* How to make and save a kind of object that a world file carries as an attachment. */
+typedef struct cli_saved_kind {
+    /* Makes the object from saved bytes or, if `size` is 0, a new one. Returns NULL on failure. */
+    void *(*open)(cli_call *call, const void *bytes, size_t size);
+    tlr_status (*save)(const void *object, void *bytes, size_t capacity, size_t *size);
+    void (*release)(void *object);
+} cli_saved_kind;
+
+/*
+ * Returns the cached object with this name, or else opens the world's attachment of that name, or
+ * else makes a new object. Returns NULL after a failure.
+ */
+void *cli_saved_object(cli_call *call, const char *name, const cli_saved_kind *kind);
+
+/* Attaches each such object to the world, as it now is. Returns false after a failure. */
+bool cli_attach_saved_objects(cli_call *call);
+
 /* Caches a new, empty set under the name. Returns NULL after a failure. */
 tlr_cell_set *cli_cache_new_set(cli_call *call, const char *name);
 

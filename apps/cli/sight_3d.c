@@ -2,6 +2,8 @@
 #include <math.h>
 #include <string.h>
 
+#include <tilelore/world_buildings.h>
+
 #include "heights.h"
 #include "sight_flags.h"
 
@@ -73,11 +75,17 @@ static void tell_span(cli_call *call, const tlr_span *span) {
                  (int)span->height);
 }
 
+static bool share_column(const tlr_world *world, tlr_cell one, tlr_cell other) {
+    tlr_coords a = tlr_cell_coords(world, one), b = tlr_cell_coords(world, other);
+    return tlr_world_storey_height(world) ? a.x == b.x && a.y == b.y : one == other;
+}
+
 /* Where the ray comes to the blocker's cell, or to its z if that is later. */
-static tlr_ray_extent find_stop(const tlr_sight_3d *why, double *stop) {
+static tlr_ray_extent find_stop(const tlr_world *world, const tlr_sight_3d *why, double *stop) {
     const tlr_sight *sight = why->sight;
     tlr_ray_extent extent = why->extents[sight->reached];
-    if (sight->cells[sight->reached] != sight->blocker) extent.leave = extent.enter;
+    if (!share_column(world, sight->cells[sight->reached], sight->blocker))
+        extent.leave = extent.enter;
     double rise = fabs((double)why->to_z - why->from_z);
     double by_z = rise > 0 ? (fabs((double)why->z - why->from_z) - 0.5) / rise : 0;
     *stop = fmin(fmax(extent.enter, by_z), extent.leave);
@@ -98,13 +106,21 @@ void cli_report_3d(cli_call *call, const tlr_sight_3d *why) {
     cli_headline(call, "from z %d to z %d%s", (int)why->from_z, (int)why->to_z, stopped);
     if (sight->obstacle == TLR_OBSTACLE_SPAN) tell_span(call, &why->span);
 
-    cli_profile profile = {sight, why->extents, why->from_z + 0.5, why->to_z + 0.5, 1, why->span};
-    tlr_ray_extent extent = has_blocker ? find_stop(why, &profile.stop) : (tlr_ray_extent){0, 0};
+    cli_profile profile = {sight,
+                           why->extents,
+                           why->from_z + 0.5,
+                           why->to_z + 0.5,
+                           1,
+                           why->span,
+                           cli_level_of_heights(call, why->from.cell, why->to.cell)};
+    tlr_ray_extent extent =
+        has_blocker ? find_stop(call->world, why, &profile.stop) : (tlr_ray_extent){0, 0};
     cli_draw_profile(call, &profile);
     const tlr_span *span = &why->span;
+    double base = span->cell == TLR_NO_CELL ? 0 : cli_floor_in_profile(call, &profile, span->cell);
     if (span->cell != TLR_NO_CELL)
-        cli_mark_profile(call, &profile, extent, span->z - !span->height, span->z + span->height,
-                         TLR_INK_RED, NULL);
+        cli_mark_profile(call, &profile, extent, base + span->z - !span->height,
+                         base + span->z + span->height, TLR_INK_RED, NULL);
     else if (sight->obstacle == TLR_OBSTACLE_GROUND)
         cli_mark_profile(call, &profile, extent, why->z, why->z + 1, TLR_INK_RED, NULL);
 }

@@ -8,6 +8,7 @@
 #include <tilelore/sight.h>
 #include <tilelore/world.h>
 #include <tilelore/world_edges.h>
+#include <tilelore/world_rings.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -33,9 +34,6 @@ typedef enum tlr_diagonals {
  * is the tabletop rule that is known as 5-10-5.
  */
 #define TLR_ALTERNATE_DIAGONALS UINT32_MAX
-
-/* The largest `size` of a mover. */
-#define TLR_MAX_UNIT_SIZE 32
 
 /* As a mover's `max_climb` or `max_drop`, this means that there is no limit. */
 #define TLR_ANY_HEIGHT INT32_MAX

@@ -4,6 +4,9 @@
  * opaque span, within a solid feature, and at any height in a cell that blocks sight. Walls on
  * edges are infinitely high too. The viewer and the target never block. Swapping them gives the
  * same answer, unless one of them sees through obstacles.
+ *
+ * Storeys are one space of voxels. There each z counts from the floor of its own cell's storey,
+ * walls are as high as their storey, and a line passes between storeys where a floor is missing.
  */
 #ifndef TILELORE_SIGHT_3D_H
 #define TILELORE_SIGHT_3D_H
@@ -44,7 +47,8 @@ typedef enum tlr_sight_3d_method {
 } tlr_sight_3d_method;
 
 /*
- * The kinds of solid that a line can ignore: the ground for cellars, or walls that are also spans.
+ * The kinds of solid that a line can ignore: the ground and floors for cellars, or walls that are
+ * also spans.
  */
 enum { TLR_IGNORE_GROUND = 1, TLR_IGNORE_WALLS = 2, TLR_IGNORE_FEATURES = 4 };
 
@@ -71,7 +75,10 @@ typedef struct tlr_ray_passage {
     int32_t enter, leave;
 } tlr_ray_passage;
 
-/* The explanation of a line of sight in 3D. It is valid until the query's next question. */
+/*
+ * The explanation of a line of sight in 3D. It is valid until the query's next question. If the
+ * parties stand on two storeys, then `passages`, `from_z`, `to_z` and `z` count from level 0.
+ */
 typedef struct tlr_sight_3d {
     const tlr_sight *sight;          /* the obstacle, its cell, and the ray's cells */
     const tlr_ray_passage *passages; /* the voxels in each of the ray's cells */

@@ -36,6 +36,9 @@ TLR_API const char *tlr_fog_error(const tlr_fog *fog);
  */
 TLR_API tlr_status tlr_fog_set_viewer(tlr_fog *fog, uint32_t id, const tlr_viewer *viewer);
 
+/* Returns the cell of the viewer with this id, or TLR_NO_CELL if there is no such viewer. */
+TLR_API tlr_cell tlr_fog_viewer_cell(const tlr_fog *fog, uint32_t id);
+
 /* What one update changed. It belongs to the fog, and lasts until the fog's next update. */
 typedef struct tlr_fog_changes {
     const tlr_cell *cells; /* The cells that became visible or hidden, in rising order. */
@@ -69,14 +72,14 @@ TLR_API tlr_status tlr_fog_explore(tlr_fog *fog, const tlr_cell_set *cells);
 /*
  * Saves the fog exactly, with its viewers and any changes that await an update, and sets `size` to
  * the number of bytes. With NULL for `bytes` it only measures. Too small a capacity is
- * TLR_ERROR_LIMIT, and sets `size` too.
+ * TLR_ERROR_LIMIT, and sets `size` too. tlr_world_attach() puts the bytes in a world file.
  */
 TLR_API tlr_status tlr_fog_save(const tlr_fog *fog, void *bytes, size_t capacity, size_t *size);
 
 /*
  * Creates a fog from saved bytes. Damaged bytes are TLR_ERROR_FORMAT, and those of a world of
- * another size are TLR_ERROR_STALE; tlr_world_error() has the cause. Like an edit, this call needs
- * the world to itself.
+ * another shape or size are TLR_ERROR_STALE; tlr_world_error() has the cause. Like an edit, this
+ * call needs the world to itself.
  */
 TLR_API tlr_status tlr_fog_load(tlr_world *world, const void *bytes, size_t size, tlr_fog **fog);
 

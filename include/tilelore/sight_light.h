@@ -29,11 +29,14 @@ typedef struct tlr_light {
 
     /* A cone, a metric and the rule of sight, or NULL for the defaults. They are copied. */
     const tlr_fov_options *options;
+
+    /* The units of elevation that are as long as one step, for the distance to another storey. */
+    int32_t height_of_a_step;
 } tlr_light;
 
 /* A white light of 255 with a radius of 8, whose cell must still be set. */
 #define TLR_LIGHT                                                                                  \
-    { sizeof(tlr_light), TLR_NO_CELL, 8, 255, 255, 255, TLR_FALLOFF_LINEAR, NULL }
+    { sizeof(tlr_light), TLR_NO_CELL, 8, 255, 255, 255, TLR_FALLOFF_LINEAR, NULL, 1 }
 
 /* Sets `*light`, a struct of `size` bytes, to the defaults in TLR_LIGHT. */
 TLR_API tlr_status tlr_light_init(tlr_light *light, size_t size);
@@ -62,6 +65,9 @@ TLR_API const char *tlr_light_map_error(const tlr_light_map *map);
  */
 TLR_API tlr_status tlr_light_map_set(tlr_light_map *map, uint32_t id, const tlr_light *light);
 
+/* Returns the cell of the light with this id, or TLR_NO_CELL if there is no such light. */
+TLR_API tlr_cell tlr_light_map_light_cell(const tlr_light_map *map, uint32_t id);
+
 /* What one update changed. It belongs to the light map, and lasts until the map's next update. */
 typedef struct tlr_light_changes {
     const tlr_cell *cells; /* The cells on which, or on whose faces, the light changed, in order. */
@@ -87,6 +93,22 @@ TLR_API tlr_brightness tlr_light_map_at(const tlr_light_map *map, tlr_cell cell,
 
 /* Returns the light on the face `slot` of a cell that blocks sight. Other cells have no faces. */
 TLR_API tlr_brightness tlr_light_map_face(const tlr_light_map *map, tlr_cell cell, uint32_t slot);
+
+/*
+ * Saves the light map exactly, with its lights and any changes that await an update, and sets
+ * `size` to the number of bytes. With NULL for `bytes` it only measures. Too small a capacity is
+ * TLR_ERROR_LIMIT, and sets `size` too. tlr_world_attach() puts the bytes in a world file.
+ */
+TLR_API tlr_status tlr_light_map_save(const tlr_light_map *map, void *bytes, size_t capacity,
+                                      size_t *size);
+
+/*
+ * Creates a light map from saved bytes. Damaged bytes are TLR_ERROR_FORMAT, and those of a world of
+ * another shape or size are TLR_ERROR_STALE; tlr_world_error() has the cause. Like an edit, this
+ * call needs the world to itself.
+ */
+TLR_API tlr_status tlr_light_map_load(tlr_world *world, const void *bytes, size_t size,
+                                      tlr_light_map **map);
 
 #ifdef __cplusplus
 }

@@ -15,9 +15,9 @@ extern "C" {
 
 /*
  * Stacks the levels of a flat world as storeys, each `height` units of elevation above the one
- * before. Line of sight and field of view then pass between levels, wherever a floor is missing.
- * A height of 0, which is the default, keeps the levels separate. All the storeys together may be
- * up to TLR_MAX_ELEVATION high.
+ * before. Sight and light then pass between levels, and tall things rise, wherever a floor is
+ * missing. A height of 0, which is the default, keeps the levels separate. All the storeys together
+ * may be up to TLR_MAX_ELEVATION high.
  */
 TLR_API tlr_status tlr_world_set_storey_height(tlr_world *world, int32_t height);
 

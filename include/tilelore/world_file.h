@@ -9,8 +9,8 @@ extern "C" {
 #endif
 
 /*
- * Writes a world's surface and all its layers as the bytes of a .tlw file, and sets `size` to their
- * number. A scene's objects are left out. With NULL for `bytes` it only measures. Too small a
+ * Writes a world's surface, layers and attachments as the bytes of a .tlw file, and sets `size` to
+ * their number. A scene's objects are left out. With NULL for `bytes` it only measures. Too small a
  * capacity is TLR_ERROR_LIMIT, and sets `size` too.
  */
 TLR_API tlr_status tlr_world_save(const tlr_world *world, void *bytes, size_t capacity,
@@ -35,6 +35,28 @@ TLR_API tlr_status tlr_world_load_options_init(tlr_world_load_options *options, 
  */
 TLR_API tlr_status tlr_world_load(const void *bytes, size_t size,
                                   const tlr_world_load_options *options, tlr_world **world);
+
+/* The most attachments that a world holds. */
+#define TLR_MAX_ATTACHMENTS 4096
+
+/*
+ * Keeps a copy of some bytes in the world under a name, so that they are saved in its .tlw file and
+ * cloned with it. This is how a file carries a saved fog of war, light map or scene. The bytes
+ * replace any that had the name, and a `size` of 0 removes the attachment. Like an edit, this call
+ * needs the world to itself.
+ */
+TLR_API tlr_status tlr_world_attach(tlr_world *world, const char *name, const void *bytes,
+                                    size_t size);
+
+/*
+ * Returns the size of the attachment with this name, or 0 if there is none. It copies up to
+ * `capacity` of its bytes to `bytes`, which may be NULL.
+ */
+TLR_API size_t tlr_world_attachment(const tlr_world *world, const char *name, void *bytes,
+                                    size_t capacity);
+
+/* Returns the name of each attachment in turn, in the order of strcmp(), and NULL past the last. */
+TLR_API const char *tlr_world_attachment_name(const tlr_world *world, size_t index);
 
 #ifdef __cplusplus
 }

@@ -30,6 +30,17 @@ TLR_API tlr_status tlr_find_disc(tlr_query *query, tlr_cell centre, int32_t radi
 TLR_API tlr_status tlr_find_ring(tlr_query *query, tlr_cell centre, int32_t radius,
                                  const tlr_rings **ring);
 
+/* The largest `size` of a unit, in movement and in sight. */
+#define TLR_MAX_UNIT_SIZE 32
+
+/*
+ * Finds the cells that a unit of `size` covers when it stands on `anchor`, without any that lie off
+ * the map. On a square grid they are a square with the anchor at its top left, and elsewhere the
+ * disc of `size - 1` steps. Ring i holds the cells that size i + 1 adds.
+ */
+TLR_API tlr_status tlr_find_footprint(tlr_query *query, tlr_cell anchor, uint32_t size,
+                                      const tlr_rings **footprint);
+
 /*
  * Finds the fewest steps between two cells. Returns TLR_FOUND, or TLR_UNREACHABLE and -1 between
  * separate levels or pieces of the surface. It takes constant time on flat hexes and on squares in

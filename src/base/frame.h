@@ -3,7 +3,7 @@
  *
  *     magic (8 bytes)   version (4)   cell count (4)   whole size (8)   body   checksum (8)
  *
- * Crowds, scenes and routes store their surface's signature in place of its cell count.
+ * All but a world file store their surface's signature in place of its cell count.
  */
 #ifndef TLRI_FRAME_H
 #define TLRI_FRAME_H

@@ -6,6 +6,7 @@
 #include <tilelore/world_buildings.h>
 #include <tilelore/world_edges.h>
 #include <tilelore/world_features.h>
+#include <tilelore/world_file.h>
 #include <tilelore/world_spans.h>
 
 /* The parts that the world keeps no count of. */
@@ -118,6 +119,9 @@ static void note_world_losses(tlri_details *details, const tlr_world *world, uin
         if (lost & parts[index].part)
             tlri_note(details, "the %s does not hold %s", details->api.format, parts[index].name);
     note_named_layers(details, world, keeps);
+    const char *name;
+    for (size_t index = 0; (name = tlr_world_attachment_name(world, index)); index++)
+        tlri_note(details, "the %s does not hold the attachment \"%s\"", details->api.format, name);
 }
 
 void tlri_note_losses(tlri_details *details, const tlr_world *world, uint32_t keeps,

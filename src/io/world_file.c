@@ -36,7 +36,7 @@ static uint64_t little_endian(const uint8_t *bytes, size_t size) {
 bool tlri_has_only_known_sections(FILE *file) {
     enum { HEADER_BYTES = 24, SECTION_HEADER_BYTES = 12, CHECKSUM_BYTES = 8 };
     static const char magic_and_version[12] = "\x89TLW\r\n\x1A\n\1\0\0\0";
-    static const char known_tags[] = "SURFWALLEDGEGRNDTERRGAMELINKFEATSPANLOWWSTRYROADDOOR";
+    static const char known_tags[] = "SURFWALLEDGEGRNDTERRGAMELINKFEATSPANLOWWSTRYROADDOORATCH";
     uint8_t header[HEADER_BYTES];
     if (fseek(file, 0, SEEK_SET) != 0 || fread(header, sizeof header, 1, file) != 1 ||
         memcmp(header, magic_and_version, sizeof magic_and_version) != 0)

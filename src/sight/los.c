@@ -2,9 +2,9 @@
  * Line of sight: the public calls, and the choice of kernel.
  *
  * A yes-or-no question on a plain grid goes to Bresenham's line (line/bresenham.c) or its hex form
- * (line/hex_line.c), on any other flat world to ray/flat_sight.c, and on spheres, blocks, strips
- * and bottles to curved/. Every other question finds its rays with ray/rays.c, and tests them with
- * ray/blockers.c or, if heights count, heights/cover.c.
+ * (line/hex_line.c), on any other flat world to ray/flat_sight.c or storeys/storey_sight.c, and on
+ * spheres, blocks, strips and bottles to curved/. Every other question finds its rays with
+ * ray/rays.c, and tests them with ray/blockers.c or, if heights count, heights/cover.c.
  */
 #include "sight/los.h"
 
@@ -50,20 +50,29 @@ TLRI_INLINE bool los_suits_grid_kernels(const tlr_world *world, const tlr_sight_
 static tlr_status los_by_rays(tlr_query *query, tlr_cell from, tlr_cell to,
                               const tlr_sight_options *options, const tlr_sight **why) {
     tlri_rays rays;
-    bool between_storeys = tlri_is_between_storeys(query->world, from, to);
-    if (between_storeys && !why && tlri_floors_surely_hide(query->world, from, to, options))
-        return TLR_HIDDEN;
-    tlr_status status = between_storeys
-                            ? tlri_find_storey_rays(query, from, to, options, why != NULL, &rays)
+    tlr_status status = tlri_is_between_storeys(query->world, from, to)
+                            ? tlri_find_storey_rays(query, from, to, options, &rays)
                             : tlri_find_rays(query, from, to, tlri_uses_heights(options), &rays);
     return status < 0 ? status : los_answer(query, &rays, options, why);
+}
+
+static tlr_status los_between_storeys(tlr_query *query, tlr_cell from, tlr_cell to,
+                                      const tlr_sight_options *options) {
+    const tlr_surface *surface = query->world->surface;
+    tlri_flat_rule rule;
+    if (!tlri_make_storey_rule(&rule, query, options)) return TLRI_OUT_OF_MEMORY(&query->error);
+    tlri_verdict verdict =
+        tlri_storey_sight(&rule, tlri_coords(surface, from), tlri_coords(surface, to));
+    if (verdict == TLRI_NEEDS_RAYS) return los_by_rays(query, from, to, options, NULL);
+    return verdict == TLRI_CLEAR ? TLR_VISIBLE : TLR_HIDDEN;
 }
 
 tlr_status tlri_sight_between_cells(tlr_query *query, tlr_cell from, tlr_cell to,
                                     const tlr_sight_options *options, const tlr_sight **why) {
     const tlr_world *world = query->world;
-    if (why || tlri_is_between_storeys(world, from, to))
-        return los_by_rays(query, from, to, options, why);
+    if (why) return los_by_rays(query, from, to, options, why);
+    if (tlri_is_between_storeys(world, from, to))
+        return los_between_storeys(query, from, to, options);
     tlri_grid_ends ends;
     if (los_suits_grid_kernels(world, options, (tlr_cell_pair){from, to}, &ends)) {
         bool hexes = world->surface->info.pattern == TLR_HEX;

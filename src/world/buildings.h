@@ -26,6 +26,49 @@ TLRI_INLINE bool tlri_lacks_floor(const tlr_world *world, tlr_cell cell) {
     return world->storeys.hole_count && tlri_bit(world->storeys.holes, cell);
 }
 
+/* Whether the levels are storeys and the cell has no floor, so that things below rise into it. */
+TLRI_INLINE bool tlri_opens_downward(const tlr_world *world, tlr_cell cell) {
+    return world->storeys.height && tlri_lacks_floor(world, cell);
+}
+
+TLRI_INLINE tlr_cell tlri_cells_of_a_level(const tlr_world *world) {
+    const tlr_surface_info *info = &world->surface->info;
+    return info->flat ? (tlr_cell)(info->width * info->height) : world->cell_count;
+}
+
+TLRI_INLINE tlr_cell tlri_cell_below(const tlr_world *world, tlr_cell cell) {
+    return cell - tlri_cells_of_a_level(world);
+}
+
+/* How many storeys lie open below a cell, which may be TLR_NO_CELL. */
+TLRI_INLINE int32_t tlri_storeys_below(const tlr_world *world, tlr_cell cell) {
+    int32_t depth = 0;
+    for (; cell != TLR_NO_CELL && tlri_opens_downward(world, cell); depth++)
+        cell = tlri_cell_below(world, cell);
+    return depth;
+}
+
+/* A low wall rises as far as the floors are missing on either of its sides. */
+TLRI_INLINE int32_t tlri_storeys_below_edge(const tlr_world *world, tlr_cell cell, uint32_t slot) {
+    if (!world->storeys.hole_count) return 0;
+    int32_t here = tlri_storeys_below(world, cell);
+    int32_t beyond = tlri_storeys_below(world, tlri_step(world->surface, cell, slot).cell);
+    return TLRI_MAX(here, beyond);
+}
+
+/*
+ * The top of the highest low wall that blocks sight on an edge, with those that rise from the
+ * storeys below. It counts from the cell's own floor, and is INT32_MIN if there is none.
+ */
+int32_t tlri_opaque_low_wall_top(const tlr_world *world, tlr_cell cell, uint32_t slot);
+
+/* Whether any edge of a cell of a flat world has a low wall. */
+TLRI_INLINE bool tlri_flat_cell_has_low_wall(const tlr_world *world, tlr_cell cell) {
+    if (!world->low_walls.count) return false;
+    const uint16_t *slots = world->low_walls.edges + (size_t)cell * 8;
+    return tlri_load_word(slots) | tlri_load_word(slots + 4);
+}
+
 /* The height of a cell's storey above the lowest, or 0 if the levels are separate. */
 TLRI_INLINE int32_t tlri_storey_base(const tlr_world *world, tlr_cell cell) {
     int32_t height = world->storeys.height;

@@ -14,7 +14,10 @@ typedef struct tlri_layer_ops {
     /* Clones the layer into a new world, which is destroyed on failure. */
     bool (*clone)(tlr_world *world, const tlr_world *source);
 
-    /* Allocates memory and changes nothing visible, so that copy_cells cannot fail. */
+    /*
+     * The first allocates memory and changes nothing visible, so that the second cannot fail. Both
+     * are NULL for what belongs to no cell.
+     */
     bool (*reserve_copy)(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
                          size_t count);
     void (*copy_cells)(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
@@ -34,7 +37,9 @@ extern const tlri_layer_ops tlri_wall_layer_ops, tlri_edge_layer_ops, tlri_value
     tlri_span_layer_ops, tlri_low_wall_layer_ops, tlri_storey_layer_ops, tlri_edge_cost_layer_ops,
     tlri_door_layer_ops;
 
-enum { TLRI_LAYER_KINDS = 12 };
+extern const tlri_layer_ops tlri_attachment_ops;
+
+enum { TLRI_LAYER_KINDS = 13 };
 
 /* Every kind of layer, in the order of a world file, and then NULL. */
 extern const tlri_layer_ops *const tlri_layer_table[TLRI_LAYER_KINDS + 1];

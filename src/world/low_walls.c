@@ -44,6 +44,18 @@ tlr_low_wall tlr_world_low_wall(const tlr_world *world, tlr_cell cell, uint32_t 
     return (tlr_low_wall){(int32_t)(stored & TLR_MAX_LOW_WALL_HEIGHT), stored >= TLRI_SEE_THROUGH};
 }
 
+int32_t tlri_opaque_low_wall_top(const tlr_world *world, tlr_cell cell, uint32_t slot) {
+    int32_t top = INT32_MIN, deepest = tlri_storeys_below_edge(world, cell, slot);
+    for (int32_t depth = 0; depth <= deepest; depth++, cell = tlri_cell_below(world, cell)) {
+        uint32_t stored = tlri_stored_low_wall(world, cell, slot);
+        if (!stored || (stored & TLRI_SEE_THROUGH)) continue;
+        tlr_cell next = tlri_step(world->surface, cell, slot).cell;
+        int32_t own = tlri_low_wall_top(world, stored, cell, next) - depth * world->storeys.height;
+        if (depth == 0 || own > 0) top = TLRI_MAX(top, own);
+    }
+    return top;
+}
+
 static void destroy_low_walls(tlr_world *world) {
     tlri_free(&world->allocator, world->low_walls.edges);
 }

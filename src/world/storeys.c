@@ -2,11 +2,6 @@
 #include "world/buildings.h"
 #include "world/layer_table.h"
 
-static tlr_cell cells_of_a_level(const tlr_world *world) {
-    const tlr_surface_info *info = &world->surface->info;
-    return info->flat ? (tlr_cell)(info->width * info->height) : world->cell_count;
-}
-
 static void put_storey_height(tlr_world *world, int32_t height) {
     if (world->storeys.height == height) return;
     world->storeys.height = height;
@@ -18,7 +13,7 @@ tlr_status tlr_world_set_storey_height(tlr_world *world, int32_t height) {
     const tlr_surface_info *info = &world->surface->info;
     if (height < 0)
         return TLRI_FAIL(&world->error, TLR_ERROR_ARGUMENT, "a storey's height cannot be negative");
-    if (height && cells_of_a_level(world) == world->cell_count) {
+    if (height && tlri_cells_of_a_level(world) == world->cell_count) {
         return TLRI_FAIL(&world->error, TLR_ERROR_UNSUPPORTED,
                          "storeys need a flat world of at least two levels");
     }
@@ -51,7 +46,7 @@ tlr_status tlr_world_set_floor(tlr_world *world, tlr_cell cell, bool present) {
     if (!world) return TLR_ERROR_ARGUMENT;
     tlr_status status = tlri_check_cell(world, cell, "the cell", &world->error);
     if (status < 0 || tlri_lacks_floor(world, cell) != present) return status;
-    if (cell < cells_of_a_level(world)) {
+    if (cell < tlri_cells_of_a_level(world)) {
         return TLRI_FAIL(&world->error, TLR_ERROR_ARGUMENT,
                          "only a cell above level 0 can be without a floor");
     }
@@ -100,7 +95,7 @@ static void save_storeys(const tlr_world *world, tlri_writer *writer) {
     if (!world->storeys.height && !world->storeys.hole_count) return;
     tlri_write_number(writer, (uint64_t)world->storeys.height);
     bool holes = false;
-    for (tlr_cell cell = cells_of_a_level(world); cell < world->cell_count; holes = !holes) {
+    for (tlr_cell cell = tlri_cells_of_a_level(world); cell < world->cell_count; holes = !holes) {
         tlr_cell first = cell;
         while (cell < world->cell_count && tlri_lacks_floor(world, cell) == holes) cell++;
         tlri_write_number(writer, cell - first);
@@ -111,7 +106,7 @@ static tlr_status load_storeys(tlr_world *world, tlri_reader *reader) {
     if (tlr_world_set_storey_height(world, (int32_t)tlri_read_number(reader, INT32_MAX)) < 0)
         reader->failed = true;
     bool holes = false;
-    for (tlr_cell cell = cells_of_a_level(world); cell < world->cell_count && !reader->failed;
+    for (tlr_cell cell = tlri_cells_of_a_level(world); cell < world->cell_count && !reader->failed;
          holes = !holes) {
         tlr_cell end = cell + (tlr_cell)tlri_read_number(reader, world->cell_count - cell);
         if (holes && !reserve_holes(world)) return TLR_ERROR_MEMORY;

@@ -146,6 +146,11 @@ typedef struct tlri_storeys {
     uint64_t *holes; /* a bit for each cell without a floor */
 } tlri_storeys;
 
+typedef struct tlri_named_bytes {
+    char *name; /* one block, which holds the bytes after the name's NUL */
+    size_t size;
+} tlri_named_bytes;
+
 struct tlr_world {
     long references;
     tlr_allocator allocator;
@@ -178,6 +183,7 @@ struct tlr_world {
     tlri_edge_costs edge_costs;
     tlri_doors doors;
     tlri_offset origin;
+    TLRI_ARRAY(tlri_named_bytes) attachments; /* by name */
 
     tlr_error error;
 };

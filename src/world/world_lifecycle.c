@@ -68,13 +68,13 @@ tlr_status tlr_world_copy_cells(tlr_world *world, const tlr_world *source, const
     if (status >= 0) status = tlri_spans_check_copy(world, source, cells, count);
     if (status < 0) return status;
     for (const tlri_layer_ops *const *ops = tlri_layer_table; *ops; ops++) {
-        if ((*ops)->reserve_copy(world, source, cells, count)) continue;
+        if (!(*ops)->reserve_copy || (*ops)->reserve_copy(world, source, cells, count)) continue;
         tlri_named_cancel(world);
         return TLRI_OUT_OF_MEMORY(&world->error);
     }
     tlr_world_begin_edits(world);
     for (const tlri_layer_ops *const *ops = tlri_layer_table; *ops; ops++) {
-        (*ops)->copy_cells(world, source, cells, count);
+        if ((*ops)->copy_cells) (*ops)->copy_cells(world, source, cells, count);
     }
     return tlr_world_end_edits(world);
 }

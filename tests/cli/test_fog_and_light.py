@@ -22,6 +22,34 @@ class FogAndLight(harness.Case):
         self.assertEqual(self.ask("light", rooms, "1,1", "--viewer", "5,1")["cells"], [])
         self.refused(2, "six hex digits", "light", rooms, "1,1", "--colour", "red")
 
+    def test_a_world_file_carries_each_sides_fog_and_the_lights(self) -> None:
+        rooms = self.write("rooms.txt", ROOMS)
+        game = "game.tlw"
+        self.ask("fog", rooms, "1,1", "--side", "red", "-o", game)
+        self.ask("fog", game, "5,1", "4,1", "--side", "blue", "--radius", "1", "-o", game)
+        self.ask("light", game, "1,1", "--colour", "800000", "-o", game)
+        lit = self.ask("light", game, "5,1", "--add", "--radius", "2", "-o", game)
+        self.assertEqual(self.ask("info", game)["attachments"], ["fog/blue", "fog/red", "lights"])
+        self.assertEqual(self.ask("light", game), lit)
+        self.assertTrue([1, 1] in lit["cells"] and [5, 1] in lit["cells"])
+        self.assertNotIn([1, 1], self.ask("light", game, "5,1")["cells"])
+        same = self.ask("fog", game, "--side", "red")
+        self.assertEqual((same["visible"], same["changed"]), (12, []))
+        moved = self.ask("fog", game, "5,1", "--side", "red")
+        self.assertEqual(
+            (moved["visible"], moved["explored"], len(moved["discovered"])), (12, 21, 9)
+        )
+        self.assertEqual(
+            self.ask("fog", game, "1,1", "--side", "blue", "--radius", "0")["visible"], 1
+        )
+        self.refused(2, "needs the cells", "fog", game, "--radius", "3")
+
+    def test_a_bad_light_leaves_the_others_as_they_were(self) -> None:
+        lines = ["light 1", "light 2 --metric euclidean", "light 2 99999", "light"]
+        first, bad, off_map, after = self.batch("sphere:radius=3", *lines)
+        self.assertTrue("error" in bad and "error" in off_map)
+        self.assertEqual(after, first)
+
 
 if __name__ == "__main__":
     harness.main()

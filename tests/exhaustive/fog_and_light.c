@@ -1,6 +1,7 @@
 /* Fog of war and light maps, through moves and edits, against fresh fields of view. */
 #include "oracles/fov.h"
 #include "oracles/paths.h"
+#include "support/layers.h"
 #include "support/sights.h"
 #include "support/sweep.h"
 
@@ -282,6 +283,68 @@ static void assert_light_is_right(tlr_query *query, tlr_world *world, const tlr_
     free(red);
 }
 
+/* Sends the map through a world file, and checks that the copy shows and reports the same. */
+static tlr_light_map *reloaded_lights(tlr_query *query, tlr_world *world, tlr_light_map *map) {
+    size_t size, file_size;
+    assert_ok(tlr_light_map_save(map, NULL, 0, &size));
+    uint8_t *bytes = malloc(size), *again = malloc(size);
+    assert_int_equal(tlr_light_map_save(map, bytes, size - 1, &size), TLR_ERROR_LIMIT);
+    assert_ok(tlr_light_map_save(map, bytes, size, &size));
+    assert_ok(tlr_world_attach(world, "lights", bytes, size));
+    uint8_t *file = saved_bytes(world, &file_size);
+    tlr_world *loaded;
+    tlr_light_map *copy;
+    assert_ok(tlr_world_load(file, file_size, NULL, &loaded));
+    assert_int_equal(tlr_world_attachment(loaded, "lights", again, size), size);
+    assert_ok(tlr_light_map_load(world, again, size, &copy));
+    assert_ok(tlr_light_map_save(copy, again, size, &size));
+    assert_memory_equal(bytes, again, size);
+    for (tlr_cell cell = 0; cell < tlr_world_cell_count(world); cell++) {
+        tlr_brightness wanted = tlr_light_map_at(map, cell, NULL),
+                       got = tlr_light_map_at(copy, cell, NULL);
+        assert_memory_equal(&got, &wanted, sizeof got);
+    }
+    const tlr_light_changes *wanted, *got;
+    assert_ok(tlr_light_map_update(query, map, &wanted));
+    assert_ok(tlr_light_map_update(query, copy, &got));
+    assert_int_equal(got->count, wanted->count);
+    if (got->count) assert_memory_equal(got->cells, wanted->cells, got->count * sizeof(tlr_cell));
+    free(bytes), free(again), free(file);
+    tlr_light_map_destroy(map), tlr_world_destroy(loaded);
+    return copy;
+}
+
+static void attachments_are_sorted_replaced_removed_and_cloned(void **state) {
+    (void)state;
+    tlr_world *world = make_rectangle(3, 3), *clone;
+    size_t plain_size, size;
+    free(saved_bytes(world, &plain_size));
+    static const char *const names[] = {"m", "z", "a", "m"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        assert_ok(tlr_world_attach(world, names[i], "four", i + 1));
+    assert_ok(tlr_world_clone(world, &clone));
+    assert_ok(tlr_world_copy_cells(clone, world, &(tlr_cell){0}, 1));
+    char bytes[] = "....";
+    assert_int_equal(tlr_world_attachment(clone, "m", bytes, 2), 4);
+    assert_string_equal(bytes, "fo..");
+    assert_int_equal(tlr_world_attachment(clone, "n", bytes, 2), 0);
+    for (const char *wanted = "amz", *name; (name = tlr_world_attachment_name(clone, 0));
+         wanted++) {
+        assert_int_equal(*name, *wanted);
+        assert_ok(tlr_world_attach(clone, name, NULL, 0));
+    }
+    free(saved_bytes(clone, &size));
+    assert_int_equal(size, plain_size);
+    assert_int_equal(tlr_world_attach(clone, "", "x", 1), TLR_ERROR_ARGUMENT);
+    assert_int_equal(tlr_world_attach(clone, "x", NULL, 1), TLR_ERROR_ARGUMENT);
+    for (int i = 0; i <= TLR_MAX_ATTACHMENTS; i++) {
+        char name[] = {(char)('0' + i / 64), (char)('0' + i % 64), 0};
+        assert_int_equal(tlr_world_attach(clone, name, "x", 1),
+                         i < TLR_MAX_ATTACHMENTS ? TLR_OK : TLR_ERROR_LIMIT);
+    }
+    tlr_world_destroy(world), tlr_world_destroy(clone);
+}
+
 static void light_equals_the_sum_of_its_lights(void **state) {
     (void)state;
     for (uint64_t seed = 0; seed < sweep_seeds(50); seed++) {
@@ -299,6 +362,7 @@ static void light_equals_the_sum_of_its_lights(void **state) {
             }
             for (uint32_t edit = rng_below(&random, 5); edit > 0; edit--)
                 edit_sight(world, &random);
+            if (rng_percent(&random, 20)) map = reloaded_lights(query, world, map);
             assert_ok(tlr_light_map_update(query, map, NULL));
             if (round % 3 == 2) assert_light_is_right(query, world, map, sources);
         }
@@ -390,8 +454,10 @@ static void each_allocation_may_fail_and_a_warm_update_needs_none(void **state) 
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(fog_equals_fresh_views), cmocka_unit_test(only_what_changed_is_recomputed),
+        cmocka_unit_test(fog_equals_fresh_views),
+        cmocka_unit_test(only_what_changed_is_recomputed),
         cmocka_unit_test(light_equals_the_sum_of_its_lights),
+        cmocka_unit_test(attachments_are_sorted_replaced_removed_and_cloned),
         cmocka_unit_test(a_wall_does_not_glow_from_a_lamp_on_its_far_side),
         cmocka_unit_test(each_allocation_may_fail_and_a_warm_update_needs_none)};
     return cmocka_run_group_tests(tests, NULL, NULL);

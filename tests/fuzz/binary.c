@@ -25,8 +25,7 @@ static void append_checksum(tlri_writer *copy) {
     tlri_write_fixed(copy, tlri_checksum(copy->bytes, (size_t)copy->size), CHECKSUM_BYTES);
 }
 
-/* A copy of data in the frame of base/frame.h, with its size and its checksum made right. */
-static tlri_writer repair_frame(const uint8_t *bytes, size_t size) {
+tlri_writer repair_frame(const uint8_t *bytes, size_t size) {
     enum { SIZE_AT = 16 };
     tlri_writer file = copy_input(bytes, size);
     tlri_write_fixed(&(tlri_writer){file.bytes, size, SIZE_AT}, file.capacity, 8);
@@ -57,6 +56,7 @@ static void take_world(input_taker *take, tlr_world *world, rng *random) {
     for (int i = 0; i < 25; i++) assert_true(edit_any_layer(world, random) >= 0);
     scatter_spans(world, random, 9, 6);
     scatter_features(world, random, 9, 6);
+    assert_ok(tlr_world_attach(world, "note", "some bytes", rng_below(random, 4)));
     size_t size;
     uint8_t *bytes = saved_bytes(world, &size);
     take(bytes, size - CHECKSUM_BYTES);

@@ -1,13 +1,18 @@
-/* Saved scenes and routes, less their checksum. What loads must play on, and save again. */
+/*
+ * Saved scenes, routes, fogs of war and light maps, less their checksum. What loads must play on,
+ * and save again.
+ */
 #include <stdlib.h>
 #include <tilelore/move_coarse.h>
+#include <tilelore/sight_light.h>
+#include <tilelore/world_file.h>
 
 #include "base/bytes.h"
 #include "fuzz/targets.h"
 #include "support/shapes.h"
 #include "support/skirmish.h"
 
-enum { CHECKSUM_BYTES = 8, SIZE_AT = 16, WORLDS = 15 };
+enum { CHECKSUM_BYTES = 8, WORLDS = 15 };
 
 static tlr_world *world_for(uint8_t choice) {
     tlr_world_def def = small_shape_def(choice % WORLDS);
@@ -40,11 +45,8 @@ static void follow_loaded_route(tlr_world *world, tlr_route *route) {
 
 void fuzz_saved_game(const uint8_t *bytes, size_t size) {
     if (!size) return;
-    size_t whole = size - 1 + CHECKSUM_BYTES;
-    tlri_writer file = {malloc(whole), whole, 0};
-    tlri_write_bytes(&file, bytes + 1, size - 1);
-    tlri_write_fixed(&(tlri_writer){file.bytes, size - 1, SIZE_AT}, whole, 8);
-    tlri_write_fixed(&file, tlri_checksum(file.bytes, size - 1), CHECKSUM_BYTES);
+    tlri_writer file = repair_frame(bytes + 1, size - 1);
+    size_t whole = file.capacity;
     skirmish game;
     skirmish_prepare(&game, world_for(bytes[0]));
     uint64_t before = world_digest(game.world);
@@ -79,5 +81,76 @@ void seed_saved_game(input_taker *take) {
         take(input, 1 + size - CHECKSUM_BYTES);
         tlr_route_destroy(route), tlr_query_destroy(query);
         skirmish_end(&game);
+    }
+}
+
+/* An update may refuse a viewer's options, so those viewers leave and the next must succeed. */
+static void play_loaded_fog(tlr_query *query, tlr_fog *fog) {
+    size_t size;
+    assert_ok(tlr_fog_save(fog, NULL, 0, &size));
+    (void)tlr_fog_update(query, fog, NULL);
+    for (uint32_t id = 0; id < size && id < TLR_MAX_VIEWERS; id++)
+        assert_ok(tlr_fog_set_viewer(fog, id, NULL));
+    assert_ok(tlr_fog_update(query, fog, NULL));
+    assert_int_equal(tlr_cell_set_count(tlr_fog_visible(fog)), 0);
+}
+
+static void play_loaded_lights(tlr_query *query, const tlr_world *world, tlr_light_map *map) {
+    size_t size;
+    assert_ok(tlr_light_map_save(map, NULL, 0, &size));
+    (void)tlr_light_map_update(query, map, NULL);
+    for (uint32_t id = 0; id < size && id < TLR_MAX_VIEWERS; id++)
+        assert_ok(tlr_light_map_set(map, id, NULL));
+    assert_ok(tlr_light_map_update(query, map, NULL));
+    for (tlr_cell cell = 0; cell < tlr_world_cell_count(world); cell++) {
+        tlr_brightness light = tlr_light_map_at(map, cell, NULL);
+        assert_int_equal(light.red | light.green | light.blue, 0);
+    }
+}
+
+void fuzz_fog_and_light(const uint8_t *bytes, size_t size) {
+    if (!size) return;
+    tlri_writer file = repair_frame(bytes + 1, size - 1);
+    tlr_world *world = world_for(bytes[0]);
+    tlr_query *query = make_query(world);
+    assert_ok(tlr_world_attach(world, "input", file.bytes, file.capacity));
+    check_saving(world);
+    tlr_fog *fog;
+    tlr_light_map *map;
+    if (tlr_fog_load(world, file.bytes, file.capacity, &fog) >= 0) play_loaded_fog(query, fog);
+    if (tlr_light_map_load(world, file.bytes, file.capacity, &map) >= 0)
+        play_loaded_lights(query, world, map);
+    assert_true(!(fog && map) && *tlr_world_error(world));
+    tlr_fog_destroy(fog), tlr_light_map_destroy(map);
+    tlr_query_destroy(query), tlr_world_destroy(world);
+    free(file.bytes);
+}
+
+void seed_fog_and_light(input_taker *take) {
+    static uint8_t input[1 << 14];
+    for (input[0] = 0; input[0] < WORLDS; input[0] += 2) {
+        tlr_world *world = world_for(input[0]);
+        tlr_query *query = make_query(world);
+        tlr_fog *fog;
+        tlr_light_map *map;
+        assert_ok(tlr_fog_create(world, &fog));
+        assert_ok(tlr_light_map_create(world, &map));
+        tlr_fov_options cone = TLR_FOV_OPTIONS;
+        cone.facing = 90;
+        for (uint32_t id = 0; id < 3; id++) {
+            tlr_light light = TLR_LIGHT;
+            light.cell = 20 * id, light.radius = 3, light.options = id ? &cone : NULL;
+            assert_ok(tlr_fog_update(query, fog, NULL));
+            assert_ok(tlr_light_map_update(query, map, NULL));
+            assert_ok(tlr_fog_set_viewer(fog, id, &(tlr_viewer){light.cell, 3, light.options}));
+            assert_ok(tlr_light_map_set(map, id, &light));
+        }
+        size_t size;
+        assert_ok(tlr_fog_save(fog, input + 1, sizeof input - 1, &size));
+        take(input, 1 + size - CHECKSUM_BYTES);
+        assert_ok(tlr_light_map_save(map, input + 1, sizeof input - 1, &size));
+        take(input, 1 + size - CHECKSUM_BYTES);
+        tlr_fog_destroy(fog), tlr_light_map_destroy(map);
+        tlr_query_destroy(query), tlr_world_destroy(world);
     }
 }

@@ -30,6 +30,7 @@ static const fuzz_target targets[] = {
     {"tlw", false, fuzz_tlw, seed_tlw},
     {"index", false, fuzz_index, seed_index},
     {"saved_game", false, fuzz_saved_game, seed_saved_game},
+    {"fog_and_light", false, fuzz_fog_and_light, seed_fog_and_light},
     {"crowd", false, fuzz_crowd, seed_crowd},
     {"calls", false, fuzz_calls, seed_calls},
     {"scenes", false, fuzz_scenes, seed_calls},

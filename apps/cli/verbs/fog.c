@@ -1,12 +1,14 @@
-/* fog: one side's fog of war, which a batch keeps from line to line. */
+/* fog: one side's fog of war, which a batch keeps from line to line and a world file carries. */
+#include <string.h>
+
 #include <tilelore/sight_fog.h>
 
 #include "fov_flags.h"
 
-static const cli_flag fog_flags[] = {
-    {"side", "NAME", "in a batch, whose fog this is; each side keeps its own"}, {0}};
+static const cli_flag fog_flags[] = {{"side", "NAME", "whose fog this is; each side keeps its own"},
+                                     {0}};
 
-/* A fog, and how many viewers it was last given. */
+/* A fog, and a number above the ids of all its viewers. */
 typedef struct side_fog {
     tlr_fog *fog;
     uint32_t viewers;
@@ -17,17 +19,32 @@ static void release_side(void *side) {
     free(side);
 }
 
-static side_fog *fog_of_side(cli_call *call) {
-    const char *name =
-        cli_cache_name(call, "fog of ", cli_has(call, "side") ? cli_text(call, "side") : "");
-    side_fog *side = name ? cli_cached(call, name) : NULL;
-    if (side || !name) return side;
-    side = calloc(1, sizeof *side);
-    if (!cli_check(call, side ? tlr_fog_create(call->world, &side->fog) : TLR_ERROR_MEMORY, NULL)) {
-        free(side);
+static void *open_side(cli_call *call, const void *bytes, size_t size) {
+    side_fog side = {0};
+    if (!cli_check_world(call, size ? tlr_fog_load(call->world, bytes, size, &side.fog)
+                                    : tlr_fog_create(call->world, &side.fog)))
         return NULL;
-    }
-    return cli_cache(call, name, side, release_side) ? side : NULL;
+    for (uint32_t id = 0; size && id < TLR_MAX_VIEWERS; id++)
+        if (tlr_fog_viewer_cell(side.fog, id) != TLR_NO_CELL) side.viewers = id + 1;
+    side_fog *kept = malloc(sizeof side);
+    if (kept) return memcpy(kept, &side, sizeof side);
+    tlr_fog_destroy(side.fog);
+    cli_fail(call, "out of memory");
+    return NULL;
+}
+
+static tlr_status save_side(const void *side, void *bytes, size_t capacity, size_t *size) {
+    return tlr_fog_save(((const side_fog *)side)->fog, bytes, capacity, size);
+}
+
+static side_fog *fog_of_side(cli_call *call) {
+    static const cli_saved_kind kind = {open_side, save_side, release_side};
+    const char *side = cli_text(call, "side");
+    const char *name = side ? cli_cache_name(call, "fog/", side) : "fog";
+    if (name && strlen(name) > TLR_MAX_NAME_BYTES)
+        cli_usage_error(call, "--side has at most %d bytes",
+                        TLR_MAX_NAME_BYTES - (int)strlen("fog/"));
+    return cli_failed(call) ? NULL : cli_saved_object(call, name, &kind);
 }
 
 static void place_viewers(cli_call *call, side_fog *side, const cli_fov *view) {
@@ -35,13 +52,17 @@ static void place_viewers(cli_call *call, side_fog *side, const cli_fov *view) {
     side->viewers = count > before ? count : before;
     for (uint32_t id = 0; id < side->viewers && !cli_failed(call); id++) {
         tlr_viewer viewer = {id < count ? cli_cell(call, id) : 0, view->radius, &view->options};
-        if (id < count) tlr_picture_marker(call->picture, viewer.cell, '@', TLR_INK_GREEN);
         cli_check(call, tlr_fog_set_viewer(side->fog, id, id < count ? &viewer : NULL),
                   tlr_fog_error(side->fog));
     }
 }
 
-static void draw_fog(cli_call *call, const tlr_fog *fog) {
+static void draw_fog(cli_call *call, const side_fog *side) {
+    const tlr_fog *fog = side->fog;
+    for (uint32_t id = 0; id < side->viewers; id++) {
+        tlr_cell cell = tlr_fog_viewer_cell(fog, id);
+        if (cell != TLR_NO_CELL) tlr_picture_marker(call->picture, cell, '@', TLR_INK_GREEN);
+    }
     cli_cell_list explored = cli_cells_of_set(call, tlr_fog_explored(fog));
     cli_cell_list visible = cli_cells_of_set(call, tlr_fog_visible(fog));
     tlr_picture_light(call->picture, explored.cells, explored.count);
@@ -51,9 +72,10 @@ static void draw_fog(cli_call *call, const tlr_fog *fog) {
 static void run_fog(cli_call *call) {
     cli_fov view;
     cli_read_fov(call, &view, TLR_ANY_RADIUS);
+    if (!call->argument_count) cli_forbid_fov(call, "needs the cells of the viewers");
     for (size_t i = 0; i < call->argument_count; i++) cli_cell(call, i);
     side_fog *side = cli_failed(call) ? NULL : fog_of_side(call);
-    if (side) place_viewers(call, side, &view);
+    if (side && call->argument_count) place_viewers(call, side, &view);
     const tlr_fog_changes *changes;
     if (!side || cli_failed(call) ||
         !cli_check_query(call, tlr_fog_update(call->query, side->fog, &changes))) {
@@ -67,17 +89,19 @@ static void run_fog(cli_call *call) {
     cli_put_integer(call, "explored", explored);
     cli_headline(call, "%u cells visible, %u explored, %zu changed", visible, explored,
                  changes->count);
-    if (call->picture) draw_fog(call, side->fog);
+    if (call->picture) draw_fog(call, side);
 }
 
 const cli_verb verb_fog = {
     .name = "fog",
-    .arguments = "WORLD A...",
+    .arguments = "WORLD [A...]",
     .summary = "update a side's fog of war",
     .details =
         "Places a side's viewers on the given cells, and reports what they see. In a batch "
         "the fog lasts from line to line, so each answer lists the cells that became visible "
-        "or hidden, and those that were discovered.",
+        "or hidden, and those that were discovered. -o FILE.tlw saves every side's fog with the "
+        "world, and a later command goes on from there. With no cells, the viewers stay as they "
+        "are.",
     .example = "examples/maps/keep.txt 20,10 40,12 --radius 9",
     .flags = {fog_flags, cli_fov_flags, cli_sight_flags, cli_heights_flags},
     .run = run_fog,

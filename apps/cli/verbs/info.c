@@ -5,6 +5,7 @@
 #include <tilelore/move.h>
 #include <tilelore/surface_geometry.h>
 #include <tilelore/world_buildings.h>
+#include <tilelore/world_file.h>
 
 #include "choices.h"
 #include "help.h"
@@ -118,6 +119,17 @@ static void describe_terrain(cli_call *call) {
     cli_say(call, "water: %u (%.1f%%)", water, 100.0 * water / tlr_world_cell_count(world));
 }
 
+static void describe_attachments(cli_call *call) {
+    if (!tlr_world_attachment_name(call->world, 0)) return;
+    json_t *names = json_array();
+    const char *name;
+    for (size_t index = 0; (name = tlr_world_attachment_name(call->world, index)); index++) {
+        (void)json_array_append_new(names, cli_json_string(name));
+        cli_say(call, "attachment: %s", name);
+    }
+    cli_put(call, "attachments", names);
+}
+
 static void describe_file(cli_call *call) {
     json_t *notes = json_array();
     for (size_t index = 0; index < call->file->note_count; index++) {
@@ -138,6 +150,7 @@ void cli_describe_world(cli_call *call) {
     if (has_terrain || tlr_world_find_layer(call->world, "start") != TLR_NO_LAYER)
         describe_starts(call);
     if (call->file->tiled) cli_describe_tiled(call);
+    describe_attachments(call);
     describe_file(call);
 }
 

@@ -1,13 +1,19 @@
-/* light: the light that coloured lamps cast. */
+/* light: the light of coloured lamps, which a batch keeps and a world file carries. */
 #include <string.h>
 
 #include <tilelore/sight_light.h>
 
 #include "fov_flags.h"
 
-static const cli_flag light_flags[] = {
+static const cli_flag lamp_flags[] = {
     {"colour", "RRGGBB", "each light's colour in turn, in hex; the last goes on (default ffffff)"},
     {"falloff", "linear|quadratic|none", "how the light fades (default linear)"},
+    {"height-of-a-step", "N",
+     "the elevation that is as far as one step, between storeys (default 1)"},
+    {"add", NULL, "keep the lights that are there already"},
+    {0}};
+
+static const cli_flag light_flags[] = {
     {"viewer", "CELL", "show only what is seen from this cell, and the faces of walls towards it"},
     {0}};
 
@@ -22,20 +28,39 @@ static void read_colour(cli_call *call, const char *text, tlr_light *light) {
     light->blue = colour & 255;
 }
 
+/* A number above the ids of all the lights. */
+static uint32_t end_of_lights(const tlr_light_map *map) {
+    uint32_t end = TLR_MAX_VIEWERS;
+    while (end && tlr_light_map_light_cell(map, end - 1) == TLR_NO_CELL) end--;
+    return end;
+}
+
+/* Reads all the lights first, so that a bad one changes nothing. */
 static void place_lights(cli_call *call, tlr_light_map *map, const cli_fov *view) {
-    tlr_light light = TLR_LIGHT;
+    uint32_t count = (uint32_t)call->argument_count, end = end_of_lights(map);
+    uint32_t first = cli_has(call, "add") ? end : 0;
+    tlr_light light = TLR_LIGHT, *lights = cli_allocate(call, count, sizeof light);
     light.radius = view->radius, light.options = &view->options;
     light.falloff = (tlr_falloff)cli_choice(call, "falloff", TLR_FALLOFF_LINEAR);
-    if (cli_nth_text(call, "colour", call->argument_count))
+    light.height_of_a_step =
+        (int32_t)cli_integer(call, "height-of-a-step", 1, 1, TLR_MAX_ELEVATION);
+    if (cli_nth_text(call, "colour", count))
         cli_usage_error(call, "there are more colours than lights");
-    for (uint32_t id = 0; id < call->argument_count && !cli_failed(call); id++) {
-        const char *colour = cli_nth_text(call, "colour", id);
+    if (first + count > TLR_MAX_VIEWERS)
+        cli_fail(call, "there are at most %d lights", TLR_MAX_VIEWERS);
+    for (uint32_t i = 0; i < count && !cli_failed(call); i++) {
+        const char *colour = cli_nth_text(call, "colour", i);
         if (colour) read_colour(call, colour, &light);
-        light.cell = cli_cell(call, id);
-        if (cli_failed(call)) return;
-        cli_check(call, tlr_light_map_set(map, id, &light), tlr_light_map_error(map));
-        tlr_picture_marker(call->picture, light.cell, '*', TLR_INK_ORANGE);
+        light.cell = cli_cell(call, i);
+        lights[i] = light;
     }
+    /* A light whose options the world refuses would make every later update fail. */
+    const tlr_fov *seen;
+    if (!cli_failed(call))
+        cli_check_query(call, tlr_field_of_view(call->query, light.cell, 0, light.options, &seen));
+    for (uint32_t id = first; (id < first + count || id < end) && !cli_failed(call); id++)
+        cli_check(call, tlr_light_map_set(map, id, id < first + count ? &lights[id - first] : NULL),
+                  tlr_light_map_error(map));
 }
 
 /* The viewer looks all round, under the lights' rule of sight. NULL if there is no viewer. */
@@ -77,27 +102,56 @@ static void report_light(cli_call *call, const tlr_light_map *map, const tlr_cel
     tlr_picture_coloured_light(call->picture, cells, colours, count);
 }
 
+static void *open_lights(cli_call *call, const void *bytes, size_t size) {
+    tlr_light_map *map;
+    cli_check_world(call, size ? tlr_light_map_load(call->world, bytes, size, &map)
+                               : tlr_light_map_create(call->world, &map));
+    return map;
+}
+
+static tlr_status save_lights(const void *map, void *bytes, size_t capacity, size_t *size) {
+    return tlr_light_map_save(map, bytes, capacity, size);
+}
+
+static void release_lights(void *map) {
+    tlr_light_map_destroy(map);
+}
+
+static void draw_lamps(cli_call *call, const tlr_light_map *map) {
+    for (uint32_t id = 0, end = end_of_lights(map); id < end; id++) {
+        tlr_cell cell = tlr_light_map_light_cell(map, id);
+        if (cell != TLR_NO_CELL) tlr_picture_marker(call->picture, cell, '*', TLR_INK_ORANGE);
+    }
+}
+
 static void run_light(cli_call *call) {
+    static const cli_saved_kind kind = {open_lights, save_lights, release_lights};
     cli_fov view;
     cli_read_fov(call, &view, ((tlr_light)TLR_LIGHT).radius);
-    tlr_light_map *map;
-    if (cli_failed(call) || !cli_check(call, tlr_light_map_create(call->world, &map), NULL)) return;
-    place_lights(call, map, &view);
-    if (!cli_failed(call) && cli_check_query(call, tlr_light_map_update(call->query, map, NULL))) {
-        const tlr_cell_set *visible = cells_in_view(call, &view);
-        if (!cli_failed(call)) report_light(call, map, visible);
+    if (!call->argument_count) {
+        cli_forbid(call, lamp_flags, "needs the cells of the lights");
+        cli_forbid(call, cli_fov_flags, "needs the cells of the lights");
     }
-    tlr_light_map_destroy(map);
+    (void)cli_flag_cell(call, "viewer");
+    tlr_light_map *map = cli_failed(call) ? NULL : cli_saved_object(call, "lights", &kind);
+    if (map && call->argument_count) place_lights(call, map, &view);
+    if (cli_failed(call) || !cli_check_query(call, tlr_light_map_update(call->query, map, NULL)))
+        return;
+    if (call->picture) draw_lamps(call, map);
+    const tlr_cell_set *visible = cells_in_view(call, &view);
+    if (!cli_failed(call)) report_light(call, map, visible);
 }
 
 const cli_verb verb_light = {
     .name = "light",
-    .arguments = "WORLD A...",
+    .arguments = "WORLD [A...]",
     .summary = "cast coloured lights",
     .details =
         "Puts a light on each given cell, with a radius of 8 unless --radius says otherwise, "
-        "and lists the sum of their light on every cell that they reach.",
+        "and lists the sum of their light on every cell that they reach. These lights replace the "
+        "world's own, unless --add is given, and -o FILE.tlw saves them with the world. With no "
+        "cells, it shows the lights that are there.",
     .example = "examples/maps/keep.txt 33,17 43,19 --colour ff9933 --colour 3366ff -o light.png",
-    .flags = {light_flags, cli_fov_flags, cli_sight_flags, cli_heights_flags},
+    .flags = {lamp_flags, light_flags, cli_fov_flags, cli_sight_flags, cli_heights_flags},
     .run = run_light,
 };

@@ -50,8 +50,7 @@ static void report_path(cli_call *call, const path_request *request, tlr_status 
                      cli_rounded_steps(path->cost));
     }
     if (path->count) cli_say_cells(call, "cells", path->cells, path->count);
-    tlr_picture_marker(call->picture, request->from, 'A', TLR_INK_GREEN);
-    tlr_picture_marker(call->picture, request->to, 'B', TLR_INK_PURPLE);
+    cli_draw_trip_ends(call, request->from, request->to);
     if (status == TLR_FOUND) return;
     const char *cause = failure_reason(call, request);
     cli_put_string(call, "reason", cause);

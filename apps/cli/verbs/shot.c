@@ -2,6 +2,7 @@
 #include <tilelore/move.h>
 #include <tilelore/sight_tactics.h>
 
+#include "footprint.h"
 #include "heights.h"
 #include "sight_flags.h"
 
@@ -43,6 +44,8 @@ static void run_shot(cli_call *call) {
     tlr_picture_tint(call->picture, why->cells, why->reached, TLR_INK_SKY);
     if (why->blocker != TLR_NO_CELL)
         tlr_picture_marker(call->picture, why->blocker, 'X', TLR_INK_RED);
+    cli_draw_footprint(call, shooter.cell, shooter.size, TLR_INK_BLUE);
+    cli_draw_footprint(call, target.cell, target.size, TLR_INK_ORANGE);
     if (shot.cover_cell != TLR_NO_CELL) {
         tlr_picture_edge(call->picture, shot.cover_cell, shot.cover_slot,
                          shot.cover == TLR_SHELTER_FULL ? TLR_INK_GREEN : TLR_INK_YELLOW);

@@ -54,8 +54,7 @@ static void run_turns(cli_call *call) {
         cli_headline(call, "no path from %s to %s", cli_format_cell(call, from).text,
                      cli_format_cell(call, to).text);
     }
-    tlr_picture_marker(call->picture, from, 'A', TLR_INK_GREEN);
-    tlr_picture_marker(call->picture, to, 'B', TLR_INK_PURPLE);
+    cli_draw_trip_ends(call, from, to);
     report_turns(call, turns);
 }
 

@@ -1,20 +1,9 @@
-/*
- * Footprints: the cells that a big unit covers. The cell that names its position is its anchor.
- *
- *     A # #        . # .      On a square grid the footprint is a square of `size` cells a side,
- *     # # #        # A #      anchored at its top left. On any other surface it is a disc: the
- *     # # #        . # .      cells within size - 1 steps of the anchor.
- *    size 3       size 2
- */
+/* Lists of the footprints of world/footprint.h, whose memory follows the cells that they hold. */
 #ifndef TLRI_RULES_FOOTPRINT_H
 #define TLRI_RULES_FOOTPRINT_H
 
 #include "move/core/unique_cells.h"
-#include "world/links.h"
-
-/* Lists the cells that one round of spreading adds for `cell`, with TLR_NO_CELL for a boundary. */
-uint32_t tlri_footprint_growth(const tlr_surface *surface, tlr_cell cell, tlri_step_direction way,
-                               tlr_cell next[TLR_MAX_DEGREE]);
+#include "world/footprint.h"
 
 /*
  * With TLRI_OUT, takes the listed cells as anchors and adds their footprints. With TLRI_IN, adds

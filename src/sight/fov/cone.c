@@ -18,13 +18,6 @@ enum { CONE_SLACK = 64 };
 /* In degrees, for a cone that is given a facing alone. */
 enum { DEFAULT_ARC = 90 };
 
-/* The two half-planes. Each holds the vectors whose dot product with its normal is not negative. */
-typedef struct cone_edges {
-    tlri_plane normal[2];
-    bool convex; /* the cone is their intersection, and otherwise their union */
-    tlri_plane origin, period;
-} cone_edges;
-
 static tlri_angle angle_of_degrees(double degrees) {
     return (tlri_angle)tlri_round(degrees * (4294967296.0 / 360));
 }
@@ -68,7 +61,7 @@ TLRI_INLINE uint64_t bits_where(int64_t at_first, int64_t step) {
 }
 
 /* Which of 64 centres lie in the cone. They start at `first` from the viewer, `pitch` apart. */
-TLRI_INLINE uint64_t bits_in_cone(const cone_edges *edges, tlri_plane first, int64_t pitch) {
+TLRI_INLINE uint64_t bits_in_cone(const tlri_cone_edges *edges, tlri_plane first, int64_t pitch) {
     uint64_t shortest = UINT64_MAX, inside[2];
     if (edges->period.x) {
         shortest = bits_where(edges->period.x + 2 * first.x, 2 * pitch) &
@@ -83,7 +76,8 @@ TLRI_INLINE uint64_t bits_in_cone(const cone_edges *edges, tlri_plane first, int
 }
 
 /* Like bits_in_cone(), but tries each copy of the cells on a wrapped world. */
-TLRI_INLINE uint64_t bits_across_wraps(const cone_edges *edges, tlri_plane first, int64_t pitch) {
+TLRI_INLINE uint64_t bits_across_wraps(const tlri_cone_edges *edges, tlri_plane first,
+                                       int64_t pitch) {
     if (!edges->period.x && !edges->period.y) return bits_in_cone(edges, first, pitch);
     int64_t wraps_x = edges->period.x != 0, wraps_y = edges->period.y != 0;
     uint64_t bits = 0;
@@ -100,7 +94,7 @@ TLRI_INLINE uint64_t bits_across_wraps(const cone_edges *edges, tlri_plane first
  * Which of the 64 columns from a place lie in the cone. Where even and odd columns are staggered,
  * each kind lies on a line of its own.
  */
-TLRI_INLINE uint64_t row_in_cone(const cone_edges *edges, const tlri_lattice *lattice,
+TLRI_INLINE uint64_t row_in_cone(const tlri_cone_edges *edges, const tlri_lattice *lattice,
                                  tlri_place from) {
     uint64_t bits = 0, of_kind = lattice->parity.x ? UINT64_C(0x5555555555555555) : UINT64_MAX;
     for (int32_t kind = 0; kind <= lattice->parity.x; kind++) {
@@ -112,8 +106,8 @@ TLRI_INLINE uint64_t row_in_cone(const cone_edges *edges, const tlri_lattice *la
 }
 
 /* Cuts the rows of a block, and writes them again. */
-static void cut_block(tlri_fov_result *seen, const cone_edges *edges, const tlr_surface *surface,
-                      tlr_coords viewer) {
+static void cut_block(tlri_fov_result *seen, const tlri_cone_edges *edges,
+                      const tlr_surface *surface, tlr_coords viewer) {
     tlri_fov_block block = seen->block;
     tlr_coords at = tlri_coords(surface, block.first);
     for (size_t i = 0; i < block.row_count; i++, at.y++) {
@@ -124,16 +118,26 @@ static void cut_block(tlri_fov_result *seen, const cone_edges *edges, const tlr_
     seen->result.count = tlri_fov_write_block(seen, block, false);
 }
 
+uint64_t tlri_row_in_cone(const tlri_cone_edges *edges, const tlri_lattice *lattice,
+                          tlri_place from) {
+    return row_in_cone(edges, lattice, from);
+}
+
+tlri_cone_edges tlri_edges_of_cone(const tlr_surface *surface, tlr_coords viewer, tlri_cone cone) {
+    const tlri_lattice *lattice = &surface->lattice;
+    tlri_angle inward = TLRI_QUARTER_TURN - cone.half_arc;
+    return (tlri_cone_edges){{normal_towards(cone.facing + inward, lattice->weight),
+                              normal_towards(cone.facing - inward, lattice->weight)},
+                             cone.half_arc <= TLRI_QUARTER_TURN,
+                             tlri_lattice_centre(lattice, (tlri_place){viewer.x, viewer.y}),
+                             tlri_wrap_period(surface)};
+}
+
 void tlri_cut_to_cone(tlri_fov_result *seen, const tlr_surface *surface, tlr_cell viewer,
                       tlri_cone cone) {
     const tlri_lattice *lattice = &surface->lattice;
     tlr_coords at = tlri_coords(surface, viewer);
-    tlri_angle inward = TLRI_QUARTER_TURN - cone.half_arc;
-    cone_edges edges = {{normal_towards(cone.facing + inward, lattice->weight),
-                         normal_towards(cone.facing - inward, lattice->weight)},
-                        cone.half_arc <= TLRI_QUARTER_TURN,
-                        tlri_lattice_centre(lattice, (tlri_place){at.x, at.y}),
-                        tlri_wrap_period(surface)};
+    tlri_cone_edges edges = tlri_edges_of_cone(surface, at, cone);
     if (seen->block.row_count) {
         cut_block(seen, &edges, surface, at);
         return;

@@ -29,6 +29,20 @@ TLRI_INLINE bool tlri_cone_meets_quadrant(tlri_cone cone, tlri_angle first) {
     return tlri_cone_holds(wider, first + TLRI_QUARTER_TURN / 2);
 }
 
+/* A cone on a flat world as two half-planes. Each holds the vectors whose dot product with its
+ * normal is not negative. */
+typedef struct tlri_cone_edges {
+    tlri_plane normal[2];
+    bool convex; /* the cone is their intersection, and otherwise their union */
+    tlri_plane origin, period;
+} tlri_cone_edges;
+
+tlri_cone_edges tlri_edges_of_cone(const tlr_surface *surface, tlr_coords viewer, tlri_cone cone);
+
+/* Which of the 64 columns from a place of the map lie in the cone. */
+uint64_t tlri_row_in_cone(const tlri_cone_edges *edges, const tlri_lattice *lattice,
+                          tlri_place from);
+
 /*
  * On a flat world, removes all but the viewer and the cells in the cone. On a wrapped world a cell
  * stays if any of its shortest directions lies in the cone.

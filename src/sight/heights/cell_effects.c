@@ -24,6 +24,7 @@ typedef struct sight_lines {
     tlri_min_max heads;
     tlri_min_max feet[TLRI_UNITS]; /* the line that decides each unit's cover */
     bool may_cover[TLRI_UNITS];
+    int32_t least_top; /* a thing of a lower storey counts only if it rises into the ray's */
 } sight_lines;
 
 static tlri_min_max sloping_line(int32_t from, int32_t to, const tlri_cell_crossing *crossing) {
@@ -35,7 +36,7 @@ static tlri_min_max sloping_line(int32_t from, int32_t to, const tlri_cell_cross
 
 static sight_lines lines_over(const tlri_cover_line *line, const tlri_cell_crossing *crossing) {
     const int32_t *head = line->head, *feet = line->feet;
-    sight_lines lines = {0};
+    sight_lines lines = {.least_top = INT32_MIN};
     for (int unit = 0; unit < TLRI_UNITS; unit++) {
         lines.may_cover[unit] = line->wants_cover && head[unit] > feet[unit];
     }
@@ -63,6 +64,7 @@ static bool reaches_into(tlri_min_max line, int32_t bottom, int32_t top) {
 static void add_effect(const sight_lines *lines, int32_t bottom, tlr_intervening entry,
                        tlri_cell_effects *effects) {
     static const uint32_t covers[TLRI_UNITS] = {TLR_EFFECT_COVERS_VIEWER, TLR_EFFECT_COVERS_TARGET};
+    if (entry.top < lines->least_top) return;
     bool intervenes = reaches_into(lines->heads, bottom, entry.top);
     if (!entry.feature.solid) {
         if (!intervenes || entry.feature.obscurance == 0) return;
@@ -81,8 +83,13 @@ static void add_effect(const sight_lines *lines, int32_t bottom, tlr_intervening
     effects->entries[effects->count++] = entry;
 }
 
-static int32_t floor_height(const tlri_cover_line *line, tlr_cell cell) {
-    return line->crosses_storeys ? tlri_storey_base(line->world, cell) : 0;
+/* Returns the height of the floor of a cell that lies `depth` storeys below the ray. */
+static int32_t enter_storey(const tlri_cover_line *line, tlr_cell cell, int32_t depth,
+                            sight_lines *lines) {
+    int32_t drop = depth * line->world->storeys.height;
+    int32_t floor = line->crosses_storeys ? tlri_storey_base(line->world, cell) : -drop;
+    if (depth) lines->least_top = floor + drop + 1;
+    return floor;
 }
 
 static void add_feature_effects(const tlr_world *world, const sight_lines *lines, tlr_cell cell,
@@ -114,8 +121,10 @@ void tlri_find_cell_effects(const tlri_cover_line *line, const tlri_cell_crossin
     effects->count = effects->effects = effects->points = 0;
     if (line->medium == TLRI_THROUGH_SURFACE)
         return; /* so that the water is named as the blocker */
-    sight_lines lines = lines_over(line, crossing), span_lines = lines;
-    int32_t floor = floor_height(line, cell), top = floor + tlri_elevation(world, cell);
+    sight_lines lines = lines_over(line, crossing);
+    int32_t floor = enter_storey(line, cell, crossing->depth, &lines);
+    int32_t top = floor + tlri_elevation(world, cell);
+    sight_lines span_lines = lines;
     if (line->medium == TLRI_THROUGH_WATER) {
         top -= tlri_water_depth(world, cell);
         lower_line_at_shore(line, crossing, tlri_water_in(world, cell), &lines.heads);
@@ -133,7 +142,7 @@ void tlri_find_cell_effects(const tlri_cover_line *line, const tlri_cell_crossin
     }
     tlr_intervening ground = {
         .cell = cell, .top = top, .feature = {.kind = TLR_FEATURE_GROUND, .solid = true}};
-    if (!line->crosses_storeys || !tlri_lacks_floor(world, cell))
+    if (!(line->crosses_storeys || crossing->depth) || !tlri_lacks_floor(world, cell))
         add_effect(&lines, INT32_MIN, ground, effects);
     if (line->medium == TLRI_THROUGH_AIR)
         add_feature_effects(world, &lines, cell, top, false, effects);
@@ -146,17 +155,22 @@ void tlri_find_low_wall_effects(const tlri_cover_line *line, const tlri_cell_cro
                                 tlr_cell cell, uint32_t slot, tlri_cell_effects *effects) {
     const tlr_world *world = line->world;
     effects->count = effects->effects = effects->points = 0;
-    uint32_t stored = tlri_stored_low_wall(world, cell, slot);
-    if (!stored) return;
-    sight_lines lines = lines_over(line, crossing);
-    if (stored & TLRI_SEE_THROUGH) lines.heads = (tlri_min_max){INT32_MAX, INT32_MAX};
-    tlr_cell next = tlri_step(world->surface, cell, slot).cell;
-    tlr_intervening wall = {
-        .cell = cell,
-        .top = floor_height(line, cell) + tlri_low_wall_top(world, stored, cell, next),
-        .feature = {TLR_FEATURE_LOW_WALL, (int32_t)(stored & TLR_MAX_LOW_WALL_HEIGHT), true, 0, 0},
-        .extent = tlri_extent_between(crossing->enter, crossing->leave)};
-    add_effect(&lines, INT32_MIN, wall, effects);
+    int32_t deepest = tlri_storeys_below_edge(world, cell, slot);
+    for (int32_t depth = 0; depth <= deepest; depth++, cell = tlri_cell_below(world, cell)) {
+        uint32_t stored = tlri_stored_low_wall(world, cell, slot);
+        if (!stored) continue;
+        sight_lines lines = lines_over(line, crossing);
+        if (stored & TLRI_SEE_THROUGH) lines.heads = (tlri_min_max){INT32_MAX, INT32_MAX};
+        int32_t floor = enter_storey(line, cell, depth, &lines);
+        tlr_cell next = tlri_step(world->surface, cell, slot).cell;
+        tlr_intervening wall = {.cell = cell,
+                                .top = floor + tlri_low_wall_top(world, stored, cell, next),
+                                .feature = {TLR_FEATURE_LOW_WALL,
+                                            (int32_t)(stored & TLR_MAX_LOW_WALL_HEIGHT), true, 0,
+                                            0},
+                                .extent = tlri_extent_between(crossing->enter, crossing->leave)};
+        add_effect(&lines, INT32_MIN, wall, effects);
+    }
 }
 
 tlr_intervening tlri_water_around(const tlri_cover_line *line, const tlri_cell_crossing *crossing,
@@ -181,8 +195,8 @@ void tlri_find_own_cell_effects(const tlri_cover_line *line, const tlri_cell_cro
     for (const tlri_feature_node *node = tlri_first_feature(line->world, cell); node;
          node = tlri_next_feature(line->world, node)) {
         if (node->feature.kind != TLR_FEATURE_GEYSER || node->feature.solid) continue;
-        sight_lines lines = {.heads = {line->head[unit], line->head[unit]}};
-        int32_t ground = floor_height(line, cell) + tlri_elevation(line->world, cell);
+        sight_lines lines = {.heads = {line->head[unit], line->head[unit]}, .least_top = INT32_MIN};
+        int32_t ground = enter_storey(line, cell, 0, &lines) + tlri_elevation(line->world, cell);
         tlr_intervening geyser = {.cell = cell,
                                   .top = ground + node->feature.height,
                                   .feature = node->feature,

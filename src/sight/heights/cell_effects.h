@@ -50,12 +50,19 @@ tlri_cover_line tlri_start_cover_line(const tlr_world *world, const tlr_sight_op
                                       bool wants_cover);
 void tlri_place_units(tlri_cover_line *line, tlr_cell viewer, tlr_cell target);
 
+/* A unit in water stands on the bed. */
+TLRI_INLINE int32_t tlri_feet_on(const tlr_world *world, tlr_cell cell) {
+    return tlri_elevation(world, cell) - tlri_water_depth(world, cell);
+}
+
 /* The part of a ray that lies over one cell. */
 typedef struct tlri_cell_crossing {
     tlri_fraction enter, leave;
     bool next_to[TLRI_UNITS];
     bool is_on_one_side; /* the other nudged ray misses the cell; set only for a line through water
                           */
+    bool looks_down;     /* things count that rise into the cell from the storeys below */
+    int32_t depth;       /* how many storeys below the ray the cell lies */
 } tlri_cell_crossing;
 
 /* The things in one cell that block, obscure or cover a line. */
@@ -74,7 +81,10 @@ typedef struct tlri_cell_effects {
 void tlri_find_cell_effects(const tlri_cover_line *line, const tlri_cell_crossing *crossing,
                             tlr_cell cell, tlri_cell_effects *effects);
 
-/* Lists the low wall on the edge `slot` of a cell. The crossing is the point at that edge. */
+/*
+ * Lists the low wall on the edge `slot` of a cell, and any that rise there from the storeys below.
+ * The crossing is the point at that edge.
+ */
 void tlri_find_low_wall_effects(const tlri_cover_line *line, const tlri_cell_crossing *crossing,
                                 tlr_cell cell, uint32_t slot, tlri_cell_effects *effects);
 

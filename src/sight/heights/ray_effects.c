@@ -6,6 +6,7 @@
 
 #include "base/invariant.h"
 #include "sight/ray/fractions.h"
+#include "world/buildings.h"
 
 /*
  * When two sides are compared, a separate sum counts as this many points for each threshold's
@@ -84,30 +85,61 @@ static bool apply_effects(tlri_cover_walk *walk, tlri_ray_effects *result,
     return true;
 }
 
+/* Moves to the cell on the storey below, if what stands there may rise into the ray. */
+static bool step_down(const tlr_world *world, tlri_cell_crossing *crossing, tlr_cell *cell) {
+    if (!crossing->looks_down || !tlri_opens_downward(world, *cell)) return false;
+    *cell = tlri_cell_below(world, *cell), crossing->depth++;
+    return true;
+}
+
+/* Lists a cell's own entries. The two totals also take in what rises from the storeys below. */
+static void find_column_effects(const tlri_cover_line *line, tlri_cell_crossing crossing,
+                                tlr_cell cell, tlri_cell_effects *effects) {
+    tlri_find_cell_effects(line, &crossing, cell, effects);
+    while (step_down(line->world, &crossing, &cell)) {
+        tlri_cell_effects below;
+        tlri_find_cell_effects(line, &crossing, cell, &below);
+        effects->effects |= below.effects, effects->points += below.points;
+    }
+}
+
+/* Applies a cell's listed entries, and then those of the storeys below, which overwrite them. */
+static bool apply_column(tlri_cover_walk *walk, tlri_ray_effects *result,
+                         tlri_cell_crossing crossing, tlr_cell cell, tlri_cell_effects *effects,
+                         uint32_t allowed) {
+    while (apply_effects(walk, result, effects, allowed)) {
+        if (!step_down(walk->line.world, &crossing, &cell)) return true;
+        tlri_find_cell_effects(&walk->line, &crossing, cell, effects);
+    }
+    return false;
+}
+
 /* A diagonal step passes the side cell with less obscurance, and has cover only if both give it. */
 static bool pass_corner(tlri_cover_walk *walk, tlri_ray_effects *result, tlri_ray_cell cut,
                         const tlri_cell_crossing *crossing) {
     const tlr_world *world = walk->line.world;
     tlri_cell_effects sides[2];
-    tlri_find_cell_effects(&walk->line, crossing, cut.cell, &sides[0]);
+    find_column_effects(&walk->line, *crossing, cut.cell, &sides[0]);
     bool is_wall = walk->tests_walls && tlri_blocked(world, TLRI_SIGHT, cut.cell);
     if (!is_wall && !sides[0].effects) return true;
 
     tlr_cell beside;
-    const tlri_cell_effects *taken = &sides[0];
+    bool goes_beside = false;
     uint32_t allowed = UINT32_MAX;
     if (!tlri_corner_is_shut(world, cut, &beside)) {
-        tlri_find_cell_effects(&walk->line, crossing, beside, &sides[1]);
+        find_column_effects(&walk->line, *crossing, beside, &sides[1]);
         bool solid_here = is_wall || (sides[0].effects & TLR_EFFECT_BLOCKS);
         if (!(sides[1].effects & TLR_EFFECT_BLOCKS)) {
-            if (solid_here || sides[1].points < sides[0].points) taken = &sides[1];
+            goes_beside = solid_here || sides[1].points < sides[0].points;
             if (!solid_here) allowed = sides[0].effects & sides[1].effects;
-        } else if (is_wall) {
-            taken = &sides[1];
+        } else {
+            goes_beside = is_wall;
         }
     }
-    if (apply_effects(walk, result, taken, allowed)) return true;
-    result->sight.beside = result->sight.blocker == beside ? cut.cell : beside;
+    if (apply_column(walk, result, *crossing, goes_beside ? beside : cut.cell, &sides[goes_beside],
+                     allowed))
+        return true;
+    result->sight.beside = goes_beside ? cut.cell : beside;
     return false;
 }
 
@@ -117,16 +149,20 @@ static bool turns_in_square(const tlr_surface *surface, tlri_ray_cell here) {
 
 /*
  * A cell is next to a unit if it is the first from that end, or the second after a diagonal step.
+ * Where a ray changes level, each of its cells in that column takes its whole way over the column.
  */
 static tlri_cell_crossing crossing_of(const tlr_surface *surface, const tlri_ray *ray,
                                       size_t index) {
-    size_t left = ray->count - 1 - index;
+    size_t left = ray->count - 1 - index, first = index, last = index;
+    while (first && ray->cells[first - 1].flags & TLRI_RAY_CHANGES_LEVEL) first--;
+    while (ray->cells[last].flags & TLRI_RAY_CHANGES_LEVEL) last++;
     return (tlri_cell_crossing){
-        ray->fractions[index],
-        ray->fractions[index + 1],
-        {index == 1 || (index == 2 && turns_in_square(surface, ray->cells[1])),
-         left == 1 || (left == 2 && turns_in_square(surface, ray->cells[index + 1]))},
-        false};
+        .enter = ray->fractions[first],
+        .leave = ray->fractions[last + 1],
+        .next_to = {index == 1 || (index == 2 && turns_in_square(surface, ray->cells[1])),
+                    left == 1 || (left == 2 && turns_in_square(surface, ray->cells[index + 1]))},
+        .looks_down =
+            ray->cells[index].cell == TLRI_MIN(ray->cells[first].cell, ray->cells[last].cell)};
 }
 
 static bool pass_cell(tlri_cover_walk *walk, tlri_ray_effects *result, const tlri_ray *ray,
@@ -142,7 +178,7 @@ static bool pass_cell(tlri_cover_walk *walk, tlri_ray_effects *result, const tlr
     }
     tlri_cell_effects effects;
     tlri_find_cell_effects(&walk->line, &crossing, here.cell, &effects);
-    return apply_effects(walk, result, &effects, UINT32_MAX);
+    return apply_column(walk, result, crossing, here.cell, &effects, UINT32_MAX);
 }
 
 /* Crosses the edge into the cell `index`, where a low wall may stand. */
@@ -150,12 +186,15 @@ static bool pass_edge(tlri_cover_walk *walk, tlri_ray_effects *result, const tlr
                       size_t index) {
     tlri_ray_cell last = ray->cells[index - 1];
     if (!walk->line.world->low_walls.count || last.flags & TLRI_RAY_CHANGES_LEVEL) return true;
-    tlri_cell_crossing crossing = {
-        ray->fractions[index], ray->fractions[index], {index == 1, index + 1 == ray->count}, false};
+    tlri_cell_crossing crossing = {.enter = ray->fractions[index],
+                                   .leave = ray->fractions[index],
+                                   .next_to = {index == 1, index + 1 == ray->count}};
     tlri_cell_effects effects;
     tlri_find_low_wall_effects(&walk->line, &crossing, last.cell, last.exit, &effects);
     if (apply_effects(walk, result, &effects, UINT32_MAX)) return true;
-    stop_ray(result, TLR_OBSTACLE_EDGE, last.cell, ray->cells[index].cell);
+    tlr_cell cell = result->sight.blocker; /* which may lie on a lower storey */
+    stop_ray(result, TLR_OBSTACLE_EDGE, cell,
+             tlri_step(walk->line.world->surface, cell, last.exit).cell);
     result->sight.slot = last.exit;
     return false;
 }
@@ -163,8 +202,8 @@ static bool pass_edge(tlri_cover_walk *walk, tlri_ray_effects *result, const tlr
 static bool pass_own_cell(tlri_cover_walk *walk, tlri_ray_effects *result, const tlri_ray *ray,
                           int unit) {
     size_t index = unit == TLRI_VIEWER ? 0 : ray->count - 1;
-    tlri_cell_crossing crossing = {
-        ray->fractions[index], ray->fractions[index + 1], {false, false}, false};
+    tlri_cell_crossing crossing = {.enter = ray->fractions[index],
+                                   .leave = ray->fractions[index + 1]};
     tlri_cell_effects effects;
     tlri_find_own_cell_effects(&walk->line, &crossing, ray->cells[index].cell, unit, &effects);
     return apply_effects(walk, result, &effects, UINT32_MAX);

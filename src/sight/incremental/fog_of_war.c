@@ -63,6 +63,10 @@ tlr_status tlr_fog_set_viewer(tlr_fog *fog, uint32_t id, const tlr_viewer *viewe
     return status < 0 ? status : tlri_viewer_table_set(&fog->table, id, viewer);
 }
 
+tlr_cell tlr_fog_viewer_cell(const tlr_fog *fog, uint32_t id) {
+    return fog ? tlri_viewer_cell(&fog->table, id) : TLR_NO_CELL;
+}
+
 /* ---- Updating. All that can fail comes first, so that a failure changes nothing. ---- */
 
 /* Appends the viewer's field of view to the new words, and adds its cells to `*cell_count`. */

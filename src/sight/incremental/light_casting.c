@@ -1,6 +1,7 @@
 /*
  * Casting one light. It reaches the open cells that have line of sight to it, and fades with their
- * distance: the straight distance on a flat world, and the steps on any other.
+ * distance: the straight distance on a flat world, with the height between storeys, and the steps
+ * on any other.
  *
  * A wall is lit on a face when the light reaches the open cell in front of that face, and lies
  * nearer to that cell than to the wall. Below, the light is at L. The wall's west face gets the
@@ -12,6 +13,7 @@
  */
 #include "sight/incremental/light_map.h"
 #include "surface/spacing.h"
+#include "world/buildings.h"
 #include "world/cell_set.h"
 
 /* Distances are counted in 256ths of a step. */
@@ -21,7 +23,7 @@ typedef struct light_cast {
     tlr_light_map *map;
     const tlr_world *world;
     const tlri_tracked_viewer *source;
-    tlr_falloff falloff;
+    const tlri_tracked_light *light;
     const tlr_fov *seen;
 } light_cast;
 
@@ -46,30 +48,51 @@ static uint64_t flat_distance(tlr_light_map *map, uint64_t remote) {
     return distance;
 }
 
-static uint32_t weight_at(const light_cast *cast, uint64_t remote) {
-    if (cast->falloff == TLR_FALLOFF_NONE) return TLRI_FULL_LIGHT;
-    uint64_t distance = cast->world->surface->info.flat ? flat_distance(cast->map, remote)
-                                                        : remote << DISTANCE_BITS;
-    uint64_t end = ((uint64_t)cast->source->radius + 1) << DISTANCE_BITS;
-    uint64_t left = distance < end ? (end - distance) * TLRI_FULL_LIGHT / end : 0;
-    return (uint32_t)(cast->falloff == TLR_FALLOFF_LINEAR ? left : left * left / TLRI_FULL_LIGHT);
+/* 12 times the square of the steps from the light's storey up or down to that of a cell. */
+static uint64_t vertical_remoteness(const light_cast *cast, tlr_cell cell) {
+    if (!cast->world->storeys.height) return 0;
+    int64_t rise =
+        tlri_storey_base(cast->world, cell) - tlri_storey_base(cast->world, cast->source->cell);
+    int64_t step = cast->light->height_of_a_step;
+    return (uint64_t)((12 * rise * rise + step * step / 2) / (step * step));
 }
 
-/* Gives a cell `count` dark sums, unless it has them. False when memory runs out. */
-static bool make_sums(tlr_light_map *map, uint32_t *first, tlr_cell cell, uint32_t count) {
-    if (*first) return true;
-    size_t end = map->sums.count + count;
-    if (end > UINT32_MAX || !TLRI_RESERVE(&map->table.world->allocator, &map->sums, end))
-        return false;
-    *first = (uint32_t)map->sums.count;
+/* `remote` is the cell's remoteness as seen from above. */
+TLRI_INLINE uint32_t weight_at(const light_cast *cast, tlr_cell cell, uint64_t remote) {
+    tlr_falloff falloff = cast->light->falloff;
+    uint64_t vertical = vertical_remoteness(cast, cell);
+    if (falloff == TLR_FALLOFF_NONE && !vertical) return TLRI_FULL_LIGHT;
+    uint64_t distance = cast->world->surface->info.flat
+                            ? flat_distance(cast->map, remote + vertical)
+                            : remote << DISTANCE_BITS;
+    uint64_t end = ((uint64_t)cast->source->radius + 1) << DISTANCE_BITS;
+    if (falloff == TLR_FALLOFF_NONE) return distance < end ? TLRI_FULL_LIGHT : 0;
+    uint64_t left = distance < end ? (end - distance) * TLRI_FULL_LIGHT / end : 0;
+    return (uint32_t)(falloff == TLR_FALLOFF_LINEAR ? left : left * left / TLRI_FULL_LIGHT);
+}
+
+/* Gives a cell `count` dark sums, and returns the first, or 0 when memory runs out. */
+static uint32_t make_sums(tlr_light_map *map, tlr_cell cell, uint32_t count) {
+    size_t first = map->sums.count, end = first + count;
+    if (end > UINT32_MAX || !TLRI_RESERVE(&map->table.world->allocator, &map->sums, end)) return 0;
     while (map->sums.count < end)
         map->sums.items[map->sums.count++] = (tlri_light_sum){.cell = cell};
-    return true;
+    return (uint32_t)first;
 }
 
-static bool add_share(tlr_light_map *map, uint32_t sum, uint32_t weight) {
-    return !weight || TLRI_PUSH(&map->table.world->allocator, &map->new_shares,
-                                ((tlri_light_share){sum, weight}));
+uint32_t tlri_light_sum_for(tlr_light_map *map, tlr_cell cell, uint32_t part) {
+    bool is_own = part == TLRI_OWN_LIGHT;
+    uint32_t *first = is_own ? &map->sum_of_cell[cell] : &map->first_face_of_cell[cell];
+    if (!*first)
+        *first = make_sums(map, cell, is_own ? 1 : tlri_degree(map->table.world->surface, cell));
+    return *first && !is_own ? *first + part - TLRI_FIRST_FACE : *first;
+}
+
+TLRI_INLINE bool add_share(tlr_light_map *map, tlr_cell cell, uint32_t part, uint32_t weight) {
+    if (!weight) return true;
+    tlri_light_share share = {part == TLRI_OWN_LIGHT ? map->sum_of_cell[cell] : 0, weight};
+    if (!share.sum) share.sum = tlri_light_sum_for(map, cell, part);
+    return share.sum && TLRI_PUSH(&map->table.world->allocator, &map->new_shares, share);
 }
 
 static bool is_lit_floor(const light_cast *cast, tlr_cell cell) {
@@ -79,7 +102,7 @@ static bool is_lit_floor(const light_cast *cast, tlr_cell cell) {
 
 static bool light_faces(const light_cast *cast, tlr_cell wall) {
     const tlr_surface *surface = cast->world->surface;
-    uint32_t degree = tlri_degree(surface, wall), *first = &cast->map->first_face_of_cell[wall];
+    uint32_t degree = tlri_degree(surface, wall);
     uint64_t wall_remoteness = remoteness(cast, wall);
     for (uint32_t slot = 0; slot < degree; slot++) {
         tlr_cell front = tlri_step(surface, wall, slot).cell;
@@ -89,8 +112,7 @@ static bool light_faces(const light_cast *cast, tlr_cell wall) {
         }
         uint64_t remote = remoteness(cast, front);
         if (remote < wall_remoteness &&
-            !(make_sums(cast->map, first, wall, degree) &&
-              add_share(cast->map, *first + slot, weight_at(cast, remote)))) {
+            !add_share(cast->map, wall, TLRI_FIRST_FACE + slot, weight_at(cast, front, remote))) {
             return false;
         }
     }
@@ -113,17 +135,16 @@ static bool measure_steps(const light_cast *cast) {
 }
 
 tlr_status tlri_cast_light(tlr_light_map *map, tlr_query *query, uint32_t id) {
-    light_cast cast = {map, map->table.world, &map->table.viewers.items[id],
-                       map->lights.items[id].falloff, NULL};
+    light_cast cast = {map, map->table.world, &map->table.viewers.items[id], &map->lights.items[id],
+                       NULL};
     tlr_status status = tlri_viewer_table_view(&map->table, query, id, "light", true, &cast.seen);
     if (status < 0) return status;
     bool has_memory = cast.world->surface->info.flat || measure_steps(&cast);
     for (size_t i = 0; has_memory && i < cast.seen->count; i++) {
         tlr_cell cell = cast.seen->cells[i];
         if (is_lit_floor(&cast, cell)) {
-            has_memory =
-                make_sums(map, &map->sum_of_cell[cell], cell, 1) &&
-                add_share(map, map->sum_of_cell[cell], weight_at(&cast, remoteness(&cast, cell)));
+            has_memory = add_share(map, cell, TLRI_OWN_LIGHT,
+                                   weight_at(&cast, cell, remoteness(&cast, cell)));
         } else if (tlri_blocked(cast.world, TLRI_SIGHT, cell)) {
             has_memory = light_faces(&cast, cell);
         }

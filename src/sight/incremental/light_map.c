@@ -55,6 +55,16 @@ const char *tlr_light_map_error(const tlr_light_map *map) {
     return map ? map->table.error.message : "the light map is NULL";
 }
 
+tlr_status tlri_light_map_reserve(tlr_light_map *map, uint32_t id) {
+    tlr_status status = tlri_viewer_table_reserve(&map->table, id);
+    while (status == TLR_OK && map->lights.count <= id) {
+        tlri_tracked_light absent = {.height_of_a_step = 1};
+        if (!TLRI_PUSH(&map->table.world->allocator, &map->lights, absent))
+            status = TLRI_OUT_OF_MEMORY(&map->table.error);
+    }
+    return status;
+}
+
 tlr_status tlr_light_map_set(tlr_light_map *map, uint32_t id, const tlr_light *light) {
     if (!map) return TLR_ERROR_ARGUMENT;
     tlri_viewer_table *table = &map->table;
@@ -63,22 +73,28 @@ tlr_status tlr_light_map_set(tlr_light_map *map, uint32_t id, const tlr_light *l
     if (status == TLR_OK && (unsigned)given.falloff > TLR_FALLOFF_NONE)
         status =
             TLRI_FAIL(&table->error, TLR_ERROR_ARGUMENT, "%d is no falloff", (int)given.falloff);
-    if (status == TLR_OK) status = tlri_viewer_table_reserve(table, id);
-    while (status == TLR_OK && map->lights.count <= id) {
-        if (!TLRI_PUSH(&table->world->allocator, &map->lights, (tlri_tracked_light){0}))
-            status = TLRI_OUT_OF_MEMORY(&table->error);
+    if (status == TLR_OK && given.height_of_a_step < 1) {
+        status = TLRI_FAIL(&table->error, TLR_ERROR_ARGUMENT,
+                           "the height of a step must be at least 1, and is %ld",
+                           (long)given.height_of_a_step);
     }
+    if (status == TLR_OK) status = tlri_light_map_reserve(map, id);
     tlr_viewer viewer = {given.cell, given.radius, given.options};
     if (status == TLR_OK) status = tlri_viewer_table_set(table, id, light ? &viewer : NULL);
     if (status != TLR_OK) return status;
 
     tlri_tracked_light *tracked = &map->lights.items[id];
     tracked->colour = (tlr_brightness){given.red, given.green, given.blue};
-    table->viewers.items[id].stale |= tracked->falloff != given.falloff;
-    tracked->falloff = given.falloff;
+    table->viewers.items[id].stale |=
+        tracked->falloff != given.falloff || tracked->height_of_a_step != given.height_of_a_step;
+    tracked->falloff = given.falloff, tracked->height_of_a_step = given.height_of_a_step;
     if (table->viewers.items[id].stale || !same_brightness(tracked->colour, tracked->applied))
         tlri_viewer_table_enqueue(table, id);
     return TLR_OK;
+}
+
+tlr_cell tlr_light_map_light_cell(const tlr_light_map *map, uint32_t id) {
+    return map ? tlri_viewer_cell(&map->table, id) : TLR_NO_CELL;
 }
 
 /* ---- Updating. All that can fail comes first, so that a failure changes nothing. ---- */
@@ -117,9 +133,7 @@ static void apply_light(tlr_light_map *map, const tlri_tracked_light *light, uin
             sum->before = sum->now;
             map->touched.items[map->touched.count++] = share.sum;
         }
-        sum->now.red += sign * (colour.red * share.weight / TLRI_FULL_LIGHT);
-        sum->now.green += sign * (colour.green * share.weight / TLRI_FULL_LIGHT);
-        sum->now.blue += sign * (colour.blue * share.weight / TLRI_FULL_LIGHT);
+        tlri_add_light(&sum->now, colour, share.weight, sign);
     }
 }
 

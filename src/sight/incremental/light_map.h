@@ -29,6 +29,7 @@ typedef struct tlri_tracked_light {
     tlr_brightness colour;  /* as it was last set */
     tlr_brightness applied; /* as it is in the sums */
     tlr_falloff falloff;
+    int32_t height_of_a_step;
     tlri_light_shares shares;
 } tlri_tracked_light;
 
@@ -52,6 +53,23 @@ struct tlr_light_map {
     tlri_disc disc;      /* on a curved world, the cells round the light that is being cast */
     uint32_t *steps;     /* and each one's steps from that light */
 };
+
+/* Checks an id, and makes room for its light. */
+tlr_status tlri_light_map_reserve(tlr_light_map *map, uint32_t id);
+
+/* A cell has a sum of its own, which is part 0, and a sum for each face, which is part 1 + slot. */
+enum { TLRI_OWN_LIGHT = 0, TLRI_FIRST_FACE = 1 };
+
+/* Returns the number of a sum, which it makes if need be, or 0 when memory runs out. */
+uint32_t tlri_light_sum_for(tlr_light_map *map, tlr_cell cell, uint32_t part);
+
+/* Adds a light's colour, as much of it as the share's weight, or with UINT32_MAX subtracts it. */
+TLRI_INLINE void tlri_add_light(tlr_brightness *sum, tlr_brightness colour, uint32_t weight,
+                                uint32_t sign) {
+    sum->red += sign * (colour.red * weight / TLRI_FULL_LIGHT);
+    sum->green += sign * (colour.green * weight / TLRI_FULL_LIGHT);
+    sum->blue += sign * (colour.blue * weight / TLRI_FULL_LIGHT);
+}
 
 /* Appends to map->new_shares what a light adds to the cells that it reaches. */
 tlr_status tlri_cast_light(tlr_light_map *map, tlr_query *query, uint32_t id);

@@ -58,6 +58,10 @@ tlr_status tlri_viewer_table_reserve(tlri_viewer_table *table, uint32_t id);
 /* Sets or removes the viewer with a reserved id. It is queued and stale if that changes it. */
 tlr_status tlri_viewer_table_set(tlri_viewer_table *table, uint32_t id, const tlr_viewer *viewer);
 
+TLRI_INLINE tlr_cell tlri_viewer_cell(const tlri_viewer_table *table, uint32_t id) {
+    return id < table->viewers.count ? table->viewers.items[id].cell : TLR_NO_CELL;
+}
+
 void tlri_viewer_table_enqueue(tlri_viewer_table *table, uint32_t id);
 
 /* Checks the query, and queues the viewers that edits may have affected, as stale ones. */

@@ -12,6 +12,7 @@ typedef struct tlri_flat_rule {
     const uint64_t *walls; /* each of these layers is NULL if it is empty or ignored */
     const uint8_t *edges;
     const int32_t *elevation;
+    const uint64_t *holes;        /* NULL too unless the levels are storeys */
     struct tlri_ray_cache *cache; /* NULL unless the caller supplies one */
     tlr_heights heights;          /* its rule is TLR_HEIGHTS_IGNORED without heights */
     bool has_objects;             /* features, spans or low walls count */
@@ -23,12 +24,14 @@ TLRI_INLINE void tlri_make_flat_rule(tlri_flat_rule *rule, const tlr_world *worl
                                      const tlr_sight_options *options) {
     const tlri_walls *walls = &world->walls[TLRI_SIGHT];
     const tlri_edge_walls *edges = &world->edges[TLRI_SIGHT];
-    *rule = (tlri_flat_rule){.world = world,
-                             .options = options,
-                             .walls = walls->count ? walls->cells : NULL,
-                             .edges = edges->count ? (const uint8_t *)edges->bits : NULL,
-                             .heights.rule = TLR_HEIGHTS_IGNORED,
-                             .needs_both_rays = options->both_rays};
+    *rule = (tlri_flat_rule){
+        .world = world,
+        .options = options,
+        .walls = walls->count ? walls->cells : NULL,
+        .edges = edges->count ? (const uint8_t *)edges->bits : NULL,
+        .holes = world->storeys.height && world->storeys.hole_count ? world->storeys.holes : NULL,
+        .heights.rule = TLR_HEIGHTS_IGNORED,
+        .needs_both_rays = options->both_rays};
     if (!tlri_uses_heights(options)) return;
     tlri_read_heights(world, options, &rule->heights);
     rule->elevation = world->elevation.count ? world->elevation.cells : NULL;

@@ -9,7 +9,7 @@
  */
 #include "sight/heights/cell_effects.h"
 #include "sight/los.h"
-#include "surface/disc.h"
+#include "sight/ray/step_search.h"
 #include "surface/spacing.h"
 #include "world/buildings.h"
 #include "world/columns.h"
@@ -17,9 +17,6 @@
 
 #include <tilelore/sight_tactics.h>
 #include <tilelore/world_rings.h>
-
-/* The largest footprint, which is that of a mover. */
-enum { LARGEST_COMBATANT = 32 };
 
 /* ---- Cover on one side ---- */
 
@@ -39,17 +36,28 @@ static int32_t solid_top(const tlr_world *world, tlr_cell cell, int32_t feet) {
     return top;
 }
 
+/* The same, with whatever rises into the cell from the storeys below. */
+static int32_t solid_top_with_storeys(const tlr_world *world, tlr_cell cell, int32_t feet) {
+    int32_t top = solid_top(world, cell, feet);
+    for (int32_t floor = 0; tlri_opens_downward(world, cell);) {
+        cell = tlri_cell_below(world, cell), floor -= world->storeys.height;
+        int32_t below = floor + solid_top(world, cell, feet - floor);
+        if (below > 0) top = TLRI_MAX(top, below);
+    }
+    return top;
+}
+
 /* What stands on the cell `ignored`, such as the shooter's own, gives no cover. */
 static tlr_shelter shelter_at(const tlr_world *world, tlr_cell cell, uint32_t slot, int32_t height,
                               tlr_cell ignored) {
     tlr_cell next = tlri_step(world->surface, cell, slot).cell;
     if (tlri_edge_blocked(world, TLRI_SIGHT, cell, slot)) return TLR_SHELTER_FULL;
-    int32_t feet = tlri_elevation(world, cell) - tlri_water_depth(world, cell), top = feet;
+    int32_t feet = tlri_feet_on(world, cell), top = feet;
     uint32_t low_wall = tlri_stored_low_wall(world, cell, slot);
     if (low_wall) top = tlri_low_wall_top(world, low_wall, cell, next);
     if (next != TLR_NO_CELL && next != ignored) {
         if (tlri_blocked(world, TLRI_SIGHT, next)) return TLR_SHELTER_FULL;
-        top = TLRI_MAX(top, solid_top(world, next, feet));
+        top = TLRI_MAX(top, solid_top_with_storeys(world, next, feet));
     }
     return top <= feet            ? TLR_SHELTER_NONE
            : top <= feet + height ? TLR_SHELTER_HALF
@@ -75,31 +83,19 @@ tlr_status tlr_find_shelter(tlr_query *query, tlr_cell cell, uint32_t slot,
 typedef struct shot_scratch {
     tlri_cell_array cells[TLRI_UNITS]; /* each unit's footprint, and then where it can lean */
     size_t footprint[TLRI_UNITS];      /* how many of those are the footprint */
-    tlri_disc disc;
 } shot_scratch;
 
 static void release_shot_scratch(void *memory, const tlr_allocator *allocator) {
     shot_scratch *scratch = memory;
     TLRI_FREE_ALL(allocator, scratch->cells[0].items, scratch->cells[1].items);
-    tlri_disc_destroy(&scratch->disc, allocator);
 }
 
-/* Parts of a footprint that lie off the map are left out. */
-static bool list_footprint(tlr_query *query, tlri_disc *disc, tlr_combatant unit,
-                           tlri_cell_array *cells) {
-    const tlr_surface *surface = query->world->surface;
-    cells->count = 0;
-    if (unit.size <= 1) return TLRI_PUSH(&query->allocator, cells, unit.cell);
-    if (!tlri_is_square_grid(surface)) {
-        return tlri_disc_gather(disc, &query->allocator, surface, unit.cell, unit.size - 1) &&
-               TLRI_COPY_ARRAY(&query->allocator, cells, &disc->cells);
-    }
-    tlr_coords at = tlri_coords(surface, unit.cell);
-    for (int32_t i = 0, size = (int32_t)unit.size; i < size * size; i++) {
-        tlr_cell cell =
-            tlri_cell_at(surface, (tlri_place){at.x + i % size, at.y + i / size}, at.level);
-        if (cell != TLR_NO_CELL && !TLRI_PUSH(&query->allocator, cells, cell)) return false;
-    }
+static bool list_footprint(tlr_query *query, tlr_combatant unit, tlri_cell_array *cells) {
+    const tlr_rings one = {.cells = &unit.cell, .count = 1}, *found = &one;
+    if (unit.size > 1 && tlr_find_footprint(query, unit.cell, unit.size, &found) < 0) return false;
+    if (!TLRI_RESERVE(&query->allocator, cells, found->count)) return false;
+    for (cells->count = 0; cells->count < found->count; cells->count++)
+        cells->items[cells->count] = found->cells[cells->count];
     return true;
 }
 
@@ -137,29 +133,39 @@ static bool has_cell(const tlr_cell *cells, size_t count, tlr_cell cell) {
 
 /* ---- Cover from a direction ---- */
 
-/* On a flat world the shooter is in front of a side if it is more than half way to that neighbour.
+/*
+ * On a flat world the shooter is in front of a side if it is more than half way to that neighbour.
+ * Elsewhere the neighbour must be fewer steps from the shooter, which `bfs` has counted.
  */
-static tlr_status is_in_front(tlr_query *query, tlr_cell shooter, tlr_cell cell, uint32_t slot,
-                              bool *in_front) {
-    const tlr_surface *surface = query->world->surface;
-    if (surface->info.flat) {
-        tlri_place here = tlri_place_of(surface, cell);
-        tlri_plane side =
-            tlri_plane_between(surface, here, tlri_lattice_move(&surface->lattice, here, slot));
-        tlri_plane gap = tlri_plane_between(
-            surface, here, tlri_nearest_image(surface, here, tlri_place_of(surface, shooter)));
-        tlri_offset weight = surface->lattice.weight;
-        *in_front =
-            weight.x * side.x * (2 * gap.x - side.x) + weight.y * side.y * (2 * gap.y - side.y) > 0;
-        return TLR_OK;
+static bool is_in_front(const tlr_surface *surface, const tlri_step_search *bfs, tlr_cell shooter,
+                        tlr_cell cell, uint32_t slot) {
+    if (bfs)
+        return tlri_steps_to(bfs, tlri_step(surface, cell, slot).cell) < tlri_steps_to(bfs, cell);
+    tlri_place here = tlri_place_of(surface, cell);
+    tlri_plane side =
+        tlri_plane_between(surface, here, tlri_lattice_move(&surface->lattice, here, slot));
+    tlri_plane gap = tlri_plane_between(
+        surface, here, tlri_nearest_image(surface, here, tlri_place_of(surface, shooter)));
+    tlri_offset weight = surface->lattice.weight;
+    return weight.x * side.x * (2 * gap.x - side.x) + weight.y * side.y * (2 * gap.y - side.y) > 0;
+}
+
+/* Whether a unit of one cell has no cover on any side, so that directions do not matter. */
+static bool stands_in_the_open(const tlr_world *world, tlr_cell cell, int32_t height) {
+    for (uint32_t slot = 0; slot < tlri_degree(world->surface, cell); slot++) {
+        if (shelter_at(world, cell, slot, height, TLR_NO_CELL) != TLR_SHELTER_NONE) return false;
     }
-    tlr_cell next = tlri_step(surface, cell, slot).cell;
-    int32_t to_cell = 0, to_next = 0;
-    tlr_status status = tlr_find_distance(query, shooter, cell, &to_cell);
-    if (status >= 0 && next != TLR_NO_CELL)
-        status = tlr_find_distance(query, shooter, next, &to_next);
-    *in_front = next != TLR_NO_CELL && to_next < to_cell;
-    return status < 0 ? status : TLR_OK;
+    return true;
+}
+
+/* Counts the steps from the shooter to each of the cells. Returns NULL when memory runs out. */
+static const tlri_step_search *search_past_cells(tlr_query *query, tlr_cell shooter,
+                                                 const tlr_cell *cells, size_t count) {
+    const tlri_step_search *bfs = tlri_search_steps(query, shooter, UINT32_MAX, cells[0]);
+    if (!bfs || count == 1 || tlri_steps_to(bfs, cells[0]) == TLRI_NOT_REACHED) return bfs;
+    size_t beyond = TLRI_MIN(count, TLR_MAX_UNIT_SIZE);
+    return tlri_search_steps(query, shooter, tlri_steps_to(bfs, cells[0]) + (uint32_t)beyond,
+                             TLR_NO_CELL);
 }
 
 /* Only the cells of the target that have an outer side towards the shooter can be exposed to it. */
@@ -168,16 +174,21 @@ static tlr_status find_directional_cover(tlr_query *query, const shot_scratch *s
     const tlr_world *world = query->world;
     const tlr_cell *cells = scratch->cells[TLRI_TARGET].items;
     size_t count = scratch->footprint[TLRI_TARGET];
+    const tlri_step_search *bfs = NULL;
+    if (!world->surface->info.flat) {
+        if (count == 1 && stands_in_the_open(world, cells[0], height)) return TLR_OK;
+        bfs = search_past_cells(query, shooter, cells, count);
+        if (!bfs) return TLRI_OUT_OF_MEMORY(&query->error);
+    }
     bool first = true;
     for (size_t i = 0; i < count; i++) {
         int best = -1;
         uint32_t best_slot = 0;
         for (uint32_t slot = 0; slot < tlri_degree(world->surface, cells[i]); slot++) {
-            bool in_front;
-            if (has_cell(cells, count, tlri_step(world->surface, cells[i], slot).cell)) continue;
-            tlr_status status = is_in_front(query, shooter, cells[i], slot, &in_front);
-            if (status < 0) return status;
-            int shelter = in_front ? (int)shelter_at(world, cells[i], slot, height, shooter) : -1;
+            if (!is_in_front(world->surface, bfs, shooter, cells[i], slot) ||
+                has_cell(cells, count, tlri_step(world->surface, cells[i], slot).cell))
+                continue;
+            int shelter = (int)shelter_at(world, cells[i], slot, height, shooter);
             if (shelter > best) best = shelter, best_slot = slot;
         }
         if (best < 0 || (!first && best >= (int)shot->cover)) continue;
@@ -192,9 +203,9 @@ static tlr_status find_directional_cover(tlr_query *query, const shot_scratch *s
 /* ---- The shot ---- */
 
 static tlr_status check_combatant(tlr_query *query, tlr_combatant unit, const char *role) {
-    if (unit.size > LARGEST_COMBATANT) {
+    if (unit.size > TLR_MAX_UNIT_SIZE) {
         return TLRI_FAIL(&query->error, TLR_ERROR_LIMIT, "the size of %s is at most %d, not %lu",
-                         role, LARGEST_COMBATANT, (unsigned long)unit.size);
+                         role, TLR_MAX_UNIT_SIZE, (unsigned long)unit.size);
     }
     if (unit.size > 1 && unit.leans)
         return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "%s is too big to lean", role);
@@ -234,7 +245,7 @@ tlr_status tlr_find_shot(tlr_query *query, tlr_combatant shooter, tlr_combatant 
     tlri_read_heights(query->world, &rule, &heights);
     for (int unit = 0; unit < TLRI_UNITS; unit++) {
         tlr_combatant one = unit == TLRI_VIEWER ? shooter : target;
-        if (!scratch || !list_footprint(query, &scratch->disc, one, &scratch->cells[unit]))
+        if (!scratch || !list_footprint(query, one, &scratch->cells[unit]))
             return TLRI_OUT_OF_MEMORY(&query->error);
         scratch->footprint[unit] = scratch->cells[unit].count;
         int32_t height = unit == TLRI_VIEWER ? heights.eye : heights.target;

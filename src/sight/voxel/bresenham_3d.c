@@ -42,23 +42,38 @@ static tlr_ray_extent extent_of_steps(const digital_line *digital, int64_t first
                             end > digital->steps ? 1 : ((double)end - 0.5) / steps};
 }
 
-static bool meets_edges(const tlri_line_3d *line, tlr_cell cell, uint32_t first, uint32_t second,
-                        int32_t z, tlri_voxel_hit *solid) {
-    tlr_cell side = tlri_step(line->world->surface, cell, first).cell;
-    return tlri_find_edge_wall(line, cell, first, z, solid) ||
-           tlri_find_edge_wall(line, side, second, z, solid);
+static bool meets_edge(const tlri_line_3d *line, tlr_cell cell, uint32_t slot, tlr_ray_passage z,
+                       tlri_voxel_hit *solid) {
+    /* A step that changes storey crosses the edge on the upper one, whichever way it runs. */
+    int32_t highest = TLRI_MAX(z.enter, z.leave);
+    bool changes = tlri_storey_of_voxel(line, z.enter) != tlri_storey_of_voxel(line, z.leave);
+    return tlri_find_edge_wall(line, cell, slot, changes ? highest : z.leave, highest, solid);
 }
 
-/* A diagonal step is stopped only if both ways round its corner have a wall on an edge. */
-static bool step_meets_edge(const tlri_line_3d *line, tlr_cell cell, tlri_offset move, int32_t z,
-                            tlri_voxel_hit *solid) {
+static bool meets_edges(const tlri_line_3d *line, tlr_cell cell, uint32_t first, uint32_t second,
+                        tlr_ray_passage z, tlri_voxel_hit *solid) {
+    tlr_cell side = tlri_step(line->world->surface, cell, first).cell;
+    return meets_edge(line, cell, first, z, solid) || meets_edge(line, side, second, z, solid);
+}
+
+/*
+ * A diagonal step is stopped only if both ways round its corner have a wall on an edge. `z` holds
+ * the heights before and after the step.
+ */
+static bool step_meets_edge(const tlri_line_3d *line, tlr_cell cell, tlri_offset move,
+                            tlr_ray_passage z, tlri_voxel_hit *solid) {
     uint32_t across = move.x > 0 ? SLOT_EAST : SLOT_WEST;
     uint32_t along = move.y > 0 ? SLOT_SOUTH : SLOT_NORTH;
-    if (!move.x || !move.y)
-        return tlri_find_edge_wall(line, cell, move.x ? across : along, z, solid);
+    if (!move.x || !move.y) return meets_edge(line, cell, move.x ? across : along, z, solid);
     tlri_voxel_hit unused;
     return meets_edges(line, cell, along, across, z, &unused) &&
            meets_edges(line, cell, across, along, z, solid);
+}
+
+/* A step to another cell and storey at once is stopped only if both cells have that floor. */
+static bool step_meets_floor(const tlri_line_3d *line, tlr_cell from, tlr_cell to,
+                             tlr_ray_passage z, tlri_voxel_hit *solid) {
+    return tlri_find_floor(line, from, z, solid) && tlri_find_floor(line, to, z, solid);
 }
 
 static tlr_status follow_steps(tlr_query *query, const tlri_line_3d *line, tlri_place goal,
@@ -73,6 +88,7 @@ static tlr_status follow_steps(tlr_query *query, const tlri_line_3d *line, tlri_
     tlri_voxel_hit solid;
     bool clear = true;
     tlri_place last = {start.x, start.y};
+    int32_t last_z = line->from.z;
     for (int64_t step = 0, next; step <= steps && (clear || trace); step = next) {
         next = TLRI_MIN(next_move(&digital, AXIS_X, step), next_move(&digital, AXIS_Y, step));
         tlri_place place = {start.x + offset_at(&digital, AXIS_X, step),
@@ -82,15 +98,17 @@ static tlr_status follow_steps(tlr_query *query, const tlri_line_3d *line, tlri_
         tlr_cell cell = tlri_cell_at(surface, place, start.level);
         if (clear && step > 0) {
             tlri_offset move = {place.x - last.x, place.y - last.y};
-            clear = !step_meets_edge(line, tlri_cell_at(surface, last, start.level), move,
-                                     passage.enter, &solid);
+            tlr_cell before = tlri_cell_at(surface, last, start.level);
+            tlr_ray_passage z = {last_z, passage.enter};
+            clear = !step_meets_edge(line, before, move, z, &solid) &&
+                    !step_meets_floor(line, before, cell, z, &solid);
         }
         clear = clear && !tlri_find_solid(line, cell, passage, &solid);
         if (!tlri_trace_3d_add(trace, &query->allocator, cell, passage,
                                extent_of_steps(&digital, step, next), clear)) {
             return TLRI_OUT_OF_MEMORY(&query->error);
         }
-        last = place;
+        last = place, last_z = passage.leave;
     }
     if (trace && !clear) trace->solid = solid;
     return clear ? TLR_VISIBLE : TLR_HIDDEN;

@@ -45,7 +45,9 @@ TLRI_INLINE grid_content read_layers(const tlri_line_3d *line, grid_layers *laye
     if (!world->spans) return ANYTHING;
     layers->column_of = world->spans->column_of;
     layers->regions = world->spans->regions;
-    bool has_walls = world->walls[TLRI_SIGHT].count || world->edges[TLRI_SIGHT].count;
+    if (world->storeys.hole_count) return ANYTHING;
+    bool has_walls =
+        world->walls[TLRI_SIGHT].count || world->edges[TLRI_SIGHT].count || world->low_walls.count;
     if (has_walls && !(line->ignore & TLR_IGNORE_WALLS)) return ANYTHING;
     if (tlri_feature_count(world) && !(line->ignore & TLR_IGNORE_FEATURES)) return ANYTHING;
     if (line->ignore & TLR_IGNORE_GROUND) return ONLY_SPANS;
@@ -63,8 +65,24 @@ TLRI_INLINE int32_t free_run(const tlri_column *column, int32_t z) {
     return tlri_lowest_bit(tlri_column_bits(column, z) | UINT64_C(1) << TLRI_COLUMN_RUN);
 }
 
+/* A low wall may also rise from the storeys below, where either of its cells has a hole. */
 TLRI_INLINE bool has_edge_wall(const tlr_world *world, tlr_cell cell) {
-    return world->edges[TLRI_SIGHT].count && ((const uint8_t *)world->edges[TLRI_SIGHT].bits)[cell];
+    if (world->edges[TLRI_SIGHT].count && ((const uint8_t *)world->edges[TLRI_SIGHT].bits)[cell])
+        return true;
+    if (!world->low_walls.count) return false;
+    tlr_cell of_level = tlri_cells_of_a_level(world);
+    while (world->storeys.hole_count && cell >= of_level &&
+           !tlri_flat_cell_has_low_wall(world, cell))
+        cell -= of_level;
+    return tlri_flat_cell_has_low_wall(world, cell);
+}
+
+/* Whether things of other storeys may reach into a cell. */
+TLRI_INLINE bool adjoins_hole(const tlr_world *world, tlr_cell cell) {
+    if (!world->storeys.hole_count) return false;
+    tlr_cell above = cell + tlri_cells_of_a_level(world);
+    return tlri_lacks_floor(world, cell) ||
+           (world->spans && above < world->cell_count && tlri_lacks_floor(world, above));
 }
 
 /* False only if nothing is solid from `low` to `high`, and no edge of the cell has a wall. */
@@ -74,6 +92,7 @@ TLRI_INLINE bool may_block(const grid_layers *layers, grid_content content, tlr_
         const tlr_world *world = layers->world;
         return low < tlri_elevation(world, cell) || tlri_blocked(world, TLRI_SIGHT, cell) ||
                has_edge_wall(world, cell) || tlri_first_feature(world, cell) ||
+               adjoins_hole(world, cell) ||
                (world->spans && free_run(column_in(layers, cell), low) <= high - low);
     }
     const tlri_column *column = column_in(layers, cell);

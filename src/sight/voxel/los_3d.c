@@ -107,10 +107,18 @@ TLRI_INLINE tlr_status find_pair(tlr_query *query, tlr_party_pair *pair, bool *h
         if (status == TLR_OK) status = find_party(query, &pair->to, "the target", has_wide_party);
         if (status < 0) return status;
     }
-    if (!tlri_is_between_storeys(query->world, pair->from.cell, pair->to.cell)) return TLR_OK;
-    return TLRI_FAIL(&query->error, TLR_ERROR_UNSUPPORTED,
-                     "sight in three dimensions stays on one level; between storeys, use line of "
-                     "sight with heights");
+    return TLR_OK;
+}
+
+/* Moves two parties on different storeys to level 0, where their z takes the storeys' heights. */
+TLRI_INLINE tlr_party_pair on_one_level(const tlr_world *world, tlr_party_pair pair) {
+    if (!tlri_is_between_storeys(world, pair.from.cell, pair.to.cell)) return pair;
+    for (int unit = 0; unit < TLRI_UNITS; unit++) {
+        tlr_party *party = unit == TLRI_VIEWER ? &pair.from : &pair.to;
+        party->z += tlri_storey_base(world, party->cell);
+        party->cell %= tlri_cells_of_a_level(world);
+    }
+    return pair;
 }
 
 TLRI_INLINE tlri_eye eye_of(const tlr_party *party, tlr_sight_3d_method method) {
@@ -127,7 +135,9 @@ TLRI_INLINE tlri_line_3d line_of(const tlr_world *world, const tlr_party_pair *p
                           options->see_through || (pair->from.flags & TLR_SPAN_SEES_THROUGH),
                           has_wide_party,
                           eye_of(&pair->from, options->method),
-                          eye_of(&pair->to, options->method)};
+                          eye_of(&pair->to, options->method),
+                          world->storeys.height ? tlri_coords(world->surface, pair->from.cell).level
+                                                : 0};
 }
 
 static tlr_status test_on_any_surface(tlr_query *query, const tlri_line_3d *line,
@@ -152,7 +162,9 @@ TLRI_INLINE tlr_status test_on_grid(const tlr_query *query, const tlri_line_3d *
     if (surface->info.wraps_y && along >= surface->info.height - along) return TLR_OK;
     if (from.level != to.level || TLRI_MAX(across, along) > options->range) return TLR_HIDDEN;
     if (line->sees_through) return TLR_VISIBLE;
-    if (TLRI_MAX(across, along) > TLRI_GRID_REACH || query->world->low_walls.count) return TLR_OK;
+    if (TLRI_MAX(across, along) > TLRI_GRID_REACH) return TLR_OK;
+    if (tlri_storey_of_voxel(line, line->from.z) || tlri_storey_of_voxel(line, line->to.z))
+        return TLR_OK;
 #if TLRI_HAS_AVX2
     if (TLRI_USES_SIMD(query)) return tlri_traverse_grid_bmi(line, offset);
 #endif
@@ -178,6 +190,16 @@ static void release_explanation(void *memory, const tlr_allocator *allocator) {
     tlri_free(allocator, explanation->trace.extents.items);
 }
 
+/* Lists each cell on the storey where the ray enters it, and the last on the target's. */
+static void lift_to_storeys(const tlri_line_3d *line, tlri_trace_3d *trace) {
+    for (size_t i = 0; i < trace->cells.count; i++) {
+        tlr_ray_passage passage = trace->passages.items[i];
+        int32_t z = i && i + 1 == trace->cells.count ? passage.leave : passage.enter;
+        trace->cells.items[i] =
+            tlri_cell_on_storey(line, trace->cells.items[i], tlri_storey_of_voxel(line, z));
+    }
+}
+
 static tlr_status explain_line(tlr_query *query, const tlri_line_3d *line, tlr_party_pair pair,
                                const tlr_sight_3d_options *options, const tlr_sight_3d **why) {
     static const tlri_scratch_kind kind = {sizeof(explanation_3d), release_explanation};
@@ -191,6 +213,7 @@ static tlr_status explain_line(tlr_query *query, const tlri_line_3d *line, tlr_p
     tlr_status status = test_on_any_surface(query, line, options, trace);
     if (status < 0) return status;
 
+    lift_to_storeys(line, trace);
     solid.obstacle = TLR_OBSTACLE_NONE;
     if (status == TLR_HIDDEN) solid = trace->solid;
     explanation->sight = (tlr_sight){.visible = status == TLR_VISIBLE,
@@ -227,7 +250,8 @@ tlr_status tlr_line_of_sight_3d(tlr_query *query, const tlr_party *from, const t
     tlr_status status = read_3d_options(query, options, &read);
     if (status == TLR_OK) status = find_pair(query, &pair, &has_wide_party);
     if (status < 0) return status;
-    tlri_line_3d line = line_of(query->world, &pair, has_wide_party, &read);
+    tlr_party_pair level_pair = on_one_level(query->world, pair);
+    tlri_line_3d line = line_of(query->world, &level_pair, has_wide_party, &read);
     return why ? explain_line(query, &line, pair, &read, why) : test_line(query, &line, &read);
 }
 
@@ -254,6 +278,7 @@ tlr_status tlr_lines_of_sight_3d(tlr_query *query, const tlr_party_pair *pairs, 
         bool has_wide_party;
         status = find_pair(query, &pair, &has_wide_party);
         if (status < 0) return name_bad_pair(query, status, i);
+        pair = on_one_level(query->world, pair);
         tlri_line_3d line = line_of(query->world, &pair, has_wide_party, &read);
         status = test_line(query, &line, &read);
         if (status < 0) return status;

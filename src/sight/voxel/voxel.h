@@ -2,6 +2,7 @@
 #ifndef TLRI_VOXEL_H
 #define TLRI_VOXEL_H
 
+#include "world/buildings.h"
 #include "world/columns.h"
 #include "world/query.h"
 
@@ -13,7 +14,10 @@ typedef struct tlri_eye {
     const tlr_party *party;
 } tlri_eye;
 
-/* A checked query: its two ends and its resolved options. */
+/*
+ * A checked query: its two ends and its resolved options. With storeys a line still runs over the
+ * cells of one level, from whose floor its heights count, and a voxel's z tells its storey.
+ */
 typedef struct tlri_line_3d {
     const tlr_world *world;
     tlr_sight_3d_method method;
@@ -21,7 +25,21 @@ typedef struct tlri_line_3d {
     bool sees_through;
     bool has_wide_party; /* either party may own spans outside its own cell */
     tlri_eye from, to;
+    int32_t level; /* with storeys, that of its cells */
 } tlri_line_3d;
+
+/* How many storeys above the line's level a voxel lies. The lowest and the highest are endless. */
+TLRI_INLINE int32_t tlri_storey_of_voxel(const tlri_line_3d *line, int32_t z) {
+    int32_t height = line->world->storeys.height;
+    if (!height || (uint32_t)z < (uint32_t)height) return 0;
+    int32_t storey = (int32_t)tlri_floor_div(z, height);
+    return TLRI_CLAMP(storey, -line->level, line->world->surface->info.levels - 1 - line->level);
+}
+
+/* The cell that lies so many storeys above one of the line's. */
+TLRI_INLINE tlr_cell tlri_cell_on_storey(const tlri_line_3d *line, tlr_cell cell, int32_t storey) {
+    return cell + (tlr_cell)storey * tlri_cells_of_a_level(line->world);
+}
 
 /* What stops a ray. */
 typedef struct tlri_voxel_hit {
@@ -36,9 +54,16 @@ typedef struct tlri_voxel_hit {
 bool tlri_find_solid(const tlri_line_3d *line, tlr_cell cell, tlr_ray_passage passage,
                      tlri_voxel_hit *solid);
 
-/* Whether an edge that a ray crosses at `z` has a wall. If so, `solid` receives it. */
+/* Whether a floor lies between two voxels of a cell that touch. If so, `solid` receives it. */
+bool tlri_find_floor(const tlri_line_3d *line, tlr_cell cell, tlr_ray_passage step,
+                     tlri_voxel_hit *solid);
+
+/*
+ * Whether an edge that a ray crosses at `z` has a wall. If so, `solid` receives it. A low wall
+ * must reach `highest`, which is above `z` if the ray changes its z at that edge.
+ */
 bool tlri_find_edge_wall(const tlri_line_3d *line, tlr_cell cell, uint32_t slot, int32_t z,
-                         tlri_voxel_hit *solid);
+                         int32_t highest, tlri_voxel_hit *solid);
 
 /* The cells and voxels that one ray takes, recorded for an explanation. */
 typedef struct tlri_trace_3d {

@@ -45,13 +45,19 @@ static bool is_free(const tlri_line_3d *line, tlr_cell cell, int32_t first, int3
     return !tlri_find_solid(line, cell, (tlr_ray_passage){first, last}, &front->solid);
 }
 
+static bool meets_floor(const tlri_line_3d *line, tlr_cell cell, ray_front *front) {
+    return front->before != front->after &&
+           tlri_find_floor(line, cell, (tlr_ray_passage){front->before, front->after},
+                           &front->solid);
+}
+
 /* Takes the front through one cell of a ray, and returns the voxels whose inside it crosses. */
 static tlr_ray_passage cross_cell(const tlri_line_3d *line, const tlri_ray *ray, size_t index,
                                   ray_front *front) {
     tlr_cell cell = ray->cells[index].cell;
     tlr_ray_passage passage = {front->after, front->after};
     bool by_before = front->has_before && is_free(line, cell, front->before, front->before, front);
-    bool enters = by_before || front->has_after;
+    bool enters = front->has_after || (by_before && !meets_floor(line, cell, front));
     if (ray->cells[index].flags & TLRI_RAY_TOUCHED) {
         front->has_before = by_before;
     } else {
@@ -59,6 +65,7 @@ static tlr_ray_passage cross_cell(const tlri_line_3d *line, const tlri_ray *ray,
         passage.leave = front->before;
         enters = enters && is_free(line, cell, passage.enter, passage.leave, front);
         front->has_before = enters;
+        enters = enters && !meets_floor(line, cell, front);
     }
     front->has_after = enters && is_free(line, cell, front->after, front->after, front);
     return passage;
@@ -66,12 +73,15 @@ static tlr_ray_passage cross_cell(const tlri_line_3d *line, const tlri_ray *ray,
 
 static void cross_edge(const tlri_line_3d *line, tlri_ray_cell from, ray_front *front) {
     /* A ray that grazes the top of a low wall passes over it, whichever way it runs. */
-    int32_t z = TLRI_MAX(front->before, front->after);
-    bool is_full = tlri_edge_blocked(line->world, TLRI_SIGHT, from.cell, from.exit);
-    if (is_reachable(front) && tlri_find_edge_wall(line, from.cell, from.exit,
-                                                   is_full ? front->after : z, &front->solid)) {
-        front->has_before = front->has_after = false;
-    }
+    int32_t highest = TLRI_MAX(front->before, front->after);
+    if (!is_reachable(front)) return;
+    bool stops =
+        tlri_find_edge_wall(line, from.cell, from.exit, front->after, highest, &front->solid);
+    front->has_after &= !stops;
+    if (tlri_storey_of_voxel(line, front->before) != tlri_storey_of_voxel(line, front->after))
+        stops =
+            tlri_find_edge_wall(line, from.cell, from.exit, front->before, highest, &front->solid);
+    front->has_before &= !stops;
 }
 
 typedef struct traversal {

@@ -95,6 +95,38 @@ static void add_spans(const tlri_wedge_view *view, tlri_wedge_terrain *terrain, 
     }
 }
 
+/*
+ * Adds what stands in a cell that lies `drop` below the floor of the view's storey. `floor` is that
+ * floor's height from the eye. Solid things raise the top, and the others are irregular.
+ */
+static void add_rising_things(const tlri_wedge_view *view, tlri_wedge_terrain *terrain, uint32_t at,
+                              tlr_cell cell, int32_t drop, int32_t floor) {
+    const tlr_world *world = view->rule.world;
+    int32_t ground = tlri_elevation(world, cell) - drop;
+    int32_t solid = tlri_lacks_floor(world, cell) ? 0 : ground, other = 0;
+    for (const tlri_feature_node *node = tlri_first_feature(world, cell); node;
+         node = tlri_next_feature(world, node)) {
+        int32_t *top = node->feature.solid ? &solid : &other;
+        if (node->feature.solid || node->feature.obscurance)
+            *top = TLRI_MAX(*top, ground + node->feature.height);
+    }
+    for (uint32_t node = tlri_first_span(world->spans, cell); node;
+         node = tlri_next_span(world->spans, node)) {
+        tlr_span span = tlri_span_of(world->spans, cell, node);
+        if (span.flags & TLR_SPAN_OPAQUE) other = TLRI_MAX(other, span.z + span.height - drop);
+    }
+    if (solid > 0)
+        *lane_at(terrain->tops, at) = TLRI_MAX(*lane_at(terrain->tops, at), floor + solid);
+    if (other > 0) add_irregular(view, terrain, at, floor + other);
+    for (uint32_t slot = 0; world->low_walls.count && slot < world->surface->lattice.degree;
+         slot++) {
+        uint32_t stored = tlri_stored_low_wall(world, cell, slot);
+        if (!stored || (stored & TLRI_SEE_THROUGH)) continue;
+        tlr_cell next = tlri_step(world->surface, cell, slot).cell;
+        terrain->needs_lines |= tlri_low_wall_top(world, stored, cell, next) > drop;
+    }
+}
+
 /* A bit for each place of 8 cells that is on the map, and at which a gathered layer is not 0. */
 TLRI_VECTOR_CODE TLRI_INLINE uint64_t places_in_use(const tlri_wedge_view *view,
                                                     const tlri_lanes32 *layer, uint32_t first) {
@@ -127,8 +159,8 @@ TLRI_VECTOR_CODE static void add_objects(const tlri_wedge_view *view, tlri_wedge
         }
         *terrain = copy;
     }
-    if (world->low_walls.count) tlri_gather_low_walls(view, layer);
-    for (uint32_t first = 0; world->low_walls.count && first < view->count; first += 8) {
+    bool has_low_walls = tlri_gather_low_walls(view, layer);
+    for (uint32_t first = 0; has_low_walls && first < view->count; first += 8) {
         for (uint64_t left = places_in_use(view, layer, first); left; left &= left - 1) {
             uint32_t at = first * TLRI_LANES + (uint32_t)tlri_lowest_bit(left);
             add_low_walls(view, terrain, at, (tlr_cell)*lane_at(layer, at) - 1, eye);
@@ -139,6 +171,23 @@ TLRI_VECTOR_CODE static void add_objects(const tlri_wedge_view *view, tlri_wedge
     for (uint32_t first = 0; first < view->count; first += 8) {
         for (uint64_t left = places_in_use(view, layer, first); left; left &= left - 1)
             add_spans(view, terrain, first * TLRI_LANES + (uint32_t)tlri_lowest_bit(left), eye);
+    }
+}
+
+/* `holes` is the layer that tlri_gather_holes() has filled. */
+TLRI_VECTOR_CODE static void add_storeys_below(const tlri_wedge_view *view,
+                                               tlri_wedge_terrain *terrain, tlri_lanes32 *holes,
+                                               int32_t eye) {
+    const tlr_world *world = view->rule.world;
+    for (uint32_t first = 0; first < view->count; first += 8) {
+        for (uint64_t left = places_in_use(view, holes, first); left; left &= left - 1) {
+            uint32_t at = first * TLRI_LANES + (uint32_t)tlri_lowest_bit(left);
+            tlr_cell cell = (tlr_cell)*lane_at(holes, at) - 1;
+            for (int32_t drop = 0; tlri_lacks_floor(world, cell);) {
+                cell = tlri_cell_below(world, cell), drop += world->storeys.height;
+                add_rising_things(view, terrain, at, cell, drop, -eye);
+            }
+        }
     }
 }
 
@@ -201,8 +250,11 @@ void tlri_gather_terrain(const tlri_wedge_view *view, tlri_lanes32 *room,
     int32_t eye = terrain->tops->lane[0] - depth + rule->heights.eye;
     terrain->viewer = tlri_immersion_of(depth, rule->heights.eye);
     tlri_min_max range = measure_ground(view, terrain, eye);
-    if (rule->has_objects) {
+    tlri_lanes32 *holes = terrain->spare + size;
+    bool has_holes = tlri_gather_holes(view, holes);
+    if (rule->has_objects || has_holes) {
         add_objects(view, terrain, eye);
+        if (has_holes) add_storeys_below(view, terrain, holes, eye);
         range.least -= terrain->deepest_water;
         int32_t soft_top =
             terrain->has_obscurance ? highest_top(terrain->soft_tops, view->count) : INT32_MIN;

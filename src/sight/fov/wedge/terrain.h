@@ -21,6 +21,7 @@ typedef struct tlri_wedge_terrain {
     bool has_obscurance; /* or any TLRI_CELL_IRREGULAR */
     bool has_irregular;  /* any TLRI_CELL_IRREGULAR or TLRI_CELL_AFFECTS_ENDS */
     bool is_level;       /* nothing rises above any head */
+    bool needs_lines;    /* a low wall rises from a lower storey, which the lanes do not hold */
 } tlri_wedge_terrain;
 
 /* Four arrays, and as many spare ones as the kernels of a wedge need. */

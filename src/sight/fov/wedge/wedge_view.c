@@ -181,7 +181,8 @@ static bool test_heights(const tlri_wedge_view *view, wedge_scratch *scratch) {
     tlri_gather_terrain(view, tlri_align_to_cache_line(scratch->terrain.items), &terrain);
     /* A submerged viewer sees only through water, and those targets are now undecided. */
     if (terrain.viewer == TLRI_SUBMERGED) add_to_all_rays(view, TLRI_ALL_LOW);
-    if (terrain.is_level || terrain.viewer == TLRI_SUBMERGED) return true;
+    if (terrain.needs_lines) add_to_all_rays(view, 1 << TLRI_RAYS_UNDECIDED);
+    if (terrain.is_level || terrain.needs_lines || terrain.viewer == TLRI_SUBMERGED) return true;
     bool by_horizon = tlri_horizon_applies(view, &terrain);
     if (tlri_crossings_apply(view, &terrain) && (!by_horizon || view->wedge->reach <= SHORT_VIEW))
         return tlri_test_crossings(view, &terrain);

@@ -3,6 +3,7 @@
 
 #include "sight/fov/column_band.h"
 #include "sight/fov/radius_table.h"
+#include "world/buildings.h"
 
 tlri_place tlri_window_place(const tlri_wedge_view *view, int32_t offset) {
     const tlri_wedge *wedge = view->wedge;
@@ -58,22 +59,54 @@ TLRI_VECTOR_CODE void tlri_gather_layer(const tlri_wedge_view *view, const void 
     }
 }
 
-TLRI_VECTOR_CODE void tlri_gather_low_walls(const tlri_wedge_view *view, tlri_lanes32 *lanes) {
-    const tlr_world *world = view->rule.world;
-    const tlr_surface *surface = world->surface;
-    const uint16_t *edges = world->low_walls.edges;
+/* Fills the window from a test of each cell, and gathers it unless no cell has passed. */
+TLRI_VECTOR_CODE TLRI_INLINE bool gather_cells(const tlri_wedge_view *view,
+                                               bool (*test)(const tlri_flat_rule *, tlr_cell),
+                                               tlri_lanes32 *lanes) {
+    const tlri_flat_rule rule = view->rule;
+    const tlr_surface *surface = rule.world->surface;
     tlri_offset extent = view->images->extent[view->reach];
     tlr_coords at = view->request->at;
+    bool is_inside = at.x >= extent.x && at.x + extent.x < surface->info.width;
+    uint32_t any = 0;
     for (int32_t y = -extent.y; y <= extent.y; y++) {
         uint32_t *row = (uint32_t *)window_row(view, y, sizeof *row) + extent.x;
-        for (int32_t x = -extent.x; x <= extent.x; x++) {
-            tlr_cell cell = tlri_cell_at(surface, (tlri_place){at.x + x, at.y + y}, at.level);
-            if (cell == TLR_NO_CELL) continue;
-            const uint16_t *slots = edges + (size_t)cell * 8;
-            row[x] = tlri_load_word(slots) | tlri_load_word(slots + 4) ? cell + 1 : 0;
+        tlr_cell middle = tlri_cell_at(surface, (tlri_place){at.x, at.y + y}, at.level);
+        for (int32_t x = -extent.x; middle != TLR_NO_CELL && x <= extent.x; x++) {
+            tlr_cell cell = is_inside
+                                ? middle + (tlr_cell)x
+                                : tlri_cell_at(surface, (tlri_place){at.x + x, at.y + y}, at.level);
+            if (cell != TLR_NO_CELL) any |= row[x] = test(&rule, cell) ? cell + 1 : 0;
         }
     }
-    gather_window(view, sizeof(int32_t), lanes);
+    if (any) gather_window(view, sizeof(int32_t), lanes);
+    return any;
+}
+
+TLRI_INLINE bool has_low_wall_on_it(const tlri_flat_rule *rule, tlr_cell cell) {
+    return tlri_flat_cell_has_low_wall(rule->world, cell);
+}
+
+TLRI_VECTOR_CODE bool tlri_gather_low_walls(const tlri_wedge_view *view, tlri_lanes32 *lanes) {
+    return view->rule.world->low_walls.count && gather_cells(view, has_low_wall_on_it, lanes);
+}
+
+TLRI_INLINE bool has_something_below(const tlri_flat_rule *rule, tlr_cell cell) {
+    const tlr_world *world = rule->world;
+    for (int32_t drop = 0; tlri_bit(rule->holes, cell);) {
+        cell = tlri_cell_below(world, cell), drop += world->storeys.height;
+        if (tlri_elevation(world, cell) > drop) return true;
+        if (rule->has_objects &&
+            (tlri_first_feature(world, cell) || tlri_first_span(world->spans, cell) ||
+             tlri_flat_cell_has_low_wall(world, cell)))
+            return true;
+    }
+    return false;
+}
+
+TLRI_VECTOR_CODE bool tlri_gather_holes(const tlri_wedge_view *view, tlri_lanes32 *lanes) {
+    return view->rule.holes && view->request->at.level &&
+           gather_cells(view, has_something_below, lanes);
 }
 
 TLRI_VECTOR_CODE void tlri_gather_flags(tlri_wedge_view *view) {

@@ -57,8 +57,13 @@ void tlri_gather_flags(tlri_wedge_view *view);
 void tlri_gather_layer(const tlri_wedge_view *view, const void *layer, size_t size,
                        tlri_lanes32 *lanes);
 
-/* Gathers, for each cell with a low wall, its number plus 1, and 0 for any other. */
-void tlri_gather_low_walls(const tlri_wedge_view *view, tlri_lanes32 *lanes);
+/*
+ * Each gathers, for each cell of its kind, the cell's number plus 1, and 0 for any other. The first
+ * finds cells with a low wall, and the second the holes into which something may rise. If there is
+ * no such cell, it gathers nothing and returns false.
+ */
+bool tlri_gather_low_walls(const tlri_wedge_view *view, tlri_lanes32 *lanes);
+bool tlri_gather_holes(const tlri_wedge_view *view, tlri_lanes32 *lanes);
 
 /* Adds a cell's marks to the window.  */
 TLRI_INLINE void tlri_scatter_marks(uint8_t *window, const tlri_lanes32 *offsets,

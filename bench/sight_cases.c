@@ -5,205 +5,64 @@
  *     bench-sight_cases RADIUS SHAPE/WORDS...
  *     bench-sight_cases 12 rectangle:width=80,height=50/doors+hills
  *
- * SHAPE is what tlr_load() takes, or a board in the data folder. The words add to 8% of walls:
- *
- *     open, sparse, dense     0, 1 or 25% of walls        peek, both, whole   those options
- *     doors, door             walls on 2% of edges, or 1  cone                30 degrees
- *     hills, rolling          15% of cells, or smooth     level               heights, no ground
- *     woods                   in 20% of cells             tabletop, steps     that rule or metric
- *     fences                  low walls on 2% of edges    gdal                time GDAL too
- *     storeys                 stacks the levels: blocks of houses, with open air over the streets
- *
- * TILELORE_SEED picks other maps.
+ * support/sight_case.h lists the shapes and the words.
  */
-#include <tilelore/io.h>
-#include <tilelore/tilelore.h>
-#include <tilelore/world_buildings.h>
-
 #include "support/gdal_viewshed.h"
 #include "support/measure.h"
+#include "support/sight_case.h"
 
 #include <libtcod/fov.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-#define SQUARES "rectangle:width=80,height=50"
-#define HEXES SQUARES ",pattern=hex"
-#define TRIANGLES SQUARES ",pattern=triangle"
-#define GLOBE "sphere:radius=17,pattern=hex"
-#define WIDE "rectangle:width=512,height=512"
+enum { ROUNDS = 7 };
 
-enum { MOST_VIEWS = 400, LINES_A_VIEW = 16, ROUNDS = 7 };
-
-typedef struct sight_case {
-    const char *words;
-    tlr_world *world;
-    tlr_query *query;
-    int32_t radius;
-    size_t views;
-    tlr_heights heights;
-    tlr_sight_options sight;
-    tlr_fov_options options;
-    tlr_cell viewers[MOST_VIEWS], targets[MOST_VIEWS][LINES_A_VIEW];
-    uint64_t seed;
+typedef struct timed_case {
+    sight_case sight; /* first, so that its own runs can take this struct */
     TCOD_Map *tcod;
     TCOD_fov_algorithm_t algorithm;
     bench_gdal *gdal;
-} sight_case;
+} timed_case;
 
 typedef struct case_times {
     double first_view, view, line, tcod, gdal; /* seconds; 0 for a peer that did not run */
 } case_times;
 
-static bool has(const sight_case *self, const char *word) {
-    size_t length = strlen(word);
-    for (const char *at = self->words; (at = strstr(at, word)); at++) {
-        if (at[length] == '+' || !at[length]) return true;
-    }
-    return false;
-}
-
-static bool chance(sight_case *self, uint32_t percent) {
-    return bench_random(&self->seed, 100) < percent;
-}
-
-/* Hills about 100 cells apart and 80 high, with smaller ones on them. */
-static int32_t rolling_height(tlr_coords at, double phase) {
-    double height = 0;
-    for (int octave = 0; octave < 4; octave++) {
-        double angle = phase + 2 * octave, scale = 1 << octave;
-        double x = (at.x * cos(angle) + at.y * sin(angle)) * scale / 16;
-        double y = (at.y * cos(angle) - at.x * sin(angle)) * scale / 19;
-        height += 40 / scale * sin(x + phase) * sin(y + octave);
-    }
-    return (int32_t)height;
-}
-
-static void stack_storeys(tlr_world *world) {
-    bench_check(tlr_world_set_storey_height(world, 3));
-    for (tlr_cell cell = 0; cell < tlr_world_cell_count(world); cell++) {
-        tlr_coords at = tlr_cell_coords(world, cell);
-        if (at.level == 0 || (at.x % 16 < 10 && at.y % 16 < 10)) continue;
-        bench_check(tlr_world_set_blocks(world, cell, 0));
-        bench_check(tlr_world_set_floor(world, cell, false));
-    }
-}
-
-static void fill_cells(sight_case *self) {
-    static const tlr_feature woods = {TLR_FEATURE_WOODS, 2, false, 1, 0};
-    tlr_world *world = self->world;
-    uint32_t walls = has(self, "open") ? 0 : has(self, "sparse") ? 1 : has(self, "dense") ? 25 : 8;
-    bool doors = has(self, "doors"), hills = has(self, "hills"), rolling = has(self, "rolling");
-    bool wooded = has(self, "woods"), fenced = has(self, "fences");
-    double phase = bench_random(&self->seed, 1000);
-    for (tlr_cell cell = 0; cell < tlr_world_cell_count(world); cell++) {
-        uint32_t any = bench_random(&self->seed, 3);
-        if (chance(self, walls)) bench_check(tlr_world_set_blocks(world, cell, TLR_BLOCKS_BOTH));
-        if (doors && chance(self, 2))
-            bench_check(tlr_world_set_edge_blocks(world, cell, any, TLR_BLOCKS_BOTH));
-        if (hills && chance(self, 15))
-            bench_check(tlr_world_set_elevation(world, cell, 1 + (int32_t)any));
-        if (wooded && chance(self, 20)) bench_check(tlr_world_set_features(world, cell, &woods, 1));
-        if (fenced && chance(self, 2))
-            bench_check(tlr_world_set_low_wall(world, cell, any,
-                                               (tlr_low_wall){1 + (int32_t)cell % 2, false}));
-        if (!rolling) continue;
-        int32_t height = rolling_height(tlr_cell_coords(world, cell), phase);
-        bench_check(tlr_world_set_elevation(world, cell, height));
-    }
-    if (has(self, "storeys")) stack_storeys(world);
-    if (has(self, "door")) bench_check(tlr_world_set_edge_blocks(world, 0, 2, TLR_BLOCKS_BOTH));
-}
-
-/* Each target ends a walk that mostly keeps its direction, and stays within the radius. */
-static void place_units(sight_case *self) {
-    const tlr_surface *surface = tlr_world_surface(self->world);
-    for (size_t i = 0; i < self->views; i++) {
-        do self->viewers[i] = bench_random(&self->seed, tlr_world_cell_count(self->world));
-        while (tlr_world_blocks(self->world, self->viewers[i]));
-        for (size_t k = 0; k < LINES_A_VIEW; k++) {
-            tlr_cell at = self->viewers[i], around[16];
-            size_t way = bench_random(&self->seed, 6);
-            for (int32_t step = 1; step < self->radius; step++, way += chance(self, 25))
-                at = around[way % tlr_surface_neighbours(surface, at, around, 16)];
-            self->targets[i][k] = at;
-        }
-    }
-}
-
-static void choose_options(sight_case *self) {
-    self->heights = (tlr_heights)TLR_HEIGHTS;
-    self->sight = (tlr_sight_options)TLR_SIGHT_OPTIONS;
-    self->options = (tlr_fov_options)TLR_FOV_OPTIONS;
-    self->heights.rule = has(self, "tabletop") ? TLR_HEIGHTS_TABLETOP : TLR_HEIGHTS_GEOMETRIC;
-    if (has(self, "hills") || has(self, "rolling") || has(self, "level") || has(self, "woods") ||
-        has(self, "tabletop") || has(self, "fences")) {
-        self->sight.heights = &self->heights;
-    }
-    self->sight.peek = has(self, "peek"), self->sight.both_rays = has(self, "both");
-    self->sight.whole_squares = has(self, "whole");
-    self->options.sight = &self->sight;
-    if (tlr_surface_describe(tlr_world_surface(self->world))->flat && !has(self, "steps"))
-        self->options.metric = TLR_METRIC_EUCLIDEAN;
-    if (has(self, "cone")) self->options.arc = 30;
-}
-
-static void view_from(sight_case *self, size_t index) {
-    const tlr_fov *seen;
-    if (self->options.arc != TLR_NO_ANGLE) self->options.facing = 37 * (double)index;
-    bench_check(
-        tlr_field_of_view(self->query, self->viewers[index], self->radius, &self->options, &seen));
-}
-
-static void run_views(void *context) {
-    sight_case *self = context;
-    for (size_t i = 0; i < self->views; i++) view_from(self, i);
-}
-
-static void run_lines(void *context) {
-    sight_case *self = context;
-    for (size_t i = 0; i < self->views; i++) {
-        for (size_t k = 0; k < LINES_A_VIEW; k++) {
-            tlr_cell from = self->viewers[i], to = self->targets[i][k];
-            bench_check(tlr_line_of_sight(self->query, from, to, &self->sight, NULL));
-        }
-    }
-}
-
 static void run_tcod(void *context) {
-    sight_case *self = context;
+    timed_case *self = context;
     int32_t width = TCOD_map_get_width(self->tcod);
-    for (size_t i = 0; i < self->views; i++) {
-        int32_t at = (int32_t)self->viewers[i] % (width * TCOD_map_get_height(self->tcod));
-        TCOD_map_compute_fov(self->tcod, at % width, at / width, self->radius, true,
+    for (size_t i = 0; i < self->sight.views; i++) {
+        int32_t at = (int32_t)self->sight.viewers[i] % (width * TCOD_map_get_height(self->tcod));
+        TCOD_map_compute_fov(self->tcod, at % width, at / width, self->sight.radius, true,
                              self->algorithm);
     }
 }
 
 static void run_gdal(void *context) {
-    sight_case *self = context;
-    for (size_t i = 0; i < self->views; i++)
-        bench_gdal_view(self->gdal, tlr_cell_coords(self->world, self->viewers[i]), self->radius);
+    timed_case *self = context;
+    for (size_t i = 0; i < self->sight.views; i++)
+        bench_gdal_view(self->gdal, tlr_cell_coords(self->sight.world, self->sight.viewers[i]),
+                        self->sight.radius);
 }
 
-static double seconds_a_view(void (*run)(void *), sight_case *self) {
+static double seconds_a_view(void (*run)(void *), timed_case *self) {
     bench_work work = {run, self, 0};
     bench_interleave(&work, 1, ROUNDS);
-    return work.seconds / (double)self->views;
+    return work.seconds / (double)self->sight.views;
 }
 
 /* libtcod's fastest algorithm, on plain squares of about the same size with 8% of walls. */
-static double time_tcod(sight_case *self) {
+static double time_tcod(timed_case *self) {
     static const TCOD_fov_algorithm_t algorithms[] = {FOV_BASIC, FOV_SHADOW, FOV_RESTRICTIVE,
                                                       FOV_SYMMETRIC_SHADOWCAST};
-    const tlr_surface_info *info = tlr_surface_describe(tlr_world_surface(self->world));
+    const tlr_surface_info *info = tlr_surface_describe(tlr_world_surface(self->sight.world));
     int32_t width = info->flat ? info->width : 80, height = info->flat ? info->height : 50;
     if (width * height > 4000) return 0;
     self->tcod = TCOD_map_new(width, height);
     for (int32_t i = 0; i < width * height; i++)
-        TCOD_map_set_properties(self->tcod, i % width, i / width, !chance(self, 8), true);
+        TCOD_map_set_properties(self->tcod, i % width, i / width,
+                                bench_random(&self->sight.seed, 100) >= 8, true);
     double least = INFINITY;
     for (size_t i = 0; i < sizeof algorithms / sizeof *algorithms; i++) {
         self->algorithm = algorithms[i];
@@ -214,31 +73,18 @@ static double time_tcod(sight_case *self) {
 }
 
 static case_times time_case(const char *name, int32_t radius) {
-    static sight_case self;
-    const char *slash = strrchr(name, '/'), *seed = getenv("TILELORE_SEED");
-    char shape[200];
-    if (!slash) bench_check(TLR_ERROR_ARGUMENT);
-    snprintf(shape, sizeof shape, "%.*s", (int)(slash - name), name);
-    self = (sight_case){.words = slash + 1, .radius = radius};
-    self.seed = seed ? strtoull(seed, NULL, 10) : 1;
-    self.views = radius > 100 ? 12 : radius > 30 ? 80 : MOST_VIEWS;
-    bool is_board = strstr(shape, ".board");
-    bench_check(tlr_load(is_board ? bench_data_path(shape) : shape, NULL, &self.world));
-    bench_check(tlr_query_create(self.world, &self.query));
-    if (!is_board) fill_cells(&self);
-    place_units(&self);
-    choose_options(&self);
+    static timed_case self;
+    sight_case_open(&self.sight, name, radius);
     case_times times = {.first_view = -bench_cpu_seconds()};
-    view_from(&self, 0);
+    sight_case_view(&self.sight, 0);
     times.first_view += bench_cpu_seconds();
-    times.view = seconds_a_view(run_views, &self);
-    times.line = seconds_a_view(run_lines, &self) / LINES_A_VIEW;
+    times.view = seconds_a_view(sight_case_run_views, &self);
+    times.line = seconds_a_view(sight_case_run_lines, &self) / LINES_A_VIEW;
     times.tcod = time_tcod(&self);
-    self.gdal = has(&self, "gdal") ? bench_gdal_create(self.world) : NULL;
+    self.gdal = sight_case_has(&self.sight, "gdal") ? bench_gdal_create(self.sight.world) : NULL;
     if (self.gdal) times.gdal = seconds_a_view(run_gdal, &self);
     bench_gdal_destroy(self.gdal);
-    tlr_query_destroy(self.query);
-    tlr_world_destroy(self.world);
+    sight_case_close(&self.sight);
     return times;
 }
 
@@ -270,6 +116,12 @@ static const case_row rows[] = {
     {"low walls, squares", SQUARES "/fences", 12, 0},
     {"two storeys, squares", SQUARES ",levels=2/storeys", 12, 0},
     {"two storeys with hills, hexes", HEXES ",levels=2/storeys+hills", 12, 0},
+    {"a cone of 30 degrees, squares", SQUARES "/cone", 12, 0},
+    {"a cone of 30 degrees on hills, squares", SQUARES "/hills+cone", 12, 0},
+    {"a Klein bottle of hexes", "klein:width=80,height=50,pattern=hex/plain", 12, 0},
+    {"a strip of triangles", "mobius:width=80,height=50,pattern=triangle/plain", 12, 0},
+    {"a Klein bottle with holes", "klein:width=80,height=50,hole_size=4/plain", 12, 0},
+    {"a globe of squares", "sphere:radius=17/plain", 12, 0},
     {"plain hexes", HEXES "/plain", 24, 0},
     {"plain hexes", WIDE ",pattern=hex/plain", 64, 0},
     {"hills, hexes", HEXES "/hills", 8, 0},

@@ -48,7 +48,7 @@ endforeach()
 if(NOT TILELORE_CORE_ONLY)
   set_property(TEST formats-limits reference-scenarios APPEND PROPERTY LABELS slow)
   target_link_options(test-formats-allocation_failures PRIVATE
-    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup)
+    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
   file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
   foreach(list ${lists})
     cmake_path(GET list PARENT_PATH folder)

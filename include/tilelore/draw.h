@@ -155,6 +155,13 @@ TLR_API bool tlr_is_image_path(const char *path);
 TLR_API tlr_status tlr_picture_save(const tlr_picture *picture, const char *path,
                                     const tlr_image_options *options);
 
+/*
+ * Draws the picture as SVG text, which ends with a NUL. The picture keeps the text until it is
+ * drawn this way again, or destroyed.
+ */
+TLR_API tlr_status tlr_picture_to_svg(tlr_picture *picture, const tlr_image_options *options,
+                                      const char **svg);
+
 typedef struct tlr_print_options {
     size_t struct_size;
     tlr_error *error;

@@ -391,7 +391,8 @@ typedef enum tlr_kernel {
     TLR_KERNEL_INDEX,         /* The mover's prepared index answered. */
     TLR_KERNEL_JPS,           /* Jump point search answered. */
     TLR_KERNEL_ASTAR,         /* A* answered. */
-    TLR_KERNEL_DIJKSTRA       /* Dijkstra's algorithm answered, as it does for ranges and fields. */
+    TLR_KERNEL_DIJKSTRA,      /* Dijkstra's algorithm answered, as it does for ranges and fields. */
+    TLR_KERNEL_CANONICAL_ASTAR /* A* found the path that a cached mover's index will give. */
 } tlr_kernel;
 
 /*

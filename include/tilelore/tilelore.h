@@ -9,6 +9,7 @@
 #include <tilelore/move.h>
 #include <tilelore/move_any_angle.h>
 #include <tilelore/move_batch.h>
+#include <tilelore/move_cache.h>
 #include <tilelore/move_coarse.h>
 #include <tilelore/move_field.h>
 #include <tilelore/move_index.h>
@@ -33,6 +34,7 @@
 #include <tilelore/surface_walker.h>
 #include <tilelore/view.h>
 #include <tilelore/world.h>
+#include <tilelore/world_arrays.h>
 #include <tilelore/world_batch.h>
 #include <tilelore/world_buildings.h>
 #include <tilelore/world_edges.h>

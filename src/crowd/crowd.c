@@ -8,6 +8,7 @@ static bool allocate_crowd(tlr_crowd *crowd) {
         if (tlr_query_create(world, &crowd->queries[i]) != TLR_OK) return false;
         /* A scene's walkers are this crowd's own units. */
         crowd->queries[i]->ignores_moving_objects = true;
+        crowd->queries[i]->is_metered = true;
     }
     return crowd->cells && TLRI_RESERVE(crowd->allocator, &crowd->successors, 8) &&
            tlr_cell_set_create(world, &crowd->occupied) == TLR_OK &&

@@ -32,7 +32,7 @@ static tlr_point mitre(tlr_point corner, tlr_point one, tlr_point other, double 
     return (tlr_point){corner.x + (one.x + other.x) * scale, corner.y + (one.y + other.y) * scale};
 }
 
-static void trace_border(const tlri_renderer *renderer, cairo_t *pen, const tlri_mark *border,
+static void trace_border(const tlri_renderer *renderer, tlri_pen *pen, const tlri_mark *border,
                          double inset) {
     placed_edge before = place_edge(renderer, border->edges[border->count - 1]);
     placed_edge edge = place_edge(renderer, border->edges[0]);
@@ -48,7 +48,7 @@ static void trace_border(const tlri_renderer *renderer, cairo_t *pen, const tlri
     }
 }
 
-void tlri_paint_borders(const tlri_renderer *renderer, cairo_t *pen, double width) {
+void tlri_paint_borders(const tlri_renderer *renderer, tlri_pen *pen, double width) {
     TLRI_EACH_MARK(border, renderer->palette->picture, TLRI_BORDER) {
         trace_border(renderer, pen, border, width * 0.6);
         tlri_stroke(pen, tlri_ink_colour(border->ink), 1, width);

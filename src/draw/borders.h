@@ -5,6 +5,6 @@
 #include "draw/renderer.h"
 
 /* Paints each border as a line of this width in pixels, just inside its cells. */
-void tlri_paint_borders(const tlri_renderer *renderer, cairo_t *pen, double width);
+void tlri_paint_borders(const tlri_renderer *renderer, tlri_pen *pen, double width);
 
 #endif

@@ -13,7 +13,7 @@ typedef struct bearing {
 } bearing;
 
 static tlri_camera camera_at(const tlri_model *model, bearing from, int32_t size) {
-    double round = from.round * M_PI / 180, up = from.up * M_PI / 180;
+    double round = from.round * TLRI_PI / 180, up = from.up * TLRI_PI / 180;
     tlri_camera camera = {.model = model,
                           .right = {cos(round), 0, -sin(round)},
                           .back = {sin(round) * cos(up), sin(up), cos(round) * cos(up)},
@@ -89,8 +89,8 @@ static bearing best_bearing(const tlri_model *model, const tlr_picture *picture)
     if (shape == TLR_KLEIN) usual = best = (bearing){14, 14}; /* the loop of its neck shows */
     tlr_vector front = mean_normal(model, picture->world);
     if (tlri_vector_dot(front, front) > 0.99) /* a plane */
-        return (bearing){fabs(front.y) > 0.99 ? 0 : atan2(front.x, front.z) * 180 / M_PI,
-                         atan2(front.y, hypot(front.x, front.z)) * 180 / M_PI};
+        return (bearing){fabs(front.y) > 0.99 ? 0 : atan2(front.x, front.z) * 180 / TLRI_PI,
+                         atan2(front.y, hypot(front.x, front.z)) * 180 / TLRI_PI};
     double pull = shape == TLR_KLEIN ? 0 : has_marked_cells(picture) ? 0.2 : 2;
     double best_score = -INFINITY;
     for (int trial = 0; trial < rounds * tilt_count; trial++) {

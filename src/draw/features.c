@@ -10,7 +10,7 @@
 
 typedef struct painting {
     const tlri_renderer *renderer;
-    cairo_t *pen;
+    tlri_pen *pen;
     const tlr_world *world;
     const tlr_surface *surface;
     tlr_cell cell;
@@ -78,8 +78,7 @@ static void paint_coast(const painting *job) {
         tlr_cell other = across(job, slot);
         if (other != TLR_NO_CELL && !tlri_is_water(job->world, other)) trace_edge(job, slot);
     }
-    if (cairo_has_current_point(job->pen))
-        tlri_stroke(job->pen, 0x24466B, 0.55, job->renderer->step * 0.08);
+    if (job->pen->has_current) tlri_stroke(job->pen, 0x24466B, 0.55, job->renderer->step * 0.08);
 }
 
 /*
@@ -99,9 +98,9 @@ static void paint_feature(const painting *job) {
         return;
     }
     if (feature.solid) {
-        cairo_rectangle(job->pen, at.x - step * 0.28, at.y - step * 0.28, step * 0.56, step * 0.56);
+        tlri_rectangle(job->pen, at.x - step * 0.28, at.y - step * 0.28, step * 0.56, step * 0.56);
         tlri_use_colour(job->pen, shaded(job, 0x5E5A6B), 1);
-        cairo_fill(job->pen);
+        tlri_fill(job->pen);
         tlri_write(job->pen, at, height,
                    (tlri_text_style){step * 0.34, step * 0.5, 0.5, TLRI_PAGE, false, false});
         return;
@@ -109,21 +108,21 @@ static void paint_feature(const painting *job) {
     bool is_green = feature.kind == TLR_FEATURE_WOODS || feature.kind == TLR_FEATURE_JUNGLE;
     int clumps = 2 + (int)fmin(feature.obscurance, 3);
     for (int clump = 0; clump < clumps; clump++) {
-        double angle = 2 * M_PI * clump / clumps;
+        double angle = 2 * TLRI_PI * clump / clumps;
         tlr_point centre = {at.x + step * 0.22 * sin(angle), at.y - step * 0.22 * cos(angle)};
         tlri_trace_disc(job->pen, centre, step * 0.14);
     }
     tlri_use_colour(job->pen, shaded(job, is_green ? 0x2C6136 : 0x7C8088), 0.7);
-    cairo_fill(job->pen);
+    tlri_fill(job->pen);
 }
 
 static void paint_spans(const painting *job) {
     if (!tlr_world_spans(job->world, job->cell, NULL, 0)) return;
     double half = job->renderer->step * 0.32;
     tlr_point at = job->outline.centre;
-    cairo_rectangle(job->pen, at.x - half, at.y - half, 2 * half, 2 * half);
+    tlri_rectangle(job->pen, at.x - half, at.y - half, 2 * half, 2 * half);
     tlri_use_colour(job->pen, TLRI_WALL, 0.35);
-    cairo_fill(job->pen);
+    tlri_fill(job->pen);
 }
 
 static void paint_edge_walls(const painting *job) {
@@ -141,10 +140,9 @@ static void paint_hole(const painting *job) {
     if (tlr_world_has_floor(job->world, job->cell)) return;
     const tlri_outline *outline = &job->outline;
     double step = job->renderer->step, gap = step / 3;
-    cairo_save(job->pen);
     for (uint32_t corner = 0; corner < outline->count; corner++)
-        cairo_line_to(job->pen, outline->corners[corner].x, outline->corners[corner].y);
-    cairo_clip(job->pen);
+        tlri_line_to(job->pen, outline->corners[corner].x, outline->corners[corner].y);
+    tlri_begin_clip(job->pen);
     /* Along each line x + y is a multiple of the gap, so the lines of neighbours join. */
     double middle = round((outline->centre.x + outline->centre.y) / gap), y = outline->centre.y;
     for (int line = -4; line <= 4; line++) {
@@ -152,7 +150,7 @@ static void paint_hole(const painting *job) {
         tlri_trace_line(job->pen, (tlr_point){x - step, y + step}, (tlr_point){x + step, y - step});
     }
     tlri_stroke(job->pen, TLRI_WALL, 0.3, step * 0.03);
-    cairo_restore(job->pen);
+    tlri_end_clip(job->pen);
     for (uint32_t slot = 0; slot < outline->count; slot++) {
         if (tlr_world_has_floor(job->world, across(job, slot))) trace_edge(job, slot);
     }
@@ -180,7 +178,7 @@ static void paint_low_walls(const painting *job) {
         tlr_point middle = {(a.x + b.x) / 2, (a.y + b.y) / 2};
         tlri_trace_disc(job->pen, middle, step * 0.19);
         tlri_use_colour(job->pen, TIMBER, 1);
-        cairo_fill(job->pen);
+        tlri_fill(job->pen);
         tlri_write(job->pen, middle, height,
                    (tlri_text_style){step * 0.28, step * 0.34, 0.5, TLRI_PAGE, true, false});
     }
@@ -206,11 +204,11 @@ static void paint_special(const painting *job) {
     if (!tlr_world_value(job->world, job->renderer->palette->specials, job->cell)) return;
     tlri_trace_disc(job->pen, job->outline.centre, job->renderer->step * 0.14);
     tlri_use_colour(job->pen, shaded(job, 0xFFD54A), 1);
-    cairo_fill_preserve(job->pen);
+    tlri_fill_preserve(job->pen);
     tlri_stroke(job->pen, TLRI_PRINT, 0.6, job->renderer->step * 0.04);
 }
 
-void tlri_paint_features(const tlri_renderer *renderer, cairo_t *pen, const tlr_cell *cells,
+void tlri_paint_features(const tlri_renderer *renderer, tlri_pen *pen, const tlr_cell *cells,
                          size_t count) {
     /* Several passes, so that one cell's river or contour cannot cover the next cell's wall. */
     enum { PASSES = 3, MOST_PARTS = 6 };

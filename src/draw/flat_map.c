@@ -9,8 +9,8 @@ static bool shifts_rows(const tlr_surface_info *info) {
 static tlr_point pitch_of(const tlr_surface_info *info) {
     if (info->pattern == TLR_TRIANGLE) return (tlr_point){sqrt(0.75), 1.5};
     if (info->layout == TLR_LAYOUT_DEFAULT) return (tlr_point){1, 1};
-    double along = info->pattern == TLR_HEX ? 1 : M_SQRT2;
-    double across = info->pattern == TLR_HEX ? sqrt(0.75) : M_SQRT1_2;
+    double along = info->pattern == TLR_HEX ? 1 : sqrt(2);
+    double across = info->pattern == TLR_HEX ? sqrt(0.75) : sqrt(0.5);
     return shifts_rows(info) ? (tlr_point){along, across} : (tlr_point){across, along};
 }
 
@@ -86,9 +86,9 @@ static double first_slot_bearing(const tlr_picture *picture, tlr_cell cell) {
 }
 
 tlr_point tlri_flat_map_corner(const tlri_flat_map *map, tlr_cell cell, uint32_t corner) {
-    double half_edge = M_PI / map->picture->info->max_degree, radius = 0.5 / cos(half_edge);
+    double half_edge = TLRI_PI / map->picture->info->max_degree, radius = 0.5 / cos(half_edge);
     double bearing =
-        first_slot_bearing(map->picture, cell) * M_PI / 180 + (2.0 * corner - 1) * half_edge;
+        first_slot_bearing(map->picture, cell) * TLRI_PI / 180 + (2.0 * corner - 1) * half_edge;
     tlr_point centre = tlri_flat_map_centre(map, cell);
     return (tlr_point){centre.x + radius * sin(bearing), centre.y - radius * cos(bearing)};
 }

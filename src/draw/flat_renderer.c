@@ -67,7 +67,7 @@ static tlri_visibility flat_outline(const tlri_renderer *renderer, tlr_cell cell
 }
 
 /* Traces a line and its wrapped copies one period away, each clipped to the panel. */
-static void trace_wrapped(const flat_renderer *flat, cairo_t *pen, int32_t panel, tlr_point from,
+static void trace_wrapped(const flat_renderer *flat, tlri_pen *pen, int32_t panel, tlr_point from,
                           tlr_point run) {
     tlr_point period = flat->map.period;
     for (int copy = 0; panel >= 0 && copy < 9; copy++) {
@@ -81,7 +81,7 @@ static void trace_wrapped(const flat_renderer *flat, cairo_t *pen, int32_t panel
 }
 
 /* A leg to another level passes behind the panels. */
-static void flat_leg(const tlri_renderer *renderer, cairo_t *pen, tlr_cell from, tlr_cell to,
+static void flat_leg(const tlri_renderer *renderer, tlri_pen *pen, tlr_cell from, tlr_cell to,
                      tlri_visibility part) {
     const flat_renderer *flat = (const flat_renderer *)renderer;
     int32_t panel = panel_of_cell(flat, from), other = panel_of_cell(flat, to);
@@ -93,7 +93,7 @@ static void flat_leg(const tlri_renderer *renderer, cairo_t *pen, tlr_cell from,
                         to_pixel(flat, other, tlri_flat_map_centre(&flat->map, to)));
 }
 
-static void flat_segment(const tlri_renderer *renderer, cairo_t *pen, const tlri_mark *segment) {
+static void flat_segment(const tlri_renderer *renderer, tlri_pen *pen, const tlri_mark *segment) {
     const flat_renderer *flat = (const flat_renderer *)renderer;
     trace_wrapped(flat, pen, tlri_panel_of(&flat->map, segment->level), segment->from,
                   (tlr_point){segment->to.x - segment->from.x, segment->to.y - segment->from.y});
@@ -117,7 +117,7 @@ static tlri_colour sample_pixel(const tlri_renderer *renderer, int32_t level, in
     return colour;
 }
 
-static void paint_cell(const tlri_renderer *renderer, cairo_t *pen, tlr_cell cell) {
+static void paint_cell(const tlri_renderer *renderer, tlri_pen *pen, tlr_cell cell) {
     tlri_outline outline;
     if (flat_outline(renderer, cell, &outline) != TLRI_IN_FRONT) return;
     bool is_wall = tlr_world_blocks(renderer->palette->picture->world, cell) == TLR_BLOCKS_BOTH;
@@ -126,7 +126,7 @@ static void paint_cell(const tlri_renderer *renderer, cairo_t *pen, tlr_cell cel
     tlri_paint_symbol(renderer, pen, &outline, cell, colour);
 }
 
-static tlr_status paint_outlined(const flat_renderer *flat, cairo_t *pen, tlr_error *error) {
+static tlr_status paint_outlined(const flat_renderer *flat, tlri_pen *pen, tlr_error *error) {
     const tlri_flat_map *map = &flat->map;
     size_t count = 0;
     tlr_cell *cells =
@@ -143,7 +143,7 @@ static tlr_status paint_outlined(const flat_renderer *flat, cairo_t *pen, tlr_er
     return TLR_OK;
 }
 
-static void write_heading(const flat_renderer *flat, cairo_t *pen, int32_t panel) {
+static void write_heading(const flat_renderer *flat, tlri_pen *pen, int32_t panel) {
     char text[32];
     (void)snprintf(text, sizeof text, "level %d", flat->map.levels[panel]);
     tlr_point corner = panel_corner(flat, panel);
@@ -152,7 +152,7 @@ static void write_heading(const flat_renderer *flat, cairo_t *pen, int32_t panel
         (tlri_text_style){flat->heading * 0.75, flat->panel_width, 0, TLRI_PRINT, false, false});
 }
 
-static tlr_status flat_ground(const tlri_renderer *renderer, cairo_t *pen, tlr_error *error) {
+static tlr_status flat_ground(const tlri_renderer *renderer, tlri_pen *pen, tlr_error *error) {
     const flat_renderer *flat = (const flat_renderer *)renderer;
     const tlri_flat_map *map = &flat->map;
     bool outlined = renderer->step >= TLRI_LEAST_FOR_OUTLINES &&

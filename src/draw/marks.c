@@ -10,14 +10,14 @@ static double visible_size(const tlri_renderer *renderer, double steps, double t
     return fmax(1, fmin(fmax(renderer->step * steps, least), least * 2.5));
 }
 
-static void trace_route(const tlri_renderer *renderer, cairo_t *pen, const tlri_mark *route,
+static void trace_route(const tlri_renderer *renderer, tlri_pen *pen, const tlri_mark *route,
                         tlri_visibility part) {
     for (size_t index = 1; index < route->count; index++)
         renderer->trace_leg(renderer, pen, route->cells[index - 1], route->cells[index], part);
 }
 
 /* A disc with a few letters in it. */
-static void paint_badge(const tlri_renderer *renderer, cairo_t *pen, tlr_cell cell,
+static void paint_badge(const tlri_renderer *renderer, tlri_pen *pen, tlr_cell cell,
                         const char *text, tlri_colour colour) {
     tlri_outline outline;
     tlri_visibility visibility = renderer->outline(renderer, cell, &outline);
@@ -25,14 +25,14 @@ static void paint_badge(const tlri_renderer *renderer, cairo_t *pen, tlr_cell ce
     double radius = fmax(1.5, visible_size(renderer, 0.4, 9));
     tlri_trace_disc(pen, outline.centre, radius);
     tlri_use_colour(pen, colour, visibility == TLRI_BEHIND ? 0.45 : 1);
-    cairo_fill_preserve(pen);
+    tlri_fill_preserve(pen);
     tlri_stroke(pen, TLRI_PAGE, 0.95, radius / 6);
     if (radius < 4) return;
     tlri_write(pen, outline.centre, text,
                (tlri_text_style){radius * 1.25, radius * 1.6, 0.5, TLRI_PAGE, true, false});
 }
 
-static void paint_starts(const tlri_renderer *renderer, cairo_t *pen) {
+static void paint_starts(const tlri_renderer *renderer, tlri_pen *pen) {
     enum { MOST_BADGES = 4096 };
     const tlr_world *world = renderer->palette->picture->world;
     tlr_layer starts = renderer->palette->starts;
@@ -49,7 +49,7 @@ static void paint_starts(const tlri_renderer *renderer, cairo_t *pen) {
     }
 }
 
-static void paint_lines(const tlri_renderer *renderer, cairo_t *pen) {
+static void paint_lines(const tlri_renderer *renderer, tlri_pen *pen) {
     const tlr_picture *picture = renderer->palette->picture;
     double width = visible_size(renderer, 0.26, 3.5);
     tlri_paint_borders(renderer, pen, visible_size(renderer, 0.14, 2));
@@ -71,7 +71,7 @@ static void paint_lines(const tlri_renderer *renderer, cairo_t *pen) {
     }
 }
 
-void tlri_paint_marks(const tlri_renderer *renderer, cairo_t *pen) {
+void tlri_paint_marks(const tlri_renderer *renderer, tlri_pen *pen) {
     const tlr_picture *picture = renderer->palette->picture;
     paint_starts(renderer, pen);
     tlri_paint_timed_paths(renderer, pen);

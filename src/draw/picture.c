@@ -36,6 +36,7 @@ void tlr_picture_destroy(tlr_picture *picture) {
     for (size_t index = 0; index < picture->mark_count; index++)
         release_mark(&picture->marks[index]);
     free(picture->marks);
+    free(picture->svg);
     tlr_query_destroy(picture->query);
     free(picture);
 }
@@ -83,7 +84,7 @@ static void add_mark(tlr_picture *picture, tlri_mark mark, const tlr_cell *cells
 
     mark.cells = copy_of(cells, mark.count, sizeof *cells);
     mark.values = copy_of(values, mark.count, sizeof *values);
-    mark.text = text ? strdup(text) : NULL;
+    mark.text = text ? copy_of(text, strlen(text) + 1, 1) : NULL;
     if ((cells && !mark.cells) || (values && !mark.values) || (text && !mark.text) ||
         !tlri_make_room(&picture->marks, picture->mark_count, &picture->mark_capacity,
                         sizeof mark)) {

@@ -45,6 +45,7 @@ struct tlr_picture {
     tlr_projection projection;
     tlri_mark *marks;
     size_t mark_count, mark_capacity;
+    char *svg;       /* the last result of tlr_picture_to_svg() */
     tlr_error fault; /* the first mark that could not be made */
 };
 

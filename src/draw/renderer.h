@@ -5,7 +5,7 @@
 #ifndef TILELORE_DRAW_RENDERER_H
 #define TILELORE_DRAW_RENDERER_H
 
-#include "draw/cairo_helpers.h"
+#include "draw/pen.h"
 
 typedef struct tlri_outline {
     tlr_point centre;
@@ -23,13 +23,13 @@ struct tlri_renderer {
     double step; /* about how many pixels lie between neighbours' centres */
 
     /* Paints the cells, and calls tlri_paint_features() on those that are large enough. */
-    tlr_status (*paint_ground)(const tlri_renderer *renderer, cairo_t *pen, tlr_error *error);
+    tlr_status (*paint_ground)(const tlri_renderer *renderer, tlri_pen *pen, tlr_error *error);
     tlri_visibility (*outline)(const tlri_renderer *renderer, tlr_cell cell, tlri_outline *outline);
     /* Traces the visible or the hidden part of a leg, the line between two cells of a route. */
-    void (*trace_leg)(const tlri_renderer *renderer, cairo_t *pen, tlr_cell from, tlr_cell to,
+    void (*trace_leg)(const tlri_renderer *renderer, tlri_pen *pen, tlr_cell from, tlr_cell to,
                       tlri_visibility part);
     /* Traces a segment mark. It is NULL for a solid, since segments exist only on flat worlds. */
-    void (*trace_segment)(const tlri_renderer *renderer, cairo_t *pen, const tlri_mark *segment);
+    void (*trace_segment)(const tlri_renderer *renderer, tlri_pen *pen, const tlri_mark *segment);
     void (*destroy)(tlri_renderer *renderer);
 };
 
@@ -49,11 +49,11 @@ tlr_status tlri_renderer_create(const tlri_palette *palette, int32_t size, bool 
 enum { TLRI_LEAST_FOR_OUTLINES = 4, TLRI_MOST_OUTLINES = 150000 };
 
 /* `grid` is how dark the cell's border is, from 0 to 1. */
-void tlri_paint_cell(const tlri_renderer *renderer, cairo_t *pen, const tlri_outline *outline,
+void tlri_paint_cell(const tlri_renderer *renderer, tlri_pen *pen, const tlri_outline *outline,
                      tlri_colour colour, double grid);
 
 /* Paints the symbol of the cell's terrain, if it has one and it fits, on ground of this colour. */
-void tlri_paint_symbol(const tlri_renderer *renderer, cairo_t *pen, const tlri_outline *outline,
+void tlri_paint_symbol(const tlri_renderer *renderer, tlri_pen *pen, const tlri_outline *outline,
                        tlr_cell cell, tlri_colour colour);
 
 typedef struct tlri_pixel_area {
@@ -64,21 +64,20 @@ typedef struct tlri_pixel_area {
 typedef tlri_colour tlri_sampler(const tlri_renderer *renderer, int32_t level, int32_t x,
                                  int32_t y);
 
-tlr_status tlri_paint_pixels(const tlri_renderer *renderer, cairo_t *pen, tlri_pixel_area area,
+tlr_status tlri_paint_pixels(const tlri_renderer *renderer, tlri_pen *pen, tlri_pixel_area area,
                              tlri_sampler *sample, tlr_error *error);
-uint32_t *tlri_pixel_row(cairo_surface_t *image, int32_t y);
 
 /* Paints the cells and all marks. The pen's origin is the top left of the map. */
-tlr_status tlri_render(const tlri_renderer *renderer, cairo_t *pen, tlr_error *error);
+tlr_status tlri_render(const tlri_renderer *renderer, tlri_pen *pen, tlr_error *error);
 
-void tlri_paint_marks(const tlri_renderer *renderer, cairo_t *pen);
+void tlri_paint_marks(const tlri_renderer *renderer, tlri_pen *pen);
 
 /* Paints what these cells have besides a colour, such as walls on edges, rivers and links. */
-void tlri_paint_features(const tlri_renderer *renderer, cairo_t *pen, const tlr_cell *cells,
+void tlri_paint_features(const tlri_renderer *renderer, tlri_pen *pen, const tlr_cell *cells,
                          size_t count);
 
 /* The panel's height for an image of this width; 0 if the picture has no side view. */
 int32_t tlri_side_view_height(const tlr_picture *picture, int32_t width);
-void tlri_paint_side_view(const tlr_picture *picture, cairo_t *pen, int32_t width);
+void tlri_paint_side_view(const tlr_picture *picture, tlri_pen *pen, int32_t width);
 
 #endif

@@ -43,7 +43,7 @@ static tlr_point on_chart(const chart *plot, tlr_point point) {
         plot->corner.y + (plot->most.y - point.y) / (plot->most.y - plot->least.y) * plot->size.y};
 }
 
-static void paint_scale(const chart *plot, cairo_t *pen) {
+static void paint_scale(const chart *plot, tlri_pen *pen) {
     enum { MOST_LINES = 8 };
     double range = plot->most.y - plot->least.y, unit = pow(10, ceil(log10(range / MOST_LINES)));
     unit /= range / unit <= MOST_LINES / 5.0 ? 5 : range / unit <= MOST_LINES / 2.0 ? 2 : 1;
@@ -61,14 +61,14 @@ static void paint_scale(const chart *plot, cairo_t *pen) {
     }
 }
 
-void tlri_paint_side_view(const tlr_picture *picture, cairo_t *pen, int32_t width) {
+void tlri_paint_side_view(const tlr_picture *picture, tlri_pen *pen, int32_t width) {
     chart plot = chart_of(picture, width);
     paint_scale(&plot, pen);
     TLRI_EACH_MARK(box, picture, TLRI_SIDE_BOX) {
         tlr_point a = on_chart(&plot, box->from), b = on_chart(&plot, box->to);
-        cairo_rectangle(pen, a.x, a.y, b.x - a.x, b.y - a.y);
+        tlri_rectangle(pen, a.x, a.y, b.x - a.x, b.y - a.y);
         tlri_use_colour(pen, tlri_ink_colour(box->ink), 0.6);
-        cairo_fill_preserve(pen);
+        tlri_fill_preserve(pen);
         tlri_stroke(pen, tlri_ink_colour(box->ink), 1, box->from.y == box->to.y ? 3 : 1);
     }
     TLRI_EACH_MARK(ray, picture, TLRI_SIDE_RAY) {

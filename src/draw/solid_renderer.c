@@ -38,7 +38,7 @@ static tlri_visibility solid_outline(const tlri_renderer *renderer, tlr_cell cel
     tlr_point centre = outline->centre = pixel_of(solid, model->centres[cell]);
     outline->count = tlr_surface_degree(renderer->palette->picture->surface, cell);
     for (uint32_t corner = 0; corner < outline->count; corner++) {
-        double angle = 2 * M_PI * corner / outline->count, radius = disc_radius(solid);
+        double angle = 2 * TLRI_PI * corner / outline->count, radius = disc_radius(solid);
         outline->corners[corner] =
             model->is_diagram
                 ? (tlr_point){centre.x + radius * sin(angle), centre.y - radius * cos(angle)}
@@ -73,7 +73,7 @@ static tlr_point exit_point(const solid_renderer *solid, tlr_cell from, tlr_cell
     return pixel_of(solid, is_jump(model, from, to) ? centre : halfway(centre, model->centres[to]));
 }
 
-static void solid_leg(const tlri_renderer *renderer, cairo_t *pen, tlr_cell from, tlr_cell to,
+static void solid_leg(const tlri_renderer *renderer, tlri_pen *pen, tlr_cell from, tlr_cell to,
                       tlri_visibility part) {
     const solid_renderer *solid = (const solid_renderer *)renderer;
     tlr_point leaves = exit_point(solid, from, to), enters = exit_point(solid, to, from);
@@ -133,7 +133,7 @@ static size_t sort_faces(const solid_renderer *solid, face *faces, tlr_cell *cel
     return count;
 }
 
-static void paint_lit(const solid_renderer *solid, cairo_t *pen, tlr_cell cell, tlr_vector normal,
+static void paint_lit(const solid_renderer *solid, tlri_pen *pen, tlr_cell cell, tlr_vector normal,
                       tlri_outline *outline) {
     (void)solid_outline(&solid->renderer, cell, outline);
     tlri_colour colour = lit_colour(solid, normal, tlri_cell_colour(solid->renderer.palette, cell));
@@ -142,11 +142,11 @@ static void paint_lit(const solid_renderer *solid, cairo_t *pen, tlr_cell cell, 
     tlri_paint_symbol(&solid->renderer, pen, outline, cell, colour);
 }
 
-static void stroke_crease(const solid_renderer *solid, cairo_t *pen) {
+static void stroke_crease(const solid_renderer *solid, tlri_pen *pen) {
     tlri_stroke(pen, 0x4A342C, 1, fmax(1, solid->renderer.width / 600.0));
 }
 
-static void paint_face(const solid_renderer *solid, cairo_t *pen, tlr_cell cell) {
+static void paint_face(const solid_renderer *solid, tlri_pen *pen, tlr_cell cell) {
     tlri_outline outline;
     tlr_vector normal = tlri_model_normal(&solid->model, cell);
     paint_lit(solid, pen, cell, normal, &outline);
@@ -164,16 +164,16 @@ static void paint_face(const solid_renderer *solid, cairo_t *pen, tlr_cell cell)
     }
 }
 
-static void trace_side(const solid_renderer *solid, cairo_t *pen, int side) {
+static void trace_side(const solid_renderer *solid, tlri_pen *pen, int side) {
     for (int corner = 0; corner < 4; corner++) {
         tlr_point at = pixel_of(solid, tlri_box_corner(&solid->box, side, corner));
-        cairo_line_to(pen, at.x, at.y);
+        tlri_line_to(pen, at.x, at.y);
     }
-    cairo_close_path(pen);
+    tlri_close_path(pen);
 }
 
 /* The polygon of a cell on a corner of the box stops short of the tip. */
-static void paint_tips(const solid_renderer *solid, cairo_t *pen, int side) {
+static void paint_tips(const solid_renderer *solid, tlri_pen *pen, int side) {
     const tlri_model *model = &solid->model;
     for (int corner = 0; corner < 4; corner++) {
         tlr_vector tip = tlri_box_corner(&solid->box, side, corner);
@@ -186,23 +186,22 @@ static void paint_tips(const solid_renderer *solid, cairo_t *pen, int side) {
         tlri_colour colour = tlri_cell_colour(solid->renderer.palette, cell);
         tlri_trace_disc(pen, pixel_of(solid, tip), 1.5 * model->step * solid->camera.scale);
         tlri_use_colour(pen, lit_colour(solid, solid->box.normals[side], colour), 1);
-        cairo_fill(pen);
+        tlri_fill(pen);
     }
 }
 
 /* Paints a block one side at a time, so that a cell on an edge is cut there and lit in halves. */
-static void paint_folded(const solid_renderer *solid, cairo_t *pen) {
+static void paint_folded(const solid_renderer *solid, tlri_pen *pen) {
     for (int side = 0; side < TLRI_SHOWN_SIDES; side++) {
-        cairo_save(pen);
         trace_side(solid, pen, side);
-        cairo_clip(pen);
+        tlri_begin_clip(pen);
         paint_tips(solid, pen, side);
         for (tlr_cell cell = 0; cell < solid->model.cell_count; cell++) {
             tlri_outline outline;
             if (tlri_box_depth(&solid->box, side, solid->model.centres[cell]) < solid->box.margin)
                 paint_lit(solid, pen, cell, solid->box.normals[side], &outline);
         }
-        cairo_restore(pen);
+        tlri_end_clip(pen);
     }
     for (int side = 0; side < TLRI_SHOWN_SIDES; side++) {
         trace_side(solid, pen, side);
@@ -210,7 +209,7 @@ static void paint_folded(const solid_renderer *solid, cairo_t *pen) {
     }
 }
 
-static void paint_diagram(const solid_renderer *solid, cairo_t *pen) {
+static void paint_diagram(const solid_renderer *solid, tlri_pen *pen) {
     const tlri_renderer *renderer = &solid->renderer;
     const tlr_surface *surface = renderer->palette->picture->surface;
     for (tlr_cell cell = 0; cell < solid->model.cell_count; cell++) {
@@ -223,12 +222,12 @@ static void paint_diagram(const solid_renderer *solid, cairo_t *pen) {
     for (tlr_cell cell = 0; cell < solid->model.cell_count; cell++) {
         tlri_trace_disc(pen, pixel_of(solid, solid->model.centres[cell]), disc_radius(solid));
         tlri_use_colour(pen, tlri_cell_colour(renderer->palette, cell), 1);
-        cairo_fill_preserve(pen);
+        tlri_fill_preserve(pen);
         tlri_stroke(pen, TLRI_WALL, 1, fmax(0.5, renderer->step / 50));
     }
 }
 
-static tlr_status solid_ground(const tlri_renderer *renderer, cairo_t *pen, tlr_error *error) {
+static tlr_status solid_ground(const tlri_renderer *renderer, tlri_pen *pen, tlr_error *error) {
     const solid_renderer *solid = (const solid_renderer *)renderer;
     if (solid->model.is_diagram)
         paint_diagram(solid, pen);

@@ -6,16 +6,16 @@
 #include "draw/renderer.h"
 
 /* `foot` is the middle of its base. */
-static void fill_peak(cairo_t *pen, tlr_point foot, double left, double right, double height,
+static void fill_peak(tlri_pen *pen, tlr_point foot, double left, double right, double height,
                       tlri_colour colour) {
-    cairo_move_to(pen, foot.x + left, foot.y);
-    cairo_line_to(pen, foot.x, foot.y - height);
-    cairo_line_to(pen, foot.x + right, foot.y);
+    tlri_move_to(pen, foot.x + left, foot.y);
+    tlri_line_to(pen, foot.x, foot.y - height);
+    tlri_line_to(pen, foot.x + right, foot.y);
     tlri_use_colour(pen, colour, 1);
-    cairo_fill(pen);
+    tlri_fill(pen);
 }
 
-void tlri_paint_symbol(const tlri_renderer *renderer, cairo_t *pen, const tlri_outline *outline,
+void tlri_paint_symbol(const tlri_renderer *renderer, tlri_pen *pen, const tlri_outline *outline,
                        tlr_cell cell, tlri_colour colour) {
     const tlr_world *world = renderer->palette->picture->world;
     tlri_symbol symbol = renderer->palette->symbols[tlr_world_terrain(world, cell)];
@@ -41,9 +41,9 @@ void tlri_paint_symbol(const tlri_renderer *renderer, cairo_t *pen, const tlri_o
         if (symbol == TLRI_TREES) continue;
         double bulge = symbol == TLRI_MOUNDS ? size * 0.55 : 0;
         foot.y -= size * 0.15;
-        cairo_move_to(pen, foot.x - size * 0.35, foot.y);
-        cairo_curve_to(pen, foot.x - size * 0.15, foot.y - bulge, foot.x + size * 0.15,
-                       foot.y - bulge, foot.x + size * 0.35, foot.y);
+        tlri_move_to(pen, foot.x - size * 0.35, foot.y);
+        tlri_curve_to(pen, foot.x - size * 0.15, foot.y - bulge, foot.x + size * 0.15,
+                      foot.y - bulge, foot.x + size * 0.35, foot.y);
         tlri_stroke(pen, dark, 1, size * 0.13);
     }
 }

@@ -1,8 +1,6 @@
 #include "draw/timed_paths.h"
 
-#include <errno.h>
 #include <math.h>
-#include <string.h>
 
 typedef struct unit_disc {
     tlr_point centre, shift; /* `shift` leads to the centre from that of the unit's cell */
@@ -29,30 +27,30 @@ static unit_disc disc_at_step(const tlri_renderer *renderer, const tlri_mark *pa
     return disc;
 }
 
-static void paint_units_at_rest(const tlri_renderer *renderer, cairo_t *pen) {
+static void paint_units_at_rest(const tlri_renderer *renderer, tlri_pen *pen) {
     TLRI_EACH_MARK(path, renderer->palette->picture, TLRI_TIMED_PATH) {
         unit_disc first = disc_at_step(renderer, path, 0);
         if (first.opacity == 0) continue;
         tlri_trace_disc(pen, first.centre, first.radius);
         tlri_use_colour(pen, tlri_ink_colour(path->ink), first.opacity);
-        cairo_fill(pen);
+        tlri_fill(pen);
     }
 }
 
-void tlri_paint_timed_paths(const tlri_renderer *renderer, cairo_t *pen) {
+void tlri_paint_timed_paths(const tlri_renderer *renderer, tlri_pen *pen) {
     const tlr_picture *picture = renderer->palette->picture;
     size_t count = 0;
     TLRI_EACH_MARK(path, picture, TLRI_TIMED_PATH) count++;
     double opacity = fmin(0.6, fmax(0.08, 3 / sqrt((double)count + 1)));
     TLRI_EACH_MARK(path, picture, TLRI_TIMED_PATH) {
         tlr_point shift = disc_at_step(renderer, path, 0).shift;
-        cairo_save(pen);
-        cairo_translate(pen, shift.x, shift.y);
+        tlr_point origin = pen->origin;
+        tlri_translate(pen, shift.x, shift.y);
         for (size_t step = 1; step < path->count; step++) {
             tlr_cell from = path->cells[step - 1], to = path->cells[step];
             if (from != to) renderer->trace_leg(renderer, pen, from, to, TLRI_IN_FRONT);
         }
-        cairo_restore(pen);
+        pen->origin = origin;
         tlri_stroke(pen, tlri_ink_colour(path->ink), opacity, fmax(1, renderer->step * 0.14));
     }
     TLRI_EACH_MARK(path, picture, TLRI_TIMED_PATH) {
@@ -61,8 +59,7 @@ void tlri_paint_timed_paths(const tlri_renderer *renderer, cairo_t *pen) {
         tlri_trace_disc(pen, last.centre, last.radius * 0.85);
         tlri_stroke(pen, tlri_ink_colour(path->ink), last.opacity, fmax(1, renderer->step * 0.1));
     }
-    if (cairo_surface_get_type(cairo_get_target(pen)) != CAIRO_SURFACE_TYPE_SVG)
-        paint_units_at_rest(renderer, pen);
+    if (!pen->is_svg) paint_units_at_rest(renderer, pen);
 }
 
 /* ---- Animation. Every number is whole, so that the locale's decimal point cannot matter. ---- */
@@ -83,63 +80,58 @@ static long opacity_during_step(const tlri_renderer *renderer, const tlri_mark *
 }
 
 static void write_fading(const tlri_renderer *renderer, const tlri_mark *path, size_t step_ms,
-                         FILE *svg) {
+                         tlri_markup *svg) {
     size_t step = 0;
     while (step < path->count && opacity_during_step(renderer, path, step) == 100) step++;
     if (step == path->count) return;
-    (void)fprintf(svg,
-                  "<animate attributeName=\"opacity\" begin=\"plan.begin\" dur=\"%zums\" "
-                  "fill=\"freeze\" calcMode=\"discrete\" values=\"",
-                  path->count * step_ms);
+    tlri_markup_print(svg,
+                      "<animate attributeName=\"opacity\" begin=\"plan.begin\" dur=\"%zums\" "
+                      "fill=\"freeze\" calcMode=\"discrete\" values=\"",
+                      path->count * step_ms);
     for (step = 0; step < path->count; step++)
-        (void)fprintf(svg, "%s%lde-2", step ? ";" : "", opacity_during_step(renderer, path, step));
-    (void)fputs("\"/>", svg);
+        tlri_markup_print(svg, "%s%lde-2", step ? ";" : "",
+                          opacity_during_step(renderer, path, step));
+    tlri_markup_print(svg, "\"/>");
 }
 
 static void write_moving_unit(const tlri_renderer *renderer, const tlri_mark *path, size_t step_ms,
-                              FILE *svg) {
+                              tlri_markup *svg) {
     unit_disc first = disc_at_step(renderer, path, 0);
     long x = tenths(first.centre.x), y = tenths(first.centre.y);
-    (void)fprintf(svg, "<circle cx=\"%ld\" cy=\"%ld\" r=\"%ld\" fill=\"#%06x\" opacity=\"%lde-2\">",
-                  x, y, tenths(first.radius), (unsigned)tlri_ink_colour(path->ink),
-                  lround(100 * first.opacity));
+    tlri_markup_print(
+        svg, "<circle cx=\"%ld\" cy=\"%ld\" r=\"%ld\" fill=\"#%06x\" opacity=\"%lde-2\">", x, y,
+        tenths(first.radius), (unsigned)tlri_ink_colour(path->ink), lround(100 * first.opacity));
     if (path->count > 1) {
-        (void)fprintf(svg,
-                      "<animateMotion begin=\"plan.begin\" dur=\"%zums\" fill=\"freeze\" "
-                      "calcMode=\"linear\" values=\"0,0",
-                      (path->count - 1) * step_ms);
+        tlri_markup_print(svg,
+                          "<animateMotion begin=\"plan.begin\" dur=\"%zums\" fill=\"freeze\" "
+                          "calcMode=\"linear\" values=\"0,0",
+                          (path->count - 1) * step_ms);
         for (size_t step = 1; step < path->count; step++) {
             tlr_point at = disc_at_step(renderer, path, step).centre;
-            (void)fprintf(svg, ";%ld,%ld", tenths(at.x) - x, tenths(at.y) - y);
+            tlri_markup_print(svg, ";%ld,%ld", tenths(at.x) - x, tenths(at.y) - y);
         }
-        (void)fputs("\"/>", svg);
+        tlri_markup_print(svg, "\"/>");
         write_fading(renderer, path, step_ms, svg);
     }
-    (void)fputs("</circle>\n", svg);
+    tlri_markup_print(svg, "</circle>\n");
 }
 
-tlr_status tlri_animate_units(const tlri_renderer *renderer, double indent, FILE *svg,
-                              tlr_error *error) {
+void tlri_animate_units(const tlri_renderer *renderer, double indent, tlri_markup *svg) {
     const tlr_picture *picture = renderer->palette->picture;
     size_t longest = 0;
     TLRI_EACH_MARK(path, picture, TLRI_TIMED_PATH) {
         if (path->count > longest) longest = path->count;
     }
-    if (!longest) return TLR_OK;
-
-    static const char end_tag[] = "</svg>\n";
-    if (fseek(svg, -(long)strlen(end_tag), SEEK_CUR) != 0)
-        return TLRI_REFUSE(error, TLR_ERROR_FILE, "%s", strerror(errno));
+    if (!longest) return;
     size_t step_ms =
         (size_t)fmax(FASTEST_STEP_MS, fmin(SLOWEST_STEP_MS, USUAL_RUN_MS / (double)longest));
     /* The animation called "plan" is only a clock, which starts all the units again when it ends.
      */
-    (void)fprintf(svg,
-                  "<g transform=\"translate(%ld) scale(0.1)\">\n<set id=\"plan\" "
-                  "attributeName=\"visibility\" to=\"visible\" begin=\"0s;plan.end\" "
-                  "dur=\"%zums\"/>\n",
-                  lround(indent), (longest - 1) * step_ms + FINAL_PAUSE_MS);
+    tlri_markup_print(svg,
+                      "<g transform=\"translate(%ld) scale(0.1)\">\n<set id=\"plan\" "
+                      "attributeName=\"visibility\" to=\"visible\" begin=\"0s;plan.end\" "
+                      "dur=\"%zums\"/>\n",
+                      lround(indent), (longest - 1) * step_ms + FINAL_PAUSE_MS);
     TLRI_EACH_MARK(path, picture, TLRI_TIMED_PATH) write_moving_unit(renderer, path, step_ms, svg);
-    (void)fprintf(svg, "</g>\n%s", end_tag);
-    return TLR_OK;
+    tlri_markup_print(svg, "</g>\n");
 }

@@ -44,7 +44,7 @@ static tlr_point slot_direction(const tlr_view *view, const tlr_tile *tile, uint
         return (tlr_point){way.x / length, way.y / length};
     }
     double angle =
-        (tile->rotation + (tile->mirrored ? -360.0 : 360.0) * slot / degree) * M_PI / 180;
+        (tile->rotation + (tile->mirrored ? -360.0 : 360.0) * slot / degree) * TLRI_PI / 180;
     return (tlr_point){sin(angle), -cos(angle)};
 }
 
@@ -77,12 +77,12 @@ static tlri_visibility window_outline(const tlri_renderer *renderer, tlr_cell ce
 
 /* Where an offset on a flat map from the view's centre lies in the view. */
 static tlr_point view_point(const tlr_view *view, double x, double y) {
-    double cosine = cos(view->north * M_PI / 180), sine = sin(view->north * M_PI / 180);
+    double cosine = cos(view->north * TLRI_PI / 180), sine = sin(view->north * TLRI_PI / 180);
     return (tlr_point){x * cosine - y * sine, (x * sine + y * cosine) / (view->isometric ? 2 : 1)};
 }
 
 /* Traces a line of a flat map, wherever it or a wrapped copy of it crosses the window. */
-static void trace_map_line(const view_renderer *window, cairo_t *pen, int32_t level,
+static void trace_map_line(const view_renderer *window, tlri_pen *pen, int32_t level,
                            tlr_point start, tlr_point run) {
     const tlr_view *view = window->view;
     const tlri_flat_map *map = &window->map;
@@ -103,7 +103,8 @@ static void trace_map_line(const view_renderer *window, cairo_t *pen, int32_t le
     }
 }
 
-static void trace_between(const view_renderer *window, cairo_t *pen, uint32_t start, uint32_t end) {
+static void trace_between(const view_renderer *window, tlri_pen *pen, uint32_t start,
+                          uint32_t end) {
     const tlr_tile *tiles = window->view->tiles;
     if (start != TLR_NO_TILE && is_beside(window->view, &tiles[start], end))
         tlri_trace_line(pen, pixel_of(window, tiles[start].centre),
@@ -111,7 +112,7 @@ static void trace_between(const view_renderer *window, cairo_t *pen, uint32_t st
 }
 
 /* Traces a single step from each tile of `from` to the adjacent tile of `to`. */
-static void trace_step(const view_renderer *window, cairo_t *pen, tlr_cell from, tlr_cell to,
+static void trace_step(const view_renderer *window, tlri_pen *pen, tlr_cell from, tlr_cell to,
                        bool is_diagonal) {
     const tlr_view *view = window->view;
     uint32_t start = tlr_view_tile_of(view, from);
@@ -126,7 +127,7 @@ static void trace_step(const view_renderer *window, cairo_t *pen, tlr_cell from,
     }
 }
 
-static void window_leg(const tlri_renderer *renderer, cairo_t *pen, tlr_cell from, tlr_cell to,
+static void window_leg(const tlri_renderer *renderer, tlri_pen *pen, tlr_cell from, tlr_cell to,
                        tlri_visibility part) {
     const view_renderer *window = (const view_renderer *)renderer;
     const tlr_picture *picture = renderer->palette->picture;
@@ -148,7 +149,7 @@ static void window_leg(const tlri_renderer *renderer, cairo_t *pen, tlr_cell fro
     }
 }
 
-static void window_segment(const tlri_renderer *renderer, cairo_t *pen, const tlri_mark *segment) {
+static void window_segment(const tlri_renderer *renderer, tlri_pen *pen, const tlri_mark *segment) {
     trace_map_line((const view_renderer *)renderer, pen, segment->level, segment->from,
                    (tlr_point){segment->to.x - segment->from.x, segment->to.y - segment->from.y});
 }
@@ -165,7 +166,7 @@ static tlri_colour sample_window(const tlri_renderer *renderer, int32_t level, i
                : tlri_cell_colour(renderer->palette, window->view->tiles[tile].cell);
 }
 
-static void paint_tile(const view_renderer *window, cairo_t *pen, const tlr_tile *tile) {
+static void paint_tile(const view_renderer *window, tlri_pen *pen, const tlr_tile *tile) {
     const tlri_renderer *renderer = &window->renderer;
     tlri_outline outline = {.count = (uint32_t)fmin(tile->corner_count, TLR_MAX_DEGREE)};
     for (uint32_t i = 0; i < outline.count; i++)
@@ -177,7 +178,7 @@ static void paint_tile(const view_renderer *window, cairo_t *pen, const tlr_tile
 }
 
 /* Paints features on each cell's first tile, then on each cell's second tile, and so on. */
-static void paint_features_by_rounds(const view_renderer *window, cairo_t *pen, tlr_cell *cells) {
+static void paint_features_by_rounds(const view_renderer *window, tlri_pen *pen, tlr_cell *cells) {
     const tlr_view *view = window->view;
     size_t count = 0;
     for (uint32_t tile = 0; tile < view->tile_count; tile++) {
@@ -197,7 +198,7 @@ static void paint_features_by_rounds(const view_renderer *window, cairo_t *pen, 
     }
 }
 
-static tlr_status window_ground(const tlri_renderer *renderer, cairo_t *pen, tlr_error *error) {
+static tlr_status window_ground(const tlri_renderer *renderer, tlri_pen *pen, tlr_error *error) {
     const view_renderer *window = (const view_renderer *)renderer;
     const tlr_view *view = window->view;
     if (renderer->step < TLRI_LEAST_FOR_OUTLINES || view->tile_count > TLRI_MOST_OUTLINES) {

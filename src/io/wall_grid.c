@@ -85,9 +85,8 @@ tlr_status tlri_write_wall_grid(const tlr_world *world, char wall, FILE *file, t
     tlr_cell cell = 0;
     for (int32_t y = 0; y < info->height; y++) {
         for (int32_t x = 0; x < info->width; x++)
-            (void)putc_unlocked(
-                tlr_world_ground_blocks(world, cell++) & TLR_BLOCKS_MOVE ? wall : '.', file);
-        (void)putc_unlocked('\n', file);
+            (void)putc(tlr_world_ground_blocks(world, cell++) & TLR_BLOCKS_MOVE ? wall : '.', file);
+        (void)putc('\n', file);
     }
     return TLR_OK;
 }

@@ -2,12 +2,18 @@
 #include "base/defaults.h"
 
 #include <tilelore/move.h>
+#include <tilelore/move_cache.h>
 #include <tilelore/move_field.h>
 #include <tilelore/move_index.h>
 #include <tilelore/move_turns.h>
 
 tlr_status tlr_mover_def_init(tlr_mover_def *def, size_t size) {
     static const tlr_mover_def defaults = TLR_MOVER_DEF;
+    return tlri_copy_defaults(def, size, &defaults);
+}
+
+tlr_status tlr_mover_cache_def_init(tlr_mover_cache_def *def, size_t size) {
+    static const tlr_mover_cache_def defaults = TLR_MOVER_CACHE_DEF;
     return tlri_copy_defaults(def, size, &defaults);
 }
 

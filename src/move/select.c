@@ -4,13 +4,14 @@
  * adds it there, so it goes to A*, which asks the rules about every step.
  *
  * The choice depends only on the surface, the rules and the world's contents. It never depends on
- * earlier questions or on the order of edits, because kernels break ties differently.
+ * earlier questions or on the order of edits, because kernels break ties differently. The one
+ * exception is a cached mover's index, whose stand-in gives the same paths.
  */
 #include "move/select.h"
 
 #include "base/invariant.h"
 #include "move/astar/astar.h"
-#include "move/index/index.h"
+#include "move/index/automatic_index.h"
 #include "move/jps/jps.h"
 #include "move/sectors/sectors.h"
 #include "move/straighten/straighten.h"
@@ -25,6 +26,8 @@ struct tlri_path_kernel {
 
 static bool try_straight_line(tlri_path_job *job);
 static bool search_before_index(tlri_path_job *job);
+static bool try_automatic_index(tlri_path_job *job);
+static bool search_like_index(tlri_path_job *job);
 
 /* The `resume` of a kernel that is so quick that it may ignore the budget. */
 static bool never_pauses(tlri_path_job *job) {
@@ -41,6 +44,8 @@ enum {
     BRIEF_SEARCH_ROW,
     INDEX_ROW,
     GUIDED_ROW,
+    AUTOMATIC_INDEX_ROW,
+    CANONICAL_ROW,
     JPS_ROW,
     RELAXED_JPS_ROW,
     SECTOR_JPS_ROW,
@@ -58,6 +63,8 @@ static const tlri_path_kernel path_kernels[PATH_KERNELS] = {
     [INDEX_ROW] = {TLR_KERNEL_INDEX, MOVER_RULES, 0, tlri_tree_find, never_pauses},
     [GUIDED_ROW] = {TLR_KERNEL_INDEX, GUIDED_RULES, ANY_STATE, tlri_tree_guided_find,
                     tlri_astar_resume},
+    [AUTOMATIC_INDEX_ROW] = {TLR_KERNEL_INDEX, MOVER_RULES, 0, try_automatic_index, never_pauses},
+    [CANONICAL_ROW] = {TLR_KERNEL_CANONICAL_ASTAR, MOVER_RULES, 0, search_like_index, never_pauses},
     [JPS_ROW] = {TLR_KERNEL_JPS, 0, 0, tlri_jps_find, tlri_jps_resume},
     [RELAXED_JPS_ROW] = {TLR_KERNEL_JPS, TLRI_RELAXED_RULES, 0, tlri_relaxed_jps_find,
                          tlri_relaxed_jps_resume},
@@ -142,12 +149,35 @@ static bool is_nearly_uniform(const tlri_rules *rules, uint32_t share) {
     return terrains->least == terrains->most && irregular <= world->cell_count / share;
 }
 
+static bool suits_jumps(const tlri_rules *rules) {
+    return kernel_supports(&path_kernels[SECTOR_JPS_ROW], rules) &&
+           tlri_sectors_fit(rules->surface) && is_nearly_uniform(rules, 1024);
+}
+
+/*
+ * Whether a cached mover answers as its index would. This must not depend on whether the index is
+ * built yet, so questions that could tell from their pauses or their work do without. So do
+ * those with several ends, among which canonical A* does not choose.
+ */
+static bool follows_automatic_index(const tlri_path_job *job) {
+    const tlri_rules *rules = job->rules;
+    return tlri_automatic_index_fits(rules) && !rules->options.pause_after &&
+           !job->query->is_metered && !job->ends &&
+           kernel_supports(&path_kernels[CANONICAL_ROW], rules) && !suits_jumps(rules);
+}
+
+static bool try_automatic_index(tlri_path_job *job) {
+    return follows_automatic_index(job) && tlri_automatic_index_find(job);
+}
+
+static bool search_like_index(tlri_path_job *job) {
+    return follows_automatic_index(job) && tlri_automatic_index_search(job);
+}
+
 /* How many nodes a search may expand before the index is asked instead. */
 static uint64_t brief_search_budget(const tlri_rules *rules, const tlri_heuristic *heuristic) {
     enum { JUMPS = 1500, NEAR_CELLS = 600, CELLS_PER_STEP = 32 };
-    if (kernel_supports(&path_kernels[SECTOR_JPS_ROW], rules) && tlri_sectors_fit(rules->surface) &&
-        is_nearly_uniform(rules, 1024))
-        return JUMPS;
+    if (suits_jumps(rules)) return JUMPS;
     /* On open ground with no roads, the heuristic is nearly exact already. */
     bool open = rules->walls->count <= rules->world->cell_count / 32 &&
                 is_nearly_uniform(rules, 32) && rules->least_road >= rules->factors.least &&
@@ -166,7 +196,7 @@ static bool search_before_index(tlri_path_job *job) {
     enum { GUIDED_SLOWDOWN = 4 };
     tlri_rules *rules = job->rules;
     const tlri_separator_tree *tree = tlri_tree_for_bounds(rules);
-    if (!tree || tree->settings.answers_all) return false;
+    if (tree ? tree->settings.answers_all : !follows_automatic_index(job)) return false;
     tlri_heuristic heuristic;
     tlr_status status = tlri_heuristic_init(&heuristic, job->query, rules, job->goal);
     if (status < 0) return tlri_answer(job, status);

@@ -24,8 +24,9 @@ struct tlr_query {
     tlr_allocator allocator;
     bool simd;                   /* tests clear this to reach the scalar kernels */
     bool ignores_moving_objects; /* for a scene's walkers, which deal with each other themselves */
-    uint32_t kernel;             /* the tlr_kernel that answered the last question of movement */
-    uint64_t expanded;           /* the nodes that this question expanded */
+    bool is_metered;   /* for a crowd, whose course depends on how many nodes each search expands */
+    uint32_t kernel;   /* the tlr_kernel that answered the last question of movement */
+    uint64_t expanded; /* the nodes that this question expanded */
     TLRI_ARRAY(tlri_scratch) scratch;
     tlr_error error;
 };

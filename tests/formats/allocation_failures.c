@@ -28,7 +28,6 @@ static bool is_refused(void) {
 WRAP(malloc, (size_t size), (size))
 WRAP(calloc, (size_t count, size_t size), (count, size))
 WRAP(realloc, (void *block, size_t size), (block, size))
-WRAP(strdup, (const char *text), (text))
 /* NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses) */
 
 /* A job makes its calls between start_failing() and stop_failing(), and gives a digest of what came
@@ -149,6 +148,22 @@ static tlr_status draw(const char *path, const tlr_world *world, uint64_t *diges
     return status;
 }
 
+static tlr_status draw_in_memory(const char *path, const tlr_world *world, uint64_t *digest) {
+    (void)path;
+    tlr_image_options options = TLR_IMAGE_OPTIONS;
+    options.size = 64;
+    tlr_picture *picture;
+    const char *svg = "";
+    start_failing();
+    tlr_status status = tlr_picture_create(world, &picture);
+    mark(picture);
+    if (picture) status = tlr_picture_to_svg(picture, &options, &svg);
+    stop_failing();
+    if (status == TLR_OK) *digest = bytes_digest(svg, strlen(svg));
+    tlr_picture_destroy(picture);
+    return status;
+}
+
 static tlr_status start_threads(const char *path, const tlr_world *world, uint64_t *digest) {
     (void)path, (void)world;
     tlr_threads *threads;
@@ -205,6 +220,7 @@ static void pictures(void **state) {
         tlr_world *world = load(sources[i]);
         for (size_t j = 0; j < COUNT_OF(names); j++)
             fail_each_allocation(draw, scratch_path(names[j]), world);
+        fail_each_allocation(draw_in_memory, "SVG", world);
         tlr_world_destroy(world);
     }
     fail_each_allocation(read_world, scratch_path("drawn.png"), NULL);

@@ -204,6 +204,35 @@ static void a_solid_hides_its_far_side(void **state) {
     tlr_world_destroy(world);
 }
 
+static void svg_text_is_drawn_in_memory(void **state) {
+    (void)state;
+    tlr_world *world = make_rectangle(2, 1);
+    assert_ok(tlr_world_set_blocks(world, 1, TLR_BLOCKS_BOTH));
+    tlr_picture *picture = picture_of(world);
+    tlr_picture_caption(picture, "<script>&\x1B\xFF\xEF\xBF\xBF");
+    tlr_picture_timed_path(picture, (tlr_cell[]){0, 1}, 2, 1, TLR_INK_RED);
+    const char *svg;
+    assert_ok(tlr_picture_to_svg(picture, NULL, &svg));
+    assert_mentions(svg, "fill=\"#394150\"");
+    assert_mentions(svg, ">&#60;script&#62;&#38;\\u001B\\xFF\xEF\xBF\xBD</text>");
+    assert_mentions(svg, "<animateMotion");
+    assert_string_equal(strstr(svg, "</svg>"), "</svg>\n");
+    tlr_picture_destroy(picture);
+    tlr_world_destroy(world);
+
+    world = make_rectangle(64, 64);
+    picture = picture_of(world);
+    tlr_image_options options = TLR_IMAGE_OPTIONS;
+    options.size = 100;
+    assert_ok(tlr_picture_to_svg(picture, &options, &svg));
+    assert_mentions(svg, "base64,Qk");
+    assert_mentions(svg, "3Ovx3Ovx3Ovx"); /* the bytes of plain ground, with blue first */
+    options.size = 1;
+    assert_int_equal(tlr_picture_to_svg(picture, &options, &svg), TLR_ERROR_LIMIT);
+    tlr_picture_destroy(picture);
+    tlr_world_destroy(world);
+}
+
 static void the_side_view_and_captions_lie_under_the_map(void **state) {
     (void)state;
     tlr_world *world = make_rectangle(20, 2);
@@ -300,6 +329,7 @@ int main(void) {
         cmocka_unit_test(a_large_map_is_cropped_to_its_marks),
         cmocka_unit_test(a_solid_turns_to_show_any_cell),
         cmocka_unit_test(a_solid_hides_its_far_side),
+        cmocka_unit_test(svg_text_is_drawn_in_memory),
         cmocka_unit_test(the_side_view_and_captions_lie_under_the_map),
         cmocka_unit_test(text_shows_ground_and_marks),
         cmocka_unit_test(a_bad_mark_is_reported_and_nothing_is_written),

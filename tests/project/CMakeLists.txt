@@ -10,7 +10,16 @@ list(TRANSFORM targets REPLACE ".+" "$<TARGET_OBJECTS:\\0>\n")
 string(JOIN "" object_files ${targets})
 file(GENERATE OUTPUT object_files.txt CONTENT "${object_files}")
 
-set(checks cycles docs modules)
+file(GENERATE OUTPUT portable_sources.txt CONTENT "${portable_sources}")
+
+# Links a binding's objects with no library but libm, which fails if they call anything else.
+add_executable(test-project-portable portable.c)
+tilelore_strict(test-project-portable)
+target_link_libraries(test-project-portable PRIVATE tilelore-objects tilelore-portable)
+add_test(NAME project-portable COMMAND test-project-portable)
+set_tests_properties(project-portable PROPERTIES LABELS project)
+
+set(checks bindings cycles docs modules)
 if(TILELORE_INSTALL)
   list(APPEND checks api_description embedded examples installed single_file)
 endif()

@@ -40,6 +40,9 @@ bool tlri_astar_find_guided(tlri_path_job *job, struct tlri_goal_distances *exac
 bool tlri_bucket_astar_find(tlri_path_job *job);
 bool tlri_bucket_astar_resume(tlri_path_job *job);
 
+/* For a job with one goal: breaks ties as the index does, and never pauses (canonical_astar.c). */
+bool tlri_canonical_astar_find(tlri_path_job *job);
+
 /* Like tlri_astar_find(), but reaches all that `max_cost` allows. It ends with TLR_UNREACHABLE. */
 bool tlri_astar_flood(tlri_path_job *job);
 

@@ -13,6 +13,7 @@ const char *tlr_kernel_name(tlr_kernel kernel) {
     case TLR_KERNEL_JPS: return "JPS";
     case TLR_KERNEL_ASTAR: return "A*";
     case TLR_KERNEL_DIJKSTRA: return "Dijkstra";
+    case TLR_KERNEL_CANONICAL_ASTAR: return "canonical A*";
     }
     return "none";
 }

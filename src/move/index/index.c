@@ -100,7 +100,7 @@ const tlri_separator_tree *tlri_tree_for_bounds(const tlri_rules *rules) {
 
 /* ---- Preparing ---- */
 
-static tlri_tree_settings usual_settings(void) {
+tlri_tree_settings tlri_usual_tree_settings(void) {
     return (tlri_tree_settings){tlri_cpu_has_simd(), TLRI_USUAL_MERGE_LIMIT, false};
 }
 
@@ -159,7 +159,7 @@ tlr_status tlr_mover_prepare_index(tlr_mover *mover, const tlr_prepare_options *
     tlri_rules *rules = tlri_mover_rules(mover);
     bool wants_static = wanted.table_bytes != TLR_USUAL_TABLE_BYTES || !fits_a_tree(rules);
     if (!wants_static || !tlri_subgoals_apply(rules))
-        return tlri_index_build_tree(mover, &wanted, usual_settings());
+        return tlri_index_build_tree(mover, &wanted, tlri_usual_tree_settings());
     tlri_static_index *static_index;
     status = tlri_static_index_build(rules, &wanted, &static_index);
     return status == TLR_OK ? tlri_index_adopt_static(mover, static_index) : status;
@@ -168,7 +168,7 @@ tlr_status tlr_mover_prepare_index(tlr_mover *mover, const tlr_prepare_options *
 tlr_status tlr_mover_keep_regions(tlr_mover *mover) {
     if (!mover) return TLR_ERROR_ARGUMENT;
     if (tlri_tree_of(mover) || !fits_a_tree(tlri_mover_rules(mover))) return TLR_OK;
-    return add_tree(mover, &(tlr_prepare_options)TLR_PREPARE_OPTIONS, usual_settings());
+    return add_tree(mover, &(tlr_prepare_options)TLR_PREPARE_OPTIONS, tlri_usual_tree_settings());
 }
 
 void tlr_mover_drop_index(tlr_mover *mover) {

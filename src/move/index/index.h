@@ -33,6 +33,8 @@ const tlri_separator_tree *tlri_tree_of(const tlr_mover *mover);
 /* The same, if the tree's distances are also lower bounds under a question's rules. */
 const tlri_separator_tree *tlri_tree_for_bounds(const tlri_rules *rules);
 
+tlri_tree_settings tlri_usual_tree_settings(void);
+
 /* Builds the mover's tree, and drops its static index. A failure changes nothing. */
 tlr_status tlri_index_build_tree(tlr_mover *mover, const tlr_prepare_options *options,
                                  tlri_tree_settings settings);
@@ -44,6 +46,7 @@ tlr_status tlri_index_adopt_static(tlr_mover *mover, struct tlri_static_index *s
 
 bool tlri_static_index_find(tlri_path_job *job);
 bool tlri_tree_find(tlri_path_job *job);
+bool tlri_tree_find_in(tlri_path_job *job, const tlri_separator_tree *tree);
 
 /* A* with the tree's distances as its heuristic. It pauses, and tlri_astar_resume() goes on. */
 bool tlri_tree_guided_find(tlri_path_job *job);

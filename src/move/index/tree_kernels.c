@@ -27,9 +27,12 @@ static bool may_saturate(const tlri_separator_tree *tree, const tlr_world *world
 }
 
 bool tlri_tree_find(tlri_path_job *job) {
+    const tlri_separator_tree *tree = tlri_tree_of(job->rules->options.mover);
+    return tree && tlri_tree_find_in(job, tree);
+}
+
+bool tlri_tree_find_in(tlri_path_job *job, const tlri_separator_tree *tree) {
     tlri_rules *rules = job->rules;
-    const tlri_separator_tree *tree = tlri_tree_of(rules->options.mover);
-    if (!tree) return false;
     tree_scratch *scratch = tlri_query_scratch(job->query, &tree_scratch_kind);
     if (!scratch) return tlri_answer(job, tlri_rules_out_of_memory(rules));
     tlri_tree_search *search = &scratch->distances.search;

@@ -8,6 +8,7 @@
 
 #include "draw/flat_map.h"
 #include "draw/renderer.h"
+#include "draw/system/cairo_pen.h"
 
 typedef struct glyph {
     char letter; /* 0 where there is no cell */
@@ -219,9 +220,9 @@ static tlr_status print_pixels(const tlri_palette *palette, FILE *file,
     if (status < 0) return status;
     cairo_surface_t *image =
         cairo_image_surface_create(CAIRO_FORMAT_RGB24, renderer->width, renderer->height + 1);
-    cairo_t *pen = cairo_create(image);
-    cairo_set_antialias(pen, CAIRO_ANTIALIAS_NONE);
-    status = tlri_render(renderer, pen, options->error);
+    tlri_cairo_pen pen = tlri_cairo_pen_open(image, true);
+    status = tlri_render(renderer, &pen.pen, options->error);
+    status = tlri_cairo_pen_close(&pen, status, options->error);
     cairo_surface_flush(image);
     for (int32_t y = 0; status >= 0 && y < renderer->height; y += 2) {
         for (int32_t x = 0; x < renderer->width; x++)
@@ -229,7 +230,6 @@ static tlr_status print_pixels(const tlri_palette *palette, FILE *file,
                              tlri_pixel_row(image, y + 1)[x] & 0xFFFFFF);
         (void)fputs("\033[0m\n", file);
     }
-    cairo_destroy(pen);
     cairo_surface_destroy(image);
     renderer->destroy(renderer);
     return status;

@@ -8,6 +8,8 @@ foreach(source ${sources})
   target_link_libraries(example-${name} PRIVATE tilelore::tilelore-static)
 endforeach()
 
+target_link_libraries(example-empire PRIVATE tilelore::tilelore-io-static tilelore::tilelore-draw-static)
+
 pkg_check_modules(sdl2 REQUIRED IMPORTED_TARGET sdl2>=2.0.18)
 add_executable(example-game game/army.c game/art.c game/main.c game/village.c)
 tilelore_strict(example-game)

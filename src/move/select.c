@@ -43,6 +43,7 @@ enum {
     STATIC_INDEX_ROW,
     BRIEF_SEARCH_ROW,
     INDEX_ROW,
+    GUIDED_DEPARTURE_ROW,
     GUIDED_ROW,
     AUTOMATIC_INDEX_ROW,
     CANONICAL_ROW,
@@ -50,6 +51,7 @@ enum {
     RELAXED_JPS_ROW,
     SECTOR_JPS_ROW,
     BUCKET_ASTAR_ROW,
+    DEPARTURE_ROW,
     ASTAR_ROW,
     PATH_KERNELS
 };
@@ -61,6 +63,8 @@ static const tlri_path_kernel path_kernels[PATH_KERNELS] = {
     [BRIEF_SEARCH_ROW] = {TLR_KERNEL_NONE, GUIDED_RULES, ANY_STATE, search_before_index,
                           never_pauses},
     [INDEX_ROW] = {TLR_KERNEL_INDEX, MOVER_RULES, 0, tlri_tree_find, never_pauses},
+    [GUIDED_DEPARTURE_ROW] = {TLR_KERNEL_INDEX, GUIDED_RULES, ANY_STATE,
+                              tlri_tree_guided_departure_find, tlri_departure_astar_resume},
     [GUIDED_ROW] = {TLR_KERNEL_INDEX, GUIDED_RULES, ANY_STATE, tlri_tree_guided_find,
                     tlri_astar_resume},
     [AUTOMATIC_INDEX_ROW] = {TLR_KERNEL_INDEX, MOVER_RULES, 0, try_automatic_index, never_pauses},
@@ -72,6 +76,8 @@ static const tlri_path_kernel path_kernels[PATH_KERNELS] = {
                         tlri_sector_jps_resume},
     [BUCKET_ASTAR_ROW] = {TLR_KERNEL_ASTAR, TLRI_SECTOR_RULES, TLRI_PARITY_STATE,
                           tlri_bucket_astar_find, tlri_bucket_astar_resume},
+    [DEPARTURE_ROW] = {TLR_KERNEL_ASTAR, TLRI_ALL_RULES, ANY_STATE, tlri_departure_astar_find,
+                       tlri_departure_astar_resume},
     [ASTAR_ROW] = {TLR_KERNEL_ASTAR, TLRI_ALL_RULES, ANY_STATE, tlri_astar_find, tlri_astar_resume},
 };
 

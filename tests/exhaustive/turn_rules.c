@@ -78,6 +78,28 @@ static void long_trips_with_alternating_diagonals_equal_dijkstra(void **state) {
     assert_true(answers_by_kernel[TLR_KERNEL_ASTAR] && answers_by_kernel[TLR_KERNEL_INDEX]);
 }
 
+/* Trips of 16 steps and more reach the search over rows of departures. */
+static void long_trips_with_turning_equal_dijkstra(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < sweep_seeds(60); seed++) {
+        rng random = {seed};
+        tlr_world_def def = TLR_WORLD_DEF;
+        def.width = 2 * rng_between(&random, 22, 30), def.height = 2 * rng_between(&random, 3, 4);
+        def.pattern = seed % 2 ? TLR_HEX : TLR_SQUARE;
+        def.layout = seed % 4 ? (tlr_layout)rng_below(&random, 5) : TLR_LAYOUT_DEFAULT;
+        if (seed % 5 == 4) def.shape = TLR_BICYLINDER;
+        rule_mix mix;
+        rule_mix_create(&mix, make_world(&def), &random, EVERY_RULE);
+        tlr_query *query = make_query(mix.rules.world);
+        for (int round = 0; round < 2; round++) {
+            check_paths_from(&mix, query, &random, rule_mix_cell(&mix, &random));
+            assert_ok(tlr_mover_prepare_index(mix.mover, NULL));
+        }
+        tlr_query_destroy(query);
+        rule_mix_destroy(&mix);
+    }
+}
+
 static void check_single_steps(rule_mix *mix, tlr_query *query, rng *random) {
     const path_rules *rules = &mix->rules;
     tlr_cell from = rule_mix_cell(mix, random);
@@ -354,6 +376,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(paths_equal_dijkstra_over_poses),
         cmocka_unit_test(long_trips_with_alternating_diagonals_equal_dijkstra),
+        cmocka_unit_test(long_trips_with_turning_equal_dijkstra),
         cmocka_unit_test(single_steps_pay_for_their_turns),
         cmocka_unit_test(fields_equal_the_paths_from_every_cell),
         cmocka_unit_test(ranges_and_turns_equal_the_game_played_out),

@@ -1,5 +1,5 @@
 /* Worked examples of 5-10-5 diagonals, ports, facing and steps that end the turn, and bad input. */
-#include "support/worlds.h"
+#include "support/trial.h"
 
 #include <tilelore/tilelore.h>
 
@@ -256,6 +256,38 @@ static void calls_that_cannot_obey_a_facing_say_so(void **state) {
     clear_table(&on);
 }
 
+/* ---- Memory ---- */
+
+/* The trip is long enough for the search over departures and, with no turning, the bucket A*. */
+static void travel_with_state(trial *run, const void *plot) {
+    const tlr_path_options *rules = plot;
+    const tlr_path *path;
+    TRY_QUESTION(run, tlr_find_path(run->query, 0, 119, rules, &path));
+    note_cells(run, path->cells, path->count);
+    tlr_field *field;
+    TRY(run, tlr_field_create(run->world, &field));
+    TRY_QUESTION(run, tlr_find_field(run->query, (tlr_cell[]){3}, 1, NULL, rules, field));
+    note(run, (uint64_t)tlr_field_value(field, 119));
+    tlr_field_destroy(field);
+}
+
+static void running_out_of_memory_changes_nothing(void **state) {
+    (void)state;
+    tlr_world_def def = TLR_WORLD_DEF;
+    def.width = 30, def.height = 4;
+    for (int kind = 0; kind < 3; kind++) {
+        tlr_path_options rules = TLR_PATH_OPTIONS;
+        rules.diagonal = TLR_ALTERNATE_DIAGONALS;
+        if (kind == 2) rules.rotation_cost = TLR_COST_ONE, rules.end_facing = 0;
+        trial run;
+        trial_begin(&run);
+        trial_open(&run, def);
+        if (kind) assert_ok(tlr_world_set_cost(run.world, 40, 2));
+        fail_each_allocation(&run, travel_with_state, &rules);
+        trial_end(&run);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(diagonals_cost_five_ten_five_feet),
@@ -268,6 +300,7 @@ int main(void) {
         cmocka_unit_test(a_last_rotation_may_take_a_turn_of_its_own),
         cmocka_unit_test(bad_options_are_refused_with_their_cause),
         cmocka_unit_test(calls_that_cannot_obey_a_facing_say_so),
+        cmocka_unit_test(running_out_of_memory_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

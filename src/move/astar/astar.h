@@ -43,6 +43,21 @@ bool tlri_bucket_astar_resume(tlri_path_job *job);
 /* For a job with one goal: breaks ties as the index does, and never pauses (canonical_astar.c). */
 bool tlri_canonical_astar_find(tlri_path_job *job);
 
+/* The width of a bucket for the bucket A* and the next kernel, as tlri_bucket_ring_begin() takes
+ * it. */
+unsigned tlri_bucket_width_bits(const tlri_rules *rules);
+
+/*
+ * The kernel for long trips on which turning costs or diagonal steps are counted
+ * (departure_astar.c). It may decline after a pause, as the bucket A* does.
+ */
+bool tlri_departure_astar_find(tlri_path_job *job);
+bool tlri_departure_astar_resume(tlri_path_job *job);
+
+/* Whether that kernel would take the job. If so, it may be given distances from an index. */
+bool tlri_departure_astar_applies(const tlri_path_job *job);
+bool tlri_departure_astar_find_guided(tlri_path_job *job, struct tlri_goal_distances *exact);
+
 /* Like tlri_astar_find(), but reaches all that `max_cost` allows. It ends with TLR_UNREACHABLE. */
 bool tlri_astar_flood(tlri_path_job *job);
 

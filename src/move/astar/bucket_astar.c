@@ -481,7 +481,7 @@ static void find_node_offsets(bucket_astar *search) {
 }
 
 /* A bucket is about as wide as the cheapest step, unless that is far cheaper than plain ground. */
-static unsigned bucket_width_bits(const tlri_rules *rules) {
+unsigned tlri_bucket_width_bits(const tlri_rules *rules) {
     int64_t factor =
         TLRI_MAX(rules->factors.least, TLRI_MIN(rules->factors.most, TLRI_FACTOR_ONE) / 2);
     return (unsigned)tlri_highest_bit((uint64_t)(factor * rules->profile.straight));
@@ -517,7 +517,7 @@ static tlr_status begin_bucket_astar(bucket_astar *search, const tlri_path_job *
     search->slack = tlri_slack_of(&search->heuristic.base, 1, job->ends);
     search->bound = tlri_limit_plus(job->max_cost, search->slack);
     search->pages.count = search->batch_count = search->expanded_count = search->offer_count = 0;
-    tlri_bucket_ring_begin(&search->queue, bucket_width_bits(rules),
+    tlri_bucket_ring_begin(&search->queue, tlri_bucket_width_bits(rules),
                            tlri_heuristic_at(&search->heuristic.base, rules->start));
     bool begun = (search->sectors = tlri_sectors_begin(job->query, rules)) &&
                  add_end_nodes(search, tlri_ends_of(job)) &&

@@ -156,13 +156,17 @@ tlr_cost tlri_replay_path(tlri_raw_path *raw, tlri_rules *rules) {
             return TLR_COST_INFINITE;
         raw->arrivals.items[i] = now;
     }
+    tlr_cell last = cells[raw->cells.count - 1];
+    tlri_turn_on_the_spot(&turn_rules, last,
+                          tlri_direction_of_facing(rules, last, rules->options.end_facing, false),
+                          &now);
     return now.cost;
 }
 
 /* Straightens a path whose steps are priced by the unit's heading or parity. */
 static void straighten_with_states(tlri_raw_path *raw, tlri_rules *rules) {
-    /* Only the label search prices turning, and it has written the arrivals. */
-    if (!tlri_prices_turning(rules) && tlri_replay_path(raw, rules) != raw->cost) return;
+    /* Where two steps or links join the same cells, the replay may take the wrong one. */
+    if (tlri_replay_path(raw, rules) != raw->cost) return;
     tlri_turn_rules turn_rules = {0};
     tlri_turn_rules_init(&turn_rules, rules);
     tlri_straighten_path(raw, rules, &turn_rules);

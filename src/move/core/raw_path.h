@@ -43,7 +43,7 @@ bool tlri_raw_path_copy(tlri_raw_path *raw, const tlri_raw_path *source,
 
 /*
  * Walks a path that lists every cell, with no movement points, and writes its arrivals. Returns its
- * cost up to the last step, or TLR_COST_INFINITE if a step is not legal or memory runs out.
+ * cost, or TLR_COST_INFINITE if a step is not legal or memory runs out.
  */
 tlr_cost tlri_replay_path(tlri_raw_path *raw, tlri_rules *rules);
 

@@ -51,6 +51,9 @@ bool tlri_tree_find_in(tlri_path_job *job, const tlri_separator_tree *tree);
 /* A* with the tree's distances as its heuristic. It pauses, and tlri_astar_resume() goes on. */
 bool tlri_tree_guided_find(tlri_path_job *job);
 
+/* The search of departure_astar.c, with the tree's distances as its heuristic. */
+bool tlri_tree_guided_departure_find(tlri_path_job *job);
+
 /* Gives a heuristic the tree's distances to `ends`, on which the unit can stand, if they hold under
  * these rules and would save time. */
 tlr_status tlri_tree_guide(tlri_heuristic *heuristic, tlr_query *query, tlri_rules *rules,

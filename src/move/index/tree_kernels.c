@@ -85,7 +85,9 @@ static bool keeps_trees_path(tlri_rules *rules, tlri_raw_path *raw, tlri_success
                                         : is_undisturbed(rules, raw, scratch);
 }
 
-bool tlri_tree_guided_find(tlri_path_job *job) {
+typedef bool (*guided_kernel)(tlri_path_job *job, tlri_goal_distances *exact);
+
+static bool find_with_guide(tlri_path_job *job, guided_kernel search) {
     tlri_rules *rules = job->rules;
     const tlri_separator_tree *tree = tlri_tree_for_bounds(rules);
     if (!tree) return false;
@@ -96,8 +98,16 @@ bool tlri_tree_guided_find(tlri_path_job *job) {
         return true;
     tlr_status status = tlri_goal_distances_begin(&scratch->distances, job->query, rules, tree,
                                                   rules->start, job->goal, job->ends);
-    return status == TLR_OK ? tlri_astar_find_guided(job, &scratch->distances)
-                            : tlri_answer(job, status);
+    return status == TLR_OK ? search(job, &scratch->distances) : tlri_answer(job, status);
+}
+
+bool tlri_tree_guided_find(tlri_path_job *job) {
+    return find_with_guide(job, tlri_astar_find_guided);
+}
+
+bool tlri_tree_guided_departure_find(tlri_path_job *job) {
+    return tlri_departure_astar_applies(job) &&
+           find_with_guide(job, tlri_departure_astar_find_guided);
 }
 
 /* ---- Searches other than the path kernels, which may be paused meanwhile ---- */

@@ -8,7 +8,7 @@
 /* The rules that forbid steps or add whole steps, given the tests below. */
 #define WHOLE_STEP_RULES                                                                           \
     ((uint32_t)(TLRI_RULE_EDGE_WALLS | TLRI_RULE_LINKS | TLRI_RULE_CLIMBING | TLRI_RULE_PORTS |    \
-                TLRI_RULE_FOG | TLRI_RULE_OCCUPIED | TLRI_RULE_OWN_OBJECTS))
+                TLRI_RULE_DOORS | TLRI_RULE_FOG | TLRI_RULE_OCCUPIED | TLRI_RULE_OWN_OBJECTS))
 
 /* Whether each explored cell from `first` to `last` costs 1. The world has costs. */
 static bool explored_costs_are_plain(const tlri_rules *rules, tlr_cell first, tlr_cell last) {
@@ -46,14 +46,20 @@ static bool links_cost_whole_steps(const tlri_rules *rules, tlr_cost step) {
     return true;
 }
 
-/* Fog hides these rules from rules->active. */
-static bool knows_of_edge_rules(const tlri_rules *rules) {
+static bool doors_cost_whole_steps(const tlri_rules *rules, tlr_cost step) {
+    const tlr_cost *prices = rules->profile.doors;
+    for (size_t kind = 1; prices && kind <= TLR_MAX_DOOR_KIND; kind++) {
+        if (prices[kind] && prices[kind] != TLR_COST_INFINITE && prices[kind] % step) return false;
+    }
+    return true;
+}
+
+/* Fog hides roads and tolls from rules->active. */
+static bool knows_of_edge_costs(const tlri_rules *rules) {
     const tlr_world *world = rules->world;
-    if (!rules->options.explored || !(rules->reads_edges || rules->reads_doors)) return false;
+    if (!rules->options.explored || !rules->reads_edges) return false;
     for (size_t word = 0; word < tlri_words_for(world->cell_count); word++) {
-        uint64_t marked = (rules->reads_edges ? world->edge_costs.marked[word] : 0) |
-                          (rules->reads_doors ? world->doors.marked[word] : 0);
-        if (marked & rules->options.explored->words[word]) return true;
+        if (world->edge_costs.marked[word] & rules->options.explored->words[word]) return true;
     }
     return false;
 }
@@ -64,5 +70,6 @@ bool tlri_can_average_diagonals(const tlri_rules *rules) {
     tlr_cost step = 2 * tlri_half_step(rules);
     bool climbs = rules->active & (TLRI_RULE_CLIMBING | TLRI_RULE_FOG);
     return !(climbs && rules->profile.climb_cost % step) && has_one_multiplier(rules) &&
-           links_cost_whole_steps(rules, step) && !knows_of_edge_rules(rules);
+           links_cost_whole_steps(rules, step) && doors_cost_whole_steps(rules, step) &&
+           !knows_of_edge_costs(rules);
 }

@@ -426,7 +426,7 @@ static void march_crowd(trial *on) {
     }
 
 PINNED(fastest_paths, ask_fastest_path, 60, 0x363b3b51b07485df)
-PINNED(plain_paths, ask_plain_path, 8, 0x58f488c0ad9602c6)
+PINNED(plain_paths, ask_plain_path, 8, 0x8f101f421cbcc982)
 PINNED(prepared_paths_and_their_files, ask_prepared_paths, 1, 0xb56ac8a0d9533995)
 PINNED(coarse_routes, ask_routes, 1, 0x85af97c0a4ee28cb)
 PINNED(any_angle_paths, ask_waypoints, 10, 0x3fb10b0d3a585966)

@@ -13,7 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_CITIES = 64, BORDER = 4, LONGEST_ROAD = 16, LONGEST_GOTO = 22 };
+enum { MOST_CITIES = 64, BORDER = 4, LONGEST_ROAD = 16, LONGEST_GOTO = 17, THEATRE = 14 };
 
 #define POINTS (3 * TLR_COST_ONE)
 #define ROAD (1.0 / 3)
@@ -101,6 +101,14 @@ static void build_roads(game *on) {
     }
 }
 
+/* The picture shows only the cities near the two ends of the trip. */
+static bool is_in_theatre(const game *on, tlr_cell city) {
+    int32_t from_home, from_target;
+    check(tlr_find_distance(on->query, city, on->capital, &from_home));
+    check(tlr_find_distance(on->query, city, on->target, &from_target));
+    return from_home <= THEATRE || from_target <= THEATRE;
+}
+
 /* One search gives each cell near a city to the city that reaches it most cheaply. */
 static void draw_borders(game *on) {
     tlr_path_options rules = rules_of(on->walker);
@@ -113,6 +121,7 @@ static void draw_borders(game *on) {
     check(tlr_find_field(on->query, on->cities, on->city_count, &options, &rules, field));
     const tlr_owners *owners = tlr_field_owners(field);
     for (size_t i = 0; i < on->city_count; i++) {
+        if (!is_in_theatre(on, on->cities[i])) continue;
         const uint32_t *first = owners->first_of_source + i;
         bool is_ours =
             check(tlr_check_reach(on->query, on->capital, on->cities[i], &rules)) == TLR_FOUND;
@@ -138,14 +147,25 @@ static size_t shortest_stage(const game *on, const tlr_path *way) {
     return inland < least ? inland : least;
 }
 
-/* Chooses the capital, and a city on another continent for its army to march on. */
+static bool is_inland(const game *on, tlr_cell cell) {
+    const tlr_rings *disc;
+    check(tlr_find_disc(on->query, cell, 2, &disc));
+    for (size_t i = 0; i < disc->count; i++) {
+        if (is_water(on, disc->cells[i])) return false;
+    }
+    return true;
+}
+
+/* Chooses the capital, and an inland city on another continent for its army to march on. */
 static void declare_war(game *on) {
     tlr_path_options on_foot = rules_of(on->walker), rules = rules_of(on->army);
     rules.max_cost = LONGEST_GOTO * TLR_COST_ONE;
     size_t best = 0;
     for (size_t i = 0; i < on->city_count * on->city_count; i++) {
         tlr_cell from = on->cities[i / on->city_count], to = on->cities[i % on->city_count];
-        if (check(tlr_check_reach(on->query, from, to, &on_foot)) == TLR_FOUND) continue;
+        if (!is_inland(on, to) ||
+            check(tlr_check_reach(on->query, from, to, &on_foot)) == TLR_FOUND)
+            continue;
         const tlr_path *way;
         check(tlr_find_path(on->query, from, to, &rules, &way));
         if (shortest_stage(on, way) > best)
@@ -173,7 +193,7 @@ static void place_units(game *on) {
     tlr_cell posts[] = {way->cells[2], way->cells[3], way->cells[way->count - 4], on->target};
     for (size_t i = 0; i < 4; i++) place_unit(on, i < 2 ? on->friends : on->enemies, posts[i]);
     for (tlr_cell cell = 0; (cell = tlr_cell_set_next(on->zones, cell)) != TLR_NO_CELL; cell++)
-        tlr_picture_tint(on->picture, &cell, 1, TLR_INK_ORANGE);
+        tlr_picture_tint(on->picture, &cell, 1, TLR_INK_RED);
 }
 
 /* ---- The goto ---- */

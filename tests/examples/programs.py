@@ -2,13 +2,17 @@
 
 import os
 import subprocess
+import tempfile
 import unittest
 from pathlib import Path
 
+EARTH = Path("/usr/share/games/freeciv/scenarios/earth-small.sav.gz")
 
-def lines_of(name):
+
+def lines_of(name, *words):
     program = Path(os.environ["TILELORE_BIN"]) / f"example-{name}"
-    return subprocess.run([program], check=True, capture_output=True, text=True).stdout.splitlines()
+    done = subprocess.run([program, *words], check=True, capture_output=True, text=True)
+    return done.stdout.splitlines()
 
 
 class Programs(unittest.TestCase):
@@ -30,6 +34,33 @@ class Programs(unittest.TestCase):
         lines = lines_of("squad")
         self.assertEqual(lines[0], "A fires from 6,3 on level 0, in full cover")
         self.assertTrue(lines[5].endswith("#!!!!!w"))
+
+    def check_empire(self, *scenario):
+        with tempfile.TemporaryDirectory() as folder:
+            picture = Path(folder) / "turn.png"
+            lines = lines_of("empire", picture, *scenario)
+            self.assertTrue(picture.read_bytes().startswith(b"\x89PNG"))
+        cities, owned = (int(word) for word in lines[0].split() if word.isdigit())
+        self.assertGreater(owned, 5 * cities)
+        turns = [line.split()[2:] for line in lines if line.startswith("turn ")]
+        steps = [step for turn in turns for step in turn]
+        self.assertIn("road(friend)", turns[0])
+        self.assertIn("sea", steps)
+        self.assertIn("(zone)", steps[-1])
+        afloat = False
+        for turn in turns:
+            self.assertNotIn("(friend)", turn[-1])
+            for i, step in enumerate(turn):
+                if step.startswith("sea") != afloat or "(zone)" in step:
+                    self.assertEqual(i, len(turn) - 1, "a shore or a zone must end the turn")
+                afloat = step.startswith("sea")
+
+    def test_empire_sends_an_army_overseas_on_a_globe(self):
+        self.check_empire()
+
+    @unittest.skipUnless(EARTH.exists(), "needs Debian's freeciv-data")
+    def test_empire_sends_an_army_overseas_on_freecivs_earth(self):
+        self.check_empire(EARTH)
 
     def test_server_names_what_blocks(self):
         self.assertEqual(

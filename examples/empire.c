@@ -66,7 +66,7 @@ static tlr_world *open_world(const char *scenario) {
     tlr_world *world;
     check(tlr_load(scenario ? scenario : "sphere:radius=18,pattern=hex", &load, &world));
     tlr_gen_options options = TLR_GEN_OPTIONS;
-    options.seed = 3;
+    options.version = 1, options.seed = 7;
     options.players = 24;
     options.water_blocks = false;
     if (!scenario) check(tlr_generate_world(world, &options));

@@ -169,7 +169,7 @@ static bool follows_automatic_index(const tlri_path_job *job) {
     const tlri_rules *rules = job->rules;
     bool holds_only_bounds = rules->profile.alternates && rules->factors.most > TLRI_FACTOR_ONE;
     return tlri_automatic_index_fits(rules) && !holds_only_bounds && !rules->options.pause_after &&
-           !job->query->is_metered && !job->ends &&
+           !rules->options.max_expanded && !job->query->is_metered && !job->ends &&
            kernel_supports(&path_kernels[CANONICAL_ROW], rules) && !suits_jumps(rules);
 }
 

@@ -68,11 +68,12 @@ static size_t compare_paths(rule_mix *mix, tlr_mover_cache *cache, const tlr_mov
 static void an_index_changes_no_path(void **state) {
     (void)state;
     size_t indexed = 0;
-    for (uint64_t seed = 0; seed < sweep_seeds(50) || indexed < 100; seed++) {
-        assert_true(seed < sweep_seeds(50) + 100);
+    for (uint64_t seed = 0; seed < sweep_seeds(35) || indexed < 100; seed++) {
+        assert_true(seed < sweep_seeds(35) + 100);
         rng random = {seed};
         rule_mix mix;
-        rule_mix_create(&mix, world_worth_an_index(&random), &random, MIX_MOVERS_OWN);
+        rule_mix_create(&mix, world_worth_an_index(&random), &random,
+                        MIX_MOVERS_OWN | MIX_ALTERNATE);
         tlr_mover_cache *cache = make_cache(mix.rules.world, 1, 1 << 30);
         tlr_mover_cache *idle = make_cache(mix.rules.world, 1, 1 << 30);
         indexed += compare_paths(&mix, cache, mover_for(idle, &mix.rules.def), &random);

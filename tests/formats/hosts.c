@@ -5,6 +5,7 @@
 #include <string.h>
 #include <tilelore/io_host.h>
 
+#include "io/host/host.h"
 #include "support/loading.h"
 
 #define TEXT_FILE(path, text) ((tlr_memory_file){path, text, sizeof(text) - 1})
@@ -207,12 +208,36 @@ static void a_faulty_decoder_is_refused(void **state) {
     }
 }
 
+static void a_folder_is_matched_against_a_pattern(void **state) {
+    (void)state;
+    const tlr_memory_file files[] = {TEXT_FILE("w/m-2_10.tmx", ""), TEXT_FILE("w/m-1_.tmx", ""),
+                                     TEXT_FILE("w/art/a.png", ""), TEXT_FILE("w/art/b.png", ""),
+                                     TEXT_FILE("wide/m-3_4.tmx", "")};
+    tlr_load_options options = TLR_LOAD_OPTIONS;
+    options.files = files, options.file_count = COUNT_OF(files);
+    tlri_host host;
+    assert_ok(tlri_host_open(&host, &options, NULL));
+    const tlri_node *names = tlri_list_folder(&host, "w/");
+    assert_int_equal(tlri_node_count(names), 3);
+    tlr_reply reply;
+    static const char expected[] = "m-1_.tmx\0-1\0\0m-2_10.tmx\0-2\0"
+                                   "10";
+    assert_ok(tlri_match_names(&host, "m(-?\\d+)_(\\d+)?\\.", names, &reply));
+    assert_int_equal(reply.size, sizeof expected);
+    assert_memory_equal(reply.bytes, expected, sizeof expected);
+    free(reply.bytes);
+    assert_int_equal(tlri_match_names(&host, "(", names, &reply), TLR_ERROR_FORMAT);
+    assert_mentions(reply.cause, "parenthesis");
+    tlri_host_close(&host);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(memory_gives_what_the_disk_gives),
                                        cmocka_unit_test(references_are_found_in_any_spelling),
                                        cmocka_unit_test(the_disk_is_not_read),
                                        cmocka_unit_test(bad_files_are_refused),
                                        cmocka_unit_test(a_pack_is_asked_once_for_each_file),
+                                       cmocka_unit_test(a_folder_is_matched_against_a_pattern),
                                        cmocka_unit_test(a_host_decodes),
                                        cmocka_unit_test(a_faulty_decoder_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);

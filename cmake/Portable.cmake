@@ -16,7 +16,9 @@ if(MINGW)
 elseif(MSVC)
   target_compile_definitions(tilelore-portable PRIVATE _CRT_SECURE_NO_WARNINGS)
 endif()
-set_target_properties(tilelore-portable PROPERTIES C_VISIBILITY_PRESET hidden)
+# With a second compile command for each file, the linter would read it twice.
+set_target_properties(tilelore-portable PROPERTIES
+  C_VISIBILITY_PRESET hidden EXPORT_COMPILE_COMMANDS OFF)
 target_include_directories(tilelore-portable
   PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${PROJECT_SOURCE_DIR}/src)
 if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)

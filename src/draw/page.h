@@ -21,6 +21,6 @@ typedef tlr_status tlri_page_writer(const tlri_page *page, void *context, tlr_er
 tlr_status tlri_lay_out_page(const tlr_picture *picture, const tlr_image_options *options,
                              tlri_page_writer *write, void *context);
 
-tlr_status tlri_paint_page(const tlri_page *page, tlri_pen *pen, tlr_error *error);
+tlr_status tlri_paint_page(const tlri_page *layout, tlri_pen *pen, tlr_error *error);
 
 #endif

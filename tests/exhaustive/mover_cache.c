@@ -87,8 +87,9 @@ static void each_rule_is_part_of_the_key(void **state) {
     (void)state;
     tlr_world *world = make_rectangle(8, 8);
     tlr_mover_cache *cache = make_cache(world, 64, 0);
-    tlr_mover_def defs[16];
-    for (size_t i = 0; i < COUNT_OF(defs); i++) defs[i] = (tlr_mover_def)TLR_MOVER_DEF;
+    enum { DEF_COUNT = 16 };
+    tlr_mover_def *defs = calloc(DEF_COUNT, sizeof *defs);
+    for (size_t i = 0; i < DEF_COUNT; i++) defs[i] = (tlr_mover_def)TLR_MOVER_DEF;
     double costs[] = {1, 2};
     defs[1].diagonals = TLR_DIAGONALS_NONE;
     defs[2].straight = defs[2].diagonal = defs[3].straight = 2, defs[3].diagonal = 3;
@@ -102,13 +103,12 @@ static void each_rule_is_part_of_the_key(void **state) {
     defs[12].opens = &(tlr_door_cost){2, 0}, defs[12].open_count = 1;
     defs[13].opens = &(tlr_door_cost){2, 1}, defs[13].open_count = 1;
     defs[14].ignores_roads = defs[15].ignores_tolls = true;
-    const tlr_mover *movers[COUNT_OF(defs)];
-    for (size_t i = 0; i < COUNT_OF(defs); i++) {
+    const tlr_mover *movers[DEF_COUNT];
+    for (size_t i = 0; i < DEF_COUNT; i++) {
         movers[i] = mover_for(cache, &defs[i]);
         for (size_t j = 0; j < i; j++) assert_ptr_not_equal(movers[i], movers[j]);
     }
-    for (size_t i = 0; i < COUNT_OF(defs); i++)
-        assert_ptr_equal(mover_for(cache, &defs[i]), movers[i]);
+    for (size_t i = 0; i < DEF_COUNT; i++) assert_ptr_equal(mover_for(cache, &defs[i]), movers[i]);
     assert_ptr_equal(mover_for(cache, NULL), movers[0]);
     costs[1] = 3;
     assert_ptr_equal(mover_for(cache, &defs[5]), movers[6]);
@@ -118,6 +118,7 @@ static void each_rule_is_part_of_the_key(void **state) {
     defs[5].terrain_costs = NULL;
     assert_int_equal(tlr_mover_cache_get(cache, &defs[5], movers), TLR_ERROR_ARGUMENT);
     assert_mentions(tlr_world_error(world), "NULL");
+    free(defs);
     tlr_world_destroy(world);
     tlr_mover_cache_destroy(cache);
 }

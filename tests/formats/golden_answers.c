@@ -138,7 +138,7 @@ static const char *outcome(tlr_status status) {
 /* ---- The steps. An edit has no answer. ---- */
 
 static json_t *set_cells(replay *run) {
-    tlr_cell cells[MOST_ITEMS];
+    tlr_cell cells[MOST_ITEMS] = {0};
     const char *name = text_in(run->step, "do");
     double value = number_in(run->step, "value", 0);
     for (size_t i = 0, count = cells_in(run->step, "cells", cells); i < count; i++) {

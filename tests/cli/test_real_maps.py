@@ -19,6 +19,7 @@ GRIDS = [
     ("a.txt", "#...\n..\n....\n", "#.../..##/....", "line 2 is shorter"),
     ("a.txt", "1 3 5\n#####\n#p#*#\n#####\n", RING, None),
     ("a.txt", "#####\n#.#.#\n#####\n\nThe key:\n# - wall\n", RING, "from line 5 on"),
+    ("a.txt", "3 5\n#####\n#.#.#\n#####\n\nMô tả cấu\n", RING, "from line 6 on"),
     ("a.txt", "# The cave\n11111\n# Its middle\n10101\n11111\n", RING, None),
     ("a.txt", "#######\n# orc #\n#######\n", "#######/#.....#/#######", None),
     # Characters for walls
@@ -57,6 +58,7 @@ GRIDS = [
     ("a.csv", "0,1,2\n", ".##", "the numbers vary"),
     ("a.csv", "-1,12,-1\n-1,12,-1\n-1,-1,-1\n", ".#./.#./...", None),
     ("a.csv", "-1,0,1,-2147483647\n-1,-1,-1,1073741825\n", ".###/...#", None),
+    ("a.csv", "-1.0,12.0,-1.0,\nNaN,12.0,-1.0,\n", ".#./.#.", None),
     ("a.csv", "-1,-1,0\n", "..#", "may be a wall"),
     ("a.csv", "-1,0,0\n", "#..", "may be an empty cell"),
     (

@@ -126,6 +126,7 @@ static void bad_tables_are_refused_with_the_cause(void **state) {
         {"1;1.200,5\n", "line 1: column 2 holds '1.200,5', which is not a plain number"},
         {"1.5,\"1,200\"\n", "line 1: the mark in '1,200' may be decimal"},
         {"1,5\t1.200\n", "'1,5' has a decimal comma, but '1.200'"},
+        {"(1),(2)\n1,2\n", "line 1: column 1 holds '(1)'"},
         {"O,1,0\n0,1,0\n", "line 1: column 1 holds 'O'"},
         {"#DIV/0!,1\n0,1\n", "line 1: column 1 holds '#DIV/0!'"},
         {"0,1\n1,0\nSource: a survey\n", "line 3: column 1 holds 'Source"},

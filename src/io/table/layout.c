@@ -10,13 +10,20 @@ typedef struct row_stats {
     bool starts_with_word;
 } row_stats;
 
-/* A failed formula, such as #DIV/0!, is a broken number and not a title. */
+/* A failed formula such as #DIV/0!, or an odd minus as in (1), is a bad number and not a title. */
+static bool is_bad_number(tlri_text text) {
+    size_t digits = 0, letters = 0;
+    for (const char *at = text.start; at < text.end; at++)
+        digits += *at >= '0' && *at <= '9', letters += tlri_is_letter(*at);
+    return *text.start == '#' || (digits && !letters && tlri_text_size(text) < 8);
+}
+
 static void count_field(row_stats *row, tlri_text text, tlri_field_kind kind) {
     row->fields++;
     if (!tlri_text_size(text)) return;
     if (!row->filled++)
         row->first_filled = row->fields - 1,
-        row->starts_with_word = kind == TLRI_WORD && *text.start != '#';
+        row->starts_with_word = kind == TLRI_WORD && !is_bad_number(text);
     row->past_filled = row->fields;
     row->numbers += kind != TLRI_WORD;
     row->words += kind == TLRI_WORD;
@@ -137,8 +144,8 @@ static void count_number(tlri_table *table, table_stats *stats, tlri_field field
     table->minus_ones += field.value == -1;
     table->zeros += field.value == 0;
     table->flipped_tiles += is_flipped;
-    table->non_tiles +=
-        field.mark || (!is_flipped && (field.value < -1 || field.value > UINT32_MAX));
+    table->non_tiles += field.value != floor(field.value) ||
+                        (!is_flipped && (field.value < -1 || field.value > UINT32_MAX));
 }
 
 static tlr_status scan_data_row(tlri_table *table, bool holds_walls, const tlri_lines *lines,
@@ -158,7 +165,7 @@ static tlr_status scan_data_row(tlri_table *table, bool holds_walls, const tlri_
         if (field.kind == TLRI_NUMBER)
             count_number(table, stats, field, text, lines->number);
         else
-            table->non_tiles += tlri_text_size(text) > 0;
+            table->non_tiles += field.kind != TLRI_NO_VALUE;
     }
     if (!stats->rows++) stats->first = row, stats->first_line = lines->number;
     stats->has_gaps |= row.first_filled != stats->first.first_filled ||
@@ -197,12 +204,13 @@ static tlr_status check_fields(tlri_loading *loading, const table_stats *stats) 
 
 /*
  * Empty rows and columns round a full table are left out, because spreadsheets add them. They count
- * as cells in a table that has gaps, and in a table of walls with no 0, where an empty field is how
- * the author wrote open ground.
+ * as cells in a table that has gaps, and in a table of walls with no 0 or -1, where an empty field
+ * is how the author wrote open ground.
  */
 static tlr_status measure(tlri_table *table, const table_stats *stats, tlri_loading *loading) {
     bool has_empty = stats->has_gaps || stats->first.filled < stats->first.fields;
-    bool empty_means_ground = loading->grid.meaning == TLR_GRID_WALLS && !table->zeros && has_empty;
+    bool empty_means_ground =
+        loading->grid.meaning == TLR_GRID_WALLS && !table->zeros && !table->minus_ones && has_empty;
     if (!stats->has_gaps && !empty_means_ground) {
         if (has_empty) tlri_note(loading->details, "empty columns beside the numbers are left out");
         table->first_column += stats->first.first_filled;

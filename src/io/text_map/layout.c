@@ -37,26 +37,30 @@ static bool is_comment(tlri_text line) {
            tlri_trim_end(line).end[-1] != *line.start && holds_word(line);
 }
 
-/* Prose has a word, starts with a letter or a semicolon, and is not as wide as the row above. */
-static bool is_prose(tlri_text line, size_t width_above) {
+/*
+ * Prose starts with a letter or a semicolon, and is not as wide as the row above. Unless a blank
+ * line sets it apart, it must have a word too.
+ */
+static bool is_prose(tlri_text line, size_t width_above, bool is_apart) {
     char first = *tlri_trim(line).start;
     return (tlri_is_letter(first) || first == ';') && trimmed_width(line) != width_above &&
-           holds_word(line) && (holds(line, ' ') || holds(line, ':') || holds(line, ','));
+           (is_apart || holds_word(line)) &&
+           (holds(tlri_trim(line), ' ') || holds(line, ':') || holds(line, ','));
 }
 
 /* Ends the rows at the first prose below two of them, such as a legend. Returns its line, or 0. */
 static size_t cut_footer(tlri_lines *lines) {
-    size_t rows = 0;
+    size_t rows = 0, line_above = 0;
     tlri_text above = {0};
     for (tlri_lines scan = *lines; tlri_next_line(&scan);) {
         if (is_blank_line(scan.line) || is_comment(scan.line)) continue;
         if (rows >= 2 && tlri_text_size(scan.line) != tlri_text_size(above) &&
-            is_prose(scan.line, trimmed_width(above))) {
+            is_prose(scan.line, trimmed_width(above), scan.number > line_above + 1)) {
             lines->rest.end = scan.line.start;
             return scan.number;
         }
         rows += rows >= 2 || !holds_word(scan.line);
-        above = scan.line;
+        above = scan.line, line_above = scan.number;
     }
     return 0;
 }

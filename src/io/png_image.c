@@ -122,22 +122,28 @@ static void name_colour(const image *picture, uint64_t colour, char *text) {
     *text = '\0';
 }
 
-static bool put_pixel(tlri_grid *grid, size_t cell, const image *picture, size_t pixel,
-                      const tlr_grid_options *rule) {
+/* Decides what a colour blocks, and its cost or height. */
+static void judge_colour(tlri_grid *grid, tlri_tally_entry *entry, const image *picture,
+                         size_t pixel, const tlr_grid_options *rule) {
     bool heights = rule->meaning == TLR_GRID_HEIGHTS;
-    uint64_t colour = colour_of(picture, pixel);
+    if (entry != &grid->tally->unlisted || grid->loading->solid.count)
+        name_colour(picture, entry->key, entry->text);
+    if (entry->key == TRANSPARENT_COLOUR) {
+        entry->value = !heights;
+        tlri_grid_choose(grid, entry, heights);
+        return;
+    }
     double white = picture->white, light = brightness(picture, pixel);
     if (rule->invert) light = white - light;
-    tlri_tally_entry *entry = tlri_tally_add(grid->tally, colour);
-    if (entry->count == 1) {
-        bool by_light = heights ? light >= rule->walls_at : light <= rule->walls_at;
-        name_colour(picture, colour, entry->text);
-        tlri_grid_choose(grid, entry, colour == TRANSPARENT_COLOUR ? heights : by_light);
-    }
-    if (colour == TRANSPARENT_COLOUR) return tlri_grid_put(grid, cell, entry->blocks, !heights);
-    return tlri_grid_put(grid, cell, entry->blocks,
-                         heights ? light * rule->scale
-                                 : 1 + (rule->scale - 1) * (white - light) / white);
+    entry->value = heights ? light * rule->scale : 1 + (rule->scale - 1) * (white - light) / white;
+    tlri_grid_choose(grid, entry, heights ? light >= rule->walls_at : light <= rule->walls_at);
+}
+
+static bool put_pixel(tlri_grid *grid, size_t cell, const image *picture, size_t pixel,
+                      const tlr_grid_options *rule) {
+    tlri_tally_entry *entry = tlri_tally_add(grid->tally, colour_of(picture, pixel));
+    if (entry->count == 1) judge_colour(grid, entry, picture, pixel, rule);
+    return tlri_grid_put(grid, cell, entry->blocks, entry->value);
 }
 
 /* Brightness is a fair guide for black and white, or for any two colours. */

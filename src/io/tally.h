@@ -6,6 +6,7 @@
 
 typedef struct tlri_tally_entry {
     uint64_t key;
+    double value; /* an image keeps the cost or height here */
     uint32_t count;
     bool blocks;
     char text[32];

@@ -39,9 +39,15 @@ tlr_status tlri_symbols_start(tlri_symbol_grid *grid, tlri_loading *loading, siz
     return grid->cells ? TLR_OK : TLRI_NO_MEMORY(loading->source.error);
 }
 
+/* Four histograms, so that a run of one symbol does not wait for its own counter. */
 void tlri_count_symbols(tlri_symbol_grid *grid) {
-    const uint8_t *cells = grid->cells;
-    for (size_t cell = grid->width * grid->height; cell--;) grid->counts[cells[cell]]++;
+    uint32_t counts[4][TLRI_SYMBOLS] = {{0}};
+    const uint8_t *at = grid->cells, *end = at + grid->width * grid->height;
+    for (; end - at >= 4; at += 4)
+        counts[0][at[0]]++, counts[1][at[1]]++, counts[2][at[2]]++, counts[3][at[3]]++;
+    while (at < end) counts[0][*at++]++;
+    for (unsigned index = 0; index < 4 * TLRI_SYMBOLS; index++)
+        grid->counts[index / 4] += counts[index % 4][index / 4];
 }
 
 /* `blocks` has what each cell blocks. */

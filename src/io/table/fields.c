@@ -77,13 +77,18 @@ tlri_field tlri_read_field(tlri_text text) {
     char plain[128];
     size_t size = tlri_text_size(text), mark = 0;
     if (!size) return (tlri_field){.kind = TLRI_NO_VALUE};
+    int64_t whole;
+    if (tlri_parse_integer(text, &whole))
+        return (tlri_field){.kind = TLRI_NUMBER, .value = (double)whole};
     while (mark < size && text.start[mark] != '.' && text.start[mark] != ',') mark++;
     tlri_text number = text;
-    if (mark < size && size <= sizeof plain) {
+    if (mark < size) {
         size_t sign = *text.start == '-' || *text.start == '+';
         field.mark = text.start[mark];
         field.may_group =
             size == mark + 4 && mark > sign && mark <= sign + 3 && text.start[sign] != '0';
+    }
+    if (field.mark == ',' && size <= sizeof plain) {
         memcpy(plain, text.start, size);
         plain[mark] = '.';
         number = (tlri_text){plain, plain + size};

@@ -3,6 +3,9 @@
 #include <string.h>
 
 static size_t count_characters(tlri_text text) {
+    uint8_t all_bits = 0;
+    for (const char *at = text.start; at < text.end; at++) all_bits |= (uint8_t)*at;
+    if (all_bits < 0x80) return tlri_text_size(text);
     size_t count = 0;
     for (const char *at = text.start; at < text.end; at++) count += tlri_starts_character(*at);
     return count;
@@ -79,10 +82,12 @@ static void skip_title(tlri_lines *lines) {
 
 /* In a code page such as Latin-1, a middle dot would look like a UTF-8 continuation byte. */
 static tlr_status check_encoding(tlri_lines lines) {
-    while (tlri_next_line(&lines))
+    while (tlri_next_line(&lines)) {
+        if (count_characters(lines.line) == tlri_text_size(lines.line)) continue;
         for (const char *at = lines.line.start; at < lines.line.end; at++)
             if (!tlri_starts_character(*at) && (at == lines.line.start || (uint8_t)at[-1] < 0x80))
                 return TLRI_BAD_LINE(&lines, "the text is not UTF-8; save it as UTF-8");
+    }
     return TLR_OK;
 }
 

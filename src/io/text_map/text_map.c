@@ -18,9 +18,20 @@ static uint8_t find_wide_symbol(tlri_symbol_grid *grid, const char *start) {
     return TLRI_OUTSIDE;
 }
 
+static bool is_printable_ascii(tlri_text text) {
+    uint8_t others = 0;
+    for (const char *at = text.start; at < text.end; at++) others |= (uint8_t)(*at - ' ') >= 96;
+    return !others;
+}
+
 /* In a spaced map two columns make a cell, which is whichever of them is not a space. */
 static tlr_status read_text_row(const tlri_lines *lines, bool is_spaced, tlri_symbol_grid *grid,
                                 uint8_t *cells) {
+    if (!is_spaced && is_printable_ascii(lines->line)) {
+        size_t size = tlri_text_size(lines->line);
+        memcpy(cells, lines->line.start, size < grid->width ? size : grid->width);
+        return TLR_OK;
+    }
     const size_t columns = grid->width << is_spaced;
     size_t column = 0;
     for (const char *at = lines->line.start; at < lines->line.end && column < columns; at++) {

@@ -70,15 +70,18 @@ static bool has_rooms_of_lines(const census *map) {
            !lines_border(map, '#');
 }
 
-/* Another character may be the wall if it is commoner than # and looks like one, or is the border.
- */
+/* Another character may block if it is common, or if it looks like a wall and outnumbers #. */
 static const char *doubt_about_hashes(const census *map) {
+    enum { MANY_MARKS = 16 }; /* more than a level has of players, doors or stairs */
     const tlri_symbol_grid *grid = map->grid;
     for (unsigned symbol = 0; symbol < TLRI_SYMBOLS; symbol++) {
-        if (grid->counts[symbol] <= grid->counts['#'] || is_ground(grid, symbol)) continue;
-        if (is_drawn_wall(grid, symbol) || lines_border(map, symbol) ||
-            strstr("Xx%|-", grid->texts[symbol]))
-            return "only # is taken as a wall, but a commoner character may be one";
+        uint64_t count = grid->counts[symbol];
+        if (symbol == '#' || !count || is_ground(grid, symbol)) continue;
+        bool is_like_wall = is_drawn_wall(grid, symbol) || lines_border(map, symbol) ||
+                            strstr("Xx%|-", grid->texts[symbol]);
+        if ((is_like_wall && count > grid->counts['#']) ||
+            (count >= MANY_MARKS && count > grid->counts['#'] / 8))
+            return "only # is taken as a wall, but another common character may block too";
     }
     return NULL;
 }

@@ -262,7 +262,7 @@ static tlr_status finish_board(const board_reader *reader, bool has_end) {
         return TLRI_BAD_LINE(
             lines, "the file is cut short: it has %" PRIu32 " of %" PRIu32 " hexes, and no 'end'",
             reader->next, count);
-    tlri_warn(reader->loading->details, "the last %" PRIu32 " hexes are missing, and left blank",
+    tlri_note(reader->loading->details, "the last %" PRIu32 " hexes are missing, and left blank",
               count - reader->next);
     return TLR_OK;
 }

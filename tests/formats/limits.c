@@ -354,6 +354,20 @@ static tlr_status image_pixels(tlr_world *world, double n) {
     return try_png(n / 1024, 1024);
 }
 
+/* A file with more choices still loads, so the limit is met where the list falls short. */
+static tlr_status listed_choices(tlr_world *world, double n) {
+    char text[4096] = "0";
+    for (int value = 1; value < n; value++) (void)sprintf(text + strlen(text), "\n%d", value);
+    const tlr_file_details *details;
+    tlr_load_options options = TLR_LOAD_OPTIONS;
+    options.details = &details;
+    assert_ok(tlr_load(scratch_write_text("values.csv", text), &options, &world));
+    bool lists_all = (double)details->choice_count == n;
+    tlr_file_details_destroy(details);
+    tlr_world_destroy(world);
+    return lists_all ? TLR_OK : TLR_ERROR_LIMIT;
+}
+
 static tlr_status inflated_bytes(tlr_world *world, double n) {
     (void)world;
     static char comment[1 << 16];
@@ -455,6 +469,7 @@ static const limit limits[] = {LARGE(TLR_MAX_CELLS, 1, flat_cells),
                                LARGE(TLR_MAX_FILE_BYTES, 1, file_bytes),
                                SMALL(TLR_MAX_IMAGE_SIDE, 1, image_side),
                                LARGE(TLR_MAX_IMAGE_PIXELS, 1024, image_pixels),
+                               SMALL(TLR_MAX_CHOICES_OF_KIND, 1, listed_choices),
                                LARGE(TLR_MAX_FREECIV_BYTES, 1 << 16, inflated_bytes),
                                LARGE(TLR_MAX_TILED_CELLS, 4096, tiled_cells),
                                SMALL(TLR_MAX_TILED_SUBDIVISION, 1, subdivision),

@@ -14,8 +14,8 @@ static void *zeroed(size_t count, size_t size) {
 bool oracle_is_on_ally(const path_rules *rules, tlr_cell start, tlr_cell cell) {
     if (!rules->options.allies) return false;
     tlr_cell covered[MOST_COVERED], own[MOST_COVERED];
-    size_t own_count = start == TLR_NO_CELL ? 0 : oracle_cover(rules, start, own);
-    for (size_t i = oracle_cover(rules, cell, covered); i-- > 0;) {
+    size_t own_count = start == TLR_NO_CELL ? 0 : oracle_footprint(rules, start, own);
+    for (size_t i = oracle_footprint(rules, cell, covered); i-- > 0;) {
         bool is_ally =
             covered[i] != TLR_NO_CELL && tlr_cell_set_has(rules->options.allies, covered[i]);
         for (size_t k = 0; k < own_count; k++) is_ally &= own[k] != covered[i];
@@ -116,7 +116,7 @@ bool *oracle_ends(const path_rules *rules, const tlr_cell *goals, size_t count) 
     bool *ends = zeroed(tlr_world_cell_count(rules->world), sizeof *ends);
     for (tlr_cell cell = 0; cell < tlr_world_cell_count(rules->world); cell++) {
         tlr_cell covered[MOST_COVERED];
-        for (size_t i = oracle_cover(rules, cell, covered); i-- > 0;)
+        for (size_t i = oracle_footprint(rules, cell, covered); i-- > 0;)
             ends[cell] |= covered[i] != TLR_NO_CELL && in_range[covered[i]];
     }
     free(in_range);

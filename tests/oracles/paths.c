@@ -104,7 +104,7 @@ static void find_cover(const path_rules *rules, tlr_cell cell, cover *unit) {
     }
 }
 
-size_t oracle_cover(const path_rules *rules, tlr_cell cell, tlr_cell *cells) {
+size_t oracle_footprint(const path_rules *rules, tlr_cell cell, tlr_cell *cells) {
     cover unit;
     find_cover(rules, cell, &unit);
     for (size_t i = 0; i < unit.count; i++) cells[i] = unit.cells[i];

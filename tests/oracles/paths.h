@@ -19,7 +19,7 @@ path_rules plain_path_rules(tlr_world *world);
 bool oracle_can_stand(const path_rules *rules, tlr_cell start, tlr_cell cell);
 
 /* Writes the cells that the unit covers, which are at most 512, and returns their number. */
-size_t oracle_cover(const path_rules *rules, tlr_cell cell, tlr_cell *cells);
+size_t oracle_footprint(const path_rules *rules, tlr_cell cell, tlr_cell *cells);
 
 /* The cheapest single step, turns aside, or TLR_COST_INFINITE. */
 tlr_cost oracle_step_cost(const path_rules *rules, tlr_cell start, tlr_cell from, tlr_cell to);

@@ -117,7 +117,7 @@ tlr_status tlri_read_text_map(tlri_loading *loading) {
         status = tlri_take_grid_options(loading,
                                         layout.is_table ? TLRI_GRID_NUMBERS : TLRI_GRID_LETTERS);
     if (status >= 0 && layout.is_table) {
-        loading->details->api.format = tlr_format_of(".csv")->name;
+        loading->details->api.format = "table of numbers";
         return tlri_read_table(loading);
     }
     if (status >= 0) status = check_text_size(&loading->source, &layout);

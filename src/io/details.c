@@ -32,6 +32,8 @@ void tlr_file_details_destroy(const tlr_file_details *details) {
 
 static bool append_sentence(tlri_string_list *list, const char *format, va_list arguments) {
     char raw[1536], escaped[1800];
+    /* clang-tidy 14 forgets va_start() when it reads this file again for the second library. */
+    // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized)
     (void)vsnprintf(raw, sizeof raw, format, arguments);
     (void)tlri_escape_text(raw, strlen(raw), escaped, sizeof escaped);
     size_t size = strlen(escaped) + 1;

@@ -138,7 +138,7 @@ static void other_encodings_are_named(void **state) {
     }
     assert_refused(scratch_write_text("a.txt", "#\xB7#\n#\xB7#\n"),
                    "line 1: the text is not UTF-8");
-    assert_noted(scratch_write_text("a.txt", "0 1\n1 0\n"), NULL, "named .csv");
+    assert_noted(scratch_write_text("a.txt", "0 1\n1 0\n"), NULL, "every number but 0 blocks");
 }
 
 int main(void) {

@@ -36,6 +36,12 @@ TLR_API const tlr_cost *tlr_field_values(const tlr_field *field);
 /* Returns the value of one cell, or TLR_COST_INFINITE if it has none or is off the map. */
 TLR_API tlr_cost tlr_field_value(const tlr_field *field, tlr_cell cell);
 
+/*
+ * Writes up to `capacity` of the cells that have a value, in ascending order, and returns how many
+ * exist. After a search with a limit, its time follows the cells that were reached.
+ */
+TLR_API size_t tlr_field_cells(const tlr_field *field, tlr_cell *cells, size_t capacity);
+
 /* Returns false if the world has been edited since a search that went into the field. */
 TLR_API bool tlr_field_is_current(const tlr_field *field);
 

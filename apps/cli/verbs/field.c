@@ -73,13 +73,11 @@ static void shape_field(cli_call *call, const tlr_path_options *rules, tlr_field
         cli_check_query(call, tlr_field_settle(call->query, field, rules));
 }
 
-static size_t list_cells_with_values(const cli_call *call, const tlr_field *field,
-                                     tlr_cell *cells) {
-    size_t count = 0;
-    for (tlr_cell cell = 0, all = tlr_world_cell_count(call->world); cell < all; cell++) {
-        if (tlr_field_value(field, cell) != TLR_COST_INFINITE) cells[count++] = cell;
-    }
-    return count;
+static tlr_cell *list_cells_with_values(cli_call *call, const tlr_field *field, size_t *count) {
+    *count = tlr_field_cells(field, NULL, 0);
+    tlr_cell *cells = cli_allocate(call, *count, sizeof *cells);
+    (void)tlr_field_cells(field, cells, *count);
+    return cells;
 }
 
 static void put_every_cell(cli_call *call, const tlr_path_options *rules, const tlr_field *field,
@@ -149,7 +147,7 @@ static void report_field(cli_call *call, const tlr_path_options *rules, const tl
 /* Each step leads down, so the walk meets no cell twice. */
 static void report_walk(cli_call *call, const tlr_path_options *rules, const tlr_field *field,
                         tlr_cell from) {
-    tlr_cell *cells = cli_allocate(call, tlr_world_cell_count(call->world), sizeof *cells);
+    tlr_cell *cells = cli_allocate(call, tlr_field_cells(field, NULL, 0) + 1, sizeof *cells);
     if (!cells) return;
     size_t count = 0;
     tlr_status status = TLR_PARTIAL;
@@ -177,20 +175,19 @@ static void run_field(cli_call *call) {
     tlr_path_options rules = cli_path_options(call);
     tlr_cell walker = cli_flag_cell(call, "walk");
     double daring = cli_decimal(call, "flee", 1, TLR_MIN_MULTIPLIER, TLR_MAX_MULTIPLIER);
-    tlr_cell *cells = cli_allocate(call, tlr_world_cell_count(call->world), sizeof *cells);
     if (cli_has(call, "owners") && (cli_has(call, "settle") || cli_has(call, "flee")))
         cli_usage_error(call,
                         "--settle and --flee search from every cell, so there are no --owners");
     tlr_field *field;
-    if (!cells || cli_failed(call) || !cli_check(call, tlr_field_create(call->world, &field), NULL))
-        return;
+    if (cli_failed(call) || !cli_check(call, tlr_field_create(call->world, &field), NULL)) return;
     shape_field(call, &rules, field);
     /* Fleeing gives one value to all the cells beyond a limit, and the answer leaves those out. */
     bool is_limited = cli_has(call, "limit");
-    size_t count = is_limited ? list_cells_with_values(call, field, cells) : 0;
+    size_t count = 0;
+    tlr_cell *cells = is_limited ? list_cells_with_values(call, field, &count) : NULL;
     if (cli_has(call, "flee") && !cli_failed(call))
         cli_check_query(call, tlr_field_flee(call->query, field, daring, &rules));
-    if (!is_limited) count = list_cells_with_values(call, field, cells);
+    if (!is_limited) cells = list_cells_with_values(call, field, &count);
     if (!cli_failed(call)) report_field(call, &rules, field, cells, count);
     if (!cli_failed(call) && walker != TLR_NO_CELL) report_walk(call, &rules, field, walker);
     tlr_field_destroy(field);

@@ -1,6 +1,8 @@
 /* A field as an array of values: creating it, reading it, and arithmetic on it. */
 #include "move/field/field.h"
 
+#include <string.h>
+
 tlr_status tlr_field_create(const tlr_world *world, tlr_field **field) {
     if (field) *field = NULL;
     if (!world || !field) return TLR_ERROR_ARGUMENT;
@@ -41,6 +43,28 @@ const tlr_cost *tlr_field_values(const tlr_field *field) {
 tlr_cost tlr_field_value(const tlr_field *field, tlr_cell cell) {
     return field && cell < field->world->cell_count ? tlri_value_at(tlri_shown_values(field), cell)
                                                     : TLR_COST_INFINITE;
+}
+
+/* Gives the first page from `page` on that may have a value, or the number of pages. */
+static uint32_t next_page_with_values(const tlri_paged_values *values, uint32_t page) {
+    if (values->background != TLR_COST_INFINITE || values->has_holes) return page;
+    const uint8_t *live = memchr(values->is_live + page, true, values->page_count - page);
+    return live ? (uint32_t)(live - values->is_live) : values->page_count;
+}
+
+size_t tlr_field_cells(const tlr_field *field, tlr_cell *cells, size_t capacity) {
+    if (!field) return 0;
+    const tlri_paged_values *values = tlri_shown_values(field);
+    size_t count = 0;
+    for (uint32_t page = 0; (page = next_page_with_values(values, page)) < values->page_count;
+         page++) {
+        for (tlr_cell cell = page * TLRI_VALUE_PAGE; cell < tlri_page_end(values, page); cell++) {
+            if (tlri_value_at(values, cell) == TLR_COST_INFINITE) continue;
+            if (cells && count < capacity) cells[count] = cell;
+            count++;
+        }
+    }
+    return count;
 }
 
 bool tlr_field_is_current(const tlr_field *field) {

@@ -97,6 +97,80 @@ static void write_freeciv(const char *path, int height) {
     free(text);
 }
 
+enum { ROOM = 100 }; /* the side of each level or map of a world */
+
+static void print_room(FILE *file, uint64_t *random) {
+    for (int cell = 0; cell < ROOM * ROOM; cell++)
+        fprintf(file, "%s%d", cell ? "," : "", !bench_random(random, 4));
+}
+
+static void print_ldtk_level(FILE *file, int room, uint64_t *random) {
+    fprintf(file,
+            "%s{\"worldX\":%d,\"worldY\":%d,\"pxWid\":%d,\"pxHei\":%d,\"layerInstances\":["
+            "{\"__type\":\"IntGrid\",\"__identifier\":\"Collisions\",\"__cWid\":%d,\"__cHei\":%d,"
+            "\"layerDefUid\":1,\"__tilesetDefUid\":2,\"intGridCsv\":[",
+            room ? "," : "", room * ROOM % WIDTH * 16, room * ROOM / WIDTH * ROOM * 16, ROOM * 16,
+            ROOM * 16, ROOM, ROOM);
+    print_room(file, random);
+    fputs("],\"autoLayerTiles\":[", file);
+    for (int cell = 0; cell < ROOM * ROOM; cell += 20)
+        fprintf(file, "%s{\"px\":[%d,%d],\"t\":%u,\"f\":0}", cell ? "," : "", cell % ROOM * 16,
+                cell / ROOM * 16, bench_random(random, 200));
+    fputs("]},{\"__type\":\"Entities\",\"entityInstances\":[", file);
+    for (int entity = 0; entity < 20; entity++)
+        fprintf(file, "%s{\"__identifier\":\"Coin\",\"px\":[%d,8]}", entity ? "," : "",
+                entity * 16);
+    fputs("]}]}", file);
+}
+
+static void write_ldtk(const char *path, int height) {
+    FILE *file = fopen(path, "w");
+    uint64_t random = 1;
+    require(file);
+    fputs("{\"defs\":{\"layers\":[{\"uid\":1,\"__type\":\"IntGrid\",\"intGridValues\":["
+          "{\"identifier\":\"walls\"}]}],\"tilesets\":[{\"uid\":2}]},\"levels\":[",
+          file);
+    for (int room = 0; room < WIDTH / ROOM * height / ROOM; room++)
+        print_ldtk_level(file, room, &random);
+    fputs("]}", file);
+    require(fclose(file) == 0);
+}
+
+static void name_world_map(char name[200], const char *world, int room) {
+    snprintf(name, 200, "%s-%d-%d.tmx", world, room * ROOM % WIDTH / ROOM, room * ROOM / WIDTH);
+}
+
+static void write_tiled_world(const char *path, int height) {
+    uint64_t random = 1;
+    for (int room = 0; room < WIDTH / ROOM * height / ROOM; room++) {
+        char name[200];
+        name_world_map(name, path, room);
+        FILE *file = fopen(name, "w");
+        require(file);
+        fprintf(file,
+                "<map width='%d' height='%d' tilewidth='16' tileheight='16'><tileset/>"
+                "<layer name='collision'><data encoding='csv'>",
+                ROOM, ROOM);
+        print_room(file, &random);
+        fputs("</data></layer></map>", file);
+        require(fclose(file) == 0);
+    }
+    FILE *file = fopen(path, "w");
+    require(file);
+    fprintf(file,
+            "{\"patterns\":[{\"regexp\":\"^%s-([0-9]+)-([0-9]+)\",\"multiplierX\":%d,"
+            "\"multiplierY\":%d}]}",
+            strrchr(path, '/') ? strrchr(path, '/') + 1 : path, ROOM * 16, ROOM * 16);
+    require(fclose(file) == 0);
+}
+
+static void remove_world_maps(const char *path) {
+    char name[200];
+    int room = 0;
+    do name_world_map(name, path, room++);
+    while (remove(name) == 0);
+}
+
 typedef struct reader {
     const char *extension;
     void (*write)(const char *path, int height);
@@ -105,11 +179,12 @@ typedef struct reader {
 } reader;
 
 static const reader readers[] = {
-    {".sav.gz", write_freeciv, 400, TLR_GRID_WALLS}, {".png", write_image, 400, TLR_GRID_HEIGHTS},
-    {".csv", write_table, 200, TLR_GRID_COSTS},      {".txt", write_world, 1000, TLR_GRID_WALLS},
-    {".map", write_world, 1000, TLR_GRID_WALLS},     {".tlw", write_world, 1000, TLR_GRID_WALLS},
-    {".board", write_board, 100, TLR_GRID_WALLS},    {".graph", write_world, 40, TLR_GRID_WALLS},
-    {".obj", write_world, 40, TLR_GRID_WALLS}};
+    {".sav.gz", write_freeciv, 400, TLR_GRID_WALLS},   {".png", write_image, 400, TLR_GRID_HEIGHTS},
+    {".csv", write_table, 200, TLR_GRID_COSTS},        {".txt", write_world, 1000, TLR_GRID_WALLS},
+    {".map", write_world, 1000, TLR_GRID_WALLS},       {".tlw", write_world, 1000, TLR_GRID_WALLS},
+    {".board", write_board, 100, TLR_GRID_WALLS},      {".graph", write_world, 40, TLR_GRID_WALLS},
+    {".obj", write_world, 40, TLR_GRID_WALLS},         {".ldtk", write_ldtk, 400, TLR_GRID_WALLS},
+    {".world", write_tiled_world, 400, TLR_GRID_WALLS}};
 
 typedef struct expense {
     double seconds, kilobytes;
@@ -164,6 +239,7 @@ static void measure(const reader *kind, const char *folder) {
         *best =
             (expense){fmin(best->seconds, spent.seconds), fmin(best->kilobytes, spent.kilobytes)};
     }
+    for (int size = 0; size < 2; size++) remove_world_maps(paths[size]);
     require(remove(paths[0]) == 0 && remove(paths[1]) == 0);
 
     int cells = WIDTH * TIMES * kind->height;

@@ -19,9 +19,10 @@ const cli_flag cli_load_flags[] = {
     {"cell-pixels", "N", "the side of a cell in an image (default 1)"},
     {"solid", "WHAT",
      "what blocks: a text map's characters, a table's values, an image's colours, a terrain, or a "
-     "Tiled map's NAME, layer:NAME, class:NAME, property:NAME[=VALUE] or shapes; also usual, none "
+     "Tiled or LDtk map's NAME, layer:NAME, class:NAME, property:NAME[=VALUE], name:NAME, "
+     "tile:[SET:]IDS, value:[LAYER:]VALUES or shapes; also usual, none "
      "or not:WHAT. 'info' lists the choices"},
-    {"impassable", "WHAT", "in a Tiled map, what blocks only movement"},
+    {"impassable", "WHAT", "in a Tiled or LDtk map, what blocks only movement"},
     {"opaque", "WHAT", "what blocks only sight"},
     {"passable", "WHAT", "what is walkable whatever else is there, such as a bridge"},
     {"floor", "WHAT", "what is floor; cells without floor block movement"},

@@ -49,20 +49,44 @@ tlr_cell cli_object_cell(cli_call *call, const char *name) {
     return 0;
 }
 
+const char *cli_part_of(const tlr_tiled_map *map, const tlr_tiled_layer *layer) {
+    while (layer->group) layer = layer->group;
+    return map->part_count ? layer->name : NULL;
+}
+
+static void describe_parts(cli_call *call) {
+    const tlr_tiled_map *map = call->file->tiled;
+    json_t *parts = json_array();
+    for (size_t index = 0; index < map->part_count; index++) {
+        const tlr_tiled_part *part = map->parts[index];
+        int32_t scale = map->subdivide, x = part->x * scale, y = part->y * scale;
+        (void)json_array_append_new(
+            parts, json_pack("{so so s[ii] si si si}", "name", cli_json_string(part->name), "world",
+                             cli_json_string(part->world), "origin", x, y, "level", part->level,
+                             "width", part->width * scale, "height", part->height * scale));
+        cli_say(call, "map \"%.200s\": %d by %d cells from %d,%d on level %d", part->name,
+                part->width * scale, part->height * scale, x, y, part->level);
+    }
+    cli_put(call, "maps", parts);
+}
+
 void cli_describe_tiled(cli_call *call) {
     const tlr_tiled_map *map = call->file->tiled;
     cli_put_string(call, "orientation", map->orientation);
     cli_put_boolean(call, "infinite", map->infinite);
-    cli_say(call, "Tiled map: %s%s, with tiles of %d by %d pixels", map->orientation,
+    cli_say(call, "%s: %s%s, with tiles of %d by %d pixels", call->file->format, map->orientation,
             map->infinite ? " and infinite" : "", map->tile_width, map->tile_height);
+    if (map->part_count) describe_parts(call);
     json_t *layers = json_array();
     for (size_t index = 0; index < map->layer_count; index++) {
         const tlr_tiled_layer *layer = map->layers[index];
         if (layer->kind != TLR_TILED_TILE_LAYER) continue;
+        const char *part = cli_part_of(map, layer);
         (void)json_array_append_new(layers,
-                                    json_pack("{sosI}", "name", cli_json_string(layer->name),
-                                              "filled", (json_int_t)layer->filled));
-        cli_say(call, "%10zu tiles on layer \"%s\"", layer->filled, layer->name);
+                                    json_pack("{so sI so*}", "name", cli_json_string(layer->name),
+                                              "filled", (json_int_t)layer->filled, "map",
+                                              part ? cli_json_string(part) : NULL));
+        if (!part) cli_say(call, "%10zu tiles on layer \"%s\"", layer->filled, layer->name);
     }
     cli_put(call, "layers", layers);
     cli_put_integer(call, "objects", (int64_t)map->object_count);

@@ -14,4 +14,7 @@ tlr_cell cli_object_cell(cli_call *call, const char *name);
 
 void cli_describe_tiled(cli_call *call);
 
+/* Gives the name of the map or LDtk level that has this layer, or NULL in a lone Tiled map. */
+const char *cli_part_of(const tlr_tiled_map *map, const tlr_tiled_layer *layer);
+
 #endif

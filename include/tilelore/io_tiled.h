@@ -1,7 +1,8 @@
 /*
- * Tiled maps. tlr_load() reads them: tlr_load_options.tiled says what blocks and what costs, and
- * tlr_file_details.tiled gives the layers, the objects and the screen, which last as long as the
- * details do. Later versions add members at the end of a map, layer, object, tile or property.
+ * Tiled maps and worlds, and LDtk projects, which are described in Tiled's terms. tlr_load() reads
+ * them: tlr_load_options.tiled says what blocks and what costs, and tlr_file_details.tiled gives
+ * the layers, the objects and the screen, which last as long as the details do. Later versions add
+ * members at the end of a map, layer, object, tile or property.
  */
 #ifndef TILELORE_IO_TILED_H
 #define TILELORE_IO_TILED_H
@@ -33,8 +34,12 @@ typedef enum tlr_tiled_effect {
  *   class:NAME            a tile, object, layer or tileset of that class
  *   property:NAME         any of those whose property is not false or 0; it may be empty
  *   property:NAME=VALUE   any of those whose property has that value
- *   NAME                  a layer, class or property of that name
- *   shapes                the collision shapes of tiles
+ *   name:NAME             an object or a collision shape of that name
+ *   terrain:NAME          a tile of that terrain, or of a terrain set of that name
+ *   tile:TILESET:IDS      tiles by their ids, such as "4,10..19"; "TILESET:" may be left out
+ *   value:LAYER:VALUES    LDtk's IntGrid values, by number or by name; "LAYER:" may be left out
+ *   NAME                  a layer, class, property, object, terrain or IntGrid value of that name
+ *   shapes                the collision shapes of tiles, other than sensors
  *   usual                 whatever the effect matches by default
  *   none                  nothing
  */
@@ -47,6 +52,8 @@ typedef struct tlr_tiled_rule {
 #define TLR_MAX_TILED_RULES 40
 #define TLR_MAX_TILED_SUBDIVISION 64
 #define TLR_MAX_TILED_CELLS (UINT32_C(1) << 28) /* after subdividing */
+#define TLR_MAX_TILED_PARTS 16384               /* the maps of a world, or LDtk's levels */
+#define TLR_MAX_INT_GRID_VALUE 65535            /* in LDtk */
 
 /* Says how tlr_load() turns a Tiled map into walls and costs. */
 typedef struct tlr_tiled_options {
@@ -82,7 +89,7 @@ typedef enum tlr_tiled_type {
 typedef struct tlr_tiled_properties {
     const struct tlr_tiled_property *const *items; /* Sorted by name, except in a list. */
     size_t count;
-    /* An object inherits from its template, tile and tileset in turn; a layer from its group. */
+    /* An object inherits from its template, tile, class and tileset; a layer from its group. */
     const struct tlr_tiled_properties *inherited;
 } tlr_tiled_properties;
 
@@ -139,7 +146,22 @@ typedef struct tlr_tiled_layer {
     const tlr_tiled_chunk *chunks; /* In a finite map, a tile layer is a single chunk. */
     size_t chunk_count;
     size_t filled; /* The number of tiles that are not empty. */
+    int32_t level; /* The level of the world that the layer is on. */
+    int32_t tile_width,
+        tile_height; /* The layer's grid in pixels, which in LDtk may differ from the map's. */
+    bool
+        is_int_grid; /* True for an LDtk IntGrid. The low 16 bits of each gid are then the value. */
 } tlr_tiled_layer;
+
+/* One map of a Tiled world, or one level of an LDtk project. */
+typedef struct tlr_tiled_part {
+    const char *name;  /* The map's file name without its extension, or the level's identifier. */
+    const char *world; /* The name of its world in an LDtk project of several worlds, or empty. */
+    const tlr_tiled_layer
+        *group;                  /* The group of its layers, which has its properties and offset. */
+    int32_t x, y, width, height; /* The bounds in the whole map's tiles. */
+    int32_t level;               /* The level of the world that the part is on. */
+} tlr_tiled_part;
 
 typedef enum tlr_tiled_shape {
     TLR_TILED_RECTANGLE,
@@ -170,13 +192,14 @@ typedef struct tlr_tiled_object {
     tlr_point point; /* The object's position in world space. */
     tlr_cell cell;   /* The cell at the object's position, or TLR_NO_CELL off the map. */
     tlr_point size;  /* The world-space size of a shape's bounding box or a tile's base. */
+    const char *iid; /* An LDtk entity's unique identifier, or empty. */
 } tlr_tiled_object;
 
 /* A loaded Tiled map, which lasts until its tlr_file_details are destroyed. */
 typedef struct tlr_tiled_map {
     const char *orientation, *class_name;
     bool infinite;
-    int32_t x, y, width, height; /* The bounds in tiles. An infinite map's enclose its tiles. */
+    int32_t x, y, width, height; /* The bounds in tiles. An infinite map's enclose its contents. */
     int32_t tile_width, tile_height;
     int32_t subdivide;
     /* Maps cells to Tiled's pixels times `screen_scale`, which is 1 if cells have whole pixels. */
@@ -187,6 +210,9 @@ typedef struct tlr_tiled_map {
     size_t layer_count;
     const tlr_tiled_object *const *objects; /* The objects are in file order. */
     size_t object_count;
+    const tlr_tiled_part *const
+        *parts; /* The maps of a world, or LDtk's levels. A lone map has none. */
+    size_t part_count;
 } tlr_tiled_map;
 
 /* Returns the tile that a global tile id refers to, or NULL if it is 0 or in no tileset. */
@@ -194,13 +220,15 @@ TLR_API const tlr_tiled_tile *tlr_tiled_find_tile(const tlr_tiled_map *map, uint
 
 /*
  * Finds the first object with this name, or returns NULL. An exact match is preferred to a match in
- * another ASCII letter case. If no name matches, "id:12" finds the object whose id is 12.
+ * another ASCII letter case. If no name matches, "id:12" finds the object whose id is 12, and an
+ * LDtk iid finds its entity. "Cave/door" finds "door" in the part named "Cave".
  */
 TLR_API const tlr_tiled_object *tlr_tiled_find_object(const tlr_tiled_map *map, const char *name);
 
 /*
- * Lists the cells that an object covers, which are the cells that it would block. Writes up to
- * `capacity` of them in ascending order, and sets `count` to their total number.
+ * Lists the cells that an object covers. A line along the edges of cells covers those on one side
+ * of it. Writes up to `capacity` of them in ascending order, and sets `count` to their total
+ * number.
  */
 TLR_API tlr_status tlr_tiled_footprint(const tlr_tiled_map *map, const tlr_tiled_object *object,
                                        tlr_cell *cells, size_t capacity, size_t *count);

@@ -10,8 +10,10 @@ static tlr_status read_source(tlri_loading *loading) {
     tlri_source *source = &loading->source;
     const tlri_format *named = (const tlri_format *)tlr_format_of(source->path);
     if (loading->options->tiled && (!named || named->read != tlri_read_tiled))
-        return TLRI_REFUSE_AT(source, 0, TLR_ERROR_ARGUMENT,
-                              "only a Tiled map takes rules for its layers, or is subdivided");
+        return TLRI_REFUSE_AT(
+            source, 0, TLR_ERROR_ARGUMENT,
+            "only a Tiled map or an LDtk project takes rules for its layers, or is "
+            "subdivided");
     if (!named && tlri_is_shape(source->path)) {
         tlr_status status = tlri_take_grid_options(loading, TLRI_GRID_FIXED);
         return status < 0 ? status : tlri_read_shape(loading);

@@ -21,7 +21,7 @@ static bool take_prefix(const char **line, const char *word) {
     return true;
 }
 
-static tlri_selector parse_selector(const char *line) {
+tlri_selector tlri_parse_selector(const char *line) {
     tlri_selector selector = {.opens = take_prefix(&line, "not"), .kinds = UINT32_MAX};
     selector.written = selector.body = line;
     for (tlr_choice_kind kind = 0; kind < TLR_CHOICE_SHAPES && selector.body == line; kind++)
@@ -44,7 +44,7 @@ tlr_status tlri_solid_parse(tlri_solid *solid, const char *option, tlr_error *er
         if (!*line) continue;
         solid->is_given = true;
         bool is_usual = strcmp(line, "usual") == 0;
-        tlri_selector selector = parse_selector(line);
+        tlri_selector selector = tlri_parse_selector(line);
         keeps_usual |= is_usual;
         solid->replaces_usual |= !selector.opens;
         if (is_usual || strcmp(line, "none") == 0) continue;
@@ -78,7 +78,7 @@ static bool range_holds(tlri_text item, double number) {
 }
 
 /* Characters stand side by side in a selector. Commas separate values and colours. */
-static bool selects(const char *body, tlr_choice_kind kind, const char *text) {
+bool tlri_selects(const char *body, tlr_choice_kind kind, const char *text) {
     if (kind == TLR_CHOICE_CHARACTER) return strstr(body, text) != NULL;
     if (tlri_text_is(tlri_text_of(body), text)) return true;
     double number = 0;
@@ -98,7 +98,7 @@ uint32_t tlri_solid_blocks(tlri_solid *solid, tlr_choice_kind kind, const char *
     bool is_opened = false;
     for (size_t index = 0; index < solid->count; index++) {
         tlri_selector *selector = &solid->selectors[index];
-        if (!(selector->kinds >> kind & 1) || !selects(selector->body, kind, text)) continue;
+        if (!(selector->kinds >> kind & 1) || !tlri_selects(selector->body, kind, text)) continue;
         selector->has_matched = true;
         is_opened |= selector->opens;
         blocks = TLR_BLOCKS_BOTH;

@@ -28,6 +28,12 @@ typedef struct tlri_solid {
 tlr_status tlri_solid_parse(tlri_solid *solid, const char *option, tlr_error *error);
 void tlri_solid_release(tlri_solid *solid);
 
+/* The result points into `line`. */
+tlri_selector tlri_parse_selector(const char *line);
+
+/* Whether a selector's body, such as "1,4..7", names the character, value or colour `text`. */
+bool tlri_selects(const char *body, tlr_choice_kind kind, const char *text);
+
 /*
  * Returns what a character, value, colour or terrain blocks under the option. `usual` is what it
  * blocks without the option. Water, which blocks only movement, stays so unless it is selected.

@@ -8,6 +8,7 @@ import struct
 import zlib
 
 import harness
+from tiled_files import Case, layer, tmx
 
 VILLAGE = harness.ROOT / "examples/maps/village.tmx"
 GIDS = [0, 1, 0, 0x80000001, 0x20000000, 2]
@@ -23,29 +24,11 @@ TILESET = """<tileset name="t" tilewidth="16" tileheight="16">
 EMBEDDED = TILESET.replace("<tileset", '<tileset firstgid="1"')
 
 
-def tmx(body, width=3, height=2, **more):
-    head = {
-        "orientation": "orthogonal",
-        "width": width,
-        "height": height,
-        "tilewidth": 16,
-        "tileheight": 16,
-        **more,
-    }
-    return (
-        "<map " + " ".join(f'{key}="{value}"' for key, value in head.items()) + f">\n{body}</map>"
-    )
-
-
 def tmj(layers, **more):
     return json.dumps(
         {"width": 3, "height": 2, "tilewidth": 16, "tileheight": 16, "layers": layers, **more},
         indent=1,
     )
-
-
-def layer(name, gids, more=""):
-    return f'<layer name="{name}" {more}><data encoding="csv">{",".join(map(str, gids))}</data></layer>\n'
 
 
 def packed(data, compression=""):
@@ -63,26 +46,6 @@ def zstd_frame(data):
         + (len(data) << 3 | 1).to_bytes(3, "little")
         + data
     )
-
-
-class Case(harness.Case):
-    def rows(self, name, content, *flags):
-        """The map as text: # blocks both, m movement and s sight."""
-        self.write(name, content)
-        self.call("convert", name, "made.tlw", *flags)
-        info = self.ask("info", "made.tlw")
-        (left, top), width = info["origin"], info["width"]
-        self.cells = self.batch(
-            "made.tlw",
-            *(f"cell {left + at % width},{top + at // width}" for at in range(info["cells"])),
-        )
-        marks = "".join(
-            ".ms#"[cell["blocks_move"] + 2 * cell["blocks_sight"]] for cell in self.cells
-        )
-        return " ".join(marks[at : at + width] for at in range(0, len(marks), width))
-
-    def bad(self, cause, content, *flags, name="bad.tmx"):
-        self.refused(1, cause, "info", self.write(name, content), *flags)
 
 
 class Reading(Case):
@@ -148,7 +111,9 @@ class Reading(Case):
         self.write("Sets [1]/Wood.tsx", TILESET)
         body = '<tileset firstgid="1" source="sets [1]\\WOOD.tsx"/>' + layer("a", [2] * 6)
         self.assertEqual(self.ask("info", self.write("a.tmx", tmx(body)))["blocked"], 6)
-        self.bad("cannot read the tileset", tmx(body.replace("WOOD", "*")))
+        self.assertIn(
+            "cannot read the tileset", self.warnings("a.tmx", tmx(body.replace("WOOD", "*")))
+        )
 
     def test_an_infinite_map_without_tiles_has_an_empty_box(self):
         self.write("a.tmx", tmx("", infinite=1))
@@ -222,7 +187,8 @@ class Rules(Case):
             )
             self.assertEqual(info["blocked"], blocked, name)
             self.assertIn(
-                f'blocking: layer "{name}"' if blocked else "found nothing", info["notes"][0]
+                f'blocking: layer "{name}"' if blocked else "nothing blocks",
+                info["notes" if blocked else "warnings"][0],
             )
         both = layer("Walls", [1, 1, 1, 0, 0, 0]) + layer(
             "collision", [1, 0, 0, 0, 0, 5], 'visible="0"'
@@ -277,7 +243,8 @@ class Rules(Case):
         self.assertEqual([cell["cost"] for cell in self.cells], [1, 1, 2.5, 1, 1, 1])
         self.rows("a.tmx", map_, "--costly", "Ground=2", "--costly", "Bridge=0.5", "--costly", "hp")
         self.assertEqual([cell["cost"] for cell in self.cells], [2, 7, 2, 0.5, 1, 2])
-        self.bad('matches "Grond" (its layers: "Ground", "Bridge")', map_, "--solid", "Grond")
+        self.bad('matches "Grond"; it has layer "Ground"', map_, "--solid", "Grond")
+        self.bad('matches "Grond" (its layers: "Ground", "Bridge")', map_, "--opaque", "Grond")
         self.bad("not a cost", map_, "--costly", "kind")
         self.bad("needs a cost", map_, "--costly", "layer:Ground")
         self.refused(1, "only a Tiled map", "info", harness.KEEP, "--subdivide", 2)
@@ -420,11 +387,10 @@ class Writing(Case):
 
 class BadInput(Case):
     def test_references(self):
-        self.bad(
-            "bad.tmx: line 2: cannot read the tileset gone.tsx", tmx('<tileset source="gone.tsx"/>')
-        )
         os.mkfifo(self.folder / "pipe.tsx")
-        self.bad("not a regular file", tmx('<tileset source="pipe.tsx"/>'))
+        self.assertIn(
+            "not a regular file", self.warnings("a.tmx", tmx('<tileset source="pipe.tsx"/>'))
+        )
         self.bad("not a Tiled tileset, but a map", tmx('<tileset source="bad.tmx"/>'))
         self.write("self.tsx", '<tileset source="self.tsx"/>')
         self.bad("refer to another", tmx('<tileset source="self.tsx"/>'))

@@ -402,6 +402,31 @@ static tlr_status subdivision(tlr_world *world, double n) {
     return try_tiled(1, n, 0);
 }
 
+static tlr_status try_ldtk(double level_count, double value) {
+    const char *path = scratch_path("levels.ldtk");
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    (void)fputs("{\"defs\":{},\"levels\":[", file);
+    for (int level = 1; level < level_count; level++)
+        (void)fputs("{\"pxWid\":1,\"pxHei\":1},", file);
+    (void)fprintf(file,
+                  "{\"pxWid\":1,\"pxHei\":1,\"layerInstances\":[{\"__type\":\"IntGrid\","
+                  "\"__cWid\":1,\"__cHei\":1,\"intGridCsv\":[%.0f]}]}]}",
+                  value);
+    assert_int_equal(fclose(file), 0);
+    return try_load(path, NULL);
+}
+
+static tlr_status ldtk_levels(tlr_world *world, double n) {
+    (void)world;
+    return try_ldtk(n, 1);
+}
+
+static tlr_status int_grid_value(tlr_world *world, double n) {
+    (void)world;
+    return try_ldtk(1, n);
+}
+
 static tlr_status tiled_rules(tlr_world *world, double n) {
     (void)world;
     return try_tiled(1, 1, n);
@@ -474,6 +499,8 @@ static const limit limits[] = {LARGE(TLR_MAX_CELLS, 1, flat_cells),
                                LARGE(TLR_MAX_TILED_CELLS, 4096, tiled_cells),
                                SMALL(TLR_MAX_TILED_SUBDIVISION, 1, subdivision),
                                SMALL(TLR_MAX_TILED_RULES, 1, tiled_rules),
+                               SMALL(TLR_MAX_TILED_PARTS, 1, ldtk_levels),
+                               SMALL(TLR_MAX_INT_GRID_VALUE, 1, int_grid_value),
                                SMALL(TLR_MIN_PICTURE_SIZE, -1, picture_size),
                                SMALL(TLR_MAX_PICTURE_SIZE, 1, picture_size)};
 

@@ -236,6 +236,30 @@ static bool is_by_a_wall(const tlr_world *world, tlr_cell cell) {
     return false;
 }
 
+/* Whether anything is painted within a tile's width and height of a point. */
+static bool is_painted_within_a_tile(const picture *drawn, const layout *kind, tlr_point pixel) {
+    for (int y = -kind->height; y <= kind->height; y += 4)
+        for (int x = -kind->width; x <= kind->width; x += 4)
+            if (painted_near(drawn, (tlr_point){pixel.x + x, pixel.y + y})) return true;
+    return false;
+}
+
+/* With whole tiles for cells, a cell blocks if its centre is painted, and only near paint. */
+static void check_whole_cells(const picture *drawn, const layout *kind, tlr_tiled_options options) {
+    const tlr_file_details *details;
+    options.subdivide = 1;
+    tlr_world *world = load("map.tmx", &options, &details);
+    for (tlr_cell cell = 0; cell < tlr_world_cell_count(world); cell++) {
+        tlr_point at;
+        assert_ok(tlr_cell_to_pixel(tlr_world_surface(world), details->tiled->screen, cell, &at));
+        if (tlr_world_blocks(world, cell) ? !is_painted_within_a_tile(drawn, kind, at)
+                                          : painted_near(drawn, at) == 81)
+            fail_msg("layout %td: the whole cell at %g,%g is misread", kind - layouts, at.x, at.y);
+    }
+    tlr_file_details_destroy(details);
+    tlr_world_destroy(world);
+}
+
 static void check_shapes(const layout *kind, rng *random) {
     FILE *file = start_map(kind);
     write_wedge(file);
@@ -266,8 +290,9 @@ static void check_shapes(const layout *kind, rng *random) {
         inside += painted == 81, outside += painted == 0;
     }
     /* A centre on the very rim of a map of hexes has no cell. */
-    assert_in_range(on_tiles, WIDTH * HEIGHT * 13 * 13 - (kind->side ? WIDTH * 13 : 0),
-                    WIDTH * HEIGHT * 13 * 13);
+    int all = details->tiled->width * details->tiled->height * 13 * 13;
+    assert_in_range(on_tiles, all - (kind->side ? details->tiled->width * 13 : 0), all);
+    check_whole_cells(&drawn, kind, options);
     assert_true(inside > 100 && outside > 100);
     free(drawn.pixels);
     tlr_file_details_destroy(details);
@@ -279,6 +304,128 @@ static void flipped_tiles_and_turned_objects_block_where_they_are_drawn(void **s
     rng random = {5};
     for (size_t index = 0; index < COUNT_OF(layouts); index++)
         check_shapes(&layouts[index], &random);
+}
+
+/* Gives an object's x and y for a pixel. */
+static tlr_point unproject(const layout *kind, tlr_point pixel) {
+    if (kind->orientation[0] != 'i') return pixel;
+    double across = (pixel.x - HEIGHT * kind->width / 2.0) * kind->height / kind->width;
+    return (tlr_point){pixel.y + across, pixel.y - across};
+}
+
+/* Draws a line round a cell from corner 0 along `count` edges, which alone must become walls. */
+static void check_edge_line(const layout *kind, const tlr_surface *surface,
+                            const tlr_screen *screen, uint32_t count) {
+    const tlr_cell middle = 3 * WIDTH + 3;
+    FILE *file = start_map(kind);
+    (void)fputs("<objectgroup name='collision'><object><polyline points='", file);
+    for (uint32_t corner = 0; corner <= count; corner++) {
+        tlr_point at;
+        assert_ok(tlr_corner_to_pixel(surface, screen, middle,
+                                      corner % tlr_surface_degree(surface, middle), &at));
+        (void)fprintf(file, "%g,%g ", unproject(kind, at).x, unproject(kind, at).y);
+    }
+    (void)fputs("'/></object></objectgroup></map>", file);
+    assert_int_equal(fclose(file), 0);
+    tlr_world *world = load("map.tmx", NULL, NULL);
+    uint32_t walls = 0;
+    for (tlr_cell cell = 0; cell < WIDTH * HEIGHT; cell++) {
+        assert_int_equal(tlr_world_blocks(world, cell), 0);
+        for (uint32_t slot = 0; slot < tlr_surface_degree(surface, cell); slot++) {
+            if (tlr_surface_step(surface, cell, slot).cell == TLR_NO_CELL) continue;
+            uint32_t blocks = tlr_world_edge_blocks(world, cell, slot);
+            walls += blocks != 0;
+            if (cell == middle) assert_int_equal(blocks, slot < count ? TLR_BLOCKS_BOTH : 0);
+        }
+    }
+    assert_int_equal(walls, 2 * count);
+    tlr_world_destroy(world);
+}
+
+static void lines_along_edges_are_edge_walls_on_every_grid(void **state) {
+    (void)state;
+    for (const layout *kind = layouts; !kind->infinite; kind++) {
+        FILE *file = start_map(kind);
+        (void)fputs("</map>", file);
+        assert_int_equal(fclose(file), 0);
+        const tlr_file_details *details;
+        tlr_world *world = load("map.tmx", NULL, &details);
+        const tlr_surface *surface = tlr_world_surface(world);
+        for (uint32_t count = 1; count <= tlr_surface_degree(surface, 0); count++)
+            check_edge_line(kind, surface, details->tiled->screen, count);
+        tlr_file_details_destroy(details);
+        tlr_world_destroy(world);
+    }
+}
+
+/* Each tile is a mark in the middle of its cell. Returns how many tiles the map has. */
+static int write_marked_map(const layout *kind, rng *random, const char *name) {
+    uint32_t gids[WIDTH * HEIGHT];
+    int count = 0;
+    for (int index = 0; index < WIDTH * HEIGHT; index++) {
+        gids[index] = rng_below(random, 2);
+        count += (int)gids[index];
+    }
+    FILE *file = start_map(kind);
+    (void)fprintf(file,
+                  "<tileset firstgid='1' name='t' tilewidth='%d' tileheight='%d'>"
+                  "<image source='mark.png'/></tileset>\n",
+                  kind->width, kind->height);
+    write_layer(file, kind, gids);
+    (void)fputs("</map>", file);
+    assert_int_equal(fclose(file), 0);
+    char written[1024];
+    (void)snprintf(written, sizeof written, "%s", scratch_path("map.tmx"));
+    assert_int_equal(rename(written, scratch_path(name)), 0);
+    return count;
+}
+
+/* The second map has the other stagger, and lies an odd number of rows or columns away. */
+static void write_world(const layout *kind) {
+    bool is_staggered = kind->orientation[0] == 's' || kind->orientation[0] == 'h';
+    int x = 9 * kind->width, y = kind->height;
+    if (is_staggered && kind->axis[0] == 'y') y = (kind->height + kind->side) / 2;
+    if (is_staggered && kind->axis[0] == 'x') x = 17 * (kind->width + kind->side) / 2;
+    char text[200];
+    (void)snprintf(
+        text, sizeof text,
+        "{\"maps\":[{\"fileName\":\"a.tmx\"},{\"fileName\":\"b.tmx\",\"x\":%d,\"y\":%d}]}", x, y);
+    scratch_write_text("two.world", text);
+}
+
+static void check_world(const layout *kind, rng *random) {
+    picture mark = blank_picture(kind->width, kind->height);
+    for (int at = 0; at < 16; at++)
+        set_pixel(&mark, kind->width / 2 - 2 + at % 4, kind->height / 2 - 2 + at / 4, 0x008000);
+    save_picture(mark, "mark.png");
+    layout other = *kind;
+    other.index = kind->index[0] == 'o' ? "even" : "odd";
+    int count = write_marked_map(kind, random, "a.tmx") + write_marked_map(&other, random, "b.tmx");
+    write_world(kind);
+    picture drawn = rasterize("two.world");
+
+    tlr_tiled_options options = TLR_TILED_OPTIONS;
+    options.rules = &(tlr_tiled_rule){TLR_TILED_OPAQUE, "tiles", 0}, options.rule_count = 1;
+    const tlr_file_details *details;
+    tlr_world *world = load("two.world", &options, &details);
+    for (tlr_cell cell = 0; cell < tlr_world_cell_count(world); cell++) {
+        tlr_point at;
+        assert_ok(tlr_cell_to_pixel(tlr_world_surface(world), details->tiled->screen, cell, &at));
+        bool is_marked = tlr_world_blocks(world, cell) == TLR_BLOCKS_SIGHT;
+        if (is_marked != (pixel_at(&drawn, (int)at.x, (int)at.y) != 0))
+            fail_msg("layout %td: the world differs at %g,%g", kind - layouts, at.x, at.y);
+        count -= is_marked;
+    }
+    assert_int_equal(count, 0);
+    free(drawn.pixels);
+    tlr_file_details_destroy(details);
+    tlr_world_destroy(world);
+}
+
+static void the_maps_of_a_world_lie_where_they_are_drawn(void **state) {
+    (void)state;
+    rng random = {3};
+    for (const layout *kind = layouts; !kind->infinite; kind++) check_world(kind, &random);
 }
 
 /* Tiled draws these only from 1.12 on, so the published rule stands in for a picture. */
@@ -354,6 +501,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_drawn_pixel_is_in_the_cell_of_its_tile),
         cmocka_unit_test(flipped_tiles_and_turned_objects_block_where_they_are_drawn),
+        cmocka_unit_test(lines_along_edges_are_edge_walls_on_every_grid),
+        cmocka_unit_test(the_maps_of_a_world_lie_where_they_are_drawn),
         cmocka_unit_test(oblique_cells_shift_with_each_row_and_column),
         cmocka_unit_test(tiled_draws_a_written_world_and_it_loads_again)};
     return cmocka_run_group_tests(tests, NULL, NULL);

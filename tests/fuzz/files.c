@@ -47,6 +47,13 @@ static tlr_status read_own_file(void *context, const char *path, tlr_reply *repl
     return status;
 }
 
+/* The folder has a map that a pattern can find, and a project file. */
+static tlr_status list_own_files(void *context, const char *path, tlr_reply *reply) {
+    static const char names[] = "m1_2.tmx\0in.tiled-project";
+    (void)context, (void)path;
+    return tlr_reply_write(reply, names, sizeof names);
+}
+
 /* A file system may flush a file that is overwritten. */
 static const char *write_anew(const char *name, const uint8_t *bytes, size_t size) {
     (void)remove(scratch_path(name));
@@ -88,7 +95,8 @@ static bool try_loading(const char *source, tlr_load_options options, rng *rando
     options.error = &error;
     options.details = &details;
     options.allocator = &capped_allocator;
-    options.host = &(tlr_host){sizeof(tlr_host), .read_file = read_own_file};
+    options.host =
+        &(tlr_host){sizeof(tlr_host), .read_file = read_own_file, .list_folder = list_own_files};
     tlr_world *world;
     tlr_status status = tlr_load(source, &options, &world);
     if (status < 0) {
@@ -135,7 +143,8 @@ void fuzz_file(const char *name, const uint8_t *bytes, size_t size) {
     tiled.rules = rules;
     tiled.rule_count = rng_below(&random, COUNT_OF(rules) + 1);
     tiled.subdivide = rng_between(&random, 1, 3);
-    options.tiled = strstr(name, ".tm") ? &tiled : NULL;
+    options.tiled =
+        strstr(name, ".tm") || strstr(name, ".world") || strstr(name, ".ldtk") ? &tiled : NULL;
     options.grid = options.tiled ? NULL : &grid;
     try_loading(scratch_path(name), options, &random);
 }
@@ -153,16 +162,29 @@ FILE_TARGET(board)
 FILE_TARGET(csv)
 FILE_TARGET(sav)
 
-/* Form feeds part the map from the tileset "set" and the template "model", which it may name. */
-static void fuzz_tiled(const char *name, const uint8_t *bytes, size_t size) {
-    static const char *const others[] = {"model", "set"};
-    for (size_t i = 0; i < COUNT_OF(others); i++) {
+/* Form feeds part the file from the `others` that it may name, which are listed last first. */
+static void fuzz_with_others(const char *name, const char *const *others, const uint8_t *bytes,
+                             size_t size) {
+    for (; *others; others++) {
         size_t start = size;
         while (start && bytes[start - 1] != '\f') start--;
-        write_anew(others[i], bytes + start, start ? size - start : 0);
+        write_anew(*others, bytes + start, start ? size - start : 0);
         if (start) size = start - 1;
     }
     fuzz_file(name, bytes, size);
+}
+
+static void fuzz_tiled(const char *name, const uint8_t *bytes, size_t size) {
+    fuzz_with_others(name, (const char *const[]){"model", "set", NULL}, bytes, size);
+}
+
+void fuzz_world(const uint8_t *bytes, size_t size) {
+    fuzz_with_others("in.world", (const char *const[]){"in.tiled-project", "m1_2.tmx", "set", NULL},
+                     bytes, size);
+}
+
+void fuzz_ldtk(const uint8_t *bytes, size_t size) {
+    fuzz_tiled("in.ldtk", bytes, size);
 }
 
 void fuzz_tmx(const uint8_t *bytes, size_t size) {

@@ -25,6 +25,8 @@ static const fuzz_target targets[] = {
     {"sav", true, fuzz_sav, NULL},
     {"tmx", true, fuzz_tmx, NULL},
     {"tmj", true, fuzz_tmj, NULL},
+    {"world", true, fuzz_world, NULL},
+    {"ldtk", true, fuzz_ldtk, NULL},
     {"shape", true, fuzz_shape, seed_shape},
     {"words", true, fuzz_words, seed_words},
     {"tlw", false, fuzz_tlw, seed_tlw},

@@ -27,7 +27,7 @@ void for_each_input(const fuzz_target *target, input_taker *take);
 size_t swap_number(uint8_t *bytes, size_t size, size_t capacity, rng *random);
 
 input_taker fuzz_txt, fuzz_map, fuzz_scen, fuzz_graph, fuzz_obj, fuzz_board, fuzz_csv, fuzz_sav;
-input_taker fuzz_tmx, fuzz_tmj, fuzz_shape, fuzz_png, fuzz_tlw, fuzz_index;
+input_taker fuzz_tmx, fuzz_tmj, fuzz_world, fuzz_ldtk, fuzz_shape, fuzz_png, fuzz_tlw, fuzz_index;
 input_taker fuzz_calls, fuzz_scenes, fuzz_saved_game, fuzz_words;
 input_taker fuzz_crowd, fuzz_fog_and_light;
 

@@ -1,4 +1,4 @@
-/* objects: the objects of a Tiled map. */
+/* objects: the objects of a Tiled map, or the entities of an LDtk project. */
 #include <math.h>
 
 #include "tiled.h"
@@ -48,24 +48,28 @@ static void add_details(cli_call *call, const tlr_tiled_object *object, json_t *
 }
 
 static json_t *describe_object(cli_call *call, const tlr_tiled_object *object) {
-    cli_say(call, "id:%u \"%.200s\" at %s: %.200s%s%s on layer \"%.200s\"", object->id,
+    const char *part = cli_part_of(call->file->tiled, object->layer);
+    cli_say(call, "id:%u \"%.200s\" at %s: %.200s%s%s on layer \"%.200s\"%s%.200s", object->id,
             object->name, cli_format_cell(call, object->cell).text, object->class_name,
-            *object->class_name ? " " : "", shape_names[object->shape], object->layer->name);
+            *object->class_name ? " " : "", shape_names[object->shape], object->layer->name,
+            part ? " of " : "", part ? part : "");
     if (object->cell != TLR_NO_CELL)
         tlr_picture_marker(call->picture, object->cell, 'O', TLR_INK_GREEN);
     if (!call->json) return NULL;
-    return json_pack("{sI so so ss so so s[ff]}", "id", (json_int_t)object->id, "name",
+    return json_pack("{sI so so ss so so s[ff] so* so*}", "id", (json_int_t)object->id, "name",
                      cli_json_string(object->name), "class", cli_json_string(object->class_name),
                      "shape", shape_names[object->shape], "layer",
                      cli_json_string(object->layer->name), "cell",
-                     cli_json_cell(call, object->cell), "pixel", object->pixel.x, object->pixel.y);
+                     cli_json_cell(call, object->cell), "pixel", object->pixel.x, object->pixel.y,
+                     "map", part ? cli_json_string(part) : NULL, "iid",
+                     *object->iid ? cli_json_string(object->iid) : NULL);
 }
 
 static void run_objects(cli_call *call) {
     const tlr_tiled_map *map = call->file->tiled;
     const char *name = call->argument_count ? call->arguments[0] : NULL;
     const tlr_tiled_object *named = tlr_tiled_find_object(map, name);
-    if (!map) cli_fail(call, "only a Tiled map has objects");
+    if (!map) cli_fail(call, "only a Tiled map or an LDtk project has objects");
     if (name && !named) cli_fail(call, "the map has no object '%s'", name);
     if (!map || cli_failed(call)) return;
     json_t *list = json_array();
@@ -82,8 +86,9 @@ static void run_objects(cli_call *call) {
 const cli_verb verb_objects = {
     .name = "objects",
     .arguments = "MAP [NAME]",
-    .summary = "list the objects of a Tiled map",
-    .details = "Lists a Tiled map's objects and their cells. With a name, or id:N, it gives that "
+    .summary = "list the objects of a Tiled map or an LDtk project",
+    .details = "Lists a Tiled map's objects, or LDtk's entities, and their cells. With a name, or "
+               "id:N, it gives that "
                "object's footprint and properties too. Any verb takes such a name for a cell.",
     .example = "examples/maps/village.tmx well",
     .run = run_objects,

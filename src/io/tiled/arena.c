@@ -50,6 +50,7 @@ void tlri_tiled_map_destroy(const tlr_tiled_map *api) {
     if (!map) return;
     for (size_t index = 0; index < map->blocks.count; index++) free(map->blocks.items[index]);
     free(map->blocks.items);
+    free(map->parts.items);
     free(map->layers.items);
     free(map->objects.items);
     free(map->tilesets.items);

@@ -14,7 +14,8 @@ void tlri_tmx_refuse(const tmx_document *document, const tlri_node *node, tlr_st
     (void)vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
     size_t line = node ? node->line : 0;
-    const char *name = tlri_tmx_text(node, "name", "");
+    const char *name = tlri_tmx_text(node, "__identifier", tlri_tmx_text(node, "identifier", ""));
+    name = tlri_tmx_text(node, "name", name);
     if (*name)
         tlri_explain_at(&document->source, line, status, "\"%.60s\": %s", name, cause);
     else

@@ -21,13 +21,23 @@ typedef struct tmx_document {
     char *owned_tile_text;
 } tmx_document;
 
-/* Parses `source`. `kind` is what it must hold: "map", "tileset" or "template". */
+#define TMX_LDTK_PROJECT "LDtk project"
+#define TMX_LDTK_LEVEL "LDtk level"
+
+/*
+ * Parses `source`. `kind` is what it must hold: "map", "tileset", "template", "world", "project",
+ * "class list", or one of LDtk's two kinds.
+ */
 bool tlri_tmx_parse(tmx_document *document, const char *kind);
 void tlri_tmx_close(tmx_document *document);
 
 /* `text` starts on line `line` of the source. */
 void tlri_tmx_parse_xml(tmx_document *document, tlri_text text, size_t line);
 void tlri_tmx_parse_json(tmx_document *document, tlri_text text, size_t line);
+
+static inline const char *tmx_tile_key(const tmx_document *document) {
+    return document->tile_key ? document->tile_key : "data";
+}
 
 static inline bool tmx_failed(const tmx_document *document) {
     return *document->status < 0;

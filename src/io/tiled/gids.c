@@ -20,6 +20,7 @@ const tmx_tile *tlri_tmx_find_tile(const tmx_numbering *numbering, uint32_t gid,
     }
     if (!gid || !below) return NULL;
     const tmx_tileset *tileset = numbering->sets[below - 1].tileset;
+    if (!tileset) return NULL;
     tmx_tile sought = {.id = *id = gid - numbering->sets[below - 1].first_gid};
     const tmx_tile *tile = bsearch(&sought, tileset->tiles, tileset->tile_count, sizeof sought,
                                    tlri_tmx_compare_tiles);

@@ -56,7 +56,7 @@ static bool is_key(tlri_text word, const char *key) {
 
 /* Copies the text without its tile data. Line numbers are preserved for error messages. */
 static void write_skeleton(tmx_document *document, tlri_text text, tlr_reply *skeleton) {
-    const char *copied = text.start, *tile_key = document->tile_key ? document->tile_key : "data";
+    const char *copied = text.start, *tile_key = tmx_tile_key(document);
     size_t depth = 0, elements = 0;
     size_t property_depth = 0; /* inside properties, "data" is a user's property name */
     for (const char *at = text.start; *(at += strcspn(at, "\"{}[],")) && !tmx_failed(document);) {

@@ -39,6 +39,15 @@ static inline tmx_matrix tmx_compose(tmx_matrix first, tmx_matrix second) {
                         tmx_apply_linear(second, first.down), tmx_apply(second, first.origin)};
 }
 
+static inline tmx_matrix tmx_inverse(tmx_matrix matrix) {
+    double area = matrix.across.x * matrix.down.y - matrix.across.y * matrix.down.x;
+    tmx_matrix inverse = {{matrix.down.y / area, -matrix.across.y / area},
+                          {-matrix.down.x / area, matrix.across.x / area},
+                          {0, 0}};
+    inverse.origin = tmx_apply(inverse, (tlr_point){-matrix.origin.x, -matrix.origin.y});
+    return inverse;
+}
+
 typedef struct tmx_site {
     int32_t u, v;
 } tmx_site;
@@ -52,6 +61,10 @@ static inline bool tmx_shifts_columns(tlr_layout layout) {
     return layout == TLR_ODD_Q || layout == TLR_EVEN_Q;
 }
 
+static inline tlr_layout tmx_layout_of(bool columns, bool even) {
+    return columns ? (even ? TLR_EVEN_Q : TLR_ODD_Q) : (even ? TLR_EVEN_R : TLR_ODD_R);
+}
+
 /* Gives the offset coordinate minus the axial coordinate u, in row or column v. */
 static inline int32_t tmx_stagger_offset(tlr_layout layout, int32_t v) {
     return layout ? (v + (layout == TLR_EVEN_Q || layout == TLR_EVEN_R)) >> 1 : 0;
@@ -62,11 +75,15 @@ static inline tmx_site tmx_site_at(tlr_layout layout, int32_t x, int32_t y) {
     return (tmx_site){x - tmx_stagger_offset(layout, y), y};
 }
 
+static inline tlr_coords tmx_coords_of(tlr_layout layout, tmx_site site) {
+    int32_t along = site.u + tmx_stagger_offset(layout, site.v);
+    return tmx_shifts_columns(layout) ? (tlr_coords){site.v, along, 0}
+                                      : (tlr_coords){along, site.v, 0};
+}
+
 static inline tlr_cell tmx_cell_of(const tmx_grid_size *size, tmx_site site) {
-    uint32_t along = (uint32_t)(site.u + tmx_stagger_offset(size->layout, site.v)),
-             v = (uint32_t)site.v;
-    bool columns = tmx_shifts_columns(size->layout);
-    uint32_t x = columns ? v : along, y = columns ? along : v, width = (uint32_t)size->width;
+    tlr_coords at = tmx_coords_of(size->layout, site);
+    uint32_t x = (uint32_t)at.x, y = (uint32_t)at.y, width = (uint32_t)size->width;
     return x < width && y < (uint32_t)size->height ? y * width + x : TLR_NO_CELL;
 }
 
@@ -80,8 +97,18 @@ typedef enum tmx_orientation {
 
 extern const char *const tlri_tmx_orientations[];
 
-typedef struct tmx_grid {
+/* The shape of a map's tiles, in pixels, as its file declares it. */
+typedef struct tmx_geometry {
     tmx_orientation orientation;
+    int32_t width, height, hex_side, skew_x, skew_y;
+    bool shifts_columns;
+} tmx_geometry;
+
+typedef struct tmx_grid {
+    tmx_geometry geometry;
+    int32_t levels;
+    tmx_site origin_tile;   /* the site of the top left tile, counted from Tiled's tile 0,0 */
+    tlr_screen tile_screen; /* on which one cell is one whole tile */
     tlr_pattern pattern;
     tmx_grid_size tiles, cells;  /* equal, unless tiles are subdivided */
     tlr_screen screen;           /* of the cells */
@@ -90,7 +117,18 @@ typedef struct tmx_grid {
     tmx_matrix to_lattice;       /* from pixels to sites */
 } tmx_grid;
 
+/* Gives the transform from the sites of whole tiles to the pixels of a map with this layout. */
+tmx_matrix tlri_tmx_tile_lattice(const tmx_grid *grid, tlr_layout layout);
+
+/* Gives the site of the tile under a pixel of such a map. It need not be within the map. */
+tmx_site tlri_tmx_tile_under(const tmx_grid *grid, tlr_layout layout, tlr_point pixel);
+
 /* ---- The cells that a shape covers ---- */
+
+/* The edge between two neighbouring cells. */
+typedef struct tmx_edge {
+    tmx_site from, to;
+} tmx_edge;
 
 typedef struct tmx_crossing {
     int32_t line;
@@ -102,6 +140,9 @@ typedef struct tmx_raster {
     tmx_site least, most; /* the clipping box */
     tmx_site *sites;      /* the output, which may hold a site twice */
     size_t count, capacity;
+    bool finds_edges; /* a line along the edges of cells goes to `edges`, and covers no cell */
+    tmx_edge *edges;
+    size_t edge_count, edge_capacity;
     tmx_crossing *crossings;
     size_t crossing_capacity;
     int64_t work_left;
@@ -116,6 +157,7 @@ void tlri_tmx_raster_clear(tmx_raster *raster, bool movable);
 
 bool tlri_tmx_raster_spend(tmx_raster *raster, int64_t work);
 void tlri_tmx_raster_add(tmx_raster *raster, tmx_site site);
+void tlri_tmx_raster_add_edge(tmx_raster *raster, tmx_edge edge);
 void tlri_tmx_rasterize_outline(tmx_raster *raster, const tlr_point *points, size_t count,
                                 bool closed, tmx_matrix to_pixels);
 

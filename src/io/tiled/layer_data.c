@@ -123,7 +123,7 @@ static tlri_text text_of_data(const tmx_document *document, const tlri_node *dat
 }
 
 bool tlri_tmx_has_data(const tmx_document *document, const tlri_node *holder) {
-    const tlri_node *data = tlri_node_get(holder, "data");
+    const tlri_node *data = tlri_node_get(holder, tmx_tile_key(document));
     tlri_text text = text_of_data(document, data);
     while (text.start < text.end && is_blank(*text.start)) text.start++;
     return text.start < text.end || tlri_node_count(data);
@@ -134,7 +134,7 @@ void tlri_tmx_decode(const tmx_document *document, const tlri_node *layer, const
     static const char *const encodings[] = {"csv", "base64", NULL};
     layer_decoder job = {document, layer, NULL, count};
     job.gids = gids;
-    const tlri_node *data = tlri_node_get(holder, "data");
+    const tlri_node *data = tlri_node_get(holder, tmx_tile_key(document));
     if (tlri_tmx_choice(document, layer, "encoding", encodings) == 1)
         read_base64(&job, text_of_data(document, data));
     else if (tlri_node_is(data, TLRI_NODE_ARRAY))

@@ -1,138 +1,78 @@
-/* The Tiled reader: parses a map, builds its model, creates the world and applies the rules. */
-#include <stdlib.h>
+/* Reads one Tiled map as a part of the world. */
+#include "io/tiled/model.h"
 
-#include "io/tiled/rules.h"
+static int32_t read_length(const tmx_document *document, const char *key, int least) {
+    return (int32_t)tlri_tmx_integer(document, document->root, key, 0, least, TLR_MAX_CELL_PIXELS);
+}
 
-enum { LARGEST_SIDE = 1 << 24 };
+static tlr_layout read_layout(const tmx_document *document) {
+    static const char *const axes[] = {"y", "x", NULL}, *const indices[] = {"odd", "even", NULL};
+    bool columns = tlri_tmx_choice(document, document->root, "staggeraxis", axes);
+    return tmx_layout_of(columns,
+                         tlri_tmx_choice(document, document->root, "staggerindex", indices));
+}
 
-typedef struct box {
-    int32_t left, top, right, bottom;
-} box;
-
-static void extend_to_tiles(box *bounds, const tlr_tiled_chunk *chunk) {
-    for (int32_t row = 0; row < chunk->height && chunk->width; row++) {
-        const uint32_t *gids = chunk->gids + (size_t)row * (size_t)chunk->width;
-        int32_t first = 0, last = chunk->width - 1, y = chunk->y + row;
-        while (first <= last && !(gids[first] & ~TLR_TILED_FLIPS)) first++;
-        if (first > last) continue;
-        while (!(gids[last] & ~TLR_TILED_FLIPS)) last--;
-        if (chunk->x + first < bounds->left) bounds->left = chunk->x + first;
-        if (chunk->x + last > bounds->right) bounds->right = chunk->x + last;
-        if (y < bounds->top) bounds->top = y;
-        if (y > bounds->bottom) bounds->bottom = y;
+static tmx_geometry read_geometry(const tmx_document *document, tmx_part *part) {
+    const tlri_node *root = document->root;
+    tmx_geometry tile = {0};
+    tile.orientation =
+        (tmx_orientation)tlri_tmx_choice(document, root, "orientation", tlri_tmx_orientations);
+    part->is_infinite = tlri_tmx_flag(document, root, "infinite", false);
+    int least = !part->is_infinite;
+    part->box.right = (int32_t)tlri_tmx_integer(document, root, "width", 0, least, TMX_FARTHEST);
+    part->box.bottom = (int32_t)tlri_tmx_integer(document, root, "height", 0, least, TMX_FARTHEST);
+    tile.width = read_length(document, "tilewidth", 1);
+    tile.height = read_length(document, "tileheight", 1);
+    if (tile.orientation >= TMX_STAGGERED) part->layout = read_layout(document);
+    if (tile.orientation == TMX_HEXAGONAL)
+        tile.hex_side = read_length(document, "hexsidelength", 0);
+    if (tile.orientation == TMX_OBLIQUE) {
+        tile.skew_x = read_length(document, "skewx", -TLR_MAX_CELL_PIXELS);
+        tile.skew_y = read_length(document, "skewy", -TLR_MAX_CELL_PIXELS);
     }
+    /* An isometric map's top corner lies half a tile to the right for each declared row. */
+    int64_t top = (int64_t)part->box.bottom * tile.width / 2;
+    if (tile.orientation == TMX_ISOMETRIC) part->isometric_top = (double)top;
+    tile.shifts_columns = tmx_shifts_columns(part->layout);
+    return tile;
 }
 
-static void measure_infinite_map(tlr_tiled_map *map) {
-    box bounds = {INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN};
-    for (size_t layer = 0; layer < map->layer_count; layer++)
-        for (size_t chunk = 0; chunk < map->layers[layer]->chunk_count; chunk++)
-            extend_to_tiles(&bounds, &map->layers[layer]->chunks[chunk]);
-    if (bounds.left > bounds.right) bounds = (box){0, 0, -1, -1};
-    map->x = bounds.left;
-    map->y = bounds.top;
-    map->width = bounds.right - bounds.left + 1;
-    map->height = bounds.bottom - bounds.top + 1;
+static void check_geometry(const tmx_document *document, tmx_geometry own, tmx_geometry first) {
+    if (own.orientation != first.orientation || own.width != first.width ||
+        own.height != first.height)
+        TMX_BAD(document, NULL,
+                "the maps of a world need one grid, but this map is %s with tiles of %d by %d "
+                "pixels, and the first is %s with tiles of %d by %d",
+                tlri_tmx_orientations[own.orientation], own.width, own.height,
+                tlri_tmx_orientations[first.orientation], first.width, first.height);
+    if (own.hex_side != first.hex_side || own.shifts_columns != first.shifts_columns ||
+        own.skew_x != first.skew_x || own.skew_y != first.skew_y)
+        TMX_BAD(document, NULL,
+                "the maps of a world need one grid, but this map's stagger axis, side length or "
+                "skew differs from the first's");
 }
 
-static void read_model(tmx_reading *reading) {
+tmx_part *tlri_tmx_read_map(tmx_reading *reading, const char *name) {
     const tmx_document *document = reading->document;
     const tlri_node *root = document->root;
     tmx_map *map = reading->map;
-    tlr_tiled_map *api = &map->api;
-    map->grid.orientation =
-        (tmx_orientation)tlri_tmx_choice(document, root, "orientation", tlri_tmx_orientations);
-    api->orientation = tlri_tmx_orientations[map->grid.orientation];
-    api->class_name = tlri_tmx_copy_string(reading, tlri_tmx_text(root, "class", ""));
-    api->infinite = tlri_tmx_flag(document, root, "infinite", false);
-    int least = !api->infinite;
-    api->width = (int32_t)tlri_tmx_integer(document, root, "width", 0, least, LARGEST_SIDE);
-    api->height = (int32_t)tlri_tmx_integer(document, root, "height", 0, least, LARGEST_SIDE);
-    const int most = TLR_MAX_CELL_PIXELS;
-    api->tile_width = (int32_t)tlri_tmx_integer(document, root, "tilewidth", 0, 1, most);
-    api->tile_height = (int32_t)tlri_tmx_integer(document, root, "tileheight", 0, 1, most);
-    api->properties = tlri_tmx_read_properties(reading, root);
+    tmx_part *part = tlri_tmx_add_part(reading, name);
+    if (!part) return NULL;
+    tmx_geometry geometry = read_geometry(document, part);
+    if (map->parts.count == 1) {
+        tlri_tmx_set_geometry(map, geometry);
+        reading->first_map_path = tlri_tmx_copy_string(reading, document->source.path);
+    }
+    check_geometry(document, geometry, map->grid.geometry);
+
+    tlr_tiled_layer *group = part->group ? &part->group->api : NULL;
+    const char *class_name = tlri_tmx_copy_string(reading, tlri_tmx_text(root, "class", ""));
+    tlr_tiled_properties *properties = group ? &group->properties : &map->api.properties;
+    *(group ? &group->class_name : &map->api.class_name) = class_name;
+    *properties = tlri_tmx_read_properties(reading, root);
+    (void)tlri_tmx_inherit_class(reading, properties, class_name);
+    if (group) group->tile_width = geometry.width, group->tile_height = geometry.height;
     map->numbering = tlri_tmx_read_tilesets(reading, root);
-    tlri_tmx_read_layers(reading, root, NULL);
-    if (tmx_failed(document)) return;
-
-    api->layers = (const tlr_tiled_layer *const *)map->layers.items;
-    api->layer_count = map->layers.count;
-    api->objects = (const tlr_tiled_object *const *)map->objects.items;
-    api->object_count = map->objects.count;
-    map->grid.tiles = (tmx_grid_size){api->width ? api->width : 1, api->height ? api->height : 1,
-                                      TLR_LAYOUT_DEFAULT};
-    if (api->infinite) measure_infinite_map(api);
-    if (api->width)
-        map->grid.tiles = (tmx_grid_size){api->width, api->height, TLR_LAYOUT_DEFAULT};
-    else
-        tlri_note(reading->details,
-                  "the infinite map has no tiles, so its box is empty; questions use its declared "
-                  "size, %d by %d",
-                  map->grid.tiles.width, map->grid.tiles.height);
-}
-
-static void build_world(tmx_reading *reading, tlri_loading *loading, tmx_rules *rules) {
-    tmx_map *map = reading->map;
-    const tmx_document *document = reading->document;
-    read_model(reading);
-    if (!tmx_failed(document)) tlri_tmx_make_world(reading, loading);
-    tlri_tmx_close(reading->document);
-    if (tmx_failed(document)) return;
-    for (size_t index = 0; index < map->objects.count && !tmx_failed(document); index++)
-        tlri_tmx_place_object(reading, tlr_world_surface(loading->world),
-                              map->objects.items[index]);
-    if (!tmx_failed(document)) tlri_tmx_apply_rules(reading, loading, rules);
-    if (!tmx_failed(document)) tlri_tmx_note_unread(map, reading->details);
-}
-
-/* Appends the load option `solid` to the rules. `all` has room for TLR_MAX_TILED_RULES. */
-static void add_solid_rules(tlri_solid *solid, tlr_tiled_options *options, tlr_tiled_rule *all) {
-    size_t given = options->rule_count, count = given;
-    solid->is_obeyed = true;
-    options->rule_count += solid->count + 1;
-    if (options->rule_count > TLR_MAX_TILED_RULES || (given && !options->rules)) return;
-    for (size_t index = 0; index < given; index++) all[index] = options->rules[index];
-    all[count++] = (tlr_tiled_rule){TLR_TILED_SOLID, solid->replaces_usual ? "none" : "usual", 0};
-    for (tlri_selector *at = solid->selectors; at < solid->selectors + solid->count; at++) {
-        all[count++] =
-            (tlr_tiled_rule){at->opens ? TLR_TILED_PASSABLE : TLR_TILED_SOLID, at->written, 0};
-        at->has_matched = true;
-    }
-    options->rules = all;
-}
-
-tlr_status tlri_read_tiled(tlri_loading *loading) {
-    tlr_status status = TLR_OK;
-    tmx_document document = {.source = loading->source, .status = &status};
-    tlr_tiled_options options = TLR_TILED_OPTIONS;
-    if (!tlri_overlay_options(&options, loading->options->tiled))
-        return TLRI_REFUSE(loading->source.error, TLR_ERROR_ARGUMENT,
-                           "the Tiled options' struct_size is unset, or newer than this library");
-    if (options.subdivide < 1 || options.subdivide > TLR_MAX_TILED_SUBDIVISION)
-        return TLRI_REFUSE(
-            loading->source.error, options.subdivide > 0 ? TLR_ERROR_LIMIT : TLR_ERROR_ARGUMENT,
-            "subdivide must be from 1 to %d, not %d", TLR_MAX_TILED_SUBDIVISION, options.subdivide);
-
-    tlr_tiled_rule all_rules[TLR_MAX_TILED_RULES];
-    if (!loading->options->tiled) options.must_match = true;
-    if (loading->solid.is_given) add_solid_rules(&loading->solid, &options, all_rules);
-
-    tmx_reading reading = {.map = calloc(1, sizeof(tmx_map)),
-                           .details = loading->details,
-                           .document = &document,
-                           .read_tileset = tlri_tmx_read_tileset};
-    tmx_rules rules;
-    if (reading.map) {
-        loading->details->api.tiled = &reading.map->api;
-        loading->details->destroy_tiled = tlri_tiled_map_destroy;
-        reading.map->api.subdivide = options.subdivide;
-        tlri_tmx_read_rules(&reading, &options, &rules);
-        if (status >= 0 && tlri_tmx_parse(&document, "map")) build_world(&reading, loading, &rules);
-    } else {
-        TMX_NO_MEMORY(&document);
-    }
-    tlri_tmx_close(&document);
-    free(reading.files.items);
-    return status;
+    tlri_tmx_read_layers(reading, root, part->group);
+    return tmx_failed(document) ? NULL : part;
 }

@@ -71,21 +71,22 @@ static void read_shape(tmx_reading *reading, const tlri_node *node, const tmx_nu
 
 /* An instance may use a different tile from its template, so it needs its own inheritance chain. */
 static void inherit_properties(tmx_reading *reading, tmx_object *object) {
+    const tlr_tiled_tile *tile = object->api.tile;
     tlr_tiled_properties *last = &object->api.properties;
-    for (const tmx_object *from = object->template; from; from = from->template) {
-        tlr_tiled_properties *link = tlri_tmx_allocate(reading, 1, sizeof *link);
-        if (!link) break;
-        *link = from->api.properties;
-        last->inherited = link;
-        last = link;
-    }
-    last->inherited = object->api.tile ? &object->api.tile->properties : NULL;
+    last->inherited = tile ? &tile->properties : NULL;
+    for (const tmx_object *from = object->template; from; from = from->template)
+        last = tlri_tmx_inherit(reading, last, &from->api.properties);
+    /* What is set on the tile comes before the defaults of the object's class. */
+    if (tile && *object->own_class) last = tlri_tmx_inherit(reading, last, &tile->properties);
+    (void)tlri_tmx_inherit_class(reading, last, object->own_class);
 }
 
 static const tmx_object *find_template(tmx_reading *reading, const tlri_node *node) {
+    static const tmx_file_kind kind = {"template", read_template,
+                                       "its objects lack their shape, class and properties"};
     const char *source = tlri_tmx_text(node, "template", "");
     const tmx_object *template =
-        *source ? tlri_tmx_read_external(reading, node, source, "template", read_template) : NULL;
+        *source ? tlri_tmx_read_external(reading, node, source, &kind) : NULL;
     int depth = 0;
     for (const tmx_object *from = template; from; from = from->template) depth++;
     if (depth <= TMX_MAX_FILE_DEPTH) return template;
@@ -96,7 +97,7 @@ static const tmx_object *find_template(tmx_reading *reading, const tlri_node *no
 
 void tlri_tmx_read_object(tmx_reading *reading, const tlri_node *node,
                           const tmx_numbering *numbering, tmx_object *object) {
-    static const tmx_object blank = {.api = {.name = "", .text = "", .visible = true},
+    static const tmx_object blank = {.api = {.name = "", .text = "", .visible = true, .iid = ""},
                                      .own_class = ""};
     const tmx_document *document = reading->document;
     const tmx_object *template = find_template(reading, node);
@@ -120,16 +121,32 @@ void tlri_tmx_read_object(tmx_reading *reading, const tlri_node *node,
     inherit_properties(reading, object);
 }
 
-const tlr_tiled_object *tlr_tiled_find_object(const tlr_tiled_map *map, const char *name) {
-    if (!map || !name || !*name) return NULL;
-    for (size_t index = 0; index < map->object_count; index++)
-        if (strcmp(map->objects[index]->name, name) == 0) return map->objects[index];
-    for (size_t index = 0; index < map->object_count; index++)
-        if (tlri_casecmp(map->objects[index]->name, name) == 0) return map->objects[index];
+static const tlr_tiled_object *find_among(const tlr_tiled_map *map, size_t first, size_t end,
+                                          const char *name) {
+    const tlr_tiled_object *const *objects = map->objects;
+    if (!*name) return NULL;
+    for (size_t index = first; index < end; index++)
+        if (strcmp(objects[index]->name, name) == 0) return objects[index];
+    for (size_t index = first; index < end; index++)
+        if (tlri_casecmp(objects[index]->name, name) == 0) return objects[index];
     int64_t id;
-    if (strncmp(name, "id:", 3) != 0 || !tlri_parse_integer(tlri_text_of(name + 3), &id))
-        return NULL;
-    for (size_t index = 0; index < map->object_count; index++)
-        if (map->objects[index]->id == id) return map->objects[index];
+    bool is_id = strncmp(name, "id:", 3) == 0 && tlri_parse_integer(tlri_text_of(name + 3), &id);
+    for (size_t index = first; index < end; index++)
+        if (is_id ? objects[index]->id == id : strcmp(objects[index]->iid, name) == 0)
+            return objects[index];
     return NULL;
+}
+
+const tlr_tiled_object *tlr_tiled_find_object(const tlr_tiled_map *map, const char *name) {
+    if (!map || !name) return NULL;
+    const tlr_tiled_object *found = find_among(map, 0, map->object_count, name);
+    const char *slash = strchr(name, '/');
+    for (size_t index = 0; slash && !found && index < map->part_count; index++) {
+        const tmx_part *part = (const tmx_part *)map->parts[index];
+        const tmx_layer *last = (const tmx_layer *)map->layers[part->layer_end - 1];
+        if (tlri_text_is((tlri_text){name, slash}, part->api.name))
+            found = find_among(map, part->group->first_object,
+                               last->first_object + last->object_count, slash + 1);
+    }
+    return found;
 }

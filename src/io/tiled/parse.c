@@ -3,16 +3,28 @@
 
 #include "io/tiled/document.h"
 
-/* JSON from before Tiled 1.0 has no type. */
+/* LDtk's files have no type, and neither has JSON from before Tiled 1.0. Tiled ignores a world's. */
 static const char *kind_of(const tlri_node *root) {
-    const char *implied = tlri_node_get(root, "layers")      ? "map"
-                          : tlri_node_get(root, "object")    ? "template"
-                          : tlri_node_get(root, "tilewidth") ? "tileset"
-                                                             : "";
-    return tlri_tmx_text(root, "type", implied);
+    static const char *const telling_keys[][2] = {{"layers", "map"},
+                                                  {"object", "template"},
+                                                  {"tilewidth", "tileset"},
+                                                  {"maps", "world"},
+                                                  {"patterns", "world"},
+                                                  {"defs", TMX_LDTK_PROJECT},
+                                                  {"layerInstances", TMX_LDTK_LEVEL}};
+    const char *implied = "";
+    for (size_t index = sizeof telling_keys / sizeof *telling_keys; index--;)
+        if (tlri_node_get(root, telling_keys[index][0])) implied = telling_keys[index][1];
+    return strcmp(implied, "world") == 0 ? implied : tlri_tmx_text(root, "type", implied);
+}
+
+static bool is_from_ldtk(const char *kind) {
+    return strncmp(kind, "LDtk", 4) == 0;
 }
 
 bool tlri_tmx_parse(tmx_document *document, const char *kind) {
+    const char *article = is_from_ldtk(kind) ? "an" : "a Tiled";
+    if (is_from_ldtk(kind)) document->tile_key = "intGridCsv";
     tlri_text text = {document->source.bytes, document->source.bytes + document->source.size};
     if (strncmp(text.start, "\xEF\xBB\xBF", 3) == 0) text.start += 3;
     size_t line = 1;
@@ -26,11 +38,17 @@ bool tlri_tmx_parse(tmx_document *document, const char *kind) {
              (unsigned char)*text.start >= 0xFE) /* a UTF-16 byte order mark */
         tlri_tmx_parse_xml(document, text, line);
     else
-        TMX_BAD(document, NULL, "line %zu: a Tiled %s starts with < or {", line, kind);
+        TMX_BAD(document, NULL, "line %zu: %s %s starts with %s{", line, article, kind,
+                is_from_ldtk(kind) ? "" : "< or ");
 
+    /* Nothing marks a project or a class list, and any of their members may be left out. */
     const char *found = kind_of(document->root);
-    if (tlri_casecmp(found, kind) != 0)
-        TMX_BAD(document, NULL, "this is not a Tiled %s%s%.40s", kind, *found ? ", but a " : "",
+    bool is_marked = strcmp(kind, "project") != 0 && strcmp(kind, "class list") != 0;
+    if (is_marked && tlri_casecmp(found, kind) != 0)
+        TMX_BAD(document, NULL, "this is not %s %s%s%.40s", article, kind,
+                !*found               ? ""
+                : is_from_ldtk(found) ? ", but an "
+                                      : ", but a ",
                 found);
     return !tmx_failed(document);
 }

@@ -29,7 +29,7 @@ static tmx_matrix tile_draw_matrix(const tmx_map *map, const tmx_tile *tile, uin
                         size.y / 2 + tileset->offset.y * scale.y};
     bool across = flips & FLIPPED_ACROSS, down = flips & FLIPPED_DOWN;
     double degrees = 0;
-    if (map->grid.orientation == TMX_HEXAGONAL) {
+    if (map->grid.geometry.orientation == TMX_HEXAGONAL) {
         degrees = (flips & FLIPPED_DIAGONALLY ? 60 : 0) + (flips & TURNED_120 ? 120 : 0);
     } else if (flips & FLIPPED_DIAGONALLY) {
         /* A quarter turn and a mirror, which keep the bottom left corner of the box in place. */
@@ -58,7 +58,8 @@ static tmx_matrix box_matrix(const tmx_map *map, const tlr_tiled_object *object)
     enum { BOTTOM_LEFT = 7, BOTTOM = 8 };
     const tmx_tile *tile = (const tmx_tile *)object->tile;
     int alignment = tile ? tile->tileset->alignment : 0;
-    if (!alignment) alignment = map->grid.orientation == TMX_ISOMETRIC ? BOTTOM : BOTTOM_LEFT;
+    if (!alignment)
+        alignment = map->grid.geometry.orientation == TMX_ISOMETRIC ? BOTTOM : BOTTOM_LEFT;
     int column = (alignment - 1) % 3, row = (alignment - 1) / 3;
     tlr_point corner = {-object->width * column / 2, -object->height * row / 2};
     return tmx_compose(tmx_scaling(1, 1, corner),
@@ -119,8 +120,8 @@ void tlri_tmx_place_shape(tmx_reading *reading, const tmx_tile *tile, tmx_object
 
 /* An image on an isometric map stands upright, and most of it is not on the ground. */
 static bool stands_upright(const tmx_map *map, const tlr_tiled_object *object) {
-    return object->shape == TLR_TILED_TILE &&
-           (map->grid.orientation == TMX_ISOMETRIC || map->grid.orientation == TMX_STAGGERED);
+    return object->shape == TLR_TILED_TILE && (map->grid.geometry.orientation == TMX_ISOMETRIC ||
+                                               map->grid.geometry.orientation == TMX_STAGGERED);
 }
 
 static void extend(tlr_point *least, tlr_point *most, tlr_point at, bool first) {
@@ -148,6 +149,8 @@ static tlr_point place_tile_object(tmx_reading *reading, tmx_object *object) {
 static tlr_point place_on_ground(tmx_reading *reading, tmx_object *object) {
     const tlr_tiled_object *api = &object->api;
     tmx_matrix matrix = ground_matrix(api, reading->map->grid.projection);
+    tlr_point corner = {-object->pivot.x * api->width, -object->pivot.y * api->height};
+    matrix.origin = tmx_apply(matrix, corner);
     build_outline(reading, object, matrix);
     if (!api->outline_count) return api->anchor;
     if (api->shape == TLR_TILED_POINT || api->shape == TLR_TILED_POLYLINE) return api->outline[0];
@@ -180,50 +183,72 @@ static tlr_point size_of_base(const tmx_map *map, const tlr_tiled_object *object
                        cells * fmin(fabs(object->height) / map->api.tile_height, 1)};
 }
 
-void tlri_tmx_place_object(tmx_reading *reading, const tlr_surface *surface, tmx_object *object) {
-    const tmx_map *map = reading->map;
+void tlri_tmx_outline_object(tmx_reading *reading, tmx_object *object) {
     tlr_tiled_object *api = &object->api;
-    tlr_point at = tmx_apply(map->grid.projection, object->written), offset = api->layer->offset;
-    api->anchor = (tlr_point){at.x + offset.x, at.y + offset.y};
+    tlr_point at = tmx_apply(reading->map->grid.projection, object->written);
+    api->anchor = (tlr_point){at.x + api->layer->offset.x, at.y + api->layer->offset.y};
     api->pixel = api->shape == TLR_TILED_TILE ? place_tile_object(reading, object)
                                               : place_on_ground(reading, object);
-    /*
-     * Round to the screen's 1/256 pixel, so that rounding errors cannot move a point across an
-     * edge.
-     */
+}
+
+/* Rounds to the screen's 1/256 pixel, so that rounding errors cannot move a point across an edge.
+ */
+static tlr_point on_screen(const tmx_map *map, tlr_point pixel) {
     double scale = 256.0 * map->api.screen_scale;
-    tlr_point pixel = {round(api->pixel.x * scale) / 256, round(api->pixel.y * scale) / 256};
-    (void)tlr_pixel_to_point(surface, map->api.screen, pixel, 0, &api->point);
-    (void)tlr_pixel_to_cell(surface, map->api.screen, pixel, 0, false, &api->cell);
+    return (tlr_point){round(pixel.x * scale) / 256, round(pixel.y * scale) / 256};
+}
+
+/* LDtk puts an entity in the cell of its pivot, which at the right or bottom is a pixel inside. */
+static tlr_point pixel_of_cell(const tmx_object *object) {
+    if (!object->is_entity) return object->api.pixel;
+    return (tlr_point){object->api.anchor.x - (object->pivot.x == 1),
+                       object->api.anchor.y - (object->pivot.y == 1)};
+}
+
+void tlri_tmx_locate_object(const tmx_map *map, const tlr_surface *surface, tmx_object *object) {
+    tlr_tiled_object *api = &object->api;
+    const tlr_screen *screen = map->api.screen;
+    (void)tlr_pixel_to_point(surface, screen, on_screen(map, api->pixel), 0, &api->point);
+    (void)tlr_pixel_to_cell(surface, screen, on_screen(map, pixel_of_cell(object)),
+                            api->layer->level, false, &api->cell);
     api->size = api->shape == TLR_TILED_TILE
                     ? size_of_base(map, api)
                     : size_of(map, surface, api->outline, api->outline_count);
 }
 
-static void rasterize_shape(tmx_raster *raster, const tlr_tiled_object *shape,
-                            tmx_matrix to_pixels) {
-    tlri_tmx_rasterize_outline(raster, shape->outline, shape->outline_count,
-                               shape->shape != TLR_TILED_POLYLINE, to_pixels);
+tmx_matrix tlri_tmx_object_matrix(const tmx_map *map, const tmx_object *object) {
+    const tlr_tiled_object *api = &object->api;
+    tlr_point size = {api->width, api->height};
+    return tmx_compose(tile_draw_matrix(map, (const tmx_tile *)api->tile, api->flips, size),
+                       box_matrix(map, api));
 }
 
-void tlri_tmx_rasterize_tile(tmx_raster *raster, const tmx_tile *tile, tmx_matrix to_pixels) {
-    for (size_t index = 0; index < tile->shape_count && tlri_tmx_raster_spend(raster, 4); index++)
-        rasterize_shape(raster, &tile->shapes[index].api, to_pixels);
+/* A rectangle with no width or no height is a line, and so is a polygon of two points. */
+void tlri_tmx_rasterize_shape(tmx_raster *raster, const tlr_tiled_object *shape,
+                              tmx_matrix to_pixels) {
+    bool is_line =
+        shape->shape == TLR_TILED_POLYLINE || shape->outline_count == 2 ||
+        (shape->shape == TLR_TILED_RECTANGLE && (shape->width == 0 || shape->height == 0));
+    tlri_tmx_rasterize_outline(raster, shape->outline, shape->outline_count, !is_line, to_pixels);
+}
+
+static tlr_cell cells_a_level(const tmx_map *map) {
+    return (tlr_cell)(map->grid.cells.width * map->grid.cells.height);
 }
 
 void tlri_tmx_rasterize_object(tmx_raster *raster, const tmx_map *map, const tmx_object *object) {
     const tlr_tiled_object *api = &object->api;
     const tmx_tile *tile = api->shape == TLR_TILED_TILE ? (const tmx_tile *)api->tile : NULL;
-    if (tile && tile->shape_count) {
-        tlr_point size = {api->width, api->height};
-        tlri_tmx_rasterize_tile(
-            raster, tile,
-            tmx_compose(tile_draw_matrix(map, tile, api->flips, size), box_matrix(map, api)));
+    if (tile && tile->has_solid_shape) {
+        tmx_matrix to_pixels = tlri_tmx_object_matrix(map, object);
+        for (size_t index = 0; index < tile->shape_count; index++)
+            if (!tile->shapes[index].is_sensor)
+                tlri_tmx_rasterize_shape(raster, &tile->shapes[index].api, to_pixels);
     } else if (!stands_upright(map, api) && !tmx_is_point(api)) {
-        rasterize_shape(raster, api, identity);
+        tlri_tmx_rasterize_shape(raster, api, identity);
     } else if (api->cell != TLR_NO_CELL) {
         const tmx_grid_size *cells = &map->grid.cells;
-        int32_t cell = (int32_t)api->cell;
+        int32_t cell = (int32_t)(api->cell % cells_a_level(map));
         tlri_tmx_raster_add(raster,
                             tmx_site_at(cells->layout, cell % cells->width, cell / cells->width));
     }
@@ -242,10 +267,11 @@ tlr_status tlr_tiled_footprint(const tlr_tiled_map *map, const tlr_tiled_object 
     tlri_tmx_raster_clear(&raster, false);
     tlri_tmx_rasterize_object(&raster, whole, (const tmx_object *)object);
     size_t found = 0;
+    tlr_cell first = (tlr_cell)object->layer->level * cells_a_level(whole);
     /* Reuse the array: overwrite `u` with the cell number of each site that is on the map. */
     for (size_t index = 0; raster.status >= 0 && index < raster.count; index++) {
         tlr_cell cell = tmx_cell_of(&whole->grid.cells, raster.sites[index]);
-        if (cell != TLR_NO_CELL) raster.sites[found++].u = (int32_t)cell;
+        if (cell != TLR_NO_CELL) raster.sites[found++].u = (int32_t)(first + cell);
     }
     if (found) qsort(raster.sites, found, sizeof *raster.sites, compare_sites);
     *count = 0;

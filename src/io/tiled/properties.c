@@ -42,10 +42,10 @@ static int compare_properties(const void *one, const void *other) {
 
 static tlr_tiled_properties read_list(tmx_reading *reading, const tlri_node *list, bool by_name);
 
-static tlr_tiled_property *read_property(tmx_reading *reading, const char *name, const char *type,
-                                         const tlri_node *value) {
+tlr_tiled_property *tlri_tmx_read_property(tmx_reading *reading, const char *name, const char *type,
+                                           const tlri_node *value) {
     tlr_tiled_property *property = tlri_tmx_allocate(reading, 1, sizeof(tmx_property));
-    if (!property) return NULL;
+    if (!property || !tlri_tmx_append(reading, &reading->properties, property)) return NULL;
     property->name = tlri_tmx_copy_string(reading, name);
     property->type = type_of(type, value);
     property->custom_type = "";
@@ -54,11 +54,19 @@ static tlr_tiled_property *read_property(tmx_reading *reading, const char *name,
         property->members = tlri_tmx_read_members(reading, value, NULL);
     if (tlri_node_is(value, TLRI_NODE_ARRAY))
         property->members = read_list(reading, value, property->type != TLR_TILED_LIST);
+    for (size_t index = 0; index < property->members.count; index++)
+        ((tmx_property *)property)->size +=
+            1 + ((const tmx_property *)property->members.items[index])->size;
     return property;
 }
 
-static tlr_tiled_properties finish(tmx_reading *reading, const tlr_tiled_property **items,
-                                   size_t count, bool by_name) {
+const tlr_tiled_property **tlri_tmx_allocate_properties(tmx_reading *reading, size_t count) {
+    return count ? tlri_tmx_allocate(reading, count, sizeof(tlr_tiled_property *)) : NULL;
+}
+
+tlr_tiled_properties tlri_tmx_finish_properties(tmx_reading *reading,
+                                                const tlr_tiled_property **items, size_t count,
+                                                bool by_name) {
     if (!items || tmx_failed(reading->document)) return (tlr_tiled_properties){0};
     if (by_name) qsort(items, count, sizeof(tlr_tiled_property *), compare_properties);
     return (tlr_tiled_properties){items, count, NULL};
@@ -66,34 +74,38 @@ static tlr_tiled_properties finish(tmx_reading *reading, const tlr_tiled_propert
 
 static tlr_tiled_properties read_list(tmx_reading *reading, const tlri_node *list, bool by_name) {
     size_t count = tlri_node_count(list);
-    const tlr_tiled_property **items =
-        count ? tlri_tmx_allocate(reading, count, sizeof(tlr_tiled_property *)) : NULL;
+    const tlr_tiled_property **items = tlri_tmx_allocate_properties(reading, count);
     for (size_t index = 0; items && index < count; index++) {
         const tlri_node *node = tlri_node_at(list, index);
         const tlri_node *value = tlri_node_get(node, "properties"); /* as XML nests them */
+        if (!value) value = tlri_node_get(node, "default"); /* in an XML list of object types */
         if (!value)
             value = tlri_node_is(node, TLRI_NODE_OBJECT) ? tlri_node_get(node, "value") : node;
-        tlr_tiled_property *property = read_property(reading, tlri_tmx_text(node, "name", ""),
-                                                     tlri_tmx_text(node, "type", ""), value);
+        tlr_tiled_property *property = tlri_tmx_read_property(
+            reading, tlri_tmx_text(node, "name", ""), tlri_tmx_text(node, "type", ""), value);
         if (!property) break;
-        property->custom_type =
-            tlri_tmx_copy_string(reading, tlri_tmx_text(node, "propertytype", ""));
+        property->custom_type = tlri_tmx_copy_string(
+            reading, tlri_tmx_text(node, "propertytype", tlri_tmx_text(node, "propertyType", "")));
         items[index] = property;
     }
-    return finish(reading, items, count, by_name);
+    return tlri_tmx_finish_properties(reading, items, count, by_name);
+}
+
+tlr_tiled_properties tlri_tmx_read_list(tmx_reading *reading, const tlri_node *list) {
+    return read_list(reading, list, true);
 }
 
 tlr_tiled_properties tlri_tmx_read_members(tmx_reading *reading, const tlri_node *values,
                                            const tlri_node *types) {
     size_t count = 0;
     const tlr_tiled_property **items =
-        tlri_tmx_allocate(reading, tlri_node_key_count(values), sizeof(tlr_tiled_property *));
+        tlri_tmx_allocate_properties(reading, tlri_node_key_count(values));
     for (; items && count < tlri_node_key_count(values); count++) {
         const char *name = tlri_node_key_at(values, count);
-        items[count] = read_property(reading, name, tlri_tmx_text(types, name, ""),
-                                     tlri_node_get(values, name));
+        items[count] = tlri_tmx_read_property(reading, name, tlri_tmx_text(types, name, ""),
+                                              tlri_node_get(values, name));
     }
-    return finish(reading, items, count, true);
+    return tlri_tmx_finish_properties(reading, items, count, true);
 }
 
 tlr_tiled_properties tlri_tmx_read_properties(tmx_reading *reading, const tlri_node *node) {
@@ -107,6 +119,28 @@ const char *tlri_tmx_read_class(tmx_reading *reading, const tlri_node *node, con
     const char *name = tlri_tmx_text(node, "class", "");
     if (!*name) name = tlri_tmx_text(node, "type", "");
     return *name ? tlri_tmx_copy_string(reading, name) : absent;
+}
+
+static tlr_tiled_properties *insert_link(tlr_tiled_properties *last, tlr_tiled_properties *link) {
+    link->inherited = last->inherited;
+    last->inherited = link;
+    return link;
+}
+
+tlr_tiled_properties *tlri_tmx_inherit(tmx_reading *reading, tlr_tiled_properties *last,
+                                       const tlr_tiled_properties *more) {
+    tlr_tiled_properties *link = more->count ? tlri_tmx_allocate(reading, 1, sizeof *link) : NULL;
+    if (!link) return last;
+    *link = *more;
+    return insert_link(last, link);
+}
+
+tlr_tiled_properties *tlri_tmx_inherit_class(tmx_reading *reading, tlr_tiled_properties *last,
+                                             const char *name) {
+    tmx_class_link *link = *name ? tlri_tmx_allocate(reading, 1, sizeof *link) : NULL;
+    if (!link || !tlri_tmx_append(reading, &reading->class_links, link)) return last;
+    link->name = name;
+    return insert_link(last, &link->members);
 }
 
 static int compare_name(const char *stored, const char *name, size_t length) {

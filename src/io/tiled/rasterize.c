@@ -11,6 +11,9 @@
  *
  * The scan is repeated along each direction in which cells are neighbours, two on squares and three
  * on hexes, so that no step crosses a shape without entering a covered cell.
+ *
+ * A segment of a line runs along the edges of cells if it crosses the scanlines of only one
+ * direction, and each of them half way between two centres. It then gives those edges, and no cell.
  */
 #include <math.h>
 #include <stdlib.h>
@@ -23,6 +26,9 @@
 typedef enum scan_direction { SAME_V, SAME_U, SAME_SUM } scan_direction;
 
 enum { CROSSING_WORK = 16 };
+
+/* How far from an edge, in cells, a line that was drawn by hand may stray. */
+#define EDGE_TOLERANCE 0.125
 
 typedef struct outline {
     const tlr_point *points;
@@ -38,6 +44,7 @@ tmx_raster tlri_tmx_raster_start(const tmx_grid *grid) {
 
 void tlri_tmx_raster_end(tmx_raster *raster) {
     free(raster->sites);
+    free(raster->edges);
     free(raster->crossings);
 }
 
@@ -49,7 +56,7 @@ void tlri_tmx_raster_clear(tmx_raster *raster, bool movable) {
     int32_t stagger = tmx_stagger_offset(cells->layout, most.v);
     raster->least = movable ? (tmx_site){-most.u - stagger, -most.v} : (tmx_site){-stagger, 0};
     raster->most = (tmx_site){most.u + (movable ? stagger : 0), most.v};
-    raster->count = 0;
+    raster->count = raster->edge_count = 0;
 }
 
 bool tlri_tmx_raster_spend(tmx_raster *raster, int64_t work) {
@@ -62,6 +69,13 @@ void tlri_tmx_raster_add(tmx_raster *raster, tmx_site site) {
     if (raster->count < raster->capacity ||
         tlri_make_room(&raster->sites, raster->count, &raster->capacity, sizeof site))
         raster->sites[raster->count++] = site;
+    else
+        raster->status = TLR_ERROR_MEMORY;
+}
+
+void tlri_tmx_raster_add_edge(tmx_raster *raster, tmx_edge edge) {
+    if (tlri_make_room(&raster->edges, raster->edge_count, &raster->edge_capacity, sizeof edge))
+        raster->edges[raster->edge_count++] = edge;
     else
         raster->status = TLR_ERROR_MEMORY;
 }
@@ -117,15 +131,23 @@ static int compare_crossings(const void *one, const void *other) {
     return (a->at > b->at) - (a->at < b->at);
 }
 
+static tmx_site site_on(scan_direction direction, int32_t line, int32_t at) {
+    return direction == SAME_V   ? (tmx_site){at, line}
+           : direction == SAME_U ? (tmx_site){line, at}
+                                 : (tmx_site){line - at, at};
+}
+
+static int32_t place_on_line(tmx_site site, scan_direction direction) {
+    return direction == SAME_V ? site.u : site.v;
+}
+
 static void add_span(tmx_raster *raster, scan_direction direction, int32_t line, double first,
                      double last) {
-    first = fmax(first, direction == SAME_V ? raster->least.u : raster->least.v);
-    last = fmin(last, direction == SAME_V ? raster->most.u : raster->most.v);
+    first = fmax(first, place_on_line(raster->least, direction));
+    last = fmin(last, place_on_line(raster->most, direction));
     if (first > last || !tlri_tmx_raster_spend(raster, (int64_t)(last - first) + 1)) return;
     for (int32_t at = (int32_t)first; at <= (int32_t)last; at++)
-        tlri_tmx_raster_add(raster, direction == SAME_V   ? (tmx_site){at, line}
-                                    : direction == SAME_U ? (tmx_site){line, at}
-                                                          : (tmx_site){line - at, at});
+        tlri_tmx_raster_add(raster, site_on(direction, line, at));
 }
 
 /*
@@ -150,7 +172,7 @@ static bool scan_outline(tmx_raster *raster, const outline *shape, scan_directio
 
 /* A shape too small to cross any scanline covers the cell nearest to its centre. */
 static void add_nearest_to_centre(tmx_raster *raster, const outline *shape) {
-    bool diamonds = raster->grid->orientation == TMX_STAGGERED;
+    bool diamonds = raster->grid->geometry.orientation == TMX_STAGGERED;
     tlr_point sum = {0, 0};
     for (size_t index = 0; index < shape->count; index++) {
         tlr_point at = vertex(shape, index, SAME_V);
@@ -171,15 +193,76 @@ static void add_nearest_to_centre(tmx_raster *raster, const outline *shape) {
         add_span(raster, SAME_V, (int32_t)nearest.y, nearest.x, nearest.x);
 }
 
+static scan_direction first_direction(const tmx_grid *grid) {
+    return grid->geometry.orientation == TMX_STAGGERED ? SAME_U : SAME_V;
+}
+
+static scan_direction last_direction(const tmx_grid *grid) {
+    return grid->cells.layout ? SAME_SUM : SAME_U;
+}
+
+static bool scan_all_ways(tmx_raster *raster, const outline *shape) {
+    scan_direction first = first_direction(raster->grid);
+    bool met = false;
+    for (scan_direction direction = first; direction <= last_direction(raster->grid); direction++)
+        met |= scan_outline(raster, shape, direction, direction == first);
+    return met;
+}
+
+/* ---- Lines along edges ---- */
+
+static bool is_half_way(double at) {
+    return fabs(at - floor(at) - 0.5) <= EDGE_TOLERANCE;
+}
+
+/* Outputs the edges that a segment runs along. If it leaves them, outputs none and gives false. */
+static bool add_edges(tmx_raster *raster, const outline *segment) {
+    const tmx_grid *grid = raster->grid;
+    size_t before = raster->edge_count, directions = 0;
+    bool is_along = true;
+    for (scan_direction way = first_direction(grid); is_along && way <= last_direction(grid);
+         way++) {
+        size_t count = find_crossings(raster, segment, way);
+        is_along = (directions += count > 0) <= 1;
+        for (size_t index = 0; is_along && index < count; index++) {
+            tmx_crossing crossing = raster->crossings[index];
+            double at = floor(crossing.at);
+            is_along = is_half_way(crossing.at);
+            if (at >= place_on_line(raster->least, way) && at < place_on_line(raster->most, way))
+                tlri_tmx_raster_add_edge(raster,
+                                         (tmx_edge){site_on(way, crossing.line, (int32_t)at),
+                                                    site_on(way, crossing.line, (int32_t)at + 1)});
+        }
+    }
+    if (!is_along) raster->edge_count = before;
+    return is_along && directions;
+}
+
+/* Whether a segment lies on the edge of a square, and so covers no cell however short it is. */
+static bool lies_on_square_edge(const tmx_grid *grid, const outline *segment) {
+    bool lies = false;
+    for (scan_direction way = first_direction(grid); way <= last_direction(grid); way++) {
+        double from = vertex(segment, 0, way).y, to = vertex(segment, 1, way).y;
+        lies |= is_half_way(from) && is_half_way(to) && floor(from) == floor(to);
+    }
+    return lies && grid->pattern == TLR_SQUARE;
+}
+
+static bool scan_segments(tmx_raster *raster, const outline *line) {
+    bool met = false;
+    for (size_t index = 0; index + 1 < line->count; index++) {
+        outline segment = {line->points + index, 2, false, line->to_lattice};
+        met |= add_edges(raster, &segment) || scan_all_ways(raster, &segment) ||
+               lies_on_square_edge(raster->grid, &segment);
+    }
+    return met;
+}
+
 void tlri_tmx_rasterize_outline(tmx_raster *raster, const tlr_point *points, size_t count,
                                 bool closed, tmx_matrix to_pixels) {
-    const tmx_grid *grid = raster->grid;
     if (!count || !tlri_tmx_raster_spend(raster, 4 * (int64_t)count)) return;
-    outline shape = {points, count, closed, tmx_compose(to_pixels, grid->to_lattice)};
-    scan_direction first = grid->orientation == TMX_STAGGERED ? SAME_U : SAME_V;
-    scan_direction last = grid->cells.layout ? SAME_SUM : SAME_U;
-    bool met = false;
-    for (scan_direction direction = first; direction <= last; direction++)
-        met |= scan_outline(raster, &shape, direction, direction == first);
+    outline shape = {points, count, closed, tmx_compose(to_pixels, raster->grid->to_lattice)};
+    bool met = raster->finds_edges && !closed ? scan_segments(raster, &shape)
+                                              : scan_all_ways(raster, &shape);
     if (!met) add_nearest_to_centre(raster, &shape);
 }

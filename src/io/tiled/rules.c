@@ -1,68 +1,51 @@
-/* Parses the rules, and matches them against layers, tiles and objects. */
-#include <ctype.h>
-#include <string.h>
-
-#include "base/invariant.h"
+/* Makes the list of rules: from the user's options, and from the properties that the map has. */
 #include "io/tiled/rules.h"
 
-#define DEFAULT_PROPERTY(effect, name, value)                                                      \
-    { TLR_TILED_##effect, TMX_BY_PROPERTY, name, value, 0, NULL }
+#include <string.h>
 
-static const tmx_rule default_rules[] = {
-    {TLR_TILED_SOLID, TMX_BY_COLLISION_WORD, "", NULL, 0, NULL},
-    {TLR_TILED_SOLID, TMX_BY_WALL_WORD, "", NULL, 0, NULL},
-    {TLR_TILED_SOLID, TMX_BY_SHAPES, "", NULL, 0, NULL},
-    DEFAULT_PROPERTY(SOLID, "collides", NULL),
-    DEFAULT_PROPERTY(SOLID, "collide", NULL),
-    DEFAULT_PROPERTY(SOLID, "collision", NULL),
-    DEFAULT_PROPERTY(SOLID, "collidable", NULL),
-    DEFAULT_PROPERTY(SOLID, "solid", NULL),
-    DEFAULT_PROPERTY(SOLID, "blocked", NULL),
-    DEFAULT_PROPERTY(SOLID, "blocking", NULL),
-    DEFAULT_PROPERTY(SOLID, "obstacle", NULL),
-    DEFAULT_PROPERTY(SOLID, "wall", NULL),
-    DEFAULT_PROPERTY(IMPASSABLE, "impassable", NULL),
-    DEFAULT_PROPERTY(IMPASSABLE, "blocks_move", NULL),
-    DEFAULT_PROPERTY(IMPASSABLE, "walkable", "false"),
-    DEFAULT_PROPERTY(IMPASSABLE, "passable", "false"),
-    DEFAULT_PROPERTY(OPAQUE, "opaque", NULL),
-    DEFAULT_PROPERTY(OPAQUE, "blocks_sight", NULL),
-    DEFAULT_PROPERTY(COSTLY, "cost", NULL),
-    DEFAULT_PROPERTY(COSTLY, "move_cost", NULL),
-    DEFAULT_PROPERTY(COSTLY, "movement_cost", NULL),
+#include "io/tiled/words.h"
+
+enum {
+    OWN_BITS = 55, /* the other bits are shared */
+    SIDES_BIT = 55,
+    FIRST_DEFAULT_BIT = 56,                              /* one for each effect */
+    SHAPES_BIT = FIRST_DEFAULT_BIT + TLR_TILED_PASSABLE, /* nothing is passable by default */
+    SELECTORS_BIT = 62,
+    OPENERS_BIT = 63,
+    GUESS_COUNT = 4,
+    MOST_DEFAULTS = 256
 };
 
-enum { DEFAULT_COUNT = sizeof default_rules / sizeof *default_rules };
-_Static_assert(DEFAULT_COUNT + TLR_MAX_TILED_RULES <= 64, "each rule has a bit");
+_Static_assert(TLR_MAX_TILED_RULES + GUESS_COUNT <= OWN_BITS, "each guess has its own bit");
 
-static void add_rule(tmx_rules *rules, tmx_rule rule) {
-    TLRI_ASSERT(rules->count < 64);
-    uint64_t bit = UINT64_C(1) << rules->count;
-    rules->all[rules->count++] = rule;
-    rules->with_effect[rule.effect] |= bit;
-    if (rule.match_by == TMX_BY_SHAPES) rules->of_shapes |= bit;
-    if (!rule.written && rule.effect <= TLR_TILED_IMPASSABLE) rules->default_blocking |= bit;
+static uint64_t take_bit(tmx_rules *rules, size_t shared) {
+    return UINT64_C(1) << (rules->own_bits < OWN_BITS ? rules->own_bits++ : shared);
 }
 
-static void add_given_rule(tmx_reading *reading, const tlr_tiled_rule *given, tmx_rules *rules) {
-    static const char *const prefixes[] = {"layer:", "class:", "property:"};
+static void add_rule(tmx_rules *rules, tmx_rule rule) {
+    rules->all[rules->count++] = rule;
+    rules->has_ids |= (rule.match_by & (TMX_BY_TILE | TMX_BY_VALUE)) != 0;
+    if (rule.bit & rules->openers || rule.sides) return;
+    rules->with_effect[rule.effect] |= rule.bit;
+    if (rule.match_by == TMX_BY_SHAPES) rules->of_shapes |= rule.bit;
+}
+
+static void split_property(tmx_reading *reading, tmx_rule *rule) {
+    const char *equals = strchr(rule->name, '=');
+    char *name = equals ? tlri_tmx_allocate(reading, strlen(rule->name), 1) : NULL;
+    rule->property = name ? memcpy(name, rule->name, (size_t)(equals - rule->name)) : rule->name;
+    rule->value = name ? equals + 1 : NULL;
+}
+
+static tmx_rule parse_rule(tmx_reading *reading, const tlr_tiled_rule *given) {
+    tlri_selector parsed = tlri_parse_selector(given->what);
     tmx_rule rule = {.effect = given->effect,
-                     .match_by = TMX_BY_LAYER | TMX_BY_CLASS | TMX_BY_PROPERTY,
-                     .name = given->what,
+                     .match_by = parsed.kinds & (TMX_BY_SHAPES - 1),
+                     .name = parsed.body,
                      .cost = given->cost,
                      .written = given->what};
     if (strcmp(given->what, "shapes") == 0) rule.match_by = TMX_BY_SHAPES;
-    for (unsigned index = 0; index < sizeof prefixes / sizeof *prefixes; index++) {
-        if (tlri_ncasecmp(given->what, prefixes[index], strlen(prefixes[index])) != 0) continue;
-        rule.match_by = 1U << index;
-        rule.name += strlen(prefixes[index]);
-    }
-    const char *equals = rule.match_by == TMX_BY_PROPERTY ? strchr(rule.name, '=') : NULL;
-    char *name = equals ? tlri_tmx_allocate(reading, strlen(rule.name), 1) : NULL;
-    if (name) {
-        rule.name = memcpy(name, rule.name, (size_t)(equals - rule.name));
-        rule.value = equals + 1;
-    }
+    split_property(reading, &rule);
     bool has_cost = rule.cost >= TLR_MIN_MULTIPLIER && rule.cost <= TLR_MAX_MULTIPLIER;
     if (rule.effect == TLR_TILED_COSTLY && rule.cost == 0 && rule.match_by & TMX_BY_PROPERTY)
         rule.match_by = TMX_BY_PROPERTY;
@@ -70,229 +53,138 @@ static void add_given_rule(tmx_reading *reading, const tlr_tiled_rule *given, tm
         tlri_tmx_refuse(reading->document, NULL, TLR_ERROR_ARGUMENT,
                         "the rule \"%s\" needs a cost from %g to %g", given->what,
                         TLR_MIN_MULTIPLIER, TLR_MAX_MULTIPLIER);
-    if (!*rule.name)
+    if (!*rule.name || (rule.match_by == TMX_BY_PROPERTY && !*rule.property))
         tlri_tmx_refuse(reading->document, NULL, TLR_ERROR_ARGUMENT, "the rule \"%s\" lacks a name",
                         given->what);
-    add_rule(rules, rule);
+    if (parsed.opens)
+        tlri_tmx_refuse(reading->document, NULL, TLR_ERROR_ARGUMENT,
+                        "the rule \"%s\": only --solid (in C, the option `solid`) takes \"not:\"",
+                        given->what);
+    return rule;
 }
 
-void tlri_tmx_read_rules(tmx_reading *reading, const tlr_tiled_options *options, tmx_rules *rules) {
-    *rules = (tmx_rules){.must_match = options->must_match};
-    if (options->rule_count > TLR_MAX_TILED_RULES) {
-        TMX_OVER_LIMIT(reading->document, NULL, "more than %d rules", TLR_MAX_TILED_RULES);
-        return;
-    }
-    unsigned replaced = 0, kept = 0;
+/* Returns a bit for each effect whose defaults the user has asked to keep. */
+static unsigned add_given_rules(tmx_reading *reading, const tlr_tiled_options *options,
+                                tmx_rules *rules) {
+    unsigned kept = 0;
     for (size_t index = 0; index < options->rule_count; index++) {
         const tlr_tiled_rule *given = options->rules ? &options->rules[index] : NULL;
         if (!given || !given->what || (unsigned)given->effect > TLR_TILED_COSTLY) {
             tlri_tmx_refuse(reading->document, NULL, TLR_ERROR_ARGUMENT,
                             "rule %zu is NULL, or its effect is unknown", index);
-            return;
+            break;
         }
-        replaced |= 1U << given->effect;
-        if (strcmp(given->what, "usual") == 0)
+        rules->given |= 1U << given->effect;
+        if (strcmp(given->what, "usual") == 0) {
             kept |= 1U << given->effect;
-        else if (strcmp(given->what, "none") != 0)
-            add_given_rule(reading, given, rules);
+        } else if (strcmp(given->what, "none") != 0) {
+            tmx_rule rule = parse_rule(reading, given);
+            rule.bit = take_bit(rules, SELECTORS_BIT);
+            add_rule(rules, rule);
+        }
     }
-    for (size_t index = 0; index < DEFAULT_COUNT; index++)
-        if ((kept | ~replaced) >> default_rules[index].effect & 1)
-            add_rule(rules, default_rules[index]);
+    return kept;
 }
 
-/* ---- Names ---- */
-
-static bool is_among(tlri_text word, const char *words) {
-    return tlri_find_word(word, words) >= 0;
+static void add_selector(tmx_reading *reading, tlri_selector *selector, tmx_rules *rules) {
+    tmx_rule rule = parse_rule(reading, &(tlr_tiled_rule){TLR_TILED_SOLID, selector->written, 0});
+    rule.selector = selector;
+    if (selector->opens && rule.match_by == TMX_BY_SHAPES) {
+        rules->ignores_shapes = true;
+    } else if (selector->opens) {
+        rule.bit = rules->openers;
+    } else if (rule.match_by == TMX_BY_SHAPES) {
+        rule.bit = UINT64_C(1) << SHAPES_BIT;
+    } else {
+        bool has_spare_bits = rules->own_bits < TLR_MAX_TILED_RULES;
+        rule.bit = has_spare_bits ? take_bit(rules, SELECTORS_BIT) : UINT64_C(1) << SELECTORS_BIT;
+    }
+    add_rule(rules, rule);
 }
 
-/* Matches the stem in several languages: "colliders", "Kollision", "colisiones". */
-static bool is_collision_word(tlri_text word) {
-    tlri_text stems = tlri_text_of("collis collid colis kollis"), stem;
-    while (tlri_take_word(&stems, "", &stem))
-        if (tlri_ncasecmp(word.start, stem.start, tlri_text_size(stem)) == 0)
-            return !is_among(word, "collisionless collisionfree coliseum coliseo coliseu");
+void tlri_tmx_read_rules(tmx_reading *reading, const tlr_tiled_options *options, tlri_solid *solid,
+                         tmx_rules *rules) {
+    *rules = (tmx_rules){.must_match = options->must_match, .openers = UINT64_C(1) << OPENERS_BIT};
+    if (options->rule_count > TLR_MAX_TILED_RULES)
+        TMX_OVER_LIMIT(reading->document, NULL, "more than %d rules", TLR_MAX_TILED_RULES);
+    rules->all = tlri_tmx_allocate(reading, options->rule_count + solid->count + MOST_DEFAULTS,
+                                   sizeof *rules->all);
+    if (!rules->all) return;
+    unsigned kept = add_given_rules(reading, options, rules);
+    rules->replaced = rules->given & ~kept;
+    solid->is_obeyed = true;
+    if (solid->is_given) rules->given |= 1U << TLR_TILED_SOLID;
+    if (solid->replaces_usual) rules->replaced |= ~kept & 1U << TLR_TILED_SOLID;
+    for (size_t index = 0; index < solid->count; index++)
+        add_selector(reading, &solid->selectors[index], rules);
+}
+
+/* ---- Defaults ---- */
+
+/* A replaced rule stays in the list with no bit, so that a sensor is never a collision shape. */
+static uint64_t add_default(tmx_rules *rules, tmx_rule rule) {
+    if (!(rules->replaced >> rule.effect & 1))
+        rule.bit =
+            take_bit(rules, rule.sides ? SIDES_BIT : FIRST_DEFAULT_BIT + (size_t)rule.effect);
+    rules->defaults |= rule.bit;
+    if (rule.effect <= TLR_TILED_IMPASSABLE) rules->default_blocking |= rule.bit;
+    add_rule(rules, rule);
+    return rule.bit;
+}
+
+static uint64_t add_guess(tmx_rules *rules, unsigned match_by) {
+    uint64_t bit = add_default(rules, (tmx_rule){.effect = TLR_TILED_SOLID, .match_by = match_by});
+    rules->guesses |= bit;
+    return bit;
+}
+
+static void add_property_rule(tmx_rules *rules, const char *name, tmx_meaning meaning) {
+    const unsigned blocking = 1U << TLR_TILED_SOLID | 1U << TLR_TILED_IMPASSABLE;
+    tmx_rule rule = {.match_by = TMX_BY_PROPERTY, .name = name, .property = name};
+    if (meaning == TMX_MEANS_WALKABLE && !(rules->given & (blocking | 1U << TLR_TILED_FLOOR))) {
+        rule.effect = TLR_TILED_FLOOR;
+        rules->guessed_floor |= add_default(rules, rule);
+    }
+    rule.effect = meaning == TMX_MEANS_COST         ? TLR_TILED_COSTLY
+                  : meaning == TMX_MEANS_OPAQUE     ? TLR_TILED_OPAQUE
+                  : meaning == TMX_MEANS_IMPASSABLE ? TLR_TILED_IMPASSABLE
+                  : meaning == TMX_MEANS_WALKABLE   ? TLR_TILED_IMPASSABLE
+                                                    : TLR_TILED_SOLID;
+    if (meaning == TMX_MEANS_WALKABLE || meaning == TMX_MEANS_SENSOR) rule.value = "false";
+    if (meaning >= TMX_MEANS_SHUT_ABOVE)
+        rule.sides = (uint8_t)(1U << (meaning - TMX_MEANS_SHUT_ABOVE));
+    rule.exempts = rule.effect <= TLR_TILED_IMPASSABLE && !rule.sides;
+    if (meaning == TMX_MEANS_SENSOR)
+        add_rule(rules, rule);
+    else
+        (void)add_default(rules, rule);
+}
+
+static bool has_property_rule(const tmx_rules *rules, size_t first, const char *name) {
+    for (size_t index = first; index < rules->count; index++)
+        if (tlri_casecmp(rules->all[index].property, name) == 0) return true;
     return false;
 }
 
-/*
- * Finds the keywords in a name. A wall keyword counts only at the end, so "HouseWalls 2" matches
- * and "Wall shadows" does not. A negation cancels only the words after it, so "no collision" does
- * not match and "collision (do not edit)" does.
- */
-static unsigned keywords_in(const char *name) {
-    /* Many objects may inherit one name, so a long one is not read to its end. */
-    enum { LAST_START = 100, LONGEST_WORD = 32 };
-    const char *end = name + tlri_length_within(name, LAST_START + LONGEST_WORD);
-    unsigned found = 0;
-    for (const char *at = name; *at && at - name < LAST_START;) {
-        tlri_text word = {at, at + 1};
-        if (tlri_is_letter(*at++)) {
-            while (at < end && isupper((unsigned char)*at) && !islower((unsigned char)at[1])) at++;
-            while (at < end && islower((unsigned char)*at)) at++;
-            word.end = at;
-            if (is_among(word, "no non not without")) return found & TMX_BY_COLLISION_WORD;
-            if (is_among(word, "layer level objects tiles")) continue;
-            found &= ~(unsigned)TMX_BY_WALL_WORD;
-            if (is_collision_word(word)) found |= TMX_BY_COLLISION_WORD;
-            if (is_among(word, "wall walls obstacle obstacles solid solids blocked blocking "
-                               "blockers barriers impassable unwalkable"))
-                found |= TMX_BY_WALL_WORD;
+void tlri_tmx_add_default_rules(tmx_reading *reading, tmx_rules *rules) {
+    const size_t most = rules->count + MOST_DEFAULTS;
+    (void)add_guess(rules, TMX_BY_COLLISION_WORD);
+    rules->of_wall_words = add_guess(rules, TMX_BY_WALL_WORD);
+    rules->of_wall_names = add_guess(rules, TMX_BY_WALL_NAME);
+    if (!rules->ignores_shapes) (void)add_guess(rules, TMX_BY_SHAPES);
+
+    /* Each spelling of a known property gets a rule, so that matching looks up only those names. */
+    const size_t first = rules->count;
+    for (size_t index = 0; index < reading->properties.count; index++) {
+        const tlr_tiled_property *property = reading->properties.items[index];
+        tmx_meaning meaning = tlri_tmx_meaning_of(property);
+        if (!meaning || has_property_rule(rules, first, property->name)) continue;
+        if (rules->count + 2 > most) {
+            TMX_OVER_LIMIT(reading->document, NULL,
+                           "its properties spell what blocks in more than %d ways",
+                           (MOST_DEFAULTS - GUESS_COUNT) / 2);
+            return;
         }
+        add_property_rule(rules, property->name, meaning);
     }
-    return found;
-}
-
-/* ---- Choosing ---- */
-
-enum { LONGEST_ENUM = 1024 }; /* in bytes; many objects may inherit one value */
-
-/* Many maps mark a tile by giving it a property, such as "blocked", with no value at all. */
-static bool is_true(const tlr_tiled_property *property) {
-    if (property->type >= TLR_TILED_CLASS || property->number != 0) return true;
-    if (!*property->text) return property->type == TLR_TILED_STRING && !*property->custom_type;
-    double zero;
-    tlri_text text = {property->text, property->text + tlri_length_within(property->text, 32)};
-    return !is_among(text, "false no off none") && !tlri_parse_decimal(text, &zero);
-}
-
-/* A list matches if any item does. The value "false" matches every value that is not true. */
-static bool has_value(const tlr_tiled_property *property, const char *value) {
-    if (!value || tlri_casecmp(value, "true") == 0) return is_true(property);
-    if (tlri_casecmp(value, "false") == 0) return !is_true(property);
-    for (size_t index = 0; index < property->members.count; index++)
-        if (has_value(property->members.items[index], value)) return true;
-    double number;
-    if (property->number != 0 && tlri_parse_decimal(tlri_text_of(value), &number))
-        return number == property->number;
-    /* An enum that allows several values separates them with commas. */
-    size_t size = *property->custom_type ? tlri_length_within(property->text, LONGEST_ENUM) : 0;
-    tlri_text rest = {property->text, property->text + size};
-    while (rest.start < rest.end)
-        if (tlri_text_is(tlri_take_until(&rest, ','), value)) return true;
-    return tlri_casecmp(property->text, value) == 0;
-}
-
-/* Caches each result, because many objects may inherit one long list. */
-static bool meets_rule(const tlr_tiled_property *api, const tmx_rules *rules, size_t index) {
-    tmx_property *property = (tmx_property *)api;
-    uint64_t bit = UINT64_C(1) << index;
-    if (!(property->rules_tried & bit) && has_value(api, rules->all[index].value))
-        property->rules_met |= bit;
-    property->rules_tried |= bit;
-    return property->rules_met & bit;
-}
-
-typedef struct candidate {
-    const char *layer_name, *class_name, *tileset_class;
-    const tlr_tiled_properties *properties;
-    const tmx_tile *tile;
-} candidate;
-
-static double cost_in(tmx_reading *reading, tmx_rules *rules, const tmx_rule *rule,
-                      const tlr_tiled_property *property) {
-    if (property->number >= TLR_MIN_MULTIPLIER && property->number <= TLR_MAX_MULTIPLIER)
-        return property->number;
-    if (!*property->text && property->type == TLR_TILED_STRING) return 0;
-    if (rule->written)
-        TMX_BAD(reading->document, NULL,
-                "the property \"%s\" is \"%.40s\", not a cost from %g to %g", rule->name,
-                property->text, TLR_MIN_MULTIPLIER, TLR_MAX_MULTIPLIER);
-    else if (!rules->noted_cost)
-        tlri_note(reading->details,
-                  "skipped the property \"%s\" of \"%.40s\", which is not a valid cost", rule->name,
-                  property->text);
-    rules->noted_cost = true;
-    return 0;
-}
-
-static tmx_match match_candidate(tmx_reading *reading, tmx_rules *rules, candidate item) {
-    tmx_match match = {0};
-    unsigned marks = keywords_in(item.layer_name) | keywords_in(item.class_name);
-    if (item.tile && item.tile->shape_count) marks |= TMX_BY_SHAPES;
-    for (size_t index = 0; index < rules->count; index++) {
-        const tmx_rule *rule = &rules->all[index];
-        const tlr_tiled_property *property =
-            rule->match_by & TMX_BY_PROPERTY ? tlr_tiled_find_property(item.properties, rule->name)
-                                             : NULL;
-        bool matches = rule->match_by & marks || (property && meets_rule(property, rules, index));
-        if (rule->match_by & TMX_BY_LAYER)
-            matches |= tlri_casecmp(item.layer_name, rule->name) == 0;
-        if (rule->match_by & TMX_BY_CLASS)
-            matches |= tlri_casecmp(item.class_name, rule->name) == 0 ||
-                       tlri_casecmp(item.tileset_class, rule->name) == 0;
-        if (property && !matches && rules->default_blocking >> index & 1) match.exempt = true;
-        if (matches && rule->effect == TLR_TILED_COSTLY) {
-            double cost =
-                property && rule->cost == 0 ? cost_in(reading, rules, rule, property) : rule->cost;
-            matches = cost > 0;
-            if (matches) match.cost = cost;
-        }
-        if (matches) match.rules |= UINT64_C(1) << index;
-    }
-    rules->matched |= match.rules;
-    return match;
-}
-
-/* Gives the default rules that guess from names or shapes. An explicit property overrules them. */
-static uint64_t heuristic_rules(const tmx_rules *rules) {
-    uint64_t guesses = 0;
-    for (size_t index = 0; index < rules->count; index++)
-        if (rules->all[index].match_by != TMX_BY_PROPERTY) guesses |= UINT64_C(1) << index;
-    return guesses & rules->default_blocking;
-}
-
-tmx_match tlri_tmx_combine_matches(const tmx_rules *rules, tmx_match outer, tmx_match inner) {
-    if (inner.exempt) outer.rules &= ~rules->default_blocking;
-    tmx_match both = {outer.rules | inner.rules, inner.cost > 0 ? inner.cost : outer.cost,
-                      outer.exempt || inner.exempt};
-    if (both.exempt) both.rules &= ~heuristic_rules(rules);
-    return both;
-}
-
-/* If a map has a collision layer, then a layer called "walls" is only art. */
-static void drop_wall_words(const tmx_map *map, tmx_rules *rules) {
-    bool has_collision_layer = false;
-    for (size_t index = 0; index < map->api.layer_count; index++)
-        has_collision_layer |= map->api.layers[index]->kind != TLR_TILED_IMAGE_LAYER &&
-                               keywords_in(map->api.layers[index]->name) & TMX_BY_COLLISION_WORD;
-    for (size_t index = 0; has_collision_layer && index < rules->count; index++)
-        rules->all[index].match_by &= ~(unsigned)TMX_BY_WALL_WORD;
-}
-
-static void match_tile(tmx_reading *reading, tmx_rules *rules, tmx_tile *tile) {
-    tile->match = match_candidate(reading, rules,
-                                  (candidate){"", tile->api.class_name, tile->tileset->class_name,
-                                              &tile->api.properties, tile});
-}
-
-void tlri_tmx_match_rules(tmx_reading *reading, tmx_rules *rules) {
-    const tmx_map *map = reading->map;
-    drop_wall_words(map, rules);
-    for (size_t index = 0; index < map->layers.count; index++) {
-        tmx_layer *layer = map->layers.items[index];
-        const tmx_layer *group = (const tmx_layer *)layer->api.group;
-        tlr_tiled_properties own = layer->api.properties;
-        own.inherited = NULL;
-        layer->match = tlri_tmx_combine_matches(
-            rules, group ? group->match : (tmx_match){0},
-            match_candidate(reading, rules,
-                            (candidate){layer->api.name, layer->api.class_name, "", &own, NULL}));
-    }
-    for (size_t index = 0; index < map->tilesets.count; index++) {
-        tmx_tileset *tileset = map->tilesets.items[index];
-        match_tile(reading, rules, &tileset->plain);
-        for (size_t tile = 0; tile < tileset->tile_count; tile++)
-            match_tile(reading, rules, &tileset->tiles[tile]);
-    }
-}
-
-tmx_match tlri_tmx_match_object(tmx_reading *reading, tmx_rules *rules, const tmx_object *object) {
-    const tlr_tiled_object *api = &object->api;
-    const tmx_tile *tile = (const tmx_tile *)api->tile;
-    candidate item = {"", api->class_name, tile ? tile->tileset->class_name : "", &api->properties,
-                      tile};
-    return tlri_tmx_combine_matches(rules, ((const tmx_layer *)api->layer)->match,
-                                    match_candidate(reading, rules, item));
 }

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "io/tiled/rules.h"
+#include "io/tiled/words.h"
 
 typedef struct terrain_legend {
     tlr_world *world;
@@ -10,21 +11,29 @@ typedef struct terrain_legend {
     bool noted_conflict;
 } terrain_legend;
 
-static const char *terrain_name_of(const tmx_tile *tile) {
-    const tlr_tiled_property *name = tlr_tiled_find_property(&tile->api.properties, "terrain");
-    bool is_usable = name && *name->text &&
-                     tlri_length_within(name->text, TLR_MAX_NAME_BYTES + 1) <= TLR_MAX_NAME_BYTES;
-    return is_usable ? name->text : NULL;
+/* The name of an LDtk IntGrid value is a terrain too. */
+const char *tlri_tmx_terrain_name(const tmx_tile *tile) {
+    const tlr_tiled_property *stated = tlr_tiled_find_property(&tile->api.properties, "terrain");
+    const char *name = tile->tileset->is_int_grid ? tile->api.class_name
+                       : stated                   ? stated->text
+                                                  : "";
+    return *name && tlri_length_within(name, TLR_MAX_NAME_BYTES + 1) <= TLR_MAX_NAME_BYTES ? name
+                                                                                           : NULL;
+}
+
+static bool is_water(const tmx_tile *tile) {
+    if (tile->tileset->is_int_grid) return tlri_tmx_keywords(tile->api.class_name) & TMX_WORD_WATER;
+    const tlr_tiled_property *water = tlr_tiled_find_property(&tile->api.properties, "water");
+    return water && water->number != 0;
 }
 
 static tlr_status assign_terrain(terrain_legend *legend, tmx_tile *tile, uint32_t terrain) {
-    const char *name = terrain_name_of(tile);
+    const char *name = tlri_tmx_terrain_name(tile);
     tile->terrain = (uint16_t)(1 + terrain);
     legend->is_taken[terrain] = true;
     if (!name || tlr_world_terrain_name(legend->world, terrain)) return TLR_OK;
-    const tlr_tiled_property *water = tlr_tiled_find_property(&tile->api.properties, "water");
     return tlr_world_define_terrain(legend->world, terrain, name,
-                                    water && water->number != 0 ? TLR_TERRAIN_WATER : 0);
+                                    is_water(tile) ? TLR_TERRAIN_WATER : 0);
 }
 
 static tlr_status read_stated_terrain(terrain_legend *legend, tmx_tile *tile) {
@@ -32,7 +41,7 @@ static tlr_status read_stated_terrain(terrain_legend *legend, tmx_tile *tile) {
         tlr_tiled_find_property(&tile->api.properties, "terrain_number");
     if (!stated) return TLR_OK;
     if (stated->type == TLR_TILED_INT && stated->number >= 0 && stated->number < TLR_MAX_TERRAINS) {
-        const char *name = terrain_name_of(tile);
+        const char *name = tlri_tmx_terrain_name(tile);
         const char *known = tlr_world_terrain_name(legend->world, (uint32_t)stated->number);
         if (!name || !known || strcmp(name, known) == 0)
             return assign_terrain(legend, tile, (uint32_t)stated->number);
@@ -48,7 +57,7 @@ static tlr_status read_stated_terrain(terrain_legend *legend, tmx_tile *tile) {
 
 /* A name without a number takes the lowest free number from 1. Terrain 0 is left for bare cells. */
 static tlr_status number_named_terrain(terrain_legend *legend, tmx_tile *tile) {
-    const char *name = tile->terrain ? NULL : terrain_name_of(tile);
+    const char *name = tile->terrain ? NULL : tlri_tmx_terrain_name(tile);
     uint32_t lowest_free = 0;
     for (uint32_t terrain = 0; name && terrain < TLR_MAX_TERRAINS; terrain++) {
         const char *known = tlr_world_terrain_name(legend->world, terrain);

@@ -101,34 +101,66 @@ static void read_drawing(const tmx_document *document, const tlri_node *node,
                                               read_size(document, grid, "height", plain->height)};
 }
 
-static void *read_contents(tmx_reading *reading, const tlri_node *node) {
-    const tmx_document *document = reading->document;
+/* A tile inherits from its class, then from each of its terrains, and then from its tileset. */
+static void inherit_properties(tmx_reading *reading, tmx_tile *tile) {
+    tlr_tiled_properties *last =
+        tlri_tmx_inherit_class(reading, &tile->api.properties, tile->api.class_name);
+    for (size_t index = 0; index < tile->wang_count; index++) {
+        last = tlri_tmx_inherit(reading, last, &tile->wang[index]->properties);
+        last = tlri_tmx_inherit_class(reading, last, tile->wang[index]->class_name);
+    }
+}
+
+tmx_tileset *tlri_tmx_add_tileset(tmx_reading *reading, const char *name, tlr_point tile_size) {
     tmx_tileset *tileset = tlri_tmx_allocate(reading, 1, sizeof *tileset);
     if (!tileset || !tlri_tmx_append(reading, &reading->map->tilesets, tileset)) return NULL;
+    tileset->class_name = "";
+    tileset->tiles = &tileset->plain; /* bsearch() takes no NULL, even with no tiles */
+    tileset->plain.tileset = tileset;
+    tileset->plain.api = (tlr_tiled_tile){.tileset = tlri_tmx_copy_string(reading, name),
+                                          .class_name = "",
+                                          .image = "",
+                                          .width = tile_size.x,
+                                          .height = tile_size.y};
+    return tileset;
+}
+
+/* A tileset whose file is missing has the name of that file, and no data. */
+static void *read_contents(tmx_reading *reading, const tlri_node *node) {
+    const tmx_document *document = reading->document;
+    const tlr_tiled_map *map = &reading->map->api;
+    const char *source = tlri_tmx_text(node, "source", "");
     if (node == document->root && tlri_node_get(node, "source"))
         TMX_BAD(document, node, "a tileset's own file may not refer to another");
+    tmx_tileset *tileset = tlri_tmx_add_tileset(
+        reading, tlri_tmx_text(node, "name", source + tlri_folder_length(source)),
+        (tlr_point){read_size(document, node, "tilewidth", map->tile_width),
+                    read_size(document, node, "tileheight", map->tile_height)});
+    if (!tileset) return NULL;
+    tlr_tiled_tile *plain = &tileset->plain.api;
     tileset->class_name = tlri_tmx_copy_string(reading, tlri_tmx_text(node, "class", ""));
-    tileset->plain.tileset = tileset;
-    tileset->plain.api = (tlr_tiled_tile){
-        .tileset = tlri_tmx_copy_string(reading, tlri_tmx_text(node, "name", "")),
-        .class_name = "",
-        .image = tlri_tmx_copy_string(reading, tlri_tmx_text(node, "image", "")),
-        .width = read_size(document, node, "tilewidth", reading->map->api.tile_width),
-        .height = read_size(document, node, "tileheight", reading->map->api.tile_height),
-        .properties = tlri_tmx_read_properties(reading, node)};
+    plain->image = tlri_tmx_copy_string(reading, tlri_tmx_text(node, "image", ""));
+    plain->properties = tlri_tmx_read_properties(reading, node);
+    (void)tlri_tmx_inherit_class(reading, &plain->properties, tileset->class_name);
     read_drawing(document, node, tileset);
     read_tiles(reading, node, tileset);
+    if (tmx_failed(document)) return NULL;
+    tlri_tmx_read_wang_terrains(reading, node, tileset);
+    for (size_t index = 0; index < tileset->tile_count; index++)
+        inherit_properties(reading, &tileset->tiles[index]);
     return tileset;
 }
 
 tmx_numbered_tileset tlri_tmx_read_tileset(tmx_reading *reading, const tlri_node *node) {
+    static const tmx_file_kind kind = {"tileset", read_contents,
+                                       "its tiles have no properties or collision shapes"};
     const char *source = tlri_tmx_text(node, "source", "");
     bool built_in = strncmp(source, ":/", 2) == 0 || strncmp(source, "qrc:", 4) == 0;
     int64_t first = tlri_tmx_integer(reading->document, node, "firstgid", 1, 0, ~TLR_TILED_FLIPS);
-    return (tmx_numbered_tileset){
-        (uint32_t)first, *source && !built_in ? tlri_tmx_read_external(reading, node, source,
-                                                                       "tileset", read_contents)
-                                              : read_contents(reading, node)};
+    const tmx_tileset *tileset =
+        *source && !built_in ? tlri_tmx_read_external(reading, node, source, &kind) : NULL;
+    return (tmx_numbered_tileset){(uint32_t)first,
+                                  tileset ? tileset : read_contents(reading, node)};
 }
 
 static int compare_first_gids(const void *one, const void *other) {

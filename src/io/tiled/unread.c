@@ -33,6 +33,16 @@ static bool is_written_layer(const tlr_tiled_layer *layer) {
     return tlri_find_word(tlri_text_of(layer->name), "ground rivers costs collision starts") >= 0;
 }
 
+static bool is_own_tileset(const tmx_tileset *tileset) {
+    return strcmp(tileset->plain.api.tileset, "tilelore") == 0;
+}
+
+bool tlri_tmx_is_own_map(const tmx_map *map) {
+    for (size_t index = 0; index < map->tilesets.count; index++)
+        if (!is_own_tileset(map->tilesets.items[index])) return false;
+    return map->tilesets.count > 0;
+}
+
 void tlri_tmx_note_unread(const tmx_map *map, tlri_details *details) {
     quoted_names objects = {0}, tilesets = {0}, layers = {0}, properties = {0};
     for (size_t index = 0; index < map->api.object_count; index++) {
@@ -41,11 +51,12 @@ void tlri_tmx_note_unread(const tmx_map *map, tlri_details *details) {
             add_name(&objects, *object->name ? object->name : object->class_name);
     }
     for (size_t index = 0; index < map->tilesets.count; index++) {
-        const char *name = ((const tmx_tileset *)map->tilesets.items[index])->plain.api.tileset;
-        if (strcmp(name, "tilelore") != 0) add_name(&tilesets, name);
+        const tmx_tileset *tileset = map->tilesets.items[index];
+        if (!is_own_tileset(tileset) && !tileset->is_int_grid)
+            add_name(&tilesets, tileset->plain.api.tileset);
     }
     /* The tileset and layers that tilelore writes itself hold nothing but the world. */
-    bool is_own_map = map->tilesets.count && !tilesets.count;
+    bool is_own_map = tlri_tmx_is_own_map(map);
     for (size_t index = 0; index < map->api.layer_count; index++) {
         const tlr_tiled_layer *layer = map->api.layers[index];
         if (!is_own_map || !is_written_layer(layer) || layer->properties.count)
@@ -59,7 +70,8 @@ void tlri_tmx_note_unread(const tmx_map *map, tlri_details *details) {
                ", with all art, tile properties and collision shapes");
     note_names(details, &layers, "layer", ", now merged into walls, costs and terrain");
     if (properties.count) tlri_note_unread(details, "the map's properties (%s)", properties.text);
-    if (map->grid.orientation == TMX_ISOMETRIC || map->grid.orientation == TMX_OBLIQUE)
+    if (map->grid.geometry.orientation == TMX_ISOMETRIC ||
+        map->grid.geometry.orientation == TMX_OBLIQUE)
         tlri_note_unread(details, "the %s orientation", map->api.orientation);
     if (!is_own_map)
         tlri_note_unread(details, "the tile size of %d by %d pixels", map->api.tile_width,

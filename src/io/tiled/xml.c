@@ -24,12 +24,12 @@ typedef struct element {
 
 #define LAYER_HOLDERS " map group "
 #define PROPERTY_HOLDERS                                                                           \
-    " map tileset tile layer objectgroup imagelayer group object property item "
+    " map tileset tile layer objectgroup imagelayer group object property item wangcolor terrain "
 
 static const element elements[] = {
     {"tile", " data chunk ", AS_GID, NO_TEXT, NULL, NULL},
     {"object", " objectgroup ", IN_LIST, NO_TEXT, "objects", NULL},
-    {"property", " properties ", IN_LIST, VALUE_TEXT, "properties", NULL},
+    {"property", " properties objecttype ", IN_LIST, VALUE_TEXT, "properties", NULL},
     {"properties", PROPERTY_HOLDERS, MERGED, NO_TEXT, "#", NULL},
     {"item", " property item ", IN_LIST, VALUE_TEXT, "properties", NULL},
     {"chunk", " data ", IN_LIST, TILE_TEXT, "chunks", NULL},
@@ -44,6 +44,13 @@ static const element elements[] = {
     {"image", " tileset tile ", MERGED, NO_TEXT, "image", NULL},
     {"tileoffset", " tileset ", AS_KEY, NO_TEXT, "tileoffset", NULL},
     {"grid", " tileset ", AS_KEY, NO_TEXT, "grid", NULL},
+    {"wangsets", " tileset ", MERGED, NO_TEXT, "#", NULL},
+    {"wangset", " wangsets ", IN_LIST, NO_TEXT, "wangsets", NULL},
+    {"wangcolor", " wangset ", IN_LIST, NO_TEXT, "colors", NULL},
+    {"wangtile", " wangset ", IN_LIST, NO_TEXT, "wangtiles", NULL},
+    {"terraintypes", " tileset ", MERGED, NO_TEXT, "#", NULL},
+    {"terrain", " terraintypes ", IN_LIST, NO_TEXT, "terrains", NULL},
+    {"objecttype", " objecttypes ", IN_LIST, NO_TEXT, "objecttypes", NULL},
     {"tileset", " template ", AS_KEY, NO_TEXT, "tileset", NULL},
     {"object", " template ", AS_KEY, NO_TEXT, "object", NULL},
     {"ellipse", " object ", AS_FLAG, NO_TEXT, "ellipse", NULL},

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include <tilelore/world_edges.h>
+
 #include "files/common.h"
 
 bool tlri_tmx_prepare_canvas(tmx_canvas *canvas, tmx_effect effect) {
@@ -36,28 +38,27 @@ static uint32_t slot_of(const tlr_surface *surface, tmx_edge_wall wall) {
     return slot;
 }
 
+static bool is_shut_backwards(const tlr_world *world, tmx_edge_wall wall) {
+    tlr_edge edges[6];
+    size_t count = tlr_world_edges(world, wall.from, edges, 6);
+    for (size_t index = 0; index < count; index++)
+        if (edges[index].to == wall.to) return edges[index].no_entry;
+    return false;
+}
+
 /*
- * A one-way edge is a wall, with a link for the step that stays open. If the wall is already there,
- * then both steps are shut. An edge between two passable cells lets units through, as on a bridge.
+ * An edge that is shut each way is a wall. An edge between two passable cells lets units through,
+ * as on a bridge.
  */
 static tlr_status write_edge(const tmx_canvas *canvas, tlr_world *world, tmx_edge_wall wall) {
     unsigned passable = canvas->flags[wall.from] & canvas->flags[wall.to] & 1 << TLR_TILED_PASSABLE;
     uint32_t blocks = tmx_blocks_of((wall.flags & TMX_STOPS) | passable);
     if (!blocks) return TLR_OK;
+    if (wall.flags & TMX_ONE_WAY && !is_shut_backwards(world, wall))
+        return tlr_world_set_one_way(world, wall.to, wall.from, true);
     uint32_t slot = slot_of(tlr_world_surface(world), wall);
-    uint32_t before = tlr_world_edge_blocks(world, wall.from, slot);
-    tlr_status status = tlr_world_set_edge_blocks(world, wall.from, slot, before | blocks);
-    if (status < 0 || !(wall.flags & TMX_ONE_WAY)) return status;
-    return before & TLR_BLOCKS_MOVE ? tlr_world_remove_link(world, wall.from, wall.to)
-                                    : tlr_world_set_link(world, wall.to, wall.from, 1);
-}
-
-static tlr_status write_edges(const tmx_canvas *canvas, tlr_world *world, unsigned one_way) {
-    tlr_status status = TLR_OK;
-    for (size_t index = 0; index < canvas->edge_count && status >= 0; index++)
-        if ((canvas->edges[index].flags & TMX_ONE_WAY) == one_way)
-            status = write_edge(canvas, world, canvas->edges[index]);
-    return status;
+    blocks |= tlr_world_edge_blocks(world, wall.from, slot);
+    return tlr_world_set_edge_blocks(world, wall.from, slot, blocks);
 }
 
 static tlr_status write_walls(tmx_canvas *canvas, tlr_world *world, bool *out_of_memory) {
@@ -85,8 +86,9 @@ static tlr_status write_walls(tmx_canvas *canvas, tlr_world *world, bool *out_of
 }
 
 tlr_status tlri_tmx_write_canvas(tmx_canvas *canvas, tlr_world *world, bool *out_of_memory) {
-    tlr_status status = write_edges(canvas, world, 0);
-    if (status >= 0) status = write_edges(canvas, world, TMX_ONE_WAY);
+    tlr_status status = TLR_OK;
+    for (size_t index = 0; index < canvas->edge_count && status >= 0; index++)
+        status = write_edge(canvas, world, canvas->edges[index]);
     if (status >= 0) status = write_walls(canvas, world, out_of_memory);
     if (status >= 0 && canvas->terrains)
         status = tlr_world_set_layer(world, TLR_LAYER_TERRAIN, TLR_U8, canvas->terrains, 0, 0);

@@ -7,6 +7,7 @@
 #include "base/trig.h"
 #include "move/mover/mover.h"
 #include "scene/walk.h"
+#include "world/edge_costs.h"
 
 /* ---- Points of a leg ---- */
 
@@ -138,9 +139,33 @@ typedef struct walk_tick {
     bool path_checked; /* the rest of the path is known to be open */
 } walk_tick;
 
+/* The factor of the road that the walker's leg runs along in its present cell, or 0. */
+static int32_t road_under_walker(const tlr_world *world, const tlri_walk *walk) {
+    const tlr_surface *surface = world->surface;
+    const tlri_walk_leg *leg = &walk->legs.items[walk->leg];
+    if (!tlri_has_edges(world, walk->at.cell) ||
+        (walk->rules.mover && walk->rules.mover->profile.ignores_roads))
+        return 0;
+    /* The road leads to the cell that the walker is nearest to entering, or has just left. */
+    int32_t level = tlri_coords(surface, walk->at.cell).level;
+    for (int64_t reach = TLRI_STEP_LENGTH / 8; reach < TLRI_STEP_LENGTH;
+         reach += TLRI_STEP_LENGTH / 8) {
+        for (int sign = 1; sign >= -1; sign -= 2) {
+            tlri_plane point =
+                point_along(leg, TLRI_CLAMP(walk->walked + sign * reach, 0, leg->length));
+            tlr_cell other =
+                tlri_cell_at(surface, tlri_lattice_locate(&surface->lattice, point), level);
+            if (other != walk->at.cell) return tlri_edge_between(world, walk->at.cell, other)->road;
+        }
+    }
+    return 0;
+}
+
 /* The factor of the ground that slows the walker here. A link's length is its cost already. */
 static int64_t slowing_factor(const tlr_world *world, const tlri_walk *walk) {
     if (!walk->traits.slowed_by_cost || walk->legs.items[walk->leg].by_link) return TLRI_FACTOR_ONE;
+    int32_t road = road_under_walker(world, walk);
+    if (road) return road;
     const int32_t *terrain = walk->rules.mover ? walk->rules.mover->profile.terrain : NULL;
     int32_t factor = tlri_factor(world, walk->at.cell);
     int32_t of_terrain = terrain ? terrain[tlri_terrain(world, walk->at.cell)] : 0;

@@ -22,7 +22,7 @@ bool tlri_edge_costs_reserve(tlr_world *world, size_t more_edges, size_t more_co
         layer->marked_words =
             tlri_alloc_zero(allocator, tlri_words_for(marked_word_count(world)), sizeof(uint64_t));
     return layer->first && layer->marked && layer->marked_words && more_edges < UINT32_MAX / 2 &&
-           tlri_pool_reserve(&layer->pool, allocator, sizeof(tlri_edge), 2 * more_edges) &&
+           tlri_pool_reserve(&layer->pool, allocator, sizeof(tlri_edge_entry), 2 * more_edges) &&
            tlri_map_reserve(&layer->roads_by_cost, allocator,
                             layer->roads_by_cost.count + more_costs);
 }
@@ -36,7 +36,7 @@ static void destroy_edge_costs(tlr_world *world) {
 
 /* ---- Edits ---- */
 
-static bool edge_is_plain(const tlri_edge *edge) {
+static bool edge_is_plain(const tlri_edge_entry *edge) {
     return !edge->road && !edge->toll && !edge->no_exit && !edge->no_entry;
 }
 
@@ -48,8 +48,8 @@ static void mark_cell_of_edges(tlri_edge_costs *layer, tlr_cell cell) {
 }
 
 /* Adds, replaces or removes one entry in the list of one cell. The entry differs from the old. */
-static void put_side_of_edge(tlri_edge_costs *layer, tlr_cell cell, tlri_edge edge) {
-    tlri_edge *records = layer->pool.records;
+static void put_side_of_edge(tlri_edge_costs *layer, tlr_cell cell, tlri_edge_entry edge) {
+    tlri_edge_entry *records = layer->pool.records;
     uint32_t *place = &layer->first[cell];
     while (*place && records[*place].to < edge.to) place = &records[*place].next;
     uint32_t index = *place;
@@ -83,15 +83,15 @@ static void count_lost_road(tlri_edge_costs *layer, int32_t factor) {
 }
 
 /* Makes the edge from `cell` to edge.to equal to `edge`. Room must have been reserved. */
-static void put_edge_cost(tlr_world *world, tlr_cell cell, tlri_edge edge) {
+static void put_edge_cost(tlr_world *world, tlr_cell cell, tlri_edge_entry edge) {
     tlri_edge_costs *layer = &world->edge_costs;
-    tlri_edge old = *tlri_edge_between(world, cell, edge.to);
+    tlri_edge_entry old = *tlri_edge_between(world, cell, edge.to);
     if (old.road == edge.road && old.toll == edge.toll && old.no_exit == edge.no_exit &&
         old.no_entry == edge.no_entry)
         return;
     put_side_of_edge(layer, cell, edge);
     put_side_of_edge(layer, edge.to,
-                     (tlri_edge){0, cell, edge.road, edge.toll, edge.no_entry, edge.no_exit});
+                     (tlri_edge_entry){0, cell, edge.road, edge.toll, edge.no_entry, edge.no_exit});
     if (edge.road && edge.road != old.road) count_new_road(layer, edge.road);
     if (old.road && edge.road != old.road) count_lost_road(layer, old.road);
     layer->tolls = layer->tolls + (edge.toll != 0) - (old.toll != 0);
@@ -111,7 +111,7 @@ static bool cells_are_neighbours(const tlr_surface *surface, tlr_cell cell, tlr_
 
 /* Checks the two cells, and reads the edge between them. */
 static tlr_status read_edge_to_edit(tlr_world *world, tlr_cell cell, tlr_cell other,
-                                    tlri_edge *edge) {
+                                    tlri_edge_entry *edge) {
     if (!world) return TLR_ERROR_ARGUMENT;
     tlr_status status = tlri_check_cell(world, cell, "the cell", &world->error);
     if (status == TLR_OK) status = tlri_check_cell(world, other, "its neighbour", &world->error);
@@ -126,7 +126,7 @@ static tlr_status read_edge_to_edit(tlr_world *world, tlr_cell cell, tlr_cell ot
     return TLR_OK;
 }
 
-static tlr_status store_edge(tlr_world *world, tlr_cell cell, tlri_edge edge) {
+static tlr_status store_edge(tlr_world *world, tlr_cell cell, tlri_edge_entry edge) {
     if (!edge_is_plain(&edge) && !tlri_edge_costs_reserve(world, 1, 1))
         return TLRI_OUT_OF_MEMORY(&world->error);
     put_edge_cost(world, cell, edge);
@@ -146,7 +146,7 @@ static tlr_status read_edge_number(tlr_world *world, double number, const char *
 
 tlr_status tlr_world_set_edge_cost(tlr_world *world, tlr_cell cell, tlr_cell neighbour,
                                    double multiplier) {
-    tlri_edge edge;
+    tlri_edge_entry edge;
     tlr_status status = read_edge_to_edit(world, cell, neighbour, &edge);
     edge.road = 0;
     if (status == TLR_OK && multiplier != TLR_NO_ROAD) {
@@ -158,14 +158,14 @@ tlr_status tlr_world_set_edge_cost(tlr_world *world, tlr_cell cell, tlr_cell nei
 
 tlr_status tlr_world_set_edge_toll(tlr_world *world, tlr_cell cell, tlr_cell neighbour,
                                    double toll) {
-    tlri_edge edge;
+    tlri_edge_entry edge;
     tlr_status status = read_edge_to_edit(world, cell, neighbour, &edge);
     if (status == TLR_OK) status = read_edge_number(world, toll, "the toll", &edge.toll);
     return status < 0 ? status : store_edge(world, cell, edge);
 }
 
 tlr_status tlr_world_set_one_way(tlr_world *world, tlr_cell from, tlr_cell to, bool one_way) {
-    tlri_edge edge;
+    tlri_edge_entry edge;
     tlr_status status = read_edge_to_edit(world, from, to, &edge);
     edge.no_exit = false, edge.no_entry = one_way;
     return status < 0 ? status : store_edge(world, from, edge);
@@ -226,9 +226,9 @@ static bool reserve_edge_costs_copy(tlr_world *world, const tlr_world *source,
 
 static void copy_edges_of_cell(tlr_world *world, const tlr_world *source, tlr_cell cell) {
     for (uint32_t index = tlri_has_edges(world, cell) ? world->edge_costs.first[cell] : 0; index;) {
-        tlri_edge old = *tlri_edge_numbered(world, index);
+        tlri_edge_entry old = *tlri_edge_numbered(world, index);
         if (edge_is_plain(tlri_edge_between(source, cell, old.to)))
-            put_edge_cost(world, cell, (tlri_edge){.to = old.to});
+            put_edge_cost(world, cell, (tlri_edge_entry){.to = old.to});
         index = old.next;
     }
     if (!tlri_has_edges(source, cell)) return;
@@ -271,7 +271,7 @@ static void save_edge_costs(const tlr_world *world, tlri_writer *writer) {
 static tlr_status load_edge_costs(tlr_world *world, tlri_reader *reader) {
     for (tlr_cell cell = 0; reader->left && !reader->failed;) {
         cell += (tlr_cell)tlri_read_number(reader, world->cell_count - 1 - cell);
-        tlri_edge edge = {.to = cell};
+        tlri_edge_entry edge = {.to = cell};
         edge.to += (tlr_cell)tlri_read_number(reader, world->cell_count - 1 - cell);
         edge.road = (int32_t)tlri_read_number(reader, MOST_EDGE_FACTOR);
         edge.toll = (int32_t)tlri_read_number(reader, MOST_EDGE_FACTOR);

@@ -10,22 +10,22 @@
 
 #include <tilelore/world_edges.h>
 
-typedef struct tlri_edge {
+typedef struct tlri_edge_entry {
     uint32_t next; /* a list rises by `to`, and ends with 0 */
     tlr_cell to;
     int32_t road; /* its factor, or 0 if there is no road */
     int32_t toll; /* the toll costs this times TLRI_STRAIGHT */
     bool no_exit, no_entry;
-} tlri_edge;
+} tlri_edge_entry;
 
 /* Record 0 is all zeros, and so describes a plain edge. The world has edge costs. */
-TLRI_INLINE const tlri_edge *tlri_edge_numbered(const tlr_world *world, uint32_t index) {
-    return (const tlri_edge *)world->edge_costs.pool.records + index;
+TLRI_INLINE const tlri_edge_entry *tlri_edge_numbered(const tlr_world *world, uint32_t index) {
+    return (const tlri_edge_entry *)world->edge_costs.pool.records + index;
 }
 
 /* Loops over the edges of a cell, in a world that has edge costs. */
 #define TLRI_FOR_EDGES(edge, world, cell)                                                          \
-    for (const tlri_edge *edge = tlri_edge_numbered(world, (world)->edge_costs.first[cell]);       \
+    for (const tlri_edge_entry *edge = tlri_edge_numbered(world, (world)->edge_costs.first[cell]); \
          (edge) != tlri_edge_numbered(world, 0); (edge) = tlri_edge_numbered(world, (edge)->next))
 
 TLRI_INLINE bool tlri_has_edges(const tlr_world *world, tlr_cell cell) {
@@ -33,8 +33,9 @@ TLRI_INLINE bool tlri_has_edges(const tlr_world *world, tlr_cell cell) {
 }
 
 /* The edge between two cells, which is a plain one if they have none. */
-TLRI_INLINE const tlri_edge *tlri_edge_between(const tlr_world *world, tlr_cell from, tlr_cell to) {
-    static const tlri_edge plain = {0};
+TLRI_INLINE const tlri_edge_entry *tlri_edge_between(const tlr_world *world, tlr_cell from,
+                                                     tlr_cell to) {
+    static const tlri_edge_entry plain = {0};
     if (!tlri_has_edges(world, from)) return &plain;
     TLRI_FOR_EDGES(edge, world, from) {
         if (edge->to == to) return edge;

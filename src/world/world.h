@@ -124,7 +124,7 @@ typedef struct tlri_low_walls {
 
 /* Roads, tolls and one-way edges, which world/edge_costs.h reads. */
 typedef struct tlri_edge_costs {
-    tlri_pool pool;         /* of tlri_edge, two for each edge */
+    tlri_pool pool;         /* of tlri_edge_entry, two for each edge */
     uint32_t *first;        /* the head of each cell's list */
     uint64_t *marked;       /* a bit for each cell that has a list */
     uint64_t *marked_words; /* a bit for each word of `marked` that is not 0 */

@@ -28,7 +28,10 @@ static void check_legs(const rule_mix *mix, const tlr_waypoints *way) {
     double length = 0;
     for (size_t i = 1; i < way->count; i++) {
         length += oracle_leg_cost(&mix->rules, way->items[0].cell, &way->items[i]);
-        if (i > 1) length += (double)mix->rules.options.turn_cost / (double)TLR_COST_ONE;
+        tlr_point a = way->items[i - 1].leg, b = way->items[i].leg;
+        bool runs_on = fabs(a.x * b.y - a.y * b.x) < 1e-9 && a.x * b.x + a.y * b.y > 0;
+        if (i > 1 && !runs_on)
+            length += (double)mix->rules.options.turn_cost / (double)TLR_COST_ONE;
     }
     if (isnan(length) || mix->features & MIX_LINKS || info->width < 3 || info->height < 3) return;
     assert_true(fabs(way->length - length) <= 1e-3 * length);

@@ -2,6 +2,7 @@
  * The kernels that search sectors, which are JPS under other rules than walls and the bucket A*,
  * against brute force. Worlds span several sectors, and have few enough irregular cells for jumps.
  */
+#include "oracles/edge_mixes.h"
 #include "support/layers.h"
 #include "support/sweep.h"
 #include "world/query.h"
@@ -57,6 +58,11 @@ static void change_cell(sparse_world *test, uint32_t feature, tlr_cell cell, uin
     case MIX_EDGES:
         assert_ok(tlr_world_set_edge_blocks(world, cell, choice % degree, choice % 7 > 0));
         break;
+    case MIX_ROADS:
+        /* The choice is a seed, so that the cells of a box get the same edges. */
+        for (rng same = {choice}; degree-- > 1;) edit_random_road(world, &same, cell);
+        break;
+    case MIX_DOORS: edit_random_door(world, &(rng){choice}, cell, 10); break;
     case MIX_LINKS: {
         tlr_cell to = (cell + 1 + choice % (test->cell_count - 1)) % test->cell_count;
         assert_ok(tlr_world_set_link(world, cell, to, 1 + choice % 3 * 20));
@@ -75,6 +81,8 @@ static void change_cell(sparse_world *test, uint32_t feature, tlr_cell cell, uin
 static void edit_sparsely(sparse_world *test, uint32_t edits) {
     for (uint32_t i = 0; i < edits; i++) {
         uint32_t feature = 1U << rng_below(&test->random, 8) & test->features;
+        if (test->features & (MIX_ROADS | MIX_DOORS) && rng_percent(&test->random, 20))
+            feature = (rng_percent(&test->random, 50) ? MIX_ROADS : MIX_DOORS) & test->features;
         int32_t side = feature == MIX_FOG                                       ? 20
                        : feature == MIX_LINKS || rng_percent(&test->random, 70) ? 1
                                                                                 : 7;
@@ -105,6 +113,8 @@ static void draw_mover(sparse_world *test) {
         def->max_drop = rng_between(random, 1, 3);
         def->climb_cost = rng_below(random, 2) * TLR_COST_ONE;
     }
+    if (test->features & MIX_DOORS) draw_door_costs(def, random);
+    def->ignores_roads = rng_percent(random, 10), def->ignores_tolls = rng_percent(random, 10);
     tlr_mover_destroy(test->mover);
     assert_ok(tlr_mover_create(test->rules.world, def, &test->mover));
     test->rules.options.mover = test->mover;
@@ -116,6 +126,8 @@ static void sparse_world_create(sparse_world *test, uint64_t seed, int32_t longe
     rng *random = &test->random;
     for (uint32_t feature = 1; feature < MIX_CALLBACK; feature *= 2)
         test->features |= rng_percent(random, feature == MIX_SIZE ? 15 : 35) ? feature : 0;
+    test->features |=
+        (rng_percent(random, 45) ? MIX_ROADS : 0U) | (rng_percent(random, 30) ? MIX_DOORS : 0U);
     tlr_world_def def = TLR_WORLD_DEF;
     def.width = 2 * rng_between(random, 2, longest_side / 2);
     def.height = 2 * rng_between(random, 2, longest_side / 2);
@@ -345,7 +357,7 @@ static void a_few_irregular_cells_add_few_nodes(void **state) {
     }
 }
 
-/* Changes every layer but the edges, which show from the explored side too. */
+/* Changes every layer. An edge is hidden only if both of its cells are. */
 static void rewrite_hidden_cells(sparse_world *test) {
     static const uint32_t layers[] = {0,           MIX_COSTS,    MIX_COSTS,
                                       MIX_TERRAIN, MIX_CLIMBING, MIX_LINKS};
@@ -353,6 +365,10 @@ static void rewrite_hidden_cells(sparse_world *test) {
         if (tlr_cell_set_has(test->explored, cell) || rng_percent(&test->random, 70)) continue;
         change_cell(test, layers[rng_below(&test->random, COUNT_OF(layers))], cell,
                     rng_below(&test->random, UINT32_MAX));
+        tlr_cell next = tlr_surface_step(tlr_world_surface(test->rules.world), cell, 1).cell;
+        if (next == TLR_NO_CELL || tlr_cell_set_has(test->explored, next)) continue;
+        assert_ok(tlr_world_set_edge_cost(test->rules.world, cell, next, cell % 3 / 4.0));
+        assert_ok(tlr_world_set_door(test->rules.world, cell, cell % 2 ? 1 : TLR_WHOLE_CELL, 1));
     }
 }
 

@@ -55,6 +55,22 @@ static tlr_status fill_layer(game *play, tlr_layer layer, int32_t value) {
     return status;
 }
 
+static tlr_status edit_edge(game *play, tlr_cell cell, tlr_cell other, int32_t value) {
+    tlr_world *world = play->world;
+    uint32_t slot = pick(play, 8);
+    if (slot < 6)
+        other = (slot < 4 ? tlr_surface_step : tlr_surface_diagonal)(tlr_world_surface(world), cell,
+                                                                     slot % 4)
+                    .cell;
+    switch (pick(play, 4)) {
+    case 0: return tlr_world_set_edge_cost(world, cell, other, pick_number(play));
+    case 1: return tlr_world_set_edge_toll(world, cell, other, pick_number(play));
+    case 2: return tlr_world_set_one_way(world, cell, other, value % 2);
+    default:
+        return tlr_world_set_door(world, cell, slot < 5 ? slot : TLR_WHOLE_CELL, (uint32_t)value);
+    }
+}
+
 static tlr_status make_edit(game *play) {
     static const char *const names[] = {"river", "start", "moisture", "temperature"};
     tlr_world *world = play->world;
@@ -76,6 +92,8 @@ static tlr_status make_edit(game *play) {
     case 11: return generate_dungeon(play);
     case 12:
     case 13: return edit_column(play, cell, value);
+    case 14:
+    case 15: return edit_edge(play, cell, other, value);
     default: return tlr_world_set_blocks(world, cell, (uint32_t)value % 5);
     }
 }
@@ -108,6 +126,8 @@ void replace_mover(game *play) {
         def.straight = (uint32_t)pick_integer(play);
         def.diagonal = def.straight + pick(play, 3) * (def.straight / 2);
     }
+    const tlr_door_cost key = {1, def.climb_cost};
+    if (changes & 128) def.opens = &key, def.open_count = 1;
     if (changes & 64) {
         def.terrain_costs = play->terrain_costs;
         def.terrain_count = COUNT_OF(play->terrain_costs);

@@ -29,6 +29,13 @@ static void edit_single_cells(trial *run) {
     tlr_layer owner;
     TRY_EDIT(run, tlr_world_set_blocks(world, 9, TLR_BLOCKS_BOTH));
     TRY_EDIT(run, tlr_world_set_edge_blocks(world, 10, 1, TLR_BLOCKS_BOTH));
+    TRY_EDIT(run, tlr_world_set_door(world, 15, 0, 1));
+    TRY_EDIT(run, tlr_world_set_door(world, 16, TLR_WHOLE_CELL, 2));
+    for (tlr_cell cell = 0, next[TLR_MAX_DEGREE]; cell < 12; cell++) {
+        tlr_surface_neighbours(tlr_world_surface(world), cell, next, COUNT_OF(next));
+        TRY_EDIT(run, tlr_world_set_edge_cost(world, cell, next[0], cell / 8.0));
+        TRY_EDIT(run, tlr_world_set_edge_toll(world, cell, next[1], 2));
+    }
     TRY_EDIT(run, tlr_world_set_cost(world, 11, 2.5));
     TRY_EDIT(run, tlr_world_set_elevation(world, 12, 3));
     TRY_EDIT(run, tlr_world_set_terrain(world, 13, 1));

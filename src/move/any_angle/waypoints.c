@@ -98,8 +98,19 @@ static void add_waypoint(waypoint_search *search, const tlri_stop *stop, const t
     }
 }
 
+/* Whether a leg of an array runs on in the direction of the leg before, as one through a door may.
+ */
+static bool leg_runs_straight_on(const tlri_leg *leg) {
+    tlri_plane a = {leg[-1].to.fine.x - leg[-2].to.fine.x, leg[-1].to.fine.y - leg[-2].to.fine.y};
+    tlri_plane b = {leg->to.fine.x - leg[-1].to.fine.x, leg->to.fine.y - leg[-1].to.fine.y};
+    return (a.x < 0) == (b.x < 0) && (a.y < 0) == (b.y < 0) &&
+           !tlri_compare_products(a.x, b.y, a.y, b.x);
+}
+
 static void add_waypoints(waypoint_search *search, const tlri_leg *legs, size_t count) {
     tlr_cost cost = tlri_cost_of_legs(&search->rules, legs + 1, count - 1);
+    for (size_t i = 2; i < count && cost < 2 * TLRI_BARRED; i++)
+        cost -= leg_runs_straight_on(&legs[i]) ? search->rules.options.turn_cost : 0;
     search->cost = TLRI_MIN(search->cost + cost, 3 * TLR_MAX_COST);
     for (size_t i = 0; i < count; i++) add_waypoint(search, &legs[i].to, &legs[i ? i - 1 : 0].to);
 }

@@ -6,7 +6,7 @@
  * takes the job. Roads do lower costs, so it also declines unless they all lie too far from the
  * ends to help.
  */
-#include "move/astar/heuristic.h"
+#include "move/astar/slack.h"
 #include "move/jps/jps.h"
 #include "move/mover/mover.h"
 #include "move/rules/plain_cells.h"
@@ -79,6 +79,7 @@ static bool roads_lie_beyond(const tlri_path_job *job, tlr_cost cost) {
     cost += rules->profile.diagonal * rules->factors.least;
     tlri_heuristic ground;
     tlri_heuristic_init_with_factor(&ground, job->query, rules, job->goal, rules->factors.least);
+    cost += tlri_slack_of(&ground, 1, job->ends);
     cost -= tlri_distance_to_roads(&ground, rules, 0, cost);
     if (cost <= 0) return true;
     tlri_heuristic_init_with_factor(&ground, job->query, rules, rules->start, rules->factors.least);

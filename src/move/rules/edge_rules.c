@@ -29,7 +29,8 @@ static bool find_marked_footprints(tlri_rules *rules, tlr_cell from, tlr_cell to
  * Adds the tolls and bars on the edges that lead from the old footprint to a cell of the new one.
  * Returns the factor of the cheapest road among those edges, or 0.
  */
-static int32_t cross_into_cell(const tlri_rules *rules, tlr_cell cell, tlri_crossing *crossing) {
+static int32_t cross_into_cell(const tlri_rules *rules, tlr_cell cell,
+                               tlri_edge_effects *crossing) {
     int32_t road = 0;
     if (!tlri_has_edges(rules->world, cell)) return road;
     bool is_front = !tlri_unique_cells_has(&rules->footprint, cell);
@@ -37,7 +38,7 @@ static int32_t cross_into_cell(const tlri_rules *rules, tlr_cell cell, tlri_cros
         if (!tlri_unique_cells_has(&rules->footprint, edge->to) ||
             !(tlri_is_explored(rules, cell) || tlri_is_explored(rules, edge->to)))
             continue;
-        tlri_crossing part = tlri_crossing_of_edge(&rules->profile, edge);
+        tlri_edge_effects part = tlri_effects_of_edge(&rules->profile, edge);
         if (part.road && (!road || part.road < road)) road = part.road;
         if (is_front) crossing->toll = TLRI_MAX(crossing->toll, part.toll);
         if (edge->no_entry &&
@@ -47,8 +48,8 @@ static int32_t cross_into_cell(const tlri_rules *rules, tlr_cell cell, tlri_cros
     return road;
 }
 
-tlri_crossing tlri_crossing_of_big_unit(tlri_rules *rules, tlr_cell from, tlr_cell to) {
-    tlri_crossing crossing = {0, false, 0};
+tlri_edge_effects tlri_effects_of_big_unit(tlri_rules *rules, tlr_cell from, tlr_cell to) {
+    tlri_edge_effects crossing = {0, false, 0};
     if (!find_marked_footprints(rules, from, to)) return crossing;
     const tlri_cell_array *after = &rules->next_footprint.cells;
     for (size_t i = 0; i < after->count; i++) {

@@ -7,29 +7,29 @@
 
 /* ---- Roads, tolls and one-way edges ---- */
 
-typedef struct tlri_crossing {
+typedef struct tlri_edge_effects {
     int32_t road; /* the factor that takes the place of the ground's, or 0 */
     bool barred;
     tlr_cost toll;
-} tlri_crossing;
+} tlri_edge_effects;
 
 /* What an edge does to a step along it, if the unit knows of the edge. */
-TLRI_INLINE tlri_crossing tlri_crossing_of_edge(const tlri_profile *profile,
-                                                const tlri_edge *edge) {
-    return (tlri_crossing){profile->ignores_roads ? 0 : edge->road, edge->no_exit,
-                           profile->ignores_tolls ? 0 : (tlr_cost)edge->toll * TLRI_STRAIGHT};
+TLRI_INLINE tlri_edge_effects tlri_effects_of_edge(const tlri_profile *profile,
+                                                   const tlri_edge_entry *edge) {
+    return (tlri_edge_effects){profile->ignores_roads ? 0 : edge->road, edge->no_exit,
+                               profile->ignores_tolls ? 0 : (tlr_cost)edge->toll * TLRI_STRAIGHT};
 }
 
-tlri_crossing tlri_crossing_of_big_unit(tlri_rules *rules, tlr_cell from, tlr_cell to);
+tlri_edge_effects tlri_effects_of_big_unit(tlri_rules *rules, tlr_cell from, tlr_cell to);
 
 /* For a step between neighbours, under rules->reads_edges. An edge shows from either of its cells.
  */
-TLRI_INLINE tlri_crossing tlri_crossing_between(tlri_rules *rules, tlr_cell from, tlr_cell to) {
-    if (rules->profile.size > 1) return tlri_crossing_of_big_unit(rules, from, to);
+TLRI_INLINE tlri_edge_effects tlri_effects_between(tlri_rules *rules, tlr_cell from, tlr_cell to) {
+    if (rules->profile.size > 1) return tlri_effects_of_big_unit(rules, from, to);
     if (!tlri_has_edges(rules->world, from) ||
         !(tlri_is_explored(rules, from) || tlri_is_explored(rules, to)))
-        return (tlri_crossing){0, false, 0};
-    return tlri_crossing_of_edge(&rules->profile, tlri_edge_between(rules->world, from, to));
+        return (tlri_edge_effects){0, false, 0};
+    return tlri_effects_of_edge(&rules->profile, tlri_edge_between(rules->world, from, to));
 }
 
 /* ---- Doors ---- */

@@ -80,7 +80,7 @@ static tlr_cost price_walk(tlri_rules *rules, tlr_cell from, tlr_cell to, uint32
     int64_t length = length_towards(&rules->profile, out);
     tlr_cost cost = length * entered.factor;
     if (rules->reads_edges) {
-        tlri_crossing crossing = tlri_crossing_between(rules, from, to);
+        tlri_edge_effects crossing = tlri_effects_between(rules, from, to);
         if (crossing.barred) return TLR_COST_INFINITE;
         cost =
             (crossing.road ? length * crossing.road : cost) + TLRI_MAX(crossing.toll, corner_toll);
@@ -183,8 +183,8 @@ static tlr_cost toll_through_side(const step_origin *here, tlr_cell side, tlr_ce
         tlri_doors_of_step(rules, from, side, TLRI_PAST_NO_DOOR, NULL).count)
         return TLR_COST_INFINITE;
     if (!rules->reads_edges) return 0;
-    tlri_crossing first = tlri_crossing_between(rules, from, side);
-    tlri_crossing second = tlri_crossing_between(rules, side, to);
+    tlri_edge_effects first = tlri_effects_between(rules, from, side);
+    tlri_edge_effects second = tlri_effects_between(rules, side, to);
     return first.barred || second.barred ? TLR_COST_INFINITE : first.toll + second.toll;
 }
 
@@ -384,7 +384,7 @@ tlr_cost tlri_toll_of_step(tlri_rules *rules, tlr_cell from, const tlri_successo
     if (!rules->reads_edges || step->out == TLRI_BY_LINK ||
         !tlri_step_may_be_marked(rules, from, step->cell))
         return 0;
-    tlr_cost toll = tlri_crossing_between(rules, from, step->cell).toll;
+    tlr_cost toll = tlri_effects_between(rules, from, step->cell).toll;
     step_origin here = origin_at(rules, from, TLRI_OUT);
     tlri_diagonal corner;
     if (step->out % 2 == 0 || !corner_after(&here, step->out / 2U, &corner)) return toll;

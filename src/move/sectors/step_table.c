@@ -118,7 +118,7 @@ bool tlri_learn_steps(const tlri_sectors *sectors, tlri_sector *sector, const tl
         usual &= step->cost == length * table->factors[(y + offset.y) * TLRI_WINDOW + x + offset.x];
         /* A toll may make up for a road at this length of a diagonal step, and not at another. */
         if (rules->reads_edges && step->out % 2)
-            usual &= !tlri_crossing_between(rules, cell, step->cell).road;
+            usual &= !tlri_effects_between(rules, cell, step->cell).road;
         exits |= 1U << direction;
         row.costs[direction] = step->cost;
     }

@@ -3,6 +3,7 @@
  * each tile, and the digit's four bits stand for four consecutive names in a list.
  */
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "io/freeciv/map.h"
 
@@ -10,45 +11,47 @@ typedef struct extra {
     const char *name, *layer;
     int32_t value;
     char letter; /* in the plane of resources, which Freeciv 2.1 to 2.6 have */
+    tlri_freeciv_way way;
 } extra;
 
 /* Freeciv's rivers have no direction. Special1 and Special2 are bits in files from before 2.1. */
-static const extra extras[] = {{"River", "river", -1, 0},
-                               {"Green River", "river", -1, 0},
-                               {"Brown River", "river", -1, 0},
-                               {"Icy Oil", "special", 20, 0},
-                               {"Road", "road", 1, 0},
-                               {"Railroad", "road", 2, 0},
-                               {"Maglev", "road", 3, 0},
-                               {"Hut", "hut", 1, 0},
-                               {"Gold", "special", 1, '$'},
-                               {"Iron", "special", 2, '/'},
-                               {"Game", "special", 3, 'e'},
-                               {"Furs", "special", 4, 'u'},
-                               {"Coal", "special", 5, 'c'},
-                               {"Fish", "special", 6, 'y'},
-                               {"Fruit", "special", 7, 'f'},
-                               {"Gems", "special", 8, 'g'},
-                               {"Buffalo", "special", 9, 'b'},
-                               {"Wheat", "special", 10, 'j'},
-                               {"Oasis", "special", 11, 'o'},
-                               {"Peat", "special", 12, 'a'},
-                               {"Pheasant", "special", 13, 'p'},
-                               {"Resources", "special", 14, 'r'},
-                               {"Ivory", "special", 15, 'i'},
-                               {"Silk", "special", 16, 's'},
-                               {"Spice", "special", 17, 't'},
-                               {"Whales", "special", 18, 'v'},
-                               {"Wine", "special", 19, 'w'},
-                               {"Oil", "special", 20, 'x'},
-                               {"Horses", "special", 21, 0},
-                               {"Seals", "special", 22, 0},
-                               {"Thermal vent", "special", 23, 0},
-                               {"Glowing Rocks", "special", 24, 0},
-                               {"Huge plant", "special", 25, 0},
-                               {"Alien Mine", "special", 26, 0},
-                               {"Special1", "special", 27, 0},
-                               {"Special2", "special", 28, 0}};
+static const extra extras[] = {{"River", "river", -1, 0, TLRI_WAY_RIVER},
+                               {"Green River", "river", -1, 0, TLRI_WAY_GREEN_RIVER},
+                               {"Brown River", "river", -1, 0, TLRI_WAY_BROWN_RIVER},
+                               {"Icy Oil", "special", 20, 0, TLRI_NO_WAY},
+                               {"Road", "road", 1, 0, TLRI_WAY_ROAD},
+                               {"Highway", "road", 2, 0, TLRI_WAY_HIGHWAY},
+                               {"Railroad", "road", 2, 0, TLRI_WAY_RAILROAD},
+                               {"Maglev", "road", 3, 0, TLRI_WAY_MAGLEV},
+                               {"Hut", "hut", 1, 0, TLRI_NO_WAY},
+                               {"Gold", "special", 1, '$', TLRI_NO_WAY},
+                               {"Iron", "special", 2, '/', TLRI_NO_WAY},
+                               {"Game", "special", 3, 'e', TLRI_NO_WAY},
+                               {"Furs", "special", 4, 'u', TLRI_NO_WAY},
+                               {"Coal", "special", 5, 'c', TLRI_NO_WAY},
+                               {"Fish", "special", 6, 'y', TLRI_NO_WAY},
+                               {"Fruit", "special", 7, 'f', TLRI_NO_WAY},
+                               {"Gems", "special", 8, 'g', TLRI_NO_WAY},
+                               {"Buffalo", "special", 9, 'b', TLRI_NO_WAY},
+                               {"Wheat", "special", 10, 'j', TLRI_NO_WAY},
+                               {"Oasis", "special", 11, 'o', TLRI_NO_WAY},
+                               {"Peat", "special", 12, 'a', TLRI_NO_WAY},
+                               {"Pheasant", "special", 13, 'p', TLRI_NO_WAY},
+                               {"Resources", "special", 14, 'r', TLRI_NO_WAY},
+                               {"Ivory", "special", 15, 'i', TLRI_NO_WAY},
+                               {"Silk", "special", 16, 's', TLRI_NO_WAY},
+                               {"Spice", "special", 17, 't', TLRI_NO_WAY},
+                               {"Whales", "special", 18, 'v', TLRI_NO_WAY},
+                               {"Wine", "special", 19, 'w', TLRI_NO_WAY},
+                               {"Oil", "special", 20, 'x', TLRI_NO_WAY},
+                               {"Horses", "special", 21, 0, TLRI_NO_WAY},
+                               {"Seals", "special", 22, 0, TLRI_NO_WAY},
+                               {"Thermal vent", "special", 23, 0, TLRI_NO_WAY},
+                               {"Glowing Rocks", "special", 24, 0, TLRI_NO_WAY},
+                               {"Huge plant", "special", 25, 0, TLRI_NO_WAY},
+                               {"Alien Mine", "special", 26, 0, TLRI_NO_WAY},
+                               {"Special1", "special", 27, 0, TLRI_NO_WAY},
+                               {"Special2", "special", 28, 0, TLRI_NO_WAY}};
 
 enum { EXTRA_COUNT = sizeof extras / sizeof extras[0], PLANE_BITS = 4 };
 
@@ -56,6 +59,7 @@ enum { EXTRA_COUNT = sizeof extras / sizeof extras[0], PLANE_BITS = 4 };
 typedef struct extras_reader {
     const tlri_freeciv_map *map;
     tlr_layer layers[EXTRA_COUNT]; /* 0 until the layer is added */
+    uint8_t *ways;                 /* for each cell, a bit for each tlri_freeciv_way */
 } extras_reader;
 
 static const extra *extra_named(tlri_text name) {
@@ -68,6 +72,7 @@ static const extra *extra_named(tlri_text name) {
 static tlr_status put_extra(extras_reader *reader, const extra *kind, size_t x, size_t y) {
     tlri_loading *loading = reader->map->loading;
     tlr_cell cell = tlri_freeciv_cell(reader->map, x, y);
+    if (kind->way) reader->ways[cell] |= (uint8_t)(1U << kind->way);
     tlr_layer *layer = &reader->layers[kind - extras];
     tlr_status status = *layer ? TLR_OK : tlr_world_add_layer(loading->world, kind->layer, layer);
     if (status >= 0) status = tlr_world_set_value(loading->world, *layer, cell, kind->value);
@@ -165,10 +170,14 @@ tlr_status tlri_read_freeciv_extras(const tlri_freeciv_map *map) {
                     {"roads_vector", "r"},
                     {"specials_vector", "spe"},
                     {"specials", "spe"}};
-    extras_reader reader = {.map = map};
+    extras_reader reader = {.map = map, .ways = calloc(map->width * map->height, 1)};
+    if (!reader.ways) return TLRI_NO_MEMORY(map->loading->source.error);
     tlr_status status = TLR_OK;
     for (size_t index = 0; status >= 0 && index < sizeof families / sizeof families[0]; index++)
         status = read_listed_planes(&reader, families[index].list, families[index].prefix);
     if (status >= 0) status = read_fixed_planes(&reader);
-    return status < 0 ? status : read_resources(&reader);
+    if (status >= 0) status = read_resources(&reader);
+    if (status >= 0) status = tlri_join_freeciv_ways(map, reader.ways);
+    free(reader.ways);
+    return status;
 }

@@ -167,6 +167,20 @@ static tlr_status read_starts(const tlri_freeciv_map *map) {
     return status;
 }
 
+/* Before Freeciv 2.3, the game's section named the ruleset. */
+static void choose_ruleset(tlri_freeciv_map *map) {
+    const tlri_entry *entry = tlri_find_entry(&map->registry, TLRI_SAVEFILE, "rulesetdir");
+    if (!entry) entry = tlri_find_entry(&map->registry, TLRI_GAME, "rulesetdir");
+    tlri_text name = tlri_entry_text(entry);
+    map->ruleset = tlri_freeciv_ruleset_named(name);
+    if (map->ruleset) return;
+    map->ruleset = tlri_freeciv_ruleset_named(tlri_entry_text(NULL));
+    tlri_warn(map->loading->details,
+              "the ruleset '%.*s' is unknown, so terrain, roads and rivers have the classic "
+              "ruleset's costs, which may be wrong",
+              TLRI_QUOTE(name));
+}
+
 tlr_status tlri_read_freeciv(tlri_loading *loading) {
     tlri_freeciv_map map = {.loading = loading};
     uint32_t flags = 0;
@@ -175,6 +189,7 @@ tlr_status tlri_read_freeciv(tlri_loading *loading) {
     if (status >= 0) status = measure(&map);
     if (status >= 0) status = read_topology(&map, &flags);
     if (status >= 0) status = create_world(&map, flags);
+    if (status >= 0) choose_ruleset(&map);
     if (status >= 0) status = tlri_read_freeciv_terrain(&map);
     if (status >= 0) status = tlri_read_freeciv_extras(&map);
     if (status >= 0) status = read_starts(&map);

@@ -2,11 +2,12 @@
 #ifndef TILELORE_IO_FREECIV_MAP_H
 #define TILELORE_IO_FREECIV_MAP_H
 
-#include "io/freeciv/registry.h"
+#include "io/freeciv/rulesets.h"
 
 typedef struct tlri_freeciv_map {
     tlri_loading *loading;
     tlri_registry registry;
+    const tlri_freeciv_ruleset *ruleset;
     size_t width, height;
     bool interleaved; /* isometric hexes: each two rows of the file are one row of the world */
 } tlri_freeciv_map;
@@ -27,5 +28,9 @@ tlr_status tlri_read_freeciv_terrain(const tlri_freeciv_map *map);
 
 /* Reads rivers, roads, huts and special resources. */
 tlr_status tlri_read_freeciv_extras(const tlri_freeciv_map *map);
+
+/* Sets the costs of edges. `ways` has a mask for each cell, with a bit for each tlri_freeciv_way.
+ */
+tlr_status tlri_join_freeciv_ways(const tlri_freeciv_map *map, const uint8_t *ways);
 
 #endif

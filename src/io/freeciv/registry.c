@@ -71,7 +71,8 @@ static tlr_status read_entries(tlri_registry *registry, tlri_text rest) {
         if (!tlri_text_size(entry.value) || strchr(";#", *entry.value.start)) continue;
         if (*entry.value.start == '[') {
             entry.value.start++;
-            section = tlri_find_word(tlri_take_until(&entry.value, ']'), "savefile settings map");
+            section =
+                tlri_find_word(tlri_take_until(&entry.value, ']'), "savefile settings map game");
         } else if (section != OTHER_SECTION) {
             entry.section = (tlri_section)section;
             entry.key = tlri_trim(tlri_take_until(&entry.value, '='));

@@ -8,7 +8,7 @@
 tlr_status tlri_freeciv_decompress(tlri_source *source);
 
 /* The only sections that are kept. */
-typedef enum tlri_section { TLRI_SAVEFILE, TLRI_SETTINGS, TLRI_MAP } tlri_section;
+typedef enum tlri_section { TLRI_SAVEFILE, TLRI_SETTINGS, TLRI_MAP, TLRI_GAME } tlri_section;
 
 typedef struct tlri_entry {
     tlri_section section;

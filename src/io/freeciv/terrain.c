@@ -4,30 +4,6 @@
 
 #include "io/freeciv/map.h"
 
-enum { IMPASSABLE = 0 };
-
-/* The classic ruleset's terrains, which also serve as the legend of a file that has none. */
-static const struct classic_terrain {
-    const char *name;
-    char letter;
-    uint8_t cost;
-} classics[] = {{"Inaccessible", 'i', IMPASSABLE},
-                {"Lake", '+', 1},
-                {"Ocean", ' ', 1},
-                {"Deep Ocean", ':', 1},
-                {"Glacier", 'a', 2},
-                {"Desert", 'd', 1},
-                {"Forest", 'f', 2},
-                {"Grassland", 'g', 1},
-                {"Hills", 'h', 2},
-                {"Jungle", 'j', 2},
-                {"Mountains", 'm', 3},
-                {"Plains", 'p', 1},
-                {"Swamp", 's', 2},
-                {"Tundra", 't', 1}};
-
-enum { CLASSIC_COUNT = sizeof classics / sizeof classics[0] };
-
 typedef struct letter_meaning {
     bool known;
     uint8_t terrain, cost, blocks;
@@ -35,7 +11,8 @@ typedef struct letter_meaning {
 
 typedef struct terrain_legend {
     letter_meaning of_letter[256];
-    uint32_t count;
+    uint32_t count, unknown_count; /* of all terrains, and of those whose cost is unknown */
+    tlri_text first_unknown;
 } terrain_legend;
 
 static bool is_water(tlri_text name) {
@@ -50,12 +27,13 @@ static tlr_status add_terrain(tlri_loading *loading, terrain_legend *legend, tlr
         return TLRI_REFUSE_AT(&loading->source, line, TLR_ERROR_FORMAT,
                               "the terrain '%.*s' needs one letter of its own, not '%.*s'",
                               TLRI_QUOTE(name), TLRI_QUOTE(letter));
-    uint8_t cost = 1;
-    for (size_t index = 0; index < CLASSIC_COUNT; index++)
-        if (tlri_text_is(name, classics[index].name)) cost = classics[index].cost;
+    const tlri_freeciv_terrain *known = tlri_freeciv_terrain_named(name);
+    if (!known && !legend->unknown_count++) legend->first_unknown = name;
+    uint8_t cost = known ? known->cost : 1;
     bool water = is_water(name);
-    legend->of_letter[(uint8_t)*letter.start] = (letter_meaning){
-        true, (uint8_t)legend->count, cost == IMPASSABLE ? 1 : cost, water || cost == IMPASSABLE};
+    legend->of_letter[(uint8_t)*letter.start] =
+        (letter_meaning){true, (uint8_t)legend->count, cost == TLRI_FREECIV_IMPASSABLE ? 1 : cost,
+                         water || cost == TLRI_FREECIV_IMPASSABLE};
 
     /*
      * Keeps one byte more than a name may have, so that the world refuses a name that is too long.
@@ -75,10 +53,15 @@ static tlr_status read_legend(const tlri_freeciv_map *map, terrain_legend *legen
     tlr_status status = TLR_OK;
     for (tlri_text pair[2]; status >= 0 && tlri_next_pair(&pairs, pair);)
         status = add_terrain(map->loading, legend, pair[0], pair[1], pairs.line);
+    if (legend->unknown_count)
+        tlri_warn(map->loading->details,
+                  "no known ruleset has the terrain '%.*s'%s, so a step there costs 1",
+                  TLRI_QUOTE(legend->first_unknown),
+                  legend->unknown_count > 1 ? ", among others" : "");
     if (status < 0 || legend->count) return status;
-    tlri_note(map->loading->details, "the file has no legend, so the classic letters are used");
-    for (const struct classic_terrain *at = classics; status >= 0 && at < classics + CLASSIC_COUNT;
-         at++)
+    tlri_note(map->loading->details, "the file has no legend, so the %s letters are used",
+              map->ruleset->name);
+    for (const tlri_freeciv_terrain *at = map->ruleset->terrains; status >= 0 && at->name; at++)
         status = add_terrain(map->loading, legend, tlri_text_of(at->name),
                              (tlri_text){&at->letter, &at->letter + 1}, 0);
     return status;
@@ -123,8 +106,9 @@ tlr_status tlri_read_freeciv_terrain(const tlri_freeciv_map *map) {
     if (status >= 0)
         status = tlri_loading_check_edit(loading, 0, set_layers(loading->world, cells));
     free(cells);
-    tlri_note(loading->details, "%s movement; costs are the classic ruleset's",
+    tlri_note(loading->details, "%s movement; costs are the %s ruleset's",
               loading->options->open_water ? "inaccessible tiles block"
-                                           : "oceans, lakes and inaccessible tiles block");
+                                           : "oceans, lakes and inaccessible tiles block",
+              map->ruleset->name);
     return status;
 }

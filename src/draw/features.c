@@ -3,6 +3,7 @@
 
 #include <tilelore/world_buildings.h>
 
+#include <tilelore/world_edges.h>
 #include <tilelore/world_features.h>
 #include <tilelore/world_spans.h>
 
@@ -208,14 +209,28 @@ static void paint_special(const painting *job) {
     tlri_stroke(job->pen, TLRI_PRINT, 0.6, job->renderer->step * 0.04);
 }
 
+static void paint_tolls(const painting *job) {
+    tlri_paint_edges(job->renderer, job->pen, &job->outline, job->cell, TLRI_TOLLS);
+}
+
+static void paint_roads(const painting *job) {
+    tlri_paint_edges(job->renderer, job->pen, &job->outline, job->cell, TLRI_ROADS);
+}
+
+static void paint_doors_and_arrows(const painting *job) {
+    tlri_paint_doors(job->renderer, job->pen, &job->outline, job->cell);
+    tlri_paint_edges(job->renderer, job->pen, &job->outline, job->cell, TLRI_ARROWS);
+}
+
 void tlri_paint_features(const tlri_renderer *renderer, tlri_pen *pen, const tlr_cell *cells,
                          size_t count) {
     /* Several passes, so that one cell's river or contour cannot cover the next cell's wall. */
-    enum { PASSES = 3, MOST_PARTS = 6 };
+    enum { PASSES = 3, MOST_PARTS = 7 };
     static void (*const passes[PASSES][MOST_PARTS])(const painting *) = {
-        {paint_hole, paint_contours, paint_coast, paint_river, paint_feature, paint_spans},
-        {paint_edge_walls, paint_links, paint_special},
-        {paint_low_walls}};
+        {paint_hole, paint_contours, paint_coast, paint_river, paint_tolls, paint_feature,
+         paint_spans},
+        {paint_roads, paint_edge_walls, paint_links, paint_special},
+        {paint_low_walls, paint_doors_and_arrows}};
     const tlr_picture *picture = renderer->palette->picture;
     painting job = {
         .renderer = renderer, .pen = pen, .world = picture->world, .surface = picture->surface};

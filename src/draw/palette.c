@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <tilelore/world_edges.h>
 
 #include <tilelore/world_buildings.h>
 
@@ -58,6 +59,7 @@ tlr_status tlri_palette_init(tlri_palette *palette, const tlr_picture *picture, 
                               .has_light = tlri_next_mark(picture, TLRI_LIGHT, NULL),
                               .has_terrain = tlr_world_count_in_layer(world, TLR_LAYER_TERRAIN),
                               .rivers = tlr_world_find_layer(world, "river"),
+                              .roads = tlr_world_find_layer(world, "road"),
                               .specials = tlr_world_find_layer(world, "special"),
                               .starts = tlr_world_find_layer(world, "start")};
     for (uint32_t terrain = 0; terrain < TLR_MAX_TERRAINS; terrain++)
@@ -175,6 +177,11 @@ tlri_colour tlri_cell_colour(const tlri_palette *palette, tlr_cell cell) {
 
 tlri_colour tlri_distant_colour(const tlri_palette *palette, tlr_cell cell) {
     tlri_colour colour = tlri_cell_colour(palette, cell);
-    if (!tlr_world_value(palette->picture->world, palette->rivers, cell)) return colour;
-    return tlri_mix(colour, tlri_shaded(palette, cell, TLRI_RIVER), 0.6);
+    const tlr_world *world = palette->picture->world;
+    tlr_edge edge = {.cost = TLR_NO_ROAD};
+    tlr_world_edges(world, cell, &edge, 1);
+    if (edge.toll > 0 || tlr_world_value(world, palette->rivers, cell))
+        return tlri_mix(colour, tlri_shaded(palette, cell, TLRI_RIVER), 0.6);
+    return edge.cost == TLR_NO_ROAD ? colour
+                                    : tlri_mix(colour, tlri_shaded(palette, cell, MUD), 0.8);
 }

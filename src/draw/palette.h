@@ -25,7 +25,7 @@ typedef struct tlri_palette {
     double darkness; /* of the cells in shadow, from 0 to 1 */
     bool has_light, has_terrain;
     int32_t lowest, highest; /* elevations */
-    tlr_layer rivers, specials, starts;
+    tlr_layer rivers, roads, specials, starts;
     tlri_colour terrains[TLR_MAX_TERRAINS];
     tlri_symbol symbols[TLR_MAX_TERRAINS];
 } tlri_palette;
@@ -35,7 +35,7 @@ void tlri_palette_release(tlri_palette *palette);
 
 tlri_colour tlri_cell_colour(const tlri_palette *palette, tlr_cell cell);
 
-/* The colour of a cell that is too small for a river to be drawn in it. */
+/* The colour of a cell that is too small for a river or a road to be drawn in it. */
 tlri_colour tlri_distant_colour(const tlri_palette *palette, tlr_cell cell);
 
 /* Whether a field of view is marked, and the cell is not in it. */

@@ -76,6 +76,15 @@ void tlri_paint_marks(const tlri_renderer *renderer, tlri_pen *pen);
 void tlri_paint_features(const tlri_renderer *renderer, tlri_pen *pen, const tlr_cell *cells,
                          size_t count);
 
+typedef enum tlri_edge_part { TLRI_TOLLS, TLRI_ROADS, TLRI_ARROWS } tlri_edge_part;
+
+/* Paints a cell's tolls as rivers along its edges, its roads, or the arrows of its one-way edges.
+ */
+void tlri_paint_edges(const tlri_renderer *renderer, tlri_pen *pen, const tlri_outline *outline,
+                      tlr_cell cell, tlri_edge_part part);
+void tlri_paint_doors(const tlri_renderer *renderer, tlri_pen *pen, const tlri_outline *outline,
+                      tlr_cell cell);
+
 /* The panel's height for an image of this width; 0 if the picture has no side view. */
 int32_t tlri_side_view_height(const tlr_picture *picture, int32_t width);
 void tlri_paint_side_view(const tlr_picture *picture, tlri_pen *pen, int32_t width);

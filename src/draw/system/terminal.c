@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include <tilelore/world_buildings.h>
+#include <tilelore/world_edges.h>
 
 #include "draw/flat_map.h"
 #include "draw/renderer.h"
@@ -78,11 +79,16 @@ static char ground_letter(const text_grid *grid, tlr_cell cell) {
     if (tlri_is_water(world, cell)) return '~';
     uint32_t blocks = tlr_world_blocks(world, cell);
     if (blocks == TLR_BLOCKS_MOVE && !tlr_world_has_floor(world, cell)) return '/';
+    if (tlr_world_door(world, cell, TLR_WHOLE_CELL)) return blocks & TLR_BLOCKS_MOVE ? 'D' : '\'';
     if (blocks) return " =\"#"[blocks];
     if (tlr_world_links(world, cell, NULL, 0)) return '>';
     int32_t rise = tlr_world_elevation(world, cell) - palette->lowest;
     if (rise && palette->highest - palette->lowest <= 9) return (char)('0' + rise);
     double cost = tlr_world_cost(world, cell);
+    tlr_edge edges[8];
+    size_t count = tlr_world_edges(world, cell, edges, 8);
+    for (size_t i = 0; i < count && i < 8; i++)
+        if (edges[i].cost != TLR_NO_ROAD) cost = fmin(cost, edges[i].cost);
     return (char)(cost > 1 ? ':' : cost < 1 ? '_' : '.');
 }
 

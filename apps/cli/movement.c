@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "doors.h"
 #include "facing.h"
 #include "ship.h"
 
@@ -21,6 +22,9 @@ const cli_flag cli_mover_flags[] = {
     {"max-climb", "N", "the most elevation that one step may gain"},
     {"max-drop", "N", "the most elevation that one step may lose"},
     {"climb-cost", "N", "added for each unit of elevation gained"},
+    {"opens", "KIND=COST", "pass shut doors of a kind from 1 to 255, for COST more; repeatable"},
+    {"ignore-roads", NULL, "pay each cell's own multiplier, even along a road"},
+    {"ignore-tolls", NULL, "pay no toll on any edge"},
     {0}};
 
 const cli_flag cli_question_flags[] = {
@@ -42,6 +46,7 @@ enum { MOST_MOVERS = 16, MOST_CELLS_FOR_ISLANDS = 1 << 24 };
 typedef struct unit_kind {
     tlr_mover_def def;
     double terrain_costs[TLR_MAX_TERRAINS];
+    tlr_door_cost opens[TLR_MAX_DOOR_KIND];
     tlr_mover *mover;
     uint64_t last_use;
 } unit_kind;
@@ -103,6 +108,9 @@ static void read_unit_kind(cli_call *call, unit_kind *kind) {
     def->climb_cost = cli_cost(call, "climb-cost");
     def->islands = tlr_world_cell_count(call->world) <= MOST_CELLS_FOR_ISLANDS;
     read_steps(call, def);
+    def->open_count = cli_read_door_costs(call, kind->opens);
+    def->ignores_roads = cli_has(call, "ignore-roads");
+    def->ignores_tolls = cli_has(call, "ignore-tolls");
     for (size_t terrain = 0; terrain < TLR_MAX_TERRAINS; terrain++)
         kind->terrain_costs[terrain] = 1;
     const char *text;
@@ -118,7 +126,11 @@ static bool same_kind(const unit_kind *a, const unit_kind *b) {
     bool same = a->def.diagonals == b->def.diagonals && a->def.size == b->def.size &&
                 a->def.straight == b->def.straight && a->def.diagonal == b->def.diagonal &&
                 a->def.max_climb == b->def.max_climb && a->def.max_drop == b->def.max_drop &&
-                a->def.climb_cost == b->def.climb_cost;
+                a->def.climb_cost == b->def.climb_cost && a->def.open_count == b->def.open_count &&
+                a->def.ignores_roads == b->def.ignores_roads &&
+                a->def.ignores_tolls == b->def.ignores_tolls;
+    for (size_t i = 0; same && i < a->def.open_count; i++)
+        same = a->opens[i].kind == b->opens[i].kind && a->opens[i].cost == b->opens[i].cost;
     for (size_t i = 0; same && i < TLR_MAX_TERRAINS; i++)
         same = a->terrain_costs[i] == b->terrain_costs[i];
     return same;
@@ -153,6 +165,7 @@ static tlr_mover *mover_for(cli_call *call, const unit_kind *wanted, bool create
     tlr_mover_destroy(place->mover);
     *place = *wanted;
     place->def.terrain_costs = place->terrain_costs;
+    place->def.opens = place->opens;
     if (cli_check_world(call, tlr_mover_create(call->world, &place->def, &place->mover)))
         place->last_use = ++movers->uses;
     return place->mover;
@@ -177,8 +190,9 @@ tlr_path_options cli_path_options(cli_call *call) {
     options.occupied = cli_area(call, "occupied");
     cli_read_turning(call, &options);
     options.look = (tlr_look)cli_choice(call, "look", TLR_LOOK_STRAIGHT);
-    bool needed = def->size > 1 || def->terrain_count || def->climb_cost ||
-                  def->max_climb != TLR_ANY_HEIGHT || def->max_drop != TLR_ANY_HEIGHT;
+    bool needed = def->size > 1 || def->terrain_count || def->climb_cost || def->open_count ||
+                  def->ignores_roads || def->ignores_tolls || def->max_climb != TLR_ANY_HEIGHT ||
+                  def->max_drop != TLR_ANY_HEIGHT;
     options.mover = mover_for(call, &kind, needed || (call->in_batch && def->islands));
     return options;
 }

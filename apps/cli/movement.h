@@ -26,6 +26,7 @@ uint32_t cli_parse_terrain(cli_call *call, const char *text);
 
 /* A decimal flag that counts straight steps, as a cost. 0 when absent. */
 tlr_cost cli_cost(cli_call *call, const char *flag);
+tlr_cost cli_parse_cost(cli_call *call, const char *what, const char *text);
 
 /* "A" or "A=N", where N counts straight steps and may be negative. */
 tlr_cell cli_parse_valued_cell(cli_call *call, const char *text, tlr_cost *value);

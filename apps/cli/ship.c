@@ -73,6 +73,8 @@ static void block_land(cli_call *call, const sea *waters) {
                        waters->port_terrains[tlr_world_terrain(world, cell)];
         bool wet = is_water(world, cell);
         has_water |= wet;
+        /* No key opens the land to a ship. */
+        if (!wet && !is_port) (void)tlr_world_set_door(world, cell, TLR_WHOLE_CELL, 0);
         blocked[cell] = wet ? blocks == TLR_BLOCKS_BOTH : !is_port || blocks & TLR_BLOCKS_MOVE;
     }
     if (!has_water) cli_fail(call, "--ship needs water, and this world has none");

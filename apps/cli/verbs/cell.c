@@ -1,5 +1,6 @@
 /* cell: describes one cell. */
 #include <tilelore/surface_geometry.h>
+#include <tilelore/world_edges.h>
 #include <tilelore/world_features.h>
 #include <tilelore/world_spans.h>
 
@@ -83,6 +84,41 @@ static void describe_links(cli_call *call, tlr_cell cell) {
     }
 }
 
+static void describe_roads(cli_call *call, tlr_cell cell) {
+    tlr_edge edges[2 * TLR_MAX_DEGREE];
+    size_t count = tlr_world_edges(call->world, cell, edges, sizeof edges / sizeof *edges);
+    for (const tlr_edge *edge = edges; edge < edges + count; edge++) {
+        bool has_road = edge->cost != TLR_NO_ROAD;
+        put_item(call, "edge_costs",
+                 json_pack("{sososfsbsb}", "to", cli_json_cell(call, edge->to), "cost",
+                           has_road ? json_real(edge->cost) : json_null(), "toll", edge->toll,
+                           "no_exit", edge->no_exit, "no_entry", edge->no_entry));
+        cli_cell_name to = cli_format_cell(call, edge->to);
+        if (has_road) cli_say(call, "a road of cost %g leads to %s", edge->cost, to.text);
+        if (edge->toll > 0) cli_say(call, "the edge to %s has a toll of %g", to.text, edge->toll);
+        if (edge->no_exit || edge->no_entry)
+            cli_say(call, "the edge is one-way, %s %s", edge->no_entry ? "to" : "from", to.text);
+    }
+}
+
+static void describe_door(cli_call *call, tlr_cell cell, uint32_t slot) {
+    const tlr_world *world = call->world;
+    uint32_t kind = tlr_world_door(world, cell, slot);
+    if (!kind) return;
+    bool in_cell = slot == TLR_WHOLE_CELL;
+    bool shut = TLR_BLOCKS_MOVE & (in_cell ? tlr_world_ground_blocks(world, cell)
+                                           : tlr_world_edge_blocks(world, cell, slot));
+    tlr_cell across = tlr_surface_step(tlr_world_surface(world), cell, slot).cell;
+    put_item(call, "doors",
+             json_pack("{sisbso}", "kind", (int)kind, "shut", shut, "across",
+                       cli_json_cell(call, across)));
+    cli_say(call, "%s door of kind %u %s%s", shut ? "a shut" : "an open", kind,
+            in_cell ? "fills the cell" : "leads to ",
+            in_cell                 ? ""
+            : across == TLR_NO_CELL ? "the map's edge"
+                                    : cli_format_cell(call, across).text);
+}
+
 static void describe_spans(cli_call *call, tlr_cell cell) {
     size_t count = tlr_world_spans(call->world, cell, NULL, 0);
     tlr_span *spans = cli_allocate(call, count, sizeof *spans);
@@ -129,6 +165,10 @@ static void run_cell(cli_call *call) {
     describe_neighbours(call, cell);
     describe_place(call, cell);
     describe_links(call, cell);
+    describe_roads(call, cell);
+    describe_door(call, cell, TLR_WHOLE_CELL);
+    for (uint32_t slot = 0; slot < tlr_surface_degree(tlr_world_surface(call->world), cell); slot++)
+        describe_door(call, cell, slot);
     describe_spans(call, cell);
     describe_features(call, cell);
     describe_values(call, cell);

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <tilelore/move_turns.h>
 
-#include "movement.h"
+#include "doors.h"
 
 static const cli_flag choose_flags[] = {
     {"nearest", NULL, "if no goal can be reached, go to the cell nearest to one; not with scores"},
@@ -84,6 +84,7 @@ static void run_choose(cli_call *call) {
                  cli_rounded_steps(path->cost));
     cli_say_cells(call, "cells", path->cells, path->count);
     tlr_picture_marker(call->picture, end, 'B', TLR_INK_PURPLE);
+    cli_report_doors(call, call->json, path->cells, path->count, &rules);
 }
 
 const cli_verb verb_choose = {

@@ -1,7 +1,7 @@
 /* field: builds a Dijkstra map (distance field) and its flow field. */
 #include <tilelore/move_field.h>
 
-#include "movement.h"
+#include "doors.h"
 #include "outlines.h"
 
 static const cli_flag field_flags[] = {
@@ -167,6 +167,7 @@ static void report_walk(cli_call *call, const tlr_path_options *rules, const tlr
     } else {
         cli_say(call, "%s has no value", cli_format_cell(call, from).text);
     }
+    if (!cli_has(call, "outward")) cli_report_doors(call, call->json, cells, count, rules);
     tlr_picture_route(call->picture, cells, count, TLR_INK_BLUE);
     tlr_picture_marker(call->picture, from, 'B', TLR_INK_PURPLE);
 }

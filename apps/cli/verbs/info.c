@@ -71,6 +71,22 @@ static void describe_walls(cli_call *call) {
     cli_say(call, "islands: %u", islands);
 }
 
+static void describe_edges(cli_call *call) {
+    tlr_edge_counts counts = tlr_world_count_edges(call->world);
+    const struct {
+        const char *key, *name;
+        uint64_t count;
+    } kinds[] = {{"roads", "edges with a road", counts.roads},
+                 {"tolls", "edges with a toll", counts.tolls},
+                 {"one_ways", "one-way edges", counts.one_ways},
+                 {"doors", "doors", counts.doors}};
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+        if (!kinds[i].count) continue;
+        cli_put_integer(call, kinds[i].key, (int64_t)kinds[i].count);
+        cli_say(call, "%s: %" PRIu64, kinds[i].name, kinds[i].count);
+    }
+}
+
 typedef struct start {
     int32_t player;
     tlr_cell cell;
@@ -145,6 +161,7 @@ static void describe_file(cli_call *call) {
 void cli_describe_world(cli_call *call) {
     describe_surface(call);
     describe_walls(call);
+    describe_edges(call);
     bool has_terrain = cli_has_terrain(call);
     if (has_terrain) describe_terrain(call);
     if (has_terrain || tlr_world_find_layer(call->world, "start") != TLR_NO_LAYER)

@@ -1,4 +1,5 @@
 /* path: finds a shortest path from A to B. */
+#include "doors.h"
 #include "index.h"
 #include "path_styles.h"
 
@@ -50,6 +51,7 @@ static void report_path(cli_call *call, const path_request *request, tlr_status 
                      cli_rounded_steps(path->cost));
     }
     if (path->count) cli_say_cells(call, "cells", path->cells, path->count);
+    cli_report_doors(call, call->json, path->cells, path->count, &request->options);
     cli_draw_trip_ends(call, request->from, request->to);
     if (status == TLR_FOUND) return;
     const char *cause = failure_reason(call, request);

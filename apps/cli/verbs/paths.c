@@ -2,7 +2,7 @@
 #include <tilelore/move_batch.h>
 #include <tilelore/threads.h>
 
-#include "movement.h"
+#include "doors.h"
 
 static const cli_flag paths_flags[] = {
     {"threads", "N", "how many threads (default: one for each processor)"},
@@ -23,8 +23,9 @@ static void report_paths(cli_call *call, const tlr_path_request *requests,
             cli_say(call, "%s to %s: no path", from.text,
                     cli_format_cell(call, requests[i].to).text);
         }
-        json_array_append_new(
-            list, cli_json_path(call, path->cells, path->count, path->cost, requests[i].to));
+        json_t *item = cli_json_path(call, path->cells, path->count, path->cost, requests[i].to);
+        cli_report_doors(call, item, path->cells, path->count, requests[i].rules);
+        json_array_append_new(list, item);
         tlr_picture_marker(call->picture, requests[i].from, 'A', TLR_INK_GREEN);
     }
     cli_put(call, "paths", list);

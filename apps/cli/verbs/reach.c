@@ -1,11 +1,13 @@
 /* reach: lists a unit's movement range, and gives the path to any cell in it. */
+#include "doors.h"
 #include "turn_flags.h"
 
 static const cli_flag reach_flags[] = {{"turns", "N", "how many turns the range spans (default 1)"},
                                        {"to", "B", "also give the path to B"},
                                        {0}};
 
-static void report_path(cli_call *call, const tlr_range *range, tlr_cell to) {
+static void report_path(cli_call *call, const tlr_range *range, tlr_cell to,
+                        const tlr_path_options *rules) {
     size_t count = tlr_range_path(range, to, NULL, 0);
     tlr_cell *cells = cli_allocate(call, count + 1, sizeof *cells);
     if (!cells) return;
@@ -16,6 +18,7 @@ static void report_path(cli_call *call, const tlr_range *range, tlr_cell to) {
     } else {
         cli_say(call, "%s is out of reach", cli_format_cell(call, to).text);
     }
+    cli_report_doors(call, call->json, cells, count, rules);
     tlr_picture_route(call->picture, cells, count, TLR_INK_BLUE);
     tlr_picture_marker(call->picture, to, 'B', TLR_INK_PURPLE);
 }
@@ -55,7 +58,7 @@ static void run_reach(cli_call *call) {
     if (cli_failed(call) || !cli_check(call, tlr_range_create(call->world, &range), NULL)) return;
     if (cli_check_query(call, tlr_find_range(call->query, from, points, &options, &rules, range))) {
         report_range(call, range, from);
-        if (to != TLR_NO_CELL) report_path(call, range, to);
+        if (to != TLR_NO_CELL) report_path(call, range, to, &rules);
     }
     tlr_range_destroy(range);
 }

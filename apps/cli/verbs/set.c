@@ -1,6 +1,5 @@
 /* set: edit one cell. All flags are read and checked before anything changes. */
-#include <tilelore/world_buildings.h>
-
+#include "edge_edit.h"
 #include "movement.h"
 
 static const cli_flag set_flags[] = {
@@ -9,10 +8,6 @@ static const cli_flag set_flags[] = {
     {"cost", "N", "the cost multiplier of each step into A"},
     {"elevation", "N", "the height of the ground"},
     {"terrain", "NAME", "a terrain's name, or a number from 0 to 255"},
-    {"edge", "B", "put a wall on the edge between A and its neighbour B"},
-    {"edge-blocks", "none|move|sight|both", "what that wall blocks (default both)"},
-    {"low-wall", "H", "make that a low wall of height H, which blocks only --edge-blocks"},
-    {"see-through", NULL, "the low wall gives cover but never blocks sight"},
     {"hole", "yes|no", "remove or restore the floor of A, above level 0"},
     {"storey-height", "H", "stack all the levels as storeys that see each other"},
     {"link", "B", "add a one-way step from A to any cell B: a portal or a ledge"},
@@ -24,9 +19,9 @@ static const cli_flag set_flags[] = {
 enum { UNCHANGED = -1, YES, NO };
 
 typedef struct cell_edit {
-    tlr_cell cell, across, link, unlink;
-    int blocks, edge_blocks, terrain, hole;
-    tlr_low_wall low_wall;
+    tlr_cell cell, link, unlink;
+    int blocks, terrain, hole;
+    cli_edge_edit edge;
     int32_t storey_height;
     double cost, length;
     int32_t elevation;
@@ -45,11 +40,7 @@ static cell_edit read_edit(cli_call *call) {
     edit.terrain = cli_has(call, "terrain")
                        ? (int)cli_parse_terrain(call, cli_text(call, "terrain"))
                        : UNCHANGED;
-    edit.across = cli_flag_cell(call, "edge");
-    edit.edge_blocks =
-        cli_choice(call, "edge-blocks", cli_has(call, "low-wall") ? 0 : TLR_BLOCKS_BOTH);
-    edit.low_wall.height = (int32_t)cli_integer(call, "low-wall", 0, 0, TLR_MAX_LOW_WALL_HEIGHT);
-    edit.low_wall.see_through = cli_has(call, "see-through");
+    edit.edge = cli_read_edge_edit(call, edit.cell);
     edit.hole = cli_choice(call, "hole", UNCHANGED);
     edit.storey_height =
         (int32_t)cli_integer(call, "storey-height", UNCHANGED, 0, TLR_MAX_ELEVATION);
@@ -57,8 +48,6 @@ static cell_edit read_edit(cli_call *call) {
     edit.unlink = cli_flag_cell(call, "unlink");
     edit.length = cli_decimal(call, "length", 1, TLR_MIN_MULTIPLIER, TLR_MAX_MULTIPLIER);
 
-    if (edit.low_wall.see_through) cli_require(call, "low-wall");
-    if (cli_has(call, "edge-blocks") || cli_has(call, "low-wall")) cli_require(call, "edge");
     if (edit.hole == YES && !cli_failed(call) && tlr_cell_coords(call->world, edit.cell).level == 0)
         cli_fail(call, "only a cell above level 0 can be without a floor");
     if (cli_has(call, "length") || (cli_has(call, "both-ways") && edit.unlink == TLR_NO_CELL))
@@ -66,14 +55,6 @@ static cell_edit read_edit(cli_call *call) {
     if (edit.link == edit.cell || edit.unlink == edit.cell)
         cli_fail(call, "a link cannot lead from a cell to itself");
     return edit;
-}
-
-/* Finds the next slot that leads to `across`. A tiny wrapped world can have several. */
-static uint32_t slot_towards(const cli_call *call, const cell_edit *edit, uint32_t slot) {
-    const tlr_surface *surface = tlr_world_surface(call->world);
-    for (; slot < tlr_surface_degree(surface, edit->cell); slot++)
-        if (tlr_surface_step(surface, edit->cell, slot).cell == edit->across) return slot;
-    return TLR_MAX_DEGREE;
 }
 
 static tlr_status edit_links(const cli_call *call, const cell_edit *edit) {
@@ -100,6 +81,7 @@ static tlr_status apply_edit(const cli_call *call, const cell_edit *edit) {
     if (status >= 0) status = edit_links(call, edit);
     if (status >= 0 && edit->hole != UNCHANGED)
         status = tlr_world_set_floor(world, edit->cell, edit->hole == NO);
+    if (status >= 0) status = cli_apply_edge_edit(call, &edit->edge);
     if (status >= 0 && edit->blocks != UNCHANGED)
         status = tlr_world_set_blocks(world, edit->cell, (uint32_t)edit->blocks);
     if (status >= 0 && cli_has(call, "cost"))
@@ -108,20 +90,11 @@ static tlr_status apply_edit(const cli_call *call, const cell_edit *edit) {
         status = tlr_world_set_elevation(world, edit->cell, edit->elevation);
     if (status >= 0 && edit->terrain != UNCHANGED)
         status = tlr_world_set_terrain(world, edit->cell, (uint32_t)edit->terrain);
-    if (edit->across == TLR_NO_CELL) return status;
-    for (uint32_t slot = 0; status >= 0 && (slot = slot_towards(call, edit, slot)) < TLR_MAX_DEGREE;
-         slot++) {
-        status = tlr_world_set_edge_blocks(world, edit->cell, slot, (uint32_t)edit->edge_blocks);
-        if (status >= 0) status = tlr_world_set_low_wall(world, edit->cell, slot, edit->low_wall);
-    }
     return status;
 }
 
 static void run_set(cli_call *call) {
     cell_edit edit = read_edit(call);
-    if (edit.across != TLR_NO_CELL && slot_towards(call, &edit, 0) == TLR_MAX_DEGREE)
-        cli_fail(call, "%s and %s share no edge", cli_format_cell(call, edit.cell).text,
-                 cli_format_cell(call, edit.across).text);
     if (cli_failed(call) || !cli_check_world(call, apply_edit(call, &edit))) return;
     cli_say(call, "set %s", cli_format_cell(call, edit.cell).text);
     tlr_picture_marker(call->picture, edit.cell, 'A', TLR_INK_GREEN);
@@ -130,11 +103,11 @@ static void run_set(cli_call *call) {
 const cli_verb verb_set = {
     .name = "set",
     .arguments = "WORLD A",
-    .summary = "edit a cell, an edge or a link",
+    .summary = "edit a cell, an edge, a door or a link",
     .details = "Edits the cell A. If any flag is wrong, nothing changes. In a batch the edit holds "
                "for the lines after it; as a command, -o saves the edited world.",
     .example = "examples/maps/keep.txt 10,5 --cost 2.5 -o keep.tlw",
-    .flags = {set_flags},
+    .flags = {set_flags, cli_edge_flags},
     .traits = CLI_EDITS,
     .run = run_set,
 };

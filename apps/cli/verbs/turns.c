@@ -1,6 +1,7 @@
 /* turns: a path split into turns. */
 #include <stdio.h>
 
+#include "doors.h"
 #include "turn_flags.h"
 
 static const cli_flag turns_flags[] = {
@@ -56,6 +57,7 @@ static void run_turns(cli_call *call) {
     }
     cli_draw_trip_ends(call, from, to);
     report_turns(call, turns);
+    cli_report_doors(call, call->json, turns->cells, turns->count, &rules);
 }
 
 const cli_verb verb_turns = {

@@ -11,6 +11,7 @@
 #include <tilelore/tilelore.h>
 
 enum { TRIPS = 48, UNITS = 300, DOORS = 40, PAUSE_AFTER = 2000, EAST = 1 };
+enum { DOORS_TO_OPEN = 400, DOOR_COST = 3, TOLL = 2, FAR_EDGES = 4 };
 
 /* The library's world, and the same world as the textbook A* sees it. */
 typedef struct path_case {
@@ -78,6 +79,75 @@ static void load_map(path_case *test, const char *name) {
     tlr_world_destroy(loaded);
 }
 
+/* Sets the road, or else the toll, between a square and a neighbour, in both worlds. */
+static void set_edge(path_case *test, tlr_cell cell, int32_t dx, int32_t dy, double road,
+                     double toll) {
+    tlr_cell next = cell + (tlr_cell)(dy * test->map.width + dx);
+    textbook_edges *own = &test->map.edges[cell], *other = &test->map.edges[next];
+    int32_t out = 3 * dy + dx + 4;
+    if (toll > 0) {
+        own->tolls[out] = other->tolls[8 - out] = toll;
+        bench_check(tlr_world_set_edge_toll(test->world, cell, next, toll));
+    } else {
+        own->roads[out] = other->roads[8 - out] = road = fmax(road, 1.0 / 36000);
+        test->map.least_cost = fmin(test->map.least_cost, road);
+        bench_check(tlr_world_set_edge_cost(test->world, cell, next, road));
+    }
+}
+
+/* Whether a contour of the noise passes between two squares. */
+static bool contour_divides(const path_case *test, tlr_cell a, tlr_cell b, uint32_t period) {
+    return (value_noise(test, a, period) < 0.5) != (value_noise(test, b, period) < 0.5);
+}
+
+/* A road joins the squares on one side of a contour, across edges and corners. */
+static void lay_roads(path_case *test, uint32_t period, double cost) {
+    static const int32_t steps[4][2] = {{1, 0}, {-1, 1}, {0, 1}, {1, 1}};
+    tlr_cell width = (tlr_cell)test->map.width, end = test->cell_count - width;
+    bool *paved = calloc(test->cell_count, sizeof *paved);
+    if (!paved) abort();
+    for (tlr_cell cell = 0; cell < end; cell++) {
+        paved[cell] = cell % width && (cell + 1) % width && !test->map.blocked[cell] &&
+                      (contour_divides(test, cell, cell + 1, period) ||
+                       contour_divides(test, cell, cell + width, period));
+    }
+    for (tlr_cell cell = 0; cell < end; cell++) {
+        for (size_t i = 0; paved[cell] && i < 4; i++) {
+            if (paved[cell + (tlr_cell)(steps[i][1] * test->map.width + steps[i][0])])
+                set_edge(test, cell, steps[i][0], steps[i][1], cost, 0);
+        }
+    }
+    free(paved);
+}
+
+static void lay_rivers(path_case *test, uint32_t period) {
+    tlr_cell width = (tlr_cell)test->map.width;
+    for (tlr_cell cell = 0; cell + width < test->cell_count; cell++) {
+        if (test->map.blocked[cell] || (cell + 1) % width == 0) continue;
+        if (contour_divides(test, cell, cell + 1, period)) set_edge(test, cell, 1, 0, 0, TOLL);
+        if (contour_divides(test, cell, cell + width, period)) set_edge(test, cell, 0, 1, 0, TOLL);
+    }
+}
+
+static void build_edges(path_case *test) {
+    test->map.edges = calloc(test->cell_count, sizeof *test->map.edges);
+    if (!test->map.edges) abort();
+    for (tlr_cell cell = 0; test->features & CASE_FAR_EDGES && cell < FAR_EDGES; cell++) {
+        set_edge(test, cell, 1, 0, 0, 0);
+        set_edge(test, cell, 0, 1, 0, TOLL);
+    }
+    if (!(test->features & CASE_EDGES)) return;
+    lay_roads(test, 67, 1.0 / 3);
+    if (test->features & CASE_RAILWAYS) lay_roads(test, 151, 0);
+    lay_rivers(test, 59);
+    test->map.door_cost = DOOR_COST;
+    for (int i = 0; i < DOORS_TO_OPEN; i++) {
+        tlr_cell cell = random_open_cell(test);
+        test->map.east_walls[cell] = true;
+        bench_check(tlr_world_set_door(test->world, cell, EAST, 1));
+    }
+}
+
 static void build_world(path_case *test) {
     textbook_map *map = &test->map;
     for (tlr_cell cell = 0; cell < test->cell_count; cell++)
@@ -97,6 +167,7 @@ static void build_world(path_case *test) {
         map->east_walls[cell] = true;
         bench_check(tlr_world_set_edge_blocks(test->world, cell, EAST, TLR_BLOCKS_MOVE));
     }
+    if (test->features & (CASE_EDGES | CASE_FAR_EDGES)) build_edges(test);
     if (test->features & CASE_PORTAL) {
         tlr_cell from = random_open_cell(test), to = random_open_cell(test);
         map->portal_from = (int32_t)from, map->portal_to = (int32_t)to;
@@ -180,7 +251,8 @@ static void time_trips(path_case *test, path_case_times *times) {
 
 static void release_map(path_case *test) {
     tlr_scenario_destroy(test->scenario);
-    free(test->map.blocked), free(test->map.east_walls), free(test->map.costs);
+    free(test->map.blocked), free(test->map.east_walls), free(test->map.costs),
+        free(test->map.edges);
 }
 
 tlr_world *path_case_world(const char *map, uint32_t features) {
@@ -199,8 +271,11 @@ path_case_times path_case_run(const char *map, uint32_t features) {
 
     path_case_times times = {0};
     tlr_mover *mover;
+    tlr_mover_def def = TLR_MOVER_DEF;
+    const tlr_door_cost key = {1, DOOR_COST * TLR_COST_ONE};
+    if (features & CASE_EDGES) def.opens = &key, def.open_count = 1;
     double began = bench_cpu_seconds();
-    bench_check(tlr_mover_create(test.world, NULL, &mover));
+    bench_check(tlr_mover_create(test.world, &def, &mover));
     if (features & CASE_PREPARED) bench_check(tlr_mover_prepare_index(mover, NULL));
     times.setup = bench_cpu_seconds() - began;
     test.options.mover = mover;

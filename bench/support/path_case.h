@@ -15,7 +15,13 @@ enum {
     CASE_PAUSED = 1 << 7,   /* the search pauses after each 2,000 nodes */
     CASE_HEX = 1 << 8,      /* the same cells as hexes */
     CASE_PREPARED = 1 << 9, /* the mover has an index */
-    CASE_EDITS = 1 << 10    /* a cell is walled before each trip, and that time counts */
+    CASE_EDITS = 1 << 10,   /* a cell is walled before each trip, and that time counts */
+
+    /* These are for squares only. */
+    CASE_EDGES =
+        1 << 11, /* roads on edges, rivers with a toll, and 400 doors that the unit opens */
+    CASE_RAILWAYS = 1 << 12, /* with that, a second network of roads that cost nothing */
+    CASE_FAR_EDGES = 1 << 13 /* a few free railways and tolls in the map's first corner */
 };
 
 /* Processor seconds. */

@@ -70,9 +70,19 @@ static bool can_step(const textbook_map *map, int32_t x, int32_t y, int32_t dx, 
     int32_t cell = y * map->width + x, beside = cell + dx, above = cell + dy * map->width;
     if (map->blocked[above + dx]) return false;
     if (map->hexes) return !dx || dy != (x % 2 ? -1 : 1);
-    if (!dx) return true;
+    if (!dx || (!dy && map->door_cost > 0)) return true;
     return !map->blocked[beside] && !map->blocked[above] && !map->east_walls[cell - (dx < 0)] &&
            !map->east_walls[above - (dx < 0)];
+}
+
+static double cost_across_edge(const textbook_map *map, int32_t cell, int32_t dx, int32_t dy) {
+    const textbook_edges *own = &map->edges[cell];
+    int32_t below = cell + dy * map->width, across = dx + 4, down = 3 * dy + 4;
+    double road = own->roads[3 * dy + across], rate = road > 0 ? road : map->costs[below + dx];
+    if (!dx) return rate + own->tolls[down];
+    if (!dy) return rate + own->tolls[across] + map->east_walls[cell - (dx < 0)] * map->door_cost;
+    return diagonal * rate + fmin(own->tolls[across] + own[dx].tolls[down],
+                                  own->tolls[down] + map->edges[below].tolls[across]);
 }
 
 static void expand(textbook_search *search, open_cell from) {
@@ -83,7 +93,9 @@ static void expand(textbook_search *search, open_cell from) {
             if ((!dx && !dy) || !can_step(map, x, y, dx, dy)) continue;
             int32_t next = from.cell + dy * map->width + dx;
             double length = dx && dy && !map->hexes ? diagonal : 1;
-            relax(search, next, from.cost + length * map->costs[next]);
+            relax(search, next,
+                  from.cost + (map->edges ? cost_across_edge(map, from.cell, dx, dy)
+                                          : length * map->costs[next]));
         }
     }
     if (from.cell == map->portal_from)

@@ -35,12 +35,13 @@ typedef struct tlri_flat_line {
     const uint64_t *walls; /* these two are NULL unless walls are tested */
     const uint8_t *edges;
     const uint64_t *holes; /* NULL unless things may rise into the ray from below */
-    bool tests_walls, crosses_storeys;
+    bool tests_walls, crosses_storeys, is_through_water;
 } tlri_flat_line;
 
 typedef struct tlri_ray_outcome {
     uint64_t points, touched_points; /* the latter are those of cells that the line only touches */
     bool met_tie, is_undecided;
+    bool met_shore; /* a line through water met a cell without deep water */
 } tlri_ray_outcome;
 
 /* A height of base + rise * share. */
@@ -113,8 +114,14 @@ TLRI_INLINE uint64_t tlri_cost_on_storey(const tlri_flat_line *line, tlri_line_s
                                          tlr_cell cell, int32_t drop, tlri_ray_outcome *outcome,
                                          uint32_t degree) {
     const tlr_world *world = line->rule->world;
-    const int32_t least_top = drop ? drop + 1 : INT32_MIN,
-                  ground = tlri_ground_of(line->rule, cell);
+    const int32_t least_top = drop ? drop + 1 : INT32_MIN;
+    int32_t ground = tlri_ground_of(line->rule, cell);
+    if (TLRI_UNLIKELY(line->is_through_water)) {
+        int32_t depth = tlri_water_depth(world, cell);
+        outcome->met_shore |= !depth;
+        if (!depth) return TLRI_SOLID;
+        ground -= depth;
+    }
     tlri_line_height lowest = tlri_height_over(line, step, false, degree);
     lowest.base += drop;
     if (ground >= least_top && tlri_rises_above(ground, lowest) &&
@@ -135,7 +142,7 @@ TLRI_INLINE uint64_t tlri_cost_on_storey(const tlri_flat_line *line, tlri_line_s
         outcome->is_undecided |= node->feature.threshold != 0;
         points += node->feature.obscurance;
     }
-    return line->rule->heights.threshold ? points : 0;
+    return line->rule->heights.threshold && !line->is_through_water ? points : 0;
 }
 
 /* Whether anything might rise into a cell from the storey below, or from further down. */
@@ -192,8 +199,8 @@ TLRI_INLINE bool tlri_cell_stops_ray(const tlri_flat_line *line, tlri_line_step 
         may_stop |= tlri_ground_of(rule, cell) > TLRI_MIN(line->eye, line->target);
         may_stop |= tlri_may_rise_into(line, cell);
         if (rule->has_objects)
-            may_stop |=
-                tlri_first_feature(rule->world, cell) || tlri_first_span(rule->world->spans, cell);
+            may_stop |= line->is_through_water || tlri_first_feature(rule->world, cell) ||
+                        tlri_first_span(rule->world->spans, cell);
     }
     if (!may_stop) return false;
     int64_t gap = degree == TLRI_CACHED ? step.cached->diamond_gap : -2;

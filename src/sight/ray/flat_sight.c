@@ -63,7 +63,8 @@ TLRI_SPECIALISED tlri_verdict follow_nudges(tlri_flat_line *line, uint32_t degre
         tlri_verdict verdict = degree == TLRI_CACHED
                                    ? follow_cached_ray(line, nudge, &outcome, has_heights)
                                    : follow_traced_ray(line, nudge, &outcome, degree, has_heights);
-        if (outcome.is_undecided) return TLRI_NEEDS_RAYS;
+        /* A shore on only one side of a divided line need not block. */
+        if (outcome.is_undecided || (outcome.met_shore && outcome.met_tie)) return TLRI_NEEDS_RAYS;
         if (verdict == TLRI_CLEAR && !rule->needs_both_rays) return TLRI_CLEAR;
         /* A blocked ray does not count if it would have left the map further on. */
         if (verdict == TLRI_BLOCKED && (!line->tests_walls || rule->needs_both_rays)) {
@@ -124,7 +125,8 @@ static tlri_verdict place_among_features(tlri_flat_line *line) {
     line->eye -= near, line->target -= far;
     tlri_medium medium = tlri_medium_between(tlri_immersion_of(near, rule->heights.eye),
                                              tlri_immersion_of(far, rule->heights.target));
-    if (medium == TLRI_THROUGH_AIR) return TLRI_CLEAR;
+    line->is_through_water = medium == TLRI_THROUGH_WATER;
+    if (medium == TLRI_THROUGH_AIR || (line->is_through_water && !rule->holes)) return TLRI_CLEAR;
     return medium == TLRI_THROUGH_SURFACE && line->tests_walls ? TLRI_BLOCKED : TLRI_NEEDS_RAYS;
 }
 
@@ -137,7 +139,7 @@ tlri_verdict tlri_flat_sight(const tlri_flat_rule *rule, tlr_cell from, tlr_cell
     if (start.level != end.level) return TLRI_NO_RAY;
     tlri_flat_line line;
     line.rule = rule, line.start = from, line.end = to, line.level = start.level;
-    line.tests_walls = tests_walls, line.crosses_storeys = false;
+    line.tests_walls = tests_walls, line.crosses_storeys = line.is_through_water = false;
     line.holes = start.level ? rule->holes : NULL;
     line.walls = tests_walls ? rule->walls : NULL, line.edges = tests_walls ? rule->edges : NULL;
     line.from = (tlri_place){start.x, start.y}, line.to = (tlri_place){end.x, end.y};

@@ -178,6 +178,7 @@ tlri_verdict tlri_storey_sight(const tlri_flat_rule *rule, tlr_coords from, tlr_
     tlri_flat_line *line = &walk.line;
     line->rule = rule, line->walls = rule->walls, line->edges = rule->edges;
     line->tests_walls = line->crosses_storeys = true;
+    line->is_through_water = false;
     line->from = (tlri_place){from.x, from.y}, line->to = (tlri_place){to.x, to.y};
     line->end = tlri_cell_at(surface, line->to, from.level);
     walk.from = tlri_cell_at(surface, line->from, from.level);

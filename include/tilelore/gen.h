@@ -12,7 +12,7 @@
 extern "C" {
 #endif
 
-#define TLR_GEN_VERSION 1 /* the newest; what each version generates never changes */
+#define TLR_GEN_VERSION 2 /* the newest; what each version generates never changes */
 #define TLR_MAX_GEN_CELLS (UINT32_C(1) << 26)
 #define TLR_MAX_PLAYERS 1024
 
@@ -24,7 +24,7 @@ enum {
     TLR_GEN_CONTINENTS = 2, /* elevation (water 0, land 1 to 1000); one terrain for each */
     TLR_GEN_CLIMATE = 4,    /* "temperature" and "moisture", from 0 to 100 */
     TLR_GEN_TERRAIN = 8,    /* terrain, its legend, cost and blocks */
-    TLR_GEN_RIVERS = 16,    /* "river": 1 + the slot that it leaves by; and its bed in elevation */
+    TLR_GEN_RIVERS = 16,    /* tolls, and "river_edges": a bit for each slot that has a river */
     TLR_GEN_SPECIALS = 32,  /* "special": 1 + its kind */
     TLR_GEN_STARTS = 64,    /* "start": 1 + the player */
     TLR_GEN_ALL = 127
@@ -81,12 +81,24 @@ typedef struct tlr_gen_options {
     uint32_t players;
     uint32_t min_continent; /* the fewest cells of the land that a player starts on */
     uint32_t start_spacing; /* the fewest steps between two starts; most get far more */
+
+    /*
+     * A river adds this many straight steps to each step across it. Version 1 has no tolls: its
+     * rivers run through cells, and the layer "river" holds 1 + the slot that each leaves by.
+     */
+    double river_toll;
+
+    /*
+     * If this is not 0, the world is a chunk of an endless map, at the place that its origin gives.
+     * Continents are then about this many cells across, from 4 to 4096.
+     */
+    double endless_scale;
 } tlr_gen_options;
 
 #define TLR_GEN_OPTIONS                                                                            \
     {                                                                                              \
         sizeof(tlr_gen_options), TLR_GEN_VERSION, 0, TLR_GEN_ALL, 30.0, 5, false, false, NULL, 0,  \
-            true, 7.0, 5, 0, 25, 3                                                                 \
+            true, 7.0, 5, 0, 25, 3, 1.0, 0.0                                                       \
     }
 
 /* Sets `*options`, a struct of `size` bytes, to the defaults in TLR_GEN_OPTIONS. */
@@ -108,6 +120,19 @@ typedef enum tlr_dungeon_style {
     TLR_DUNGEON_ROOMS /* rectangles on squares, else discs; "room" holds 1 + each one's number */
 } tlr_dungeon_style;
 
+/* A room of the caller's own design, such as a vault or a throne room. */
+typedef struct tlr_room_template {
+    /*
+     * The room as lines of text, at most 64 by 64, with a character for each cell. '.' is floor,
+     * '#' is a wall that tunnels go round, '+' is rock through which a tunnel may enter, and a
+     * space is outside the room. Any other character is floor, and its code goes into the layer
+     * "marker".
+     */
+    const char *rows;
+    uint32_t count; /* How many rooms to make from the template. */
+    bool turns;     /* Each room may be rotated and mirrored. */
+} tlr_room_template;
+
 typedef struct tlr_dungeon_options {
     size_t struct_size;
     uint32_t version;
@@ -116,10 +141,26 @@ typedef struct tlr_dungeon_options {
     double open_percent;         /* the share of open cells, before tunnels are dug */
     uint32_t min_room, max_room; /* cells across, from 1 to 64 */
     uint32_t loop_percent;       /* the share of needless tunnels that are dug, as loops */
+
+    /*
+     * If this is not 0, the world is a chunk of endless caves, at the place that its origin gives.
+     * Chambers are then about this many cells across, from 4 to 4096.
+     */
+    double endless_scale;
+
+    /*
+     * These rooms are placed first, in either style, and the layer "template" holds 1 + the index
+     * of each one's template. More of them than there is space for is TLR_ERROR_LIMIT.
+     */
+    const tlr_room_template *templates;
+    size_t template_count;
 } tlr_dungeon_options;
 
 #define TLR_DUNGEON_OPTIONS                                                                        \
-    { sizeof(tlr_dungeon_options), TLR_GEN_VERSION, 0, TLR_DUNGEON_CAVES, 40.0, 3, 9, 15 }
+    {                                                                                              \
+        sizeof(tlr_dungeon_options), TLR_GEN_VERSION, 0, TLR_DUNGEON_CAVES, 40.0, 3, 9, 15, 0.0,   \
+            NULL, 0                                                                                \
+    }
 
 /* Sets `*options`, a struct of `size` bytes, to the defaults in TLR_DUNGEON_OPTIONS. */
 TLR_API tlr_status tlr_dungeon_options_init(tlr_dungeon_options *options, size_t size);

@@ -69,6 +69,9 @@ TLR_API uint32_t tlr_fog_viewer_count(const tlr_fog *fog, tlr_cell cell);
 /* Marks a set of cells as explored, as when a player finds a map or an ally shares one. */
 TLR_API tlr_status tlr_fog_explore(tlr_fog *fog, const tlr_cell_set *cells);
 
+/* Marks a set of cells as unexplored again, apart from those that are visible. */
+TLR_API tlr_status tlr_fog_forget(tlr_fog *fog, const tlr_cell_set *cells);
+
 /*
  * Saves the fog exactly, with its viewers and any changes that await an update, and sets `size` to
  * the number of bytes. With NULL for `bytes` it only measures. Too small a capacity is

@@ -6,6 +6,7 @@
 #include <tilelore/crowd.h>
 #include <tilelore/crowd_plan.h>
 #include <tilelore/gen.h>
+#include <tilelore/gen_rooms.h>
 #include <tilelore/move.h>
 #include <tilelore/move_any_angle.h>
 #include <tilelore/move_batch.h>
@@ -36,6 +37,7 @@
 #include <tilelore/world.h>
 #include <tilelore/world_arrays.h>
 #include <tilelore/world_batch.h>
+#include <tilelore/world_blocks.h>
 #include <tilelore/world_buildings.h>
 #include <tilelore/world_edges.h>
 #include <tilelore/world_features.h>

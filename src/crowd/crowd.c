@@ -31,6 +31,7 @@ tlr_status tlr_crowd_create(tlr_world *world, const tlr_crowd_def *def, tlr_crow
     tlr_crowd *made = tlri_alloc_zero(&world->allocator, 1, sizeof *made);
     if (!made) return TLRI_OUT_OF_MEMORY(&world->error);
     made->world = tlri_world_share(world);
+    tlri_retain(&world->scenes_and_crowds);
     made->allocator = &world->allocator;
     made->ticks_per_second = settings.ticks_per_second;
     made->budget = settings.budget;
@@ -62,6 +63,7 @@ void tlr_crowd_destroy(tlr_crowd *crowd) {
                   crowd->ready.items, crowd->open.items, crowd->reserved.items, crowd->trace.items,
                   crowd->members.items, crowd->successors.items, crowd->choices.items,
                   crowd->footprint, crowd->in_footprint, crowd);
+    (void)tlri_release(&world->scenes_and_crowds);
     tlr_world_destroy(world);
 }
 

@@ -54,7 +54,7 @@ static void paint_contours(const painting *job) {
 static void paint_river(const painting *job) {
     tlr_layer rivers = job->renderer->palette->rivers;
     int32_t flow = tlr_world_value(job->world, rivers, job->cell);
-    if (!flow) return;
+    if (!flow || tlri_is_water(job->world, job->cell)) return;
     const tlri_outline *outline = &job->outline;
     bool has_mouth = flow > 0;
     tlri_trace_line(job->pen, outline->centre, outline->centre);

@@ -180,7 +180,8 @@ tlri_colour tlri_distant_colour(const tlri_palette *palette, tlr_cell cell) {
     const tlr_world *world = palette->picture->world;
     tlr_edge edge = {.cost = TLR_NO_ROAD};
     tlr_world_edges(world, cell, &edge, 1);
-    if (edge.toll > 0 || tlr_world_value(world, palette->rivers, cell))
+    if (edge.toll > 0 ||
+        (tlr_world_value(world, palette->rivers, cell) && !tlri_is_water(world, cell)))
         return tlri_mix(colour, tlri_shaded(palette, cell, TLRI_RIVER), 0.6);
     return edge.cost == TLR_NO_ROAD ? colour
                                     : tlri_mix(colour, tlri_shaded(palette, cell, MUD), 0.8);

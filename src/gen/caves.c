@@ -10,7 +10,7 @@
 
 enum { CELLS_A_CHAMBER = 5, SMALLEST_POCKET = 8 };
 
-static void fill_pockets(tlri_dungeon *dungeon, uint32_t smallest) {
+void tlri_fill_pockets(tlri_dungeon *dungeon, uint32_t smallest) {
     tlri_component_map caves = tlri_gen_components(&dungeon->gen, dungeon->blocks, TLRI_OPEN);
     for (tlr_cell cell = 0; !dungeon->gen.failed && cell < dungeon->gen.count; cell++) {
         if (caves.size[caves.of_cell[cell]] < smallest) dungeon->blocks[cell] = TLRI_ROCK;
@@ -35,5 +35,5 @@ void tlri_dig_caves(tlri_dungeon *dungeon) {
     }
     uint32_t open = TLRI_MIN(dungeon->wanted, inside);
     tlri_gen_mark_top(gen, openness, open, dungeon->blocks, TLRI_OPEN);
-    fill_pockets(dungeon, TLRI_MIN(SMALLEST_POCKET, open / 8));
+    tlri_fill_pockets(dungeon, TLRI_MIN(SMALLEST_POCKET, open / 8));
 }

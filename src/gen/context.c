@@ -46,7 +46,7 @@ static void list_neighbours(tlri_gen_context *gen) {
 tlr_status tlri_gen_start(tlri_gen_context *gen, tlr_world *world, uint32_t version,
                           uint64_t seed) {
     *gen = (tlri_gen_context){.world = world, .count = world->cell_count, .seed = tlri_mix(seed)};
-    if (version != TLR_GEN_VERSION) {
+    if (version < 1 || version > TLR_GEN_VERSION) {
         return TLRI_FAIL(&world->error, TLR_ERROR_ARGUMENT,
                          "there is no generator of version %u; the latest is %d", version,
                          TLR_GEN_VERSION);
@@ -91,6 +91,16 @@ uint32_t *tlri_gen_shuffled(tlri_gen_context *gen, uint32_t count, tlri_stream s
     for (int sweep = 1; sweep < SWEEPS; sweep++) place[sweep] += place[sweep - 1];
     for (uint32_t i = 0; i < count; i++) {
         order[place[tlri_gen_random(gen, stream, round, i) % SWEEPS]++] = i;
+    }
+    return order;
+}
+
+uint32_t *tlri_gen_permutation(tlri_gen_context *gen, tlri_stream stream) {
+    uint32_t *order = TLRI_PER_CELL(gen, uint32_t);
+    for (uint32_t i = 0; order && i < gen->count; i++) {
+        uint32_t other = (uint32_t)(tlri_gen_random(gen, stream, 0, i) % (i + 1));
+        order[i] = order[other];
+        order[other] = i;
     }
     return order;
 }

@@ -23,7 +23,7 @@ typedef struct tlri_gen_context {
     bool failed; /* memory ran out: all later requests fail too, so one check serves several */
 } tlri_gen_context;
 
-/* Each use of randomness has its own stream. These numbers are part of version 1's output. */
+/* Each use of randomness has its own stream. These numbers are part of each version's output. */
 typedef enum tlri_stream {
     TLRI_STREAM_BASE = 1,
     TLRI_STREAM_RIDGES,
@@ -37,7 +37,9 @@ typedef enum tlri_stream {
     TLRI_STREAM_ROOMS,
     TLRI_STREAM_LOOPS,
     TLRI_STREAM_STAIRS,
-    TLRI_STREAM_PYRAMID
+    TLRI_STREAM_PYRAMID,
+    TLRI_STREAM_TEMPLATES,
+    TLRI_STREAM_GATES
 } tlri_stream;
 
 /* A stream has up to 256 rounds. */
@@ -78,5 +80,8 @@ tlr_status tlri_gen_check(tlr_world *world, const tlri_gen_limit *limits, size_t
  */
 uint32_t *tlri_gen_shuffled(tlri_gen_context *gen, uint32_t count, tlri_stream stream,
                             uint32_t round);
+
+/* Returns all the cells in a random order, by a full Fisher-Yates shuffle, or NULL. */
+uint32_t *tlri_gen_permutation(tlri_gen_context *gen, tlri_stream stream);
 
 #endif

@@ -47,7 +47,6 @@ static tlr_status apply_polar_rules(tlri_land *land, int32_t *land_priority, uin
                      cap_cells, sea_ring_cells, dry, gen->count - dry);
 }
 
-/* Squaring makes broad lowlands and steep peaks. */
 static void rescale_above_sea(tlri_land *land, const int32_t *land_priority) {
     int64_t shore = INT32_MAX, peak = INT32_MIN;
     for (tlr_cell cell = 0; cell < land->gen.count; cell++) {
@@ -58,9 +57,7 @@ static void rescale_above_sea(tlri_land *land, const int32_t *land_priority) {
     for (tlr_cell cell = 0; cell < land->gen.count; cell++) {
         int64_t rise = TLRI_MAX(0, TLRI_MIN(land->elevation[cell], peak) - shore);
         rise = rise * TLRI_RANK_ONE / TLRI_MAX(peak - shore, 1);
-        rise = (rise + 2 * rise * rise / TLRI_RANK_ONE) / 3;
-        land->elevation[cell] =
-            land->water[cell] ? 0 : 1 + (int32_t)(rise * (TLRI_HIGHEST_LAND - 1) / TLRI_RANK_ONE);
+        land->elevation[cell] = land->water[cell] ? 0 : tlri_elevation_of_rise(rise);
     }
 }
 

@@ -15,17 +15,25 @@ static tlr_status check_land_options(tlr_world *world, const tlr_gen_options *op
                                      {"the percentage of land", options->land_percent, 0, 100},
                                      {"the number of continents", options->continents, 1, 100000},
                                      {"the percentage of rivers", options->river_percent, 0, 100},
+                                     {"the toll of a river", options->river_toll, 0, 10000},
                                      {"the spacing of specials", options->special_spacing, 1, 100},
                                      {"the spacing of starts", options->start_spacing, 1, 100000}};
     tlr_status status = tlri_gen_check(world, limits, TLRI_COUNT_OF(limits));
-    if (status >= 0) status = tlri_land_check_layer_limit(world, options->stages);
+    if (status >= 0 && options->version == 1 && options->river_toll != 1) {
+        return TLRI_FAIL(&world->error, TLR_ERROR_ARGUMENT,
+                         "the rivers of version 1 run through cells, and take no toll");
+    }
+    if (status >= 0) status = tlri_land_check_layer_limit(world, options);
+    if (status >= 0 && options->endless_scale != 0)
+        status = tlri_check_endless_land(world, options);
     return status < 0 ? status : tlri_land_check_rules(world, options);
 }
 
 static tlr_status run_stages(tlri_land *land) {
     tlri_gen_context *gen = &land->gen;
     tlri_land_load(land);
-    uint32_t stages = land->options.stages;
+    uint32_t stages = land->options.endless_scale == 0 ? land->options.stages : 0;
+    if (!stages) tlri_gen_endless_land(land);
     if (stages & (TLR_GEN_HEIGHT | TLR_GEN_CLIMATE)) tlri_pyramid_build(gen, &land->pyramid);
     for (size_t i = 0; i < TLRI_COUNT_OF(land_stages) && !gen->failed; i++) {
         size_t mark = gen->blocks.count;

@@ -7,13 +7,22 @@
 #define TLRI_GEN_LAND_H
 
 #include "gen/noise.h"
+#include "gen/order_statistics.h"
 
 enum { TLRI_HIGHEST_LAND = 1000 };
+
+/* The elevation of land that rises by a share of TLRI_RANK_ONE. Lowlands are broad, and peaks
+ * steep. */
+TLRI_INLINE int32_t tlri_elevation_of_rise(int64_t rise) {
+    rise = (rise + 2 * rise * rise / TLRI_RANK_ONE) / 3;
+    return 1 + (int32_t)(rise * (TLRI_HIGHEST_LAND - 1) / TLRI_RANK_ONE);
+}
 
 typedef enum tlri_land_layer {
     TLRI_TEMPERATURE,
     TLRI_MOISTURE,
-    TLRI_RIVER,
+    TLRI_RIVER, /* through cells, in version 1 */
+    TLRI_RIVER_EDGES,
     TLRI_SPECIAL,
     TLRI_START,
     TLRI_LAND_LAYERS
@@ -40,6 +49,18 @@ tlr_status tlri_gen_rivers(tlri_land *land);
 tlr_status tlri_gen_specials(tlri_land *land);
 tlr_status tlri_gen_starts(tlri_land *land);
 
+/* In place of the stages, for a chunk of an endless map. */
+void tlri_gen_endless_land(tlri_land *land);
+tlr_status tlri_check_endless_land(tlr_world *world, const tlr_gen_options *options);
+
+/* Gives each cell its terrain and walls, from its tlr_ground, its rank of height and its climate.
+ */
+void tlri_choose_terrains(tlri_land *land, const uint8_t *ground, const int32_t *height);
+
+/* Storing replaces the tolls of the rivers that the layer `old_rivers` holds, and cannot fail. */
+bool tlri_river_tolls_reserve(const tlri_land *land);
+void tlri_river_tolls_store(const tlri_land *land, tlr_layer old_rivers);
+
 /* These read the layers from the world, and write them back. Storing is all or nothing. */
 void tlri_land_load(tlri_land *land);
 bool tlri_land_store(tlri_land *land);
@@ -62,6 +83,6 @@ size_t tlri_land_last_rule(const tlr_gen_options *options, tlr_ground ground);
 tlr_status tlri_land_check_rules(tlr_world *world, const tlr_gen_options *options);
 
 /* Fails if the named layers that these stages add would pass the world's limit. */
-tlr_status tlri_land_check_layer_limit(tlr_world *world, uint32_t stages);
+tlr_status tlri_land_check_layer_limit(tlr_world *world, const tlr_gen_options *options);
 
 #endif

@@ -11,14 +11,21 @@ static const struct {
     const char *name;
     uint32_t stage;
     int32_t missing; /* what the stages assume where the world has no such layer */
-} named_layers[TLRI_LAND_LAYERS] = {{"temperature", TLR_GEN_CLIMATE, 50},
-                                    {"moisture", TLR_GEN_CLIMATE, 50},
-                                    {"river", TLR_GEN_RIVERS, 0},
-                                    {"special", TLR_GEN_SPECIALS, 0},
-                                    {"start", TLR_GEN_STARTS, 0}};
+} named_layers[TLRI_LAND_LAYERS] = {
+    {"temperature", TLR_GEN_CLIMATE, 50}, {"moisture", TLR_GEN_CLIMATE, 50},
+    {"river", TLR_GEN_RIVERS, 0},         {"river_edges", TLR_GEN_RIVERS, 0},
+    {"special", TLR_GEN_SPECIALS, 0},     {"start", TLR_GEN_STARTS, 0}};
 
 enum { MAKES_TERRAIN = TLR_GEN_CONTINENTS | TLR_GEN_TERRAIN };
 enum { MAKES_ELEVATION = TLR_GEN_HEIGHT | TLR_GEN_CONTINENTS | TLR_GEN_RIVERS };
+
+/* The other version's layer of rivers is written only if the world has it, and so is cleared. */
+static bool stores_land_layer(const tlr_world *world, const tlr_gen_options *options, int layer) {
+    int unused = options->version == 1 ? TLRI_RIVER_EDGES : TLRI_RIVER;
+    return options->stages & named_layers[layer].stage &&
+           (layer != unused ||
+            tlr_world_find_layer(world, named_layers[layer].name) != TLR_NO_LAYER);
+}
 
 static int lower_case(char letter) {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
@@ -78,10 +85,10 @@ void tlri_land_load(tlri_land *land) {
     }
 }
 
-tlr_status tlri_land_check_layer_limit(tlr_world *world, uint32_t stages) {
+tlr_status tlri_land_check_layer_limit(tlr_world *world, const tlr_gen_options *options) {
     size_t more = 0;
     for (int i = 0; i < TLRI_LAND_LAYERS; i++) {
-        more += stages & named_layers[i].stage &&
+        more += stores_land_layer(world, options, i) &&
                 tlr_world_find_layer(world, named_layers[i].name) == TLR_NO_LAYER;
     }
     return tlri_named_check_limit(world, more);
@@ -98,9 +105,10 @@ static bool reserve_layers(tlri_land *land, land_reserve *reserve) {
     uint32_t stages = land->options.stages;
     if (stages & MAKES_ELEVATION && !tlri_values_reserve(world, TLR_LAYER_ELEVATION)) return false;
     for (int i = 0; i < TLRI_LAND_LAYERS; i++) {
-        if (!(stages & named_layers[i].stage)) continue;
+        if (!stores_land_layer(world, &land->options, i)) continue;
         if (!tlri_named_reserve(world, named_layers[i].name, true)) return false;
     }
+    if (stages & TLR_GEN_RIVERS && !tlri_river_tolls_reserve(land)) return false;
     if (!(stages & MAKES_TERRAIN)) return true;
     for (size_t i = 0; i < land->options.rule_count; i++) {
         reserve->names[i] = tlri_copy_name(world, land->options.rules[i].name);
@@ -148,8 +156,12 @@ bool tlri_land_store(tlri_land *land) {
     bool reserved = reserve_layers(land, &reserve);
     if (reserved) {
         tlri_named_commit(world);
+        tlr_world_begin_edits(world);
+        if (stores_land_layer(world, &land->options, TLRI_RIVER_EDGES))
+            tlri_river_tolls_store(
+                land, tlr_world_find_layer(world, named_layers[TLRI_RIVER_EDGES].name));
         for (int i = 0; i < TLRI_LAND_LAYERS; i++) {
-            if (!(stages & named_layers[i].stage)) continue;
+            if (!stores_land_layer(world, &land->options, i)) continue;
             tlri_values_assign(world, tlr_world_find_layer(world, named_layers[i].name),
                                land->layers[i]);
         }
@@ -158,6 +170,7 @@ bool tlri_land_store(tlri_land *land) {
         if (stages & MAKES_TERRAIN) store_terrain(land, reserve.names);
         if (stages & TLR_GEN_TERRAIN) store_costs(land);
         if (stages & TLR_GEN_TERRAIN) tlri_wall_layers_commit(&reserve.walls, world);
+        tlr_world_end_edits(world);
     }
     tlri_named_cancel(world);
     for (size_t i = 0; i < TLR_MAX_TERRAINS; i++) tlri_free(&world->allocator, reserve.names[i]);

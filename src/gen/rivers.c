@@ -7,8 +7,12 @@
  * flow become rivers.
  *
  * Ours uses a bucket queue, and adds a random offset to each height so that rivers meander. It
- * fills no depressions: a river cuts its bed through the rim instead.
+ * fills no depressions: a river crosses the rim where that is lowest.
+ *
+ * Version 1 drains the cells, and its rivers pass through lakes and cut their beds. Later versions
+ * drain the corners of the land, so rivers run along edges, and end at the first water.
  */
+#include "gen/corner_graph.h"
 #include "gen/land.h"
 #include "gen/order_statistics.h"
 
@@ -71,20 +75,53 @@ static bool is_drained(const tlr_cell *outflow, tlr_cell cell) {
     return outflow[cell] != TLR_NO_CELL && outflow[cell] != cell;
 }
 
-/* Flow rises strictly downstream, so the cells of greatest flow form whole rivers. */
-static void accumulate_flow(const tlri_land *land, const tlr_cell *outflow, uint32_t count,
-                            int32_t *flow) {
+/* The drainage of a graph of cells or of corners. */
+typedef struct drainage {
+    tlri_gen_context nodes; /* its graph, count and queue; it allocates nothing */
+    const uint8_t *ground;
+    const tlr_cell *cells; /* the cell whose climate each node has, or NULL if nodes are cells */
+    tlr_cell *outflow;
+    uint8_t *chosen;
+    uint32_t drained; /* the nodes in the queue, each after its outflow */
+} drainage;
+
+/* Flow rises strictly downstream, so the nodes of greatest flow form whole rivers. */
+static void accumulate_flow(const tlri_land *land, const drainage *basin, int32_t *flow) {
     const int32_t *temperature = land->layers[TLRI_TEMPERATURE];
     const int32_t *moisture = land->layers[TLRI_MOISTURE];
-    for (tlr_cell cell = 0; cell < land->gen.count; cell++) {
+    const tlr_cell *outflow = basin->outflow;
+    for (uint32_t node = 0; node < basin->nodes.count; node++) {
+        tlr_cell cell = basin->cells ? basin->cells[node] : node;
         int32_t rain = 12 + TLRI_CLAMP(moisture[cell], 0, 100) / 6;
-        flow[cell] = !is_drained(outflow, cell) ? 0 : temperature[cell] <= FROZEN ? 1 : rain;
+        /* A world has more corners than cells, and the sum of their rain must still fit. */
+        if (basin->cells) rain /= 4;
+        flow[node] = !is_drained(outflow, node) ? 0 : temperature[cell] <= FROZEN ? 1 : rain;
     }
-    for (uint32_t i = count; i--;) {
-        tlr_cell cell = land->gen.queue[i];
-        if (outflow[outflow[cell]] != outflow[cell]) flow[outflow[cell]] += flow[cell];
+    for (uint32_t i = basin->drained; i--;) {
+        uint32_t node = basin->nodes.queue[i];
+        if (outflow[outflow[node]] != outflow[node]) flow[outflow[node]] += flow[node];
     }
 }
+
+/* Finds each node's outflow, and chooses the nodes of greatest flow. It overwrites `heights`. */
+static void drain_nodes(tlri_land *land, drainage *basin, int32_t *heights) {
+    tlri_gen_context *nodes = &basin->nodes;
+    basin->outflow = tlri_gen_alloc(&land->gen, nodes->count, sizeof *basin->outflow);
+    basin->chosen = tlri_gen_alloc(&land->gen, nodes->count, sizeof *basin->chosen);
+    bucket_queue *queue = tlri_gen_alloc(&land->gen, 0, sizeof *queue);
+    if (land->gen.failed) return;
+    queue->next_in_bucket = (uint32_t *)heights;
+    basin->drained = priority_flood(nodes, basin->ground, queue, basin->outflow);
+    int32_t *flow = heights; /* the flood no longer needs this array */
+    accumulate_flow(land, basin, flow);
+    uint32_t dry = 0;
+    for (uint32_t node = 0; node < nodes->count; node++)
+        dry += basin->ground[node] == TLR_GROUND_LAND && is_drained(basin->outflow, node);
+    tlri_gen_mark_top(nodes, flow, tlri_gen_share(dry, land->options.river_percent), basin->chosen,
+                      AMPLE_FLOW);
+}
+
+/* ---- Through cells ---- */
 
 static int32_t slot_towards(const tlr_surface *surface, tlr_cell cell, tlr_cell next) {
     uint32_t slot = 0;
@@ -109,24 +146,55 @@ static void cut_rivers(tlri_land *land, const tlr_cell *outflow, uint32_t count,
     }
 }
 
-tlr_status tlri_gen_rivers(tlri_land *land) {
-    tlri_gen_context *gen = &land->gen;
-    const uint8_t *ground = tlri_land_grounds(land);
-    int32_t *height = tlri_land_height_ranks(land);
-    tlr_cell *outflow = TLRI_PER_CELL(gen, tlr_cell);
-    uint8_t *chosen = TLRI_PER_CELL(gen, uint8_t);
-    bucket_queue *queue = tlri_gen_alloc(gen, 1, sizeof *queue);
-    if (gen->failed) return TLR_OK;
-    queue->next_in_bucket = (uint32_t *)height;
+static void run_rivers_through_cells(tlri_land *land, int32_t *heights) {
+    drainage basin = {.nodes = land->gen, .ground = tlri_land_grounds(land)};
+    drain_nodes(land, &basin, heights);
+    if (!land->gen.failed) cut_rivers(land, basin.outflow, basin.drained, basin.chosen);
+}
 
-    uint32_t count = priority_flood(gen, ground, queue, outflow), dry = 0;
-    int32_t *flow = height; /* the flood no longer needs this array */
-    accumulate_flow(land, outflow, count, flow);
-    for (tlr_cell cell = 0; cell < gen->count; cell++)
-        dry += !land->water[cell] && is_drained(outflow, cell);
-    tlri_gen_mark_top(gen, flow, tlri_gen_share(dry, land->options.river_percent), chosen,
-                      AMPLE_FLOW);
-    memset(land->layers[TLRI_RIVER], 0, gen->count * sizeof(int32_t));
-    cut_rivers(land, outflow, count, chosen);
+/* ---- Along edges ---- */
+
+static void mark_river_edge(tlri_land *land, const tlri_corner_graph *corners, uint32_t from,
+                            uint32_t to) {
+    uint32_t index = corners->graph.first[from];
+    while (corners->graph.next[index] != to) index++;
+    tlr_cell cell = corners->edges[index] >> TLRI_SLOT_NAME_BITS;
+    uint32_t slot = corners->edges[index] % (1 << TLRI_SLOT_NAME_BITS);
+    tlr_step step = tlri_step(land->gen.world->surface, cell, slot);
+    land->layers[TLRI_RIVER_EDGES][cell] |= 1 << slot;
+    land->layers[TLRI_RIVER_EDGES][step.cell] |= 1 << step.back;
+}
+
+static void run_rivers_along_edges(tlri_land *land, const int32_t *cell_heights) {
+    tlri_gen_context *gen = &land->gen;
+    tlri_corner_graph corners = tlri_corners_of_land(gen, land->water, cell_heights);
+    uint32_t count = corners.graph.count, *queue = tlri_gen_alloc_unfilled(gen, count);
+    int32_t *heights = tlri_gen_alloc(gen, count, sizeof *heights);
+    uint8_t *ground = corners.is_shore;
+    if (gen->failed) return;
+    for (uint32_t corner = 0; corner < count; corner++) {
+        heights[corner] = cell_heights[corners.cells[corner]];
+        ground[corner] = ground[corner] ? TLR_GROUND_COAST : TLR_GROUND_LAND;
+    }
+    drainage basin = {
+        .nodes = {.count = count, .seed = gen->seed, .graph = corners.graph, .queue = queue},
+        .ground = ground,
+        .cells = corners.cells};
+    drain_nodes(land, &basin, heights);
+    for (uint32_t i = gen->failed ? 0 : basin.drained; i--;) {
+        uint32_t corner = queue[i], next = basin.outflow[corner];
+        /* No river is a single edge at the shore. */
+        if (basin.chosen[corner] == DRY ||
+            (basin.chosen[corner] != FED && ground[next] == TLR_GROUND_COAST))
+            continue;
+        mark_river_edge(land, &corners, corner, next);
+        basin.chosen[next] = FED;
+    }
+}
+
+tlr_status tlri_gen_rivers(tlri_land *land) {
+    int32_t *heights = tlri_land_height_ranks(land);
+    if (heights && land->options.version == 1) run_rivers_through_cells(land, heights);
+    if (heights && land->options.version > 1) run_rivers_along_edges(land, heights);
     return TLR_OK;
 }

@@ -5,12 +5,9 @@
 #include "gen/dungeon.h"
 #include "gen/graph_search.h"
 
-enum { ROOM_MARGIN = 2 };
-
 typedef struct room_plan {
     tlri_dungeon *dungeon;
-    uint32_t *clearance; /* steps from the nearest room, up to one past the margin */
-    uint32_t count;      /* of the room's cells, which are in gen->queue */
+    uint32_t count; /* of the room's cells, which are in gen->queue */
     uint32_t number;
 } room_plan;
 
@@ -18,10 +15,10 @@ typedef struct room_plan {
 static bool claim_cell(room_plan *plan, tlr_cell cell) {
     tlri_dungeon *dungeon = plan->dungeon;
     if (cell == TLR_NO_CELL || !dungeon->boundary_distance[cell] ||
-        plan->clearance[cell] <= ROOM_MARGIN)
+        dungeon->room_distance[cell] <= TLRI_ROOM_MARGIN)
         return false;
-    if (!dungeon->rooms[cell]) dungeon->gen.queue[plan->count++] = cell;
-    dungeon->rooms[cell] = (int32_t)plan->number;
+    if (!dungeon->layers[TLRI_ROOMS][cell]) dungeon->gen.queue[plan->count++] = cell;
+    dungeon->layers[TLRI_ROOMS][cell] = (int32_t)plan->number;
     return true;
 }
 
@@ -83,26 +80,22 @@ static bool claim_room(room_plan *plan, tlr_cell cell, uint32_t longest) {
 
 void tlri_dig_rooms(tlri_dungeon *dungeon) {
     tlri_gen_context *gen = &dungeon->gen;
-    room_plan plan = {dungeon, tlri_gen_distances(gen, ROOM_MARGIN + 1), 0, 1};
-    uint32_t *order = TLRI_PER_CELL(gen, uint32_t);
+    room_plan plan = {dungeon, 0, dungeon->room_count + 1};
+    /* Digging may stop early, so the order must not favour one end of the world. */
+    const uint32_t *order = tlri_gen_permutation(gen, TLRI_STREAM_ROOMS);
     if (gen->failed) return;
-    /* A full Fisher-Yates shuffle, since digging may stop early and must not favour one end. */
-    for (uint32_t i = 0; i < gen->count; i++) {
-        uint32_t other = (uint32_t)(tlri_gen_random(gen, TLRI_STREAM_ROOMS, 0, i) % (i + 1));
-        order[i] = order[other];
-        order[other] = i;
-    }
-    for (uint32_t i = 0, open = 0; i < gen->count && open < dungeon->wanted; i++) {
+    for (uint32_t i = 0, open = dungeon->room_cells; i < gen->count && open < dungeon->wanted;
+         i++) {
         plan.count = 0;
         bool fits = claim_room(&plan, order[i], dungeon->options.max_room);
         for (uint32_t k = 0; k < plan.count; k++) {
             if (fits)
                 dungeon->blocks[gen->queue[k]] = TLRI_OPEN;
             else
-                dungeon->rooms[gen->queue[k]] = 0;
+                dungeon->layers[TLRI_ROOMS][gen->queue[k]] = 0;
         }
         if (!fits) continue;
-        tlri_gen_bfs(gen, plan.count, plan.clearance);
+        tlri_gen_bfs(gen, plan.count, dungeon->room_distance);
         open += plan.count;
         plan.number++;
     }

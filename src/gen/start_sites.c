@@ -14,7 +14,8 @@ static uint32_t worth_once(const tlri_land *land, tlr_cell cell, tlr_cell site) 
     uint32_t *counted_for = land->gen.queue;
     if (counted_for[cell] == site) return 0;
     counted_for[cell] = site;
-    return terrain_worth(land, cell) + (land->layers[TLRI_RIVER][cell] ? RIVER_WORTH : 0) +
+    bool has_river = land->layers[TLRI_RIVER][cell] || land->layers[TLRI_RIVER_EDGES][cell];
+    return terrain_worth(land, cell) + (has_river ? RIVER_WORTH : 0) +
            (land->layers[TLRI_SPECIAL][cell] ? SPECIAL_WORTH : 0);
 }
 

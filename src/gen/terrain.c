@@ -43,10 +43,7 @@ static size_t choose_rule(const tlri_land *land, tlr_cell cell, size_t last, int
     return last;
 }
 
-tlr_status tlri_gen_terrain(tlri_land *land) {
-    const uint8_t *ground = tlri_land_grounds(land);
-    const int32_t *height = tlri_land_height_ranks(land);
-    if (land->gen.failed) return TLR_OK;
+void tlri_choose_terrains(tlri_land *land, const uint8_t *ground, const int32_t *height) {
     size_t last[TLR_GROUND_LAKE + 1];
     for (int kind = 0; kind <= TLR_GROUND_LAKE; kind++) {
         last[kind] = tlri_land_last_rule(&land->options, (tlr_ground)kind);
@@ -61,5 +58,11 @@ tlr_status tlri_gen_terrain(tlri_land *land) {
         land->blocks[cell] =
             (uint8_t)(land->options.rules[rule].blocks | (land->water[cell] ? water_blocks : 0));
     }
+}
+
+tlr_status tlri_gen_terrain(tlri_land *land) {
+    const uint8_t *ground = tlri_land_grounds(land);
+    const int32_t *height = tlri_land_height_ranks(land);
+    if (!land->gen.failed) tlri_choose_terrains(land, ground, height);
     return TLR_OK;
 }

@@ -19,6 +19,7 @@ static void free_scene(tlr_scene *scene) {
     TLRI_FREE_ALL(allocator, scene->objects.items, scene->records.items, scene->old_cover.items,
                   scene->new_cover.items, scene->successors.items, scene->copies.items,
                   scene->listed.items, scene->group.items, scene);
+    (void)tlri_release(&world->scenes_and_crowds);
     tlr_world_destroy(world);
 }
 

@@ -17,6 +17,7 @@ tlr_status tlr_scene_create(tlr_world *world, tlr_scene **scene) {
     made->candidate = candidate;
     made->query->ignores_moving_objects = true;
     made->world = tlri_world_share(world);
+    tlri_retain(&world->scenes_and_crowds);
     world->objects.has_had_scene = true;
     made->surface = surface;
     made->allocator = &world->allocator;

@@ -156,8 +156,8 @@ tlr_status tlri_add_live_spans(tlr_world *world, const tlr_span *spans, size_t c
 void tlri_remove_live_span(tlr_world *world, const tlr_span *span);
 
 /* Refuses a copy that would overfill a cell, together with the live spans that stay there. */
-tlr_status tlri_spans_check_copy(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
-                                 size_t count);
+struct tlri_cell_copy;
+tlr_status tlri_spans_check_copy(tlr_world *world, const struct tlri_cell_copy *copy);
 
 /* Removes the spans of remembered objects. */
 void tlri_spans_forget_objects(tlr_world *world);

@@ -94,25 +94,28 @@ static tlr_cell next_cell_with_door(const tlr_world *world, tlr_cell from) {
     return (tlr_cell)tlri_next_bit(world->doors.marked, from, world->cell_count);
 }
 
-static bool reserve_doors_copy(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
-                               size_t count) {
-    (void)cells, (void)count;
-    return reserve_door_kinds(world, source->doors.cell_count, source->doors.edge_count);
+static bool reserve_doors_copy(tlr_world *world, const tlri_cell_copy *copy) {
+    return reserve_door_kinds(world, copy->source->doors.cell_count,
+                              copy->source->doors.edge_count);
 }
 
-static void copy_doors(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
-                       size_t count) {
-    for (size_t i = 0; i < count && (world->doors.marked || source->doors.marked); i++) {
-        put_door_kind(world, cells[i], TLR_WHOLE_CELL, tlri_cell_door(source, cells[i]));
-        for (uint32_t slot = 0; slot < tlri_degree(world->surface, cells[i]); slot++)
-            put_door_kind(world, cells[i], slot, tlri_edge_door(source, cells[i], slot));
+static void copy_doors(tlr_world *world, const tlri_cell_copy *copy) {
+    const tlr_world *source = copy->source;
+    for (size_t i = 0; i < copy->count && (world->doors.marked || source->doors.marked); i++) {
+        put_door_kind(world, copy->to[i], TLR_WHOLE_CELL, tlri_cell_door(source, copy->from[i]));
+        for (uint32_t slot = 0; slot < tlri_degree(world->surface, copy->to[i]); slot++) {
+            uint32_t kind = tlri_edge_door(source, copy->from[i], slot);
+            if (kind || !copy->only_adds_edges) put_door_kind(world, copy->to[i], slot, kind);
+        }
     }
 }
 
 static bool clone_doors(tlr_world *world, const tlr_world *source) {
-    if (!reserve_doors_copy(world, source, NULL, 0)) return false;
+    if (!reserve_door_kinds(world, source->doors.cell_count, source->doors.edge_count))
+        return false;
     for (tlr_cell cell = 0; (cell = next_cell_with_door(source, cell)) < world->cell_count; cell++)
-        copy_doors(world, source, &cell, 1);
+        copy_doors(world,
+                   &(tlri_cell_copy){.source = source, .from = &cell, .to = &cell, .count = 1});
     return true;
 }
 

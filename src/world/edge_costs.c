@@ -216,30 +216,47 @@ tlr_cell tlri_next_cell_with_edges(const tlr_world *world, tlr_cell from, tlr_ce
          (world)->cell_count;                                                                      \
          (cell)++)
 
-static bool reserve_edge_costs_copy(tlr_world *world, const tlr_world *source,
-                                    const tlr_cell *cells, size_t count) {
+static bool reserve_edge_costs_copy(tlr_world *world, const tlri_cell_copy *copy) {
+    const tlr_world *source = copy->source;
     size_t more = 0;
-    for (size_t i = 0; i < count; i++) more += tlr_world_edges(source, cells[i], NULL, 0);
+    for (size_t i = 0; copy->source->edge_costs.pool.used && i < copy->count; i++)
+        more += tlr_world_edges(source, copy->from[i], NULL, 0);
     return tlri_edge_costs_reserve(world, TLRI_MIN(more, source->edge_costs.pool.used / 2),
                                    TLRI_MIN(more, source->edge_costs.roads_by_cost.count));
 }
 
-static void copy_edges_of_cell(tlr_world *world, const tlr_world *source, tlr_cell cell) {
-    for (uint32_t index = tlri_has_edges(world, cell) ? world->edge_costs.first[cell] : 0; index;) {
+static bool copy_has_edge(const tlr_world *world, const tlri_cell_copy *copy, tlr_cell from,
+                          tlr_cell to) {
+    if (!tlri_has_edges(copy->source, from)) return false;
+    TLRI_FOR_EDGES(edge, copy->source, from) {
+        if (tlri_copy_of_cell(world, copy, edge->to) == to) return true;
+    }
+    return false;
+}
+
+static void copy_edges_of_cell(tlr_world *world, const tlri_cell_copy *copy, tlr_cell from,
+                               tlr_cell cell) {
+    bool has_old = !copy->only_adds_edges && tlri_has_edges(world, cell);
+    for (uint32_t index = has_old ? world->edge_costs.first[cell] : 0; index;) {
         tlri_edge_entry old = *tlri_edge_numbered(world, index);
-        if (edge_is_plain(tlri_edge_between(source, cell, old.to)))
+        if (!copy_has_edge(world, copy, from, old.to))
             put_edge_cost(world, cell, (tlri_edge_entry){.to = old.to});
         index = old.next;
     }
-    if (!tlri_has_edges(source, cell)) return;
-    TLRI_FOR_EDGES(edge, source, cell) {
-        put_edge_cost(world, cell, *edge);
+    if (!tlri_has_edges(copy->source, from)) return;
+    TLRI_FOR_EDGES(edge, copy->source, from) {
+        tlri_edge_entry moved = *edge;
+        moved.to = tlri_copy_of_cell(world, copy, edge->to);
+        /* An edge across the source's seam may join no neighbours here. */
+        if (moved.to != TLR_NO_CELL &&
+            (!copy->is_shifted || cells_are_neighbours(world->surface, cell, moved.to)))
+            put_edge_cost(world, cell, moved);
     }
 }
 
-static void copy_edge_costs(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
-                            size_t count) {
-    for (size_t i = 0; i < count; i++) copy_edges_of_cell(world, source, cells[i]);
+static void copy_edge_costs(tlr_world *world, const tlri_cell_copy *copy) {
+    for (size_t i = 0; i < copy->count; i++)
+        copy_edges_of_cell(world, copy, copy->from[i], copy->to[i]);
 }
 
 static bool clone_edge_costs(tlr_world *world, const tlr_world *source) {
@@ -247,7 +264,7 @@ static bool clone_edge_costs(tlr_world *world, const tlr_world *source) {
     if (!tlri_edge_costs_reserve(world, layer->pool.used / 2, layer->roads_by_cost.count))
         return false;
     FOR_CELLS_WITH_EDGES(cell, source) {
-        copy_edges_of_cell(world, source, cell);
+        copy_edges_of_cell(world, &(tlri_cell_copy){.source = source}, cell, cell);
     }
     return true;
 }

@@ -77,18 +77,16 @@ static bool clone_edges(tlr_world *world, const tlr_world *source) {
     return true;
 }
 
-static bool reserve_edges_copy(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
-                               size_t count) {
-    (void)cells, (void)count;
-    return tlri_edge_walls_reserve(world, edge_kinds_in_use(source));
+static bool reserve_edges_copy(tlr_world *world, const tlri_cell_copy *copy) {
+    return tlri_edge_walls_reserve(world, edge_kinds_in_use(copy->source));
 }
 
-static void copy_edges(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
-                       size_t count) {
-    if (!edge_kinds_in_use(world) && !edge_kinds_in_use(source)) return;
-    for (size_t i = 0; i < count; i++) {
-        for (uint32_t slot = 0; slot < tlri_degree(world->surface, cells[i]); slot++) {
-            put_edge(world, cells[i], slot, tlr_world_edge_blocks(source, cells[i], slot));
+static void copy_edges(tlr_world *world, const tlri_cell_copy *copy) {
+    if (!edge_kinds_in_use(world) && !edge_kinds_in_use(copy->source)) return;
+    for (size_t i = 0; i < copy->count; i++) {
+        for (uint32_t slot = 0; slot < tlri_degree(world->surface, copy->to[i]); slot++) {
+            uint32_t blocks = tlr_world_edge_blocks(copy->source, copy->from[i], slot);
+            if (blocks || !copy->only_adds_edges) put_edge(world, copy->to[i], slot, blocks);
         }
     }
 }

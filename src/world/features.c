@@ -130,10 +130,11 @@ static void destroy_features(tlr_world *world) {
     world->features = NULL;
 }
 
-static void copy_feature_cell(tlr_world *world, const tlr_world *source, tlr_cell cell) {
+static void copy_feature_cell(tlr_world *world, const tlr_world *source, tlr_cell from,
+                              tlr_cell to) {
     tlr_feature features[TLR_MAX_FEATURES_IN_CELL];
-    size_t count = tlr_world_features(source, cell, features, TLR_MAX_FEATURES_IN_CELL);
-    replace_features(world, cell, features, count);
+    size_t count = tlr_world_features(source, from, features, TLR_MAX_FEATURES_IN_CELL);
+    replace_features(world, to, features, count);
 }
 
 static bool clone_features(tlr_world *world, const tlr_world *source) {
@@ -142,28 +143,29 @@ static bool clone_features(tlr_world *world, const tlr_world *source) {
     if (!reserve_features(world, count)) return false;
     world->features->rule = source->features->rule;
     for (tlr_cell cell = 0; tlri_feature_count(world) < count; cell++) {
-        copy_feature_cell(world, source, cell);
+        copy_feature_cell(world, source, cell, cell);
     }
     return true;
 }
 
-static bool reserve_feature_copy(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
-                                 size_t count) {
+static bool reserve_feature_copy(tlr_world *world, const tlri_cell_copy *copy) {
+    const tlr_world *source = copy->source;
     size_t more = 0;
-    for (size_t i = 0; i < count && more < tlri_feature_count(source); i++) {
-        more += tlr_world_features(source, cells[i], NULL, 0);
+    for (size_t i = 0; i < copy->count && more < tlri_feature_count(source); i++) {
+        more += tlr_world_features(source, copy->from[i], NULL, 0);
     }
     bool has_rule = tlr_world_height_rule(source) != TLR_HEIGHTS_IGNORED;
     return (more == 0 && !has_rule) || reserve_features(world, more);
 }
 
-static void copy_feature_cells(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
-                               size_t count) {
+static void copy_feature_cells(tlr_world *world, const tlri_cell_copy *copy) {
+    const tlr_world *source = copy->source;
     if (world->features && world->features->rule == TLR_HEIGHTS_IGNORED) {
         world->features->rule = tlr_world_height_rule(source);
     }
     if (tlri_feature_count(world) == 0 && tlri_feature_count(source) == 0) return;
-    for (size_t i = 0; i < count; i++) copy_feature_cell(world, source, cells[i]);
+    for (size_t i = 0; i < copy->count; i++)
+        copy_feature_cell(world, source, copy->from[i], copy->to[i]);
 }
 
 static void save_features(const tlr_world *world, tlri_writer *writer) {

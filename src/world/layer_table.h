@@ -5,7 +5,7 @@
 #define TLRI_WORLD_LAYER_TABLE_H
 
 #include "base/bytes.h"
-#include "world/world.h"
+#include "world/cell_copy.h"
 
 typedef struct tlri_layer_ops {
     char tag[5]; /* names its section of a world file */
@@ -16,12 +16,10 @@ typedef struct tlri_layer_ops {
 
     /*
      * The first allocates memory and changes nothing visible, so that the second cannot fail. Both
-     * are NULL for what belongs to no cell.
+     * are NULL for what belongs to no cell, which swap_layers() in blocks.c must then keep.
      */
-    bool (*reserve_copy)(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
-                         size_t count);
-    void (*copy_cells)(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
-                       size_t count);
+    bool (*reserve_copy)(tlr_world *world, const tlri_cell_copy *copy);
+    void (*copy_cells)(tlr_world *world, const tlri_cell_copy *copy);
 
     /*
      * Writes nothing for an empty layer. Equal contents give equal bytes, whatever the edits were.

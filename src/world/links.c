@@ -135,25 +135,33 @@ size_t tlr_world_links(const tlr_world *world, tlr_cell from, tlr_link *links, s
     return count;
 }
 
-static bool reserve_links_copy(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
-                               size_t count) {
+static bool reserve_links_copy(tlr_world *world, const tlri_cell_copy *copy) {
     size_t more = 0;
-    for (size_t i = 0; i < count; i++) more += tlr_world_links(source, cells[i], NULL, 0);
+    for (size_t i = 0; copy->source->links && i < copy->count; i++)
+        more += tlr_world_links(copy->source, copy->from[i], NULL, 0);
     return tlri_links_reserve(world, more);
 }
 
-static void copy_links(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
-                       size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        const tlri_link *link = tlri_first_link(world, cells[i], TLRI_OUT);
+static bool copy_has_link(const tlr_world *world, const tlri_cell_copy *copy, tlr_cell from,
+                          tlr_cell to) {
+    const tlri_link *link = tlri_first_link(copy->source, from, TLRI_OUT);
+    while (link && tlri_copy_of_cell(world, copy, link->ends[1]) != to)
+        link = tlri_next_link(copy->source, link, TLRI_OUT);
+    return link != NULL;
+}
+
+static void copy_links(tlr_world *world, const tlri_cell_copy *copy) {
+    for (size_t i = 0; (world->links || copy->source->links) && i < copy->count; i++) {
+        const tlri_link *link = tlri_first_link(world, copy->to[i], TLRI_OUT);
         while (link) {
             tlr_cell to = link->ends[1];
             link = tlri_next_link(world, link, TLRI_OUT);
-            if (!find_link(source, cells[i], to)) drop_link(world, cells[i], to);
+            if (!copy_has_link(world, copy, copy->from[i], to)) drop_link(world, copy->to[i], to);
         }
-        for (link = tlri_first_link(source, cells[i], TLRI_OUT); link;
-             link = tlri_next_link(source, link, TLRI_OUT)) {
-            put_link(world, cells[i], link->ends[1], link->factor);
+        for (link = tlri_first_link(copy->source, copy->from[i], TLRI_OUT); link;
+             link = tlri_next_link(copy->source, link, TLRI_OUT)) {
+            tlr_cell to = tlri_copy_of_cell(world, copy, link->ends[1]);
+            if (to != TLR_NO_CELL) put_link(world, copy->to[i], to, link->factor);
         }
     }
 }
@@ -168,7 +176,8 @@ static bool clone_links(tlr_world *world, const tlr_world *source) {
     if (!tlri_links_reserve(world, tlri_link_count(source))) return false;
     for (tlr_cell cell = next_linked_cell(source, 0); cell < source->cell_count;
          cell = next_linked_cell(source, cell + 1)) {
-        copy_links(world, source, &cell, 1);
+        copy_links(world,
+                   &(tlri_cell_copy){.source = source, .from = &cell, .to = &cell, .count = 1});
     }
     return true;
 }

@@ -69,17 +69,17 @@ static bool clone_low_walls(tlr_world *world, const tlr_world *source) {
     return true;
 }
 
-static bool reserve_low_walls_copy(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
-                                   size_t count) {
-    (void)cells, (void)count;
-    return !source->low_walls.count || reserve_low_walls(world);
+static bool reserve_low_walls_copy(tlr_world *world, const tlri_cell_copy *copy) {
+    return !copy->source->low_walls.count || reserve_low_walls(world);
 }
 
-static void copy_low_walls(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
-                           size_t count) {
-    for (size_t i = 0; i < count && (world->low_walls.count || source->low_walls.count); i++) {
-        for (uint32_t slot = 0; slot < tlri_degree(world->surface, cells[i]); slot++)
-            put_low_wall(world, cells[i], slot, tlri_stored_low_wall(source, cells[i], slot));
+static void copy_low_walls(tlr_world *world, const tlri_cell_copy *copy) {
+    for (size_t i = 0; i < copy->count && (world->low_walls.count || copy->source->low_walls.count);
+         i++) {
+        for (uint32_t slot = 0; slot < tlri_degree(world->surface, copy->to[i]); slot++) {
+            uint32_t stored = tlri_stored_low_wall(copy->source, copy->from[i], slot);
+            if (stored || !copy->only_adds_edges) put_low_wall(world, copy->to[i], slot, stored);
+        }
     }
 }
 

@@ -120,26 +120,21 @@ static bool clone_named(tlr_world *world, const tlr_world *source) {
     return true;
 }
 
-static bool reserve_named_copy(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
-                               size_t count) {
-    (void)cells, (void)count;
-    for (size_t i = 0; i < source->named.count; i++) {
-        const tlri_named_layer *wanted = &source->named.items[i];
+static bool reserve_named_copy(tlr_world *world, const tlri_cell_copy *copy) {
+    for (size_t i = 0; i < copy->source->named.count; i++) {
+        const tlri_named_layer *wanted = &copy->source->named.items[i];
         if (!tlri_named_reserve(world, wanted->name, wanted->values.count > 0)) return false;
     }
     return true;
 }
 
 /* A layer that only the copy has, such as the turn when each cell was last seen, is left alone. */
-static void copy_named(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
-                       size_t count) {
+static void copy_named(tlr_world *world, const tlri_cell_copy *copy) {
+    const tlr_world *source = copy->source;
     tlri_named_commit(world);
     for (size_t index = 0; index < source->named.count; index++) {
         tlr_layer layer = tlr_world_find_layer(world, source->named.items[index].name);
-        for (size_t i = 0; i < count; i++) {
-            tlri_put_value(world, layer, cells[i],
-                           tlri_value(source, named_layer(index), cells[i]));
-        }
+        tlri_values_copy(world, layer, copy, named_layer(index));
     }
 }
 

@@ -227,12 +227,14 @@ static tlri_object_cell memory_of(const tlr_world *world, tlri_object_cell seen)
                               .remembered_id = id ? id | REMEMBERED_ID : 0};
 }
 
-void tlri_copy_ground_and_objects(tlr_world *world, const tlr_world *source, tlr_cell cell) {
-    if (!has_objects(source, cell) && !has_objects(world, cell)) {
-        put_bare_ground(world, cell, tlri_wall_mix(source, cell));
+void tlri_copy_ground_and_objects(tlr_world *world, const tlr_world *source, tlr_cell from,
+                                  tlr_cell to) {
+    if (!has_objects(source, from) && !has_objects(world, to)) {
+        put_bare_ground(world, to, tlri_wall_mix(source, from));
         return;
     }
-    tlri_object_cell memory = memory_of(world, state_of(source, cell));
+    tlri_object_cell memory = memory_of(world, state_of(source, from));
+    memory.cell = to;
     put_cell(world, &memory);
 }
 
@@ -255,7 +257,7 @@ bool tlri_objects_clone(tlr_world *world, const tlr_world *source) {
     if (source->objects.moving_count && !tlri_moving_objects_reserve(world)) return false;
     for (size_t i = 0; i < cells->capacity; i++) {
         if (cells->entries[i].key == TLRI_NO_KEY) continue;
-        tlri_copy_ground_and_objects(world, source, cells->entries[i].key);
+        tlri_copy_ground_and_objects(world, source, cells->entries[i].key, cells->entries[i].key);
     }
     return true;
 }

@@ -82,8 +82,10 @@ void tlri_object_leave(tlr_world *world, tlr_cell cell, uint32_t blocks, tlri_ob
 /* Sets a cell's ground, and forgets the objects that were remembered there. */
 void tlri_put_ground(tlr_world *world, tlr_cell cell, uint32_t blocks);
 
-/* Takes a cell's ground from `source`, and remembers the objects that it has there. */
-void tlri_copy_ground_and_objects(tlr_world *world, const tlr_world *source, tlr_cell cell);
+/* Gives the cell `to` the ground of the source's cell `from`, and remembers the objects that it has
+ * there. */
+void tlri_copy_ground_and_objects(tlr_world *world, const tlr_world *source, tlr_cell from,
+                                  tlr_cell to);
 
 /* Takes `cells` as the ground under each object, and then sets the bits that objects block. */
 void tlri_objects_overlay(tlr_world *world, tlri_wall_kind kind, uint64_t *cells);

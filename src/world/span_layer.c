@@ -39,10 +39,11 @@ static uint32_t skip_live(const tlri_spans *spans, uint32_t node) {
     return node;
 }
 
-static bool copy_changes_column(const tlr_world *world, const tlri_spans *source, tlr_cell cell) {
+static bool copy_changes_column(const tlr_world *world, const tlri_spans *source, tlr_cell from,
+                                tlr_cell cell) {
     const tlri_spans *spans = world->spans;
     uint32_t own = skip_live(spans, tlri_first_span(spans, cell));
-    EACH_SPAN_TO_COPY(node, world, source, cell) {
+    EACH_SPAN_TO_COPY(node, world, source, from) {
         if (!own) return true;
         tlr_span kept = tlri_span_of(spans, cell, own), wanted = tlri_span_of(source, cell, node);
         if (tlri_compare_spans(&kept, &wanted) != 0) return true;
@@ -70,11 +71,11 @@ static bool unlink_spans_with(tlri_spans *spans, tlr_cell cell, uint32_t flags) 
 }
 
 /* Merges the source's sorted list with the cell's live spans, in place of the cell's others. */
-static void copy_column(tlr_world *world, const tlri_spans *source, tlr_cell cell) {
+static void copy_column(tlr_world *world, const tlri_spans *source, tlr_cell from, tlr_cell cell) {
     tlri_spans *spans = world->spans;
     unlink_spans_with(spans, cell, 0);
     uint32_t last = 0;
-    EACH_SPAN_TO_COPY(node, world, source, cell) {
+    EACH_SPAN_TO_COPY(node, world, source, from) {
         tlr_span span = tlri_span_of(source, cell, node);
         for (uint32_t live; (live = span_after(spans, cell, last)) != 0; last = live) {
             tlr_span other = tlri_span_of(spans, cell, live);
@@ -85,19 +86,18 @@ static void copy_column(tlr_world *world, const tlri_spans *source, tlr_cell cel
     tlri_update_column_bits(spans, cell);
 }
 
-tlr_status tlri_spans_check_copy(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
-                                 size_t count) {
+tlr_status tlri_spans_check_copy(tlr_world *world, const tlri_cell_copy *copy) {
     const tlri_spans *spans = world->spans;
-    for (size_t i = 0; spans && world->objects.has_had_scene && i < count; i++) {
+    for (size_t i = 0; spans && world->objects.has_had_scene && i < copy->count; i++) {
         size_t total = 0;
-        for (uint32_t node = 0; (node = span_after(spans, cells[i], node)) != 0;) {
+        for (uint32_t node = 0; (node = span_after(spans, copy->to[i], node)) != 0;) {
             total += tlri_span_is_live(spans, node);
         }
-        EACH_SPAN_TO_COPY(node, world, source->spans, cells[i]) total++;
+        EACH_SPAN_TO_COPY(node, world, copy->source->spans, copy->from[i]) total++;
         if (total <= TLR_MAX_SPANS_IN_CELL) continue;
         return TLRI_FAIL(&world->error, TLR_ERROR_LIMIT,
                          "cell %u would hold more than %d spans, with those of its objects",
-                         cells[i], TLR_MAX_SPANS_IN_CELL);
+                         copy->to[i], TLR_MAX_SPANS_IN_CELL);
     }
     return TLR_OK;
 }
@@ -111,20 +111,20 @@ static bool clone_spans(tlr_world *world, const tlr_world *source) {
     for (tlr_cell cell = next_cell_with_spans(source, 0); cell < source->cell_count;
          cell = next_cell_with_spans(source, cell + 1)) {
         if (!tlri_column_reserve(world, cell)) return false;
-        copy_column(world, from, cell);
+        copy_column(world, from, cell, cell);
     }
     return true;
 }
 
-static bool reserve_span_copy(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
-                              size_t count) {
+static bool reserve_span_copy(tlr_world *world, const tlri_cell_copy *copy) {
+    const tlr_world *source = copy->source;
     const tlri_spans *from = source->spans;
     if (tlri_span_count(source) == 0) return true;
     if (!tlri_spans_reserve(world, 0, 0, 0)) return false;
     uint64_t total = 0;
-    for (size_t i = 0; i < count; i++) {
-        size_t here = tlr_world_spans(source, cells[i], NULL, 0);
-        if (here && !tlri_column_reserve(world, cells[i])) return false;
+    for (size_t i = 0; i < copy->count; i++) {
+        size_t here = tlr_world_spans(source, copy->from[i], NULL, 0);
+        if (here && !tlri_column_reserve(world, copy->to[i])) return false;
         total += here;
     }
     return tlri_spans_reserve(world, (size_t)TLRI_MIN(total, from->nodes.used),
@@ -132,13 +132,12 @@ static bool reserve_span_copy(tlr_world *world, const tlr_world *source, const t
                               (size_t)TLRI_MIN(total, from->items.count));
 }
 
-static void copy_span_cells(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
-                            size_t count) {
+static void copy_span_cells(tlr_world *world, const tlri_cell_copy *copy) {
     if (!world->spans) return;
-    for (size_t i = 0; i < count; i++) {
-        tlr_cell cell = cells[i];
-        if (!copy_changes_column(world, source->spans, cell)) continue;
-        copy_column(world, source->spans, cell);
+    for (size_t i = 0; i < copy->count; i++) {
+        tlr_cell cell = copy->to[i];
+        if (!copy_changes_column(world, copy->source->spans, copy->from[i], cell)) continue;
+        copy_column(world, copy->source->spans, copy->from[i], cell);
         tlri_world_changed(world, TLRI_CHANGED_COVER, cell, TLR_NO_CELL);
     }
 }

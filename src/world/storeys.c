@@ -76,18 +76,17 @@ static bool clone_storeys(tlr_world *world, const tlr_world *source) {
     return true;
 }
 
-static bool reserve_storeys_copy(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
-                                 size_t count) {
-    (void)cells, (void)count;
-    return !source->storeys.hole_count || reserve_holes(world);
+static bool reserve_storeys_copy(tlr_world *world, const tlri_cell_copy *copy) {
+    return !copy->source->storeys.hole_count || reserve_holes(world);
 }
 
 /* A world that has no storeys takes the height of the source's, as a player's memory needs. */
-static void copy_storeys(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
-                         size_t count) {
+static void copy_storeys(tlr_world *world, const tlri_cell_copy *copy) {
+    const tlr_world *source = copy->source;
     if (!world->storeys.height) put_storey_height(world, source->storeys.height);
-    for (size_t i = 0; i < count && (world->storeys.hole_count || source->storeys.hole_count); i++)
-        put_hole(world, cells[i], tlri_lacks_floor(source, cells[i]));
+    for (size_t i = 0; i < copy->count && (world->storeys.hole_count || source->storeys.hole_count);
+         i++)
+        put_hole(world, copy->to[i], tlri_lacks_floor(source, copy->from[i]));
 }
 
 /* The height, and then the lengths of the runs of floors and of holes in turn, above level 0. */

@@ -111,9 +111,8 @@ static bool lacks_name(const tlr_world *world, const tlr_world *source, uint32_t
     return source->terrain_kinds[terrain].name && !world->terrain_kinds[terrain].name;
 }
 
-static bool reserve_terrain_copy(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
-                                 size_t count) {
-    (void)cells, (void)count;
+static bool reserve_terrain_copy(tlr_world *world, const tlri_cell_copy *copy) {
+    const tlr_world *source = copy->source;
     if (!source->terrain) return true;
     if (!tlri_terrain_reserve(world)) return false;
     for (uint32_t terrain = 0; terrain < TLR_MAX_TERRAINS; terrain++) {
@@ -126,8 +125,8 @@ static bool reserve_terrain_copy(tlr_world *world, const tlr_world *source, cons
     return true;
 }
 
-static void copy_terrain(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
-                         size_t count) {
+static void copy_terrain(tlr_world *world, const tlri_cell_copy *copy) {
+    const tlr_world *source = copy->source;
     for (uint32_t terrain = 0; source->terrain && terrain < TLR_MAX_TERRAINS; terrain++) {
         if (!lacks_name(world, source, terrain)) continue;
         tlri_terrain_kind *kind = &world->terrain_kinds[terrain];
@@ -135,8 +134,8 @@ static void copy_terrain(tlr_world *world, const tlr_world *source, const tlr_ce
         kind->reserved_name = NULL;
         kind->flags = source->terrain_kinds[terrain].flags;
     }
-    for (size_t i = 0; i < count; i++) {
-        tlri_put_terrain(world, cells[i], tlri_terrain(source, cells[i]));
+    for (size_t i = 0; i < copy->count; i++) {
+        tlri_put_terrain(world, copy->to[i], tlri_terrain(source, copy->from[i]));
     }
 }
 

@@ -164,19 +164,30 @@ static bool clone_values(tlr_world *world, const tlr_world *source) {
            tlri_values_clone(world, TLR_LAYER_ELEVATION, source);
 }
 
-static bool reserve_values_copy(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
-                                size_t count) {
-    (void)cells, (void)count;
-    return (!source->cost.count || tlri_values_reserve(world, TLR_LAYER_COST)) &&
-           (!source->elevation.count || tlri_values_reserve(world, TLR_LAYER_ELEVATION));
+static bool reserve_values_copy(tlr_world *world, const tlri_cell_copy *copy) {
+    return (!copy->source->cost.count || tlri_values_reserve(world, TLR_LAYER_COST)) &&
+           (!copy->source->elevation.count || tlri_values_reserve(world, TLR_LAYER_ELEVATION));
 }
 
-static void copy_values(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
-                        size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        tlri_put_value(world, TLR_LAYER_COST, cells[i], tlri_factor(source, cells[i]));
-        tlri_put_value(world, TLR_LAYER_ELEVATION, cells[i], tlri_elevation(source, cells[i]));
+void tlri_values_copy(tlr_world *world, tlr_layer layer, const tlri_cell_copy *copy,
+                      tlr_layer source_layer) {
+    int32_t *cells = values_to_edit(world, layer)->cells, plain = layer_default(layer), changed = 0;
+    const int32_t *source = tlri_values_of(copy->source, source_layer)->cells;
+    for (size_t i = 0; cells && i < copy->count; i++) {
+        int32_t value = source ? source[copy->from[i]] : plain;
+        if (copy->is_large) {
+            changed |= cells[copy->to[i]] ^ value;
+            cells[copy->to[i]] = value;
+        } else {
+            tlri_put_value(world, layer, copy->to[i], value);
+        }
     }
+    if (changed) tlri_values_replaced(world, layer);
+}
+
+static void copy_values(tlr_world *world, const tlri_cell_copy *copy) {
+    tlri_values_copy(world, TLR_LAYER_COST, copy, TLR_LAYER_COST);
+    tlri_values_copy(world, TLR_LAYER_ELEVATION, copy, TLR_LAYER_ELEVATION);
 }
 
 static void save_values(const tlr_world *world, tlri_writer *writer) {

@@ -3,7 +3,7 @@
 #define TLRI_WORLD_VALUE_LAYERS_H
 
 #include "base/bytes.h"
-#include "world/world.h"
+#include "world/cell_copy.h"
 
 /* Returns NULL if the world has no such layer of int32_t. */
 const tlri_values *tlri_values_of(const tlr_world *world, tlr_layer layer);
@@ -28,6 +28,8 @@ void tlri_values_assign(tlr_world *world, tlr_layer layer, const int32_t *values
 
 /* These serve the entries of the layer table that are made of such layers. */
 bool tlri_values_clone(tlr_world *world, tlr_layer layer, const tlr_world *source);
+void tlri_values_copy(tlr_world *world, tlr_layer layer, const tlri_cell_copy *copy,
+                      tlr_layer source_layer);
 void tlri_values_save(const tlr_world *world, tlr_layer layer, tlri_writer *writer);
 tlr_status tlri_values_load(tlr_world *world, tlr_layer layer, tlri_reader *reader);
 

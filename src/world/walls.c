@@ -98,17 +98,16 @@ static bool clone_walls(tlr_world *world, const tlr_world *source) {
     return tlri_objects_clone(world, source);
 }
 
-static bool reserve_walls_copy(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
-                               size_t count) {
-    (void)cells;
+static bool reserve_walls_copy(tlr_world *world, const tlri_cell_copy *copy) {
+    const tlr_world *source = copy->source;
     return tlri_blocks_reserve(world, wall_kinds_in_use(source)) &&
            (!source->objects.moving_count || tlri_moving_objects_reserve(world)) &&
-           tlri_objects_reserve(world, TLRI_MIN(count, source->objects.record_of.count));
+           tlri_objects_reserve(world, TLRI_MIN(copy->count, source->objects.record_of.count));
 }
 
-static void copy_walls(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
-                       size_t count) {
-    for (size_t i = 0; i < count; i++) tlri_copy_ground_and_objects(world, source, cells[i]);
+static void copy_walls(tlr_world *world, const tlri_cell_copy *copy) {
+    for (size_t i = 0; i < copy->count; i++)
+        tlri_copy_ground_and_objects(world, copy->source, copy->from[i], copy->to[i]);
 }
 
 typedef struct ground_layer {

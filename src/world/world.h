@@ -86,7 +86,8 @@ typedef enum tlri_change {
     TLRI_CHANGED_LINK = 128,
     TLRI_CHANGED_COVER = 256,     /* features and spans */
     TLRI_CHANGED_EDGE_COST = 512, /* roads, tolls and one-way edges */
-    TLRI_CHANGED_DOOR = 1024      /* its kind, or what else blocks its cell */
+    TLRI_CHANGED_DOOR = 1024,     /* its kind, or what else blocks its cell */
+    TLRI_CHANGED_ALL = 1 << 15    /* any layer at all, anywhere */
 } tlri_change;
 
 typedef struct tlri_edit {
@@ -104,6 +105,9 @@ typedef struct tlri_observer {
 
     /* Called when the outermost batch of edits ends, for work that was put off. It may be NULL. */
     void (*batch_ended)(struct tlri_observer *observer);
+
+    /* Called when the world has scrolled, just before TLRI_CHANGED_ALL. It may be NULL. */
+    void (*scrolled)(struct tlri_observer *observer, tlri_offset by);
     struct tlri_observer *next;
 } tlri_observer;
 
@@ -162,7 +166,8 @@ struct tlr_world {
     uint64_t index_revision; /* rises when an index is made or dropped, which a search may read */
     tlri_observer *observers;
     tlri_edit_log edit_log;
-    uint64_t open_batches; /* how deeply tlr_world_begin_edits() is nested */
+    uint64_t open_batches;  /* how deeply tlr_world_begin_edits() is nested */
+    long scenes_and_crowds; /* they hold cells, so the world cannot scroll while it has any */
 
     tlri_walls walls[TLRI_WALL_KINDS];
     tlri_objects objects;

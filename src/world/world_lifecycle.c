@@ -1,7 +1,6 @@
-/* Creating, cloning, copying and destroying a world, by way of the table of its layers. */
+/* Creating, cloning and destroying a world, by way of the table of its layers. */
 #include "world/columns.h"
 #include "world/layer_table.h"
-#include "world/named_layers.h"
 #include "world/objects.h"
 
 tlr_status tlr_world_create_on(const tlr_surface *surface, tlr_world **world) {
@@ -47,36 +46,6 @@ void tlr_world_destroy(tlr_world *world) {
     tlr_surface_destroy(world->surface);
     tlr_allocator allocator = world->allocator;
     tlri_free(&allocator, world);
-}
-
-tlr_status tlr_world_copy_cells(tlr_world *world, const tlr_world *source, const tlr_cell *cells,
-                                size_t count) {
-    if (!world) return TLR_ERROR_ARGUMENT;
-    if (!source || (count && !cells)) {
-        return TLRI_FAIL(&world->error, TLR_ERROR_ARGUMENT, "the source or the cells are NULL");
-    }
-    if (!tlri_surface_equal(world->surface, source->surface)) {
-        return TLRI_FAIL(&world->error, TLR_ERROR_ARGUMENT,
-                         "cells can be copied only between worlds of the same surface");
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (tlri_check_cell(world, cells[i], "a cell to copy", &world->error) < 0)
-            return TLR_ERROR_OFF_MAP;
-    }
-    if (world == source || !count) return TLR_OK;
-    tlr_status status = tlri_named_check_copy(world, source);
-    if (status >= 0) status = tlri_spans_check_copy(world, source, cells, count);
-    if (status < 0) return status;
-    for (const tlri_layer_ops *const *ops = tlri_layer_table; *ops; ops++) {
-        if (!(*ops)->reserve_copy || (*ops)->reserve_copy(world, source, cells, count)) continue;
-        tlri_named_cancel(world);
-        return TLRI_OUT_OF_MEMORY(&world->error);
-    }
-    tlr_world_begin_edits(world);
-    for (const tlri_layer_ops *const *ops = tlri_layer_table; *ops; ops++) {
-        if ((*ops)->copy_cells) (*ops)->copy_cells(world, source, cells, count);
-    }
-    return tlr_world_end_edits(world);
 }
 
 tlr_status tlr_world_forget_objects(tlr_world *world) {

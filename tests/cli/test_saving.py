@@ -142,7 +142,8 @@ class Overwriting(Case):
 
 class Conversions(Case):
     def test_tiled_maps_keep_terrain_numbers_and_rivers(self):
-        self.call("gen", "cylinder:width=30,height=20", "--seed", 3, "--players", 2, "-o", "a.tlw")
+        shape = "cylinder:width=30,height=20"
+        self.call("gen", shape, "--generator", 1, "--seed", 3, "--players", 2, "-o", "a.tlw")
         self.call("set", "a.tlw", "3,3", "--terrain", 200, "-o", "a.tlw")
         cells = [f"cell {x},{y}" for x in range(30) for y in range(1, 19, 2)]
         paths = [f"reach {x},9 --budget 9 --terrain {x % 14}=no" for x in range(30)]

@@ -31,6 +31,8 @@ CORRECTED_DEFAULTS = {
     "tlr_heights.rule",
     "tlr_fov_options.facing",
     "tlr_fov_options.arc",
+    "tlr_gen_options.version",
+    "tlr_dungeon_options.version",
 }
 STRUCTS = ".//class-decl[@size-in-bits]"
 

@@ -6,6 +6,7 @@
 
 #include <tilelore/gen.h>
 #include <tilelore/surface_geometry.h>
+#include <tilelore/world_edges.h>
 
 static bool is_water(const tlr_world *world, tlr_cell cell) {
     return tlr_world_terrain_flags(world, tlr_world_terrain(world, cell)) & TLR_TERRAIN_WATER;
@@ -46,7 +47,7 @@ static void check_ground(const tlr_world *world, double land_percent) {
     }
 }
 
-static void check_rivers(const tlr_world *world) {
+static void check_rivers_through_cells(const tlr_world *world) {
     uint32_t count = tlr_world_cell_count(world), on_land = 0;
     for (tlr_cell source = 0; source < count; source++) {
         if (!value_in(world, "river", source)) continue;
@@ -63,6 +64,75 @@ static void check_rivers(const tlr_world *world) {
         assert_true(is_terrain(world, cell, "coast"));
     }
     assert_in_range(on_land * 1000, count_land(world) * 10, count_land(world) * 71);
+}
+
+static bool has_river_on(const tlr_world *world, tlr_cell cell, uint32_t slot) {
+    return value_in(world, "river_edges", cell) >> slot & 1;
+}
+
+static double toll_between(const tlr_world *world, tlr_cell cell, tlr_cell next) {
+    tlr_edge edges[16];
+    for (size_t i = tlr_world_edges(world, cell, edges, COUNT_OF(edges)); i--;) {
+        if (edges[i].to == next) return edges[i].toll;
+    }
+    return 0;
+}
+
+static uint32_t joined_corner(const uint32_t *parent, const tlr_world *world, tlr_cell cell,
+                              uint32_t corner) {
+    uint32_t at = cell * 8 + corner % tlr_surface_degree(tlr_world_surface(world), cell);
+    while (parent[at] != at) at = parent[at];
+    return at;
+}
+
+/* Joins the cells' corners that meet, and then all the corners of water with those of `sea`. */
+static void join_corners_and_waters(const tlr_world *world, uint32_t *parent, tlr_cell sea) {
+    for (tlr_cell cell = 0; cell < tlr_world_cell_count(world); cell++) {
+        for (uint32_t slot = 0; slot < tlr_surface_degree(tlr_world_surface(world), cell); slot++) {
+            tlr_step step = tlr_surface_step(tlr_world_surface(world), cell, slot);
+            for (uint32_t end = 0; end < 3; end++) {
+                if (end == 2 ? !is_water(world, cell) : step.cell == TLR_NO_CELL) continue;
+                uint32_t own = joined_corner(parent, world, cell, slot + end % 2);
+                uint32_t other = end == 2 ? joined_corner(parent, world, sea, 0)
+                                          : joined_corner(parent, world, step.cell,
+                                                          step.back + (end == step.mirrored));
+                parent[own > other ? own : other] = own > other ? other : own;
+            }
+        }
+    }
+}
+
+/* With all water as one corner, the rivers form a tree that holds it: none runs from shore to
+ * shore. */
+static void check_rivers_on_edges(const tlr_world *world) {
+    const tlr_surface *surface = tlr_world_surface(world);
+    uint32_t count = tlr_world_cell_count(world), *parent = calloc(count, 8 * sizeof *parent),
+             edges = 0;
+    for (uint32_t i = 0; i < 8 * count; i++) parent[i] = i;
+    tlr_cell sea = 0;
+    while (!is_water(world, sea)) sea++;
+    join_corners_and_waters(world, parent, sea);
+    for (uint32_t i = 0; i < 8 * count; i++) {
+        if (!has_river_on(world, i / 8, i % 8)) continue;
+        tlr_step step = tlr_surface_step(surface, i / 8, i % 8);
+        assert_true(has_river_on(world, step.cell, step.back) && !is_water(world, i / 8));
+        assert_true(toll_between(world, i / 8, step.cell) == 1);
+        if (step.cell < i / 8) continue;
+        uint32_t start = joined_corner(parent, world, i / 8, i % 8),
+                 end = joined_corner(parent, world, i / 8, i % 8 + 1);
+        assert_int_not_equal(start, end);
+        parent[start > end ? start : end] = start > end ? end : start;
+        edges++;
+    }
+    for (uint32_t i = 0; i < 8 * count; i++) {
+        if (has_river_on(world, i / 8, i % 8))
+            assert_int_equal(joined_corner(parent, world, i / 8, i % 8),
+                             joined_corner(parent, world, sea, 0));
+    }
+    assert_in_range(tlr_world_count_edges(world).tolls, edges - edges / 50, edges);
+    assert_in_range(edges * 1000, count_land(world) * 3, count_land(world) * 145);
+    assert_int_equal(tlr_world_count_in_layer(world, tlr_world_find_layer(world, "river")), 0);
+    free(parent);
 }
 
 static void check_specials(const tlr_world *world) {
@@ -83,7 +153,8 @@ static void check_specials(const tlr_world *world) {
 
 static uint32_t worth_of(const tlr_world *world, tlr_cell cell) {
     return tlr_default_terrain_rules(NULL)[tlr_world_terrain(world, cell)].worth +
-           (value_in(world, "river", cell) ? 2 : 0) + (value_in(world, "special", cell) ? 4 : 0);
+           (value_in(world, "river", cell) || value_in(world, "river_edges", cell) ? 2 : 0) +
+           (value_in(world, "special", cell) ? 4 : 0);
 }
 
 static void check_starts(const tlr_world *world, uint32_t players) {
@@ -147,12 +218,13 @@ static void every_shape_keeps_the_promises(void **state) {
         for (uint64_t seed = 0; seed < 6; seed++) {
             tlr_gen_options options = TLR_GEN_OPTIONS;
             options.seed = seed * 1000 + shape;
+            options.version = seed % 3 ? 2 : 1;
             options.land_percent = 30 + 7.5 * (double)seed;
             options.players = 2 + (uint32_t)seed;
             options.polar_land = options.polar_sea = seed % 2;
             tlr_world *world = grown(&def, &options);
             check_ground(world, options.land_percent);
-            check_rivers(world);
+            (options.version == 1 ? check_rivers_through_cells : check_rivers_on_edges)(world);
             check_specials(world);
             check_starts(world, options.players);
             if (options.polar_land) check_poles(world);
@@ -167,18 +239,39 @@ static tlr_world_def small_cylinder(void) {
     return def;
 }
 
-static void a_seed_gives_the_same_bytes_everywhere(void **state) {
-    (void)state;
+static uint64_t digest_of_version(uint32_t version) {
     uint64_t digest = 0;
     for (size_t shape = 0; shape < ROOMY_SHAPES; shape++) {
         tlr_world_def def = roomy_shape(shape);
         tlr_gen_options options = TLR_GEN_OPTIONS;
-        options.seed = 2024, options.players = 4;
+        options.version = version, options.seed = 2024, options.players = 4;
         tlr_world *world = grown(&def, &options);
         digest = digest * 31 + file_digest(world);
         tlr_world_destroy(world);
     }
-    assert_int_equal(digest, UINT64_C(0x324bd73df87bd595));
+    return digest;
+}
+
+static void a_seed_gives_the_same_bytes_everywhere(void **state) {
+    (void)state;
+    assert_int_equal(digest_of_version(1), UINT64_C(0x324bd73df87bd595));
+    assert_int_equal(digest_of_version(2), UINT64_C(0x48adec825d94d491));
+}
+
+static void new_rivers_replace_the_old_ones_and_no_other_toll(void **state) {
+    (void)state;
+    tlr_world_def def = small_cylinder();
+    tlr_gen_options options = TLR_GEN_OPTIONS;
+    tlr_world *world = grown(&def, &options);
+    assert_ok(tlr_world_set_edge_toll(world, 0, 1, 5));
+    options.version = 1;
+    assert_ok(tlr_generate_world(world, &options));
+    assert_int_equal(tlr_world_count_edges(world).tolls, 1);
+    assert_ok(tlr_world_set_edge_toll(world, 0, 1, 0));
+    options.version = 2, options.seed = 1;
+    assert_ok(tlr_generate_world(world, &options));
+    check_rivers_on_edges(world);
+    tlr_world_destroy(world);
 }
 
 static void all_terrains_appear_and_no_seam_shows(void **state) {
@@ -232,7 +325,7 @@ static void stages_run_on_worlds_made_elsewhere(void **state) {
     assert_ok(tlr_generate_world(heights, &options));
     assert_int_equal(count_land(heights), 1200);
     assert_true(is_terrain(heights, tlr_cell_at(heights, 39, 20), "mountains"));
-    check_rivers(heights);
+    check_rivers_on_edges(heights);
 
     options.stages = TLR_GEN_RIVERS | TLR_GEN_SPECIALS | TLR_GEN_STARTS, options.players = 3;
     assert_ok(tlr_generate_world(painted, &options));
@@ -289,8 +382,12 @@ static void bad_options_name_their_cause(void **state) {
     refuses(options, TLR_ERROR_ARGUMENT, "need 40 cells of land");
     options.land_percent = 101;
     refuses(options, TLR_ERROR_ARGUMENT, "percentage of land must be from 0 to 100");
-    options = usual, options.version = 2;
-    refuses(options, TLR_ERROR_ARGUMENT, "version 2");
+    options = usual, options.version = 3;
+    refuses(options, TLR_ERROR_ARGUMENT, "version 3");
+    options.version = 1, options.river_toll = 2;
+    refuses(options, TLR_ERROR_ARGUMENT, "no toll");
+    options.river_toll = -1;
+    refuses(options, TLR_ERROR_ARGUMENT, "toll of a river");
     assert_int_equal(tlr_generate_world(NULL, NULL), TLR_ERROR_ARGUMENT);
 }
 
@@ -315,6 +412,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_shape_keeps_the_promises),
         cmocka_unit_test(a_seed_gives_the_same_bytes_everywhere),
+        cmocka_unit_test(new_rivers_replace_the_old_ones_and_no_other_toll),
         cmocka_unit_test(all_terrains_appear_and_no_seam_shows),
         cmocka_unit_test(stages_alone_equal_stages_together),
         cmocka_unit_test(stages_run_on_worlds_made_elsewhere),

@@ -380,11 +380,11 @@ static void make_view(trial *on) {
 static void save_and_generate(trial *on) {
     fold(on, file_digest(on->world));
     tlr_gen_options land = TLR_GEN_OPTIONS;
-    land.seed = draw(on, UINT32_MAX);
+    land.version = 1, land.seed = draw(on, UINT32_MAX);
     assert_ok(tlr_generate_world(on->world, &land));
     fold(on, file_digest(on->world));
     tlr_dungeon_options dungeon = TLR_DUNGEON_OPTIONS;
-    dungeon.seed = land.seed, dungeon.style = (tlr_dungeon_style)draw(on, 2);
+    dungeon.version = 1, dungeon.seed = land.seed, dungeon.style = (tlr_dungeon_style)draw(on, 2);
     assert_ok(tlr_generate_dungeon(on->world, &dungeon));
     fold(on, file_digest(on->world));
 }

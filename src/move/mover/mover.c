@@ -49,7 +49,8 @@ static uint32_t changes_that_matter(const tlri_profile *profile) {
     uint32_t unread = (profile->terrain ? 0U : TLRI_CHANGED_TERRAIN) |
                       (profile->doors ? 0U : TLRI_CHANGED_DOOR) |
                       (tlri_reads_elevation(profile) ? 0U : TLRI_CHANGED_ELEVATION);
-    return (TLRI_CHANGED_MOVE | TLRI_CHANGED_COST | TLRI_CHANGED_TERRAIN | TLRI_EDITS_OF_RULES) &
+    return (TLRI_CHANGED_MOVE | TLRI_CHANGED_COST | TLRI_CHANGED_TERRAIN | TLRI_CHANGED_ALL |
+            TLRI_EDITS_OF_RULES) &
            ~unread;
 }
 
@@ -108,11 +109,11 @@ static void repair_attachments(tlri_observer *observer) {
 static void on_world_edit(tlri_observer *observer, const tlri_edit *edit) {
     tlr_mover *mover = (tlr_mover *)observer;
     if (!(edit->change & changes_that_matter(&mover->profile))) return;
-    if (edit->change == TLRI_CHANGED_TERRAIN) survey_terrains(mover);
+    if (edit->change & (TLRI_CHANGED_TERRAIN | TLRI_CHANGED_ALL)) survey_terrains(mover);
 
     tlri_mover_edit relayed = {edit->change, true, NULL, 0};
     if (edit->cell == TLR_NO_CELL) {
-        remap_layers(mover, edit->change, mover->stale);
+        remap_layers(mover, edit->change, mover->stale || edit->change == TLRI_CHANGED_ALL);
     } else if (!mover->stale && repair_layers(mover, edit)) {
         relayed = (tlri_mover_edit){edit->change, false, mover->touched.cells.items,
                                     mover->touched.cells.count};

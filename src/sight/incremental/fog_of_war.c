@@ -12,6 +12,20 @@
  */
 #include "sight/incremental/fog_of_war.h"
 
+#include <tilelore/world_blocks.h>
+
+/* Nothing is visible until the next update. */
+static void scroll_fog(tlri_observer *observer, tlri_offset by) {
+    tlr_fog *fog = (tlr_fog *)observer;
+    for (size_t id = 0; id < fog->views.count; id++) {
+        tlri_fog_count_view(fog, &fog->views.items[id], true);
+        fog->views.items[id].count = 0;
+    }
+    tlr_cell_set_clear(fog->visible);
+    (void)tlr_cell_set_scroll(fog->explored, fog->table.world, by.x, by.y);
+    tlri_viewer_table_scroll(&fog->table, by);
+}
+
 tlr_status tlr_fog_create(tlr_world *world, tlr_fog **fog) {
     if (fog) *fog = NULL;
     if (!world || !fog) return TLR_ERROR_ARGUMENT;
@@ -27,6 +41,7 @@ tlr_status tlr_fog_create(tlr_world *world, tlr_fog **fog) {
         tlr_fog_destroy(made);
         return TLRI_OUT_OF_MEMORY(&world->error);
     }
+    made->table.observer.scrolled = scroll_fog;
     *fog = made;
     return TLR_OK;
 }
@@ -199,9 +214,18 @@ uint32_t tlr_fog_viewer_count(const tlr_fog *fog, tlr_cell cell) {
     return count;
 }
 
-tlr_status tlr_fog_explore(tlr_fog *fog, const tlr_cell_set *cells) {
+static tlr_status check_fog_and_set(tlr_fog *fog, const tlr_cell_set *cells) {
     if (!fog) return TLR_ERROR_ARGUMENT;
-    if (!cells) return TLRI_FAIL(&fog->table.error, TLR_ERROR_ARGUMENT, "the set is NULL");
-    tlr_status status = tlri_check_cell_set(fog->table.world, cells, "the set", &fog->table.error);
+    return tlri_check_cell_set(fog->table.world, cells, "the set", &fog->table.error);
+}
+
+tlr_status tlr_fog_explore(tlr_fog *fog, const tlr_cell_set *cells) {
+    tlr_status status = check_fog_and_set(fog, cells);
     return status < 0 ? status : tlr_cell_set_merge(fog->explored, cells);
+}
+
+tlr_status tlr_fog_forget(tlr_fog *fog, const tlr_cell_set *cells) {
+    tlr_status status = check_fog_and_set(fog, cells);
+    if (status >= 0) status = tlr_cell_set_subtract(fog->explored, cells);
+    return status < 0 ? status : tlr_cell_set_merge(fog->explored, fog->visible);
 }

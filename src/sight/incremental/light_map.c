@@ -15,6 +15,18 @@ static bool same_brightness(tlr_brightness a, tlr_brightness b) {
     return a.red == b.red && a.green == b.green && a.blue == b.blue;
 }
 
+/* Everything is dark until the next update. */
+static void scroll_light_map(tlri_observer *observer, tlri_offset by) {
+    tlr_light_map *map = (tlr_light_map *)observer;
+    for (size_t sum = 1; sum < map->sums.count; sum++) {
+        tlr_cell cell = map->sums.items[sum].cell;
+        map->sum_of_cell[cell] = map->first_face_of_cell[cell] = 0;
+    }
+    map->sums.count = 1;
+    for (size_t id = 0; id < map->lights.count; id++) map->lights.items[id].shares.count = 0;
+    tlri_viewer_table_scroll(&map->table, by);
+}
+
 tlr_status tlr_light_map_create(tlr_world *world, tlr_light_map **map) {
     if (map) *map = NULL;
     if (!world || !map) return TLR_ERROR_ARGUMENT;
@@ -34,6 +46,7 @@ tlr_status tlr_light_map_create(tlr_world *world, tlr_light_map **map) {
         tlr_light_map_destroy(made);
         return TLRI_OUT_OF_MEMORY(&world->error);
     }
+    made->table.observer.scrolled = scroll_light_map;
     *map = made;
     return TLR_OK;
 }

@@ -2,6 +2,7 @@
 
 #include "sight/fov/request.h"
 #include "sight/ray/axis_interval.h"
+#include "world/cell_copy.h"
 
 enum { BLOCK_SIDE = 8 };
 
@@ -109,6 +110,15 @@ static void mark_viewers_near_edits(tlri_viewer_table *table) {
             tlr_cell cell = viewers[id].cell;
             if (cell != TLR_NO_CELL && tlri_bit(table->disc.members, cell)) mark_stale(table, id);
         }
+    }
+}
+
+void tlri_viewer_table_scroll(tlri_viewer_table *table, tlri_offset by) {
+    for (uint32_t id = 0; id < table->viewers.count; id++) {
+        tlri_tracked_viewer *viewer = &table->viewers.items[id];
+        if (viewer->cell == TLR_NO_CELL) continue;
+        viewer->cell = tlri_scrolled_cell(table->world->surface, viewer->cell, by);
+        mark_stale(table, id);
     }
 }
 

@@ -64,6 +64,9 @@ TLRI_INLINE tlr_cell tlri_viewer_cell(const tlri_viewer_table *table, uint32_t i
 
 void tlri_viewer_table_enqueue(tlri_viewer_table *table, uint32_t id);
 
+/* Moves the viewers with a world that has scrolled, and removes those that leave it. */
+void tlri_viewer_table_scroll(tlri_viewer_table *table, tlri_offset by);
+
 /* Checks the query, and queues the viewers that edits may have affected, as stale ones. */
 tlr_status tlri_viewer_table_begin_update(tlri_viewer_table *table, tlr_query *query);
 

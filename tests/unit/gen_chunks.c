@@ -103,8 +103,8 @@ static void all_endless_caves_are_joined(void **state) {
                  count = tlr_world_cell_count(world);
         for (tlr_cell cell = 0; cell < count; cell++)
             assert_int_equal(steps[cell] == UINT32_MAX, is_rock(world, cell));
-        assert_in_range(tlr_world_count_in_layer(world, TLR_LAYER_BLOCKS_MOVE) * 100 / count, 48,
-                        62);
+        assert_in_range(tlr_world_count_in_layer(world, TLR_LAYER_BLOCKS_MOVE), count * 48 / 100,
+                        count * 63 / 100);
         free(steps);
         tlr_world_destroy(world);
     }

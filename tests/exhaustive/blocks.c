@@ -323,6 +323,31 @@ static void fog_and_light_move_with_the_world(void **state) {
     }
 }
 
+static void a_crowd_walks_round_a_chunk_that_is_pasted_across_the_seam(void **state) {
+    (void)state;
+    tlr_world_def def = TLR_WORLD_DEF;
+    def.shape = TLR_BICYLINDER, def.width = def.height = 32;
+    tlr_world *world = make_world(&def), *rock = make_rectangle(6, 10);
+    scatter_walls(rock, &(rng){0}, 100);
+    assert_ok(tlr_world_set_origin(rock, 61, -37));
+    tlr_crowd *crowd;
+    tlr_unit unit;
+    tlr_unit_info info;
+    assert_ok(tlr_crowd_create(world, NULL, &crowd));
+    assert_ok(tlr_crowd_add(crowd, tlr_cell_at(world, -7, 0), NULL, &unit));
+    assert_ok(tlr_crowd_send(crowd, &unit, 1, tlr_cell_at(world, 6, 0), TLR_FORMATION_GATHER));
+    for (int tick = 0; tick < 300; tick++) {
+        if (tick == 4) assert_ok(tlr_world_paste(world, rock));
+        assert_ok(tlr_crowd_tick(crowd));
+        assert_ok(tlr_crowd_unit(crowd, unit, &info));
+        assert_int_equal(tlr_world_blocks(world, info.cell), 0);
+    }
+    assert_int_equal(tlr_world_blocks(world, 0), TLR_BLOCKS_BOTH);
+    assert_int_equal(info.cell, 6);
+    tlr_crowd_destroy(crowd);
+    tlr_world_destroy(rock), tlr_world_destroy(world);
+}
+
 /* ---- Failures ---- */
 
 static void what_cannot_be_pasted_or_scrolled_is_refused(void **state) {
@@ -386,6 +411,7 @@ int main(void) {
         cmocka_unit_test(a_scroll_keeps_every_layer_and_takes_new_cells_from_chunks),
         cmocka_unit_test(movers_and_indexes_stay_right),
         cmocka_unit_test(fog_and_light_move_with_the_world),
+        cmocka_unit_test(a_crowd_walks_round_a_chunk_that_is_pasted_across_the_seam),
         cmocka_unit_test(what_cannot_be_pasted_or_scrolled_is_refused),
         cmocka_unit_test(running_out_of_memory_changes_nothing),
     };

@@ -89,9 +89,10 @@ typedef struct tlr_edge_counts {
     uint64_t tolls;    /* The edges that have a toll. */
     uint64_t one_ways; /* The one-way edges. */
     uint64_t doors;    /* The doors on edges and in cells, open or shut. */
+    uint64_t walls;    /* The edges whose wall blocks movement. */
 } tlr_edge_counts;
 
-/* Counts a world's roads, tolls, one-way edges and doors, in constant time. */
+/* Counts a world's roads, tolls, one-way edges, doors and edge walls, in constant time. */
 TLR_API tlr_edge_counts tlr_world_count_edges(const tlr_world *world);
 
 #ifdef __cplusplus

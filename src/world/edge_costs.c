@@ -189,10 +189,11 @@ size_t tlr_world_edges(const tlr_world *world, tlr_cell cell, tlr_edge *edges, s
 }
 
 tlr_edge_counts tlr_world_count_edges(const tlr_world *world) {
-    if (!world) return (tlr_edge_counts){0, 0, 0, 0};
+    if (!world) return (tlr_edge_counts){0};
     const tlri_edge_costs *layer = &world->edge_costs;
     return (tlr_edge_counts){layer->roads, layer->tolls, layer->one_ways,
-                             world->doors.cell_count + world->doors.edge_count};
+                             world->doors.cell_count + world->doors.edge_count,
+                             world->edges[TLRI_MOVE].count};
 }
 
 tlr_cell tlri_next_cell_with_edges(const tlr_world *world, tlr_cell from, tlr_cell end) {

@@ -185,6 +185,7 @@ class Edges(Case):
         ):
             map_ = tmx(objects(shape, name="Collisions"), 5, 3)
             self.assertEqual(self.lengths(map_, "0,1 0,2", "0,0 0,1"), [1, 9], shape)
+            self.assertEqual(self.ask("info", "a.tmx")["edge_walls"], 4)
             self.assertFalse(self.ask("los", "a.tmx", "1,0", "1,2")["visible"])
 
     def test_a_line_round_the_map_blocks_nothing(self):

@@ -186,7 +186,7 @@ static void scatter_roads_and_doors(tlr_world *world, rng *random) {
 }
 
 static tlr_edge_counts count_by_hand(const tlr_world *world) {
-    tlr_edge_counts halves = {0, 0, 0, 0};
+    tlr_edge_counts halves = {0};
     for (tlr_cell cell = 0; cell < tlr_world_cell_count(world); cell++) {
         tlr_edge edges[16];
         for (size_t i = tlr_world_edges(world, cell, edges, COUNT_OF(edges)); i-- > 0;) {
@@ -194,11 +194,16 @@ static tlr_edge_counts count_by_hand(const tlr_world *world) {
             halves.one_ways += edges[i].no_exit || edges[i].no_entry;
         }
         halves.doors += tlr_world_door(world, cell, TLR_WHOLE_CELL) ? 2 : 0;
-        for (uint32_t slot = 0; slot < tlr_surface_degree(tlr_world_surface(world), cell); slot++)
+        for (uint32_t slot = 0; slot < tlr_surface_degree(tlr_world_surface(world), cell); slot++) {
             halves.doors += tlr_world_door(world, cell, slot) != 0;
+            bool is_boundary =
+                tlr_surface_step(tlr_world_surface(world), cell, slot).cell == TLR_NO_CELL;
+            if (tlr_world_edge_blocks(world, cell, slot) & TLR_BLOCKS_MOVE)
+                halves.walls += is_boundary ? 2 : 1;
+        }
     }
     return (tlr_edge_counts){halves.roads / 2, halves.tolls / 2, halves.one_ways / 2,
-                             halves.doors / 2};
+                             halves.doors / 2, halves.walls / 2};
 }
 
 static void assert_same_world(tlr_world *copy, const tlr_world *world) {

@@ -136,14 +136,14 @@ static void write_ldtk(const char *path, int height) {
     require(fclose(file) == 0);
 }
 
-static void name_world_map(char name[200], const char *world, int room) {
-    snprintf(name, 200, "%s-%d-%d.tmx", world, room * ROOM % WIDTH / ROOM, room * ROOM / WIDTH);
+static void name_world_map(char name[600], const char *world, int room) {
+    snprintf(name, 600, "%s-%d-%d.tmx", world, room * ROOM % WIDTH / ROOM, room * ROOM / WIDTH);
 }
 
 static void write_tiled_world(const char *path, int height) {
     uint64_t random = 1;
     for (int room = 0; room < WIDTH / ROOM * height / ROOM; room++) {
-        char name[200];
+        char name[600];
         name_world_map(name, path, room);
         FILE *file = fopen(name, "w");
         require(file);
@@ -165,7 +165,7 @@ static void write_tiled_world(const char *path, int height) {
 }
 
 static void remove_world_maps(const char *path) {
-    char name[200];
+    char name[600];
     int room = 0;
     do name_world_map(name, path, room++);
     while (remove(name) == 0);

@@ -147,18 +147,18 @@ typedef struct tlr_tiled_layer {
     size_t chunk_count;
     size_t filled; /* The number of tiles that are not empty. */
     int32_t level; /* The level of the world that the layer is on. */
-    int32_t tile_width,
-        tile_height; /* The layer's grid in pixels, which in LDtk may differ from the map's. */
-    bool
-        is_int_grid; /* True for an LDtk IntGrid. The low 16 bits of each gid are then the value. */
+    /* The layer's grid in pixels, which in LDtk may differ from the map's. */
+    int32_t tile_width, tile_height;
+    /* True for an LDtk IntGrid layer. The low 16 bits of each gid are then the value. */
+    bool is_int_grid;
 } tlr_tiled_layer;
 
 /* One map of a Tiled world, or one level of an LDtk project. */
 typedef struct tlr_tiled_part {
     const char *name;  /* The map's file name without its extension, or the level's identifier. */
     const char *world; /* The name of its world in an LDtk project of several worlds, or empty. */
-    const tlr_tiled_layer
-        *group;                  /* The group of its layers, which has its properties and offset. */
+    /* The group of the part's layers, which has its properties and its offset. */
+    const tlr_tiled_layer *group;
     int32_t x, y, width, height; /* The bounds in the whole map's tiles. */
     int32_t level;               /* The level of the world that the part is on. */
 } tlr_tiled_part;
@@ -210,8 +210,8 @@ typedef struct tlr_tiled_map {
     size_t layer_count;
     const tlr_tiled_object *const *objects; /* The objects are in file order. */
     size_t object_count;
-    const tlr_tiled_part *const
-        *parts; /* The maps of a world, or LDtk's levels. A lone map has none. */
+    /* The maps of a Tiled world, or the levels of an LDtk project. A lone Tiled map has none. */
+    const tlr_tiled_part *const *parts;
     size_t part_count;
 } tlr_tiled_map;
 

@@ -73,6 +73,7 @@ class Values(Case):
             ("--solid water", "..#.."),
             ("--solid value:1", ".#..#"),
             ("--solid value:collisions:2..3", "..##."),
+            ("--solid value:Collisions:water,mud,bush", "..##."),
             ("--solid 1,3", ".#.##"),
             ("--solid Collisions", ".###."),
             ("--solid not:mud --impassable value:water --opaque bush", ".#m.s"),

@@ -104,10 +104,24 @@ static bool has_terrain(const candidate *item, const tmx_rule *rule) {
     return is_named(tlri_tmx_terrain_name(tile), rule);
 }
 
+/* Gives the ids in "SET:IDS" or "IDS" if the rule applies to this tileset, or NULL. */
+static const char *ids_for(const tmx_rule *rule, const tmx_tileset *tileset) {
+    if (!(rule->match_by & (tileset->is_int_grid ? TMX_BY_VALUE : TMX_BY_TILE))) return NULL;
+    const char *colon = strrchr(rule->name, ':');
+    if (!colon) return tileset->is_int_grid || rule->match_by == TMX_BY_TILE ? rule->name : NULL;
+    return tlri_text_is((tlri_text){rule->name, colon}, tileset->plain.api.tileset) ? colon + 1
+                                                                                    : NULL;
+}
+
+static bool has_value_name(const candidate *item, const tmx_rule *rule) {
+    const char *names = ids_for(rule, item->tile->tileset);
+    return names && *item->class_name && tlri_selects(names, TLR_CHOICE_VALUE, item->class_name);
+}
+
 static bool has_name(const candidate *item, const tmx_rule *rule) {
     const tmx_tileset *tileset = item->tile ? item->tile->tileset : NULL;
     unsigned by = rule->match_by;
-    if (tileset && tileset->is_int_grid && by & TMX_BY_VALUE) by |= TMX_BY_CLASS;
+    if (tileset && tileset->is_int_grid && has_value_name(item, rule)) return true;
     return (by & TMX_BY_LAYER && is_named(item->layer_name, rule)) ||
            (by & TMX_BY_NAME && is_named(item->name, rule)) ||
            (by & TMX_BY_CLASS && is_named(item->class_name, rule)) ||
@@ -139,15 +153,6 @@ static tmx_match match_candidate(tmx_reading *reading, tmx_rules *rules, candida
                                                 : rule->cost);
     }
     return match;
-}
-
-/* Gives the ids in "SET:IDS" or "IDS" if the rule applies to this tileset, or NULL. */
-static const char *ids_for(const tmx_rule *rule, const tmx_tileset *tileset) {
-    if (!(rule->match_by & (tileset->is_int_grid ? TMX_BY_VALUE : TMX_BY_TILE))) return NULL;
-    const char *colon = strrchr(rule->name, ':');
-    if (!colon) return tileset->is_int_grid || rule->match_by == TMX_BY_TILE ? rule->name : NULL;
-    return tlri_text_is((tlri_text){rule->name, colon}, tileset->plain.api.tileset) ? colon + 1
-                                                                                    : NULL;
 }
 
 static void match_id(tmx_rules *rules, const tmx_tileset *tileset, uint32_t id, tmx_match *match) {

@@ -3,7 +3,7 @@
 
 #include "io/tiled/document.h"
 
-/* LDtk's files have no type, and neither has JSON from before Tiled 1.0. Tiled ignores a world's. */
+/* LDtk's files have no type, nor has JSON from before Tiled 1.0. Tiled ignores a world's type. */
 static const char *kind_of(const tlri_node *root) {
     static const char *const telling_keys[][2] = {{"layers", "map"},
                                                   {"object", "template"},

@@ -20,7 +20,7 @@ static void read_model(tmx_reading *reading) {
     tmx_document *document = reading->document;
     const char *path = document->source.path;
     if (tlri_has_extension(path, ".ldtk") || is_ldtk_json(&document->source)) {
-        reading->details->api.format = tlr_format_of(".ldtk")->name;
+        reading->details->api.format = TMX_LDTK_PROJECT;
         if (tlri_tmx_parse(document, TMX_LDTK_PROJECT)) tlri_ldtk_read_project(reading);
     } else if (tlri_has_extension(path, ".ldtkl")) {
         if (tlri_tmx_parse(document, TMX_LDTK_LEVEL)) tlri_ldtk_read_lone_level(reading);

@@ -13,7 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_CITIES = 64, BORDER = 4, LONGEST_ROAD = 16, LONGEST_GOTO = 17, THEATRE = 14 };
+enum { MOST_CITIES = 64, BORDER = 4, LONGEST_ROAD = 16, LONGEST_GOTO = 17, IN_VIEW = 16 };
 
 #define POINTS (3 * TLR_COST_ONE)
 #define ROAD (1.0 / 3)
@@ -66,7 +66,7 @@ static tlr_world *open_world(const char *scenario) {
     tlr_world *world;
     check(tlr_load(scenario ? scenario : "sphere:radius=18,pattern=hex", &load, &world));
     tlr_gen_options options = TLR_GEN_OPTIONS;
-    options.version = 1, options.seed = 7;
+    options.version = 2, options.seed = 7;
     options.players = 24;
     options.water_blocks = false;
     if (!scenario) check(tlr_generate_world(world, &options));
@@ -88,6 +88,15 @@ static tlr_mover *make_mover(tlr_world *world, double water_cost) {
     return mover;
 }
 
+/* A city takes the place of each of the map's start positions. */
+static void found_cities(game *on) {
+    on->city_count = tlr_world_starts(on->world, on->cities, MOST_CITIES);
+    if (on->city_count > MOST_CITIES) on->city_count = MOST_CITIES;
+    tlr_layer starts = tlr_world_find_layer(on->world, "start");
+    for (size_t i = 0; i < on->city_count; i++)
+        check(tlr_world_set_value(on->world, starts, on->cities[i], 0));
+}
+
 /* Each city builds a road to the nearest city that comes after it in the list. */
 static void build_roads(game *on) {
     tlr_path_options rules = rules_of(on->walker);
@@ -101,12 +110,13 @@ static void build_roads(game *on) {
     }
 }
 
-/* The picture shows only the cities near the two ends of the trip. */
-static bool is_in_theatre(const game *on, tlr_cell city) {
+/* A picture of a globe shows markers through it, so those far from the trip are left out. */
+static bool is_in_view(const game *on, tlr_cell city) {
+    if (tlr_surface_describe(tlr_world_surface(on->world))->flat) return true;
     int32_t from_home, from_target;
     check(tlr_find_distance(on->query, city, on->capital, &from_home));
     check(tlr_find_distance(on->query, city, on->target, &from_target));
-    return from_home <= THEATRE || from_target <= THEATRE;
+    return from_home <= IN_VIEW || from_target <= IN_VIEW;
 }
 
 /* One search gives each cell near a city to the city that reaches it most cheaply. */
@@ -121,7 +131,7 @@ static void draw_borders(game *on) {
     check(tlr_find_field(on->query, on->cities, on->city_count, &options, &rules, field));
     const tlr_owners *owners = tlr_field_owners(field);
     for (size_t i = 0; i < on->city_count; i++) {
-        if (!is_in_theatre(on, on->cities[i])) continue;
+        if (!is_in_view(on, on->cities[i])) continue;
         const uint32_t *first = owners->first_of_source + i;
         bool is_ours =
             check(tlr_check_reach(on->query, on->capital, on->cities[i], &rules)) == TLR_FOUND;
@@ -190,7 +200,7 @@ static void place_units(game *on) {
     tlr_path_options rules = rules_of(on->army);
     const tlr_path *way;
     check(tlr_find_path(on->query, on->capital, on->target, &rules, &way));
-    tlr_cell posts[] = {way->cells[2], way->cells[3], way->cells[way->count - 4], on->target};
+    tlr_cell posts[] = {way->cells[2], way->cells[3], way->cells[way->count - 3], on->target};
     for (size_t i = 0; i < 4; i++) place_unit(on, i < 2 ? on->friends : on->enemies, posts[i]);
     for (tlr_cell cell = 0; (cell = tlr_cell_set_next(on->zones, cell)) != TLR_NO_CELL; cell++)
         tlr_picture_tint(on->picture, &cell, 1, TLR_INK_RED);
@@ -223,7 +233,7 @@ static tlr_cell send_army(const game *on) {
     rules.within = 1;
     tlr_turn_options options = TLR_TURN_OPTIONS;
     options.zones = on->zones;
-    options.embarking_stops = options.landing_stops = true;
+    options.embarking_stops = options.landing_stops = options.tolls_stop = true;
     const tlr_turns *trip;
     if (check(tlr_find_turns(on->query, on->capital, on->target, POINTS, &options, &rules,
                              &trip)) != TLR_FOUND)
@@ -246,9 +256,8 @@ int main(int count, char **words) {
     for (size_t i = 0; i < 3; i++) check(tlr_cell_set_create(on.world, sets[i]));
     on.walker = make_mover(on.world, TLR_IMPASSABLE);
     on.army = make_mover(on.world, SAILING);
-    on.city_count = tlr_world_starts(on.world, on.cities, MOST_CITIES);
-    if (on.city_count > MOST_CITIES) on.city_count = MOST_CITIES;
 
+    found_cities(&on);
     build_roads(&on);
     declare_war(&on);
     draw_borders(&on);

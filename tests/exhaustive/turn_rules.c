@@ -193,68 +193,93 @@ typedef struct game {
     tlr_cell from;
     tlr_cost points;
     tlr_turn_options options;
-    bool in_zone[MOST_CELLS], on_stop[MOST_CELLS], afloat[MOST_CELLS]; /* by the unit's position */
+
+    /* Each is indexed by the unit's position. */
+    bool in_zone[MOST_CELLS], on_stop[MOST_CELLS], afloat[MOST_CELLS], on_ally[MOST_CELLS];
 } game;
 
-/* The points that are gone after paying `cost`, lost ones included. */
-static tlr_cost pay(const game *play, tlr_cost gone, tlr_cost cost, bool ends_turn) {
-    tlr_cost left = play->points - gone % play->points;
-    if (cost > play->points && play->options.shortfall == TLR_SHORTFALL_WAIT)
-        return TLR_COST_INFINITE;
-    if (cost > left && left < play->points && play->options.shortfall != TLR_SHORTFALL_ALLOW)
-        gone += left, left = play->points;
-    return gone + (ends_turn || cost > left ? left : cost);
-}
-
-static tlr_cost play_move(const game *play, tlr_cost gone, tlr_cell from, oracle_move move) {
-    const tlr_turn_options *options = &play->options;
-    tlr_cell to = move.to.cell;
-    bool slides = play->in_zone[from] && play->in_zone[to];
-    if (slides && options->zones_bar_sliding) return TLR_COST_INFINITE;
-    bool ends_turn = play->on_stop[to] || (play->in_zone[to] && options->zones_stop) ||
-                     (slides && options->zones_stop_sliding) ||
-                     (options->tolls_stop && move.pays_toll) ||
-                     (options->embarking_stops && !play->afloat[from] && play->afloat[to]) ||
-                     (options->landing_stops && play->afloat[from] && !play->afloat[to]);
-    return pay(play, gone, move.cost + (play->in_zone[from] ? options->zone_exit_cost : 0),
-               ends_turn);
-}
-
-typedef struct waiting_pose {
+/* A stage is a cell or, when one path is being played, a place along it. */
+typedef struct moment {
     size_t stage;
     oracle_pose pose;
-} waiting_pose;
+    int64_t turn;
+    tlr_cost left;
+    size_t earlier; /* the last moment before this one with the same stage and pose, or 0 */
+} moment;
 
-/* The soonest finish on each cell or, along a `path`, at each place in it. free() it. */
+/* Pays within the present turn, if the points allow it. */
+static bool pay(const game *play, moment *now, tlr_cost cost) {
+    tlr_shortfall shortfall = play->options.shortfall;
+    if (cost > now->left && !(shortfall == TLR_SHORTFALL_ALLOW && now->left) &&
+        !(shortfall == TLR_SHORTFALL_FIRST_STEP && now->left == play->points))
+        return false;
+    now->left = cost < now->left ? now->left - cost : 0;
+    return true;
+}
+
+static bool play_move(const game *play, moment *now, oracle_move move) {
+    const tlr_turn_options *options = &play->options;
+    tlr_cell from = now->pose.cell, to = move.to.cell;
+    bool slides = play->in_zone[from] && play->in_zone[to];
+    if ((slides && options->zones_bar_sliding) ||
+        !pay(play, now, move.cost + (play->in_zone[from] ? options->zone_exit_cost : 0)))
+        return false;
+    if (play->on_stop[to] || (play->in_zone[to] && options->zones_stop) ||
+        (slides && options->zones_stop_sliding) || (move.pays_toll && options->tolls_stop) ||
+        (options->embarking_stops && !play->afloat[from] && play->afloat[to]) ||
+        (options->landing_stops && play->afloat[from] && !play->afloat[to]))
+        now->left = 0;
+    now->pose = move.to;
+    return true;
+}
+
+/* Every moment of a game that no earlier one betters. */
+typedef struct chronicle {
+    moment moments[1 << 18];
+    size_t count, poses;
+    size_t *latest; /* by stage and pose */
+} chronicle;
+
+static void add_moment(chronicle *all, moment now) {
+    size_t *latest = &all->latest[now.stage * all->poses + oracle_pose_number(now.pose)];
+    for (size_t i = *latest; i; i = all->moments[i].earlier) {
+        if (all->moments[i].turn <= now.turn && all->moments[i].left >= now.left) return;
+    }
+    assert_true(all->count < COUNT_OF(all->moments));
+    now.earlier = *latest;
+    all->moments[ *latest = all->count++] = now;
+}
+
+/* The points gone at the soonest finish on each cell or, along a `path`, at each place. free() it.
+ */
 static tlr_cost *play_all_ways(const game *play, const tlr_cell *path, size_t stages) {
+    static chronicle all;
     const path_rules *rules = play->rules;
-    size_t poses = oracle_pose_count(rules), room = stages * poses, first = 0, end = 0;
-    tlr_cost *soonest = no_costs(stages), *gone = no_costs(room);
-    waiting_pose *queue = malloc(room * sizeof *queue);
-    bool *queued = calloc(room, sizeof *queued);
-    assert_true(queue && queued);
+    tlr_cost *soonest = no_costs(stages);
+    all.count = 1, all.poses = oracle_pose_count(rules);
+    all.latest = calloc(stages * all.poses, sizeof *all.latest);
+    assert_non_null(all.latest);
     if (oracle_can_stand(rules, play->from, play->from)) {
-        queue[end++] = (waiting_pose){path ? 0 : play->from, oracle_first_pose(rules, play->from)};
-        gone[queue->stage * poses + oracle_pose_number(queue->pose)] = play->options.spent;
+        add_moment(&all, (moment){path ? 0 : play->from, oracle_first_pose(rules, play->from), 0,
+                                  play->points - play->options.spent, 0});
     }
-    while (first < end) {
-        waiting_pose here = queue[first++ % room];
-        size_t at = here.stage * poses + oracle_pose_number(here.pose);
-        queued[at] = false;
-        tlr_cost finish = pay(play, gone[at], oracle_last_turn(rules, here.pose), false);
-        if (finish < soonest[here.stage]) soonest[here.stage] = finish;
+    for (size_t index = 1; index < all.count; index++) {
+        moment here = all.moments[index];
         oracle_move moves[ORACLE_MOST_MOVES];
-        for (size_t i = oracle_moves(rules, play->from, here.pose, moves); i-- > 0;) {
-            waiting_pose next = {path ? here.stage + 1 : moves[i].to.cell, moves[i].to};
-            if (path && (next.stage == stages || path[next.stage] != next.pose.cell)) continue;
-            size_t to = next.stage * poses + oracle_pose_number(next.pose);
-            tlr_cost then = play_move(play, gone[at], here.pose.cell, moves[i]);
-            if (then >= gone[to]) continue;
-            gone[to] = then;
-            if (!queued[to]) queue[end++ % room] = next, queued[to] = true;
+        for (size_t i = here.left ? oracle_moves(rules, play->from, here.pose, moves) : 0;
+             i-- > 0;) {
+            moment next = here;
+            next.stage = path ? here.stage + 1 : moves[i].to.cell;
+            if (path && (next.stage == stages || path[next.stage] != moves[i].to.cell)) continue;
+            if (play_move(play, &next, moves[i])) add_moment(&all, next);
         }
+        if (play->on_ally[here.pose.cell]) continue;
+        add_moment(&all, (moment){here.stage, here.pose, here.turn + 1, play->points, 0});
+        if (!pay(play, &here, oracle_last_turn(rules, here.pose))) continue;
+        tlr_cost gone = (here.turn + 1) * play->points - here.left;
+        if (gone < soonest[here.stage]) soonest[here.stage] = gone;
     }
-    free(queue), free(queued), free(gone);
+    free(all.latest);
     return soonest;
 }
 
@@ -267,11 +292,11 @@ static void assert_path_takes(const game *play, const tlr_cell *cells, size_t co
 }
 
 /* A unit covers a cell of the set if occupying the set keeps it from standing. */
-static void mark_positions(const game *play, const tlr_cell_set *set, bool *marks) {
+static void mark_positions(const game *play, const tlr_cell_set *set, tlr_cell start, bool *marks) {
     path_rules probe = *play->rules;
     probe.options.occupied = set;
     for (tlr_cell cell = 0; cell < tlr_world_cell_count(probe.world); cell++)
-        marks[cell] = !oracle_can_stand(&probe, TLR_NO_CELL, cell);
+        marks[cell] = !oracle_can_stand(&probe, start, cell);
 }
 
 static void draw_stops(game *play, tlr_cell_set *sets[3], rng *random) {
@@ -291,9 +316,11 @@ static void draw_stops(game *play, tlr_cell_set *sets[3], rng *random) {
             assert_ok(tlr_cell_set_add(sets[2], &cell, 1));
     }
     tlr_turn_options *options = &play->options;
-    if (rng_percent(random, 60)) mark_positions(play, options->zones = sets[0], play->in_zone);
-    if (rng_percent(random, 50)) mark_positions(play, options->stops = sets[1], play->on_stop);
-    mark_positions(play, sets[2], play->afloat);
+    if (rng_percent(random, 60))
+        mark_positions(play, options->zones = sets[0], TLR_NO_CELL, play->in_zone);
+    if (rng_percent(random, 50))
+        mark_positions(play, options->stops = sets[1], TLR_NO_CELL, play->on_stop);
+    mark_positions(play, sets[2], TLR_NO_CELL, play->afloat);
     options->zones_stop = rng_percent(random, 30);
     options->zones_stop_sliding = rng_percent(random, 60);
     options->zones_bar_sliding = rng_percent(random, 15);
@@ -355,15 +382,21 @@ static void check_game(rule_mix *mix, tlr_query *query, rng *random) {
     play.options.spent = rng_between(random, 0, halves) * half_step;
     play.options.shortfall = (tlr_shortfall)rng_below(random, 3);
     play.options.turns = 1 + rng_below(random, 3);
-    tlr_cell_set *sets[3];
-    for (size_t i = 0; i < 3; i++) assert_ok(tlr_cell_set_create(mix->rules.world, &sets[i]));
+    tlr_cell_set *sets[4];
+    for (size_t i = 0; i < 4; i++) assert_ok(tlr_cell_set_create(mix->rules.world, &sets[i]));
     draw_stops(&play, sets, random);
+    if (rng_percent(random, 40)) {
+        for (uint32_t i = cells / (mix->rules.def.size > 1 ? 25 : 4); i > 0; i--)
+            assert_ok(tlr_cell_set_add(sets[3], (tlr_cell[]){rng_below(random, cells)}, 1));
+        mark_positions(&play, mix->rules.options.allies = sets[3], play.from, play.on_ally);
+    }
     tlr_cost *soonest = play_all_ways(&play, NULL, cells);
     check_range(&play, query, soonest, random);
     for (int i = 0; i < 4; i++)
         check_turns(&play, query, soonest, i ? rule_mix_cell(mix, random) : play.from);
     free(soonest);
-    for (size_t i = 0; i < 3; i++) tlr_cell_set_destroy(sets[i]);
+    mix->rules.options.allies = NULL;
+    for (size_t i = 0; i < 4; i++) tlr_cell_set_destroy(sets[i]);
 }
 
 static void ranges_and_turns_equal_the_game_played_out(void **state) {

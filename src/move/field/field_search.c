@@ -82,7 +82,10 @@ bool tlri_field_search_begin(tlri_field_search *search, tlri_step_direction way,
     if (tlri_states_of(rules)) {
         tlri_label_search_init(&search->labels, rules);
         search->labels.way = way, search->labels.limit = limit;
-        return tlri_label_search_begin_values(&search->labels);
+        return tlri_label_search_begin_values(&search->labels) &&
+               (tlri_prices_turning(rules) ||
+                tlri_bucket_queue_begin(&search->queue, rules->allocator, cheapest_step(rules),
+                                        lowest));
     }
     search->ground.may_survey_all = may_flood && limit == TLR_COST_INFINITE;
     bool floods = may_flood && rules->profile.diagonals == TLR_DIAGONALS_NONE;
@@ -126,7 +129,9 @@ static void spread_finished_labels(tlri_field_search *search) {
 
 void tlri_field_search_run(tlri_field_search *search) {
     tlri_note_kernel(search->query, TLR_KERNEL_DIJKSTRA);
-    if (tlri_states_of(&search->rules)) {
+    if (tlri_states_of(&search->rules) == TLRI_PARITY_STATE && !search->claimants) {
+        tlri_run_parity_dijkstra(search);
+    } else if (tlri_states_of(&search->rules)) {
         (search->labels.finishes ? spread_finished_labels : spread_labels)(search);
         tlri_count_expanded(search->query, UINT64_MAX - search->labels.budget);
         if (search->claimants) tlri_find_owners(search, true);

@@ -83,6 +83,9 @@ void tlri_flood_field(tlri_field_search *search, const tlr_cell *sources, size_t
 /* The kernel behind tlri_field_search_run() where a node is a cell, in dijkstra_map.c. */
 void tlri_run_dijkstra(tlri_field_search *search);
 
+/* Its kernel where diagonal steps are counted, turning is free and no owners are wanted. */
+void tlri_run_parity_dijkstra(tlri_field_search *search);
+
 /* In owners.c. Fills `owners` after the search, while its labels or its ground are still there. */
 void tlri_find_owners(tlri_field_search *search, bool by_labels);
 

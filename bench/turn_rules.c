@@ -71,7 +71,7 @@ static tlr_world *load_map(ground kind) {
     bench_check(tlr_load(bench_data_path("movingai/Aftershock.map"), NULL, &world));
     for (tlr_cell cell = 0; kind != UNIFORM && cell < tlr_world_cell_count(world); cell++) {
         tlr_coords at = tlr_cell_coords(world, cell);
-        uint64_t patch = (uint64_t)(at.y / PATCH * 1000 + at.x / PATCH);
+        uint64_t patch = (uint64_t)at.y / PATCH * 1000 + (uint64_t)at.x / PATCH;
         patch *= patch * 2654435761U;
         uint32_t roll = bench_random(&patch, 60);
         bench_check(

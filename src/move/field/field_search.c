@@ -67,7 +67,8 @@ bool tlri_field_search_clear(tlri_field_search *search) {
     return clear_or_create(&search->values, &search->rules);
 }
 
-bool tlri_field_search_add_costs(tlri_field_search *search) {
+/* Gives the search `costs`, with no values yet. A failure goes to rules.status, and gives false. */
+static bool add_costs_to_search(tlri_field_search *search) {
     search->has_costs = clear_or_create(&search->costs, &search->rules);
     if (!search->has_costs) tlri_rules_out_of_memory(&search->rules);
     return search->has_costs;
@@ -115,7 +116,7 @@ static void spread_labels(tlri_field_search *search) {
 /* The finished labels give the costs, and the earliest ones the values that a walk follows. */
 static void spread_finished_labels(tlri_field_search *search) {
     tlri_label_search *labels = &search->labels;
-    if (!tlri_field_search_add_costs(search)) return;
+    if (!add_costs_to_search(search)) return;
     for (uint32_t index; (index = tlri_label_search_next(labels, TLR_COST_INFINITE));) {
         const tlri_search_label *label = &labels->labels.items[index];
         *tlri_value_to_write(&search->costs, label->cell) = label->arrival.time;
@@ -130,7 +131,7 @@ static void spread_finished_labels(tlri_field_search *search) {
 void tlri_field_search_run(tlri_field_search *search) {
     tlri_note_kernel(search->query, TLR_KERNEL_DIJKSTRA);
     if (tlri_states_of(&search->rules) == TLRI_PARITY_STATE && !search->claimants) {
-        tlri_run_parity_dijkstra(search);
+        if (add_costs_to_search(search)) tlri_run_parity_dijkstra(search);
     } else if (tlri_states_of(&search->rules)) {
         (search->labels.finishes ? spread_finished_labels : spread_labels)(search);
         tlri_count_expanded(search->query, UINT64_MAX - search->labels.budget);
@@ -143,7 +144,7 @@ void tlri_field_search_run(tlri_field_search *search) {
 }
 
 void tlri_field_search_round(tlri_field_search *search) {
-    if (!tlri_field_search_add_costs(search)) return;
+    if (!add_costs_to_search(search)) return;
     const tlri_rules rules = search->rules; /* a copy, which the stores below cannot alias */
     for (uint32_t i = 0; i < search->values.live_count; i++) {
         tlr_cell first = search->values.live[i] * TLRI_VALUE_PAGE;

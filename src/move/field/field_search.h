@@ -47,9 +47,6 @@ tlr_status tlri_field_search_open(tlr_query *query, const tlr_field *field,
 /* Takes all `values` away. Returns false when memory runs out. */
 bool tlri_field_search_clear(tlri_field_search *search);
 
-/* Gives the search `costs`, with no values yet. A failure goes to rules.status, and gives false. */
-bool tlri_field_search_add_costs(tlri_field_search *search);
-
 /*
  * Starts a search whose sources are at least `lowest`, and lie near `near`. Returns false when
  * memory runs out. Otherwise the search must be run.

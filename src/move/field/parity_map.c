@@ -68,7 +68,6 @@ static void run_parity_queue(tlri_field_search *search) {
 }
 
 void tlri_run_parity_dijkstra(tlri_field_search *search) {
-    if (!tlri_field_search_add_costs(search)) return;
     queue_parity_sources(search);
     run_parity_queue(search);
     TLRI_FOR_LIVE_CELLS(&search->costs, cell) {

@@ -146,12 +146,15 @@ static void every_curved_shape(void **state) {
 
 static void strips_and_bottles(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < sweep_seeds(60); seed++) {
+    for (uint64_t seed = 0; seed < sweep_seeds(180); seed++) {
         rng random = {seed};
         tlr_world_def def = TLR_WORLD_DEF;
-        def.shape = seed % 2 ? TLR_KLEIN : TLR_MOBIUS;
-        def.width = 2 * rng_between(&random, 3, 20), def.height = 2 * rng_between(&random, 2, 16);
-        ask_questions(make_world(&def), &random, 12, 12);
+        def.shape = seed % 2 ? TLR_KLEIN : TLR_MOBIUS, def.pattern = (tlr_pattern)(seed / 2 % 3);
+        if (def.pattern == TLR_HEX) def.layout = (tlr_layout)rng_below(&random, 5);
+        tlr_world *world;
+        do def.width = rng_between(&random, 3, 40), def.height = rng_between(&random, 1, 32);
+        while (tlr_world_create(&def, &world) < 0);
+        ask_questions(world, &random, 12, 12);
     }
 }
 

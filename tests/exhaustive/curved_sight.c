@@ -182,7 +182,7 @@ static void check_bearings(const tlr_world *flat, tlr_world *twin, double tolera
     assert_ok(tlr_surface_centre(surface, from, &eye));
     assert_ok(tlr_surface_centre(surface, tlr_surface_step(surface, from, 0).cell, &ahead));
     tlri_visible_cells shown;
-    assert_ok(tlri_shadowcast_general(query, from, 10, &rule, &shown));
+    assert_ok(tlri_shadowcast_general(query, from, 10, &rule, true, &shown));
     assert_true(shown.count > 100);
     for (size_t i = 1; i < shown.count; i++) {
         assert_ok(tlr_surface_centre(surface, shown.items[i].cell, &at));

@@ -45,7 +45,7 @@ tlr_world *random_graph_world(rng *random) {
 void general_view(tlr_query *query, tlr_cell from, int32_t reach, const tlr_sight_options *options,
                   uint8_t *seen) {
     tlri_visible_cells shown;
-    assert_ok(tlri_shadowcast_general(query, from, (uint32_t)reach, options, &shown));
+    assert_ok(tlri_shadowcast_general(query, from, (uint32_t)reach, options, false, &shown));
     assert_int_equal(shown.items[0].cell, from);
     memset(seen, ORACLE_DARK, query->world->cell_count);
     for (size_t i = 0; i < shown.count; i++) {

@@ -235,7 +235,8 @@ static int64_t ask_everything(scene on) {
         if ((status = tlr_find_line(on.query, pair.a, pair.b, &options, &line)) < 0) return status;
         hash = hash * 31 + (uint32_t)line->count;
         if ((status = tlr_lines_of_sight(on.query, &pair, 1, NULL, &visible)) < 0) return status;
-        if ((status = tlri_shadowcast_general(on.query, from, 5, &rule, &shown)) < 0) return status;
+        if ((status = tlri_shadowcast_general(on.query, from, 5, &rule, true, &shown)) < 0)
+            return status;
         hash = hash * 31 + 2 * (uint32_t)shown.count + visible;
     }
     return hash;

@@ -52,7 +52,7 @@ bool tlri_try_chain_view(tlr_query *query, const tlri_fov_request *request, tlri
 typedef tlr_status tlri_view_call(tlr_query *query, tlr_cell from, int32_t radius,
                                   const tlr_fov_options *options, const tlr_fov **seen);
 
-/* Blocks, strips and bottles of squares. `flat_view` computes a field of view on a flat world. */
+/* Blocks, strips and bottles. `flat_view` computes a field of view on a flat world. */
 bool tlri_try_unfolded_view(tlr_query *query, const tlri_fov_request *request,
                             tlri_view_call *flat_view, tlri_fov_result *seen, tlr_status *status);
 

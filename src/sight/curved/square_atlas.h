@@ -20,18 +20,29 @@ TLRI_INLINE tlri_offset tlri_square_move(uint32_t side) {
     return (tlri_offset){(side == 1) - (side == 3), (side == 2) - (side == 0)};
 }
 
-TLRI_INLINE uint32_t tlri_square_slot(tlri_square square, uint32_t side) {
-    return (square.turn + square.sense * side) % 4;
+/* These two serve hexes and triangles as well. A mirrored cell's `sense` is its degree less 1. */
+TLRI_INLINE uint32_t tlri_unfolded_slot(tlri_square cell, uint32_t side, uint32_t degree) {
+    return (cell.turn + cell.sense * side) % degree;
 }
 
-/* The square across a side of one that is on the map. */
+/* The cell across a side of one that is on the map. It is entered by its own side `entry`. */
+TLRI_INLINE tlri_square tlri_unfolded_step(const tlr_surface *surface, tlri_square cell,
+                                           uint32_t side, uint32_t entry, uint32_t degree) {
+    uint32_t edge = degree * cell.cell + tlri_unfolded_slot(cell, side, degree);
+    uint32_t next = surface->neighbours[edge];
+    uint32_t sense = cell.sense ^ (next >> 31) * (1 ^ (degree - 1));
+    return (tlri_square){next == TLR_NO_CELL ? next : next & ~TLRI_MIRRORED,
+                         (uint8_t)((surface->backs[edge] + (degree - sense) * entry) % degree),
+                         (uint8_t)sense};
+}
+
+TLRI_INLINE uint32_t tlri_square_slot(tlri_square square, uint32_t side) {
+    return tlri_unfolded_slot(square, side, 4);
+}
+
 TLRI_INLINE tlri_square tlri_square_step(const tlr_surface *surface, tlri_square square,
                                          uint32_t side) {
-    uint32_t edge = 4 * square.cell + tlri_square_slot(square, side);
-    uint32_t next = surface->neighbours[edge], sense = square.sense ^ (next >> 31 << 1);
-    return (tlri_square){next == TLR_NO_CELL ? next : next & ~TLRI_MIRRORED,
-                         (uint8_t)((surface->backs[edge] - sense * (side + 2)) % 4),
-                         (uint8_t)sense};
+    return tlri_unfolded_step(surface, square, side, side + 2, 4);
 }
 
 TLRI_INLINE bool tlri_has_square_atlas(const tlr_surface *surface) {

@@ -1,9 +1,9 @@
 /*
- * Field of view on a block, a Moebius strip or a Klein bottle of squares. It unfolds the disc
+ * Field of view on a block, a Moebius strip or a Klein bottle. It unfolds the disc
  * around the viewer into a small flat world, runs a flat kernel there, and folds the answer back.
  * A cell may appear several times, and only its nearest copies count.
  *
- * Each place is unfolded from its neighbour along its longer coordinate. So a corner of a block,
+ * Each square is unfolded from its neighbour along its longer coordinate. So a corner of a block,
  * where three squares meet, opens a slit that runs outward along that coordinate:
  *
  *          . . l|q . .       The squares q repeat those on the slit's other side, turned by a
@@ -16,146 +16,66 @@
  * few in which walls meet at a corner on the slit.
  */
 #include "sight/curved/curved_sight.h"
-#include "sight/curved/square_atlas.h"
-#include "sight/ray/chart.h"
+#include "sight/curved/strip_copies.h"
+#include "sight/curved/unfolded_window.h"
+#include "surface/spacing.h"
 #include "world/wall_bits.h"
-#include "world/walls.h"
 
-enum { UNFOLD_MOST_REACH = 140, UNFOLD_NOT_NEAREST = UINT16_MAX };
+enum { UNFOLD_NOT_NEAREST = UINT16_MAX };
 
-/* Each view uses the smallest window that holds it. These are their distances from middle to edge.
- */
-static const int32_t unfold_sizes[] = {10, 14, 19, 27, 43, 75, UNFOLD_MOST_REACH + 2};
-
-typedef struct unfold_place {
-    uint32_t cell;     /* of the window */
-    uint16_t parent;   /* the place that it is unfolded from */
-    uint16_t distance; /* squared */
-    int16_t x, y;
-    uint8_t side; /* of the parent */
-} unfold_place;
-
-/* What one view finds at a place. */
-typedef struct unfold_copy {
-    tlri_square square;
-    uint16_t steps; /* to its cell, or UNFOLD_NOT_NEAREST; set only if some cell repeats */
-} unfold_copy;
-
-typedef struct unfold_window {
-    int32_t half; /* the viewer's column and row; 0 until the window is made */
-    tlr_world *world;
-    tlr_query *query;
-    unfold_place *places; /* by rising distance */
-    uint16_t *place_at;   /* for each cell of the window within the disc */
-    uint32_t *ends;       /* for each squared distance, the number of places within it */
-    unfold_copy *copies;  /* for each place */
-    uint64_t *walls;
-} unfold_window;
+/* Each view uses the smallest window that holds it. These are their radii. */
+static const int32_t unfold_sizes[] = {10, 14, 19, 27, 43, 75, TLRI_LARGEST_WINDOW};
 
 typedef struct unfold_scratch {
-    unfold_window windows[TLRI_COUNT_OF(unfold_sizes)];
+    tlri_unfolded_window windows[TLRI_COUNT_OF(unfold_sizes)];
     uint16_t *nearest; /* for each cell of the world, 1 + its first place; clear between views */
 } unfold_scratch;
 
 typedef struct unfold_view {
     tlr_query *query;
     const tlri_fov_request *request;
-    unfold_window *window;
+    tlri_unfolded_window *window;
     uint16_t *nearest;
     uint32_t count; /* of places */
+    uint32_t degree;
     bool has_repeats, has_ties;
 } unfold_view;
-
-/* ---- The window ---- */
-
-static void unfold_close_window(unfold_window *window, const tlr_allocator *allocator) {
-    tlr_query_destroy(window->query);
-    tlr_world_destroy(window->world);
-    TLRI_FREE_ALL(allocator, window->places, window->place_at, window->ends, window->copies,
-                  window->walls);
-    *window = (unfold_window){0};
-}
 
 static void unfold_release(void *memory, const tlr_allocator *allocator) {
     unfold_scratch *scratch = memory;
     for (size_t i = 0; i < TLRI_COUNT_OF(unfold_sizes); i++)
-        unfold_close_window(&scratch->windows[i], allocator);
+        tlri_close_unfolded_window(&scratch->windows[i], allocator);
     tlri_free(allocator, scratch->nearest);
-}
-
-TLRI_INLINE uint32_t unfold_cell_at(const unfold_window *window, int32_t x, int32_t y) {
-    return (uint32_t)((y + window->half) * (2 * window->half + 1) + x + window->half);
-}
-
-/* A counting sort by distance, which puts each place after its parent. */
-static void unfold_list_places(unfold_window *window) {
-    int32_t half = window->half, most = half * half;
-    for (int32_t y = -half; y <= half; y++) {
-        for (int32_t x = -half; x <= half; x++) {
-            if (x * x + y * y <= most) window->ends[x * x + y * y + 1]++;
-        }
-    }
-    for (int32_t i = 0; i < most; i++) window->ends[i + 1] += window->ends[i];
-    for (int32_t y = -half; y <= half; y++) {
-        for (int32_t x = -half; x <= half; x++) {
-            if (x * x + y * y > most) continue;
-            uint32_t index = window->ends[x * x + y * y]++;
-            int side = TLRI_ABS(x) > TLRI_ABS(y) ? 2 - (x > 0) + (x < 0) : 2 * (y > 0);
-            window->places[index] = (unfold_place){.cell = unfold_cell_at(window, x, y),
-                                                   .distance = (uint16_t)(x * x + y * y),
-                                                   .x = (int16_t)x,
-                                                   .y = (int16_t)y,
-                                                   .side = (uint8_t)side};
-            window->place_at[unfold_cell_at(window, x, y)] = (uint16_t)index;
-        }
-    }
-    for (uint32_t i = 1; i < window->ends[most]; i++) {
-        unfold_place *place = &window->places[i];
-        tlri_offset move = tlri_square_move(place->side);
-        place->parent =
-            window->place_at[unfold_cell_at(window, place->x - move.x, place->y - move.y)];
-    }
-}
-
-/* Makes the window, unless it is there. Returns false when memory runs out. */
-static bool unfold_open_window(unfold_window *window, const tlr_allocator *allocator,
-                               int32_t half) {
-    if (window->half) return true;
-    unfold_close_window(window, allocator);
-    tlr_world_def def = TLR_WORLD_DEF;
-    def.width = def.height = 2 * half + 1;
-    def.allocator = allocator;
-    size_t cells = (size_t)def.width * (size_t)def.height;
-    window->places = tlri_alloc(allocator, cells, sizeof *window->places);
-    window->place_at = tlri_alloc(allocator, cells, sizeof *window->place_at);
-    window->ends = tlri_alloc_zero(allocator, (size_t)half * (size_t)half + 2, sizeof(uint32_t));
-    window->copies = tlri_alloc(allocator, cells, sizeof *window->copies);
-    window->walls = tlri_alloc(allocator, tlri_words_for(cells), sizeof *window->walls);
-    if (!window->places || !window->place_at || !window->ends || !window->copies ||
-        !window->walls || tlr_world_create(&def, &window->world) < 0 ||
-        tlr_query_create(window->world, &window->query) < 0 ||
-        !tlri_walls_reserve(window->world, TLRI_SIGHT)) {
-        return false;
-    }
-    window->half = half;
-    unfold_list_places(window);
-    return true;
 }
 
 /* ---- Unfolding ---- */
 
-/* Fills in the squares, and marks the first place of each cell. */
-static void unfold_squares(unfold_view *view) {
+TLRI_INLINE void unfold_places(const unfold_view *view, uint32_t degree) {
     const tlr_surface *whole = view->request->world->surface;
     const tlr_surface surface = {.neighbours = whole->neighbours, .backs = whole->backs};
-    const unfold_place *places = view->window->places;
-    unfold_copy *copies = view->window->copies;
-    uint16_t *nearest = view->nearest, repeats = 0;
+    const tlri_unfolded_place *places = view->window->places;
+    tlri_unfolded_copy *copies = view->window->copies;
     copies[0].square = (tlri_square){view->request->viewer, 0, 1};
     for (uint32_t i = 1, count = view->count; i < count; i++) {
-        tlri_square from = copies[places[i].parent].square;
-        copies[i].square =
-            from.cell == TLR_NO_CELL ? from : tlri_square_step(&surface, from, places[i].side);
+        tlri_unfolding way = places[i].ways[0];
+        if (degree == 6 && copies[way.parent].square.cell == TLR_NO_CELL) way = places[i].ways[1];
+        tlri_square from = copies[way.parent].square;
+        copies[i].square = from.cell == TLR_NO_CELL
+                               ? from
+                               : tlri_unfolded_step(&surface, from, way.side, way.entry, degree);
+    }
+}
+
+/* Fills in the copies, and marks the first place of each cell. */
+static void unfold_disc(unfold_view *view) {
+    const tlri_unfolded_copy *copies = view->window->copies;
+    uint16_t *nearest = view->nearest, repeats = 0;
+    if (view->degree == 4) {
+        unfold_places(view, 4);
+    } else if (view->degree == 6) {
+        unfold_places(view, 6);
+    } else {
+        unfold_places(view, 3);
     }
     for (uint32_t i = view->count; i--;) {
         tlr_cell cell = copies[i].square.cell;
@@ -168,14 +88,13 @@ static void unfold_squares(unfold_view *view) {
 
 /* The fewest steps to a cell may lead to a copy that is not the nearest. */
 static void unfold_choose_copies(unfold_view *view) {
-    const unfold_place *places = view->window->places;
-    unfold_copy *copies = view->window->copies;
+    const tlri_unfolded_place *places = view->window->places;
+    tlri_unfolded_copy *copies = view->window->copies;
     for (uint32_t i = 0; i < view->count; i++) {
         copies[i].steps = UNFOLD_NOT_NEAREST;
         if (copies[i].square.cell == TLR_NO_CELL) continue;
         uint32_t first = view->nearest[copies[i].square.cell] - 1U;
-        int steps = TLRI_ABS(places[i].x) + TLRI_ABS(places[i].y);
-        copies[first].steps = (uint16_t)TLRI_MIN(copies[first].steps, steps);
+        copies[first].steps = (uint16_t)TLRI_MIN(copies[first].steps, places[i].steps);
         view->has_ties |= (first != i) & (places[first].distance == places[i].distance);
     }
     for (uint32_t i = 0; view->has_ties && i < view->count; i++) {
@@ -216,7 +135,7 @@ static bool unfold_find_cones(const unfold_view *view, const uint8_t *cone_point
     for (uint32_t i = 0; cone_points && i < view->count; i++) {
         tlri_square square = view->window->copies[i].square;
         if (square.cell == TLR_NO_CELL || !cone_points[square.cell]) continue;
-        const unfold_place *place = &view->window->places[i];
+        const tlri_unfolded_place *place = &view->window->places[i];
         for (uint32_t side = 0; side < 4; side++) {
             if (!(cone_points[square.cell] >> tlri_square_slot(square, side) & 1)) continue;
             tlri_offset out = tlri_square_move(side),
@@ -228,20 +147,24 @@ static bool unfold_find_cones(const unfold_view *view, const uint8_t *cone_point
     return true;
 }
 
-TLRI_INLINE unsigned unfold_edge_walls(const tlr_world *world, tlr_cell cell) {
+/* A bit for each slot of a cell that has a wall. */
+TLRI_INLINE unsigned unfold_edge_walls(const tlr_world *world, tlr_cell cell, uint32_t degree) {
     if (!world->edges[TLRI_SIGHT].count) return 0;
-    return (unsigned)(world->edges[TLRI_SIGHT].bits[cell / 16] >> cell % 16 * 4) & 15;
+    const uint64_t *bits = world->edges[TLRI_SIGHT].bits, first = (uint64_t)cell * degree;
+    uint64_t slots = bits[first / 64] >> first % 64;
+    if (first % 64 + degree > 64) slots |= bits[first / 64 + 1] << (64 - first % 64);
+    return (unsigned)slots & ((1U << degree) - 1);
 }
 
 static bool unfold_obstructs(const tlr_world *world, tlr_cell cell) {
-    return tlri_blocked(world, TLRI_SIGHT, cell) || unfold_edge_walls(world, cell);
+    return tlri_blocked(world, TLRI_SIGHT, cell) || unfold_edge_walls(world, cell, 4);
 }
 
 /* Returns NULL outside the disc. */
-static const unfold_copy *unfold_copy_at(const unfold_view *view, int32_t x, int32_t y) {
-    const unfold_window *window = view->window;
+static const tlri_unfolded_copy *unfold_copy_at(const unfold_view *view, int32_t x, int32_t y) {
+    const tlri_unfolded_window *window = view->window;
     if (x * x + y * y > window->places[view->count - 1].distance) return NULL;
-    return &window->copies[window->place_at[unfold_cell_at(window, x, y)]];
+    return &window->copies[window->place_at[tlri_window_cell(window, x, y)]];
 }
 
 /*
@@ -255,8 +178,8 @@ static bool unfold_slit_matters(const unfold_view *view, tlri_offset cone) {
     tlri_offset at = {cone.x / 2, cone.y / 2};
     tlri_offset onward = tlri_square_move(along), aside = tlri_square_move(across);
     for (;; at.x += onward.x, at.y += onward.y) {
-        const unfold_copy *next = unfold_copy_at(view, at.x + onward.x, at.y + onward.y);
-        const unfold_copy *outer = unfold_copy_at(view, at.x + aside.x, at.y + aside.y);
+        const tlri_unfolded_copy *next = unfold_copy_at(view, at.x + onward.x, at.y + onward.y);
+        const tlri_unfolded_copy *outer = unfold_copy_at(view, at.x + aside.x, at.y + aside.y);
         if (!next || !outer || (view->has_repeats && next->steps > view->request->radius))
             return false;
         tlri_square inner = unfold_copy_at(view, at.x, at.y)->square;
@@ -268,11 +191,27 @@ static bool unfold_slit_matters(const unfold_view *view, tlri_offset cone) {
     }
 }
 
-/* Whether a flat kernel gives the right answer on the unfolded squares. */
+/* Whether one nudge of a ray along the ragged border of hexes may leave the map, and that matters.
+ */
+static bool unfold_border_matters(const unfold_view *view) {
+    const tlri_fov_request *request = view->request;
+    if (view->degree != 6 || !(request->rule.both_rays || tlri_uses_heights(&request->rule)))
+        return false;
+    for (uint32_t slot = 0; slot < 6; slot++) {
+        if (tlri_step(request->world->surface, request->viewer, slot).cell == TLR_NO_CELL)
+            return true;
+    }
+    return false;
+}
+
+/* Whether a flat kernel gives the right answer on the unfolded cells. Only squares have an atlas.
+ */
 static bool unfold_is_faithful(unfold_view *view, const tlri_square_atlas *atlas) {
     const tlri_fov_request *request = view->request;
     unfold_cones cones = {.count = 0};
-    if (!unfold_find_cones(view, tlri_atlas_cone_points(atlas), &cones)) return false;
+    if (unfold_border_matters(view) ||
+        (atlas && !unfold_find_cones(view, tlri_atlas_cone_points(atlas), &cones)))
+        return false;
     if (cones.count && request->world->surface->info.shape != TLR_BLOCK) return false;
     if (request->metric == TLR_METRIC_KING) return !cones.count && !view->has_repeats;
     if (view->has_repeats) unfold_choose_copies(view);
@@ -283,18 +222,19 @@ static bool unfold_is_faithful(unfold_view *view, const tlri_square_atlas *atlas
     return true;
 }
 
-/* ---- Filling the window, where places off the map are open and level ---- */
+/* ---- Filling the window ---- */
 
+/* Places off the map are open, except that the notches in a border of hexes stop light. */
 static void unfold_copy_walls(const unfold_view *view) {
-    const unfold_window *window = view->window;
+    const tlri_unfolded_window *window = view->window;
     const uint64_t *source = view->request->world->walls[TLRI_SIGHT].cells;
     tlri_walls *walls = &window->world->walls[TLRI_SIGHT];
     size_t words = tlri_words_for(window->world->cell_count);
     uint64_t *wanted = memset(window->walls, 0, words * sizeof *wanted);
-    for (uint32_t i = 0, count = source ? view->count : 0; i < count; i++) {
+    for (uint32_t i = 0, count = view->count; i < count; i++) {
         tlr_cell cell = window->copies[i].square.cell, place = window->places[i].cell;
-        if (cell != TLR_NO_CELL)
-            wanted[place / 64] |= (uint64_t)tlri_bit(source, cell) << place % 64;
+        bool is_wall = cell == TLR_NO_CELL ? view->degree == 6 : source && tlri_bit(source, cell);
+        wanted[place / 64] |= (uint64_t)is_wall << place % 64;
     }
     for (size_t word = 0; word < words; word++) {
         for (uint64_t left = wanted[word] ^ walls->cells[word]; left; left &= left - 1)
@@ -303,18 +243,25 @@ static void unfold_copy_walls(const unfold_view *view) {
     }
 }
 
-/* Each place sets its north and west edges. A wall on the map's border stops nothing. */
+/*
+ * A square sets only its north and west edges, so that the two sides of a slit cannot disagree. A
+ * wall on the map's border stops nothing.
+ */
 static bool unfold_copy_edge_walls(const unfold_view *view) {
     const tlr_world *world = view->request->world;
-    const unfold_window *window = view->window;
-    if (!world->edges[TLRI_SIGHT].count && !window->world->edges[TLRI_SIGHT].count) return true;
+    const tlri_unfolded_window *window = view->window;
+    const tlri_edge_walls *present = &window->world->edges[TLRI_SIGHT];
+    if (!world->edges[TLRI_SIGHT].count && !present->count) return true;
     for (uint32_t i = 0; i < view->count; i++) {
-        tlri_square square = window->copies[i].square;
+        tlri_square copy = window->copies[i].square;
         tlr_cell place = window->places[i].cell;
-        unsigned slots = square.cell == TLR_NO_CELL ? 0 : unfold_edge_walls(world, square.cell);
-        for (uint32_t side = 0; side < 4; side += 3) {
-            bool is_wall = slots && (slots >> tlri_square_slot(square, side) & 1) &&
-                           tlri_square_step(world->surface, square, side).cell != TLR_NO_CELL;
+        unsigned slots =
+            copy.cell == TLR_NO_CELL ? 0 : unfold_edge_walls(world, copy.cell, view->degree);
+        if (!slots && !(present->count && ((const uint8_t *)present->bits)[place])) continue;
+        for (uint32_t side = 0; side < view->degree; side += view->degree == 4 ? 3 : 1) {
+            uint32_t slot = tlri_unfolded_slot(copy, side, view->degree);
+            bool is_wall = (slots >> slot & 1) &&
+                           tlri_step(world->surface, copy.cell, slot).cell != TLR_NO_CELL;
             if (is_wall != tlri_edge_blocked(window->world, TLRI_SIGHT, place, side) &&
                 tlr_world_set_edge_blocks(window->world, place, side,
                                           is_wall ? TLR_BLOCKS_SIGHT : 0) < 0) {
@@ -326,7 +273,7 @@ static bool unfold_copy_edge_walls(const unfold_view *view) {
 }
 
 static bool unfold_copy_elevation(const unfold_view *view) {
-    const unfold_window *window = view->window;
+    const tlri_unfolded_window *window = view->window;
     for (uint32_t i = 0; i < view->count; i++) {
         tlr_cell cell = window->copies[i].square.cell, place = window->places[i].cell;
         int32_t ground = cell == TLR_NO_CELL ? 0 : tlri_elevation(view->request->world, cell);
@@ -344,7 +291,7 @@ static bool unfold_copy_elevation(const unfold_view *view) {
 static tlr_status unfold_add_cells(const unfold_view *view, const tlr_fov *flat, bool filters,
                                    tlri_fov_result *seen) {
     const tlri_fov_request *request = view->request;
-    const unfold_window *window = view->window;
+    const tlri_unfolded_window *window = view->window;
     bool has_cone = !tlri_cone_is_full(request->cone);
     tlri_bearing_axes axes = {0};
     if (has_cone) {
@@ -356,12 +303,14 @@ static tlr_status unfold_add_cells(const unfold_view *view, const tlr_fov *flat,
         for (uint64_t left = flat->set->words[word]; left; left &= left - 1) {
             int bit = tlri_lowest_bit(left);
             uint32_t index = window->place_at[64 * word + (size_t)bit];
-            const unfold_copy *copy = &window->copies[index];
+            const tlri_unfolded_copy *copy = &window->copies[index];
             if (copy->square.cell == TLR_NO_CELL) continue;
             if (view->has_repeats && copy->steps > request->radius) continue;
             if (has_cone && index) {
-                tlri_vector direction = {2 * (int64_t)window->places[index].x,
-                                         2 * (int64_t)window->places[index].y, 0};
+                tlri_place place = {window->places[index].x, window->places[index].y};
+                tlri_plane apart =
+                    tlri_plane_between(window->world->surface, (tlri_place){0, 0}, place);
+                tlri_vector direction = {apart.x, apart.y, 0};
                 if (!tlri_cone_holds(request->cone, tlri_bearing_of(&axes, direction))) continue;
             }
             tlri_visible_cell found = {copy->square.cell, flat->in_sight->words[word] >> bit & 1,
@@ -380,7 +329,7 @@ static tlr_status unfold_add_cells(const unfold_view *view, const tlr_fov *flat,
 static tlr_status unfold_run(const unfold_view *view, tlri_view_call *flat_view,
                              tlri_fov_result *seen) {
     const tlri_fov_request *request = view->request;
-    const unfold_window *window = view->window;
+    const tlri_unfolded_window *window = view->window;
     tlri_flat_rule rule;
     tlri_make_flat_rule(&rule, request->world, &request->rule);
     bool has_heights = tlri_uses_heights(&request->rule);
@@ -394,7 +343,7 @@ static tlr_status unfold_run(const unfold_view *view, tlri_view_call *flat_view,
     unfold_copy_walls(view);
     const tlr_fov *flat;
     if (!unfold_copy_edge_walls(view) || (sight.heights && !unfold_copy_elevation(view)) ||
-        flat_view(window->query, unfold_cell_at(window, 0, 0), request->radius, &options, &flat) <
+        flat_view(window->query, tlri_window_cell(window, 0, 0), request->radius, &options, &flat) <
             0) {
         return TLRI_OUT_OF_MEMORY(&view->query->error);
     }
@@ -407,15 +356,18 @@ bool tlri_try_unfolded_view(tlr_query *query, const tlri_fov_request *request,
     const tlr_surface *surface = request->world->surface;
     int64_t reach = request->radius;
     if (request->metric == TLR_METRIC_KING) reach = reach * 10 / 7 + 1;
-    if (!tlri_has_square_atlas(surface) || reach > UNFOLD_MOST_REACH) return false;
-    const tlri_square_atlas *atlas = tlri_square_atlas_of(surface);
-    unfold_scratch *scratch = atlas ? tlri_query_scratch(query, &kind) : NULL;
+    bool has_atlas = tlri_has_square_atlas(surface);
+    if (!(has_atlas || tlri_is_whole_strip(surface)) || reach + 2 > TLRI_LARGEST_WINDOW)
+        return false;
+    const tlri_square_atlas *atlas = has_atlas ? tlri_square_atlas_of(surface) : NULL;
+    unfold_scratch *scratch = atlas || !has_atlas ? tlri_query_scratch(query, &kind) : NULL;
     if (scratch && !scratch->nearest)
         scratch->nearest = tlri_alloc_zero(&query->allocator, surface->info.cell_count, 2);
     size_t size = 0;
     while (unfold_sizes[size] < reach + 2) size++;
     if (!scratch || !scratch->nearest ||
-        !unfold_open_window(&scratch->windows[size], &query->allocator, unfold_sizes[size])) {
+        !tlri_open_unfolded_window(&scratch->windows[size], &query->allocator,
+                                   surface->info.pattern, unfold_sizes[size])) {
         *status = TLRI_OUT_OF_MEMORY(&query->error);
         return true;
     }
@@ -424,8 +376,9 @@ bool tlri_try_unfolded_view(tlr_query *query, const tlri_fov_request *request,
                         .request = request,
                         .window = &scratch->windows[size],
                         .nearest = scratch->nearest,
+                        .degree = scratch->windows[size].world->surface->lattice.degree,
                         .count = scratch->windows[size].ends[(reach + 1) * (reach + 2)]};
-    unfold_squares(&view);
+    unfold_disc(&view);
     bool applies = unfold_is_faithful(&view, atlas);
     for (uint32_t i = 0; i < view.count; i++) {
         tlr_cell cell = view.window->copies[i].square.cell;

@@ -30,8 +30,8 @@ static tlr_status add_curved(tlr_query *query, const tlri_fov_request *request,
     if (king && !in_range) return TLRI_OUT_OF_MEMORY(&query->error);
     tlri_visible_cells visible;
     uint32_t reach = (uint32_t)request->radius << king;
-    tlr_status status =
-        tlri_shadowcast_general(query, request->viewer, reach, &request->rule, &visible);
+    tlr_status status = tlri_shadowcast_general(query, request->viewer, reach, &request->rule,
+                                                !tlri_cone_is_full(request->cone), &visible);
     for (size_t i = 0; status >= 0 && i < visible.count; i++) {
         tlri_visible_cell found = visible.items[i];
         if (in_range && !tlri_bit(in_range, found.cell)) continue;
@@ -71,7 +71,7 @@ tlr_status tlri_fov_any_surface(tlr_query *query, const tlri_fov_request *reques
     walls_only.heights = NULL;
     tlri_visible_cells visible;
     tlr_status status = tlri_shadowcast_general(query, request->viewer, tlri_fov_reach(request),
-                                                &walls_only, &visible);
+                                                &walls_only, false, &visible);
     for (size_t i = 0; status >= 0 && i < visible.count; i++) {
         tlri_visible_cell found = visible.items[i];
         if (!tlri_within_radius_across_wraps(request, period, found.cell)) continue;

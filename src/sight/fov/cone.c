@@ -105,17 +105,22 @@ TLRI_INLINE uint64_t row_in_cone(const tlri_cone_edges *edges, const tlri_lattic
     return bits;
 }
 
-/* Cuts the rows of a block, and writes them again. */
+/* Cuts the rows of a block, writes them again, and drops the empty ones at its ends. */
 static void cut_block(tlri_fov_result *seen, const tlri_cone_edges *edges,
                       const tlr_surface *surface, tlr_coords viewer) {
     tlri_fov_block block = seen->block;
     tlr_coords at = tlri_coords(surface, block.first);
+    size_t first = block.row_count, last = 0;
     for (size_t i = 0; i < block.row_count; i++, at.y++) {
+        if (!block.rows[i].bits) continue;
         uint64_t inside = row_in_cone(edges, &surface->lattice, (tlri_place){at.x, at.y});
         if (at.y == viewer.y) inside |= UINT64_C(1) << (viewer.x - at.x);
         block.rows[i].bits &= inside, block.rows[i].in_sight &= inside;
+        if (block.rows[i].bits) first = TLRI_MIN(first, i), last = i;
     }
     seen->result.count = tlri_fov_write_block(seen, block, false);
+    seen->block.rows += first, seen->block.first += (tlr_cell)first * block.stride;
+    seen->block.row_count = last + 1 - first;
 }
 
 uint64_t tlri_row_in_cone(const tlri_cone_edges *edges, const tlri_lattice *lattice,

@@ -29,6 +29,16 @@ TLRI_INLINE bool tlri_cone_meets_quadrant(tlri_cone cone, tlri_angle first) {
     return tlri_cone_holds(wider, first + TLRI_QUARTER_TURN / 2);
 }
 
+/*
+ * Whether light within an eighth of a turn of an axis of a square grid may show a cell of the cone.
+ * Light on a diagonal shows the walls beside it, whose centres lie up to 19 degrees further round.
+ */
+TLRI_INLINE bool tlri_cone_needs_axis(tlri_cone cone, tlri_angle axis) {
+    const tlri_angle reach = TLRI_QUARTER_TURN / 90 * (45 + 19);
+    return cone.half_arc >= TLRI_HALF_TURN - reach ||
+           tlri_cone_holds((tlri_cone){cone.facing, cone.half_arc + reach}, axis);
+}
+
 /* A cone on a flat world as two half-planes. Each holds the vectors whose dot product with its
  * normal is not negative. */
 typedef struct tlri_cone_edges {

@@ -9,7 +9,7 @@
  *   shadowcast_rows.c        square grids, up to a radius of 8,190
  *   target_masks.c           square grids with walls on edges, with SIMD, up to a radius of 14
  *   wedge/wedge_view.c       any flat world and any rule, with SIMD, where light ends within 256
- *   ../curved/               globes, unfolded squares, and chains of cells
+ *   ../curved/               globes, unfolded lattices, and chains of cells
  *   any_surface.c            all else
  *
  * The first five take neither heights, nor walls on edges within the radius.
@@ -28,10 +28,12 @@
 #include "sight/los.h"
 #include "sight/ray/edge_walls.h"
 #include "sight/ray/flat_sight.h"
+#include "sight/ray/ray_cache.h"
 
 typedef struct fov_scratch {
     tlri_fov_result answer;
-    tlri_fov_result cone; /* one of many viewers' views, until it is cut to its cone */
+    tlri_fov_result cone;   /* one of many viewers' views, until it is cut to its cone */
+    tlri_fov_result walled; /* a narrow cone, before heights are applied */
     tlri_radius_tables radius_tables;
 } fov_scratch;
 
@@ -39,6 +41,7 @@ static void release_fov_scratch(void *memory, const tlr_allocator *allocator) {
     fov_scratch *scratch = memory;
     tlri_fov_result_destroy(&scratch->answer, allocator);
     tlri_fov_result_destroy(&scratch->cone, allocator);
+    tlri_fov_result_destroy(&scratch->walled, allocator);
 }
 
 /* Returns the scratch with an empty result in it, or NULL when memory runs out. */
@@ -138,8 +141,8 @@ static unsigned quadrants_in_cone(const tlri_fov_request *request) {
     return quadrants;
 }
 
-TLRI_INLINE tlr_status run_kernel(tlr_query *query, fov_scratch *scratch, tlri_fov_request *request,
-                                  tlri_fov_result *seen) {
+static tlr_status run_kernel(tlr_query *query, fov_scratch *scratch, tlri_fov_request *request,
+                             tlri_fov_result *seen) {
     drop_idle_heights(request);
     if (request->world->surface->info.flat)
         request->radius_table = tlri_radius_table_for(&scratch->radius_tables, request);
@@ -162,16 +165,55 @@ TLRI_INLINE bool has_flat_cone(const tlri_fov_request *request) {
     return !tlri_cone_is_full(request->cone) && request->world->surface->info.flat;
 }
 
+/*
+ * Whether a cone with heights holds so few cells that a line to each is faster than the kernels for
+ * heights, which work on all directions at once. A line's time grows with the radius.
+ */
+TLRI_INLINE bool cone_suits_lines(const tlri_fov_request *request) {
+    const tlr_world *world = request->world;
+    return has_flat_cone(request) && tlri_uses_heights(&request->rule) &&
+           (world->elevation.count || tlri_has_objects(world)) &&
+           request->cone.half_arc * ((uint64_t)request->radius + 6) <=
+               UINT64_C(5) * TLRI_QUARTER_TURN;
+}
+
+/* Finds what walls leave of a cone, and tests the heights on the way to each of those cells. */
+static tlr_status add_cone_by_lines(tlr_query *query, fov_scratch *scratch,
+                                    const tlri_fov_request *request, tlri_fov_result *seen) {
+    tlri_fov_result *walled = &scratch->walled;
+    tlri_fov_request walls_only = *request;
+    walls_only.rule.heights = NULL;
+    tlri_flat_rule rule;
+    tlri_make_flat_rule(&rule, request->world, &request->rule);
+    rule.cache = tlri_query_ray_cache(query);
+    if (!rule.cache || !tlri_fov_result_start(walled, query))
+        return TLRI_OUT_OF_MEMORY(&query->error);
+    walled->is_final = true;
+    tlr_status status = run_kernel(query, scratch, &walls_only, walled);
+    if (status < 0) return status;
+    tlri_cut_to_cone(walled, query->world->surface, request->viewer, request->cone);
+    if (!tlri_fov_result_finish(walled, query, true)) return TLRI_OUT_OF_MEMORY(&query->error);
+    for (size_t i = 0; i < walled->result.count; i++) {
+        tlr_cell cell = walled->result.cells[i];
+        tlri_visible_cell found = {cell, tlri_bit(walled->in_sight.words, cell), 0};
+        status = tlri_filter_flat_view(query, &rule, request->viewer, &found);
+        if (status < 0) return status;
+        if (status == TLR_VISIBLE) tlri_fov_add_cell(seen, cell, found.has_sight);
+    }
+    return TLR_OK;
+}
+
 /* Adds one view to `seen`, which must be empty if the view has to be cut to a cone. */
 TLRI_INLINE tlr_status add_view(tlr_query *query, fov_scratch *scratch, tlri_fov_request *request,
                                 tlri_fov_result *seen) {
     TLRI_ASSERT(!has_flat_cone(request) || seen->used_count == 0);
-    tlr_status status = run_kernel(query, scratch, request, seen);
+    bool by_lines = cone_suits_lines(request);
+    tlr_status status = by_lines ? add_cone_by_lines(query, scratch, request, seen)
+                                 : run_kernel(query, scratch, request, seen);
+    if (status >= 0 && has_flat_cone(request) && !by_lines)
+        tlri_cut_to_cone(seen, query->world->surface, request->viewer, request->cone);
     if (status >= 0 && request->world->storeys.height)
         status = tlri_fov_other_storeys(query, request, seen);
-    if (status >= 0 && has_flat_cone(request)) {
-        tlri_cut_to_cone(seen, query->world->surface, request->viewer, request->cone);
-    }
     return status;
 }
 

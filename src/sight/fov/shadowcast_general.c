@@ -30,6 +30,7 @@ typedef struct ray_info {
 typedef struct general_caster {
     tlri_beam_trace trace; /* first, so that callbacks can cast back to this struct */
     const tlr_sight_options *options;
+    bool with_bearings; /* which a flat world never has */
     tlri_bearing_axes axes;
     tlri_vector direction;       /* of the cell that is being added */
     bool verify_hits;            /* the beams use a laxer rule, so each hit needs its rays tested */
@@ -51,8 +52,9 @@ static void general_release(void *scratch, const tlr_allocator *allocator) {
 
 static bool general_add(general_caster *self, tlr_cell cell, bool has_sight) {
     if (!tlri_bit(self->listed, cell)) {
-        tlri_visible_cell entry = {cell, false,
-                                   self->bfs ? tlri_bearing_of(&self->axes, self->direction) : 0};
+        tlri_visible_cell entry = {
+            cell, false,
+            self->bfs && self->with_bearings ? tlri_bearing_of(&self->axes, self->direction) : 0};
         if (!TLRI_PUSH(&self->trace.query->allocator, &self->found, entry)) return false;
         tlri_set_bit(self->listed, cell);
     }
@@ -196,8 +198,9 @@ static bool general_needs_chains(const general_caster *self) {
 /* Adds the cells that have no straight ray. */
 static bool general_trace_chains(general_caster *self) {
     tlr_query *query = self->trace.query;
-    const tlri_chain_direction *directions = tlri_chain_directions(query, self->bfs);
-    if (!directions) return false;
+    const tlri_chain_direction *directions =
+        self->with_bearings ? tlri_chain_directions(query, self->bfs) : NULL;
+    if (self->with_bearings && !directions) return false;
     self->axes = (tlri_bearing_axes){{1, 0, 0}, {0, 1, 0}};
     self->infos.items[0].chains = CHAINS_SOME_CLEAR;
     for (size_t i = 1; i < self->bfs->cells.count; i++) {
@@ -205,7 +208,8 @@ static bool general_trace_chains(general_caster *self) {
         bool lit = false;
         uint8_t chains = self->infos.items[i].chains = general_chains_into(self, here, &lit);
         if (self->infos.items[i].has_straight_ray) continue;
-        self->direction = (tlri_vector){directions[i].ahead, directions[i].right, 0};
+        if (directions)
+            self->direction = (tlri_vector){directions[i].ahead, directions[i].right, 0};
         lit = lit && tlri_blocked(query->world, TLRI_SIGHT, here.cell);
         bool all_clear = chains == CHAINS_SOME_CLEAR;
         if ((lit || all_clear) && !general_add(self, here.cell, all_clear)) return false;
@@ -259,12 +263,13 @@ static tlr_status general_apply_heights(general_caster *self, tlr_query *query, 
 }
 
 tlr_status tlri_shadowcast_general(tlr_query *query, tlr_cell viewer, uint32_t reach,
-                                   const tlr_sight_options *options, tlri_visible_cells *visible) {
+                                   const tlr_sight_options *options, bool with_bearings,
+                                   tlri_visible_cells *visible) {
     static const tlri_scratch_kind kind = {sizeof(general_caster), general_release};
     general_caster *self = tlri_query_scratch(query, &kind);
     if (!self || !general_start(self, query, viewer, reach))
         return TLRI_OUT_OF_MEMORY(&query->error);
-    self->options = options;
+    self->options = options, self->with_bearings = with_bearings;
     if ((tlri_has_chart(query->world->surface) && !general_trace_beams(self, viewer, reach)) ||
         (general_needs_chains(self) && !general_trace_chains(self))) {
         return TLRI_OUT_OF_MEMORY(&query->error);

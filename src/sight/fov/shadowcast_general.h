@@ -22,7 +22,7 @@
 typedef struct tlri_visible_cell {
     tlr_cell cell;
     bool has_sight;     /* false for a blocker that is only lit */
-    tlri_angle bearing; /* clockwise from the middle of the viewer's slot 0; 0 on flat worlds */
+    tlri_angle bearing; /* clockwise from the middle of the viewer's slot 0, if asked for */
 } tlri_visible_cell;
 
 typedef struct tlri_visible_cells {
@@ -37,6 +37,7 @@ typedef struct tlri_visible_cells {
  * next call of this function.
  */
 tlr_status tlri_shadowcast_general(tlr_query *query, tlr_cell viewer, uint32_t reach,
-                                   const tlr_sight_options *options, tlri_visible_cells *visible);
+                                   const tlr_sight_options *options, bool with_bearings,
+                                   tlri_visible_cells *visible);
 
 #endif

@@ -176,6 +176,11 @@ TLRI_VECTOR_CODE TLRI_INLINE row_span cast_axis(simd_row_work *work,
                                                 bool sideways) {
     int32_t last = request->radius + 1; /* a corner past the radius may light a wall within it */
     int32_t ends[2] = {-TLRI_MIN(last, at.y), TLRI_MIN(last, grid->height - 1 - at.y)};
+    if (!tlri_cone_is_full(request->cone)) {
+        tlri_angle back = sideways ? 3 * TLRI_QUARTER_TURN : 0;
+        if (!tlri_cone_needs_axis(request->cone, back)) ends[0] = 0;
+        if (!tlri_cone_needs_axis(request->cone, back + TLRI_HALF_TURN)) ends[1] = 0;
+    }
     int32_t lit[2] = {0, 0};
     octants octant = {.passes_corners = tlri_reg_broadcast8(-(int32_t)request->rule.peek),
                       .walls = tlri_bitgrid_row(grid, at.y, at.level) + ((at.x - SIDE) >> 3),

@@ -84,6 +84,7 @@ static bool read_light_shares(tlri_reader *reader, tlr_light_map *map, tlri_trac
         if (!sum) return false;
         light->shares.items[light->shares.count++] = (tlri_light_share){sum, weight};
         tlri_add_light(&map->sums.items[sum].now, light->applied, weight, 1);
+        map->sums.items[sum].before = map->sums.items[sum].now;
     }
     return true;
 }

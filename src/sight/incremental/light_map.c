@@ -37,11 +37,11 @@ tlr_status tlr_light_map_create(tlr_world *world, tlr_light_map **map) {
     made->sum_of_cell = tlri_alloc_zero(allocator, world->cell_count, sizeof(uint32_t));
     made->first_face_of_cell = tlri_alloc_zero(allocator, world->cell_count, sizeof(uint32_t));
     made->changed_bits = tlri_new_cell_bits(world);
-    if (flat) made->distances = tlri_alloc_zero(allocator, TLRI_CACHED_DISTANCES, sizeof(uint16_t));
+    made->weights = tlri_alloc_zero(allocator, TLRI_CACHED_WEIGHTS, sizeof *made->weights);
     if (!flat) made->steps = tlri_alloc(allocator, world->cell_count, sizeof(uint32_t));
     if (!tlri_viewer_table_create(&made->table, world) || !made->sum_of_cell ||
-        !made->first_face_of_cell || !made->changed_bits || !(made->distances || made->steps) ||
-        !tlri_changed_cells_create(&made->changed, world) ||
+        !made->first_face_of_cell || !made->changed_bits || !made->weights ||
+        !(flat || made->steps) || !tlri_changed_cells_create(&made->changed, world) ||
         !TLRI_PUSH(allocator, &made->sums, (tlri_light_sum){0})) {
         tlr_light_map_destroy(made);
         return TLRI_OUT_OF_MEMORY(&world->error);
@@ -61,7 +61,7 @@ void tlr_light_map_destroy(tlr_light_map *map) {
     TLRI_FREE_ALL(&allocator, map->lights.items, map->sums.items, map->sum_of_cell,
                   map->first_face_of_cell, map->new_shares.items, map->new_ends.items,
                   map->touched.items, map->changed.marks, map->changed.list.items,
-                  map->changed_bits, map->steps, map->distances, map);
+                  map->changed_bits, map->steps, map->weights, map);
 }
 
 const char *tlr_light_map_error(const tlr_light_map *map) {
@@ -130,24 +130,26 @@ static tlr_status cast_stale_lights(tlr_light_map *map, tlr_query *query, size_t
             return TLRI_OUT_OF_MEMORY(&query->error);
         map->new_ends.items[i] = map->new_shares.count;
     }
-    bool reserved = TLRI_RESERVE(allocator, &map->touched, map->sums.count) &&
+    bool reserved = TLRI_RESERVE(allocator, &map->touched, map->sums.count + 1) &&
                     TLRI_RESERVE(allocator, &map->changed.list, map->sums.count);
     return reserved ? TLR_OK : TLRI_OUT_OF_MEMORY(&query->error);
 }
 
 /* Adds the light's applied colour to its sums, or with UINT32_MAX for `sign` subtracts it. */
-static void apply_light(tlr_light_map *map, const tlri_tracked_light *light, uint32_t sign) {
-    tlr_brightness colour = light->applied;
-    for (size_t i = 0; i < light->shares.count; i++) {
+TLRI_INLINE void apply_light(tlr_light_map *map, const tlri_tracked_light *light, uint32_t sign) {
+    const tlr_brightness colour = light->applied;
+    tlri_light_sum *sums = map->sums.items;
+    uint32_t *touched = map->touched.items;
+    size_t touched_count = map->touched.count;
+    for (size_t i = 0, count = light->shares.count; i < count; i++) {
         tlri_light_share share = light->shares.items[i];
-        tlri_light_sum *sum = &map->sums.items[share.sum];
-        if (!sum->touched) {
-            sum->touched = true;
-            sum->before = sum->now;
-            map->touched.items[map->touched.count++] = share.sum;
-        }
+        tlri_light_sum *sum = &sums[share.sum];
+        touched[touched_count] = share.sum;
+        touched_count += !sum->touched;
+        sum->touched = true;
         tlri_add_light(&sum->now, colour, share.weight, sign);
     }
+    map->touched.count = touched_count;
 }
 
 static void apply_queued_lights(tlr_light_map *map) {
@@ -176,6 +178,7 @@ static void list_changed_cells(tlr_light_map *map) {
         tlri_light_sum *sum = &map->sums.items[map->touched.items[i]];
         sum->touched = false;
         if (same_brightness(sum->now, sum->before)) continue;
+        sum->before = sum->now;
         tlri_set_bit(map->changed_bits, sum->cell);
         tlri_mark_changed_word(&map->changed, sum->cell / 64);
     }

@@ -8,12 +8,18 @@
 #include <tilelore/sight_light.h>
 
 /* A weight of TLRI_FULL_LIGHT is a light's whole colour. */
-enum { TLRI_FULL_LIGHT = 1 << 16, TLRI_CACHED_DISTANCES = 1 << 14 };
+enum { TLRI_FULL_LIGHT = 1 << 16, TLRI_CACHED_WEIGHTS = 1 << 12 };
+
+/* The weight at one distance from one kind of light, which is a radius and a falloff. */
+typedef struct tlri_cached_weight {
+    uint32_t remote, kind; /* a kind is never 0 */
+    uint32_t weight;
+} tlri_cached_weight;
 
 /* The light on an open cell, or on one face of a wall. */
 typedef struct tlri_light_sum {
     tlr_brightness now;
-    tlr_brightness before; /* at the start of the update that last touched it */
+    tlr_brightness before; /* at the start of the present update, and otherwise the same */
     tlr_cell cell;
     bool touched; /* by the present update */
 } tlri_light_sum;
@@ -49,9 +55,9 @@ struct tlr_light_map {
     tlri_changed_cells changed;
     tlr_light_changes changes;
 
-    uint16_t *distances; /* on a flat world, the square roots met so far; 0 for the others */
-    tlri_disc disc;      /* on a curved world, the cells round the light that is being cast */
-    uint32_t *steps;     /* and each one's steps from that light */
+    tlri_cached_weight *weights;
+    tlri_disc disc;  /* on a curved world, the cells round the light that is being cast */
+    uint32_t *steps; /* and each one's steps from that light */
 };
 
 /* Checks an id, and makes room for its light. */

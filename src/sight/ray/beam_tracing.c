@@ -37,8 +37,9 @@ typedef struct beam_tracer {
     const tlri_chart *chart;
     const tlr_world *world;
     tlri_plane period;
-    uint64_t horizon;    /* beams in tiles beyond this distance are deferred to the next round */
-    uint64_t most_steps; /* the most that a deferred beam may be from the goal */
+    uint8_t *cone_points; /* for each cell of a lattice that is not flat; see passes_cone_point() */
+    uint64_t horizon;     /* beams in tiles beyond this distance are deferred to the next round */
+    uint64_t most_steps;  /* the most that a deferred beam may be from the goal */
 } beam_tracer;
 
 /* Beams go a little out of range, as a cell there can shut a corner for a cell in range. */
@@ -47,6 +48,7 @@ enum { EXTRA_ROUNDS = 2, WRAP_MARGIN = 6 };
 static void tracer_release(void *scratch, const tlr_allocator *allocator) {
     tlri_free(allocator, ((beam_tracer *)scratch)->current.items);
     tlri_free(allocator, ((beam_tracer *)scratch)->deferred.items);
+    tlri_free(allocator, ((beam_tracer *)scratch)->cone_points);
 }
 
 /* Positive if `b` lies to the right of `a`. */
@@ -86,6 +88,20 @@ static bool beam_report_centre(beam_tracer *self, const beam *incoming) {
                          from_left && from_right ? TLRI_CENTRE_INSIDE : TLRI_CENTRE_ON_BORDER);
 }
 
+/* Whether a side starts at a cone point. The tracer remembers the cells that have none. */
+TLRI_INLINE bool passes_cone_point(beam_tracer *self, tlri_tile tile, uint32_t side) {
+    enum { UNKNOWN, HAS_NONE, HAS_SOME };
+    if (!self->cone_points) return false;
+    uint8_t *known = &self->cone_points[tile.cell];
+    if (TLRI_UNLIKELY(*known == UNKNOWN)) {
+        *known = HAS_NONE;
+        for (uint32_t i = 0; i < 2 * self->chart->lattice->degree; i++) {
+            if (tlri_is_cone_point(self->chart, tile, i / 2, i % 2)) *known = HAS_SOME;
+        }
+    }
+    return *known == HAS_SOME && tlri_is_cone_point(self->chart, tile, side, false);
+}
+
 static bool beam_cross_side(beam_tracer *self, beam incoming, uint32_t side);
 
 /* Splits a beam among the sides by which it leaves its tile, and sends each part on. */
@@ -100,14 +116,14 @@ static bool beam_split(beam_tracer *self, const beam *incoming) {
     }
     beam part = *incoming;
     if (!part.after_cone_point && tlri_side_of(left, corners[side]) == 0) {
-        part.after_cone_point = tlri_is_cone_point(self->chart, part.tile, side, false);
+        part.after_cone_point = passes_cone_point(self, part.tile, side);
     }
     while (tlri_side_of(right, corners[side + 1]) < 0) {
         part.right = corners[side + 1];
         if (!beam_cross_side(self, part, side)) return false;
         side = side + 1 == sides ? 0 : side + 1;
         part.left = part.right;
-        part.after_cone_point = tlri_is_cone_point(self->chart, part.tile, side, false);
+        part.after_cone_point = passes_cone_point(self, part.tile, side);
     }
     part.right = incoming->right;
     return beam_cross_side(self, part, side);
@@ -249,6 +265,10 @@ bool tlri_trace_beams(tlri_beam_trace *trace) {
     self->chart = trace->chart;
     self->world = trace->query->world;
     self->period = tlri_wrap_period(trace->chart->surface);
+    if (trace->chart->lattice && !trace->chart->surface->info.flat && !self->cone_points) {
+        self->cone_points = tlri_alloc_zero(&trace->query->allocator, self->world->cell_count, 1);
+        if (!self->cone_points) return false;
+    }
     if (!tracer_start(self)) return false;
     for (uint64_t round = 1, extra = 0; self->deferred.count && extra <= EXTRA_ROUNDS; round++) {
         /* Copy the list rather than swap it, so that a repeated trace allocates nothing. */

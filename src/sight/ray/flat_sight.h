@@ -19,6 +19,10 @@ typedef struct tlri_flat_rule {
     bool needs_both_rays;
 } tlri_flat_rule;
 
+TLRI_INLINE bool tlri_has_objects(const tlr_world *world) {
+    return tlri_feature_count(world) || tlri_span_count(world) || world->low_walls.count;
+}
+
 /* The options must have been through tlri_read_sight_rule(), and must outlast the rule. */
 TLRI_INLINE void tlri_make_flat_rule(tlri_flat_rule *rule, const tlr_world *world,
                                      const tlr_sight_options *options) {
@@ -35,8 +39,7 @@ TLRI_INLINE void tlri_make_flat_rule(tlri_flat_rule *rule, const tlr_world *worl
     if (!tlri_uses_heights(options)) return;
     tlri_read_heights(world, options, &rule->heights);
     rule->elevation = world->elevation.count ? world->elevation.cells : NULL;
-    rule->has_objects =
-        tlri_feature_count(world) || tlri_span_count(world) || world->low_walls.count;
+    rule->has_objects = tlri_has_objects(world);
     rule->needs_both_rays |= rule->heights.rule == TLR_HEIGHTS_TABLETOP;
 }
 

@@ -1,19 +1,19 @@
 /*
  * Finds the shortest straight lines (geodesics) between two cells.
  *
- * On a flat world they follow from coordinates, and on a sphere the line is the great circle. On a
- * block, a Moebius strip or a Klein bottle there is no formula, so the surface is unfolded into the
+ * On a flat world they follow from coordinates, and on a sphere the line is the great circle. A
+ * block, a Moebius strip or a Klein bottle is in general unfolded into the
  * plane along every direction at once, by beam tracing, until the goal's centre appears. This
  * resembles the window propagation of Chen and Han, "Shortest paths on a polyhedron" (1990), except
  * that a line never bends at a vertex: a goal in the shadow of a cone point has no geodesic.
  *
  * A breadth-first search from the goal bounds the length by the fewest steps, and prunes the beams
- * that cannot arrive within it. Where a surface of squares has an atlas (curved/square_atlas.c),
- * that finds a single shortest line much sooner.
+ * that cannot arrive within it. Without holes, a formula (curved/strip_copies.c) or a block's atlas
+ * (curved/square_atlas.c) finds a single shortest line much sooner.
  */
 #include "sight/ray/geodesics.h"
 
-#include "sight/curved/square_atlas.h"
+#include "sight/curved/strip_copies.h"
 #include "sight/ray/beam_tracing.h"
 #include "sight/ray/ray_buffer.h"
 #include "sight/ray/step_search.h"
@@ -44,17 +44,20 @@ static bool geodesic_on_hit(tlri_beam_trace *trace, const tlri_ray_target *targe
 
 /* Returns false when memory runs out. */
 static bool geodesics_by_unfolding(tlr_query *query, tlri_geodesics *found, tlr_cell to) {
-    if (tlri_has_square_atlas(found->chart.surface)) {
-        const tlri_square_atlas *atlas = tlri_square_atlas_of(found->chart.surface);
-        tlri_nearest_copies copies;
+    const tlr_surface *surface = found->chart.surface;
+    tlri_nearest_copies copies = {.count = 0};
+    if (tlri_is_whole_strip(surface)) {
+        if (!tlri_find_strip_copies(query, &found->chart, to, &copies)) return false;
+    } else if (tlri_has_square_atlas(surface)) {
+        const tlri_square_atlas *atlas = tlri_square_atlas_of(surface);
         if (!atlas) return false;
-        /* Several lines are left to the beams, whose order decides which one an answer names. */
-        if (tlri_atlas_find_copies(atlas, found->chart.start.cell, to, &copies) &&
-            copies.count == 1) {
-            tlri_tile goal = {.cell = to, .place = {copies.items[0].x, copies.items[0].y}};
-            found->list.items[found->list.count++] = tlri_target_of_tile(&found->chart, goal);
-            return true;
-        }
+        if (!tlri_atlas_find_copies(atlas, found->chart.start.cell, to, &copies)) copies.count = 0;
+    }
+    /* Several lines are left to the beams, whose order decides which one an answer names. */
+    if (copies.count == 1) {
+        tlri_tile goal = {.cell = to, .place = {copies.items[0].x, copies.items[0].y}};
+        found->list.items[found->list.count++] = tlri_target_of_tile(&found->chart, goal);
+        return true;
     }
     const tlri_step_search *bfs = tlri_search_steps(query, to, UINT32_MAX, found->chart.start.cell);
     if (!bfs) return false;

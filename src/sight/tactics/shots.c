@@ -99,27 +99,21 @@ static bool list_footprint(tlr_query *query, tlr_combatant unit, tlri_cell_array
     return true;
 }
 
-static bool can_lean_into(const tlr_world *world, tlr_cell cell, uint32_t slot, int32_t height) {
-    tlr_cell next = tlri_step(world->surface, cell, slot).cell;
-    return next != TLR_NO_CELL && !tlri_blocked(world, TLRI_MOVE, next) &&
-           !tlri_edge_blocked(world, TLRI_MOVE, cell, slot) &&
-           shelter_at(world, cell, slot, height, TLR_NO_CELL) == TLR_SHELTER_NONE;
-}
-
 static bool add_leaning_cells(tlr_query *query, tlr_cell cell, int32_t height,
                               tlri_cell_array *cells) {
     const tlr_world *world = query->world;
     uint32_t degree = tlri_degree(world->surface, cell);
+    uint8_t sides[TLR_MAX_DEGREE];
+    for (uint32_t slot = 0; slot < degree; slot++)
+        sides[slot] = (uint8_t)shelter_at(world, cell, slot, height, TLR_NO_CELL);
     for (uint32_t slot = 0; slot < degree; slot++) {
-        bool beside_cover = false;
-        for (uint32_t turn = 1, side = 0; side < 2; side++, turn = degree - 1) {
-            beside_cover |= shelter_at(world, cell, (slot + turn) % degree, height, TLR_NO_CELL) ==
-                            TLR_SHELTER_FULL;
-        }
-        if (beside_cover && can_lean_into(world, cell, slot, height) &&
-            !TLRI_PUSH(&query->allocator, cells, tlri_step(world->surface, cell, slot).cell)) {
-            return false;
-        }
+        bool beside_cover = sides[slot ? slot - 1 : degree - 1] == TLR_SHELTER_FULL ||
+                            sides[slot + 1 < degree ? slot + 1 : 0] == TLR_SHELTER_FULL;
+        if (!beside_cover || sides[slot] != TLR_SHELTER_NONE) continue;
+        tlr_cell next = tlri_step(world->surface, cell, slot).cell;
+        bool is_open = next != TLR_NO_CELL && !tlri_blocked(world, TLRI_MOVE, next) &&
+                       !tlri_edge_blocked(world, TLRI_MOVE, cell, slot);
+        if (is_open && !TLRI_PUSH(&query->allocator, cells, next)) return false;
     }
     return true;
 }

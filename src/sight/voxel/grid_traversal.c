@@ -65,16 +65,10 @@ TLRI_INLINE int32_t free_run(const tlri_column *column, int32_t z) {
     return tlri_lowest_bit(tlri_column_bits(column, z) | UINT64_C(1) << TLRI_COLUMN_RUN);
 }
 
-/* A low wall may also rise from the storeys below, where either of its cells has a hole. */
 TLRI_INLINE bool has_edge_wall(const tlr_world *world, tlr_cell cell) {
-    if (world->edges[TLRI_SIGHT].count && ((const uint8_t *)world->edges[TLRI_SIGHT].bits)[cell])
-        return true;
-    if (!world->low_walls.count) return false;
-    tlr_cell of_level = tlri_cells_of_a_level(world);
-    while (world->storeys.hole_count && cell >= of_level &&
-           !tlri_flat_cell_has_low_wall(world, cell))
-        cell -= of_level;
-    return tlri_flat_cell_has_low_wall(world, cell);
+    return (world->edges[TLRI_SIGHT].count &&
+            ((const uint8_t *)world->edges[TLRI_SIGHT].bits)[cell]) ||
+           tlri_low_wall_may_reach(world, cell);
 }
 
 /* Whether things of other storeys may reach into a cell. */
@@ -176,9 +170,15 @@ TLRI_INLINE bool stops_segment(const tlri_line_3d *line, const grid_layers *laye
     }
     if (does_block(line, layers, content, cell, enter.most, leave.least)) return true;
     grazes->is_unsure |= enter.least != enter.most && grazes->grazed_at == entered;
-    grazes->is_unsure |= content == ANYTHING && has_edge_wall(layers->world, cell);
     grazes->grazed_at = left;
-    return false;
+    /* At a corner, the side cell that comes next answers for the edges. */
+    if (content != ANYTHING || cell == segment->last || segment->next_x == segment->next_y ||
+        !has_edge_wall(layers->world, cell))
+        return false;
+    uint32_t exit = segment->next_y < segment->next_x ? (segment->step_y > 0 ? 2 : 0)
+                                                      : (segment->step_x > 0 ? 1 : 3);
+    tlri_voxel_hit solid;
+    return tlri_find_edge_wall(line, cell, exit, leave.most, leave.most, &solid);
 }
 
 /* Through a corner it steps along x first, and leaves that side cell as soon as it enters. */

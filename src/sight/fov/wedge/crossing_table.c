@@ -15,6 +15,7 @@ typedef struct crossing_builder {
     tlri_crossing_table *table;
     tlri_lattice_ray ray;
     tlri_place target;
+    bool lists_edges;
 } crossing_builder;
 
 TLRI_INLINE int32_t leaving_fraction(crossing_builder *self, tlri_ray_step step, uint32_t degree) {
@@ -60,9 +61,33 @@ TLRI_INLINE bool list_crossings(crossing_builder *self, int64_t nudge, crossing_
     }
 }
 
+/* The same for the edges that one nudge crosses. */
+static bool list_edge_crossings(crossing_builder *self, int64_t nudge, crossing_list *list,
+                                uint32_t degree) {
+    tlri_ray_step step = tlri_ray_enter(&self->ray, (tlri_place){0, 0}, 0, nudge, degree);
+    bool met_tie = false, has_arrived = false;
+    for (list->count = 0; !has_arrived; list->count++) {
+        int32_t fraction = leaving_fraction(self, step, degree);
+        met_tie |= step.is_tie;
+        step = tlri_ray_next(&self->ray, step, degree);
+        has_arrived = step.place.x == self->target.x && step.place.y == self->target.y;
+        uint16_t cell = tlri_wedge_number(self->wedge, step.place);
+        TLRI_ASSERT(list->count < MOST_CROSSINGS && cell < self->wedge->count);
+        list->items[list->count] = (tlri_ray_crossing){
+            .enter = fraction,
+            .leave = fraction,
+            .tops = (cell * degree + step.entry) * (uint32_t)sizeof(tlri_lanes32),
+            .cell = cell,
+            .beside = cell,
+            .next_to = (uint8_t)((list->count ? 0 : TLRI_NEXT_TO_VIEWER) |
+                                 (has_arrived ? TLRI_NEXT_TO_TARGET : 0))};
+    }
+    return met_tie;
+}
+
 static bool same_crossing(const tlri_ray_crossing *a, const tlri_ray_crossing *b) {
     return a->cell == b->cell && a->beside == b->beside && a->enter == b->enter &&
-           a->leave == b->leave;
+           a->leave == b->leave && a->tops == b->tops;
 }
 
 /* Moves what both lists hold to `shared`, and returns how many. Cell numbers rise along a ray. */
@@ -93,8 +118,11 @@ TLRI_INLINE uint32_t add_target_crossings(crossing_builder *self, tlri_target_cr
     tlri_lattice_ray_init(&self->ray, self->wedge->lattice, (tlri_place){0, 0}, self->target,
                           degree);
     bool may_differ = false;
-    for (int side = 0; side <= may_differ; side++)
-        may_differ |= list_crossings(self, 1 - 2 * side, lists + side, degree);
+    for (int side = 0; side <= may_differ; side++) {
+        may_differ |= self->lists_edges
+                          ? list_edge_crossings(self, 1 - 2 * side, lists + side, degree)
+                          : list_crossings(self, 1 - 2 * side, lists + side, degree);
+    }
     if (!may_differ) lists[1] = lists[0];
     size_t count = take_shared_crossings(lists, added);
     while (count % TLRI_CROSSING_GROUP) added[count++] = padding;
@@ -116,7 +144,7 @@ static size_t most_table_crossings(const tlri_wedge *wedge) {
 }
 
 tlri_crossing_table *tlri_build_crossing_table(tlri_wedge *wedge, const tlr_allocator *allocator,
-                                               const tlr_sight_options *options) {
+                                               const tlr_sight_options *options, int index) {
     size_t most = most_table_crossings(wedge);
     tlri_crossing_table *table = tlri_alloc(allocator, 1,
                                             sizeof *table + wedge->count * sizeof *table->targets +
@@ -124,7 +152,10 @@ tlri_crossing_table *tlri_build_crossing_table(tlri_wedge *wedge, const tlr_allo
     if (!table) return NULL;
     tlri_target_crossings *target = (tlri_target_crossings *)(table + 1);
     *table = (tlri_crossing_table){target, (tlri_ray_crossing *)(target + wedge->count)};
-    crossing_builder builder = {.wedge = wedge, .options = options, .table = table};
+    crossing_builder builder = {.wedge = wedge,
+                                .options = options,
+                                .table = table,
+                                .lists_edges = index == TLRI_EDGE_CROSSINGS};
     for (uint32_t cell = 1, count = 0; cell < wedge->count; cell++) {
         if (!wedge->cells[cell].is_target) continue;
         *target = (tlri_target_crossings){.first = count, .cell = (uint16_t)cell};
@@ -132,5 +163,5 @@ tlri_crossing_table *tlri_build_crossing_table(tlri_wedge *wedge, const tlr_allo
         TLRI_ASSERT(count <= most);
     }
     *target = (tlri_target_crossings){.cell = (uint16_t)wedge->count};
-    return wedge->crossings[tlri_crossing_rule(wedge, options)] = table;
+    return wedge->crossings[index] = table;
 }

@@ -1,4 +1,4 @@
-/* The cells that the rays of a wedge cross, and the fractions at which they cross them. */
+/* The cells or the edges that the rays of a wedge cross, and the fractions at which they do. */
 #ifndef TLRI_CROSSING_TABLE_H
 #define TLRI_CROSSING_TABLE_H
 
@@ -46,8 +46,11 @@ TLRI_INLINE int tlri_crossing_rule(const tlri_wedge *wedge, const tlr_sight_opti
     return wedge->lattice->degree == 4 ? options->peek + 2 * options->whole_squares : 0;
 }
 
-/* Returns NULL when memory runs out. */
+/*
+ * Builds the table with an index, or returns NULL when memory runs out. In the table of edges, the
+ * top of the edge by which a ray enters a cell is number cell * degree + slot.
+ */
 tlri_crossing_table *tlri_build_crossing_table(tlri_wedge *wedge, const tlr_allocator *allocator,
-                                               const tlr_sight_options *options);
+                                               const tlr_sight_options *options, int index);
 
 #endif

@@ -1,8 +1,8 @@
 /*
  * Viewshed by one exact ray for each target, which is "R3" of Franklin and Ray, "Higher isn't
  * necessarily better" (1994). Ours reads the rays from a table, and tests the mirror images of a
- * ray at once. It serves both height rules, and obscurance. Its work grows with the cube of the
- * radius, so horizon.c takes over for long views.
+ * ray at once. It serves both height rules and obscurance, and low walls in a pass of their own.
+ * Its work grows with the cube of the radius, so horizon.c takes over for long views.
  *
  * Heights are scaled by 2^TLRI_FRACTION_BITS, so the sight line over a cell is rise * fraction. The
  * fraction is rounded down, which moves the line by less than |rise|. A top that is truly above the
@@ -228,9 +228,9 @@ test_targets(crossing_test test, const tlri_crossing_table *table, crossing_vari
 TLRI_VECTOR_CODE TLRI_INLINE void test_by_corners(const crossing_test *test,
                                                   const tlri_crossing_table *table, bool tabletop,
                                                   bool sums) {
-    if (tlri_corners_count(test->view->wedge, test->view->rule.options)) {
+    if (!sums || tlri_corners_count(test->view->wedge, test->view->rule.options)) {
         test_targets(*test, table, (crossing_variant){tabletop, sums, sums, true});
-    } else if (sums && test->terrain->has_irregular) {
+    } else if (test->terrain->has_irregular) {
         test_targets(*test, table, (crossing_variant){tabletop, sums, true, false});
     } else {
         test_targets(*test, table, (crossing_variant){tabletop, sums, false, false});
@@ -260,12 +260,37 @@ TLRI_VECTOR_CODE static void find_corner_tops(tlri_wedge_view view, const tlri_l
     }
 }
 
+static const tlri_crossing_table *find_crossing_table(const tlri_wedge_view *view, int index) {
+    const tlri_crossing_table *table = view->wedge->crossings[index];
+    return table ? table
+                 : tlri_build_crossing_table(view->wedge, &view->query->allocator,
+                                             view->rule.options, index);
+}
+
+/* With no corners and no obscurance, the test is the same for the tops of cells and of edges. */
+TLRI_VECTOR_CODE static void test_plain_tops(const crossing_test *test,
+                                             const tlri_crossing_table *table, bool tabletop) {
+    if (tabletop) {
+        test_targets(*test, table, (crossing_variant){.tabletop = true});
+    } else {
+        test_targets(*test, table, (crossing_variant){.tabletop = false});
+    }
+}
+
+TLRI_VECTOR_CODE bool tlri_test_edge_crossings(const tlri_wedge_view *view,
+                                               const tlri_wedge_terrain *terrain) {
+    const tlri_crossing_table *table = find_crossing_table(view, TLRI_EDGE_CROSSINGS);
+    if (!table) return false;
+    crossing_test test = {.view = view, .terrain = terrain, .tops = terrain->spare};
+    test_plain_tops(&test, table, view->rule.heights.rule == TLR_HEIGHTS_TABLETOP);
+    return true;
+}
+
 TLRI_VECTOR_CODE bool tlri_test_crossings(const tlri_wedge_view *view,
                                           const tlri_wedge_terrain *terrain) {
     const tlr_sight_options *options = view->rule.options;
     const tlri_crossing_table *table =
-        view->wedge->crossings[tlri_crossing_rule(view->wedge, options)];
-    if (!table) table = tlri_build_crossing_table(view->wedge, &view->query->allocator, options);
+        find_crossing_table(view, tlri_crossing_rule(view->wedge, options));
     if (!table) return false;
     bool tabletop = view->rule.heights.rule == TLR_HEIGHTS_TABLETOP;
     /* The viewer's cell pads the table. */
@@ -283,7 +308,9 @@ TLRI_VECTOR_CODE bool tlri_test_crossings(const tlri_wedge_view *view,
                           .terrain = terrain,
                           .tops = terrain->tops,
                           .corner_tops = corner_tops};
-    if (terrain->has_obscurance && tabletop) {
+    if (!terrain->has_obscurance && !tlri_corners_count(view->wedge, options)) {
+        test_plain_tops(&test, table, tabletop);
+    } else if (terrain->has_obscurance && tabletop) {
         test_by_corners(&test, table, true, true);
     } else if (terrain->has_obscurance) {
         test_by_corners(&test, table, false, true);

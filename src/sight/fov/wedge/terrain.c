@@ -57,23 +57,6 @@ static void add_irregular(const tlri_wedge_view *view, tlri_wedge_terrain *terra
     terrain->has_obscurance = terrain->has_irregular = true;
 }
 
-/*
- * A low wall makes both of its cells irregular. A ray that crosses it next to the viewer meets the
- * cell beyond, or ends there, unless it peeks past that cell.
- */
-static void add_low_walls(const tlri_wedge_view *view, tlri_wedge_terrain *terrain, uint32_t at,
-                          tlr_cell cell, int32_t eye) {
-    const tlr_world *world = view->rule.world;
-    for (uint32_t slot = 0; slot < world->surface->lattice.degree; slot++) {
-        uint32_t stored = tlri_stored_low_wall(world, cell, slot);
-        if (!stored || (stored & TLRI_SEE_THROUGH)) continue;
-        tlr_cell next = tlri_step(world->surface, cell, slot).cell;
-        add_irregular(view, terrain, at, tlri_low_wall_top(world, stored, cell, next) - eye);
-        if (at >= TLRI_LANES || view->rule.options->peek)
-            *lane_at(view->flags, at) |= TLRI_CELL_AFFECTS_ENDS;
-    }
-}
-
 /* Spans that stand on the ground or on each other raise the top. One that floats is irregular. */
 static void add_spans(const tlri_wedge_view *view, tlri_wedge_terrain *terrain, uint32_t at,
                       int32_t eye) {
@@ -118,13 +101,6 @@ static void add_rising_things(const tlri_wedge_view *view, tlri_wedge_terrain *t
     if (solid > 0)
         *lane_at(terrain->tops, at) = TLRI_MAX(*lane_at(terrain->tops, at), floor + solid);
     if (other > 0) add_irregular(view, terrain, at, floor + other);
-    for (uint32_t slot = 0; world->low_walls.count && slot < world->surface->lattice.degree;
-         slot++) {
-        uint32_t stored = tlri_stored_low_wall(world, cell, slot);
-        if (!stored || (stored & TLRI_SEE_THROUGH)) continue;
-        tlr_cell next = tlri_step(world->surface, cell, slot).cell;
-        terrain->needs_lines |= tlri_low_wall_top(world, stored, cell, next) > drop;
-    }
 }
 
 /* A bit for each place of 8 cells that is on the map, and at which a gathered layer is not 0. */
@@ -158,13 +134,6 @@ TLRI_VECTOR_CODE static void add_objects(const tlri_wedge_view *view, tlri_wedge
             }
         }
         *terrain = copy;
-    }
-    bool has_low_walls = tlri_gather_low_walls(view, layer);
-    for (uint32_t first = 0; has_low_walls && first < view->count; first += 8) {
-        for (uint64_t left = places_in_use(view, layer, first); left; left &= left - 1) {
-            uint32_t at = first * TLRI_LANES + (uint32_t)tlri_lowest_bit(left);
-            add_low_walls(view, terrain, at, (tlr_cell)*lane_at(layer, at) - 1, eye);
-        }
     }
     if (!tlri_span_count(world)) return;
     tlri_gather_layer(view, world->spans->column_of, sizeof(uint16_t), layer);
@@ -248,11 +217,12 @@ void tlri_gather_terrain(const tlri_wedge_view *view, tlri_lanes32 *room,
     }
     int32_t depth = tlri_water_depth(rule->world, view->request->viewer);
     int32_t eye = terrain->tops->lane[0] - depth + rule->heights.eye;
+    terrain->eye = eye;
     terrain->viewer = tlri_immersion_of(depth, rule->heights.eye);
     tlri_min_max range = measure_ground(view, terrain, eye);
     tlri_lanes32 *holes = terrain->spare + size;
     bool has_holes = tlri_gather_holes(view, holes);
-    if (rule->has_objects || has_holes) {
+    if (tlri_feature_count(rule->world) || tlri_span_count(rule->world) || has_holes) {
         add_objects(view, terrain, eye);
         if (has_holes) add_storeys_below(view, terrain, holes, eye);
         range.least -= terrain->deepest_water;
@@ -264,6 +234,50 @@ void tlri_gather_terrain(const tlri_wedge_view *view, tlri_lanes32 *room,
     terrain->greatest = TLRI_MAX(-range.least, range.most + rule->heights.target);
     terrain->is_level =
         !terrain->has_obscurance && range.most <= TLRI_MIN(range.least + rule->heights.target, 0);
+}
+
+/* Sets the tops of the edges of one place, whose cell of the map is `cell`. Returns the highest. */
+static int32_t add_edge_tops(const tlri_wedge_view *view, const tlri_wedge_terrain *terrain,
+                             uint32_t at, tlr_cell cell) {
+    const tlr_world *world = view->rule.world;
+    const tlri_lattice *lattice = view->wedge->lattice;
+    const uint32_t number = at / TLRI_LANES, lane = at % TLRI_LANES;
+    const int kind = tlri_kind_at(lattice, tlri_wedge_place(view->wedge, number)) != lattice->kinds;
+    const int shift = view->rule.heights.rule == TLR_HEIGHTS_TABLETOP ? 0 : TLRI_FRACTION_BITS;
+    const bool has_storeys_below = view->rule.holes && view->request->at.level;
+    int32_t highest = INT32_MIN;
+    for (uint32_t side = 0; side < lattice->degree; side++) {
+        uint32_t slot =
+            (uint32_t)tlri_lowest_bit((uint32_t)view->images->edge_bits[kind][side].lane[lane]);
+        if (!has_storeys_below && !tlri_stored_low_wall(world, cell, slot)) continue;
+        int32_t top = tlri_opaque_low_wall_top(world, cell, slot);
+        if (top == INT32_MIN) continue;
+        top -= terrain->eye;
+        highest = TLRI_MAX(highest, top);
+        terrain->spare[number * lattice->degree + side].lane[lane] =
+            (int32_t)((uint32_t)top << shift);
+    }
+    return highest;
+}
+
+TLRI_VECTOR_CODE bool tlri_gather_edge_tops(const tlri_wedge_view *view,
+                                            tlri_wedge_terrain *terrain) {
+    const uint32_t degree = view->wedge->lattice->degree;
+    tlri_lanes32 *cells = terrain->points;
+    if (!tlri_gather_low_walls(view, cells)) return false;
+    if (view->wedge->reach > TLRI_CROSSING_REACH) return true;
+    /* The viewer's own cell is never entered, and pads the table with a top that stops nothing. */
+    for (uint32_t i = 0; i < view->count * degree; i++)
+        tlri_vec_store(terrain->spare + i, tlri_vec_broadcast32(-(1 << 30)));
+    cells[0] = (tlri_lanes32){{0}};
+    for (uint32_t first = 0; first < view->count; first += 8) {
+        for (uint64_t left = places_in_use(view, cells, first); left; left &= left - 1) {
+            uint32_t at = first * TLRI_LANES + (uint32_t)tlri_lowest_bit(left);
+            int32_t top = add_edge_tops(view, terrain, at, (tlr_cell)*lane_at(cells, at) - 1);
+            terrain->greatest = TLRI_MAX(terrain->greatest, top);
+        }
+    }
+    return true;
 }
 
 #else

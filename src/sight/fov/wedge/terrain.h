@@ -15,13 +15,13 @@ typedef struct tlri_wedge_terrain {
     tlri_lanes32 *soft_tops; /* of the features that obscure; unset without `has_obscurance` */
     tlri_lanes32 *points;    /* and their obscurance */
     tlri_lanes32 *spare;     /* the remaining arrays, for the kernel */
+    int32_t eye;             /* its height from the floor */
     int32_t greatest;        /* no height is further from 0 */
     int32_t deepest_water;   /* by which a head is lowered */
     tlri_immersion viewer;
     bool has_obscurance; /* or any TLRI_CELL_IRREGULAR */
     bool has_irregular;  /* any TLRI_CELL_IRREGULAR or TLRI_CELL_AFFECTS_ENDS */
     bool is_level;       /* nothing rises above any head */
-    bool needs_lines;    /* a low wall rises from a lower storey, which the lanes do not hold */
 } tlri_wedge_terrain;
 
 /* Four arrays, and as many spare ones as the kernels of a wedge need. */
@@ -33,6 +33,13 @@ TLRI_INLINE size_t tlri_terrain_arrays(const tlri_wedge *wedge) {
 /* `room` holds tlri_terrain_arrays(), each of one entry more than the wedge has cells. */
 void tlri_gather_terrain(const tlri_wedge_view *view, tlri_lanes32 *room,
                          tlri_wedge_terrain *terrain);
+
+/*
+ * After the terrain's kernel has run, fills `spare` with the tops of the low walls, as the table of
+ * crossed edges needs them, and raises `greatest` to hold them. Returns false if none is in reach.
+ * Beyond TLRI_CROSSING_REACH it fills nothing.
+ */
+bool tlri_gather_edge_tops(const tlri_wedge_view *view, tlri_wedge_terrain *terrain);
 
 /* A comparison: the lanes in which walls hide a target, and in which it cannot be a lit wall. */
 TLRI_SIMD_OP tlri_vec tlri_lanes_that_cannot_show(const tlri_wedge_view *view, uint32_t cell) {
@@ -51,6 +58,7 @@ TLRI_SIMD_OP tlri_vec tlri_lanes_that_cannot_show(const tlri_wedge_view *view, u
  */
 bool tlri_crossings_apply(const tlri_wedge_view *view, const tlri_wedge_terrain *terrain);
 bool tlri_test_crossings(const tlri_wedge_view *view, const tlri_wedge_terrain *terrain);
+bool tlri_test_edge_crossings(const tlri_wedge_view *view, const tlri_wedge_terrain *terrain);
 
 bool tlri_horizon_applies(const tlri_wedge_view *view, const tlri_wedge_terrain *terrain);
 bool tlri_sweep_horizon(const tlri_wedge_view *view, const tlri_wedge_terrain *terrain);

@@ -139,7 +139,7 @@ tlri_wedge *tlri_wedge_create(const tlr_allocator *allocator, const tlri_lattice
 void tlri_wedge_destroy(tlri_wedge *wedge, const tlr_allocator *allocator) {
     if (!wedge) return;
     for (int i = 0; i <= TLR_METRIC_KING; i++) tlri_free(allocator, wedge->least_radii[i]);
-    for (int i = 0; i < 4; i++) tlri_free(allocator, wedge->crossings[i]);
+    for (int i = 0; i < TLRI_CROSSING_TABLES; i++) tlri_free(allocator, wedge->crossings[i]);
     TLRI_FREE_ALL(allocator, wedge->images[0], wedge->images[1], wedge->sectors[0],
                   wedge->sectors[1], wedge->bundles, wedge->cells, wedge->numbers, wedge);
 }

@@ -25,6 +25,9 @@ enum {
     TLRI_WEDGE_TURN = 1 << 23 /* the direction of the last axis, where the first has 0 */
 };
 
+/* A wedge has a table of crossed cells for each of four rules, and then one of crossed edges. */
+enum { TLRI_EDGE_CROSSINGS = 4, TLRI_CROSSING_TABLES };
+
 typedef struct tlri_lanes32 {
     int32_t lane[TLRI_LANES];
 } tlri_lanes32;
@@ -61,7 +64,7 @@ typedef struct tlri_wedge {
     tlri_wedge_images *images[2];
     uint16_t *least_radii[TLR_METRIC_KING + 1];
     struct tlri_sector_table *sectors[2];
-    struct tlri_crossing_table *crossings[4];
+    struct tlri_crossing_table *crossings[TLRI_CROSSING_TABLES];
     struct tlri_bundle_table *bundles;
 } tlri_wedge;
 

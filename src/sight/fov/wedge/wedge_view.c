@@ -172,22 +172,34 @@ TLRI_VECTOR_CODE static void add_to_all_rays(const tlri_wedge_view *view, int32_
         tlri_lanes_add_bits(view->rays + i, tlri_vec_broadcast32(bits));
 }
 
-static bool test_heights(const tlri_wedge_view *view, wedge_scratch *scratch) {
+static bool test_cell_tops(const tlri_wedge_view *view, const tlri_wedge_terrain *terrain) {
     enum { SHORT_VIEW = 33 }; /* up to this reach, testing every crossing is faster */
+    if (terrain->is_level) return true;
+    bool by_horizon = tlri_horizon_applies(view, terrain);
+    if (tlri_crossings_apply(view, terrain) && (!by_horizon || view->wedge->reach <= SHORT_VIEW))
+        return tlri_test_crossings(view, terrain);
+    if (by_horizon) return tlri_sweep_horizon(view, terrain);
+    add_to_all_rays(view, 1 << TLRI_RAYS_UNDECIDED);
+    return true;
+}
+
+static bool test_low_walls(const tlri_wedge_view *view, tlri_wedge_terrain *terrain) {
+    if (!tlri_gather_edge_tops(view, terrain)) return true;
+    if (tlri_crossings_apply(view, terrain)) return tlri_test_edge_crossings(view, terrain);
+    add_to_all_rays(view, 1 << TLRI_RAYS_UNDECIDED);
+    return true;
+}
+
+static bool test_heights(const tlri_wedge_view *view, wedge_scratch *scratch) {
     if (!view->rule.elevation && !view->rule.has_objects) return true;
     size_t wanted = tlri_terrain_arrays(view->wedge) * ((size_t)view->wedge->count + 1);
     if (!RESERVE_LANES(&view->query->allocator, &scratch->terrain, wanted)) return false;
     tlri_wedge_terrain terrain;
     tlri_gather_terrain(view, tlri_align_to_cache_line(scratch->terrain.items), &terrain);
+    if (terrain.viewer != TLRI_SUBMERGED)
+        return test_cell_tops(view, &terrain) && test_low_walls(view, &terrain);
     /* A submerged viewer sees only through water, and those targets are now undecided. */
-    if (terrain.viewer == TLRI_SUBMERGED) add_to_all_rays(view, TLRI_ALL_LOW);
-    if (terrain.needs_lines) add_to_all_rays(view, 1 << TLRI_RAYS_UNDECIDED);
-    if (terrain.is_level || terrain.needs_lines || terrain.viewer == TLRI_SUBMERGED) return true;
-    bool by_horizon = tlri_horizon_applies(view, &terrain);
-    if (tlri_crossings_apply(view, &terrain) && (!by_horizon || view->wedge->reach <= SHORT_VIEW))
-        return tlri_test_crossings(view, &terrain);
-    if (by_horizon) return tlri_sweep_horizon(view, &terrain);
-    add_to_all_rays(view, 1 << TLRI_RAYS_UNDECIDED);
+    add_to_all_rays(view, TLRI_ALL_LOW);
     return true;
 }
 

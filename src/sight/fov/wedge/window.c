@@ -84,7 +84,7 @@ TLRI_VECTOR_CODE TLRI_INLINE bool gather_cells(const tlri_wedge_view *view,
 }
 
 TLRI_INLINE bool has_low_wall_on_it(const tlri_flat_rule *rule, tlr_cell cell) {
-    return tlri_flat_cell_has_low_wall(rule->world, cell);
+    return tlri_low_wall_may_reach(rule->world, cell);
 }
 
 TLRI_VECTOR_CODE bool tlri_gather_low_walls(const tlri_wedge_view *view, tlri_lanes32 *lanes) {
@@ -97,8 +97,7 @@ TLRI_INLINE bool has_something_below(const tlri_flat_rule *rule, tlr_cell cell) 
         cell = tlri_cell_below(world, cell), drop += world->storeys.height;
         if (tlri_elevation(world, cell) > drop) return true;
         if (rule->has_objects &&
-            (tlri_first_feature(world, cell) || tlri_first_span(world->spans, cell) ||
-             tlri_flat_cell_has_low_wall(world, cell)))
+            (tlri_first_feature(world, cell) || tlri_first_span(world->spans, cell)))
             return true;
     }
     return false;

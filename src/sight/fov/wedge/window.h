@@ -14,7 +14,7 @@
 enum {
     TLRI_CELL_LIT = 256,          /* light falls on this wall */
     TLRI_CELL_IRREGULAR = 512,    /* the lanes hold only an upper bound on what stands here */
-    TLRI_CELL_AFFECTS_ENDS = 1024 /* a geyser or a low wall may stop a line that ends here */
+    TLRI_CELL_AFFECTS_ENDS = 1024 /* a geyser may stop a line that ends here */
 };
 
 /* What is known of a target's two rays. Each is a pair of bits, with the left nudge's lower. */
@@ -59,8 +59,8 @@ void tlri_gather_layer(const tlri_wedge_view *view, const void *layer, size_t si
 
 /*
  * Each gathers, for each cell of its kind, the cell's number plus 1, and 0 for any other. The first
- * finds cells with a low wall, and the second the holes into which something may rise. If there is
- * no such cell, it gathers nothing and returns false.
+ * finds cells that have a low wall, or one on a storey below, and the second the holes into which
+ * something may rise. If there is no such cell, it gathers nothing and returns false.
  */
 bool tlri_gather_low_walls(const tlri_wedge_view *view, tlri_lanes32 *lanes);
 bool tlri_gather_holes(const tlri_wedge_view *view, tlri_lanes32 *lanes);

@@ -10,7 +10,12 @@ TLRI_INLINE tlr_status tlri_read_sight_rule(tlr_query *query, const tlr_sight_op
     *rule = (tlr_sight_options)TLR_SIGHT_OPTIONS;
     tlr_status status = TLRI_READ_OPTIONS(rule, given, &query->error);
     if (status < 0 || (!rule->heights && !query->world->features)) return status;
-    return tlri_resolve_heights(query->world, rule, &query->error);
+    const tlr_heights *heights = rule->heights;
+    bool is_ready = heights && heights->struct_size == sizeof *heights &&
+                    heights->rule != TLR_HEIGHTS_IGNORED &&
+                    (uint32_t)heights->rule <= TLR_HEIGHTS_DEFAULT &&
+                    ((uint32_t)heights->eye | (uint32_t)heights->target) <= TLR_MAX_ELEVATION;
+    return is_ready ? TLR_OK : tlri_resolve_heights(query->world, rule, &query->error);
 }
 
 /* tlr_line_of_sight() for valid cells, and options that tlri_read_sight_rule() has resolved. */

@@ -62,12 +62,17 @@ TLRI_INLINE int32_t tlri_storeys_below_edge(const tlr_world *world, tlr_cell cel
  */
 int32_t tlri_opaque_low_wall_top(const tlr_world *world, tlr_cell cell, uint32_t slot);
 
+/* The world must be flat, and have low walls. */
+TLRI_INLINE bool tlri_flat_cell_has_low_wall(const tlr_world *world, tlr_cell cell) {
+    const uint16_t *slots = world->low_walls.edges + (size_t)cell * 8;
+    return tlri_load_word(slots) | tlri_load_word(slots + 4);
+}
+
 /* On a flat world, whether a cell has a low wall, or has one below it that may rise beside a hole.
  */
 TLRI_INLINE bool tlri_low_wall_may_reach(const tlr_world *world, tlr_cell cell) {
     for (; world->low_walls.count; cell = tlri_cell_below(world, cell)) {
-        const uint16_t *slots = world->low_walls.edges + (size_t)cell * 8;
-        if (tlri_load_word(slots) | tlri_load_word(slots + 4)) return true;
+        if (tlri_flat_cell_has_low_wall(world, cell)) return true;
         if (!world->storeys.hole_count || cell < tlri_cells_of_a_level(world)) break;
     }
     return false;

@@ -120,6 +120,15 @@ TLRI_VECTOR_CODE static void check_lanes_of_32(lanes a, lanes b, int count) {
     CHECK(tlri_vec_mask32(tlri_vec_greater32(x, y)) == greater);
 }
 
+TLRI_VECTOR_CODE static void check_lanes_of_16(lanes a, lanes b) {
+    tlri_vec x = tlri_vec_load(&a), y = tlri_vec_load(&b);
+    CHECK_LANES(s16, tlri_vec_sub16(x, y), (int16_t)(a.s16[i] - b.s16[i]));
+    CHECK_LANES(s16, tlri_vec_min16(x, y), TLRI_MIN(a.s16[i], b.s16[i]));
+    for (int i = 0; i < 16; i++) b.s16[i] &= INT16_MAX;
+    CHECK_LANES(s16, tlri_vec_mul_fraction16(x, tlri_vec_load(&b)),
+                (a.s16[i] * b.s16[i] + (1 << 14)) >> 15);
+}
+
 TLRI_VECTOR_CODE static void check_lanes_of_8(lanes a, lanes b) {
     tlri_reg x = tlri_reg_load(&a), y = tlri_reg_load(&b);
     CHECK_BYTES(tlri_reg_broadcast8(a.s8[0]), a.s8[0]);
@@ -159,6 +168,7 @@ static int check_simd_operations(void) {
         check_halves(a, b, trial % 64);
         check_lanes_of_64(a, b, trial % 64);
         check_lanes_of_32(a, b, trial % 32);
+        check_lanes_of_16(a, b);
         check_lanes_of_8(a, b);
 
         int32_t widest = 0;

@@ -14,9 +14,10 @@
  *   and, or, xor, and_not       and_not(a, b) is a & ~b
  *   select(mask, a, b)          a where the comparison `mask` holds, and b elsewhere
  *   any(a)                      whether any bit is set
- *   add8*, add32, add64, sub32, sub64, mul32
+ *   add8*, add32, add64, sub16, sub32, sub64, mul32
+ *   mul_fraction16(a, b)        a * b / 2^15, rounded to the nearest; b is never negative
  *   mul_wide                    the unsigned products of the low 32 bits of each 64-bit lane
- *   min8*, max8*, min32, max32  signed; min_u32 is unsigned
+ *   min8*, max8*, min16, min32, max32       signed; min_u32 is unsigned
  *   equal8*, equal32, equal64, greater8*, greater32, greater64      signed
  *   keep_where32(a, b)          a where b is positive, and 0 where b is 0; b is never negative
  *   shift_left32, shift_right32, shift_left64, shift_right64        logical, by less than the width

@@ -196,7 +196,7 @@ static tlri_square_atlas *atlas_create(const tlr_surface *surface) {
     if (!atlas) return NULL;
     uint8_t *cone_points = (uint8_t *)(atlas->cells + count);
     tlri_chart chart;
-    tlri_lattice lattice;
+    tlri_lattice lattice = {0};
     tlri_chart_cell(&chart, surface, 0, &lattice);
     for (tlr_cell cell = 0; cell < count; cell++) {
         for (uint32_t slot = 0; slot < 4; slot++) {

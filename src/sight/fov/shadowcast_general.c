@@ -30,7 +30,8 @@ typedef struct ray_info {
 typedef struct general_caster {
     tlri_beam_trace trace; /* first, so that callbacks can cast back to this struct */
     const tlr_sight_options *options;
-    bool with_bearings; /* which a flat world never has */
+    bool with_bearings;   /* which a flat world never has */
+    tlri_lattice lattice; /* of the chart */
     tlri_bearing_axes axes;
     tlri_vector direction;       /* of the cell that is being added */
     bool verify_hits;            /* the beams use a laxer rule, so each hit needs its rays tested */
@@ -123,8 +124,7 @@ static bool general_find_ray_lengths(general_caster *self) {
 static bool general_trace_beams(general_caster *self, tlr_cell viewer, uint32_t reach) {
     const tlr_surface *surface = self->trace.query->world->surface;
     tlri_chart chart;
-    tlri_lattice lattice;
-    tlri_chart_cell(&chart, surface, viewer, &lattice);
+    tlri_chart_cell(&chart, surface, viewer, &self->lattice);
     self->trace = (tlri_beam_trace){
         self->trace.query, &chart, NULL, tlri_lattice_distance(reach), NULL, NULL};
     if (self->bfs && !general_find_ray_lengths(self)) return false;

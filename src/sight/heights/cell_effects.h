@@ -43,8 +43,14 @@ typedef struct tlri_cover_line {
 } tlri_cover_line;
 
 /* Reads the options' heights, or the defaults, with the rule resolved to geometric or tabletop. */
-void tlri_read_heights(const tlr_world *world, const tlr_sight_options *options,
-                       tlr_heights *heights);
+TLRI_INLINE void tlri_read_heights(const tlr_world *world, const tlr_sight_options *options,
+                                   tlr_heights *heights) {
+    *heights = (tlr_heights)TLR_HEIGHTS;
+    (void)TLRI_READ_OPTIONS(heights, options->heights, NULL);
+    if (heights->rule != TLR_HEIGHTS_DEFAULT) return;
+    bool is_tabletop = world->features && world->features->rule == TLR_HEIGHTS_TABLETOP;
+    heights->rule = is_tabletop ? TLR_HEIGHTS_TABLETOP : TLR_HEIGHTS_GEOMETRIC;
+}
 
 tlri_cover_line tlri_start_cover_line(const tlr_world *world, const tlr_sight_options *options,
                                       bool wants_cover);

@@ -3,12 +3,6 @@
 #include "sight/storeys/storeys.h"
 #include "world/buildings.h"
 
-TLRI_INLINE tlr_status read_heights(const tlr_heights *given, tlr_heights *heights,
-                                    tlr_error *error) {
-    *heights = (tlr_heights)TLR_HEIGHTS;
-    return TLRI_READ_OPTIONS(heights, given, error);
-}
-
 static tlr_status check_unit_height(int32_t height, const char *role, tlr_error *error) {
     if (height < 0) {
         return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "the %s's height is negative: %ld", role,
@@ -26,8 +20,8 @@ tlr_status tlri_resolve_heights(const tlr_world *world, tlr_sight_options *optio
         if (tlr_world_height_rule(world) != TLR_HEIGHTS_IGNORED) options->heights = &defaults;
         return TLR_OK;
     }
-    tlr_heights read;
-    tlr_status status = read_heights(options->heights, &read, error);
+    tlr_heights read = defaults;
+    tlr_status status = TLRI_READ_OPTIONS(&read, options->heights, error);
     if (status < 0) return status;
     if ((uint32_t)read.rule > TLR_HEIGHTS_DEFAULT) {
         return TLRI_FAIL(error, TLR_ERROR_ARGUMENT, "%d is no height rule", (int)read.rule);
@@ -35,14 +29,6 @@ tlr_status tlri_resolve_heights(const tlr_world *world, tlr_sight_options *optio
     if (read.rule == TLR_HEIGHTS_IGNORED) options->heights = NULL;
     status = check_unit_height(read.eye, "eye", error);
     return status < 0 ? status : check_unit_height(read.target, "target", error);
-}
-
-void tlri_read_heights(const tlr_world *world, const tlr_sight_options *options,
-                       tlr_heights *heights) {
-    (void)read_heights(options->heights, heights, NULL);
-    if (heights->rule != TLR_HEIGHTS_DEFAULT) return;
-    bool is_tabletop = world->features && world->features->rule == TLR_HEIGHTS_TABLETOP;
-    heights->rule = is_tabletop ? TLR_HEIGHTS_TABLETOP : TLR_HEIGHTS_GEOMETRIC;
 }
 
 tlri_cover_line tlri_start_cover_line(const tlr_world *world, const tlr_sight_options *options,

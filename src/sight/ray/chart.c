@@ -33,8 +33,10 @@ void tlri_chart_cell(tlri_chart *chart, const tlr_surface *surface, tlr_cell cel
             tlri_minus((tlri_vector){0, 0, 0}, tlri_widen(surface->geometry.centres[cell]));
         return;
     }
-    tlri_lattice_init(spare, surface->info.pattern,
-                      surface->info.pattern == TLR_HEX ? TLR_ODD_Q : TLR_LAYOUT_DEFAULT);
+    if (!spare->degree) {
+        tlri_lattice_init(spare, surface->info.pattern,
+                          surface->info.pattern == TLR_HEX ? TLR_ODD_Q : TLR_LAYOUT_DEFAULT);
+    }
     chart->lattice = spare;
     chart->origin = tlri_lattice_centre(spare, chart->start.place);
 }

@@ -66,7 +66,7 @@ TLRI_INLINE bool tlri_is_sphere(const tlr_surface *surface) {
 
 /*
  * Makes the chart around a cell's centre. A surface that is not flat has no lattice of its own, so
- * one is written to `spare`, which must outlast the chart.
+ * it uses `spare`, which must outlast the chart. That is zeroed at first, and may then be reused.
  */
 void tlri_chart_cell(tlri_chart *chart, const tlr_surface *surface, tlr_cell cell,
                      tlri_lattice *spare);

@@ -18,6 +18,18 @@
 /* The functions below take the lattice's degree as a constant, or this for a cached ray. */
 enum { TLRI_CACHED = 0 };
 
+/* What may stop a line, as another constant. */
+typedef enum tlri_line_obstacles {
+    TLRI_ONLY_WALLS,
+    TLRI_WALLS_AND_GROUND,
+    TLRI_ANY_OBSTACLE
+} tlri_line_obstacles;
+
+TLRI_INLINE tlri_line_obstacles tlri_obstacles_of(const tlri_flat_rule *rule) {
+    if (rule->has_objects || (rule->elevation && rule->holes)) return TLRI_ANY_OBSTACLE;
+    return rule->elevation ? TLRI_WALLS_AND_GROUND : TLRI_ONLY_WALLS;
+}
+
 /* One of the two is set. */
 typedef struct tlri_line_step {
     tlri_ray_step traced;
@@ -158,9 +170,15 @@ TLRI_INLINE bool tlri_may_rise_into(const tlri_flat_line *line, tlr_cell cell) {
 
 /* The cost of a cell, and of what rises into it. */
 TLRI_INLINE uint64_t tlri_cost_of_heights(const tlri_flat_line *line, tlri_line_step step,
-                                          tlr_cell cell, tlri_ray_outcome *outcome,
-                                          uint32_t degree) {
+                                          tlr_cell cell, tlri_ray_outcome *outcome, uint32_t degree,
+                                          tlri_line_obstacles obstacles) {
     const tlr_world *world = line->rule->world;
+    if (obstacles == TLRI_ONLY_WALLS) return 0;
+    if (obstacles == TLRI_WALLS_AND_GROUND)
+        return tlri_rises_above(line->rule->elevation[cell],
+                                tlri_height_over(line, step, false, degree))
+                   ? TLRI_SOLID
+                   : 0;
     uint64_t points = 0;
     for (int32_t drop = 0;; drop += world->storeys.height, cell = tlri_cell_below(world, cell)) {
         uint64_t cost = tlri_cost_on_storey(line, step, cell, drop, outcome, degree);
@@ -177,7 +195,7 @@ TLRI_INLINE bool tlri_is_wall_cell(const tlri_flat_rule *rule, tlr_cell cell) {
 /* The cost of the other way around the corner of a cut square. */
 TLRI_INLINE uint64_t tlri_cost_beside(const tlri_flat_line *line, tlri_line_step step,
                                       tlri_ray_outcome *outcome, uint32_t degree,
-                                      bool has_heights) {
+                                      tlri_line_obstacles obstacles) {
     const tlri_flat_rule *rule = line->rule;
     tlr_cell cell = degree == TLRI_CACHED
                         ? line->start + step.cached->beside
@@ -187,15 +205,20 @@ TLRI_INLINE uint64_t tlri_cost_beside(const tlri_flat_line *line, tlri_line_step
     unsigned edges =
         degree == TLRI_CACHED ? step.cached->corner_edges : tlri_ray_corner_edges(step.traced);
     if (rule->edges && (rule->edges[cell] & edges)) return TLRI_SOLID;
-    return has_heights ? tlri_cost_of_heights(line, step, cell, outcome, degree) : 0;
+    return tlri_cost_of_heights(line, step, cell, outcome, degree, obstacles);
 }
 
 /* Adds a cell between the two ends to the outcome, and says whether the ray ends there. */
 TLRI_INLINE bool tlri_cell_stops_ray(const tlri_flat_line *line, tlri_line_step step, tlr_cell cell,
-                                     tlri_ray_outcome *outcome, uint32_t degree, bool has_heights) {
+                                     tlri_ray_outcome *outcome, uint32_t degree,
+                                     tlri_line_obstacles obstacles) {
     const tlri_flat_rule *rule = line->rule;
     bool is_wall = line->walls && tlri_bit(line->walls, cell), may_stop = is_wall;
-    if (has_heights) {
+    if (obstacles == TLRI_WALLS_AND_GROUND) {
+        may_stop |= degree == TLRI_CACHED
+                        ? tlri_cost_of_heights(line, step, cell, outcome, degree, obstacles) != 0
+                        : rule->elevation[cell] > TLRI_MIN(line->eye, line->target);
+    } else if (obstacles == TLRI_ANY_OBSTACLE) {
         may_stop |= tlri_ground_of(rule, cell) > TLRI_MIN(line->eye, line->target);
         may_stop |= tlri_may_rise_into(line, cell);
         if (rule->has_objects)
@@ -209,11 +232,10 @@ TLRI_INLINE bool tlri_cell_stops_ray(const tlri_flat_line *line, tlri_line_step 
     bool is_cut = gap > 0 && !rule->options->whole_squares;
     if (gap > 0 && rule->options->peek && (is_cut || tlri_step_only_touches(line, step, degree)))
         return false;
-    uint64_t cost = has_heights && !is_wall
-                        ? tlri_cost_of_heights(line, step, cell, outcome, degree)
-                        : TLRI_SOLID;
+    uint64_t cost =
+        is_wall ? TLRI_SOLID : tlri_cost_of_heights(line, step, cell, outcome, degree, obstacles);
     if (is_cut && cost) {
-        uint64_t beside = tlri_cost_beside(line, step, outcome, degree, has_heights);
+        uint64_t beside = tlri_cost_beside(line, step, outcome, degree, obstacles);
         cost = TLRI_MIN(cost, beside);
     }
     if (cost == TLRI_SOLID || cost == 0) return cost;

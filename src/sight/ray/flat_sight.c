@@ -9,7 +9,7 @@
 
 TLRI_INLINE tlri_verdict follow_traced_ray(const tlri_flat_line *line, int64_t nudge,
                                            tlri_ray_outcome *outcome, uint32_t degree,
-                                           bool has_heights) {
+                                           tlri_line_obstacles obstacles) {
     tlri_ray_step step = tlri_ray_enter(&line->ray, line->from, 0, nudge, degree);
     for (tlr_cell cell = line->start;;) {
         outcome->met_tie |= step.is_tie;
@@ -18,24 +18,25 @@ TLRI_INLINE tlri_verdict follow_traced_ray(const tlri_flat_line *line, int64_t n
         tlr_cell last = cell;
         cell = tlri_cell_at(line->rule->world->surface, step.place, line->level);
         if (TLRI_UNLIKELY(cell == TLR_NO_CELL)) return TLRI_NO_RAY;
-        if (has_heights &&
+        if (obstacles == TLRI_ANY_OBSTACLE &&
             tlri_low_wall_blocks(line, (tlri_line_step){step, NULL}, last, cell, degree))
             return TLRI_BLOCKED;
         if (tlri_same_place(step.place, line->to)) return TLRI_CLEAR;
         if (tlri_cell_stops_ray(line, (tlri_line_step){step, NULL}, cell, outcome, degree,
-                                has_heights))
+                                obstacles))
             return TLRI_BLOCKED;
     }
 }
 
 TLRI_INLINE tlri_verdict follow_cached_ray(const tlri_flat_line *line, int64_t nudge,
-                                           tlri_ray_outcome *outcome, bool has_heights) {
+                                           tlri_ray_outcome *outcome,
+                                           tlri_line_obstacles obstacles) {
     const tlri_cached_step *step = line->rule->cache->steps + line->cached_starts[nudge < 0];
     tlri_verdict verdict = TLRI_BLOCKED;
     for (tlr_cell last = line->start, cell;; step++, last = cell) {
         cell = line->start + step->cell;
         if (line->edges && (line->edges[cell] & step->entry_edge)) break;
-        if (has_heights &&
+        if (obstacles == TLRI_ANY_OBSTACLE &&
             tlri_low_wall_blocks(line, (tlri_line_step){.cached = step}, last, cell, TLRI_CACHED))
             break;
         if (cell == line->end) {
@@ -43,7 +44,7 @@ TLRI_INLINE tlri_verdict follow_cached_ray(const tlri_flat_line *line, int64_t n
             break;
         }
         if (tlri_cell_stops_ray(line, (tlri_line_step){.cached = step}, cell, outcome, TLRI_CACHED,
-                                has_heights))
+                                obstacles))
             break;
     }
     outcome->met_tie |= (step->flags & TLRI_STEP_AFTER_TIE) != 0;
@@ -51,7 +52,7 @@ TLRI_INLINE tlri_verdict follow_cached_ray(const tlri_flat_line *line, int64_t n
 }
 
 TLRI_SPECIALISED tlri_verdict follow_nudges(tlri_flat_line *line, uint32_t degree,
-                                            bool has_heights) {
+                                            tlri_line_obstacles obstacles) {
     const tlri_flat_rule *rule = line->rule;
     if (degree != TLRI_CACHED)
         tlri_lattice_ray_init(&line->ray, &rule->world->surface->lattice, line->from, line->to,
@@ -61,8 +62,8 @@ TLRI_SPECIALISED tlri_verdict follow_nudges(tlri_flat_line *line, uint32_t degre
     for (int64_t nudge = 1;; nudge = -1) {
         tlri_ray_outcome outcome = {0};
         tlri_verdict verdict = degree == TLRI_CACHED
-                                   ? follow_cached_ray(line, nudge, &outcome, has_heights)
-                                   : follow_traced_ray(line, nudge, &outcome, degree, has_heights);
+                                   ? follow_cached_ray(line, nudge, &outcome, obstacles)
+                                   : follow_traced_ray(line, nudge, &outcome, degree, obstacles);
         /* A shore on only one side of a divided line need not block. */
         if (outcome.is_undecided || (outcome.met_shore && outcome.met_tie)) return TLRI_NEEDS_RAYS;
         if (verdict == TLRI_CLEAR && !rule->needs_both_rays) return TLRI_CLEAR;
@@ -90,20 +91,28 @@ TLRI_SPECIALISED tlri_verdict follow_nudges(tlri_flat_line *line, uint32_t degre
 
 TLRI_NOINLINE static tlri_verdict trace_line(tlri_flat_line *line) {
     uint32_t degree = line->rule->world->surface->lattice.degree;
-    bool has_heights = line->rule->elevation || line->rule->has_objects;
-    if (degree == 4)
-        return has_heights ? follow_nudges(line, 4, true) : follow_nudges(line, 4, false);
-    if (degree == 6)
-        return has_heights ? follow_nudges(line, 6, true) : follow_nudges(line, 6, false);
-    return follow_nudges(line, 3, has_heights);
+    tlri_line_obstacles obstacles = tlri_obstacles_of(line->rule);
+    if (degree == 3) return follow_nudges(line, 3, obstacles);
+    if (obstacles == TLRI_ONLY_WALLS)
+        return degree == 4 ? follow_nudges(line, 4, TLRI_ONLY_WALLS)
+                           : follow_nudges(line, 6, TLRI_ONLY_WALLS);
+    return degree == 4 ? follow_nudges(line, 4, TLRI_ANY_OBSTACLE)
+                       : follow_nudges(line, 6, TLRI_ANY_OBSTACLE);
+}
+
+TLRI_INLINE tlri_verdict follow_cached_line(tlri_flat_line *line) {
+    switch (tlri_obstacles_of(line->rule)) {
+    case TLRI_ONLY_WALLS: return follow_nudges(line, TLRI_CACHED, TLRI_ONLY_WALLS);
+    case TLRI_WALLS_AND_GROUND: return follow_nudges(line, TLRI_CACHED, TLRI_WALLS_AND_GROUND);
+    default: return follow_nudges(line, TLRI_CACHED, TLRI_ANY_OBSTACLE);
+    }
 }
 
 /* Tries each equally short way around a wrapped world. */
 TLRI_NOINLINE static tlri_verdict follow_nearest_copies(tlri_flat_line *line) {
     tlri_chart chart;
-    tlri_lattice spare;
     tlri_flat_targets targets;
-    tlri_chart_cell(&chart, line->rule->world->surface, line->start, &spare);
+    tlri_chart_cell(&chart, line->rule->world->surface, line->start, NULL);
     tlri_targets_of_cell(&chart, line->end, &targets);
     tlri_verdict best = TLRI_NO_RAY;
     for (size_t i = 0; i < targets.count; i++) {
@@ -152,9 +161,7 @@ tlri_verdict tlri_flat_sight(const tlri_flat_rule *rule, tlr_cell from, tlr_cell
     }
     if (rule->cache && tlri_line_stays_inside(surface, line.from, line.to)) {
         line.cached_starts = tlri_cached_rays(rule->cache, surface, line.from, line.to);
-        if (line.cached_starts && (rule->elevation || rule->has_objects))
-            return follow_nudges(&line, TLRI_CACHED, true);
-        if (line.cached_starts) return follow_nudges(&line, TLRI_CACHED, false);
+        if (line.cached_starts) return follow_cached_line(&line);
     }
     if ((info->wraps_x && !tlri_move_to_nearest_copy(start.x, &line.to.x, info->width)) ||
         (info->wraps_y && !tlri_move_to_nearest_copy(start.y, &line.to.y, info->height))) {

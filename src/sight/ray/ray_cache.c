@@ -2,10 +2,7 @@
 
 #include "base/invariant.h"
 
-tlri_ray_cache *tlri_query_ray_cache(tlr_query *query) {
-    static const tlri_scratch_kind kind = {sizeof(tlri_ray_cache), NULL};
-    return tlri_query_scratch(query, &kind);
-}
+const tlri_scratch_kind tlri_ray_cache_kind = {sizeof(tlri_ray_cache), NULL};
 
 static uint32_t cells_apart(const tlr_surface *surface, tlri_place from, tlri_place to) {
     return (uint32_t)(to.y - from.y) * (uint32_t)surface->info.width + (uint32_t)(to.x - from.x);

@@ -39,8 +39,12 @@ typedef struct tlri_ray_cache {
     tlri_cached_step steps[TLRI_CACHED_STEPS];
 } tlri_ray_cache;
 
+extern const tlri_scratch_kind tlri_ray_cache_kind;
+
 /* Returns NULL when memory runs out. */
-tlri_ray_cache *tlri_query_ray_cache(tlr_query *query);
+TLRI_INLINE tlri_ray_cache *tlri_query_ray_cache(tlr_query *query) {
+    return tlri_query_scratch(query, &tlri_ray_cache_kind);
+}
 
 /* Traces the two nudges between two places, and sets `starts`. Returns false if there is no room.
  */

@@ -55,33 +55,38 @@ TLRI_INLINE bool floor_stops_ray(const storey_walk *walk, tlr_cell cell) {
     return !tlri_bit(rule->holes, cell + (walk->way > 0 ? tlri_cells_of_a_level(rule->world) : 0));
 }
 
-/* Changes level in the column of one of the two units. What stands there is left to the rays. */
-static tlri_verdict climb_own_column(storey_walk *walk, tlr_cell *cell) {
-    if (floor_stops_ray(walk, *cell)) return TLRI_BLOCKED;
-    *cell += change_storey(walk);
-    return tlri_uses_heights(walk->line.rule->options) ? TLRI_NEEDS_RAYS : TLRI_CLEAR;
+/*
+ * Tests a cell above or below a unit. Holes above it hold only their own features and spans. Those,
+ * and all that lies below a unit, are left to the rays.
+ */
+static tlri_verdict test_own_column(const tlri_flat_rule *rule, tlr_cell cell, tlr_cell unit) {
+    if (tlri_is_wall_cell(rule, cell)) return TLRI_BLOCKED;
+    bool may_stop = cell < unit || tlri_first_feature(rule->world, cell) ||
+                    tlri_first_span(rule->world->spans, cell);
+    return may_stop && tlri_uses_heights(rule->options) ? TLRI_NEEDS_RAYS : TLRI_CLEAR;
 }
 
 /* Takes the ray through a column between the two units', and says whether it ends there. */
 TLRI_INLINE bool column_stops_ray(storey_walk *walk, tlri_line_step step, tlr_cell *cell, bool late,
-                                  tlri_ray_outcome *outcome, uint32_t degree, bool has_heights) {
+                                  tlri_ray_outcome *outcome, uint32_t degree,
+                                  tlri_line_obstacles obstacles) {
     tlri_flat_line *line = &walk->line;
     for (bool has_changed = false;; has_changed = true) {
         bool changes = changes_storey(walk, step, late, degree);
         if (changes && floor_stops_ray(walk, *cell)) return true;
         bool is_lowest = walk->way > 0 ? !has_changed : !changes;
-        if (has_heights) line->holes = is_lowest ? line->rule->holes : NULL;
-        if (tlri_cell_stops_ray(line, step, *cell, outcome, degree, has_heights)) return true;
+        if (obstacles == TLRI_ANY_OBSTACLE) line->holes = is_lowest ? line->rule->holes : NULL;
+        if (tlri_cell_stops_ray(line, step, *cell, outcome, degree, obstacles)) return true;
         if (!changes) return false;
         *cell += change_storey(walk);
     }
 }
 
 /* Takes the ray to the target's level, if it is not there when it enters the target's column. */
-static tlri_verdict finish_storey_ray(storey_walk *walk, tlr_cell cell) {
-    while (cell != walk->to) {
-        if (tlri_is_wall_cell(walk->line.rule, cell)) return TLRI_BLOCKED;
-        tlri_verdict verdict = climb_own_column(walk, &cell);
+TLRI_INLINE tlri_verdict finish_storey_ray(storey_walk *walk, tlr_cell cell) {
+    for (; cell != walk->to; cell += change_storey(walk)) {
+        if (floor_stops_ray(walk, cell)) return TLRI_BLOCKED;
+        tlri_verdict verdict = test_own_column(walk->line.rule, cell, walk->to);
         if (verdict != TLRI_CLEAR) return verdict;
     }
     return TLRI_CLEAR;
@@ -90,7 +95,7 @@ static tlri_verdict finish_storey_ray(storey_walk *walk, tlr_cell cell) {
 /* A floor that is crossed on an edge is crossed in the cell after that edge if `late`. */
 TLRI_INLINE tlri_verdict follow_storey_ray(storey_walk *walk, int64_t nudge, bool late,
                                            tlri_ray_outcome *outcome, uint32_t degree,
-                                           bool has_heights) {
+                                           tlri_line_obstacles obstacles) {
     tlri_flat_line *line = &walk->line;
     const tlr_surface *surface = line->rule->world->surface;
     start_on_first_storey(walk);
@@ -102,9 +107,10 @@ TLRI_INLINE tlri_verdict follow_storey_ray(storey_walk *walk, int64_t nudge, boo
     }
     tlr_cell cell = walk->from;
     while (changes_storey(walk, step, late, degree)) {
-        tlri_verdict verdict = climb_own_column(walk, &cell);
+        if (floor_stops_ray(walk, cell)) return TLRI_BLOCKED;
+        cell += change_storey(walk);
+        tlri_verdict verdict = test_own_column(line->rule, cell, walk->from);
         if (verdict != TLRI_CLEAR) return verdict;
-        if (tlri_is_wall_cell(line->rule, cell)) return TLRI_BLOCKED;
     }
     const tlr_cell last_column = line->end - walk->from;
     for (;;) {
@@ -119,22 +125,23 @@ TLRI_INLINE tlri_verdict follow_storey_ray(storey_walk *walk, int64_t nudge, boo
         }
         unsigned entry = degree == TLRI_CACHED ? step.cached->entry_edge : 1U << step.traced.entry;
         if ((line->edges && (line->edges[cell] & entry)) ||
-            (has_heights && tlri_low_wall_blocks(line, step, last, cell, degree)))
+            (obstacles == TLRI_ANY_OBSTACLE &&
+             tlri_low_wall_blocks(line, step, last, cell, degree)))
             return TLRI_BLOCKED;
         if (cell - line->start == last_column) return finish_storey_ray(walk, cell);
-        if (column_stops_ray(walk, step, &cell, late, outcome, degree, has_heights))
+        if (column_stops_ray(walk, step, &cell, late, outcome, degree, obstacles))
             return TLRI_BLOCKED;
     }
 }
 
 TLRI_SPECIALISED tlri_verdict follow_storey_rays(storey_walk *walk, uint32_t degree,
-                                                 bool has_heights) {
+                                                 tlri_line_obstacles obstacles) {
     const bool needs_both = walk->line.rule->options->both_rays;
     for (bool late = false;; late = true) {
         for (int64_t nudge = 1;; nudge = -1) {
             tlri_ray_outcome outcome = {0};
             tlri_verdict verdict =
-                follow_storey_ray(walk, nudge, late, &outcome, degree, has_heights);
+                follow_storey_ray(walk, nudge, late, &outcome, degree, obstacles);
             if (verdict == TLRI_NEEDS_RAYS || outcome.is_undecided) return TLRI_NEEDS_RAYS;
             bool is_clear = verdict == TLRI_CLEAR;
             if (nudge > 0 && outcome.met_tie && is_clear == needs_both) continue;
@@ -158,7 +165,8 @@ TLRI_NOINLINE static tlri_verdict trace_between_storeys(storey_walk *walk) {
     uint32_t degree = world->surface->lattice.degree;
     degree = degree == 4 ? 4 : degree == 6 ? 6 : 3; /* which tells the compiler its range */
     tlri_lattice_ray_init(&line->ray, &world->surface->lattice, line->from, line->to, degree);
-    return follow_storey_rays(walk, degree, tlri_uses_heights(line->rule->options));
+    return follow_storey_rays(
+        walk, degree, tlri_uses_heights(line->rule->options) ? TLRI_ANY_OBSTACLE : TLRI_ONLY_WALLS);
 }
 
 bool tlri_make_storey_rule(tlri_flat_rule *rule, tlr_query *query,
@@ -194,6 +202,7 @@ tlri_verdict tlri_storey_sight(const tlri_flat_rule *rule, tlr_coords from, tlr_
     line->cached_starts =
         is_inside ? tlri_cached_rays(rule->cache, surface, line->from, line->to) : NULL;
     if (!line->cached_starts) return trace_between_storeys(&walk);
-    return tlri_uses_heights(rule->options) ? follow_storey_rays(&walk, TLRI_CACHED, true)
-                                            : follow_storey_rays(&walk, TLRI_CACHED, false);
+    return tlri_uses_heights(rule->options)
+               ? follow_storey_rays(&walk, TLRI_CACHED, TLRI_ANY_OBSTACLE)
+               : follow_storey_rays(&walk, TLRI_CACHED, TLRI_ONLY_WALLS);
 }

@@ -116,9 +116,8 @@ static tlr_status follow_steps(tlr_query *query, const tlri_line_3d *line, tlri_
 
 tlr_status tlri_bresenham_3d(tlr_query *query, const tlri_line_3d *line, tlri_trace_3d *trace) {
     tlri_chart chart;
-    tlri_lattice spare;
     tlri_flat_targets aims;
-    tlri_chart_cell(&chart, line->world->surface, line->from.cell, &spare);
+    tlri_chart_cell(&chart, line->world->surface, line->from.cell, NULL);
     tlri_targets_of_cell(&chart, line->to.cell, &aims);
     tlr_status status = TLR_HIDDEN;
     for (size_t i = 0; i < aims.count && status == TLR_HIDDEN; i++) {

@@ -135,6 +135,16 @@ TLRI_INLINE uint32_t add_target_crossings(crossing_builder *self, tlri_target_cr
     return (uint32_t)count;
 }
 
+static void shorten_crossings(tlri_crossing_table *table, uint32_t count, bool has_corners) {
+    enum { DROPPED_BITS = TLRI_FRACTION_BITS - 15 };
+    for (uint32_t i = 0; i < count; i++) {
+        const tlri_ray_crossing *whole = &table->crossings[i];
+        table->short_crossings[i] = (tlri_short_crossing){
+            (uint32_t)whole->enter >> DROPPED_BITS | (uint32_t)whole->leave >> DROPPED_BITS << 16,
+            has_corners ? whole->tops / 2 : whole->tops};
+    }
+}
+
 /* An upper bound. Only rays in a direction with small coordinates meet ties all along. */
 static size_t most_table_crossings(const tlri_wedge *wedge) {
     size_t count = 0;
@@ -146,22 +156,26 @@ static size_t most_table_crossings(const tlri_wedge *wedge) {
 tlri_crossing_table *tlri_build_crossing_table(tlri_wedge *wedge, const tlr_allocator *allocator,
                                                const tlr_sight_options *options, int index) {
     size_t most = most_table_crossings(wedge);
-    tlri_crossing_table *table = tlri_alloc(allocator, 1,
-                                            sizeof *table + wedge->count * sizeof *table->targets +
-                                                most * sizeof *table->crossings);
+    tlri_crossing_table *table =
+        tlri_alloc(allocator, 1,
+                   sizeof *table + wedge->count * sizeof *table->targets +
+                       most * (sizeof *table->crossings + sizeof *table->short_crossings));
     if (!table) return NULL;
     tlri_target_crossings *target = (tlri_target_crossings *)(table + 1);
-    *table = (tlri_crossing_table){target, (tlri_ray_crossing *)(target + wedge->count)};
+    tlri_ray_crossing *crossings = (tlri_ray_crossing *)(target + wedge->count);
+    *table = (tlri_crossing_table){target, crossings, (tlri_short_crossing *)(crossings + most)};
     crossing_builder builder = {.wedge = wedge,
                                 .options = options,
                                 .table = table,
                                 .lists_edges = index == TLRI_EDGE_CROSSINGS};
-    for (uint32_t cell = 1, count = 0; cell < wedge->count; cell++) {
+    uint32_t count = 0;
+    for (uint32_t cell = 1; cell < wedge->count; cell++) {
         if (!wedge->cells[cell].is_target) continue;
         *target = (tlri_target_crossings){.first = count, .cell = (uint16_t)cell};
         count += add_target_crossings(&builder, target++, wedge->lattice->degree);
         TLRI_ASSERT(count <= most);
     }
     *target = (tlri_target_crossings){.cell = (uint16_t)wedge->count};
+    shorten_crossings(table, count, !builder.lists_edges && tlri_corners_count(wedge, options));
     return wedge->crossings[index] = table;
 }

@@ -26,6 +26,12 @@ typedef struct tlri_ray_crossing {
     bool only_touches;
 } tlri_ray_crossing;
 
+/* The same crossing for crossings16.c, where each top is one vector. */
+typedef struct tlri_short_crossing {
+    uint32_t fractions; /* `enter` in the low half and `leave` in the high, in 15 bits */
+    uint32_t tops;
+} tlri_short_crossing;
+
 /*
  * A target's crossings are groups of those that its rays share, and then pairs of one for the left
  * nudge and one for the right. Both are padded with the viewer's own cell, which stops nothing.
@@ -39,6 +45,7 @@ typedef struct tlri_target_crossings {
 typedef struct tlri_crossing_table {
     tlri_target_crossings *targets; /* in the wedge's order, and ended by its spare cell */
     tlri_ray_crossing *crossings;
+    tlri_short_crossing *short_crossings;
 } tlri_crossing_table;
 
 /* The index of a rule's table in a wedge. */

@@ -64,18 +64,6 @@ TLRI_VECTOR_CODE TLRI_INLINE tlri_vec line_over(const crossing_test *test,
                                           tlri_vec_broadcast32(crossing->enter)));
 }
 
-/* The top of the square beside a cut, where a shut corner is higher than any line. */
-TLRI_VECTOR_CODE TLRI_INLINE tlri_vec top_beside(const tlri_wedge_view *view,
-                                                 const tlri_lanes32 *tops, uint32_t cell, int last,
-                                                 bool has_edges) {
-    const tlri_wedge_cell *cut = view->wedge->cells + cell;
-    tlri_vec shutting = has_edges ? tlri_shutting_flags(view, cut, last)
-                                  : tlri_vec_broadcast32(TLRI_CELL_WALL | TLRI_CELL_OFF_MAP);
-    tlri_vec is_open = tlri_lanes_without(tlri_vec_load(view->flags + cut->beside[last]), shutting);
-    return tlri_vec_select(is_open, tlri_vec_load(tops + cut->beside[last]),
-                           tlri_vec_broadcast32(WALL_TOP));
-}
-
 /* A cell's points, or the threshold if its solid top is above the line. */
 TLRI_VECTOR_CODE TLRI_INLINE tlri_vec cost_of_cell(const crossing_test *test, uint32_t cell,
                                                    tlri_vec top, tlri_vec line,
@@ -99,7 +87,8 @@ TLRI_VECTOR_CODE TLRI_INLINE void add_crossing_cost(const crossing_test *test,
         cost_of_cell(test, cell, tlri_vec_load(test->tops + cell), line, totals, variant);
     tlri_vec walled = cost;
     if (variant.corners && crossing->beside != cell) {
-        tlri_vec top = top_beside(test->view, test->tops, cell, crossing->cut_last, true);
+        tlri_vec top =
+            tlri_top_beside(test->view, test->tops, cell, crossing->cut_last, true, WALL_TOP);
         tlri_vec beside = cost_of_cell(test, crossing->beside, top, line, totals, variant);
         cost = tlri_vec_min32(cost, beside);
         walled = tlri_vec_max32(
@@ -252,19 +241,13 @@ TLRI_VECTOR_CODE static void find_corner_tops(tlri_wedge_view view, const tlri_l
         tlri_vec_store(&parts->without_walls, top);
         tlri_vec_store(&parts->with_walls, top);
         for (int last = 0; last < 2; last++) {
-            tlri_vec beside = top_beside(&view, tops, i, last, view.rule.edges != NULL);
+            tlri_vec beside =
+                tlri_top_beside(&view, tops, i, last, view.rule.edges != NULL, WALL_TOP);
             tlri_vec lower = tlri_vec_min32(top, beside);
             tlri_vec_store(&parts[1 + last].without_walls, lower);
             tlri_vec_store(&parts[1 + last].with_walls, tlri_vec_select(is_open, lower, beside));
         }
     }
-}
-
-static const tlri_crossing_table *find_crossing_table(const tlri_wedge_view *view, int index) {
-    const tlri_crossing_table *table = view->wedge->crossings[index];
-    return table ? table
-                 : tlri_build_crossing_table(view->wedge, &view->query->allocator,
-                                             view->rule.options, index);
 }
 
 /* With no corners and no obscurance, the test is the same for the tops of cells and of edges. */
@@ -279,7 +262,7 @@ TLRI_VECTOR_CODE static void test_plain_tops(const crossing_test *test,
 
 TLRI_VECTOR_CODE bool tlri_test_edge_crossings(const tlri_wedge_view *view,
                                                const tlri_wedge_terrain *terrain) {
-    const tlri_crossing_table *table = find_crossing_table(view, TLRI_EDGE_CROSSINGS);
+    const tlri_crossing_table *table = tlri_find_crossing_table(view, TLRI_EDGE_CROSSINGS);
     if (!table) return false;
     crossing_test test = {.view = view, .terrain = terrain, .tops = terrain->spare};
     test_plain_tops(&test, table, view->rule.heights.rule == TLR_HEIGHTS_TABLETOP);
@@ -290,7 +273,7 @@ TLRI_VECTOR_CODE bool tlri_test_crossings(const tlri_wedge_view *view,
                                           const tlri_wedge_terrain *terrain) {
     const tlr_sight_options *options = view->rule.options;
     const tlri_crossing_table *table =
-        find_crossing_table(view, tlri_crossing_rule(view->wedge, options));
+        tlri_find_crossing_table(view, tlri_crossing_rule(view->wedge, options));
     if (!table) return false;
     bool tabletop = view->rule.heights.rule == TLR_HEIGHTS_TABLETOP;
     /* The viewer's cell pads the table. */

@@ -1,4 +1,4 @@
-/* The heights of a wedge's cells, and the two kernels that test rays against them. */
+/* The heights of a wedge's cells, and the kernels that test rays against them. */
 #ifndef TLRI_WEDGE_TERRAIN_H
 #define TLRI_WEDGE_TERRAIN_H
 
@@ -52,6 +52,26 @@ TLRI_SIMD_OP tlri_vec tlri_lanes_that_cannot_show(const tlri_wedge_view *view, u
                               tlri_vec_sub32(reasons, tlri_vec_broadcast32(1)));
 }
 
+/* The top of the square beside a cut, where a shut corner has `wall_top`. */
+TLRI_SIMD_OP tlri_vec tlri_top_beside(const tlri_wedge_view *view, const tlri_lanes32 *tops,
+                                      uint32_t cell, int last, bool has_edges, int32_t wall_top) {
+    const tlri_wedge_cell *cut = view->wedge->cells + cell;
+    tlri_vec shutting = has_edges ? tlri_shutting_flags(view, cut, last)
+                                  : tlri_vec_broadcast32(TLRI_CELL_WALL | TLRI_CELL_OFF_MAP);
+    tlri_vec is_open = tlri_lanes_without(tlri_vec_load(view->flags + cut->beside[last]), shutting);
+    return tlri_vec_select(is_open, tlri_vec_load(tops + cut->beside[last]),
+                           tlri_vec_broadcast32(wall_top));
+}
+
+/* Returns NULL when memory runs out. */
+TLRI_INLINE const tlri_crossing_table *tlri_find_crossing_table(const tlri_wedge_view *view,
+                                                                int index) {
+    const tlri_crossing_table *table = view->wedge->crossings[index];
+    return table ? table
+                 : tlri_build_crossing_table(view->wedge, &view->query->allocator,
+                                             view->rule.options, index);
+}
+
 /*
  * Each kernel adds TLRI_RAYS_TOO_LOW, TLRI_RAYS_ONLY_LOW and TLRI_RAYS_UNDECIDED to `rays`. It may
  * change the terrain's arrays, and returns false when memory runs out.
@@ -59,6 +79,9 @@ TLRI_SIMD_OP tlri_vec tlri_lanes_that_cannot_show(const tlri_wedge_view *view, u
 bool tlri_crossings_apply(const tlri_wedge_view *view, const tlri_wedge_terrain *terrain);
 bool tlri_test_crossings(const tlri_wedge_view *view, const tlri_wedge_terrain *terrain);
 bool tlri_test_edge_crossings(const tlri_wedge_view *view, const tlri_wedge_terrain *terrain);
+
+bool tlri_crossings16_apply(const tlri_wedge_view *view, const tlri_wedge_terrain *terrain);
+bool tlri_test_crossings16(const tlri_wedge_view *view, const tlri_wedge_terrain *terrain);
 
 bool tlri_horizon_applies(const tlri_wedge_view *view, const tlri_wedge_terrain *terrain);
 bool tlri_sweep_horizon(const tlri_wedge_view *view, const tlri_wedge_terrain *terrain);

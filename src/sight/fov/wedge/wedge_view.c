@@ -3,7 +3,8 @@
  *
  *   1. window.c gathers the walls around the viewer into lanes.
  *   2. sector_sweep.c finds the rays that no wall stops, and the lit walls.
- *   3. With heights, terrain.c gathers them, and crossings.c or horizon.c tests the same rays.
+ *   3. With heights, terrain.c gathers them, and crossings.c, crossings16.c or horizon.c tests the
+ *      same rays.
  *   4. This file joins the two answers. The few cells that the lanes leave undecided get a line of
  *      sight each, and window.c stores the result.
  *
@@ -161,36 +162,94 @@ TLRI_VECTOR_CODE TLRI_SPECIALISED bool mark_cells(const tlri_wedge_view *given, 
     return tlri_vec_any(tlri_vec_and(all, tlri_vec_broadcast32(TLRI_MARK_UNDECIDED)));
 }
 
+/*
+ * marks_of_cell() with heights, where one ray is enough, none leaves the map and all are decided.
+ */
+TLRI_VECTOR_CODE TLRI_INLINE tlri_vec marks_on_bare_ground(tlri_vec flags, tlri_vec rays,
+                                                           bool is_target) {
+    tlri_vec lit = tlri_vec_shift_right32(flags, 8);
+    _Static_assert(TLRI_CELL_LIT >> 8 == TLRI_MARK_LIT, "the flag is the highest that is set");
+    if (!is_target) return lit;
+    tlri_vec unwalled = tlri_where_set(tlri_vec_broadcast32(TLRI_MARK_LIT), rays, TLRI_BOTH_RAYS);
+    tlri_vec high = tlri_vec_and_not(rays, tlri_vec_shift_right32(rays, TLRI_RAYS_TOO_LOW));
+    tlri_vec above = tlri_vec_and(
+        tlri_vec_greater32(tlri_vec_broadcast32(TLRI_BOTH_RAYS << TLRI_RAYS_ONLY_LOW), rays),
+        tlri_vec_broadcast32(TLRI_MARK_ABOVE));
+    return tlri_vec_or(
+        tlri_vec_or(lit, tlri_where_set(tlri_vec_or(unwalled, above), flags, TLRI_CELL_WALL)),
+        tlri_where_set(tlri_vec_broadcast32(TLRI_MARK_SIGHT), high, TLRI_BOTH_RAYS));
+}
+
+/* Most cells of such a view show in some lane, so it writes them all. */
+TLRI_VECTOR_CODE TLRI_SPECIALISED void mark_bare_ground(const tlri_wedge_view *given,
+                                                        uint32_t lane_count) {
+    const tlri_wedge_view view = *given; /* a copy, which stays in registers */
+    const int32_t radius = view.request->radius;
+    const tlri_lanes32 *offsets = view.images->offsets;
+    const tlri_wedge_cell *cells = view.wedge->cells;
+    for (uint32_t i = 1; i < view.count; i++) {
+        tlri_vec flags = tlri_vec_load(view.flags + i);
+        tlri_vec marks =
+            marks_on_bare_ground(flags, tlri_vec_load(view.rays + i), cells[i].is_target);
+        tlri_vec_store(view.rays + i,
+                       tlri_vec_and(marks, tlri_lanes_without(
+                                               flags, tlri_vec_broadcast32(TLRI_CELL_OFF_MAP))));
+    }
+    for (uint32_t i = 1; i < view.count; i++) {
+        if (view.least_radii[i] > radius) continue;
+        if (cells[i].on_axis) {
+            tlri_scatter_marks(view.marks, offsets + i, view.rays + i, lane_count);
+            continue;
+        }
+        TLRI_UNROLL(8)
+        for (uint32_t lane = 0; lane < lane_count; lane++)
+            view.marks[offsets[i].lane[lane]] = (uint8_t)view.rays[i].lane[lane];
+    }
+    *view.marks = TLRI_MARK_SIGHT;
+}
+
 TLRI_VECTOR_CODE static bool mark_view(const tlri_wedge_view *view) {
     bool has_heights = tlri_uses_heights(view->rule.options);
+    bool is_ragged = view->meets_border && !tlri_is_square_grid(view->rule.world->surface);
+    if (view->has_bare_ground && !view->rule.needs_both_rays && !is_ragged) {
+        if (view->wedge->lattice->degree == 4) {
+            mark_bare_ground(view, 8);
+        } else {
+            mark_bare_ground(view, 6);
+        }
+        return false;
+    }
     if (view->rule.needs_both_rays) return mark_cells(view, has_heights, true);
     return has_heights ? mark_cells(view, true, false) : mark_cells(view, false, false);
 }
 
-TLRI_VECTOR_CODE static void add_to_all_rays(const tlri_wedge_view *view, int32_t bits) {
+TLRI_VECTOR_CODE static void add_to_all_rays(tlri_wedge_view *view, int32_t bits) {
+    view->has_bare_ground = false;
     for (uint32_t i = 0; i < view->count; i++)
         tlri_lanes_add_bits(view->rays + i, tlri_vec_broadcast32(bits));
 }
 
-static bool test_cell_tops(const tlri_wedge_view *view, const tlri_wedge_terrain *terrain) {
+static bool test_cell_tops(tlri_wedge_view *view, const tlri_wedge_terrain *terrain) {
     enum { SHORT_VIEW = 33 }; /* up to this reach, testing every crossing is faster */
     if (terrain->is_level) return true;
     bool by_horizon = tlri_horizon_applies(view, terrain);
     if (tlri_crossings_apply(view, terrain) && (!by_horizon || view->wedge->reach <= SHORT_VIEW))
-        return tlri_test_crossings(view, terrain);
+        return tlri_crossings16_apply(view, terrain) ? tlri_test_crossings16(view, terrain)
+                                                     : tlri_test_crossings(view, terrain);
     if (by_horizon) return tlri_sweep_horizon(view, terrain);
     add_to_all_rays(view, 1 << TLRI_RAYS_UNDECIDED);
     return true;
 }
 
-static bool test_low_walls(const tlri_wedge_view *view, tlri_wedge_terrain *terrain) {
+static bool test_low_walls(tlri_wedge_view *view, tlri_wedge_terrain *terrain) {
     if (!tlri_gather_edge_tops(view, terrain)) return true;
     if (tlri_crossings_apply(view, terrain)) return tlri_test_edge_crossings(view, terrain);
     add_to_all_rays(view, 1 << TLRI_RAYS_UNDECIDED);
     return true;
 }
 
-static bool test_heights(const tlri_wedge_view *view, wedge_scratch *scratch) {
+static bool test_heights(tlri_wedge_view *view, wedge_scratch *scratch) {
+    view->has_bare_ground = view->rule.elevation && !view->rule.has_objects;
     if (!view->rule.elevation && !view->rule.has_objects) return true;
     size_t wanted = tlri_terrain_arrays(view->wedge) * ((size_t)view->wedge->count + 1);
     if (!RESERVE_LANES(&view->query->allocator, &scratch->terrain, wanted)) return false;

@@ -76,19 +76,26 @@ TLRI_VECTOR_CODE TLRI_INLINE bool gather_cells(const tlri_wedge_view *view,
             tlr_cell cell = is_inside
                                 ? middle + (tlr_cell)x
                                 : tlri_cell_at(surface, (tlri_place){at.x + x, at.y + y}, at.level);
-            if (cell != TLR_NO_CELL) any |= row[x] = test(&rule, cell) ? cell + 1 : 0;
+            if (cell != TLR_NO_CELL) any |= row[x] = (cell + 1) * test(&rule, cell);
         }
     }
     if (any) gather_window(view, sizeof(int32_t), lanes);
     return any;
 }
 
-TLRI_INLINE bool has_low_wall_on_it(const tlri_flat_rule *rule, tlr_cell cell) {
+TLRI_INLINE bool has_own_low_wall(const tlri_flat_rule *rule, tlr_cell cell) {
+    return tlri_flat_cell_has_low_wall(rule->world, cell);
+}
+
+TLRI_INLINE bool has_low_wall_in_reach(const tlri_flat_rule *rule, tlr_cell cell) {
     return tlri_low_wall_may_reach(rule->world, cell);
 }
 
 TLRI_VECTOR_CODE bool tlri_gather_low_walls(const tlri_wedge_view *view, tlri_lanes32 *lanes) {
-    return view->rule.world->low_walls.count && gather_cells(view, has_low_wall_on_it, lanes);
+    if (!view->rule.world->low_walls.count) return false;
+    return view->rule.holes && view->request->at.level
+               ? gather_cells(view, has_low_wall_in_reach, lanes)
+               : gather_cells(view, has_own_low_wall, lanes);
 }
 
 TLRI_INLINE bool has_something_below(const tlri_flat_rule *rule, tlr_cell cell) {

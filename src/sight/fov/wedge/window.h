@@ -40,6 +40,7 @@ typedef struct tlri_wedge_view {
     int32_t reach;  /* the distance up to which cells are in the lanes */
     uint32_t count; /* and their number */
     bool meets_border;
+    bool has_bare_ground; /* heights count, nothing stands on the ground, and no ray is undecided */
 
     tlri_lanes32 *flags, *rays; /* for each cell of the wedge */
     void *window;               /* room for 32 bits at each place */

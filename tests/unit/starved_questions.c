@@ -454,6 +454,7 @@ static void make_tables_of_sight(trial *run) {
     for (size_t allowed = 0; status == TLR_ERROR_MEMORY; allowed++) {
         run->memory.fail_from = run->memory.calls + 1 + allowed;
         status = tlr_line_of_sight(run->query, 0, 1, NULL, &why);
+        if (status >= 0) status = tlr_line_of_sight(run->query, 0, 1, NULL, NULL);
         run->memory.fail_from = 0;
         tlr_query_destroy(run->query);
         run->query = make_query(run->world);

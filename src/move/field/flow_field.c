@@ -10,6 +10,7 @@
  */
 #include "move/field/field_search.h"
 #include "move/field/relaxation.h"
+#include "move/rules/plain_cells.h"
 #include "move/straighten/tie_break.h"
 
 /* The best step found so far, which falls by `drop` for its `cost`. */
@@ -90,6 +91,17 @@ static uint32_t steepest_on_grid(const tlri_rules *rules, const tlr_field *field
 
 static bool flows_by_bits(const tlri_rules *rules) {
     return tlri_is_uniform_rectangle(rules) && rules->options.start_facing == TLR_ANY_FACING;
+}
+
+/* Under these rules a whole flow is read from the bit rows too, and then mended near the edges. */
+#define FLOW_MENDED_RULES                                                                          \
+    (TLRI_RULE_EDGE_WALLS | TLRI_RULE_EDGE_COSTS | TLRI_RULE_ONE_WAY | TLRI_RULE_DOORS)
+
+static bool flows_by_rows(const tlri_rules *rules) {
+    if (rules->profile.size > 1) return flows_by_bits(rules);
+    tlri_rules without_edges = *rules;
+    without_edges.active &= ~(uint32_t)FLOW_MENDED_RULES;
+    return flows_by_bits(&without_edges);
 }
 
 static tlr_cost value_of_field(const void *values, tlr_cell cell) {
@@ -311,6 +323,22 @@ static void flow_by_rules(tlri_field_search *search, const tlr_field *field, tlr
     }
 }
 
+/* Works out again the flow of those inner cells of a row that have an edge's rule near them. */
+static void mend_flow_of_row(tlri_field_search *search, const tlr_field *field, tlr_cell first,
+                             tlr_cell end, tlr_cell *next) {
+    enum { RUN_CELLS = 14 };
+    tlr_cell width = end - first;
+    for (tlr_cell cell = first + 1; cell < end - 1; cell += RUN_CELLS) {
+        uint32_t count = TLRI_MIN((uint32_t)RUN_CELLS, end - 1 - cell);
+        tlri_cell_run run = {cell - 1 - width, count + 2, cell};
+        for (int row = 0; row < 3; row++, run.first += width) {
+            if (tlri_rules_are_absent(&search->rules, run, FLOW_MENDED_RULES)) continue;
+            flow_by_rules(search, field, cell, cell + count, next);
+            break;
+        }
+    }
+}
+
 TLRI_INLINE void flow_on_grid(tlri_field_search *search, const tlr_field *field, tlr_cell *next,
                               tlri_steps_above_fn steps_above) {
     const tlri_rules *rules = &search->rules;
@@ -331,6 +359,7 @@ TLRI_INLINE void flow_on_grid(tlri_field_search *search, const tlr_field *field,
         }
         flow_by_rules(search, field, first, first + 1, next);
         flow_along_row(search, field, &grid, first, next, steps_above);
+        if (rules->active) mend_flow_of_row(search, field, first, end, next);
         flow_by_rules(search, field, end - 1, end, next);
     }
 }
@@ -365,7 +394,7 @@ tlr_status tlr_field_flow(tlr_query *query, const tlr_field *field, const tlr_pa
     bool is_dense = field->values.live_count > field->values.page_count / 8;
     if (is_dense) tlri_whole_array(&field->values);
     memset(&search->rays, 0, sizeof search->rays);
-    if (is_dense && flows_by_bits(resolved) && !may_meet_units(resolved)) {
+    if (is_dense && flows_by_rows(resolved) && !may_meet_units(resolved)) {
         flow_on_uniform_rectangle(search, field, next);
     } else {
         flow_by_rules(search, field, 0, query->world->cell_count, next);

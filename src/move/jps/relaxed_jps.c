@@ -16,6 +16,9 @@
 /* The attempt is made if a line as long as the trip has about one chance in this many to fail. */
 enum { RELAXED_ODDS = 8 };
 
+/* It is not made if cheap roads could help a path that is this many times as long as the line. */
+enum { LONG_DETOUR = 5 };
+
 /*
  * At most this many cells and edges are dearer than the cheapest ground, or hold a rule. Ports are
  * left out, as only two that touch forbid a step.
@@ -124,5 +127,7 @@ bool tlri_relaxed_jps_find(tlri_path_job *job) {
                                           tlri_place_of(surface, job->goal));
     uint64_t most =
         rules->world->cell_count / RELAXED_ODDS / rules->profile.size / (uint64_t)(trip.steps + 1);
-    return count_irregular(rules) <= most && run_relaxed(job, tlri_jps_find);
+    tlr_cost winding = LONG_DETOUR * trip.steps * rules->profile.straight * rules->factors.least;
+    return count_irregular(rules) <= most && roads_lie_beyond(job, winding) &&
+           run_relaxed(job, tlri_jps_find);
 }

@@ -233,7 +233,15 @@ TLRI_INLINE void list_steps(const step_origin *here, tlri_successors *successors
     successors->count = (size_t)(next - successors->items);
 }
 
-/* Whether the cell lies inside a square grid, with only walls, costs and a callback around it. */
+/* Whether apply_edge_costs() can take care of the roads and tolls around a cell. */
+TLRI_INLINE bool reprices_by_edges(const tlri_rules *rules) {
+    return rules->reads_edges && rules->profile.size == 1 && !rules->options.step_cost;
+}
+
+/*
+ * Whether the cell lies inside a square grid, with only walls and costs around it, and either a
+ * callback or the costs of edges.
+ */
 TLRI_INLINE bool is_plain_inside_grid(const step_origin *here) {
     const tlri_rules *rules = here->rules;
     const tlr_surface_info *info = &rules->surface->info;
@@ -244,9 +252,9 @@ TLRI_INLINE bool is_plain_inside_grid(const step_origin *here) {
     if (rules->profile.size == 1 && rules->active == TLRI_RULE_CALLBACK) return true;
     if (rules->profile.size > 1 && !tlri_has_plain_cells(rules)) return false;
     tlri_cell_run run = {here->cell - 1 - (tlr_cell)info->width, 3, here->cell};
+    uint32_t applied = reprices_by_edges(rules) ? TLRI_RULE_EDGE_COSTS : TLRI_RULE_CALLBACK;
     for (int row = 0; row < 3; row++, run.first += (tlr_cell)info->width) {
-        if (!tlri_rules_are_absent(rules, run, TLRI_ALL_RULES & ~(uint32_t)TLRI_RULE_CALLBACK))
-            return false;
+        if (!tlri_rules_are_absent(rules, run, TLRI_ALL_RULES & ~applied)) return false;
     }
     return true;
 }
@@ -314,6 +322,45 @@ static void apply_callback(const step_origin *here, tlri_successors *successors)
     successors->count = kept;
 }
 
+/* The toll of an edge. If the edge is one-way, it sets `one_way`. */
+TLRI_INLINE int32_t toll_of_edge(const tlri_edge_entry *edge, bool *one_way) {
+    *one_way |= edge->no_exit | edge->no_entry;
+    return edge->toll;
+}
+
+/*
+ * Reprices the steps of list_steps_on_grid() by their roads and tolls, which are the same both
+ * ways. Returns false if a one-way edge is near, which it leaves to list_steps().
+ */
+static bool apply_edge_costs(const step_origin *here, tlri_successors *successors) {
+    const tlri_rules *rules = here->rules;
+    const tlr_world *world = rules->world;
+    const tlr_cell width = (tlr_cell)rules->surface->info.width, cell = here->cell;
+    const tlr_cell sides[4] = {cell - width, cell + 1, cell + width, cell - 1};
+    bool marked = tlri_has_edges(world, cell), one_way = false;
+    uint32_t open = rules->profile.diagonals == TLR_DIAGONALS_ALWAYS ? 15 : 0;
+    for (size_t i = 0; i < successors->count; i++) {
+        tlri_successor *move = &successors->items[i];
+        if (move->out % 2 == 0) open |= 1U << move->out / 2;
+        if (!marked && !tlri_has_edges(world, move->cell)) continue;
+        const tlri_edge_entry *edge = tlri_edge_between(world, cell, move->cell);
+        int32_t toll = toll_of_edge(edge, &one_way), way_round = move->out % 2 ? INT32_MAX : 0;
+        for (uint32_t turn = 0; move->out % 2 && turn < 2; turn++) {
+            uint32_t slot = (move->out / 2 + turn) % 4;
+            if (!(open >> slot & 1)) continue;
+            int32_t first = toll_of_edge(tlri_edge_between(world, cell, sides[slot]), &one_way);
+            int32_t second =
+                toll_of_edge(tlri_edge_between(world, move->cell, sides[slot]), &one_way);
+            way_round = TLRI_MIN(way_round, first + second);
+        }
+        if (edge->road && !rules->profile.ignores_roads)
+            move->cost = length_towards(&rules->profile, move->out) * edge->road;
+        if (!rules->profile.ignores_tolls)
+            move->cost += (tlr_cost)TLRI_MAX(toll, way_round) * TLRI_STRAIGHT;
+    }
+    return !one_way;
+}
+
 /* A link shows from the cell that it leaves. */
 static void list_links(const step_origin *here, tlri_successors *successors) {
     tlri_rules *rules = here->rules;
@@ -351,6 +398,8 @@ void tlri_list_successors(tlri_rules *rules, tlr_cell cell, tlri_step_direction 
     } else if (is_plain_inside_grid(&here)) {
         list_steps_on_grid(&here, successors);
         if (rules->options.step_cost) apply_callback(&here, successors);
+        if (reprices_by_edges(rules) && !apply_edge_costs(&here, successors))
+            list_steps(&here, successors, false);
     } else if (!tlri_steps_are_plain(rules)) {
         list_steps(&here, successors, false);
     } else {

@@ -26,8 +26,8 @@ typedef struct tlr_waypoints {
     size_t count;              /* It is 0 when there is no path. */
 
     /*
-     * A leg costs its length times the mean multiplier of its steps, and a turn cost is paid at
-     * each waypoint between the ends. The cost is TLR_COST_INFINITE when there is no path.
+     * A leg costs its length times the mean multiplier of its steps, plus their tolls and doors.
+     * A turn cost is paid at each bend. The cost is TLR_COST_INFINITE when there is no path.
      */
     tlr_cost cost;
     double length; /* It is cost / TLR_COST_ONE, or 0 when there is no path. */

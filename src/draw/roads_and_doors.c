@@ -47,10 +47,10 @@ static void paint_road(const tlri_renderer *renderer, tlri_pen *pen, tlr_cell ce
     bool is_railway = cost <= RAILWAY_COST;
     tlri_trace_line(pen, from, to);
     tlri_stroke(pen, tlri_shaded(palette, cell, is_railway ? TLRI_PRINT : ROAD_COLOUR), 1,
-                renderer->step * 0.15);
+                renderer->step * 0.22);
     if (!is_railway) return;
     tlri_trace_line(pen, between(from, to, 0.35), between(from, to, 0.65));
-    tlri_stroke(pen, tlri_shaded(palette, cell, TLRI_PAGE), 1, renderer->step * 0.07);
+    tlri_stroke(pen, tlri_shaded(palette, cell, TLRI_PAGE), 1, renderer->step * 0.09);
 }
 
 /* An arrowhead whose tip lies on the edge. */

@@ -1,4 +1,5 @@
 /* Fields against Bellman and Ford, and their flow against the steps that are legal. */
+#include "oracles/edge_mixes.h"
 #include "oracles/steps.h"
 #include "support/sweep.h"
 #include "world/query.h"
@@ -297,6 +298,10 @@ static void the_flow_of_even_ground_equals_its_single_steps(void **state) {
         uint32_t count = tlr_world_cell_count(world);
         for (uint32_t walls = count * rng_below(&random, 3) / 16; walls--;)
             assert_ok(tlr_world_set_blocks(world, rng_below(&random, count), TLR_BLOCKS_MOVE));
+        for (uint32_t edges = seed % 7 < 3 ? 1 + count / 100 : 0; edges--;) {
+            edit_random_road(world, &random, rng_below(&random, count));
+            edit_random_door(world, &random, rng_below(&random, count), 10);
+        }
         tlr_query *query = make_query(world);
         query->simd &= seed % 8 < 4;
         tlr_path_options rules = TLR_PATH_OPTIONS;

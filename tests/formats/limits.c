@@ -73,6 +73,14 @@ static tlr_status multiplier(tlr_world *world, double n) {
     return tlr_world_set_cost(world, 0, n);
 }
 
+static tlr_status toll(tlr_world *world, double n) {
+    return tlr_world_set_edge_toll(world, 0, 1, n);
+}
+
+static tlr_status door_kind(tlr_world *world, double n) {
+    return tlr_world_set_door(world, 0, TLR_WHOLE_CELL, (uint32_t)n);
+}
+
 static tlr_status elevation(tlr_world *world, double n) {
     return tlr_world_set_elevation(world, 0, (int32_t)n);
 }
@@ -462,6 +470,8 @@ static const limit limits[] = {LARGE(TLR_MAX_CELLS, 1, flat_cells),
                                SMALL(TLR_MAX_CELL_PIXELS, 1, cell_pixels),
                                SMALL(TLR_MIN_MULTIPLIER, -0.0001, multiplier),
                                SMALL(TLR_MAX_MULTIPLIER, 0.001, multiplier),
+                               SMALL(TLR_MAX_TOLL, 0.001, toll),
+                               SMALL(TLR_MAX_DOOR_KIND, 1, door_kind),
                                SMALL(TLR_MAX_ELEVATION, 1, elevation),
                                SMALL(-TLR_MAX_ELEVATION, -1, elevation),
                                SMALL(TLR_MAX_TERRAINS, 1, terrains),

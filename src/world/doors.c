@@ -64,7 +64,7 @@ tlr_status tlr_world_set_door(tlr_world *world, tlr_cell cell, uint32_t slot, ui
                                 : tlri_check_edge(world, cell, slot, &world->error);
     if (status < 0) return status;
     if (kind > TLR_MAX_DOOR_KIND) {
-        return TLRI_FAIL(&world->error, TLR_ERROR_ARGUMENT,
+        return TLRI_FAIL(&world->error, TLR_ERROR_LIMIT,
                          "%u is no kind of door: the kinds are 1 to %d, and 0 removes a door",
                          (unsigned)kind, TLR_MAX_DOOR_KIND);
     }

@@ -157,7 +157,8 @@ static void bad_input_names_its_cause_and_changes_nothing(void **state) {
     assert_refused(world, tlr_world_set_edge_toll(world, 5, 5, 1), bad, "not neighbours");
     assert_refused(world, tlr_world_set_one_way(world, 3, 16, true), TLR_ERROR_OFF_MAP,
                    "off the map");
-    assert_refused(world, tlr_world_set_door(world, 0, EAST, 256), bad, "no kind of door");
+    assert_refused(world, tlr_world_set_door(world, 0, EAST, 256), TLR_ERROR_LIMIT,
+                   "no kind of door");
     assert_refused(world, tlr_world_set_door(world, 0, 4, 1), bad, "no slot 4");
     assert_int_equal(file_digest(world), before);
 

@@ -25,7 +25,7 @@ typedef struct cli_flag {
     const char *help;
 } cli_flag;
 
-enum { CLI_MAX_FLAG_LISTS = 6 };
+enum { CLI_MAX_FLAG_LISTS = 8 };
 
 /* A verb's traits. */
 enum {

@@ -6,6 +6,7 @@
 
 #include "doors.h"
 #include "facing.h"
+#include "goal_flags.h"
 #include "ship.h"
 
 const cli_flag cli_mover_flags[] = {
@@ -31,6 +32,12 @@ const cli_flag cli_question_flags[] = {
     {"explored", "AREA", "fog of war: only these cells are known. A or A..B; repeatable"},
     {"unknown", "closed|open", "how to treat unexplored cells (default closed)"},
     {"occupied", "AREA", "cells that other units stand on. A or A..B; repeatable"},
+    {"allies", "AREA",
+     "cells to pass through, but not to end a move or a turn on. A or A..B; repeatable"},
+    {"units-block-corners", "yes|no",
+     "whether an occupied cell shuts a corner as a wall does (default yes)"},
+    {"max-cost", "N", "a path that costs more than N is not found, and not searched for"},
+    {"max-expanded", "N", "give up after the search has expanded N nodes"},
     {"turn-cost", "N", "added for each change of direction"},
     {"rotation-cost", "N", "the cost of rotating by 180 degrees; a smaller angle pays its share"},
     {"facing", "DIRECTION", "where the unit faces at the start: N, NE and so on, or a number"},
@@ -189,6 +196,7 @@ tlr_path_options cli_path_options(cli_call *call) {
     if (cli_has(call, "unknown")) cli_require(call, "explored");
     options.occupied = cli_area(call, "occupied");
     cli_read_turning(call, &options);
+    cli_read_goal_rules(call, &options);
     options.look = (tlr_look)cli_choice(call, "look", TLR_LOOK_STRAIGHT);
     bool needed = def->size > 1 || def->terrain_count || def->climb_cost || def->open_count ||
                   def->ignores_roads || def->ignores_tolls || def->max_climb != TLR_ANY_HEIGHT ||

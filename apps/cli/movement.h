@@ -43,16 +43,15 @@ const tlr_cell_set *cli_area(cli_call *call, const char *flag);
 /* Adds the cells of one such A or A..B to a set. */
 void cli_add_area(cli_call *call, tlr_cell_set *set, const char *text);
 
-/* `found`, `partial`, `length` and `cells` of a path towards `goal`, and its route on the picture.
+/* `found`, `partial`, `length` and `cells` of a path, and its route on the picture.
  */
 json_t *cli_json_path(cli_call *call, const tlr_cell *cells, size_t count, tlr_cost cost,
-                      tlr_cell goal);
-void cli_put_path(cli_call *call, const tlr_cell *cells, size_t count, tlr_cost cost,
-                  tlr_cell goal);
+                      bool found);
+void cli_put_path(cli_call *call, const tlr_cell *cells, size_t count, tlr_cost cost, bool found);
 
 /* Adds the keys of cli_put_path(), for a path that does not run through the centres of its cells.
  */
 void cli_put_undrawn_path(cli_call *call, const tlr_cell *cells, size_t count, tlr_cost cost,
-                          tlr_cell goal);
+                          bool found);
 
 #endif

@@ -74,7 +74,10 @@ static void join_route(cli_call *call, joined_path *path, tlr_route *route, tlr_
         if (!cli_check_query(call, status) || !leg->count) return;
         at = leg->cells[leg->count - 1];
         if (cli_has(call, "any-angle")) {
-            join_waypoints(call, path, leg->cells[0], at, options);
+            /* The leg's end has been chosen already. Only the last leg can attack. */
+            tlr_path_options exact = *options;
+            exact.within = 0, exact.footprints = NULL, exact.attack &= status == TLR_FOUND;
+            join_waypoints(call, path, leg->cells[0], at, &exact);
         } else {
             join_steps(call, path, leg);
         }

@@ -59,7 +59,8 @@ typedef struct tlr_unit_def {
     /*
      * The unit's rules of movement, whose mover gives its size, or NULL for the defaults. They are
      * copied, but their mover, sets and context must outlive the unit. The crowd decides `nearest`,
-     * `turning_points` and `pause_after` itself, and refuses a facing or `diagonals_taken`.
+     * `turning_points` and `pause_after` itself, and refuses a facing, `diagonals_taken`, `attack`
+     * and `max_expanded`. A unit whose goal lies beyond `max_cost` stays where it is.
      */
     const tlr_path_options *rules;
 

@@ -72,7 +72,8 @@ typedef struct tlr_crowd_plan {
  * Plans paths for `count` units together. At each step every unit waits, or takes one step or link
  * that its own rules allow. No two units overlap, swap places or cross on diagonals. A plan counts
  * steps, so costs only break ties, and rules that need a cost or another goal are refused.
- * `options` may be NULL for the defaults. Returns:
+ * A unit whose goal has a range is given the cell in range that is fewest steps from its start, of
+ * those that are left. `options` may be NULL for the defaults. Returns:
  *
  * TLR_FOUND           Every unit reaches its goal.
  * TLR_PARTIAL         The search budget ran out. The paths are free of collisions, and end in the

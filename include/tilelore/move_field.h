@@ -67,6 +67,7 @@ TLR_API tlr_status tlr_field_options_init(tlr_field_options *options, size_t siz
 /*
  * Fills the field with each cell's cost to its best source. A source where the unit cannot stand is
  * left out. A source may be in `occupied`: the cells that the unit would cover there count as free.
+ * With `within` or `footprints`, each source stands for all the cells where a path to it may end.
  */
 TLR_API tlr_status tlr_find_field(tlr_query *query, const tlr_cell *sources, size_t count,
                                   const tlr_field_options *options, const tlr_path_options *rules,

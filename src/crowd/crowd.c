@@ -53,6 +53,7 @@ void tlr_crowd_destroy(tlr_crowd *crowd) {
     for (size_t i = 0; i < crowd->groups.count; i++)
         tlri_free(crowd->allocator, crowd->groups.items[i].guide.items);
     tlri_raw_path_release(&crowd->rough_path, crowd->allocator);
+    tlri_goal_ends_release(&crowd->range);
     tlri_node_pool_release(&crowd->nodes);
     tlri_unique_cells_release(&crowd->swath);
     for (size_t i = 0; i < TLRI_CROWD_QUERIES; i++) tlr_query_destroy(crowd->queries[i]);

@@ -20,6 +20,7 @@
 #include "crowd/route_stack.h"
 #include "move/astar/heuristic.h"
 #include "move/core/raw_path.h"
+#include "move/goals/ends.h"
 #include "world/objects.h"
 
 #include <tilelore/crowd.h>
@@ -172,7 +173,8 @@ struct tlr_crowd {
     tlri_paused_search paused;
     tlr_cell_set *avoided;
     tlri_raw_path rough_path;
-    int64_t credit; /* the work that it may still do; below 0 after a search that overran */
+    tlri_goal_ends range; /* scratch: the cells in range of a goal */
+    int64_t credit;       /* the work that it may still do; below 0 after a search that overran */
 
     /* Scratch for one tick. */
     tlr_status status; /* the tick's first failure */

@@ -223,12 +223,7 @@ static void gather_round(tlr_crowd *crowd, const tlri_cell_array *guide) {
     tlr_cell end = guide->items[guide->count - 1];
     tlr_unit *units = crowd->members.items;
     tlr_cell *homes = crowd->trace.items;
-    size_t count = 0;
-    tlri_local_search_begin(crowd, end);
-    while (count < crowd->members.count &&
-           tlri_take_next_home(crowd, &crowd->units.items[units[count]])) {
-        count++;
-    }
+    size_t count = tlri_take_homes_near(crowd, units, crowd->members.count, end);
     for (size_t i = 0; i < count; i++) {
         homes[i] = crowd->units.items[units[i]].home;
         tlri_set_home(crowd, &crowd->units.items[units[i]], TLR_NO_CELL);
@@ -250,7 +245,7 @@ static void keep_formation(tlr_crowd *crowd, tlr_cell end) {
         *place = end;
         if (walk_along_offset(crowd, &tlri_kind_of(crowd, unit)->rules, place, unit->offset,
                               INT32_MAX) &&
-            tlri_home_is_free(crowd, unit, *place)) {
+            tlri_may_rest_on(crowd, unit, *place)) {
             tlri_set_home(crowd, unit, *place);
         }
     }
@@ -281,7 +276,7 @@ static void measure_width(tlr_crowd *crowd, tlri_unit_group *group) {
     group->half_width = (int32_t)TLRI_MIN(widest, WIDEST_GROUP * LENGTH_ONE);
 }
 
-bool tlri_set_guide(tlr_crowd *crowd, uint32_t index, const tlr_path *path) {
+bool tlri_set_guide(tlr_crowd *crowd, uint32_t index, const tlr_path *path, bool reaches_goal) {
     tlri_unit_group *group = &crowd->groups.items[index];
     if (!TLRI_RESERVE(crowd->allocator, &group->guide, path->count) ||
         !TLRI_RESERVE(crowd->allocator, &crowd->members, group->members) ||
@@ -297,7 +292,7 @@ bool tlri_set_guide(tlr_crowd *crowd, uint32_t index, const tlr_path *path) {
         tlri_unit *unit = tlri_find_unit(crowd, number);
         if (!unit || unit->group != index) continue;
         crowd->members.items[crowd->members.count++] = number;
-        unit->nearest = end == group->goal ? TLR_NO_CELL : end;
+        unit->nearest = reaches_goal ? TLR_NO_CELL : end;
         tlri_set_home(crowd, unit, TLR_NO_CELL);
     }
     if (crowd->units.items[crowd->members.items[0]].keeps_place &&

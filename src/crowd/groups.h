@@ -25,7 +25,7 @@ void tlri_form_groups(tlr_crowd *crowd, const tlr_unit *units, size_t count, tlr
 void tlri_leave_group(tlr_crowd *crowd, tlri_unit *unit);
 
 /* Gives a group its guide, and each member a home. False when memory runs out. */
-bool tlri_set_guide(tlr_crowd *crowd, uint32_t index, const tlr_path *path);
+bool tlri_set_guide(tlr_crowd *crowd, uint32_t index, const tlr_path *path, bool reaches_goal);
 
 /*
  * Replaces the unit's route with the next leg of its lane. The unit leaves the group with its last

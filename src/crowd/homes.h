@@ -10,6 +10,9 @@
 /* Whether no other unit's home overlaps the unit's footprint on `anchor`. */
 bool tlri_home_is_free(tlr_crowd *crowd, const tlri_unit *unit, tlr_cell anchor);
 
+/* Whether the unit may choose `anchor` as its home: it is free, and no ally stands there. */
+bool tlri_may_rest_on(tlr_crowd *crowd, const tlri_unit *unit, tlr_cell anchor);
+
 /* Moves the unit's home to a place that is free, or takes it away with TLR_NO_CELL. */
 void tlri_set_home(tlr_crowd *crowd, tlri_unit *unit, tlr_cell anchor);
 
@@ -17,12 +20,13 @@ void tlri_set_home(tlr_crowd *crowd, tlri_unit *unit, tlr_cell anchor);
 void tlri_settle_here(tlr_crowd *crowd, tlri_unit *unit);
 
 /*
- * Gives the unit the next free home of the flood that tlri_local_search_begin() started, nearest
- * first. Returns false, and leaves the unit with no home, once the flood has run dry.
+ * Gives units of one kind the free homes that are the shortest walks from a cell where they can
+ * stand. If their goal has a range, the homes in it come first. Returns how many units got a home;
+ * the rest have none.
  */
-bool tlri_take_next_home(tlr_crowd *crowd, tlri_unit *unit);
+size_t tlri_take_homes_near(tlr_crowd *crowd, const tlr_unit *units, size_t count, tlr_cell cell);
 
-/* Gives the unit the free home that is the shortest walk from a cell where it can stand. */
+/* tlri_take_homes_near() for one unit, which gets the cell itself if that is free. */
 bool tlri_take_home_near(tlr_crowd *crowd, tlri_unit *unit, tlr_cell cell);
 
 /*

@@ -5,7 +5,7 @@ static tlr_status read_unit_rules(tlr_path_options *options, const tlr_path_opti
                                   tlr_error *error) {
     *options = (tlr_path_options)TLR_PATH_OPTIONS;
     tlr_status status = tlri_read_options(options, rules, error);
-    options->nearest = true;
+    options->nearest = tlri_walks_to_nearest(options);
     options->turning_points = false;
     options->pause_after = 0;
     return status;
@@ -20,7 +20,8 @@ bool tlri_kind_has_rules(const tlri_unit_kind *kind, const tlr_path_options *rul
            a->step_cost == b.step_cost && a->context == b.context &&
            a->least_share == b.least_share && a->turn_cost == b.turn_cost && a->look == b.look &&
            a->rotation_cost == b.rotation_cost && a->start_facing == b.start_facing &&
-           a->end_facing == b.end_facing && a->diagonals_taken == b.diagonals_taken;
+           a->end_facing == b.end_facing && a->diagonals_taken == b.diagonals_taken &&
+           tlri_same_goal_rules(a, &b);
 }
 
 tlr_status tlri_resolve_kind(tlr_crowd *crowd, tlri_unit_kind *kind) {
@@ -28,6 +29,7 @@ tlr_status tlri_resolve_kind(tlr_crowd *crowd, tlri_unit_kind *kind) {
     tlr_status status = tlri_rules_init(&kind->rules, crowd->world, crowd->allocator,
                                         &kind->options, TLR_NO_CELL, &crowd->error);
     if (status == TLR_OK) status = tlri_refuse_trip_state(&kind->rules, "a crowd");
+    if (status == TLR_OK) status = tlri_refuse_attack_and_budget(&kind->rules, "a crowd");
     if (status != TLR_OK) return status;
     /* A unit's steps round other units are ranked by the average, and timed by their true length.
      */

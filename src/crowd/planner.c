@@ -42,7 +42,8 @@ static void list_avoided_cells(tlr_crowd *crowd, const tlri_unit *unit) {
 
 /* A search may not be paused while the game could change its sets or its callback's answers. */
 static uint64_t slice_for(const tlr_crowd *crowd, const tlr_path_options *options) {
-    bool may_change = options->explored || options->occupied || options->step_cost;
+    bool may_change = options->explored || options->occupied || options->step_cost ||
+                      options->allies || tlri_has_goal_rules(options);
     return may_change || crowd->budget == UINT32_MAX ? 0 : SLICE_NODES;
 }
 
@@ -50,6 +51,9 @@ static tlr_status start_crowd_search(tlr_crowd *crowd, const tlri_unit *unit, bo
                                      const tlr_path **path) {
     tlr_path_options options = tlri_kind_of(crowd, unit)->options;
     options.pause_after = may_pause ? slice_for(crowd, &options) : 0;
+    /* A unit that has a home and has not stopped short searches for that very cell. */
+    if (unit->home != TLR_NO_CELL && unit->state != TLR_UNIT_BLOCKED)
+        tlri_drop_goal_rules(&options);
     if (unit->avoids_units) options.occupied = crowd->avoided;
     options.diagonals_taken =
         tlri_kind_of(crowd, unit)->rules.profile.alternates && crowd->paused.odd;
@@ -154,7 +158,7 @@ static bool go_as_near_as_possible(tlr_crowd *crowd, tlri_unit *unit, const tlr_
 
     /* Even the home that it chose may be out of reach. It then stops on the path itself. */
     tlr_path shortened = *path;
-    while (shortened.count && !tlri_home_is_free(crowd, unit, path->cells[shortened.count - 1]))
+    while (shortened.count && !tlri_may_rest_on(crowd, unit, path->cells[shortened.count - 1]))
         shortened.count--;
     if (!shortened.count) {
         stop_short(crowd, unit);
@@ -199,13 +203,9 @@ static bool is_in_a_hurry(const tlr_crowd *crowd, const tlri_unit *unit) {
            crowd->serial - unit->ticket % TLRI_LOW_URGENCY > LONG_QUEUE + comrades;
 }
 
-/* The nearest cell where the unit can stand, or the cell itself if there is none. */
-static tlr_cell open_cell_near(tlr_crowd *crowd, const tlri_unit *unit, tlr_cell cell) {
-    tlr_cell open;
-    tlr_status status = tlr_find_nearest_open(tlri_query_for(crowd, unit), cell,
-                                              &tlri_kind_of(crowd, unit)->options, &open);
-    if (status < 0) tlri_crowd_out_of_memory(crowd);
-    return status == TLR_FOUND ? open : cell;
+/* If not, only a search can tell where the unit will come to rest. */
+static bool goal_is_an_end(tlri_unit_kind *kind, tlr_cell goal) {
+    return !tlri_has_goal_rules(&kind->options) && tlri_can_stop(&kind->rules, goal);
 }
 
 static bool plan_roughly(tlr_crowd *crowd, tlri_unit *unit, tlr_cell from) {
@@ -214,12 +214,9 @@ static bool plan_roughly(tlr_crowd *crowd, tlri_unit *unit, tlr_cell from) {
         tlri_refine_route(crowd, unit, NULL);
         return true;
     }
-    tlr_cell to = unit->home == TLR_NO_CELL ? open_cell_near(crowd, unit, unit->goal) : unit->home;
-    if (!tlri_home_is_free(crowd, unit, to)) return false;
-    const tlr_path *path = tlri_find_rough_path(crowd, unit, from, to);
+    if (unit->home == TLR_NO_CELL) return false;
+    const tlr_path *path = tlri_find_rough_path(crowd, unit, from, unit->home);
     if (!path || !follow_path(crowd, unit, path)) return false;
-    if (unit->home == TLR_NO_CELL && to != unit->goal) unit->nearest = to;
-    tlri_set_home(crowd, unit, to);
     crowd->work += (int64_t)path->count;
     unit->refine_at = unit->route.count;
     if (!unit->avoids_units) return true;
@@ -233,9 +230,10 @@ static bool plan_alone(tlr_crowd *crowd, tlri_unit *unit) {
     tlri_unit_kind *kind = tlri_kind_of(crowd, unit);
     tlr_cell from = start_of_search(crowd, kind, unit->cell);
     if (unit->state == TLR_UNIT_BLOCKED) return retry_goal(crowd, unit, from);
-    if (unit->home != TLR_NO_CELL && !tlri_can_stand(&kind->rules, unit->home))
+    if (unit->home != TLR_NO_CELL &&
+        (!tlri_can_stand(&kind->rules, unit->home) || !tlri_may_rest_on(crowd, unit, unit->home)))
         tlri_set_home(crowd, unit, TLR_NO_CELL);
-    if (unit->home == TLR_NO_CELL && tlri_can_stand(&kind->rules, unit->goal))
+    if (unit->home == TLR_NO_CELL && goal_is_an_end(kind, unit->goal))
         tlri_take_home_near(crowd, unit, unit->goal);
     if (is_in_a_hurry(crowd, unit) && plan_roughly(crowd, unit, from)) return true;
     const tlr_path *path;
@@ -246,7 +244,13 @@ static bool plan_alone(tlr_crowd *crowd, tlri_unit *unit) {
         stop_short(crowd, unit);
         return true;
     }
-    if (status == TLR_FOUND && to == unit->home) return follow_path(crowd, unit, path);
+    if (status == TLR_FOUND && unit->home != TLR_NO_CELL) return follow_path(crowd, unit, path);
+    tlr_cell end = path->cells[path->count - 1];
+    if (status == TLR_FOUND && tlri_has_goal_rules(&kind->options) &&
+        tlri_take_home_near(crowd, unit, end)) {
+        unit->nearest = TLR_NO_CELL;
+        return unit->home == end && follow_path(crowd, unit, path);
+    }
     return go_as_near_as_possible(crowd, unit, path);
 }
 
@@ -259,16 +263,17 @@ static bool plan_in_group(tlr_crowd *crowd, tlri_unit *unit) {
     }
     const tlr_path *path;
     tlr_cell from = start_of_search(crowd, tlri_kind_of(crowd, unit), group->start);
-    path = is_in_a_hurry(crowd, unit)
-               ? tlri_find_rough_path(crowd, unit, from, open_cell_near(crowd, unit, group->goal))
+    path = is_in_a_hurry(crowd, unit) && goal_is_an_end(tlri_kind_of(crowd, unit), group->goal)
+               ? tlri_find_rough_path(crowd, unit, from, group->goal)
                : NULL;
     if (path) {
-        if (tlri_set_guide(crowd, unit->group, path)) group->rough_from = 0;
+        if (tlri_set_guide(crowd, unit->group, path, true)) group->rough_from = 0;
         return false;
     }
     tlr_status status = search_route(crowd, unit, from, group->goal, &path);
     if (status == TLR_UNREACHABLE) tlri_leave_group(crowd, unit);
-    if (status == TLR_FOUND || status == TLR_PARTIAL) tlri_set_guide(crowd, unit->group, path);
+    if (status == TLR_FOUND || status == TLR_PARTIAL)
+        tlri_set_guide(crowd, unit->group, path, status == TLR_FOUND);
     return false;
 }
 

@@ -18,8 +18,9 @@ static bool has_quick_cheapest_paths(const tlri_rules *rules) {
 const tlr_path *tlri_find_rough_path(tlr_crowd *crowd, const tlri_unit *unit, tlr_cell from,
                                      tlr_cell to) {
     tlri_rules *rules = &tlri_kind_of(crowd, unit)->rules;
-    if (has_quick_cheapest_paths(rules) || tlri_prices_turning(rules) || from == to ||
-        !tlri_can_stand(rules, from) || !tlri_can_stand(rules, to)) {
+    if (has_quick_cheapest_paths(rules) || tlri_prices_turning(rules) ||
+        tlri_has_limits(&rules->options) || from == to || !tlri_can_stand(rules, from) ||
+        !tlri_can_stand(rules, to)) {
         return NULL;
     }
     /* With these bounds the kernel takes all ground to be plain. */
@@ -49,6 +50,8 @@ static const tlr_path *find_stretch(tlr_crowd *crowd, const tlri_unit *unit, tlr
                                     tlr_cell to, const tlr_cell_set *avoided) {
     tlr_path_options options = tlri_kind_of(crowd, unit)->options;
     options.nearest = false;
+    options.allies = NULL;
+    tlri_drop_goal_rules(&options);
     if (avoided) options.occupied = avoided;
     options.pause_after = 2 * ROUGH_LIMIT;
     tlr_query *query = tlri_query_for(crowd, unit);

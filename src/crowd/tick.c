@@ -30,8 +30,9 @@ static void sleep_until(tlr_crowd *crowd, const tlri_unit *unit, int64_t tick) {
 
 /* Whether the ground, as the unit sees it, may have changed since its route was last checked. */
 static bool ground_may_have_changed(const tlr_crowd *crowd, const tlri_unit *unit) {
-    return crowd->last_edit > unit->checked ||
-           tlri_kind_of(crowd, unit)->rules.active & TLRI_QUESTION_RULES;
+    const tlri_rules *rules = &tlri_kind_of(crowd, unit)->rules;
+    return crowd->last_edit > unit->checked || rules->active & TLRI_QUESTION_RULES ||
+           rules->options.allies;
 }
 
 /* A route that has a wall on it at two checks in a row is replaced before the unit gets there. */
@@ -41,7 +42,7 @@ static void check_route(tlr_crowd *crowd, tlri_unit *unit) {
         return;
     }
     tlri_rules *rules = &tlri_kind_of(crowd, unit)->rules;
-    bool broken = false;
+    bool broken = unit->home != TLR_NO_CELL && !tlri_may_rest_on(crowd, unit, unit->home);
     for (tlri_route_stack cursor = unit->route; cursor.count && !broken;)
         broken = !tlri_can_stand(rules, tlri_route_read(&crowd->routes, &cursor));
     crowd->work += unit->route.count / 16;

@@ -147,7 +147,8 @@ TLRI_INLINE int64_t tlri_take_distance(tlri_walk *walk, int64_t microseconds) {
 
 /* Whether the rules can change with no edit of the world. */
 TLRI_INLINE bool tlri_rules_change_without_edits(const tlr_path_options *rules) {
-    return rules->explored || rules->occupied || rules->step_cost;
+    return rules->explored || rules->occupied || rules->step_cost || rules->allies ||
+           rules->footprints || rules->sight;
 }
 
 /* The rules without what the game may free once a walk has ended. */
@@ -165,6 +166,7 @@ TLRI_INLINE tlr_status tlri_scene_rules(tlr_scene *scene, const tlr_path_options
     scene->rules.ignores_moving_objects = true;
     tlr_status status = tlri_rules_init(&scene->rules, scene->world, scene->allocator, options,
                                         start, &scene->error);
+    if (status == TLR_OK) status = tlri_refuse_attack_and_budget(&scene->rules, "a scene's walker");
     return status == TLR_OK ? tlri_refuse_grid_rules(&scene->rules, "a scene's walker") : status;
 }
 

@@ -41,7 +41,8 @@ tlr_status tlri_plan_cells(tlr_scene *scene, tlri_object *object) {
     tlri_walk *walk = object->walk;
     tlri_cell_step under_way = object->pose.step;
     tlr_path_options rules = walk->rules;
-    rules.nearest = true, rules.turning_points = false, rules.pause_after = 0;
+    rules.nearest = tlri_walks_to_nearest(&rules), rules.turning_points = false,
+    rules.pause_after = 0;
     const tlr_path *path;
     tlr_status status = tlr_find_path(scene->query, under_way.to, walk->goal_cell, &rules, &path);
     if (status < 0) return tlri_scene_forward_error(scene, status, &scene->query->error);

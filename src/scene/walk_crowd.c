@@ -114,16 +114,31 @@ void tlri_displace_walker(tlr_scene *scene, tlri_object *object) {
 
 /* ---- Ticks ---- */
 
-/* Finds the cell to send a unit to. A goal in a wall stands for the open cell nearest to it. */
+/* Replaces a blocked goal with the cell on its near side, unless the unit cannot even set out. */
+static tlr_status find_near_side(tlr_scene *scene, const tlri_walk *walk, tlr_cell *goal) {
+    tlr_unit_info unit;
+    tlr_crowd_unit(scene->crowd, walk->walker.unit, &unit);
+    tlr_path_options rules = walk->rules;
+    rules.nearest = tlri_walks_to_nearest(&rules);
+    rules.look = TLR_LOOK_ANY, rules.pause_after = 0;
+    const tlr_path *path;
+    tlr_status status = tlr_find_path(scene->query, unit.cell, *goal, &rules, &path);
+    if (path->count) *goal = path->cells[path->count - 1];
+    return status < 0 ? status : TLR_OK;
+}
+
+/* Finds the cell to send a unit to. A goal off the map stands for the open cell nearest to it. */
 static tlr_status find_open_goal(tlr_scene *scene, const tlri_walk *walk, tlr_cell *goal) {
     *goal = walk->goal_cell;
     tlr_status status = tlri_scene_rules(scene, &walk->rules, TLR_NO_CELL);
-    if (status < 0 || !scene->surface->info.flat ||
-        (*goal != TLR_NO_CELL && tlri_can_stand(&scene->rules, *goal)))
-        return status;
-    tlr_point point = tlri_lattice_point(&scene->surface->lattice, walk->latest_goal);
-    status =
-        tlr_find_nearest_open_to_point(scene->query, point, walk->goal_level, &walk->rules, goal);
+    if (status < 0 || !scene->surface->info.flat) return status;
+    if (*goal == TLR_NO_CELL) {
+        tlr_point point = tlri_lattice_point(&scene->surface->lattice, walk->latest_goal);
+        status = tlr_find_nearest_open_to_point(scene->query, point, walk->goal_level, &walk->rules,
+                                                goal);
+    } else if (!tlri_has_goal_rules(&walk->rules) && !tlri_can_stand(&scene->rules, *goal)) {
+        status = find_near_side(scene, walk, goal);
+    }
     return tlri_scene_forward_error(scene, status, &scene->query->error);
 }
 

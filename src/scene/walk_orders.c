@@ -116,9 +116,10 @@ static tlr_status foresee_outcome(tlr_scene *scene, const tlri_walk *walk, const
     tlr_status status = tlri_scene_rules(scene, &order->rules, unit.cell);
     if (status < 0) return status;
     if (!tlri_can_stand(&scene->rules, unit.cell)) return TLR_UNREACHABLE;
-    if (order->goal_cell == TLR_NO_CELL) return TLR_PARTIAL;
+    tlr_status out_of_reach = tlri_walks_to_nearest(&order->rules) ? TLR_PARTIAL : TLR_UNREACHABLE;
+    if (order->goal_cell == TLR_NO_CELL) return out_of_reach;
     status = tlr_check_reach(scene->query, unit.cell, order->goal_cell, &order->rules);
-    if (status == TLR_UNREACHABLE) return TLR_PARTIAL;
+    if (status == TLR_UNREACHABLE) return out_of_reach;
     return tlri_scene_forward_error(scene, status, &scene->query->error);
 }
 

@@ -35,7 +35,7 @@ bool tlri_walk_rules_match(const tlr_path_options *a, const tlr_path_options *b)
            a->diagonal == b->diagonal && a->explored == b->explored && a->unknown == b->unknown &&
            a->occupied == b->occupied && a->step_cost == b->step_cost && a->context == b->context &&
            a->least_share == b->least_share && a->turn_cost == b->turn_cost && a->look == b->look &&
-           a->clearance == b->clearance;
+           a->clearance == b->clearance && tlri_same_goal_rules(a, b);
 }
 
 tlr_status tlri_check_walker(tlr_scene *scene, uint32_t size, const tlri_object_pose *pose) {
@@ -94,34 +94,19 @@ tlr_cost tlri_walk_cost_left(tlr_scene *scene, const tlri_walk *walk) {
 
 /* ---- Plans ---- */
 
-static tlr_status ask_for_waypoints(tlr_scene *scene, const tlri_walk *candidate, tlr_point goal,
-                                    int32_t level, bool nearest, const tlr_waypoints **path) {
-    tlr_path_options rules = candidate->rules;
-    rules.nearest = nearest;
-    tlr_point start = tlri_lattice_point(&scene->surface->lattice, candidate->at.fine);
-    return tlr_find_waypoints_between(scene->query, start,
-                                      tlri_coords(scene->surface, candidate->at.cell).level, goal,
-                                      level, &rules, path);
-}
-
-/* A goal inside a wall stands for the nearest open cell, if a path leads there. */
 static tlr_status find_walk_path(tlr_scene *scene, const tlri_walk *candidate,
                                  const tlr_waypoints **path) {
     const tlr_surface *surface = scene->surface;
-    tlr_point goal = tlri_lattice_point(&surface->lattice, candidate->goal), beside;
-    tlr_cell cell = tlri_stop_at(surface, candidate->goal, candidate->goal_level).cell;
-    if (cell != TLR_NO_CELL && !tlri_can_stand(&scene->rules, cell)) {
-        tlr_status status = tlr_find_nearest_open_to_point(
-            scene->query, goal, candidate->goal_level, &candidate->rules, &cell);
-        if (status == TLR_FOUND) {
-            tlr_surface_centre(surface, cell, &beside);
-            status = ask_for_waypoints(scene, candidate, beside, tlri_coords(surface, cell).level,
-                                       false, path);
-            if (status == TLR_FOUND) return TLR_PARTIAL;
-        }
-        if (status < 0) return status;
-    }
-    return ask_for_waypoints(scene, candidate, goal, candidate->goal_level, true, path);
+    tlr_path_options rules = candidate->rules;
+    rules.nearest = tlri_walks_to_nearest(&rules);
+    if (!rules.nearest &&
+        tlri_stop_at(surface, candidate->goal, candidate->goal_level).cell == TLR_NO_CELL)
+        return TLR_UNREACHABLE;
+    return tlr_find_waypoints_between(scene->query,
+                                      tlri_lattice_point(&surface->lattice, candidate->at.fine),
+                                      tlri_coords(surface, candidate->at.cell).level,
+                                      tlri_lattice_point(&surface->lattice, candidate->goal),
+                                      candidate->goal_level, &rules, path);
 }
 
 /* Fills in the path of scene->candidate, whose rules and goal are set. */

@@ -141,8 +141,10 @@ static void draw_question(rule_mix *mix, rng *random) {
         uint32_t percent = options->unknown == TLR_UNKNOWN_OPEN ? 60 : big ? 98 : 88;
         options->explored = mix->explored = random_set(mix, random, percent);
     }
-    if (mix->features & MIX_OCCUPIED)
+    if (mix->features & MIX_OCCUPIED) {
         options->occupied = mix->occupied = random_set(mix, random, big ? 2 : 8);
+        options->units_block_corners = tlr_cell_set_count(mix->occupied) % 3;
+    }
     if (mix->features & MIX_CALLBACK) {
         options->step_cost = whimsical_cost;
         options->least_share = rng_percent(random, 70) ? 0.5 : 0;

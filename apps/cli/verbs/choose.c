@@ -3,6 +3,7 @@
 #include <tilelore/move_turns.h>
 
 #include "doors.h"
+#include "goal_flags.h"
 
 static const cli_flag choose_flags[] = {
     {"nearest", NULL, "if no goal can be reached, go to the cell nearest to one; not with scores"},
@@ -41,6 +42,25 @@ static tlr_cost score_of(void *context, tlr_cell cell) {
                : TLR_NO_SCORE;
 }
 
+/* Such a path does not end on its goal, so each goal gets a search, as far as it could still win.
+ */
+static tlr_cell best_goal_with_range(cli_call *call, tlr_cell from, const goal_list *goals,
+                                     tlr_path_options rules) {
+    tlr_cell best = TLR_NO_CELL;
+    tlr_cost worth = 0, max_cost = rules.max_cost;
+    rules.nearest = false;
+    for (const scored_goal *goal = goals->items; goal < goals->items + goals->count; goal++) {
+        if (best != TLR_NO_CELL && goal->score <= worth) continue;
+        if (best != TLR_NO_CELL)
+            rules.max_cost = goal->score - worth <= max_cost ? goal->score - worth - 1 : max_cost;
+        const tlr_path *path;
+        if (!cli_check_query(call, tlr_find_path(call->query, from, goal->cell, &rules, &path)))
+            break;
+        if (path->count) best = goal->cell, worth = goal->score - path->cost;
+    }
+    return best;
+}
+
 static void run_choose(cli_call *call) {
     tlr_cell from = cli_cell(call, 0);
     tlr_path_options rules = cli_path_options(call);
@@ -62,13 +82,18 @@ static void run_choose(cli_call *call) {
     qsort(scored_goals.items, count, sizeof(scored_goal), compare_goals);
 
     const tlr_path *path;
+    tlr_cell goal = cli_has_goal_flags(call)
+                        ? best_goal_with_range(call, from, &scored_goals, rules)
+                        : TLR_NO_CELL;
     tlr_status status =
-        scored ? tlr_find_best(call->query, from, score_of, &scored_goals, top, &rules, &path)
-               : tlr_find_path_to_any(call->query, from, goals, count, &rules, &path);
+        goal != TLR_NO_CELL ? tlr_find_path(call->query, from, goal, &rules, &path)
+        : scored && !cli_has_goal_flags(call)
+            ? tlr_find_best(call->query, from, score_of, &scored_goals, top, &rules, &path)
+            : tlr_find_path_to_any(call->query, from, goals, count, &rules, &path);
     if (!cli_check_query(call, status)) return;
     tlr_cell end = path->count ? path->cells[path->count - 1] : TLR_NO_CELL;
-    tlr_cell goal = status == TLR_FOUND ? end : TLR_NO_CELL;
-    cli_put_path(call, path->cells, path->count, path->cost, goal);
+    if (status == TLR_FOUND && goal == TLR_NO_CELL) goal = end;
+    cli_put_path(call, path->cells, path->count, path->cost, status == TLR_FOUND);
     cli_put_cell(call, "goal", goal);
     tlr_picture_tint(call->picture, goals, count, TLR_INK_PURPLE);
     tlr_picture_marker(call->picture, from, 'A', TLR_INK_GREEN);
@@ -77,10 +102,11 @@ static void run_choose(cli_call *call) {
         return;
     }
     cli_headline(call, "the %s from %s is %s: length %.10g",
-                 scored        ? "best goal"
-                 : end == goal ? "nearest goal"
-                               : "closest approach to a goal",
-                 cli_format_cell(call, from).text, cli_format_cell(call, end).text,
+                 scored                ? "best goal"
+                 : status == TLR_FOUND ? "nearest goal"
+                                       : "closest approach to a goal",
+                 cli_format_cell(call, from).text,
+                 cli_format_cell(call, status == TLR_FOUND ? goal : end).text,
                  cli_rounded_steps(path->cost));
     cli_say_cells(call, "cells", path->cells, path->count);
     tlr_picture_marker(call->picture, end, 'B', TLR_INK_PURPLE);
@@ -94,6 +120,6 @@ const cli_verb verb_choose = {
     .details = "Finds a cheapest path from A to the nearest goal. Write a goal as B=SCORE to say "
                "what it is worth in steps: the highest score less distance then wins.",
     .example = "examples/maps/keep.txt 2,2 10,5 38,18=50",
-    .flags = {choose_flags, cli_mover_flags, cli_question_flags},
+    .flags = {choose_flags, cli_goal_flags, cli_mover_flags, cli_question_flags, cli_sight_flags},
     .run = run_choose,
 };

@@ -5,7 +5,7 @@
 
 #include <tilelore/crowd_plan.h>
 
-#include "movement.h"
+#include "goal_flags.h"
 
 static const cli_flag crowd_flags[] = {
     {"units", "N", "plan the first N trips (default: all)"},
@@ -18,7 +18,7 @@ static const cli_flag crowd_flags[] = {
 static void refuse_costs(cli_call *call) {
     static const char *const about_cost[] = {"steps",           "climb-cost", "turn-cost",
                                              "rotation-cost",   "facing",     "end-facing",
-                                             "diagonals-taken", "look"};
+                                             "diagonals-taken", "look",       "max-cost"};
     for (size_t i = 0; i < sizeof about_cost / sizeof *about_cost; i++) {
         if (cli_has(call, about_cost[i]))
             cli_usage_error(call, "--%s has no meaning in a plan, which counts steps",
@@ -158,7 +158,7 @@ const cli_verb verb_crowd = {
                "the flags that only set costs are refused. With -o it draws the plan, and an .svg "
                "is animated.",
     .example = "examples/maps/keep.txt examples/maps/keep.scen --units 20 --diagonals none",
-    .flags = {crowd_flags, cli_mover_flags, cli_question_flags},
+    .flags = {crowd_flags, cli_goal_flags, cli_mover_flags, cli_question_flags, cli_sight_flags},
     .traits = CLI_NO_MAP,
     .run = run_crowd,
 };

@@ -2,6 +2,7 @@
 #include <tilelore/move_field.h>
 
 #include "doors.h"
+#include "goal_flags.h"
 #include "outlines.h"
 
 static const cli_flag field_flags[] = {
@@ -183,7 +184,7 @@ static void run_field(cli_call *call) {
     if (cli_failed(call) || !cli_check(call, tlr_field_create(call->world, &field), NULL)) return;
     shape_field(call, &rules, field);
     /* Fleeing gives one value to all the cells beyond a limit, and the answer leaves those out. */
-    bool is_limited = cli_has(call, "limit");
+    bool is_limited = cli_has(call, "limit") || cli_has(call, "max-cost");
     size_t count = 0;
     tlr_cell *cells = is_limited ? list_cells_with_values(call, field, &count) : NULL;
     if (cli_has(call, "flee") && !cli_failed(call))
@@ -202,6 +203,6 @@ const cli_verb verb_field = {
                "flow field, which gives the next cell to step to. Write a source as A=N to give it "
                "a starting value; a lower value attracts more strongly.",
     .example = "examples/maps/keep.txt 2,2 38,18 --flee 1.2 --walk 10,5 -o field.png",
-    .flags = {field_flags, cli_mover_flags, cli_question_flags},
+    .flags = {field_flags, cli_goal_flags, cli_mover_flags, cli_question_flags, cli_sight_flags},
     .run = run_field,
 };

@@ -1,5 +1,6 @@
 /* path: finds a shortest path from A to B. */
 #include "doors.h"
+#include "goal_flags.h"
 #include "index.h"
 #include "path_styles.h"
 
@@ -17,8 +18,14 @@ typedef struct path_request {
 
 static bool can_stand(const cli_call *call, const path_request *request, tlr_cell cell) {
     tlr_path_options options = request->options;
-    options.occupied = NULL;
+    options.occupied = options.footprints = NULL;
+    options.within = 0, options.attack = false;
+    options.max_cost = TLR_COST_INFINITE, options.max_expanded = 0;
     return tlr_check_reach(call->query, cell, cell, &options) == TLR_FOUND;
+}
+
+static bool is_limited(const tlr_path_options *options) {
+    return options->max_cost != TLR_COST_INFINITE || options->max_expanded;
 }
 
 /* The reason must not reveal anything that fog of war hides. */
@@ -28,12 +35,18 @@ static const char *failure_reason(const cli_call *call, const path_request *requ
     if (closed && !tlr_cell_set_has(options->explored, request->from))
         return "the start is unexplored";
     if (!can_stand(call, request, request->from)) return "the unit cannot stand on the start";
+    if (options->within || options->footprints) {
+        return is_limited(options) ? "no cell in range of the goal can be reached within the limit"
+                                   : "no cell in range of the goal can be reached";
+    }
     if (closed && !tlr_cell_set_has(options->explored, request->to))
         return "the goal is unexplored";
     if (!can_stand(call, request, request->to)) return "the unit cannot stand on the goal";
-    if (options->occupied && tlr_cell_set_has(options->occupied, request->to))
+    if (!options->attack && tlr_cell_set_has(options->occupied, request->to))
         return "the goal is occupied";
-    return "the goal is cut off";
+    if (!options->attack && tlr_cell_set_has(options->allies, request->to))
+        return "an ally stands on the goal";
+    return is_limited(options) ? "no path was found within the limit" : "the goal is cut off";
 }
 
 static void report_path(cli_call *call, const path_request *request, tlr_status status,
@@ -41,8 +54,12 @@ static void report_path(cli_call *call, const path_request *request, tlr_status 
     cli_cell_name from = cli_format_cell(call, request->from),
                   to = cli_format_cell(call, request->to);
     (cli_has(call, "any-angle") ? cli_put_undrawn_path : cli_put_path)(
-        call, path->cells, path->count, path->cost, request->to);
-    if (status == TLR_FOUND) {
+        call, path->cells, path->count, path->cost, status == TLR_FOUND);
+    if (status == TLR_FOUND && path->cells[path->count - 1] != request->to) {
+        cli_headline(call, "path from %s to %s, in range of %s: length %.10g", from.text,
+                     cli_format_cell(call, path->cells[path->count - 1]).text, to.text,
+                     cli_rounded_steps(path->cost));
+    } else if (status == TLR_FOUND) {
         cli_headline(call, "path from %s to %s: length %.10g", from.text, to.text,
                      cli_rounded_steps(path->cost));
     } else if (status == TLR_PARTIAL) {
@@ -115,7 +132,7 @@ const cli_verb verb_path = {
         "Finds a cheapest path from A to B. A straight step on plain ground has length 1, and "
         "the length includes all costs. That there is no path is an answer, not an error.",
     .example = "examples/maps/keep.txt 2,2 38,18 --diagonals one -o path.png",
-    .flags = {path_flags, cli_path_style_flags, cli_mover_flags, cli_question_flags,
-              cli_index_flags},
+    .flags = {path_flags, cli_path_style_flags, cli_goal_flags, cli_mover_flags, cli_question_flags,
+              cli_sight_flags, cli_index_flags},
     .run = run_path,
 };

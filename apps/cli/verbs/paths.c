@@ -3,6 +3,7 @@
 #include <tilelore/threads.h>
 
 #include "doors.h"
+#include "goal_flags.h"
 
 static const cli_flag paths_flags[] = {
     {"threads", "N", "how many threads (default: one for each processor)"},
@@ -23,7 +24,8 @@ static void report_paths(cli_call *call, const tlr_path_request *requests,
             cli_say(call, "%s to %s: no path", from.text,
                     cli_format_cell(call, requests[i].to).text);
         }
-        json_t *item = cli_json_path(call, path->cells, path->count, path->cost, requests[i].to);
+        json_t *item = cli_json_path(call, path->cells, path->count, path->cost,
+                                     answers->statuses[i] == TLR_FOUND);
         cli_report_doors(call, item, path->cells, path->count, requests[i].rules);
         json_array_append_new(list, item);
         tlr_picture_marker(call->picture, requests[i].from, 'A', TLR_INK_GREEN);
@@ -67,6 +69,6 @@ const cli_verb verb_paths = {
     .details = "Takes pairs of cells, and finds a cheapest path for each. The answers are the same "
                "on any number of threads.",
     .example = "examples/maps/keep.txt 2,2 38,18 10,5 2,2 --threads 2",
-    .flags = {paths_flags, cli_mover_flags, cli_question_flags},
+    .flags = {paths_flags, cli_goal_flags, cli_mover_flags, cli_question_flags, cli_sight_flags},
     .run = run_paths,
 };

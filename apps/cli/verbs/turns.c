@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "doors.h"
+#include "goal_flags.h"
 #include "turn_flags.h"
 
 static const cli_flag turns_flags[] = {
@@ -36,21 +37,25 @@ static void run_turns(cli_call *call) {
 
     const tlr_path *path = NULL;
     const tlr_turns *turns;
-    if (cli_has(call, "split") &&
-        !cli_check_query(call, tlr_find_path(call->query, from, to, &rules, &path)))
-        return;
+    tlr_status whole =
+        cli_has(call, "split") ? tlr_find_path(call->query, from, to, &rules, &path) : TLR_FOUND;
+    if (!cli_check_query(call, whole)) return;
     tlr_status status = path && path->count ? tlr_split_path(call->query, path->cells, path->count,
                                                              points, &options, &rules, &turns)
                                             : tlr_find_turns(call->query, from, to, points,
                                                              &options, &rules, &turns);
     if (!cli_check_query(call, status)) return;
     tlr_cell end = turns->count ? turns->cells[turns->count - 1] : to;
-    cli_put_path(call, turns->cells, turns->count, turns->cost, to);
+    bool found = status == TLR_FOUND && whole != TLR_PARTIAL;
+    cli_put_path(call, turns->cells, turns->count, turns->cost, found);
     if (turns->count) {
         cli_headline(call, "from %s to %s%s: %u turn%s, with %.10g left",
                      cli_format_cell(call, from).text, cli_format_cell(call, end).text,
-                     end == to ? "" : ", short of the goal", (unsigned)turns->turns,
-                     turns->turns == 1 ? "" : "s", cli_rounded_steps(turns->points_left));
+                     !found      ? ", short of the goal"
+                     : end == to ? ""
+                                 : ", in range of the goal",
+                     (unsigned)turns->turns, turns->turns == 1 ? "" : "s",
+                     cli_rounded_steps(turns->points_left));
     } else {
         cli_headline(call, "no path from %s to %s", cli_format_cell(call, from).text,
                      cli_format_cell(call, to).text);
@@ -68,6 +73,7 @@ const cli_verb verb_turns = {
         "Finds the path from A to B that takes the fewest turns of --budget points each, and "
         "then leaves the most points.",
     .example = "examples/maps/keep.txt 2,2 38,18 --budget 8 -o turns.png",
-    .flags = {cli_turn_flags, turns_flags, cli_mover_flags, cli_question_flags},
+    .flags = {cli_turn_flags, turns_flags, cli_goal_flags, cli_mover_flags, cli_question_flags,
+              cli_sight_flags},
     .run = run_turns,
 };

@@ -22,14 +22,13 @@ typedef struct crowd_planner {
 static void release_crowd_planner(void *scratch, const tlr_allocator *allocator) {
     crowd_planner *planner = scratch;
     tlri_plan_problem_release(&planner->problem, allocator);
-    tlri_map_destroy(&planner->ends.unit_of_cell, allocator);
+    tlri_plan_ends_release(&planner->ends, allocator);
     tlri_plan_distances_release(&planner->distances, allocator);
     tlri_lacam_release(&planner->lacam, allocator);
     tlri_replanner_release(&planner->replanner, allocator);
     tlri_lns_release(&planner->lns, allocator);
-    TLRI_FREE_ALL(allocator, planner->ends.covered.items, planner->solution.paths.items,
-                  planner->solution.vertices.items, planner->paths.items,
-                  planner->prioritized.queue.items);
+    TLRI_FREE_ALL(allocator, planner->solution.paths.items, planner->solution.vertices.items,
+                  planner->paths.items, planner->prioritized.queue.items);
 }
 
 static const tlri_scratch_kind crowd_planner_scratch = {sizeof(crowd_planner),

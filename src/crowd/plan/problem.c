@@ -4,9 +4,10 @@ void tlri_plan_problem_release(tlri_plan_problem *problem, const tlr_allocator *
     for (size_t i = 0; i < problem->graphs.capacity; i++) {
         tlri_plan_graph *graph = &problem->graphs.items[i];
         tlri_rules_release(&graph->rules);
-        TLRI_FREE_ALL(allocator, graph->occupied_words.items, graph->first.items,
-                      graph->targets.items, graph->ranks.items, graph->corners.items,
-                      graph->narrow.items, graph->footprint_starts.items, graph->footprints.items);
+        TLRI_FREE_ALL(allocator, graph->occupied.words.items, graph->allies.words.items,
+                      graph->first.items, graph->targets.items, graph->ranks.items,
+                      graph->corners.items, graph->narrow.items, graph->footprint_starts.items,
+                      graph->footprints.items);
     }
     TLRI_FREE_ALL(allocator, problem->units.items, problem->graphs.items,
                   problem->vertex_of_cell.items, problem->cell_of_vertex.items,

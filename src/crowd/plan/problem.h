@@ -17,6 +17,12 @@
 typedef TLRI_ARRAY(uint32_t) tlri_plan_numbers;
 typedef TLRI_ARRAY(uint64_t) tlri_plan_words;
 
+/* One of the caller's sets, without the cells that the units start on. */
+typedef struct tlri_plan_set {
+    tlr_cell_set set;
+    tlri_plan_words words;
+} tlri_plan_set;
+
 /* Gives an array `wanted` items whose bytes are all `byte`. False when memory runs out. */
 #define TLRI_PLAN_FILL(allocator, array, wanted, byte)                                             \
     (TLRI_RESERVE(allocator, array, (size_t)(wanted) + 1) &&                                       \
@@ -30,8 +36,7 @@ typedef struct tlri_plan_corner {
 /* The steps of one kind of unit, in compressed sparse row form. Cheaper steps come first. */
 typedef struct tlri_plan_graph {
     tlri_rules rules;
-    tlr_cell_set occupied; /* the caller's set, without the cells that the units start on */
-    tlri_plan_words occupied_words;
+    tlri_plan_set occupied, allies;
 
     tlri_plan_numbers first, targets;
     TLRI_ARRAY(uint8_t) ranks; /* for each edge: 0 for its vertex's cheapest, and so on */

@@ -3,6 +3,7 @@
 #define TLRI_PLAN_REQUESTS_H
 
 #include "crowd/plan/problem.h"
+#include "move/goals/ends.h"
 
 #include <tilelore/crowd_plan.h>
 
@@ -10,7 +11,15 @@
 typedef struct tlri_plan_ends {
     tlri_cell_array covered; /* the cells under all the units at their starts, or on their goals */
     tlri_map unit_of_cell;
+    tlri_cell_array goals; /* for each unit, its goal or the cell in range of it that was chosen */
+
+    /* Scratch for that choice. */
+    tlri_goal_ends range;
+    tlri_unique_cells reached;
+    tlri_successors successors;
 } tlri_plan_ends;
+
+void tlri_plan_ends_release(tlri_plan_ends *ends, const tlr_allocator *allocator);
 
 /*
  * Checks the requests, and compiles the problem up to its distances. Returns TLR_OK, an error, or

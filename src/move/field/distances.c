@@ -60,6 +60,62 @@ static bool field_may_average(const tlri_rules *rules, const tlr_cost *head_star
     return true;
 }
 
+/* A value is a head start plus a cost, so only equal head starts let a limit on values bound costs.
+ */
+static tlr_status limit_field_by_cost(const tlri_rules *rules, const tlri_field_sources *sources,
+                                      tlr_cost lowest, tlr_cost *limit) {
+    if (rules->options.max_cost == TLR_COST_INFINITE) return TLR_OK;
+    *limit = TLRI_MIN(*limit, lowest + rules->options.max_cost);
+    for (size_t i = 0; sources->head_starts && i < sources->count; i++) {
+        if (sources->head_starts[i] != lowest) {
+            return TLRI_FAIL(
+                rules->error, TLR_ERROR_ARGUMENT,
+                "a field whose head starts differ cannot obey max_cost: give it a limit");
+        }
+    }
+    return TLR_OK;
+}
+
+/* Makes the sources the cells where walks end, and lets the unit stand there. */
+static tlr_status prepare_field_sources(tlri_field_search *search, tlri_field_sources *sources) {
+    tlri_rules *rules = &search->rules;
+    if (tlri_has_goal_rules(&rules->options)) return tlri_replace_sources_by_ends(search, sources);
+    for (size_t i = 0; i < sources->count; i++)
+        tlri_rules_add_own_objects(rules, sources->cells[i]);
+    return vacate_sources(search, sources->cells, sources->count) ? TLR_OK
+                                                                  : tlri_rules_out_of_memory(rules);
+}
+
+static tlr_status spread_from_sources(tlri_field_search *search, const tlri_field_sources *sources,
+                                      tlr_field_options options, tlr_cost lowest) {
+    const tlr_cell *cells = sources->cells;
+    bool averages = field_may_average(&search->rules, sources->head_starts, sources->count);
+    if (averages) {
+        tlri_average_diagonals(&search->rules);
+        options.limit = tlri_average_limit(&search->rules, options.limit);
+    }
+    if (!tlri_field_search_clear(search) ||
+        !tlri_field_search_begin(search, options.outward ? TLRI_OUT : TLRI_IN, lowest,
+                                 options.limit, sources->count ? cells[0] : 0, true)) {
+        return tlri_rules_out_of_memory(&search->rules);
+    }
+    if (search->ground.floods)
+        tlri_flood_field(search, cells, sources->count, sources->head_starts, lowest);
+    for (size_t i = 0; i < sources->count; i++) {
+        tlr_cost value = sources->head_starts ? sources->head_starts[i] : 0;
+        if (value >= tlri_value_at(&search->values, cells[i]) || value > options.limit) continue;
+        if (!tlri_can_stand(&search->rules, cells[i])) continue;
+        *tlri_value_to_write(&search->values, cells[i]) = value;
+        tlri_field_search_add_source(search, cells[i]);
+    }
+    if (options.flags & TLR_FIELD_OWNERS) search->claimants = sources;
+    tlri_field_search_run(search);
+    if (search->claimants && tlri_has_goal_rules(&search->rules.options))
+        tlri_give_owners_to_goals(search);
+    if (averages) tlri_field_search_round(search);
+    return TLR_OK;
+}
+
 tlr_status tlr_find_field(tlr_query *query, const tlr_cell *sources, size_t count,
                           const tlr_field_options *options, const tlr_path_options *rules,
                           tlr_field *field) {
@@ -72,39 +128,19 @@ tlr_status tlr_find_field(tlr_query *query, const tlr_cell *sources, size_t coun
     if (status < 0) return status;
     if (chosen.flags > TLR_FIELD_OWNERS)
         return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "a field's flags are unknown");
+    tlri_field_sources list = {sources, chosen.head_starts, count};
     status = check_field_sources(query, sources, count, chosen.head_starts, &lowest);
-    if (status < 0) return status;
-    for (size_t i = 0; i < count; i++) tlri_rules_add_own_objects(&search->rules, sources[i]);
-    bool averages = field_may_average(&search->rules, chosen.head_starts, count);
-    if (averages) {
-        tlri_average_diagonals(&search->rules);
-        chosen.limit = tlri_average_limit(&search->rules, chosen.limit);
-    }
-    if (!tlri_field_search_clear(search) || !vacate_sources(search, sources, count) ||
-        !tlri_field_search_begin(search, chosen.outward ? TLRI_OUT : TLRI_IN, lowest, chosen.limit,
-                                 count ? sources[0] : 0, true)) {
-        return TLRI_OUT_OF_MEMORY(&query->error);
-    }
-
-    if (search->ground.floods) tlri_flood_field(search, sources, count, chosen.head_starts, lowest);
-    for (size_t i = 0; i < count; i++) {
-        tlr_cost value = chosen.head_starts ? chosen.head_starts[i] : 0;
-        if (value >= tlri_value_at(&search->values, sources[i]) || value > chosen.limit) continue;
-        if (!tlri_can_stand(&search->rules, sources[i])) continue;
-        *tlri_value_to_write(&search->values, sources[i]) = value;
-        tlri_field_search_add_source(search, sources[i]);
-    }
-    tlri_field_sources claimants = {sources, chosen.head_starts, count};
-    if (chosen.flags & TLR_FIELD_OWNERS) search->claimants = &claimants;
-    tlri_field_search_run(search);
-    if (averages) tlri_field_search_round(search);
-    status = tlri_field_search_commit(search, field);
+    if (status == TLR_OK)
+        status = limit_field_by_cost(&search->rules, &list, lowest, &chosen.limit);
+    if (status == TLR_OK) status = prepare_field_sources(search, &list);
+    if (status == TLR_OK) status = spread_from_sources(search, &list, chosen, lowest);
+    if (status == TLR_OK) status = tlri_field_search_commit(search, field);
     if (status < 0) return status;
     field->revision = query->world->revision;
-    for (size_t i = 0; i < count; i++) {
-        tlr_cost value = chosen.head_starts ? chosen.head_starts[i] : 0;
-        if (tlri_value_at(&field->values, sources[i]) == value)
-            tlri_set_bit(field->minima, sources[i]);
+    for (size_t i = 0; i < list.count; i++) {
+        if (tlri_value_at(&field->values, list.cells[i]) ==
+            (list.head_starts ? list.head_starts[i] : 0))
+            tlri_set_bit(field->minima, list.cells[i]);
     }
     return TLR_OK;
 }

@@ -12,6 +12,9 @@ static void release_field_search(void *scratch, const tlr_allocator *allocator) 
                   search->delayed.items);
     tlri_unique_cells_release(&search->nearby);
     tlri_free(allocator, search->first_steps.items);
+    tlri_goal_ends_release(&search->goal_sources.ends);
+    TLRI_FREE_ALL(allocator, search->goal_sources.cells.items,
+                  search->goal_sources.head_starts.items, search->goal_sources.first_end.items);
     tlri_field_ground_release(&search->ground, allocator);
     tlri_paged_values_release(&search->values, allocator);
     tlri_owner_map_release(&search->owners, allocator);
@@ -33,7 +36,10 @@ tlr_status tlri_field_search_open(tlr_query *query, const tlr_field *field,
     if (!*search) return TLRI_OUT_OF_MEMORY(&query->error);
     (*search)->query = query;
     (*search)->has_costs = false;
-    return tlri_rules_resolve(&(*search)->rules, query, rules, start);
+    tlr_status status = tlri_rules_resolve(&(*search)->rules, query, rules, start);
+    if (status < 0 || !(*search)->rules.options.max_expanded) return status;
+    return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT,
+                     "a field cannot obey max_expanded: bound its work with a limit on cost");
 }
 
 /*

@@ -8,6 +8,7 @@
 #include "move/field/bucket_queue.h"
 #include "move/field/field.h"
 #include "move/field/field_ground.h"
+#include "move/goals/ends.h"
 #include "move/straighten/tie_break.h"
 
 typedef struct tlri_field_sources {
@@ -15,6 +16,14 @@ typedef struct tlri_field_sources {
     const tlr_cost *head_starts; /* may be NULL */
     size_t count;
 } tlri_field_sources;
+
+/* The ends of a field's goals, each with its goal's head start. */
+typedef struct tlri_goal_sources {
+    tlri_goal_ends ends;
+    tlri_cell_array cells;
+    TLRI_ARRAY(tlr_cost) head_starts;
+    tlri_cell_array first_end; /* for each goal and one more, where its ends start in `cells` */
+} tlri_goal_sources;
 
 typedef struct tlri_field_search {
     tlr_query *query;
@@ -24,6 +33,7 @@ typedef struct tlri_field_search {
     tlri_label_search labels; /* takes over where a node is more than a cell */
     tlr_cell_set occupied;    /* the question's occupied cells, less those under the sources */
     tlri_field_ground ground;
+    tlri_goal_sources goal_sources;
     tlri_cell_array frontiers[2]; /* of a flood */
     tlri_unique_cells nearby;    /* the cells without a value around a unit that is off the field */
     tlri_cell_array first_steps; /* the unit's first step towards each of those */
@@ -88,5 +98,12 @@ void tlri_find_owners(tlri_field_search *search, bool by_labels);
 
 /* In settle.c. A bit for each cell of the page where the unit cannot stand. */
 uint64_t tlri_shut_cells_of_page(tlri_field_search *search, uint32_t page);
+
+/* ---- goal_sources.c. Failures go to rules.status. ---- */
+
+tlr_status tlri_replace_sources_by_ends(tlri_field_search *search, tlri_field_sources *sources);
+
+/* After a search from those ends, makes each cell's owner the goal of the end that owns it. */
+void tlri_give_owners_to_goals(tlri_field_search *search);
 
 #endif

@@ -43,6 +43,29 @@ static tlr_cost first_turn_cost(const tlri_rules *rules, const tlr_field *field,
     return tlri_cost_of_turning(rules, cell, heading, out, &veer);
 }
 
+static bool has_lower_neighbour(const tlri_rules *rules, const tlr_field *field, tlr_cell cell) {
+    uint32_t stride = rules->profile.diagonals == TLR_DIAGONALS_NONE ? 2 : 1;
+    for (uint32_t out = 0; out < 2 * tlri_degree(rules->surface, cell); out += stride) {
+        tlr_cell next = tlri_step_towards(rules->surface, cell, out).cell;
+        if (next != TLR_NO_CELL &&
+            tlri_value_at(&field->values, next) < tlri_value_at(&field->values, cell))
+            return true;
+    }
+    return false;
+}
+
+TLRI_INLINE bool is_known_minimum(const tlr_field *field, tlr_cell cell) {
+    return field->settled &&
+           (!field->values.is_live[cell / TLRI_VALUE_PAGE] || tlri_bit(field->minima, cell));
+}
+
+/* Whether a step onto the cell would end the walk on an ally. */
+static bool ends_walk_on_ally(tlri_rules *rules, const tlr_field *field, tlr_cell cell) {
+    return tlri_is_on_ally(rules, cell) &&
+           (field->settled ? is_known_minimum(field, cell)
+                           : !has_lower_neighbour(rules, field, cell));
+}
+
 static descent steepest_descent(tlri_field_search *search, const tlr_field *field, tlr_cell cell) {
     descent best = {TLR_NO_CELL, 0, 1, 0};
     list_downhill_steps(search, field, cell);
@@ -50,7 +73,7 @@ static descent steepest_descent(tlri_field_search *search, const tlr_field *fiel
     for (size_t i = 0; i < search->successors.count; i++) {
         tlri_successor move = search->successors.items[i];
         tlr_cost lower = tlri_value_at(&field->values, move.cell);
-        if (lower >= value) continue;
+        if (lower >= value || ends_walk_on_ally(&search->rules, field, move.cell)) continue;
         tlr_cost drop = value - lower;
         move.cost += first_turn_cost(&search->rules, field, cell, move.out);
         int order = compare_slope(drop, move.cost, &best);
@@ -90,7 +113,8 @@ static uint32_t steepest_on_grid(const tlri_rules *rules, const tlr_field *field
 }
 
 static bool flows_by_bits(const tlri_rules *rules) {
-    return tlri_is_uniform_rectangle(rules) && rules->options.start_facing == TLR_ANY_FACING;
+    return tlri_is_uniform_rectangle(rules) && rules->options.start_facing == TLR_ANY_FACING &&
+           !rules->options.allies;
 }
 
 /* Under these rules a whole flow is read from the bit rows too, and then mended near the edges. */
@@ -187,17 +211,6 @@ static bool is_on_occupied_cell(const tlri_rules *rules, tlr_cell cell) {
     return false;
 }
 
-static bool has_lower_neighbour(const tlri_rules *rules, const tlr_field *field, tlr_cell cell) {
-    uint32_t stride = rules->profile.diagonals == TLR_DIAGONALS_NONE ? 2 : 1;
-    for (uint32_t out = 0; out < 2 * tlri_degree(rules->surface, cell); out += stride) {
-        tlr_cell next = tlri_step_towards(rules->surface, cell, out).cell;
-        if (next != TLR_NO_CELL &&
-            tlri_value_at(&field->values, next) < tlri_value_at(&field->values, cell))
-            return true;
-    }
-    return false;
-}
-
 /*
  * Whether a cell with no legal step down is no true minimum. A settled field knows its minima. On
  * any other, either a unit or a callback is in the way, or an edit has shut the way to a lower
@@ -208,8 +221,8 @@ static bool descent_is_blocked(tlri_field_search *search, const tlr_field *field
     if (field->settled) return true;
     if (!tlr_field_is_current(field) && has_lower_neighbour(rules, field, cell)) return true;
     tlr_path_options given = rules->options;
-    if (!given.occupied && !given.step_cost) return false;
-    rules->options.occupied = NULL, rules->options.step_cost = NULL;
+    if (!given.occupied && !given.step_cost && !given.allies) return false;
+    rules->options.occupied = rules->options.allies = NULL, rules->options.step_cost = NULL;
     tlri_rules_move_start(rules, rules->start);
     bool blocked = steepest_descent(search, field, cell).cell != TLR_NO_CELL;
     rules->options = given;
@@ -217,13 +230,31 @@ static bool descent_is_blocked(tlri_field_search *search, const tlr_field *field
     return blocked;
 }
 
-TLRI_INLINE bool is_known_minimum(const tlr_field *field, tlr_cell cell) {
-    return field->settled &&
-           (!field->values.is_live[cell / TLRI_VALUE_PAGE] || tlri_bit(field->minima, cell));
+static bool may_meet_units(const tlri_rules *rules) {
+    return rules->options.occupied || rules->options.allies ||
+           rules->world->objects.blocked[TLRI_MOVE];
 }
 
-static bool may_meet_units(const tlri_rules *rules) {
-    return rules->options.occupied || rules->world->objects.blocked[TLRI_MOVE];
+/* Lets a unit that attacks step onto each minimum beside it. Returns whether there is any. */
+static bool attack_minima_beside(tlri_field_search *search, const tlr_field *field, tlr_cell cell) {
+    tlri_rules *rules = &search->rules;
+    tlri_unique_cells *covered = &search->nearby;
+    tlr_cost value = tlri_value_at(&field->values, cell);
+    bool any = false;
+    for (uint32_t out = 0; out < 2 * tlri_degree(rules->surface, cell); out++) {
+        tlr_cell next = tlri_step_towards(rules->surface, cell, out).cell;
+        if (next == TLR_NO_CELL || tlri_value_at(&field->values, next) >= value ||
+            !is_known_minimum(field, next))
+            continue;
+        any = true;
+        if (tlri_footprint_find(covered, rules->allocator, rules->surface, rules->profile.size,
+                                next)) {
+            tlri_rules_attack(rules, covered->cells.items, covered->cells.count);
+        } else {
+            tlri_rules_out_of_memory(rules);
+        }
+    }
+    return any;
 }
 
 /* Returns a status of tlr_field_step(), and sets `next` as the flow field has it. */
@@ -236,7 +267,9 @@ static tlr_status next_on_field(tlri_field_search *search, const tlr_field *fiel
         return *next == TLR_NO_CELL ? TLR_UNREACHABLE : TLR_PARTIAL;
     }
     if (!is_known_minimum(field, cell)) {
+        bool attacks = search->rules.options.attack && attack_minima_beside(search, field, cell);
         *next = step_downhill(search, field, cell, cache);
+        if (attacks) tlri_rules_move_start(&search->rules, search->rules.start);
         if (*next != TLR_NO_CELL) return TLR_PARTIAL;
         if (descent_is_blocked(search, field, cell)) return TLR_BLOCKED;
     }
@@ -316,7 +349,7 @@ static void flow_by_rules(tlri_field_search *search, const tlr_field *field, tlr
         next[cell] = TLR_NO_CELL;
         if (!has_units && tlri_value_at(&field->values, cell) == TLR_COST_INFINITE) continue;
         /* A unit is never in its own way. */
-        bool occupied = has_units && !tlri_can_stand(rules, cell);
+        bool occupied = has_units && !tlri_can_stop(rules, cell);
         if (occupied) tlri_rules_move_start(rules, cell);
         next_on_field(search, field, cell, &search->rays, &next[cell]);
         if (occupied) tlri_rules_move_start(rules, TLR_NO_CELL);

@@ -159,6 +159,7 @@ void tlri_rules_attack(tlri_rules *rules, const tlr_cell *cells, size_t count) {
     if (!rules->options.occupied && !rules->options.allies) return;
     /* A big unit's facts about anchors no longer hold. */
     bool added =
+        (rules->attacks && rules->profile.size == 1) ||
         tlri_unique_cells_begin(rules->profile.size == 1 ? &rules->own : &rules->cached_anchors,
                                 rules->allocator, rules->surface);
     rules->attacks = added;

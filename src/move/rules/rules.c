@@ -251,6 +251,15 @@ tlr_status tlri_refuse_grid_rules(const tlri_rules *rules, const char *subject) 
                      subject, name);
 }
 
+tlr_status tlri_refuse_attack_and_budget(const tlri_rules *rules, const char *subject) {
+    const char *cause =
+        rules->options.attack
+            ? "never enters another unit's cell, so it cannot obey attack: use within"
+        : rules->options.max_expanded ? "paces its own searches, so it cannot obey max_expanded"
+                                      : NULL;
+    return cause ? TLRI_FAIL(rules->error, TLR_ERROR_ARGUMENT, "%s %s", subject, cause) : TLR_OK;
+}
+
 static tlr_status check_goal_options(const tlr_path_options *options, const tlr_world *world,
                                      tlr_error *error) {
     const char *fault = NULL;

@@ -186,11 +186,22 @@ TLRI_INLINE void tlri_drop_goal_rules(tlr_path_options *options) {
     options->attack = options->in_sight = false;
 }
 
+/* Refuses `attack` and `max_expanded`, for a `subject` whose units never overlap and that paces its
+ * own searches. */
+tlr_status tlri_refuse_attack_and_budget(const tlri_rules *rules, const char *subject);
+
+/* A crowd's unit or a walker goes as near as it can, unless a limit on cost is to keep it at home.
+ */
+TLRI_INLINE bool tlri_walks_to_nearest(const tlr_path_options *options) {
+    return options->max_cost >= TLR_MAX_COST;
+}
+
 /* Whether two sets of options agree about allies, corners beside units, goals and limits. */
 TLRI_INLINE bool tlri_same_goal_rules(const tlr_path_options *a, const tlr_path_options *b) {
     return a->allies == b->allies && a->units_block_corners == b->units_block_corners &&
            a->attack == b->attack && a->in_sight == b->in_sight && a->within == b->within &&
-           a->sight == b->sight && a->footprints == b->footprints && a->max_cost == b->max_cost &&
+           a->sight == b->sight && a->footprints == b->footprints &&
+           TLRI_MIN(a->max_cost, TLR_MAX_COST) == TLRI_MIN(b->max_cost, TLR_MAX_COST) &&
            a->max_expanded == b->max_expanded;
 }
 

@@ -117,6 +117,16 @@ static tlr_status check_path_to_split(tlr_query *query, const tlr_cell *cells, s
     return status;
 }
 
+/* The target is whatever the unit covers at the path's end. */
+static tlr_status attack_end_of_path(tlri_turn_search *search, tlr_cell end) {
+    tlri_rules *rules = &search->rules;
+    tlri_unique_cells *covered = &search->ends.targets;
+    if (!tlri_footprint_find(covered, rules->allocator, rules->surface, rules->profile.size, end))
+        return tlri_rules_out_of_memory(rules);
+    tlri_rules_attack(rules, covered->cells.items, covered->cells.count);
+    return rules->status;
+}
+
 tlr_status tlr_split_path(tlr_query *query, const tlr_cell *cells, size_t count, tlr_cost points,
                           const tlr_turn_options *options, const tlr_path_options *rules,
                           const tlr_turns **turns) {
@@ -135,6 +145,8 @@ tlr_status tlr_split_path(tlr_query *query, const tlr_cell *cells, size_t count,
             return tlri_rules_out_of_memory(&search->rules);
         cells = answer->expanded.items, count = answer->expanded.count;
     }
+    if (search->rules.options.attack && attack_end_of_path(search, cells[count - 1]) < 0)
+        return search->rules.status;
     search->labels.fixed_path = cells;
     search->labels.fixed_count = count;
     tlri_turn_search_begin(search);

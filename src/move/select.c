@@ -232,6 +232,7 @@ bool tlri_kernel_keeps_astar_nodes(const tlri_path_kernel *kernel) {
 
 /* Costs do not change what can be reached, so JPS may search as if they were all equal. */
 const tlri_path_kernel *tlri_run_reach_job(tlri_path_job *job) {
+    if (starts_on_end(job)) return tlri_run_path_job(job);
     tlri_rules *rules = job->rules;
     tlri_min_max factors = rules->factors;
     rules->factors = (tlri_min_max){1, 1};

@@ -252,7 +252,7 @@ static void searches_report_their_kernel(void **state) {
         uint64_t expanded;
     } cases[] = {{1, TLR_KERNEL_DIJKSTRA, 9},
                  {2, TLR_KERNEL_DIJKSTRA, 9},
-                 {6, TLR_KERNEL_ASTAR, 5},
+                 {6, TLR_KERNEL_ASTAR, 4},
                  {7, TLR_KERNEL_ASTAR, 4}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         uint64_t expanded;

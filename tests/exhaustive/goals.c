@@ -230,6 +230,8 @@ static void any_mix_of_rules_ends_on_the_cheapest_cell_in_range(void **state) {
     run_sweep((sweep){300, 13, false, MIX_ALL | MIX_TURN_RULES, check_trips});
     run_sweep(
         (sweep){20, 70, true, MIX_COSTS | MIX_OCCUPIED | MIX_SIZE | MIX_ALTERNATE, check_trips});
+    run_sweep((sweep){24, 36, true, MIX_COSTS | MIX_OCCUPIED | MIX_TURN_RULES, check_trips});
+    run_sweep((sweep){24, 36, true, MIX_COSTS | MIX_TURN_RULES, check_prepared_trips});
     run_sweep((sweep){35, 48, false, MIX_MOVERS_OWN | MIX_OCCUPIED, check_prepared_trips});
 }
 

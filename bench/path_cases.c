@@ -27,7 +27,7 @@ static const case_row rows[] = {
     {"Paths on uniform squares", 0, TEXTBOOK_ASTAR, 180},
     {"With one muddy cell", CASE_MUD, PLAIN_CASE, 1.5},
     {"With 40 edge walls", CASE_DOORS, PLAIN_CASE, 1.5},
-    {"With a few far-away railways and tolls", CASE_FAR_EDGES, PLAIN_CASE, 1.5},
+    {"With a few railways and tolls in a corner", CASE_FAR_EDGES, PLAIN_CASE, 1.5},
     {"With a pause after each 2,000 nodes", CASE_PAUSED, PLAIN_CASE, 1.5},
     {"With a portal", CASE_PORTAL, PLAIN_CASE, 2},
     {"With one road cell", CASE_ROAD, PLAIN_CASE, 3},

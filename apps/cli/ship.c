@@ -60,6 +60,14 @@ static void build_ports(cli_call *call, sea *waters, const tlr_cell_set *ports) 
     }
 }
 
+/* No key opens the land to a ship, and roads there would only slow its searches. */
+static void remove_door_and_roads(tlr_world *world, tlr_cell cell) {
+    tlr_edge edges[2 * TLR_MAX_DEGREE];
+    size_t count = tlr_world_edges(world, cell, edges, sizeof edges / sizeof *edges);
+    while (count--) (void)tlr_world_set_edge_cost(world, cell, edges[count].to, TLR_NO_ROAD);
+    (void)tlr_world_set_door(world, cell, TLR_WHOLE_CELL, 0);
+}
+
 /* Water that also blocks sight is a wall that the user placed, and so is a port that blocks. */
 static void block_land(cli_call *call, const sea *waters) {
     tlr_world *world = waters->session.world;
@@ -73,8 +81,7 @@ static void block_land(cli_call *call, const sea *waters) {
                        waters->port_terrains[tlr_world_terrain(world, cell)];
         bool wet = is_water(world, cell);
         has_water |= wet;
-        /* No key opens the land to a ship. */
-        if (!wet && !is_port) (void)tlr_world_set_door(world, cell, TLR_WHOLE_CELL, 0);
+        if (!wet && !is_port) remove_door_and_roads(world, cell);
         blocked[cell] = wet ? blocks == TLR_BLOCKS_BOTH : !is_port || blocks & TLR_BLOCKS_MOVE;
     }
     if (!has_water) cli_fail(call, "--ship needs water, and this world has none");

@@ -15,6 +15,7 @@
 #include "move/jps/jps.h"
 #include "move/sectors/sectors.h"
 #include "move/straighten/straighten.h"
+#include "world/edge_costs.h"
 
 struct tlri_path_kernel {
     tlr_kernel id;              /* TLR_KERNEL_NONE if it passes the job to other rows */
@@ -105,13 +106,26 @@ static tlr_cell likeliest_end(const tlri_path_job *job, const tlri_heuristic *pr
     return best;
 }
 
+/* The heuristic's scan for roads takes longer than a look at the line, which mostly fails. */
+static bool line_fails_without_roads(tlri_path_job *job) {
+    tlri_rules *rules = job->rules;
+    tlri_heuristic ground;
+    if (rules->least_road >= rules->factors.least || tlri_counts_diagonals(rules) ||
+        tlri_has_edges(rules->world, rules->start))
+        return false;
+    return tlri_heuristic_init_with_factor(&ground, job->query, rules, job->goal,
+                                           rules->factors.least) != TLR_OK ||
+           !tlri_take_direct_line(job->raw, rules, job->goal,
+                                  tlri_heuristic_at(&ground, rules->start));
+}
+
 /* A legal line that costs no more than the heuristic is a cheapest path. */
 static bool try_straight_line(tlri_path_job *job) {
     tlri_rules *rules = job->rules;
     /* JPS is as quick as this check, which then pays only by sparing the straightening. */
     if (rules->options.look == TLR_LOOK_ANY && jps_would_answer(rules)) return false;
     tlri_heuristic heuristic;
-    if (!rules->surface->info.flat ||
+    if (!rules->surface->info.flat || line_fails_without_roads(job) ||
         tlri_heuristic_init(&heuristic, job->query, rules, job->goal) != TLR_OK)
         return false;
     /* The bound allows for shortcuts and roads only on the way to the goal itself. */
@@ -135,8 +149,8 @@ static const tlri_path_kernel *note_answer(const tlri_path_kernel *kernel, tlri_
 
 static const tlri_path_kernel *run_from_row(tlri_path_job *job, size_t row) {
     TLRI_ASSERT(!starts_on_end(job) || row == ASTAR_ROW);
-    job->raw->styled = false;
     for (const tlri_path_kernel *kernel = &path_kernels[row];; kernel++) {
+        job->raw->styled = false; /* a kernel that declines may have straightened a path */
         TLRI_ASSERT(kernel < path_kernels + PATH_KERNELS); /* A* never declines */
         if (kernel_supports(kernel, job->rules) && kernel->run(job))
             return note_answer(kernel, job);
@@ -205,7 +219,8 @@ static bool search_before_index(tlri_path_job *job) {
     const tlri_separator_tree *tree = tlri_tree_for_bounds(rules);
     if (tree ? tree->settings.answers_all : !follows_automatic_index(job)) return false;
     tlri_heuristic heuristic;
-    tlr_status status = tlri_heuristic_init(&heuristic, job->query, rules, job->goal);
+    tlr_status status = tlri_heuristic_init_with_factor(&heuristic, job->query, rules, job->goal,
+                                                        rules->factors.least);
     if (status < 0) return tlri_answer(job, status);
     uint64_t brief = brief_search_budget(rules, &heuristic), budget = job->budget;
     if (!brief) return false;

@@ -25,7 +25,8 @@ TLRI_INLINE const tlri_edge_entry *tlri_edge_numbered(const tlr_world *world, ui
 
 /* Loops over the edges of a cell, in a world that has edge costs. */
 #define TLRI_FOR_EDGES(edge, world, cell)                                                          \
-    for (const tlri_edge_entry *edge = tlri_edge_numbered(world, (world)->edge_costs.first[cell]); \
+    for (const tlri_edge_entry *(edge) =                                                           \
+             tlri_edge_numbered(world, (world)->edge_costs.first[cell]);                           \
          (edge) != tlri_edge_numbered(world, 0); (edge) = tlri_edge_numbered(world, (edge)->next))
 
 TLRI_INLINE bool tlri_has_edges(const tlr_world *world, tlr_cell cell) {

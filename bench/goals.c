@@ -42,7 +42,7 @@ static tlr_cell random_cell(const tlr_world *world, bool blocked, uint64_t *rand
 static void lay_terrain(tlr_world *world) {
     for (tlr_cell cell = 0; cell < tlr_world_cell_count(world); cell++) {
         tlr_coords at = tlr_cell_coords(world, cell);
-        uint64_t patch = (uint64_t)(at.y / PATCH * 1000 + at.x / PATCH);
+        uint64_t patch = (uint64_t)at.y / PATCH * 1000 + (uint64_t)at.x / PATCH;
         patch *= patch * 2654435761U;
         bench_check(tlr_world_set_cost(world, cell, 1 + bench_random(&patch, 3)));
     }

@@ -38,3 +38,7 @@ class Goals(harness.Case):
         )
         self.assertEqual((enough["found"], short["found"]), (True, False))
         self.assertEqual((partial["partial"], partial["length"]), (True, 5))
+
+    def test_distances_to_walls_refuse_a_range_and_a_limit(self) -> None:
+        for answer in self.batch(ROW, "field --walls --within 1", "field --walls --max-cost 1"):
+            self.assertIn("distances to walls take no", str(answer["error"]))

@@ -227,6 +227,11 @@ tlr_status tlr_find_wall_distances(tlr_query *query, const tlr_path_options *rul
     tlri_field_search *search = NULL;
     tlr_status status = tlri_field_search_open(query, field, rules, TLR_NO_CELL, &search);
     if (status < 0) return status;
+    const tlr_path_options *options = &search->rules.options;
+    if (tlri_has_goal_rules(options) || options->max_cost != TLR_COST_INFINITE) {
+        return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT,
+                         "distances to walls take no within, footprints, attack or max_cost");
+    }
     if (!tlri_field_search_clear(search)) return TLRI_OUT_OF_MEMORY(&query->error);
     tlri_average_diagonals(&search->rules);
     const tlri_profile *profile = &search->rules.profile;

@@ -15,8 +15,6 @@ import bound  # noqa: E402
 import model  # noqa: E402
 
 API = model.Api()
-# These bind only a part of the API, and have no excluded.toml yet.
-PARTIAL = {"js"}
 C11_HEADERS = {
     f"{name}.h"
     for name in "assert ctype errno float inttypes limits math stdalign stdarg stdbool stddef "
@@ -61,8 +59,7 @@ class Bound(unittest.TestCase):
     def test_each_binding_binds_or_excludes_each_function(self) -> None:
         for folder in bound.binding_folders():
             with self.subTest(binding=folder.name):
-                expected = ["it has no excluded.toml"] if folder.name in PARTIAL else []
-                self.assertEqual(list(bound.find_faults(API, folder)), expected)
+                self.assertEqual(list(bound.find_faults(API, folder)), [])
 
     def test_each_kind_of_fault_is_found(self) -> None:
         everything = '"//"; ' + "(); ".join(API.functions)

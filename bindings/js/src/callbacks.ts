@@ -1,17 +1,25 @@
-/** Calls the game's stepCost and score functions from within a C search. */
+/** Calls the game's own functions from within C. */
 import { fromCost, toCost } from './costs.js';
-import { refuse, TileloreError } from './errors.js';
+import { callable, TileloreError } from './errors.js';
+import { defer, useSpareOut } from './memory.js';
 
 /** Gives the cost of a step that would otherwise cost `usual`, or Infinity to forbid the step. */
 export type StepCost = (from: number, to: number, usual: number) => number;
 /** Gives what a cell is worth, in straight steps, or undefined if it is no goal. */
 export type Score = (cell: number) => number | undefined;
+/** Is told how far some long work has come. Returning false stops the work. */
+export type Progress = (done: number, total: number) => unknown;
 
 const FORBIDDEN = 2n ** 63n - 1n;
 const NO_SCORE = -(2n ** 63n);
 
-let stepCost: StepCost;
+// C knows each stepCost function by a number, which is its context.
+const contexts = new WeakMap<StepCost, number>();
+const stepCosts = new Map<number, StepCost>();
+let lastContext = 0;
+
 let score: Score;
+let progress: Progress;
 let searching = false;
 let thrown: { error: unknown } | undefined;
 
@@ -19,9 +27,10 @@ let thrown: { error: unknown } | undefined;
  * An exception must not unwind C's stack. It is kept for rethrow(), and every later call returns
  * `fallback`, so the search soon ends.
  */
-function guarded(fallback: bigint, call: () => bigint): bigint {
+function guarded<T>(fallback: T, call: () => T): T {
   if (thrown) return fallback;
   searching = true;
+  useSpareOut(true);
   try {
     return call();
   } catch (error) {
@@ -29,12 +38,18 @@ function guarded(fallback: bigint, call: () => bigint): bigint {
     return fallback;
   } finally {
     searching = false;
+    useSpareOut(false);
   }
 }
 
 export const host = {
-  stepCost: (_context: number, from: number, to: number, usual: bigint) =>
-    guarded(FORBIDDEN, () => toCost(stepCost(from, to, fromCost(usual)), "stepCost's answer")),
+  stepCost: (context: number, from: number, to: number, usual: bigint) =>
+    guarded(FORBIDDEN, () => {
+      const stepCost = stepCosts.get(context) as StepCost;
+      return toCost(stepCost(from, to, fromCost(usual)), "stepCost's answer");
+    }),
+  progress: (_context: number, done: number, total: number) =>
+    guarded(0, () => +(progress(done, total) !== false)),
   score: (_context: number, cell: number) =>
     guarded(NO_SCORE, () => {
       const worth = score(cell);
@@ -42,12 +57,22 @@ export const host = {
     }),
 };
 
-export function useStepCost(given: StepCost): void {
-  stepCost = typeof given === 'function' ? given : refuse('stepCost', 'a function', given);
+/** Lets C call a function until the innermost scoped() ends, and returns its context. */
+export function useStepCost(given: StepCost): number {
+  const context =
+    contexts.get(callable(given, 'stepCost')) ?? (lastContext = (lastContext + 1) | 0);
+  contexts.set(given, context);
+  if (!stepCosts.has(context)) defer(() => stepCosts.delete(context));
+  stepCosts.set(context, given);
+  return context;
 }
 
 export function useScore(given: Score): void {
-  score = typeof given === 'function' ? given : refuse('score', 'a function', given);
+  score = callable(given, 'score');
+}
+
+export function useProgress(given: Progress): void {
+  progress = callable(given, 'progress');
 }
 
 /** Throws the exception that a callback threw during the last call into C, if there was one. */

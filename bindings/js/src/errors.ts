@@ -1,5 +1,5 @@
 export type ErrorCode =
-  'argument' | 'memory' | 'off-map' | 'limit' | 'unsupported' | 'format' | 'stale';
+  'argument' | 'memory' | 'off-map' | 'limit' | 'unsupported' | 'format' | 'file' | 'stale';
 
 /** The class of every error that the library throws. A call that throws has changed nothing. */
 export class TileloreError extends Error {
@@ -59,12 +59,32 @@ export function flag(value: unknown, name: string): boolean {
   return typeof value === 'boolean' ? value : refuse(name, 'true or false', value);
 }
 
+/** Checks a whole number that must fit in a C type narrower than 32 bits. */
+export function between(value: unknown, least: number, most: number, name: string): number {
+  const whole = int(value, name);
+  return whole >= least && whole <= most ? whole : refuse(name, `from ${least} to ${most}`, value);
+}
+
+export function callable<T>(value: T, name: string): T {
+  return typeof value === 'function' ? value : refuse(name, 'a function', value);
+}
+
 export function list<T>(value: ArrayLike<T>, name: string): ArrayLike<T> {
   const typed = ArrayBuffer.isView(value) && !(value instanceof DataView);
   return typed || Array.isArray(value) ? value : refuse(name, 'an array', value);
 }
 
 const isRoot = (prototype: unknown) => !prototype || !Object.getPrototypeOf(prototype);
+
+type Method = (...values: unknown[]) => unknown;
+const boundMethods = new WeakMap<object, [method: Method, bound: Method]>();
+
+/** A crowd tells rules apart by their functions, so an instance keeps one bound `stepCost`. */
+function bind(method: Method, instance: object): Method {
+  let known = boundMethods.get(instance);
+  if (known?.[0] !== method) boundMethods.set(instance, (known = [method, method.bind(instance)]));
+  return known[1];
+}
 
 /** Copies an instance's fields and getters, inherited ones included, and a `stepCost` method. */
 function flatten(instance: object): Record<string, unknown> {
@@ -74,7 +94,7 @@ function flatten(instance: object): Record<string, unknown> {
       const isOption = about.enumerable || key === 'stepCost' || (about.get && !isRoot(owner));
       if (!isOption || key === '__proto__') continue;
       const value: unknown = Reflect.get(instance, key);
-      members[key] = typeof value === 'function' ? value.bind(instance) : value;
+      members[key] = typeof value === 'function' ? bind(value as Method, instance) : value;
     }
   }
   return members;

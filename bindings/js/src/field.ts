@@ -1,13 +1,12 @@
 import * as abi from './abi.js';
-import { refuseInCallback } from './callbacks.js';
 import { fromCost, toCost } from './costs.js';
-import { list, real, record, refuse, uint } from './errors.js';
+import { flag, list, real, record, refuse, uint } from './errors.js';
 import { expect, Handle } from './handle.js';
 import { checkLength } from './layers.js';
-import { c, copyWords, heap, orNothing, out, putBytes, putCells } from './memory.js';
-import { scoped, scratch, wordAt } from './memory.js';
-import { putRules, type MoveRules } from './mover.js';
-import { check, fail } from './status.js';
+import { c, copyDoubles, copyWords, orNothing, out, putBytes, putCells } from './memory.js';
+import { collectWords, scoped, scratch, wordAt } from './memory.js';
+import { putRules, type MoveRules } from './rules.js';
+import { change, check } from './status.js';
 import { ask, worldAddress, type World } from './world.js';
 
 export interface FieldRules extends MoveRules {
@@ -17,6 +16,16 @@ export interface FieldRules extends MoveRules {
   limit?: number;
   /** Measures the cost of travelling from the sources instead of towards them. */
   outward?: boolean;
+  /** Records which source each cell's value comes from, for owners(). */
+  owners?: boolean;
+}
+
+/** The territory of each source of a field. */
+export interface Owners {
+  /** For each cell of the world, the index of its source, or NONE. */
+  ofCell: Uint32Array;
+  /** For each source, the cells that it owns. */
+  cells: Uint32Array[];
 }
 
 const putCosts = (values: ArrayLike<number>) =>
@@ -41,30 +50,62 @@ export class Field extends Handle {
   }
 
   #change(call: (field: number) => number): this {
-    refuseInCallback();
-    const status = scoped(() => call(this.address));
-    return status < 0 ? fail(status, c.tlr_field_error(this.address)) : this;
+    change(this, c.tlr_field_error, call);
+    return this;
   }
 
   /** Gives each cell the cost of its cheapest path to any source. */
   find(sources: ArrayLike<number>, given: FieldRules = {}): this {
-    const { headStarts, limit, outward, ...rules } = record(given);
+    const { headStarts, limit, outward, owners = false, ...rules } = record(given);
     return this.#ask((query, field) => {
       const cells = putCells(sources);
       if (headStarts !== undefined && list(headStarts, 'headStarts').length !== sources.length) {
         refuse('the number of head starts', 'that of the sources', headStarts.length);
       }
-      const own = { headStarts: headStarts ? putCosts(headStarts) : 0 };
+      const own = {
+        headStarts: headStarts ? putCosts(headStarts) : 0,
+        flags: flag(owners, 'owners') ? abi.TLR_FIELD_OWNERS : 0,
+      };
       const options = abi.tlr_field_options.put({ limit, outward }, own);
-      return c.tlr_find_field(query, cells, sources.length, options, putRules(rules), field);
+      return c.tlr_find_field(
+        query,
+        cells,
+        sources.length,
+        options,
+        putRules(this.#world, rules),
+        field,
+      );
     });
+  }
+
+  /** The territories that the last search found, or undefined unless it had `owners`. */
+  owners(): Owners | undefined {
+    const address = c.tlr_field_owners(this.address);
+    if (!address) return undefined;
+    const { ofCell, cells, firstOfSource, sourceCount } = abi.tlr_owners.read(address);
+    const first = copyWords(firstOfSource, sourceCount + 1);
+    const owned = (_: unknown, i: number) =>
+      copyWords(cells + 4 * first[i], first[i + 1] - first[i]);
+    return {
+      ofCell: copyWords(ofCell, this.#world.cellCount),
+      cells: Array.from({ length: sourceCount }, owned),
+    };
+  }
+
+  /** Gives each cell its distance to the nearest place where the unit cannot stand. */
+  findWallDistances(rules?: MoveRules): this {
+    return this.#ask((query, field) =>
+      c.tlr_find_wall_distances(query, putRules(this.#world, rules), field),
+    );
   }
 
   /**
    * Searches again, with every cell that has a value as a source and that value as its head start.
    */
   settle(rules?: MoveRules): this {
-    return this.#ask((query, field) => c.tlr_field_settle(query, field, putRules(rules)));
+    return this.#ask((query, field) =>
+      c.tlr_field_settle(query, field, putRules(this.#world, rules)),
+    );
   }
 
   /**
@@ -72,7 +113,7 @@ export class Field extends Handle {
    */
   flee(daring = 1.2, rules?: MoveRules): this {
     return this.#ask((query, field) =>
-      c.tlr_field_flee(query, field, real(daring, 'daring'), putRules(rules)),
+      c.tlr_field_flee(query, field, real(daring, 'daring'), putRules(this.#world, rules)),
     );
   }
 
@@ -81,13 +122,19 @@ export class Field extends Handle {
     return fromCost(c.tlr_field_value(this.address, uint(cell)));
   }
 
+  /** The cells that have a value, in rising order. */
+  cells(): Uint32Array {
+    return collectWords((...to) => c.tlr_field_cells(this.address, ...to));
+  }
+
   /** Returns a copy of every cell's value. */
   values(): Float64Array {
-    const address = c.tlr_field_values(this.address);
-    const costs = new BigInt64Array(heap().buffer, address, this.#world.cellCount);
-    const values = new Float64Array(costs.length);
-    for (let cell = 0; cell < values.length; cell++) values[cell] = fromCost(costs[cell]);
-    return values;
+    return scoped(() => {
+      const { cellCount } = this.#world;
+      const steps = scratch(8 * cellCount);
+      c.tlr_costs_to_steps(c.tlr_field_values(this.address), cellCount, steps);
+      return copyDoubles(steps, cellCount);
+    });
   }
 
   /** Replaces every cell's value. Infinity means no value. */
@@ -118,7 +165,7 @@ export class Field extends Handle {
    */
   step(cell: number, rules?: MoveRules): number | undefined {
     const status = ask(this.#world, (query) =>
-      c.tlr_field_step(query, this.address, uint(cell), putRules(rules), out),
+      c.tlr_field_step(query, this.address, uint(cell), putRules(this.#world, rules), out),
     );
     return status === 'blocked' ? undefined : orNothing(wordAt(out));
   }
@@ -127,7 +174,9 @@ export class Field extends Handle {
   flow(rules?: MoveRules): Uint32Array {
     return scoped(() => {
       const next = scratch(4 * this.#world.cellCount);
-      this.#ask((query, field) => c.tlr_field_flow(query, field, putRules(rules), next));
+      this.#ask((query, field) =>
+        c.tlr_field_flow(query, field, putRules(this.#world, rules), next),
+      );
       return copyWords(next, this.#world.cellCount);
     });
   }

@@ -1,9 +1,9 @@
 /** Field of view: the cells within a radius that have line of sight, and the walls that are lit. */
 import * as abi from './abi.js';
 import { CellSet } from './cells.js';
-import { limit, list, record, refuse, refuseRest, TileloreError, uint } from './errors.js';
-import { addressOf } from './handle.js';
-import { buffer, c, heap, out, scoped, scratch } from './memory.js';
+import { limit, record, refuse, refuseRest, TileloreError, uint } from './errors.js';
+import { expect } from './handle.js';
+import { buffer, c, heap, out, scoped } from './memory.js';
 import { putSightRules, type SightRules } from './sight.js';
 import { fail } from './status.js';
 import { ask, queryOf, type World } from './world.js';
@@ -26,10 +26,17 @@ export interface Viewer {
 const CELLS = abi.tlr_fov.offset('cells');
 const COUNT = abi.tlr_fov.offset('count');
 
-function putFovRules(rules: FovRules | undefined): number {
+export function putFovRules(rules: FovRules | undefined): number {
   if (rules === undefined) return 0;
   const { metric, facing, arc, ...sight } = record(rules);
   return abi.tlr_fov_options.put({ metric, facing, arc }, { sight: putSightRules(sight) });
+}
+
+export function putViewer(viewer: Viewer): number {
+  const { cell, radius, rules, ...rest } = record(viewer, 'a viewer');
+  refuseRest(rest);
+  const values = { cell: uint(cell), radius: limit(radius, 'the radius') };
+  return abi.tlr_viewer.put(values, { options: putFovRules(rules) });
 }
 
 // Creating a typed array takes as long as a small field of view, so one is cached for each length.
@@ -118,20 +125,17 @@ export function mergeFieldsOfView(
   sets: { visible?: CellSet; explored?: CellSet },
 ): void {
   ask(world, (query) => {
-    const { size } = abi.tlr_viewer;
-    const count = list(viewers, 'the viewers').length;
-    const all = scratch(count * size);
-    for (let i = 0; i < count; i++) {
-      const { cell, radius, rules, ...rest } = record(viewers[i], 'a viewer');
-      refuseRest(rest);
-      const values = { cell: uint(cell), radius: limit(radius, 'the radius') };
-      const one = abi.tlr_viewer.put(values, { options: putFovRules(rules) });
-      heap().copyWithin((all + i * size) >> 2, one >> 2, (one + size) >> 2);
-    }
+    const all = abi.tlr_viewer.putAll(viewers, 'the viewers', putViewer);
     const { visible, explored, ...rest } = record(sets, 'the sets');
     refuseRest(rest);
-    const visibleSet = addressOf(CellSet, visible, 'visible');
-    const exploredSet = addressOf(CellSet, explored, 'explored');
-    return c.tlr_merge_fields_of_view(query, all, count, visibleSet, exploredSet);
+    const target = (set: CellSet | undefined, name: string) =>
+      set === undefined ? 0 : expect(CellSet, set, name).editable;
+    return c.tlr_merge_fields_of_view(
+      query,
+      all,
+      viewers.length,
+      target(visible, 'visible'),
+      target(explored, 'explored'),
+    );
   });
 }

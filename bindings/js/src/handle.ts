@@ -8,18 +8,74 @@ const DISPOSE: typeof Symbol.dispose =
 
 const finalizers = new FinalizationRegistry<() => void>((destroy) => destroy());
 
+/** Counts the users of a C object, and destroys the object when the last has let go. */
+class Holders {
+  #count = 1;
+
+  constructor(readonly destroy: () => void) {}
+
+  readonly release = (): void => {
+    if (--this.#count === 0) this.destroy();
+  };
+
+  hold(): () => void {
+    this.#count++;
+    return this.release;
+  }
+}
+
+let adopted = 0;
+
+/** Runs a handle's constructor on an object that C has already created, such as by loading it. */
+export function adopt<T>(address: number, construct: () => T): T {
+  adopted = address;
+  return construct();
+}
+
+/** A constructor's first act: it takes the object that adopt() was given, or else creates one. */
+export function takeOr(create: () => number): number {
+  const address = adopted;
+  adopted = 0;
+  return address || create();
+}
+
+/** This is not a method, so that the function which it returns does not keep a handle alive. */
+function ending(holders: Holders, held: Iterable<() => void>): () => void {
+  return () => {
+    holders.release();
+    for (const release of held) release();
+  };
+}
+
 /** An object that owns WebAssembly memory, which dispose() or garbage collection frees. */
 export class Handle {
   #address: number;
   readonly #kind: string;
+  readonly #holders: Holders;
   readonly #destroy: () => void;
 
-  /** @internal */
-  constructor(kind: string, address: number, destroy: (address: number) => void) {
+  /** @internal `held` releases the other handles that this object's C keeps pointers to. */
+  constructor(
+    kind: string,
+    address: number,
+    destroy: (address: number) => void,
+    held: Iterable<() => void> = [],
+  ) {
     this.#address = address;
     this.#kind = kind;
-    this.#destroy = destroy.bind(undefined, address);
+    this.#holders = new Holders(destroy.bind(undefined, address));
+    this.#destroy = ending(this.#holders, held);
     finalizers.register(this, this.#destroy, this);
+  }
+
+  /** @internal Keeps the C object alive, even past dispose(), until the result is called. */
+  hold(): () => void {
+    return this.#holders.hold();
+  }
+
+  /** @internal */
+  get kind(): string {
+    return this.#kind;
   }
 
   /** @internal */

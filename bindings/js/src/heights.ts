@@ -1,7 +1,7 @@
 /** The third dimension of a world: features on the ground, and spans above it. */
 import * as abi from './abi.js';
 import { flag, int, refuseOption, uint } from './errors.js';
-import { c, scoped } from './memory.js';
+import { c } from './memory.js';
 import { Enum, collect } from './struct.js';
 import { edit, worldAddress, type World } from './world.js';
 
@@ -20,10 +20,11 @@ export type FeatureKind =
   | 'fields'
   | 'screen'
   | 'geyser'
-  | 'low-wall';
+  | 'low-wall'
+  | 'water';
 
 export interface Feature {
-  /** A label. Only a geyser acts differently: it also obscures a unit in its own cell. */
+  /** A label, except that a geyser also obscures a unit in its cell, and a unit stands under water. */
   kind: FeatureKind | number;
   /** The feature's height above its cell's elevation. */
   height: number;
@@ -49,10 +50,15 @@ export interface Span {
   seesThrough?: boolean;
   /** The id of the item that the span belongs to, or 0 for fixed scenery. */
   item?: number;
+  /** True for the span of a scene's object, which edits of spans pass over. Otherwise it is absent. */
+  object?: boolean;
 }
 
+/** A span that was read from a world. */
+export type FoundSpan = Span & Required<Omit<Span, 'object'>>;
+
 /** A span of a building, at the column and row that it has when the building stands on 0,0. */
-export type PrefabSpan = Omit<Span, 'cell' | 'item'> & { x: number; y: number };
+export type PrefabSpan = Omit<Span, 'cell' | 'item' | 'object'> & { x: number; y: number };
 
 const KINDS = new Enum<FeatureKind>([
   ['ground', abi.TLR_FEATURE_GROUND],
@@ -67,51 +73,58 @@ const KINDS = new Enum<FeatureKind>([
   ['screen', abi.TLR_FEATURE_SCREEN],
   ['geyser', abi.TLR_FEATURE_GEYSER],
   ['low-wall', abi.TLR_FEATURE_LOW_WALL],
+  ['water', abi.TLR_FEATURE_WATER],
 ]);
 
 export function fromFeature(feature: abi.tlr_feature): Required<Feature> {
   return { ...feature, kind: KINDS.decode(feature.kind) ?? feature.kind };
 }
 
+export const spanFlags = (opaque: boolean, character: boolean, seesThrough: boolean) =>
+  +flag(opaque, 'opaque') * abi.TLR_SPAN_OPAQUE +
+  +flag(character, 'character') * abi.TLR_SPAN_CHARACTER +
+  +flag(seesThrough, 'seesThrough') * abi.TLR_SPAN_SEES_THROUGH;
+
 function withFlags<T extends Partial<Span>>(span: T) {
-  const { opaque = true, character = false, seesThrough = false, ...rest } = span;
+  const { opaque = true, character = false, seesThrough = false, object = false, ...rest } = span;
   if ('flags' in rest) refuseOption('flags');
-  const flags =
-    +flag(opaque, 'opaque') * abi.TLR_SPAN_OPAQUE +
-    +flag(character, 'character') * abi.TLR_SPAN_CHARACTER +
-    +flag(seesThrough, 'seesThrough') * abi.TLR_SPAN_SEES_THROUGH;
-  return { ...rest, flags };
+  const ofObject = +flag(object, 'object') * abi.TLR_SPAN_OBJECT;
+  return { ...rest, flags: spanFlags(opaque, character, seesThrough) + ofObject };
 }
 
 export function toSpan(span: Span): Partial<abi.tlr_span> {
   return { ...withFlags(span), cell: uint(span.cell), z: int(span.z, 'z') };
 }
 
-export function fromSpan({ flags, cell, ...rest }: abi.tlr_span): Required<Span> {
+export function fromSpan({ flags, cell, ...rest }: abi.tlr_span): FoundSpan {
   return {
     cell: cell as number,
     ...rest,
     opaque: (flags & abi.TLR_SPAN_OPAQUE) !== 0,
     character: (flags & abi.TLR_SPAN_CHARACTER) !== 0,
     seesThrough: (flags & abi.TLR_SPAN_SEES_THROUGH) !== 0,
+    ...(flags & abi.TLR_SPAN_OBJECT ? { object: true } : {}),
   };
 }
 
-const putSpans = (spans: readonly Span[]) => abi.tlr_span.putAll(spans, 'the spans', toSpan);
+const putSpans = (spans: readonly Span[]) =>
+  abi.tlr_span.putAll(spans, 'the spans', (span) => abi.tlr_span.put(toSpan(span)));
 
 /** The features that stand on a cell, such as buildings and woods. */
 export function features(world: World, cell: number): Required<Feature>[] {
   const fill = c.tlr_world_features.bind(undefined, worldAddress(world), uint(cell));
-  return scoped(() => collect(abi.tlr_feature, fill).map(fromFeature));
+  return collect(abi.tlr_feature, fill).map(fromFeature);
 }
 
 /** Replaces a cell's features. */
 export function setFeatures(world: World, cell: number, all: readonly Feature[]): void {
   edit(world, (address) => {
-    const items = abi.tlr_feature.putAll(all, 'the features', ({ kind, ...rest }) => ({
-      ...rest,
-      kind: typeof kind === 'number' ? kind : KINDS.encode(kind, 'kind'),
-    }));
+    const items = abi.tlr_feature.putAll(all, 'the features', ({ kind, ...rest }) =>
+      abi.tlr_feature.put({
+        ...rest,
+        kind: typeof kind === 'number' ? kind : KINDS.encode(kind, 'kind'),
+      }),
+    );
     return c.tlr_world_set_features(address, uint(cell), items, all.length);
   });
 }
@@ -135,9 +148,9 @@ export function setHeightRule(world: World, rule: HeightRule): void {
 }
 
 /** A cell's spans, from the lowest. */
-export function spans(world: World, cell: number): Required<Span>[] {
+export function spans(world: World, cell: number): FoundSpan[] {
   const fill = c.tlr_world_spans.bind(undefined, worldAddress(world), uint(cell));
-  return scoped(() => collect(abi.tlr_span, fill).map(fromSpan));
+  return collect(abi.tlr_span, fill).map(fromSpan);
 }
 
 /** The number of spans in the whole world. */
@@ -156,9 +169,9 @@ export function removeSpans(world: World, all: readonly Span[]): void {
 }
 
 /** The spans that belong to an item. */
-export function itemSpans(world: World, item: number): Required<Span>[] {
+export function itemSpans(world: World, item: number): FoundSpan[] {
   const fill = c.tlr_world_item_spans.bind(undefined, worldAddress(world), uint(item, 'an item'));
-  return scoped(() => collect(abi.tlr_span, fill).map(fromSpan));
+  return collect(abi.tlr_span, fill).map(fromSpan);
 }
 
 /**
@@ -181,7 +194,9 @@ export function placePrefab(
 ): void {
   const id = uint(item, 'an item');
   edit(world, (address) => {
-    const parts = abi.tlr_prefab_span.putAll(prefab, 'the spans', withFlags);
+    const parts = abi.tlr_prefab_span.putAll(prefab, 'the spans', (span) =>
+      abi.tlr_prefab_span.put(withFlags(span)),
+    );
     return c.tlr_world_place_prefab(address, id, parts, prefab.length, uint(cell), int(z, 'z'));
   });
 }

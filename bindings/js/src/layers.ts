@@ -2,7 +2,6 @@
 import * as abi from './abi.js';
 import { list, real, refuse, TileloreError } from './errors.js';
 import { bytesAt, c, putBytes, putText, scratch } from './memory.js';
-import { Enum } from './struct.js';
 
 export interface Layers {
   blocksMove: Uint8Array;
@@ -15,14 +14,6 @@ export interface Layers {
 /** The array that holds a layer. Named layers hold 32-bit integers. */
 export type LayerArray<Name extends string> = Name extends keyof Layers ? Layers[Name] : Int32Array;
 export type LayerName = keyof Layers | (string & {});
-export type Blocks = 'none' | 'move' | 'sight' | 'both';
-
-export const BLOCKS = new Enum<Blocks>([
-  ['none', 0],
-  ['move', abi.TLR_BLOCKS_MOVE],
-  ['sight', abi.TLR_BLOCKS_SIGHT],
-  ['both', abi.TLR_BLOCKS_BOTH],
-]);
 
 const ARRAYS = {
   u8: Uint8Array,

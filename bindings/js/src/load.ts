@@ -1,16 +1,35 @@
 import { host } from './callbacks.js';
-import { attach, c, textAt, type Exports } from './memory.js';
+import { attach, c, startModule, textAt } from './memory.js';
 
 /** Where tilelore.wasm is, or the file itself. */
 export type WasmSource = string | URL | Response | BufferSource | WebAssembly.Module;
 
+/** @internal The files of this computer. Only Node has them, and its fetch() does not read them. */
+export interface Disk {
+  /** Whether this names a file, and not something on the web. */
+  has(name: string | URL): boolean;
+  pathOf(name: string | URL): string;
+  read(name: string | URL): Uint8Array<ArrayBuffer>;
+  list(folder: string): string[];
+}
+
+/** @internal */
+export let disk: Disk | undefined;
+
+/** @internal */
+export function useDisk(given: Disk): void {
+  disk = given;
+}
+
 let loading: Promise<void> | undefined;
 
-async function compile(source: WasmSource): Promise<WebAssembly.Module> {
+/** @internal */
+export async function compile(source: WasmSource): Promise<WebAssembly.Module> {
   if (source instanceof WebAssembly.Module) return source;
   if (source instanceof ArrayBuffer || ArrayBuffer.isView(source)) {
     return WebAssembly.compile(source);
   }
+  if (!(source instanceof Response) && disk?.has(source)) return compile(disk.read(source));
   const response = source instanceof Response ? source : await fetch(source);
   if (!response.ok) throw new Error(`cannot load ${response.url}: status ${response.status}`);
   return WebAssembly.compile(await response.arrayBuffer());
@@ -18,7 +37,7 @@ async function compile(source: WasmSource): Promise<WebAssembly.Module> {
 
 async function start(source: WasmSource): Promise<void> {
   const instance = await WebAssembly.instantiate(await compile(source), { host });
-  attach(instance.exports as unknown as Exports);
+  attach(startModule(instance));
 }
 
 /** Loads tilelore.wasm, by default from beside this file. Await it once, before any other call. */

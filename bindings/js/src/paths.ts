@@ -3,7 +3,8 @@ import { useScore, type Score } from './callbacks.js';
 import { fromCost, toCost } from './costs.js';
 import { uint } from './errors.js';
 import { c, copyWords, data, orNothing, out, putCells, textAt, wordAt } from './memory.js';
-import { putRules, type MoveRules } from './mover.js';
+import { putRules, type MoveRules } from './rules.js';
+import { levelOf, putPoint, type Place } from './surface.js';
 import { ask, queryOf, type World } from './world.js';
 
 /** 'partial' comes only with the rule `nearest`. */
@@ -17,22 +18,52 @@ export interface Path {
   cost: number;
 }
 
+export type Waypoint = abi.tlr_waypoint & { cell: number };
+
 export interface Waypoints {
   status: Outcome;
-  points: (abi.tlr_waypoint & { cell: number })[];
+  points: Waypoint[];
   cost: number;
 }
 
-function askPath(world: World, call: (query: number) => number): Path {
+/** A shut door that a path opens, by the step from `from` to `to`. */
+export interface OpenedDoor {
+  from: number;
+  to: number;
+  cell: number;
+  /** The edge of `cell` that has the door, or undefined if the door fills the cell. */
+  slot: number | undefined;
+  kind: number;
+}
+
+export function readPath(address: number): Omit<Path, 'status'> {
+  const { cells, count, cost } = abi.tlr_path.read(address);
+  return { cells: copyWords(cells, count), cost };
+}
+
+export function askPath(world: World, call: (query: number) => number): Path {
   const status = ask(world, call) as Outcome;
-  const { cells, count, cost } = abi.tlr_path.read(wordAt(out));
-  return { status, cells: copyWords(cells, count), cost };
+  const { cells, cost } = readPath(wordAt(out));
+  return { status, cells, cost };
+}
+
+function askWaypoints(world: World, call: (query: number) => number): Waypoints {
+  const status = ask(world, call) as Outcome;
+  const { items, count, cost } = abi.tlr_waypoints.read(wordAt(out));
+  return { status, points: abi.tlr_waypoint.readAll(items, count) as Waypoint[], cost };
+}
+
+/** The kernel that answered a query's last question, and the nodes that it expanded. */
+export function searchOf(query: number): { kernel: string; expanded: number } {
+  const kernel = c.tlr_query_kernel(query, out);
+  const expanded = Number(data().getBigUint64(out, true));
+  return { kernel: textAt(c.tlr_kernel_name(kernel)), expanded };
 }
 
 /** Finds a cheapest path, with A* or a faster search if the rules allow one. */
 export function findPath(world: World, from: number, to: number, rules?: MoveRules): Path {
   return askPath(world, (query) =>
-    c.tlr_find_path(query, uint(from), uint(to), putRules(rules), out),
+    c.tlr_find_path(query, uint(from), uint(to), putRules(world, rules), out),
   );
 }
 
@@ -44,7 +75,14 @@ export function findPathToAny(
   rules?: MoveRules,
 ): Path {
   return askPath(world, (query) =>
-    c.tlr_find_path_to_any(query, uint(from), putCells(goals), goals.length, putRules(rules), out),
+    c.tlr_find_path_to_any(
+      query,
+      uint(from),
+      putCells(goals),
+      goals.length,
+      putRules(world, rules),
+      out,
+    ),
   );
 }
 
@@ -62,7 +100,15 @@ export function findBest(
   return askPath(world, (query) => {
     useScore(score);
     const most = toCost(top, 'the top score');
-    return c.tlr_find_best(query, uint(from), c.scorePointer(), 0, most, putRules(rules), out);
+    return c.tlr_find_best(
+      query,
+      uint(from),
+      c.scorePointer(),
+      0,
+      most,
+      putRules(world, rules),
+      out,
+    );
   });
 }
 
@@ -73,24 +119,55 @@ export function findWaypoints(
   to: number,
   rules?: MoveRules,
 ): Waypoints {
-  const status = ask(world, (query) =>
-    c.tlr_find_waypoints(query, uint(from), uint(to), putRules(rules), out),
-  ) as Outcome;
-  const { items, count, cost } = abi.tlr_waypoints.read(wordAt(out));
-  return { status, points: abi.tlr_waypoint.readAll(items, count) as Waypoints['points'], cost };
+  return askWaypoints(world, (query) =>
+    c.tlr_find_waypoints(query, uint(from), uint(to), putRules(world, rules), out),
+  );
 }
 
-/** Whether any path leads from `from` to `to`. With a mover this usually needs no search. */
+/** Finds an any-angle path between any two points of a flat world. */
+export function findWaypointsBetween(
+  world: World,
+  from: Place,
+  to: Place,
+  rules?: MoveRules,
+): Waypoints {
+  return askWaypoints(world, (query) =>
+    c.tlr_find_waypoints_between(
+      query,
+      putPoint(from),
+      levelOf([from]),
+      putPoint(to),
+      levelOf([to]),
+      putRules(world, rules),
+      out,
+    ),
+  );
+}
+
+/** The shut doors that a path opens under these rules, in order. */
+export function openedDoors(
+  world: World,
+  cells: ArrayLike<number>,
+  rules?: MoveRules,
+): OpenedDoor[] {
+  ask(world, (query) =>
+    c.tlr_find_opened_doors(query, putCells(cells), cells.length, putRules(world, rules), out),
+  );
+  const { items, count } = abi.tlr_opened_doors.read(wordAt(out));
+  const doors = abi.tlr_opened_door.readAll(items, count);
+  return doors.map((door) => ({ ...door, slot: orNothing(door.slot) }) as OpenedDoor);
+}
+
+/** Whether any path leads from `from` to `to`. This usually needs no search. */
 export function canReach(world: World, from: number, to: number, rules?: MoveRules): boolean {
-  const call = (query: number) => c.tlr_check_reach(query, uint(from), uint(to), putRules(rules));
+  const call = (query: number) =>
+    c.tlr_check_reach(query, uint(from), uint(to), putRules(world, rules));
   return ask(world, call) === 'found';
 }
 
 /** The algorithm that answered the world's last path query, and the nodes it expanded. */
 export function lastSearch(world: World): { kernel: string; expanded: number } {
-  const kernel = c.tlr_query_kernel(queryOf(world), out);
-  const expanded = Number(data().getBigUint64(out, true));
-  return { kernel: textAt(c.tlr_kernel_name(kernel)), expanded };
+  return searchOf(queryOf(world));
 }
 
 /**
@@ -98,14 +175,32 @@ export function lastSearch(world: World): { kernel: string; expanded: number } {
  * a player presses a direction key.
  */
 export function checkStep(world: World, from: number, to: number, rules?: MoveRules): number {
-  ask(world, (query) => c.tlr_check_step(query, uint(from), uint(to), putRules(rules), out));
+  ask(world, (query) => c.tlr_check_step(query, uint(from), uint(to), putRules(world, rules), out));
   return fromCost(data().getBigInt64(out, true));
 }
 
 /** The nearest cell where the unit can stand, or undefined if there is none. */
 export function nearestOpen(world: World, cell: number, rules?: MoveRules): number | undefined {
   const status = ask(world, (query) =>
-    c.tlr_find_nearest_open(query, uint(cell), putRules(rules), out),
+    c.tlr_find_nearest_open(query, uint(cell), putRules(world, rules), out),
+  );
+  return status === 'found' ? orNothing(wordAt(out)) : undefined;
+}
+
+/** The cell where the unit can stand that is nearest to a point of a flat world, such as a click. */
+export function nearestOpenToPoint(
+  world: World,
+  point: Place,
+  rules?: MoveRules,
+): number | undefined {
+  const status = ask(world, (query) =>
+    c.tlr_find_nearest_open_to_point(
+      query,
+      putPoint(point),
+      levelOf([point]),
+      putRules(world, rules),
+      out,
+    ),
   );
   return status === 'found' ? orNothing(wordAt(out)) : undefined;
 }

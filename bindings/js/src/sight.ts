@@ -3,7 +3,7 @@ import * as abi from './abi.js';
 import { record, refuse, uint } from './errors.js';
 import { fromFeature, type Feature, type HeightRule } from './heights.js';
 import { bytesAt, c, copyWords, out, putCells, scoped, scratch, wordAt } from './memory.js';
-import { levelOf, putPoint, type Point } from './surface.js';
+import { levelOf, putPoint, type Place } from './surface.js';
 import { ask, type World } from './world.js';
 
 export type Obstacle = abi.tlr_obstacle;
@@ -11,7 +11,7 @@ export type Obstacle = abi.tlr_obstacle;
 /** Where a ray is over a cell, from 0 at the viewer to 1 at the target. */
 export type Extent = abi.tlr_ray_extent;
 
-export interface Heights {
+export interface Heights extends abi.tlr_heights_given {
   /** By default the world's own rule, or 'geometric' if the world has none. */
   rule?: HeightRule;
   /** The height of the viewer above its cell. It and `target` are 1 by default. */
@@ -21,7 +21,7 @@ export interface Heights {
   threshold?: number;
 }
 
-export interface SightRules {
+export interface SightRules extends abi.tlr_sight_options_given {
   /** See between two squares that meet only at a corner. */
   peek?: boolean;
   /** Both nudged rays must be clear. */
@@ -75,6 +75,8 @@ export interface Sight {
   cover: Cover | undefined;
 }
 
+export type LineOptions = abi.tlr_line_options_given;
+
 export interface Line {
   /** Both ends included; empty if they lie on separate levels. */
   cells: Uint32Array;
@@ -84,11 +86,8 @@ export interface Line {
   touched: Uint32Array;
 }
 
-export function putSightRules(rules: SightRules | undefined): number {
-  if (rules === undefined) return 0;
-  const heights = rules?.heights === undefined ? 0 : abi.tlr_heights.put(rules.heights);
-  return abi.tlr_sight_options.put(rules, { heights });
-}
+export const putSightRules = (rules: SightRules | undefined) =>
+  rules === undefined ? 0 : abi.tlr_sight_options.put(rules);
 
 function fromIntervening({ cell, effects, feature, ...rest }: abi.tlr_intervening): Intervening {
   return {
@@ -153,8 +152,8 @@ export function lineOfSight(world: World, from: number, to: number, rules?: Sigh
 /** Casts a ray between any two points on one level of a flat world. */
 export function sightBetween(
   world: World,
-  from: Point,
-  to: Point,
+  from: Place,
+  to: Place,
   given: SightRules & { level?: number } = {},
 ): Sight {
   const { level, ...rules } = record(given);
@@ -172,20 +171,33 @@ export function sightBetween(
   return readSight(wordAt(out));
 }
 
-/** The cells on a straight line, ignoring walls. They are the same in both directions. */
-export function line(
-  world: World,
-  from: number,
-  to: number,
-  options: { method?: abi.tlr_line_method } = {},
-): Line {
-  ask(world, (query) =>
-    c.tlr_find_line(query, uint(from), uint(to), abi.tlr_line_options.put(options), out),
-  );
+function askLine(world: World, call: (query: number) => number): Line {
+  ask(world, call);
   const trace = abi.tlr_line.read(wordAt(out));
   return {
     cells: copyWords(trace.cells, trace.count),
     ties: copyWords(trace.ties, 2 * trace.tieCount),
     touched: copyWords(trace.touched, trace.touchedCount),
   };
+}
+
+/** The cells on a straight line, ignoring walls. They are the same in both directions. */
+export function line(world: World, from: number, to: number, options: LineOptions = {}): Line {
+  return askLine(world, (query) =>
+    c.tlr_find_line(query, uint(from), uint(to), abi.tlr_line_options.put(options), out),
+  );
+}
+
+/** The cells on a straight line between any two points on one level of a flat world. */
+export function lineBetween(world: World, from: Place, to: Place, options: LineOptions = {}): Line {
+  return askLine(world, (query) =>
+    c.tlr_find_line_between(
+      query,
+      putPoint(from),
+      putPoint(to),
+      levelOf([from, to]),
+      abi.tlr_line_options.put(options),
+      out,
+    ),
+  );
 }

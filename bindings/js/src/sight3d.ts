@@ -1,8 +1,8 @@
 /** Sight in three dimensions, through the ground, the features and the spans of each cell. */
 import * as abi from './abi.js';
 import { flag, record, refuseRest, uint } from './errors.js';
-import { fromSpan, toSpan, type Span } from './heights.js';
-import { c, NONE, out, wordAt } from './memory.js';
+import { fromSpan, toSpan, type FoundSpan, type Span } from './heights.js';
+import { bytesAt, c, NONE, out, scoped, scratch, wordAt } from './memory.js';
 import { readSight, type Extent, type Sight } from './sight.js';
 import { ask, type World } from './world.js';
 
@@ -31,19 +31,21 @@ export interface Sight3d extends Omit<Sight, 'cover'> {
   toZ: number;
   z: number;
   /** What stopped the ray, if that was a span or a feature. */
-  span: Required<Span> | undefined;
+  span: FoundSpan | undefined;
 }
 
-function putParty(given: Party): number {
+function toParty(given: Party): Partial<abi.tlr_span> {
   const party = record(given, 'a viewer or a target');
-  if ('cell' in party) return abi.tlr_span.put(toSpan(party));
+  if ('cell' in party) return toSpan(party);
   const { item, character, seesThrough, ...rest } = party;
   refuseRest(rest);
   const span = { cell: NONE, z: 0, opaque: false, character, seesThrough };
-  return abi.tlr_span.put(toSpan({ ...span, item: uint(item, 'an item') }));
+  return toSpan({ ...span, item: uint(item, 'an item') });
 }
 
-function askSight(world: World, from: Party, to: Party, rules: Sight3dRules, why: number): boolean {
+const putParty = (party: Party) => abi.tlr_span.put(toParty(party));
+
+function putRules(rules: Sight3dRules): number {
   const {
     ignoreGround = false,
     ignoreWalls = false,
@@ -58,15 +60,31 @@ function askSight(world: World, from: Party, to: Party, rules: Sight3dRules, why
     +flag(ignoreGround, 'ignoreGround') * abi.TLR_IGNORE_GROUND +
     +flag(ignoreWalls, 'ignoreWalls') * abi.TLR_IGNORE_WALLS +
     +flag(ignoreFeatures, 'ignoreFeatures') * abi.TLR_IGNORE_FEATURES;
+  return abi.tlr_sight_3d_options.put({ method, range, seeThrough }, {}, { ignore });
+}
+
+function askSight(world: World, from: Party, to: Party, rules: Sight3dRules, why: number): boolean {
   const call = (query: number) =>
-    c.tlr_line_of_sight_3d(
-      query,
-      putParty(from),
-      putParty(to),
-      abi.tlr_sight_3d_options.put({ method, range, seeThrough }, {}, { ignore }),
-      why,
-    );
+    c.tlr_line_of_sight_3d(query, putParty(from), putParty(to), putRules(rules), why);
   return ask(world, call) === 'visible';
+}
+
+/** Runs canSee3d() on many pairs. Each result is 1 or 0. */
+export function canSeeEach3d(
+  world: World,
+  pairs: readonly { from: Party; to: Party }[],
+  rules: Sight3dRules = {},
+): Uint8Array {
+  return scoped(() => {
+    const all = abi.tlr_party_pair.putAll(pairs, 'the pairs', (pair) =>
+      abi.tlr_party_pair.put({ ...pair, from: toParty(pair.from), to: toParty(pair.to) }),
+    );
+    const answers = scratch(pairs.length);
+    ask(world, (query) =>
+      c.tlr_lines_of_sight_3d(query, all, pairs.length, putRules(rules), answers),
+    );
+    return bytesAt(answers, pairs.length).slice();
+  });
 }
 
 /** Whether there is line of sight in three dimensions. This is faster than sight3d(). */

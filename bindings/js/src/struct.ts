@@ -1,7 +1,10 @@
 /** Converts between objects and C structs, using the layouts from the API's description. */
+import { TLR_BLOCKS_BOTH, TLR_BLOCKS_MOVE, TLR_BLOCKS_SIGHT } from './abi-basics.js';
 import { fromCost, toCost } from './costs.js';
-import { flag, limit, list, real, record, refuse, refuseOption, uint } from './errors.js';
-import { data, heap, orNothing, scratch, wordAt } from './memory.js';
+import { between, flag, int, limit, list, real, record, uint } from './errors.js';
+import { refuse, refuseOption } from './errors.js';
+import { Handle } from './handle.js';
+import { data, heap, orNothing, putText, scoped, scratch, textAt, wordAt } from './memory.js';
 
 /** Converts between the constants of a C enum and their strings. */
 export class Enum<Word extends string> {
@@ -23,19 +26,50 @@ export class Enum<Word extends string> {
   }
 }
 
-type Scalar = 'bool' | 'u8' | 'i32' | 'u32' | 'cell' | 'i64' | 'u64' | 'cost' | 'f64';
-type Kind = Scalar | 'pointer' | 'array' | Enum<string> | Nested;
-/**
- * A Dijkstra map: a value for each cell, or Infinity. One search serves a whole crowd, whose units
- * walk downhill.
- */
+export type Blocks = 'none' | 'move' | 'sight' | 'both';
+
+export const BLOCKS = new Enum<Blocks>([
+  ['none', 0],
+  ['move', TLR_BLOCKS_MOVE],
+  ['sight', TLR_BLOCKS_SIGHT],
+  ['both', TLR_BLOCKS_BOTH],
+]);
+
+type Integer = 'u8' | 'i16' | 'u16' | 'i32' | 'u32' | 'i64' | 'u64';
+type Scalar = Integer | 'bool' | 'cell' | 'cost' | 'f64';
+type Kind = Scalar | 'text' | 'pointer' | 'array' | Enum<string> | Nested;
 type Field = [offset: number, kind: Kind];
-type Words = Record<string, number | undefined>;
+type Words<T> = { [Name in keyof T]?: number };
+type Values<T> = { [Name in keyof T]?: unknown };
 
 interface Nested {
   read(address: number): unknown;
   write(address: number, values: unknown, name: string): void;
 }
+
+/** `word` is computed first, because computing it may grow the memory. */
+function writeWord(address: number, word: number): void {
+  heap()[address >> 2] = word;
+}
+
+/** A member that points at the C object of a handle of this kind. */
+export const handle = (kind: string): Nested => ({
+  read: wordAt,
+  write(address, value, name) {
+    const fits = value instanceof Handle && value.kind === kind;
+    writeWord(address, fits ? value.address : refuse(name, `a ${kind}`, value));
+  },
+});
+
+/** A member that points at another struct of options. */
+export const pointerTo = (struct: Nested & { size: number }): Nested => ({
+  read: wordAt,
+  write(address, values, name) {
+    const target = scratch(struct.size);
+    struct.write(target, values, name);
+    writeWord(address, target);
+  },
+});
 
 function readField(address: number, kind: Kind): unknown {
   if (kind instanceof Enum) return kind.decode(data().getInt32(address, true));
@@ -44,6 +78,10 @@ function readField(address: number, kind: Kind): unknown {
       return data().getUint8(address) !== 0;
     case 'u8':
       return data().getUint8(address);
+    case 'i16':
+      return data().getInt16(address, true);
+    case 'u16':
+      return data().getUint16(address, true);
     case 'i32':
       return wordAt(address) | 0;
     case 'u32':
@@ -58,6 +96,8 @@ function readField(address: number, kind: Kind): unknown {
       return fromCost(data().getBigInt64(address, true));
     case 'f64':
       return data().getFloat64(address, true);
+    case 'text':
+      return wordAt(address) ? textAt(wordAt(address)) : '';
     case 'array':
       return address;
     default:
@@ -77,6 +117,16 @@ function writeField(address: number, kind: Kind, value: unknown, name: string): 
   switch (kind) {
     case 'bool':
       return data().setUint8(address, +flag(value, name));
+    case 'u8':
+      return data().setUint8(address, between(value, 0, 0xff, name));
+    case 'i16':
+      return data().setInt16(address, between(value, -0x8000, 0x7fff, name), true);
+    case 'u16':
+      return data().setUint16(address, between(value, 0, 0xffff, name), true);
+    case 'i64':
+      return data().setBigInt64(address, BigInt(int(value, name)), true);
+    case 'text':
+      return writeWord(address, putText(value as string, name));
     case 'i32':
       return data().setInt32(address, limit(value, name), true);
     case 'u32':
@@ -110,6 +160,17 @@ export class Struct<T> {
     return (this.#fields.get(name) as Field)[0];
   }
 
+  /** Divides a caller's options into those that are members of this struct, and the rest. */
+  split<Own, Rest>(options: Own & Rest & object): [Own, Rest] {
+    const given = record(options) as Record<string, unknown>;
+    const [own, rest]: Record<string, unknown>[] = [{}, {}];
+    for (const key in given) {
+      if (key === '__proto__') refuseOption(key);
+      if (given[key] !== undefined) (this.#fields.has(key) ? own : rest)[key] = given[key];
+    }
+    return [own as Own, rest as Rest];
+  }
+
   read(address: number): T {
     const values: Record<string, unknown> = {};
     for (const [name, [offset, kind]] of this.#fields) {
@@ -140,37 +201,34 @@ export class Struct<T> {
    * members that are not options in JavaScript, so the caller may not give them. In both,
    * `undefined` keeps the default.
    */
-  put<Converted extends Words = Record<never, never>>(
-    values: Partial<Omit<T, keyof Converted>>,
-    converted?: Converted,
-    internal?: Words,
-  ): number {
+  put(values: Values<T>, converted?: Words<T>, internal?: Words<T>): number {
     const address = scratch(this.size);
     for (const key in internal)
-      if ((values as Words | null)?.[key] !== undefined) refuseOption(key);
+      if ((values as Values<T> | null)?.[key] !== undefined) refuseOption(key);
     this.write(address, values, 'the options', converted);
     this.#writeWords(address, converted);
     this.#writeWords(address, internal);
     return address;
   }
 
-  #writeWords(address: number, words: Words | undefined): void {
+  #writeWords(address: number, words: Words<T> | undefined): void {
     for (const key in words) {
       const word = words[key];
-      if (word !== undefined) heap()[(address + this.offset(key as keyof T & string)) >> 2] = word;
+      if (word !== undefined) writeWord(address + this.offset(key), word);
     }
   }
 
+  /** Writes an array of structs. `put` writes one item to scratch memory, and returns its address. */
   putAll<V extends object>(
     items: ArrayLike<V>,
     name: string,
-    convert: (item: V) => Partial<T>,
+    put: (item: V) => number = (item) => this.put(item),
   ): number {
     const count = list(items, name).length;
     const address = scratch(count * this.size);
     for (let i = 0; i < count; i++) {
-      const item = record(items[i], `each of ${name}`);
-      this.write(address + i * this.size, convert(item), name);
+      const one = put(record(items[i], `each of ${name}`));
+      heap().copyWithin((address + i * this.size) >> 2, one >> 2, (one + this.size) >> 2);
     }
     return address;
   }
@@ -178,11 +236,12 @@ export class Struct<T> {
 
 /**
  * Calls a C function that writes up to a capacity and returns the total, and reads all its items.
- * Call this within scoped().
  */
 export function collect<T>(struct: Struct<T>, fill: (to: number, capacity: number) => number): T[] {
-  const count = fill(0, 0);
-  const address = scratch(count * struct.size);
-  fill(address, count);
-  return struct.readAll(address, count);
+  return scoped(() => {
+    const count = fill(0, 0);
+    const address = scratch(count * struct.size);
+    fill(address, count);
+    return struct.readAll(address, count);
+  });
 }

@@ -8,6 +8,8 @@ export type Shape = abi.tlr_shape;
 export type Pattern = abi.tlr_pattern;
 export type Layout = abi.tlr_layout;
 export type Point = abi.tlr_point;
+/** A point of a flat world. It lies on level 0 unless it has a `level`. */
+export type Place = Point & { level?: number };
 export type Vector = abi.tlr_vector;
 export type Coords = abi.tlr_coords;
 export type Step = abi.tlr_step;
@@ -25,7 +27,7 @@ export const putPoint = (point: Point) =>
   abi.tlr_point.put({ x: real(point?.x, 'x'), y: real(point.y, 'y') });
 
 /** The level that is given, or else that of the points, which may come from coords(). */
-export function levelOf(points: (Point & { level?: number })[], given?: number): number {
+export function levelOf(points: Place[], given?: number): number {
   const levels = [given, ...points.map((point) => point?.level)];
   const [level = 0, ...others] = levels.filter((each) => each !== undefined);
   for (const other of others) if (other !== level) refuse("a point's level", `${level}`, other);

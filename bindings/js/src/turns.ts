@@ -2,26 +2,15 @@
 import * as abi from './abi.js';
 import { CellSet } from './cells.js';
 import { fromCost, toCost } from './costs.js';
-import { record, uint } from './errors.js';
-import { addressOf, expect, Handle } from './handle.js';
-import { c, copyWords, out, putCells, scoped, scratch, wordAt } from './memory.js';
-import { putRules, type MoveRules } from './mover.js';
+import { uint } from './errors.js';
+import { expect, Handle } from './handle.js';
+import { c, collectWords, copyWords, out, putCells, wordAt } from './memory.js';
+import { putRules, type MoveRules } from './rules.js';
 import type { Path } from './paths.js';
 import { check } from './status.js';
 import { ask, worldAddress, type World } from './world.js';
 
-export interface TurnRules extends MoveRules {
-  /** The movement points already spent in the first turn. */
-  spent?: number;
-  /** What happens when a step costs more than the points left. By default 'first-step'. */
-  shortfall?: abi.tlr_shortfall;
-  /** How many turns a range spans. */
-  turns?: number;
-  zones?: CellSet;
-  zonesStop?: boolean;
-  zonesBarSliding?: boolean;
-  zoneExitCost?: number;
-}
+export interface TurnRules extends MoveRules, abi.tlr_turn_options_given {}
 
 export interface Turns extends Path {
   /** The turn in which each cell is reached; the present one is 0. */
@@ -31,19 +20,15 @@ export interface Turns extends Path {
 }
 
 /** Converts the three arguments that all of C's queries about turns take. */
-function putTurn(points: number, given: TurnRules): [bigint, number, number] {
-  const { spent, shortfall, turns, zones, zonesStop, zonesBarSliding, zoneExitCost, ...rules } =
-    record(given);
-  const options = abi.tlr_turn_options.put(
-    { spent, shortfall, turns, zonesStop, zonesBarSliding, zoneExitCost },
-    { zones: addressOf(CellSet, zones, 'zones') },
-  );
-  return [toCost(points, 'the points'), options, putRules(rules)];
+function putTurn(world: World, points: number, given: TurnRules): [bigint, number, number] {
+  const [turn, rules] = abi.tlr_turn_options.split<abi.tlr_turn_options_given, MoveRules>(given);
+  return [toCost(points, 'the points'), abi.tlr_turn_options.put(turn), putRules(world, rules)];
 }
 
 /** The movement range of one unit. Keep one object, and call find() again for each move. */
 export class MoveRange extends Handle {
   readonly #world: World;
+  #complete = true;
 
   constructor(world: World) {
     check(c.tlr_range_create(worldAddress(world), out));
@@ -53,10 +38,16 @@ export class MoveRange extends Handle {
 
   /** Fills the range with the cells that a unit with `points` movement points a turn can reach. */
   find(from: number, points: number, rules: TurnRules = {}): this {
-    ask(this.#world, (query) =>
-      c.tlr_find_range(query, uint(from), ...putTurn(points, rules), this.address),
+    const status = ask(this.#world, (query) =>
+      c.tlr_find_range(query, uint(from), ...putTurn(this.#world, points, rules), this.address),
     );
+    this.#complete = status !== 'partial';
     return this;
+  }
+
+  /** False if find() spent `maxExpanded`, so that the range has only its cheapest cells. */
+  get complete(): boolean {
+    return this.#complete;
   }
 
   /** The cells in the range by rising cost, the start first. */
@@ -71,11 +62,7 @@ export class MoveRange extends Handle {
 
   /** The path to a cell with both ends included, or an empty array outside the range. */
   pathTo(cell: number): Uint32Array {
-    return scoped(() => {
-      const count = c.tlr_range_path(this.address, uint(cell), 0, 0);
-      const cells = scratch(4 * count);
-      return copyWords(cells, c.tlr_range_path(this.address, cell, cells, count));
-    });
+    return collectWords((...to) => c.tlr_range_path(this.address, uint(cell), ...to));
   }
 
   /** Whether the world is unedited since find(). */
@@ -99,7 +86,7 @@ export function findTurns(
   rules: TurnRules = {},
 ): Turns {
   return askTurns(world, (query) =>
-    c.tlr_find_turns(query, uint(from), uint(to), ...putTurn(points, rules), out),
+    c.tlr_find_turns(query, uint(from), uint(to), ...putTurn(world, points, rules), out),
   );
 }
 
@@ -111,7 +98,7 @@ export function splitPath(
   rules: TurnRules = {},
 ): Turns {
   return askTurns(world, (query) =>
-    c.tlr_split_path(query, putCells(cells), cells.length, ...putTurn(points, rules), out),
+    c.tlr_split_path(query, putCells(cells), cells.length, ...putTurn(world, points, rules), out),
   );
 }
 
@@ -122,8 +109,8 @@ export function addZones(
   zones: CellSet,
   rules?: MoveRules,
 ): void {
-  const set = expect(CellSet, zones, 'zones').address;
+  const set = expect(CellSet, zones, 'zones').editable;
   ask(world, (query) =>
-    c.tlr_find_zones(query, putCells(units), units.length, putRules(rules), set),
+    c.tlr_find_zones(query, putCells(units), units.length, putRules(world, rules), set),
   );
 }

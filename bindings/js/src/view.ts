@@ -3,12 +3,13 @@
  * right and y down from the window's middle, and angles are degrees clockwise from up.
  */
 import * as abi from './abi.js';
-import { refuse, uint } from './errors.js';
-import { addressOf, expect, Handle } from './handle.js';
-import { bytesAt, c, copyWords, data, orNothing, out, scoped, scratch, wordAt } from './memory.js';
+import { int, refuse, uint } from './errors.js';
+import { Handle } from './handle.js';
+import { bytesAt, c, copyWords, data, orNothing, out } from './memory.js';
+import { collectWords, scoped, wordAt } from './memory.js';
 import { fail, withError } from './status.js';
 import { putPoint, type Point, type Polygons } from './surface.js';
-import { World } from './world.js';
+import { surfaceOf, type World } from './world.js';
 
 export type Projection = abi.tlr_view_projection;
 
@@ -31,6 +32,19 @@ export interface ViewOptions {
    */
   previous?: View;
   isometric?: boolean;
+  /** Makes a mask of pixels for each tile, at this scale. Pixel 0,0 is the window's top left. */
+  pixelsPerStep?: number;
+}
+
+/** The pixels of a tile, whose top left is at x, y. Tiles with equal masks have the same `index`. */
+export interface Mask {
+  index: number;
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+  /** The pixels of each row, from `begin` up to but not including `end`. */
+  rows: abi.tlr_mask_run[];
 }
 
 export interface Tile {
@@ -108,11 +122,29 @@ export class View extends Handle {
     }
   }
 
-  /** Everything about one tile: its cell, polygon, neighbours and direction keys. */
-  tile(index: number): Tile {
+  #read(index: number): abi.tlr_tile {
     const { tiles, tileCount } = abi.tlr_view.read(this.address);
     if (uint(index, 'a tile') >= tileCount) refuse('a tile', `below ${tileCount}`, index);
-    const tile = TILE.read(tiles + index * TILE.size);
+    return TILE.read(tiles + index * TILE.size);
+  }
+
+  /** A tile's pixels, or undefined if the view was made without `pixelsPerStep`. */
+  mask(tile: number): Mask | undefined {
+    const { mask: index, maskX: x, maskY: y } = this.#read(tile);
+    const { masks, maskCount } = abi.tlr_view.read(this.address);
+    if (index >= maskCount) return undefined;
+    const { width, height, rows } = abi.tlr_mask.read(masks + index * abi.tlr_mask.size);
+    return { index, x, y, width, height, rows: abi.tlr_mask_run.readAll(rows, height) };
+  }
+
+  /** The tile whose mask holds a pixel, or undefined if there is none. */
+  tileAtPixel(x: number, y: number): number | undefined {
+    return orNothing(c.tlr_view_tile_at_pixel(this.address, int(x, 'x'), int(y, 'y')));
+  }
+
+  /** Everything about one tile: its cell, polygon, neighbours and direction keys. */
+  tile(index: number): Tile {
+    const tile = this.#read(index);
     return {
       cell: tile.cell as number,
       centre: tile.centre,
@@ -138,18 +170,14 @@ export class View extends Handle {
 
   /** The tiles of a cell and of those round it: what to redraw when it changes. */
   tilesToRedraw(cell: number): Uint32Array {
-    return scoped(() => {
-      const count = c.tlr_view_tiles_to_redraw(this.address, uint(cell), 0, 0);
-      const tiles = scratch(4 * count);
-      return copyWords(tiles, c.tlr_view_tiles_to_redraw(this.address, cell, tiles, count));
-    });
+    return collectWords((...to) => c.tlr_view_tiles_to_redraw(this.address, uint(cell), ...to));
   }
 }
 
 /** Makes views of one world's surface. */
 export class Projector extends Handle {
   constructor(world: World, options: ProjectorOptions = {}) {
-    const surface = expect(World, world, 'the world').surface.address;
+    const surface = surfaceOf(world);
     const create = (error: number) =>
       c.tlr_projector_create(surface, abi.tlr_projector_def.put(options, {}, { error }), out);
     scoped(() => withError(create));
@@ -162,12 +190,7 @@ export class Projector extends Handle {
    */
   view(centre: number, options: ViewOptions = {}): View {
     return scoped(() => {
-      const previous = addressOf(View, options?.previous, 'previous');
-      const settings = abi.tlr_view_options.put(
-        options,
-        { previous },
-        { pixelsPerStep: undefined },
-      );
+      const settings = abi.tlr_view_options.put(options);
       const status = c.tlr_view_create(this.address, uint(centre), settings, out);
       if (status < 0) fail(status, c.tlr_projector_error(this.address));
       return new View(wordAt(out));

@@ -1,13 +1,13 @@
 import * as abi from './abi.js';
-import { refuseInCallback, rethrow } from './callbacks.js';
-import { flag, int, real, record, refuse, refuseRest, TileloreError, uint } from './errors.js';
-import { expect, Handle } from './handle.js';
-import { BLOCKS, findLayer, findNamedLayer, ownName, readLayer, writeLayer } from './layers.js';
-import type { Blocks, LayerArray, LayerName } from './layers.js';
-import { bytesAt, c, out, putBytes, putCells, putText } from './memory.js';
-import { scoped, scratch, textAt, wordAt } from './memory.js';
-import { check, fail, withError } from './status.js';
-import { collect } from './struct.js';
+import { rethrow } from './callbacks.js';
+import { flag, int, real, record, refuseRest, TileloreError, uint } from './errors.js';
+import { adopt, expect, Handle, takeOr } from './handle.js';
+import { findLayer, findNamedLayer, ownName, readLayer, writeLayer } from './layers.js';
+import type { LayerArray, LayerName } from './layers.js';
+import { c, collectBytes, collectNames, out, putCells, putFile, putText } from './memory.js';
+import { scoped, textAt, wordAt, type Bytes } from './memory.js';
+import { change, check, fail, withError } from './status.js';
+import { BLOCKS, collect, type Blocks } from './struct.js';
 import { Surface, type Coords, type Layout, type Pattern, type Shape } from './surface.js';
 
 /** docs/surfaces.md says which sizes each shape takes. */
@@ -36,11 +36,6 @@ export interface TerrainKind {
   water: boolean;
 }
 
-/** Passes a world that C has already created to the constructor of World. */
-class Existing {
-  constructor(readonly address: number) {}
-}
-
 function create(options: WorldOptions): number {
   return scoped(() => {
     withError((error) => c.tlr_world_create(abi.tlr_surface_def.put(options, {}, { error }), out));
@@ -55,9 +50,11 @@ function create(options: WorldOptions): number {
 export class World extends Handle {
   readonly surface: Surface;
   readonly #query: Handle;
+  /** @internal mover-cache.ts makes this at the first question of movement. */
+  moverCache: Handle | undefined;
 
   constructor(options: WorldOptions) {
-    const address = options instanceof Existing ? options.address : create(options);
+    const address = takeOr(() => create(options));
     super('world', address, c.tlr_world_destroy);
     const status = c.tlr_query_create(address, out);
     if (status < 0) fail(status);
@@ -65,41 +62,35 @@ export class World extends Handle {
     this.surface = new Surface(this);
   }
 
-  static #adopt(): World {
-    return new World(new Existing(wordAt(out)) as WorldOptions);
-  }
-
   /**
    * Reads the bytes of a .tlw file. A world of more than `maxCells` cells is refused before it is
    * built.
    */
-  static load(bytes: Uint8Array | ArrayBuffer, options: { maxCells?: number } = {}): World {
-    const view = bytes instanceof ArrayBuffer ? new Uint8Array(bytes) : bytes;
-    if (!ArrayBuffer.isView(view)) refuse('the file', 'a Uint8Array or an ArrayBuffer', bytes);
+  static load(bytes: Bytes, options: { maxCells?: number } = {}): World {
     return scoped(() => {
       withError((error) => {
         const settings = abi.tlr_world_load_options.put(options, {}, { error });
-        return c.tlr_world_load(putBytes(view), view.byteLength, settings, out);
+        return c.tlr_world_load(...putFile(bytes), settings, out);
       });
-      return World.#adopt();
+      return adoptWorld();
     });
   }
 
   /** Returns the world as the bytes of a .tlw file. */
   save(): Uint8Array<ArrayBuffer> {
-    return scoped(() => {
-      check(c.tlr_world_save(this.address, 0, 0, out));
-      const size = wordAt(out);
-      const bytes = scratch(size);
-      check(c.tlr_world_save(this.address, bytes, size, out));
-      return bytesAt(bytes, size).slice();
-    });
+    return collectBytes((...to) => check(c.tlr_world_save(this.address, ...to)));
   }
 
-  /** Returns a copy of the world, without its movers. */
+  /** Returns a world of open ground that shares this world's surface. */
+  blank(): World {
+    check(c.tlr_world_create_on(this.surface.address, out));
+    return adoptWorld();
+  }
+
+  /** Returns a copy of the world, without its movers. It remembers where scenes' objects stand. */
   clone(): World {
     check(c.tlr_world_clone(this.address, out));
-    return World.#adopt();
+    return adoptWorld();
   }
 
   /**
@@ -111,8 +102,14 @@ export class World extends Handle {
     edit(this, (world) => c.tlr_world_copy_cells(world, from, putCells(cells), cells.length));
   }
 
+  /** Removes the objects that a clone or a copy of cells remembers, and leaves the ground. */
+  forgetObjects(): void {
+    edit(this, c.tlr_world_forget_objects);
+  }
+
   override dispose(): void {
     super.dispose();
+    this.moverCache?.dispose();
     this.#query.dispose();
   }
 
@@ -144,6 +141,11 @@ export class World extends Handle {
   /** Whether a cell blocks movement, sight, both or neither. */
   blocks(cell: number): Blocks {
     return BLOCKS.decode(c.tlr_world_blocks(this.address, uint(cell)));
+  }
+
+  /** What a cell's ground blocks, without the objects of scenes: the value to edit and write back. */
+  groundBlocks(cell: number): Blocks {
+    return BLOCKS.decode(c.tlr_world_ground_blocks(this.address, uint(cell)));
   }
 
   /** Makes a cell block movement, sight, both or neither. */
@@ -251,12 +253,7 @@ export class World extends Handle {
 
   /** The names of the layers that are not built in, such as a generator's "river". */
   layerNames(): string[] {
-    const names: string[] = [];
-    for (;;) {
-      const name = c.tlr_world_layer_name(this.address, abi.TLR_LAYER_FIRST_NAMED + names.length);
-      if (!name) return names;
-      names.push(textAt(name));
-    }
+    return collectNames((i) => c.tlr_world_layer_name(this.address, abi.TLR_LAYER_FIRST_NAMED + i));
   }
 
   /** A cell's value in a named layer. */
@@ -276,7 +273,7 @@ export class World extends Handle {
   links(from: number): Link[] {
     const fill = (to: number, most: number) =>
       c.tlr_world_links(this.address, uint(from), to, most);
-    return scoped(() => collect(abi.tlr_link, fill) as Link[]);
+    return collect(abi.tlr_link, fill) as Link[];
   }
 
   /** Adds a one-way step between any two cells. For stairs, add the reverse link too. */
@@ -292,17 +289,18 @@ export class World extends Handle {
   }
 }
 
+/** Wraps the world that the last call wrote to `out`. */
+export const adoptWorld = (): World => adopt(wordAt(out), () => new World({}));
+
 export const worldAddress = (world: World) => expect(World, world, 'the world').address;
+export const surfaceOf = (world: World) => expect(World, world, 'the world').surface.address;
 // This instanceof sees only one class, so it is much faster than the shared one in expect().
 export const queryOf = (world: World) =>
   (world instanceof World ? world : expect(World, world, 'the world')).query;
 
 /** Makes a call that changes the world within scoped(), and throws on an error. */
 export function edit(world: World, call: (world: number) => number): void {
-  refuseInCallback();
-  const address = worldAddress(world);
-  const status = scoped(() => call(address));
-  if (status < 0) fail(status, c.tlr_world_error(address));
+  change(expect(World, world, 'the world'), c.tlr_world_error, call);
 }
 
 /**
@@ -315,4 +313,10 @@ export function ask(world: World, call: (query: number) => number): abi.tlr_stat
   rethrow();
   if (status < 0) fail(status, c.tlr_query_error(query));
   return abi.tlr_status.decode(status);
+}
+
+/** Makes a call that writes a new object to `out` and counts as an edit, and returns the object. */
+export function createIn(world: World, call: (world: number) => number): number {
+  edit(world, call);
+  return wordAt(out);
 }

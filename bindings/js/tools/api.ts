@@ -10,18 +10,18 @@ export interface Value {
 export interface Typed {
   name: string;
   type: string;
-  pointer?: object;
+  pointer?: { role: string };
 }
 
 export interface Member extends Typed {
   offset: { 32: number };
   size: { 32: number };
   default?: Value;
+  comment?: string;
 }
 
 export interface Api {
-  headers: Record<string, { library: string }>;
-  functions: Record<string, { header: string; returns: Omit<Typed, 'name'>; parameters: Typed[] }>;
+  functions: Record<string, { returns: Omit<Typed, 'name'>; parameters: Typed[] }>;
   structs: Partial<Record<string, { size: { 32: number }; members: Member[] }>>;
   aliases: Partial<Record<string, { type: string }>>;
   enums: Record<string, { constants: (Value & { name: string })[] }>;

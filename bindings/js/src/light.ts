@@ -85,7 +85,7 @@ export class LightMap extends Handle {
     return { cells: copyWords(cells, count), recomputed };
   }
 
-  /** The light on a cell. With `visible`, a wall shows only the faces that are next to those cells. */
+  /** The light on a cell. With `visible`, it is the light that a player who sees those cells is shown. */
   at(cell: number, visible?: CellSet): Brightness {
     c.tlr_light_map_at(out, this.address, uint(cell), addressOf(CellSet, visible, 'visible'));
     return abi.tlr_brightness.read(out);

@@ -13,6 +13,14 @@ export function sampleCalls() {
   ];
   const [range, projector] = [new tl.MoveRange(world), new tl.Projector(world)];
   const view = projector.view(0);
+  const [fog, lights, crowd] = [new tl.Fog(world), new tl.LightMap(world), new tl.Crowd(world)];
+  const [scene, route] = [new tl.Scene(world), new tl.Route(world)];
+  const search = new tl.PathSearch(world, 0, 3, { mover, occupied: set });
+  const screen = new tl.Screen(world);
+  const object = scene.add({ cell: 0 });
+  const viewer = { cell: 0, radius: 2, rules: { arc: 90 } };
+  const unit = { speed: 2, rules: { mover, occupied: set } };
+  crowd.add(11, unit);
   const move = { mover, explored: set, occupied: set, stepCost: () => 1, leastShare: 0 };
   const sight = { peek: true, heights: { eye: 1 } };
   const span = { cell: 1, z: 1, height: 1 };
@@ -25,6 +33,9 @@ export function sampleCalls() {
   const make = {
     World: (...a: [never]) => new tl.World(...a).dispose(),
     Mover: (...a: [never]) => new tl.Mover(...a),
+    Crowd: (...a: [never]) => new tl.Crowd(...a).dispose(),
+    Screen: (...a: [never]) => new tl.Screen(...a),
+    PathSearch: (...a: [never, never, never]) => new tl.PathSearch(...a).run(),
     Projector: (...a: [never]) => new tl.Projector(...a),
   };
   const calls: [owner: object, method: string, ...values: unknown[]][] = [
@@ -84,10 +95,79 @@ export function sampleCalls() {
     [tl, 'sight3d', world, span, { item: 1 }, { range: 5 }],
     [tl, 'canSee3d', world, span, span, { range: 5 }],
     [tl, 'removeSpans', world, [span]],
+    [make, 'Crowd', world, { budget: 9 }],
+    [make, 'Screen', world, { cellWidth: 8 }],
+    [make, 'PathSearch', world, 0, 3, { size: 1, sight: { peek: true } }],
+    [search, 'run', 1],
+    [screen, 'pixelToCell', point, { clamp: true }],
+    [screen, 'cornerToPixel', 0, 1],
+    [set, 'setMask', new Uint8Array(12).fill(1, 0, 2)],
+    [set, 'restore', set.save()],
+    [mover, 'prepare', { progress: () => true }],
+    [route, 'find', 0, 3, { opens: [{ kind: 1 }] }],
+    [route, 'nextLeg', 0, { size: 1 }],
+    [route, 'clone', world],
+    [tl.Route, 'load', world, route.save()],
+    [crowd, 'change', 0, unit],
+    [crowd, 'send', [0], 3, 'keep'],
+    [crowd, 'tick'],
+    [crowd, 'route', 0],
+    [crowd, 'clone', world],
+    [tl.Crowd, 'load', world, crowd.save([unit.rules]), [unit.rules]],
+    [tl, 'planCrowd', world, [{ from: 0, to: 3, rules: { size: 1 } }], { seed: 1 }],
+    [scene, 'add', { position: point, body: { width: 1 } }],
+    [scene, 'send', [object], 3, unit],
+    [object, 'walkTo', point, unit],
+    [object, 'moveTo', 0],
+    [object, 'nudge', { mover }],
+    [scene, 'update', 0.1],
+    [scene, 'pick', { screen: { cellWidth: 8 } }, point],
+    [fog, 'setViewer', 1, viewer],
+    [fog, 'explore', set],
+    [tl.Fog, 'load', world, fog.save()],
+    [lights, 'setLight', 1, viewer],
+    [lights, 'atEach', [0], set],
+    [lights, 'face', 5, 0],
+    [tl, 'findShot', world, { cell: 0 }, 3, sight],
+    [tl, 'countThreats', world, [viewer], [0]],
+    [tl, 'exposure', world, 0, 2, sight],
+    [tl, 'findArea', world, 0, 2, sight],
+    [tl, 'outline', world, [0]],
+    [tl, 'neighbourMasks', world, { cells: [0], set }],
+    [tl, 'openedDoors', world, [0, 1], { size: 1 }],
+    [tl, 'canSeeEach3d', world, [{ from: span, to: span }]],
+    [tl, 'setLowWall', world, 0, 1, { height: 1 }],
+    [tl, 'setRoad', world, 0, 1, 1],
+    [tl, 'door', world, 0, 1],
+    [tl, 'attach', world, 'a', new Uint8Array(1)],
+    [tl, 'scroll', world.clone(), 1, 0, [world]],
+    [tl, 'cloneWithMovers', world, [mover]],
+    [tl, 'turnWalker', world, { cell: 0, facing: 1 }, 1],
+    [tl, 'worldFromGraph', { first: [0, 1, 2], neighbours: [1, 0], backs: [0, 0] }],
+    [
+      tl,
+      'worldFromMesh',
+      { vertices: [0, 0, 0, 1, 0, 0, 0, 1, 0], first: [0, 3], indices: [0, 1, 2] },
+    ],
     [tl, 'generateWorld', world.clone(), gen],
-    [tl, 'generateDungeon', world.clone(), { minRoom: 3 }],
+    [tl, 'generateDungeon', world.clone(), { minRoom: 3, templates: [{ rows: '.', count: 0 }] }],
   ];
   const run = ([owner, method, ...values]: (typeof calls)[0]) =>
     (owner as Record<string, (...values: unknown[]) => unknown>)[method](...values);
-  return { handles: [world, set, mover, field, range, projector, view], calls, run };
+  const handles = [
+    world,
+    set,
+    mover,
+    field,
+    range,
+    projector,
+    view,
+    fog,
+    lights,
+    crowd,
+    scene,
+    route,
+    search,
+  ];
+  return { handles, calls, run };
 }

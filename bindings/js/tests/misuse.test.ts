@@ -87,7 +87,7 @@ misuse('any wrong value, anywhere, is taken or refused', () => {
 });
 
 misuse('objects may be disposed in any order', () => {
-  for (let first = 0; first < 7; first++) {
+  for (let first = 0; first < sampleCalls().handles.length; first++) {
     const { calls, run, handles } = sampleCalls();
     for (const handle of [...handles.slice(first), ...handles]) {
       handle.dispose();

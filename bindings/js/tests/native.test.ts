@@ -5,11 +5,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import * as tl from 'tilelore';
-import { ROOT, temporaryFolder } from './support.js';
+import { CLI, temporaryFolder } from './support.js';
 
 await tl.init();
 
-const CLI = process.env.TILELORE_CLI ?? join(ROOT, 'build/dev/bin/tilelore');
 const FILE = join(temporaryFolder(), 'world.tlw');
 
 const SHAPES: tl.WorldOptions[] = [

@@ -77,7 +77,8 @@ test('a mover in place of options is told how to be passed', () => {
 });
 
 test('an unknown member is refused, even if the C struct has it', () => {
-  const inC = 'error allocator context structSize terrainCount ruleCount pauseAfter pixelsPerStep';
+  const inC =
+    'error allocator context structSize terrainCount ruleCount pauseAfter openCount spanFlags';
   for (const key of `${inC} ignore flags sight options list nerest toString`.split(' ')) {
     assert.deepEqual(
       callsThatAccept((options) => ({ ...options, [key]: 1 })),

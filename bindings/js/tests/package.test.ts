@@ -27,7 +27,7 @@ const promised = (code: string) =>
 const [example] = blocks(join(PACKAGE, 'README.md'), 'js');
 write('package.json', '{ "type": "module" }');
 write('example.js', example);
-const tarball = run('npm', 'pack', '--silent', PACKAGE).trim();
+const tarball = run('npm', 'pack', '--silent', '--ignore-scripts', PACKAGE).trim();
 run('npm', 'install', '--silent', '--offline', '--no-audit', `./${tarball}`);
 
 test('in Node', () => {

@@ -7,6 +7,7 @@ import { TileloreError, World, type ErrorCode, type WorldOptions } from 'tilelor
 
 export const PACKAGE = join(import.meta.dirname, '..');
 export const ROOT = join(PACKAGE, '../..');
+export const CLI = process.env.TILELORE_CLI ?? join(ROOT, 'build/dev/bin/tilelore');
 
 export function temporaryFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), 'tilelore-'));

@@ -4,11 +4,14 @@
  * known to lie left and right of it. So the number of other corners on its left gives the exit.
  *
  * The two nudges differ only if a corner lies exactly on the great circle. That is rare, and is
- * left to the general code, as are features, spans and low walls.
+ * left to the general code, as are deep water, geysers, separate sums of obscurance, and features
+ * and spans on squares.
  */
 #include "sight/curved/curved_sight.h"
 #include "sight/ray/chart.h"
 #include "sight/ray/fractions.h"
+#include "world/buildings.h"
+#include "world/columns.h"
 
 typedef struct great_circle {
     const tlri_flat_rule *rule;
@@ -54,6 +57,56 @@ static bool circle_ground_blocks(const great_circle *line, const circle_step *st
     }
     if (line->eye < line->target) return is_first;
     return tlri_stored_step(line->rule->world->surface, step->edge + step->exit).cell == line->to;
+}
+
+TLRI_INLINE bool circle_top_intervenes(const great_circle *line, const circle_step *step,
+                                       bool is_first, int32_t top) {
+    return top > TLRI_MIN(line->eye, line->target) &&
+           circle_ground_blocks(line, step, is_first, top);
+}
+
+static bool circle_passes_under(const great_circle *line, const circle_step *step, bool is_first,
+                                int32_t bottom) {
+    if (!circle_top_intervenes(line, step, is_first, bottom)) return false;
+    return line->rule->heights.rule != TLR_HEIGHTS_GEOMETRIC ||
+           bottom > TLRI_MAX(line->eye, line->target) ||
+           (circle_is_below(line, step, step->entry, bottom) &&
+            circle_is_below(line, step, step->exit, bottom));
+}
+
+/* Judges the spans and features of a hex or a triangle, and adds their obscurance to `points`. */
+static tlri_verdict circle_meets_objects(const great_circle *line, const circle_step *step,
+                                         bool is_first, uint64_t *points) {
+    const tlr_world *world = line->rule->world;
+    for (uint32_t node = tlri_first_span(world->spans, step->cell); node;
+         node = tlri_next_span(world->spans, node)) {
+        tlr_span span = tlri_span_of(world->spans, step->cell, node);
+        if ((span.flags & TLR_SPAN_OPAQUE) &&
+            circle_top_intervenes(line, step, is_first, span.z + span.height) &&
+            !circle_passes_under(line, step, is_first, tlri_span_fill(&span).least))
+            return TLRI_BLOCKED;
+    }
+    int32_t ground = tlri_elevation(world, step->cell);
+    for (const tlri_feature_node *node = tlri_first_feature(world, step->cell); node;
+         node = tlri_next_feature(world, node)) {
+        if (!circle_top_intervenes(line, step, is_first, ground + node->feature.height)) continue;
+        if (node->feature.solid) return TLRI_BLOCKED;
+        if (node->feature.threshold) return TLRI_NEEDS_RAYS;
+        *points += node->feature.obscurance;
+    }
+    uint32_t threshold = line->rule->heights.threshold;
+    return threshold && *points >= threshold ? TLRI_BLOCKED : TLRI_CLEAR;
+}
+
+/* Judges the low wall by which the ray leaves a cell. */
+static bool circle_low_wall_blocks(const great_circle *line, const circle_step *step, bool is_first,
+                                   bool is_last) {
+    int32_t top = tlri_opaque_low_wall_top(line->rule->world, step->cell, step->exit);
+    if (top > TLRI_MAX(line->eye, line->target)) return true;
+    if (top <= TLRI_MIN(line->eye, line->target)) return false;
+    if (line->rule->heights.rule == TLR_HEIGHTS_GEOMETRIC)
+        return circle_is_below(line, step, step->exit, top);
+    return line->eye < line->target ? is_first : is_last;
 }
 
 /* Judges a square that is a wall, or that has high ground. The ray may miss its diamond. */
@@ -119,17 +172,30 @@ TLRI_INLINE tlri_verdict circle_follow(const great_circle *line, circle_step ste
     const tlr_surface *surface = world->surface;
     const uint64_t *walls = tests_walls ? rule->walls : NULL;
     const int32_t lower_head = TLRI_MIN(line->eye, line->target);
+    const bool has_low_walls = rule->has_objects && world->low_walls.count;
+    uint64_t points = 0;
     for (bool is_first = true;; is_first = false) {
         if (tests_walls && rule->edges &&
             tlri_edge_blocked(world, TLRI_SIGHT, step.cell, step.exit))
             return TLRI_BLOCKED;
         tlr_cell cell = surface->neighbours[step.edge + step.exit] & ~TLRI_MIRRORED;
+        if (has_low_walls && tlri_stored_low_wall(world, step.cell, step.exit)) {
+            circle_step here = step; /* a copy, so that `step` stays in registers */
+            if (circle_low_wall_blocks(line, &here, is_first, cell == line->to))
+                return TLRI_BLOCKED;
+        }
         if (cell == line->to) return TLRI_CLEAR;
         step = circle_enter(surface, cell, surface->backs[step.edge + step.exit]);
         if (!circle_find_exit(surface, line->normal, &step, most_sides)) return TLRI_NEEDS_RAYS;
         bool is_wall = walls && tlri_bit(walls, cell);
         bool is_high = rule->elevation && rule->elevation[cell] > lower_head;
-        if (rule->has_objects && tlri_has_cover(world, cell)) return TLRI_NEEDS_RAYS;
+        if (rule->has_objects &&
+            (tlri_first_feature(world, cell) || tlri_first_span(world->spans, cell))) {
+            if (most_sides == 4) return TLRI_NEEDS_RAYS;
+            circle_step here = step;
+            tlri_verdict verdict = circle_meets_objects(line, &here, is_first, &points);
+            if (verdict != TLRI_CLEAR) return verdict;
+        }
         if (!is_wall && !is_high) continue;
         circle_step here = step;
         if (most_sides == 4) {
@@ -147,16 +213,16 @@ tlri_verdict tlri_great_circle_sight(const tlri_flat_rule *rule, tlr_cell from, 
     const tlr_world *world = rule->world;
     const tlr_surface *surface = world->surface;
     if (from == to) return TLRI_CLEAR;
-    if (rule->has_objects && (tlri_encloses_unit(world, from) || tlri_may_hide_itself(world, to)))
+    if (rule->has_objects && (tlri_encloses_unit(world, from) || tlri_encloses_unit(world, to)))
         return TLRI_NEEDS_RAYS;
     great_circle line = {.rule = rule,
                          .start = tlri_widen(surface->geometry.centres[from]),
                          .end = tlri_widen(surface->geometry.centres[to]),
                          .to = to};
     line.normal = tlri_cross(line.end, line.start);
-    if (rule->elevation) {
-        line.eye = rule->elevation[from] + rule->heights.eye;
-        line.target = rule->elevation[to] + rule->heights.target;
+    if (rule->elevation || rule->has_objects) {
+        line.eye = tlri_elevation(world, from) + rule->heights.eye;
+        line.target = tlri_elevation(world, to) + rule->heights.target;
     }
     circle_step step = circle_enter(surface, from, 0);
     if (!circle_find_first_exit(&line, &step)) return TLRI_NEEDS_RAYS;

@@ -15,8 +15,8 @@ static bool reserve_features(tlr_world *world, size_t more) {
            tlri_pool_reserve(&kept->nodes, allocator, sizeof(tlri_feature_node), more);
 }
 
-static bool has_features(const tlr_world *world, tlr_cell cell, const tlr_feature *features,
-                         size_t count) {
+bool tlri_cell_has_features(const tlr_world *world, tlr_cell cell, const tlr_feature *features,
+                            size_t count) {
     const tlri_feature_node *node = tlri_first_feature(world, cell);
     for (; node && count; node = tlri_next_feature(world, node), features++, count--) {
         const tlr_feature *kept = &node->feature;
@@ -32,7 +32,7 @@ static bool has_features(const tlr_world *world, tlr_cell cell, const tlr_featur
 /* Room must have been reserved. */
 static void replace_features(tlr_world *world, tlr_cell cell, const tlr_feature *features,
                              size_t count) {
-    if (has_features(world, cell, features, count)) return;
+    if (tlri_cell_has_features(world, cell, features, count)) return;
     tlri_pool *pool = &world->features->nodes;
     tlri_feature_node *nodes = pool->records;
     uint32_t *first = &world->features->first[cell];

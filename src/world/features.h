@@ -36,6 +36,10 @@ TLRI_INLINE const tlri_feature_node *tlri_next_feature(const tlr_world *world,
     return tlri_feature_node_at(world, node->next);
 }
 
+/* Whether a cell has exactly these features, in this order. */
+bool tlri_cell_has_features(const tlr_world *world, tlr_cell cell, const tlr_feature *features,
+                            size_t count);
+
 TLRI_INLINE bool tlri_feature_is_water(const tlr_feature *feature) {
     return feature->kind == TLR_FEATURE_WATER && !feature->solid && !feature->obscurance;
 }

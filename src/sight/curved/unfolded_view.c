@@ -272,7 +272,7 @@ static bool unfold_copy_edge_walls(const unfold_view *view) {
     return true;
 }
 
-static bool unfold_copy_elevation(const unfold_view *view) {
+static bool unfold_copy_heights(const unfold_view *view) {
     const tlri_unfolded_window *window = view->window;
     for (uint32_t i = 0; i < view->count; i++) {
         tlr_cell cell = window->copies[i].square.cell, place = window->places[i].cell;
@@ -282,7 +282,7 @@ static bool unfold_copy_elevation(const unfold_view *view) {
             return false;
         }
     }
-    return true;
+    return tlri_unfold_objects(window, view->request->world, view->count);
 }
 
 /* ---- Folding the answer back ---- */
@@ -333,7 +333,7 @@ static tlr_status unfold_run(const unfold_view *view, tlri_view_call *flat_view,
     tlri_flat_rule rule;
     tlri_make_flat_rule(&rule, request->world, &request->rule);
     bool has_heights = tlri_uses_heights(&request->rule);
-    bool filters = has_heights && (rule.has_objects || view->has_ties);
+    bool filters = has_heights && view->has_ties;
     tlr_sight_options sight = request->rule;
     sight.heights = has_heights && !filters ? &rule.heights : NULL;
     tlr_fov_options options = TLR_FOV_OPTIONS;
@@ -342,7 +342,7 @@ static tlr_status unfold_run(const unfold_view *view, tlri_view_call *flat_view,
     window->query->simd = view->query->simd;
     unfold_copy_walls(view);
     const tlr_fov *flat;
-    if (!unfold_copy_edge_walls(view) || (sight.heights && !unfold_copy_elevation(view)) ||
+    if (!unfold_copy_edge_walls(view) || (sight.heights && !unfold_copy_heights(view)) ||
         flat_view(window->query, tlri_window_cell(window, 0, 0), request->radius, &options, &flat) <
             0) {
         return TLRI_OUT_OF_MEMORY(&view->query->error);

@@ -48,4 +48,9 @@ bool tlri_open_unfolded_window(tlri_unfolded_window *window, const tlr_allocator
                                tlr_pattern pattern, int32_t radius);
 void tlri_close_unfolded_window(tlri_unfolded_window *window, const tlr_allocator *allocator);
 
+/* Copies the features, spans and low walls of the first `count` places. False if memory runs out.
+ */
+bool tlri_unfold_objects(const tlri_unfolded_window *window, const tlr_world *source,
+                         uint32_t count);
+
 #endif

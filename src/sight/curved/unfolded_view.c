@@ -294,10 +294,12 @@ static tlr_status unfold_add_cells(const unfold_view *view, const tlr_fov *flat,
     const tlri_unfolded_window *window = view->window;
     bool has_cone = !tlri_cone_is_full(request->cone);
     tlri_bearing_axes axes = {0};
+    tlri_cone_filter cone = {0};
     if (has_cone) {
         tlri_chart chart;
         tlri_chart_cell(&chart, window->world->surface, 0, NULL);
         axes = tlri_chart_bearing_axes(&chart);
+        cone = tlri_filter_of_cone(request->cone);
     }
     for (size_t word = 0; word < tlri_words_for(window->world->cell_count); word++) {
         for (uint64_t left = flat->set->words[word]; left; left &= left - 1) {
@@ -311,7 +313,9 @@ static tlr_status unfold_add_cells(const unfold_view *view, const tlr_fov *flat,
                 tlri_plane apart =
                     tlri_plane_between(window->world->surface, (tlri_place){0, 0}, place);
                 tlri_vector direction = {apart.x, apart.y, 0};
-                if (!tlri_cone_holds(request->cone, tlri_bearing_of(&axes, direction))) continue;
+                if (!tlri_cone_holds_direction(&cone, tlri_dot(axes.ahead, direction),
+                                               tlri_dot(axes.right, direction)))
+                    continue;
             }
             tlri_visible_cell found = {copy->square.cell, flat->in_sight->words[word] >> bit & 1,
                                        0};

@@ -22,6 +22,29 @@ TLRI_INLINE bool tlri_cone_holds(tlri_cone cone, tlri_angle direction) {
     return off <= cone.half_arc || 0 - off <= cone.half_arc;
 }
 
+/* A cone with its sines and cosines, which decide most directions without an arc tangent. */
+typedef struct tlri_cone_filter {
+    tlri_cone cone;
+    double facing_x, facing_y, arc_x, arc_y;
+} tlri_cone_filter;
+
+TLRI_INLINE tlri_cone_filter tlri_filter_of_cone(tlri_cone cone) {
+    const double unit = 1.0 / (double)TLRI_TRIG_ONE;
+    return (tlri_cone_filter){cone, unit * tlri_cos(cone.facing), unit * tlri_sin(cone.facing),
+                              unit * tlri_cos(cone.half_arc), unit * tlri_sin(cone.half_arc)};
+}
+
+/* Equals tlri_cone_holds() of the direction's angle, to which it leaves those near an edge. */
+TLRI_INLINE bool tlri_cone_holds_direction(const tlri_cone_filter *filter, int64_t ahead,
+                                           int64_t right) {
+    double x = (double)ahead, y = (double)right;
+    double along = x * filter->facing_x + y * filter->facing_y;
+    double aside = y * filter->facing_x - x * filter->facing_y;
+    double inside = along * filter->arc_y - TLRI_MAX(aside, -aside) * filter->arc_x;
+    if (inside * inside > (x * x + y * y) * 1e-10) return inside > 0;
+    return tlri_cone_holds(filter->cone, tlri_atan2(right, ahead));
+}
+
 /* Whether the cone holds any direction from `first` clockwise to a quarter turn further. */
 TLRI_INLINE bool tlri_cone_meets_quadrant(tlri_cone cone, tlri_angle first) {
     enum { MARGIN = 1 << 12 }; /* more than the error of the trigonometry */

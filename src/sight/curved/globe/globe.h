@@ -67,6 +67,7 @@ typedef struct tlri_globe_view {
     tlri_flat_rule rule;
     tlri_chart chart;
     tlri_bearing_axes cone_axes;
+    tlri_cone_filter cone;
     tlri_position eye;
     float ahead[3], right[3];
     float margin;    /* cells whose chords differ by less may lie in either order along a ray */

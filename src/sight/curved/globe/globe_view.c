@@ -124,7 +124,8 @@ static tlr_status globe_line(const tlri_globe_view *view, tlr_cell cell, bool te
 TLRI_INLINE bool globe_is_in_cone(const tlri_globe_view *view, tlr_cell cell) {
     if (tlri_cone_is_full(view->request->cone) || cell == view->request->viewer) return true;
     tlri_vector centre = tlri_widen(view->surface->geometry.centres[cell]);
-    return tlri_cone_holds(view->request->cone, tlri_bearing_of(&view->cone_axes, centre));
+    return tlri_cone_holds_direction(&view->cone, tlri_dot(view->cone_axes.ahead, centre),
+                                     tlri_dot(view->cone_axes.right, centre));
 }
 
 /* Adds the cells in sight, and marks the others as hidden. */
@@ -165,7 +166,7 @@ static tlr_status globe_add_lit_walls(const tlri_globe_view *view, tlri_fov_resu
         const tlri_globe_occluder *wall = &scratch->occluders.items[i];
         if (!((wall->top == INT32_MAX) & tlri_bit(scratch->hidden.items, scratch->found.items[i])))
             continue;
-        if (!tlri_globe_is_lit(view, wall) || !globe_is_in_cone(view, wall->cell)) continue;
+        if (!globe_is_in_cone(view, wall->cell) || !tlri_globe_is_lit(view, wall)) continue;
         tlr_status status = tlri_uses_heights(view->rule.options)
                                 ? globe_line(view, wall->cell, false)
                                 : TLR_VISIBLE;
@@ -189,8 +190,10 @@ static tlr_status globe_run(tlri_globe_view *view, tlri_fov_result *seen) {
     tlr_status status = tlri_globe_gather(view);
     if (status < 0) return status;
     tlri_chart_cell(&view->chart, view->surface, viewer, NULL);
-    if (!tlri_cone_is_full(view->request->cone))
+    if (!tlri_cone_is_full(view->request->cone)) {
         view->cone_axes = tlri_chart_bearing_axes(&view->chart);
+        view->cone = tlri_filter_of_cone(view->request->cone);
+    }
     if (!tlri_globe_find_intervals(view)) return TLR_ERROR_MEMORY;
     status = globe_add_targets(view, seen);
     return status < 0 ? status : globe_add_lit_walls(view, seen);

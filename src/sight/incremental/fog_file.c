@@ -104,9 +104,10 @@ static bool read_viewers(tlri_reader *reader, tlr_fog *fog) {
 }
 
 tlr_status tlr_fog_load(tlr_world *world, const void *bytes, size_t size, tlr_fog **fog) {
-    if (fog) *fog = NULL;
+    if (!fog) return TLR_ERROR_ARGUMENT;
+    *fog = NULL;
     tlri_reader reader = {bytes, size, false};
-    tlr_status status = tlri_open_viewer_file(&fog_format, &reader, world, fog);
+    tlr_status status = tlri_open_viewer_file(&fog_format, &reader, world);
     if (status == TLR_OK) status = tlr_fog_create(world, fog);
     if (status != TLR_OK) return status;
     read_explored(&reader, (*fog)->explored);

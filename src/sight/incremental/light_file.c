@@ -106,9 +106,10 @@ static bool read_lights(tlri_reader *reader, tlr_light_map *map) {
 
 tlr_status tlr_light_map_load(tlr_world *world, const void *bytes, size_t size,
                               tlr_light_map **map) {
-    if (map) *map = NULL;
+    if (!map) return TLR_ERROR_ARGUMENT;
+    *map = NULL;
     tlri_reader reader = {bytes, size, false};
-    tlr_status status = tlri_open_viewer_file(&light_format, &reader, world, map);
+    tlr_status status = tlri_open_viewer_file(&light_format, &reader, world);
     if (status == TLR_OK) status = tlr_light_map_create(world, map);
     if (status != TLR_OK) return status;
     bool has_memory = read_lights(&reader, *map);

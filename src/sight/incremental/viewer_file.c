@@ -54,11 +54,10 @@ void tlri_read_viewer(tlri_reader *reader, tlri_viewer_table *table, uint32_t id
 }
 
 tlr_status tlri_open_viewer_file(const tlri_frame_format *format, tlri_reader *reader,
-                                 tlr_world *world, const void *place) {
+                                 tlr_world *world) {
     if (!world) return TLR_ERROR_ARGUMENT;
-    if (!place || (reader->left && !reader->at)) {
-        return TLRI_FAIL(&world->error, TLR_ERROR_ARGUMENT,
-                         "the bytes or the place for the result is NULL");
+    if (reader->left && !reader->at) {
+        return TLRI_FAIL(&world->error, TLR_ERROR_ARGUMENT, "the bytes are NULL");
     }
     uint32_t signature;
     tlr_status status = tlri_frame_open(format, reader, &signature, &world->error);

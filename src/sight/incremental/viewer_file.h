@@ -15,7 +15,7 @@ void tlri_read_viewer(tlri_reader *reader, tlri_viewer_table *table, uint32_t id
 
 /* Checks the arguments of a load, of which `place` is the last, and then the frame. */
 tlr_status tlri_open_viewer_file(const tlri_frame_format *format, tlri_reader *reader,
-                                 tlr_world *world, const void *place);
+                                 tlr_world *world);
 
 /* Gives the status of a load that has read all that it could. */
 tlr_status tlri_close_viewer_file(const tlri_frame_format *format, const tlri_reader *reader,

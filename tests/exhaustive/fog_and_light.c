@@ -337,11 +337,6 @@ static void attachments_are_sorted_replaced_removed_and_cloned(void **state) {
     assert_int_equal(size, plain_size);
     assert_int_equal(tlr_world_attach(clone, "", "x", 1), TLR_ERROR_ARGUMENT);
     assert_int_equal(tlr_world_attach(clone, "x", NULL, 1), TLR_ERROR_ARGUMENT);
-    for (int i = 0; i <= TLR_MAX_ATTACHMENTS; i++) {
-        char name[] = {(char)('0' + i / 64), (char)('0' + i % 64), 0};
-        assert_int_equal(tlr_world_attach(clone, name, "x", 1),
-                         i < TLR_MAX_ATTACHMENTS ? TLR_OK : TLR_ERROR_LIMIT);
-    }
     tlr_world_destroy(world), tlr_world_destroy(clone);
 }
 

@@ -172,6 +172,16 @@ static tlr_status viewers(tlr_world *world, double n) {
     return status;
 }
 
+static tlr_status attachments(tlr_world *world, double n) {
+    tlr_status status = TLR_OK;
+    for (int i = 0; i < n && status == TLR_OK; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "%d", i);
+        status = tlr_world_attach(world, name, "x", 1);
+    }
+    return status;
+}
+
 static tlr_cost share_of(void *steps, tlr_cell from, tlr_cell to, tlr_cost usual) {
     (void)from, (void)to, (void)usual;
     return (tlr_cost)(*(double *)steps / 2);
@@ -488,6 +498,7 @@ static const limit limits[] = {LARGE(TLR_MAX_CELLS, 1, flat_cells),
                                LARGE(TLR_MAX_INDEX_NODES, 1, index_nodes),
                                SMALL(TLR_MAX_LOW_WALL_HEIGHT, 1, low_wall),
                                SMALL(TLR_MAX_VIEWERS, 1, viewers),
+                               SMALL(TLR_MAX_ATTACHMENTS, 1, attachments),
                                SMALL(TLR_MAX_WORKERS, 1, workers),
                                SMALL(TLR_MAX_FOOTPRINT, 0.01, footprint),
                                LARGE(TLR_MAX_CAMERA_OVERLAPS, 6000, overlaps),

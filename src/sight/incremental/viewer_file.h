@@ -13,7 +13,7 @@ void tlri_write_viewer(tlri_writer *writer, const tlri_tracked_viewer *viewer);
  */
 void tlri_read_viewer(tlri_reader *reader, tlri_viewer_table *table, uint32_t id);
 
-/* Checks the arguments of a load, of which `place` is the last, and then the frame. */
+/* Checks the world and the bytes of a load, and then the frame. */
 tlr_status tlri_open_viewer_file(const tlri_frame_format *format, tlri_reader *reader,
                                  tlr_world *world);
 

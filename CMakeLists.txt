@@ -34,6 +34,7 @@ endif()
 
 option(TILELORE_CORE_ONLY "Build only the core, which needs nothing but a C compiler" ${embedded})
 option(TILELORE_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
+set(TILELORE_GODOT_INCLUDE "" CACHE PATH "The folder of gdextension_interface.h, for the Godot add-on")
 option(TILELORE_WERROR "Treat warnings as errors" OFF)
 option(TILELORE_TESTS "Build the tests (needs cmocka)" OFF)
 cmake_dependent_option(TILELORE_BENCH "Build the benchmarks (needs libtcod and Boost.Graph)" OFF
@@ -61,6 +62,9 @@ if(NOT TILELORE_CORE_ONLY)
   endforeach()
 endif()
 
+if(TILELORE_GODOT_INCLUDE)
+  add_subdirectory(bindings/godot)
+endif()
 if(TILELORE_EXAMPLES)
   add_subdirectory(examples)
 endif()

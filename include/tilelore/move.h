@@ -401,6 +401,13 @@ typedef enum tlr_kernel {
  */
 TLR_API tlr_kernel tlr_query_kernel(const tlr_query *query, uint64_t *expanded);
 
+/*
+ * Writes up to `capacity` of the cells that the last tlr_find_path() or tlr_resume_path() has given
+ * a cost so far, in no order, and returns how many exist. Call it before the query's next question,
+ * to draw a search. Jump point search gives only its jump points a cost, and an index no cells.
+ */
+TLR_API size_t tlr_query_searched_cells(tlr_query *query, tlr_cell *cells, size_t capacity);
+
 /* Returns a kernel's name, such as "JPS" or "A*". The text is a constant. */
 TLR_API const char *tlr_kernel_name(tlr_kernel kernel);
 

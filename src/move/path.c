@@ -379,6 +379,7 @@ static tlr_status begin_path_question(path_question *question, tlr_cell from, tl
         false;
     question->start_job = tlri_run_path_job;
     question->paused_kernel = NULL;
+    question->job.searched.list = NULL;
     question->goal = to;
     question->stage = TO_GOAL;
     question->best_score = TLR_COST_INFINITE;
@@ -415,6 +416,14 @@ tlr_status tlr_resume_path(tlr_query *query, uint64_t pause_after, const tlr_pat
     return status == TLR_OK
                ? finish_path(question, start_path_question(question, pause_after), path)
                : status;
+}
+
+size_t tlr_query_searched_cells(tlr_query *query, tlr_cell *cells, size_t capacity) {
+    tlri_cell_output output = {cells, cells ? capacity : 0, 0};
+    const path_question *question = query ? tlri_query_scratch(query, &path_question_kind) : NULL;
+    if (question && question->job.searched.list && query->expanded)
+        question->job.searched.list(question->job.searched.nodes, &output);
+    return output.count;
 }
 
 /* Costs matter only under a limit on them. */

@@ -51,6 +51,7 @@ static void each_question_names_its_kernel(void **state) {
     /* With no islands to ask, A* expands all 47 cells that the start can reach. */
     options.mover = NULL;
     assert_int_equal(expanded_by(TLR_KERNEL_ASTAR, query, CUT_OFF, &options), 47);
+    assert_int_equal(tlr_query_searched_cells(query, NULL, 0), 47);
 
     tlr_mover_destroy(mover);
     tlr_query_destroy(query);
@@ -117,9 +118,64 @@ static void a_goal_that_is_shut_in_ends_a_search_in_turns_early(void **state) {
     tlr_world_destroy(world);
 }
 
+/* Checks that the searched cells are open, distinct, on the start's level and include the start. */
+static size_t check_searched_cells(const tlr_world *world, tlr_query *query, tlr_cell from) {
+    size_t count = tlr_query_searched_cells(query, NULL, 0);
+    tlr_cell *cells = malloc((count + 1) * sizeof *cells);
+    assert_int_equal(tlr_query_searched_cells(query, cells, count / 2), count);
+    assert_int_equal(tlr_query_searched_cells(query, cells, count), count);
+    tlr_cell_set *set;
+    assert_ok(tlr_cell_set_create(world, &set));
+    assert_ok(tlr_cell_set_add(set, cells, count));
+    assert_int_equal(tlr_cell_set_count(set), count);
+    for (size_t i = 0; i < count; i++) {
+        assert_false(tlr_world_blocks(world, cells[i]) & TLR_BLOCKS_MOVE);
+        assert_int_equal(tlr_cell_coords(world, cells[i]).level,
+                         tlr_cell_coords(world, from).level);
+    }
+    uint64_t expanded;
+    tlr_query_kernel(query, &expanded);
+    assert_int_equal(tlr_cell_set_has(set, from), expanded > 0);
+    tlr_cell_set_destroy(set);
+    free(cells);
+    return count;
+}
+
+static void each_kernel_lists_the_cells_that_it_searched(void **state) {
+    (void)state;
+    size_t cells_by_kernel[TLR_KERNEL_CANONICAL_ASTAR + 1] = {0};
+    rng random = {2};
+    for (uint32_t round = 0; round < 200; round++) {
+        tlr_world_def def = random_flat_def(&random, 90);
+        tlr_world *world = make_world(&def);
+        tlr_query *query = make_query(world);
+        scatter_walls(world, &random, 15);
+        uint32_t count = tlr_world_cell_count(world);
+        for (tlr_cell cell = 0; round % 2 && cell < count; cell += 3)
+            assert_ok(tlr_world_set_cost(world, cell, 2));
+        tlr_path_options options = TLR_PATH_OPTIONS;
+        options.pause_after = 200;
+        options.turn_cost = round % 5 ? 0 : TLR_COST_ONE;
+        if (round % 3 == 0 && def.pattern == TLR_SQUARE)
+            options.straight = 1, options.diagonal = TLR_ALTERNATE_DIAGONALS;
+        tlr_cell from = count - 1 - round % 4, to = from - (round * 97) % (count / 2);
+        const tlr_path *path;
+        tlr_status status = tlr_find_path(query, from, to, &options, &path);
+        for (; status == TLR_PAUSED; status = tlr_resume_path(query, 200, &path))
+            check_searched_cells(world, query, from);
+        assert_true(status > 0);
+        cells_by_kernel[tlr_query_kernel(query, NULL)] += check_searched_cells(world, query, from);
+        tlr_query_destroy(query);
+        tlr_world_destroy(world);
+    }
+    assert_true(cells_by_kernel[TLR_KERNEL_JPS] && cells_by_kernel[TLR_KERNEL_ASTAR]);
+    assert_int_equal(cells_by_kernel[TLR_KERNEL_STRAIGHT_LINE], 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_goal_that_is_shut_in_ends_a_search_in_turns_early),
+        cmocka_unit_test(each_kernel_lists_the_cells_that_it_searched),
         cmocka_unit_test(each_question_names_its_kernel),
         cmocka_unit_test(a_goal_that_is_shut_in_takes_little_work_on_a_large_map)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,7 +2,7 @@ import * as abi from './abi.js';
 import { refuse, uint } from './errors.js';
 import { Handle } from './handle.js';
 import { KeptRules, putWritten, writeRules, type Written } from './kept-rules.js';
-import { c, data, out, scoped, wordAt } from './memory.js';
+import { c, collectWords, data, out, scoped, wordAt } from './memory.js';
 import { readPath, searchOf, type Path } from './paths.js';
 import type { MoveRules } from './rules.js';
 import { change, check } from './status.js';
@@ -59,5 +59,10 @@ export class PathSearch extends Handle {
   /** The algorithm that the search uses, and the nodes that it has expanded so far. */
   get progress(): { kernel: string; expanded: number } {
     return searchOf(this.address);
+  }
+
+  /** The cells that the search has given a cost so far, in no order, for drawing it. */
+  searchedCells(): Uint32Array {
+    return collectWords((...to) => c.tlr_query_searched_cells(this.editable, ...to));
   }
 }

@@ -165,6 +165,7 @@ tlri_astar *tlri_astar_of(tlr_query *query) {
 bool tlri_astar_resume(tlri_path_job *job) {
     tlri_astar *search = tlri_astar_of(job->query);
     search->budget = job->budget;
+    job->searched = (tlri_searched_cells){tlri_list_pooled_cells, tlri_astar_nodes(search)};
     tlr_status status = run_astar(search);
     tlri_count_expanded(job->query, job->budget - search->budget);
     job->budget = search->budget;

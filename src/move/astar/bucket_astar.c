@@ -201,12 +201,16 @@ TLRI_INLINE bool is_beside_occupied_start(const bucket_astar *search, uint32_t n
     return TLRI_ABS(at.x - search->start.x) <= 1 && TLRI_ABS(at.y - search->start.y) <= 1;
 }
 
+TLRI_INLINE bool is_on_rim_of_page(uint32_t node) {
+    return (node + 1) % TLRI_WINDOW < 2 || (node / TLRI_WINDOW + 1) % TLRI_WINDOW < 2;
+}
+
 TLRI_INLINE bool lower_node(bucket_astar *search, uint32_t node, tlr_cost cost, page_form form) {
     search->costs.items[node] = cost;
-    bool on_rim = (node + 1) % TLRI_WINDOW < 2 || (node / TLRI_WINDOW + 1) % TLRI_WINDOW < 2;
-    return TLRI_UNLIKELY(on_rim) ? relax_in_owner(search, coords_of_node(search, node),
-                                                  node & search->parity_bit, cost)
-                                 : queue_node(search, node, cost, form);
+    return TLRI_UNLIKELY(is_on_rim_of_page(node))
+               ? relax_in_owner(search, coords_of_node(search, node), node & search->parity_bit,
+                                cost)
+               : queue_node(search, node, cost, form);
 }
 
 static TLRI_NOINLINE bool expand_node_by_rules(bucket_astar *search, uint32_t node) {
@@ -437,9 +441,24 @@ static tlr_status trace_bucket_astar(bucket_astar *search, tlr_cell goal, tlri_r
 
 /* ---- The path kernel ---- */
 
+/* A cell on the rim of a page is listed by the page that owns it. */
+static void list_paged_cells(const void *nodes, tlri_cell_output *output) {
+    const bucket_astar *search = nodes;
+    const tlr_surface *surface = search->rules->surface;
+    const tlr_cost *costs = search->costs.items;
+    for (uint32_t node = 0; node < search->pages.count * TLRI_WINDOW_CELLS; node++) {
+        if (node & search->parity_bit || is_on_rim_of_page(node) ||
+            TLRI_MIN(costs[node], costs[node | search->parity_bit]) >= 4 * TLR_MAX_COST)
+            continue;
+        tlr_coords at = coords_of_node(search, node);
+        tlri_output_cell(output, tlri_cell_at(surface, (tlri_place){at.x, at.y}, at.level));
+    }
+}
+
 bool tlri_bucket_astar_resume(tlri_path_job *job) {
     bucket_astar *search = tlri_query_scratch(job->query, &bucket_astar_kind);
     uint64_t budget = job->budget;
+    job->searched = (tlri_searched_cells){list_paged_cells, search};
     page_form form = form_of_pages(search);
     tlr_status status = form == ON_HEXES     ? run_batches(search, &budget, ON_HEXES)
                         : form == ON_SQUARES ? run_batches(search, &budget, ON_SQUARES)

@@ -59,6 +59,7 @@ bool tlri_canonical_astar_find(tlri_path_job *job) {
     tlri_path_job whole = *job;
     whole.budget = UINT64_MAX;
     (void)tlri_astar_find(&whole);
+    job->searched = whole.searched;
     if (whole.status != TLR_FOUND) return tlri_answer(job, whole.status);
     tlri_astar *search = tlri_astar_of(job->query);
     tlr_status status = close_ties(whole, search, job->raw->cost);

@@ -251,6 +251,7 @@ static tlr_status trace_departures(departure_astar *search, tlri_raw_path *raw) 
 bool tlri_departure_astar_resume(tlri_path_job *job) {
     departure_astar *search = tlri_query_scratch(job->query, &departure_astar_kind);
     uint64_t budget = job->budget;
+    job->searched = (tlri_searched_cells){tlri_list_pooled_cells, &search->nodes};
     tlr_status status = search->directions == 1   ? run_departures(search, &budget, 1)
                         : search->directions == 6 ? run_departures(search, &budget, 6)
                                                   : run_departures(search, &budget, 8);

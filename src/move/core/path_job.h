@@ -3,6 +3,7 @@
 #define TLRI_CORE_PATH_JOB_H
 
 #include "move/core/raw_path.h"
+#include "move/core/searched_cells.h"
 
 /*
  * One search from rules->start to `goal` or, if there are `ends`, to the cheapest of those. The
@@ -22,6 +23,8 @@ typedef struct tlri_path_job {
 
     /* No dearer path need be searched for. select.c drops any that a kernel finds all the same. */
     tlr_cost max_cost;
+
+    tlri_searched_cells searched; /* the nodes of the last kernel that searched cell by cell */
 } tlri_path_job;
 
 /* Returns false to decline the job, so that the next kernel is tried. Otherwise sets the status. */

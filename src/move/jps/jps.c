@@ -207,6 +207,7 @@ bool tlri_jps_resume(tlri_path_job *job) {
     jps_scratch *scratch = tlri_query_scratch(job->query, &jps_scratch_kind);
     jps_search search = scratch->search;
     search.budget = job->budget;
+    job->searched = (tlri_searched_cells){tlri_jps_open_list_cells, &scratch->open};
     bool wraps = search.rows.wraps || search.columns.wraps;
     if (!(TLRI_USES_SIMD(job->query) ? jps_run_simd : jps_run_scalar)(&search, scratch->points,
                                                                       wraps))
@@ -282,6 +283,7 @@ bool tlri_jps_find(tlri_path_job *job) {
     search->rows.origin = tlri_bitgrid_row(rows, 0, start.level);
     search->columns.origin = tlri_bitgrid_row(columns, 0, start.level);
     search->rows.stride = rows->stride, search->columns.stride = columns->stride;
+    scratch->open.first_cell = tlri_cell_at(rules->surface, (tlri_place){0, 0}, start.level);
     if (!jps_start(search, place)) return tlri_answer(job, tlri_rules_out_of_memory(rules));
     return tlri_jps_resume(job);
 }

@@ -68,3 +68,11 @@ void tlri_jps_open_list_spread_overflow(tlri_jps_open_list *open) {
         tlri_jps_open_list_push(open, index);
     }
 }
+
+void tlri_jps_open_list_cells(const void *nodes, tlri_cell_output *output) {
+    const tlri_jps_open_list *open = nodes;
+    for (size_t at = 0; at < (size_t)1 << open->record_bits; at++) {
+        uint64_t key = open->records[at].key;
+        if (key >= open->stamp) tlri_output_cell(output, open->first_cell + (tlr_cell)key);
+    }
+}

@@ -13,6 +13,7 @@
 #include "base/bits.h"
 #include "base/integers.h"
 #include "base/memory.h"
+#include "move/core/searched_cells.h"
 
 /* Node 0 stands for "none". The last bucket takes every estimate beyond the others. */
 enum { TLRI_JPS_BUCKETS = 4096, TLRI_JPS_OVERFLOW_BUCKET = TLRI_JPS_BUCKETS - 1 };
@@ -37,6 +38,7 @@ typedef struct tlri_jps_open_list {
     tlri_jps_record *records;
     unsigned record_bits;
     uint64_t stamp;
+    tlr_cell first_cell; /* the records count their cells from this one */
 
     tlr_cost floor; /* the least estimate of bucket 0 */
     unsigned shift;
@@ -48,6 +50,9 @@ void tlri_jps_open_list_release(void *open, const tlr_allocator *allocator);
 
 /* Starts a search whose estimates are `floor` or more, and whose shortest step is `step`. */
 void tlri_jps_open_list_begin(tlri_jps_open_list *open, tlr_cost floor, tlr_cost step);
+
+/* The `list` of tlri_searched_cells: the cells that have a record. */
+void tlri_jps_open_list_cells(const void *nodes, tlri_cell_output *output);
 
 bool tlri_jps_open_list_grow(tlri_jps_open_list *open, const tlr_allocator *allocator, size_t more);
 

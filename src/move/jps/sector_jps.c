@@ -291,6 +291,7 @@ bool tlri_sector_jps_resume(tlri_path_job *job) {
     sector_jps *search = tlri_query_scratch(job->query, &sector_jps_kind);
     tlri_rules *rules = job->rules;
     uint64_t budget = job->budget;
+    job->searched = (tlri_searched_cells){tlri_jps_open_list_cells, &search->open};
     tlr_status status = run_with_end_stops(search, job, &budget);
     tlri_count_expanded(job->query, job->budget - budget);
     job->budget = budget;

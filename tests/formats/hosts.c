@@ -217,8 +217,8 @@ static void a_folder_is_matched_against_a_pattern(void **state) {
     options.files = files, options.file_count = COUNT_OF(files);
     tlri_host host;
     assert_ok(tlri_host_open(&host, &options, NULL));
-    const tlri_node *names = tlri_list_folder(&host, "w/");
-    assert_int_equal(tlri_node_count(names), 3);
+    const tlri_json *names = tlri_list_folder(&host, "w/");
+    assert_int_equal(tlri_json_count(names), 3);
     tlr_reply reply;
     static const char expected[] = "m-1_.tmx\0-1\0\0m-2_10.tmx\0-2\0"
                                    "10";

@@ -35,13 +35,13 @@ bool tlri_find_compression(const void *bytes, size_t size, tlr_encoding *encodin
     return false;
 }
 
-tlr_status tlri_match_names(const tlri_host *host, const char *pattern, const tlri_node *names,
+tlr_status tlri_match_names(const tlri_host *host, const char *pattern, const tlri_json *names,
                             tlr_reply *reply) {
     *reply = (tlr_reply){.limit = TLRI_NO_LIMIT};
     tlr_reply request = {.limit = TLRI_NO_LIMIT};
     (void)tlr_reply_write(&request, pattern, strlen(pattern) + 1);
-    for (size_t index = 0; index < tlri_node_count(names); index++) {
-        const char *name = tlri_node_string(tlri_node_at(names, index));
+    for (size_t index = 0; index < tlri_json_count(names); index++) {
+        const char *name = tlri_json_string(tlri_json_at(names, index));
         (void)tlr_reply_write(&request, name, strlen(name) + 1);
     }
     if (tlri_reply_finish(reply, request.status, "it is too large") >= 0)

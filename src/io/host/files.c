@@ -7,7 +7,7 @@
 #include "io/system/system.h"
 
 static const char *keep_path(tlri_host *host, const char *path) {
-    return tlri_tree_copy(&host->tree, path, strlen(path));
+    return tlri_json_copy_text(&host->tree, path, strlen(path));
 }
 
 static tlr_status add_memory_file(tlri_host *host, size_t index, tlr_error *error) {
@@ -18,11 +18,11 @@ static tlr_status add_memory_file(tlri_host *host, size_t index, tlr_error *erro
                            index);
     if (!tlri_normalise_path(file->path, path))
         return TLRI_REFUSE(error, TLR_ERROR_LIMIT, "the path of file %zu is too long", index);
-    if (tlri_node_get(host->file_numbers, path))
+    if (tlri_json_get(host->file_numbers, path))
         return TLRI_REFUSE(error, TLR_ERROR_ARGUMENT, "two files have the path %s",
                            tlri_shorten(path).text);
-    tlri_node *number = tlri_tree_integer(&host->tree, index);
-    bool added = tlri_tree_put(&host->tree, host->file_numbers, keep_path(host, path), number);
+    tlri_json *number = tlri_json_new_integer(&host->tree, index);
+    bool added = tlri_json_put(&host->tree, host->file_numbers, keep_path(host, path), number);
     return added ? TLR_OK : TLRI_NO_MEMORY(error);
 }
 
@@ -43,9 +43,9 @@ tlr_status tlri_host_open(tlri_host *host, const tlr_load_options *options, tlr_
     }
     if (!host->api.decode) host->api.decode = tlri_system.decode;
 
-    host->file_numbers = tlri_tree_node(&host->tree, TLRI_NODE_OBJECT);
-    host->listings = tlri_tree_node(&host->tree, TLRI_NODE_OBJECT);
-    host->found = tlri_tree_node(&host->tree, TLRI_NODE_OBJECT);
+    host->file_numbers = tlri_json_new(&host->tree, TLRI_JSON_OBJECT);
+    host->listings = tlri_json_new(&host->tree, TLRI_JSON_OBJECT);
+    host->found = tlri_json_new(&host->tree, TLRI_JSON_OBJECT);
     tlr_status status =
         host->file_numbers && host->listings && host->found ? TLR_OK : TLRI_NO_MEMORY(error);
     for (size_t index = 0; status >= 0 && index < host->file_count; index++)
@@ -54,7 +54,7 @@ tlr_status tlri_host_open(tlri_host *host, const tlr_load_options *options, tlr_
 }
 
 void tlri_host_close(tlri_host *host) {
-    tlri_tree_free(&host->tree);
+    tlri_json_free_pool(&host->tree);
     free(host->held.bytes);
 }
 
@@ -65,7 +65,7 @@ bool tlri_host_identify(const tlri_host *host, const char *path, char identity[T
 }
 
 static tlr_status read_anew(const tlri_host *host, const char *path, tlr_reply *reply) {
-    const tlri_node *number = tlri_node_get(host->file_numbers, path);
+    const tlri_json *number = tlri_json_get(host->file_numbers, path);
     if (number) {
         const tlr_memory_file *file = &host->files[(size_t)number->number];
         return tlr_reply_write(reply, file->bytes, file->size);
@@ -96,7 +96,7 @@ tlr_status tlri_host_read(tlri_host *host, const char *path, tlr_reply *reply) {
 
 tlr_status tlri_host_probe(tlri_host *host, const char *path, tlr_reply *failure) {
     char identity[TLRI_PATH_BYTES] = "";
-    if (tlri_host_identify(host, path, identity) && tlri_node_get(host->found, identity))
+    if (tlri_host_identify(host, path, identity) && tlri_json_get(host->found, identity))
         return TLR_OK;
     tlr_reply reply;
     if (tlri_host_read(host, path, &reply) < 0) {
@@ -106,7 +106,7 @@ tlr_status tlri_host_probe(tlri_host *host, const char *path, tlr_reply *failure
     free(host->held.bytes);
     host->held = reply;
     host->held_path = keep_path(host, identity);
-    if (tlri_tree_put(&host->tree, host->found, host->held_path, host->found)) return TLR_OK;
+    if (tlri_json_put(&host->tree, host->found, host->held_path, host->found)) return TLR_OK;
     *failure = (tlr_reply){0};
     return tlri_reply_finish(failure, TLR_ERROR_MEMORY, NULL);
 }
@@ -116,8 +116,8 @@ tlr_status tlri_host_probe(tlri_host *host, const char *path, tlr_reply *failure
 /* Writes the part of each file's path that follows the folder. The names may repeat. */
 static void list_memory_files(const tlri_host *host, const char *folder, tlr_reply *names) {
     size_t length = strlen(folder), root = tlri_root_length(folder);
-    for (size_t index = 0; index < tlri_node_key_count(host->file_numbers); index++) {
-        const char *path = tlri_node_key_at(host->file_numbers, index);
+    for (size_t index = 0; index < tlri_json_key_count(host->file_numbers); index++) {
+        const char *path = tlri_json_key_at(host->file_numbers, index);
         if (strncmp(path, folder, length) != 0 || tlri_root_length(path) != root) continue;
         const char *name = path + length;
         if (length > root && *name++ != '/') continue;
@@ -130,10 +130,10 @@ static int compare_names(const void *one, const void *other) {
     return strcmp(*(const char *const *)one, *(const char *const *)other);
 }
 
-static tlri_node *sort_names(tlri_tree *tree, const tlr_reply *names) {
+static tlri_json *sort_names(tlri_json_pool *tree, const tlr_reply *names) {
     const char **sorted = NULL;
     size_t count = 0, capacity = 0;
-    tlri_node *array = tlri_tree_node(tree, TLRI_NODE_ARRAY);
+    tlri_json *array = tlri_json_new(tree, TLRI_JSON_ARRAY);
     for (size_t at = 0; array && at < names->size; at += strlen(names->bytes + at) + 1) {
         const char *name = names->bytes + at;
         if (!*name || strcmp(name, ".") == 0 || strcmp(name, "..") == 0) continue;
@@ -145,18 +145,18 @@ static tlri_node *sort_names(tlri_tree *tree, const tlr_reply *names) {
     if (count) qsort(sorted, count, sizeof *sorted, compare_names);
     for (size_t index = 0; array && index < count; index++) {
         if (index && strcmp(sorted[index], sorted[index - 1]) == 0) continue;
-        tlri_node *name = tlri_tree_string(tree, sorted[index], strlen(sorted[index]));
-        if (!tlri_tree_append(tree, array, name)) array = NULL;
+        tlri_json *name = tlri_json_new_string(tree, sorted[index], strlen(sorted[index]));
+        if (!tlri_json_append(tree, array, name)) array = NULL;
     }
     free(sorted);
     return array;
 }
 
-const tlri_node *tlri_list_folder(tlri_host *host, const char *folder) {
-    static const tlri_node empty = {.kind = TLRI_NODE_ARRAY};
+const tlri_json *tlri_list_folder(tlri_host *host, const char *folder) {
+    static const tlri_json empty = {.kind = TLRI_JSON_ARRAY};
     char identity[TLRI_PATH_BYTES];
     if (!tlri_host_identify(host, folder, identity)) return &empty;
-    tlri_node *listing = tlri_node_get(host->listings, identity);
+    tlri_json *listing = tlri_json_get(host->listings, identity);
     if (listing) return listing;
 
     tlr_reply names = {.limit = TLRI_NO_LIMIT};
@@ -166,6 +166,6 @@ const tlri_node *tlri_list_folder(tlri_host *host, const char *folder) {
     if (tlri_reply_finish(&names, status, "") != TLR_ERROR_MEMORY)
         listing = sort_names(&host->tree, &names);
     free(names.bytes);
-    return tlri_tree_put(&host->tree, host->listings, keep_path(host, identity), listing) ? listing
+    return tlri_json_put(&host->tree, host->listings, keep_path(host, identity), listing) ? listing
                                                                                           : NULL;
 }

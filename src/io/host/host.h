@@ -15,10 +15,10 @@ typedef struct tlri_host {
     bool is_disk;
     const tlr_memory_file *files;
     size_t file_count;
-    tlri_tree tree;          /* owns the three objects below */
-    tlri_node *file_numbers; /* from a path to its index in `files` */
-    tlri_node *listings;     /* from a folder to its names */
-    tlri_node *found;        /* has each path that is known to be a file */
+    tlri_json_pool tree;     /* owns the three objects below */
+    tlri_json *file_numbers; /* from a path to its index in `files` */
+    tlri_json *listings;     /* from a folder to its names */
+    tlri_json *found;        /* has each path that is known to be a file */
     /* A file's existence is tested by reading it, and its bytes are kept for the read that follows.
      */
     const char *held_path;
@@ -42,7 +42,7 @@ bool tlri_host_identify(const tlri_host *host, const char *path, char identity[T
  * Gives the names of a folder's files and folders as a sorted array of strings, which the host
  * keeps. A folder that cannot be listed is empty. Returns NULL only if memory runs out.
  */
-const tlri_node *tlri_list_folder(tlri_host *host, const char *folder);
+const tlri_json *tlri_list_folder(tlri_host *host, const char *folder);
 
 /* Runs the decoder. After an error, `reply->cause` and `reply->line` say why. */
 tlr_status tlri_decode(const tlri_host *host, tlr_encoding encoding, const void *bytes, size_t size,
@@ -56,7 +56,7 @@ bool tlri_find_compression(const void *bytes, size_t size, tlr_encoding *encodin
  * three strings for each match, each with its NUL: the name, and what groups 1 and 2 captured. The
  * caller frees `reply->bytes`.
  */
-tlr_status tlri_match_names(const tlri_host *host, const char *pattern, const tlri_node *names,
+tlr_status tlri_match_names(const tlri_host *host, const char *pattern, const tlri_json *names,
                             tlr_reply *reply);
 
 /* Where tlri_locate() found a file. */

@@ -9,13 +9,13 @@ static tlr_status match_case(tlri_host *host, char *path, char *name) {
     if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0) return TLR_OK;
     char first = *name;
     *name = '\0';
-    const tlri_node *listing = tlri_list_folder(host, path);
+    const tlri_json *listing = tlri_list_folder(host, path);
     *name = first;
     if (!listing) return TLR_ERROR_MEMORY;
     const char *spelling = NULL;
     size_t matches = 0;
-    for (size_t index = 0; index < tlri_node_count(listing); index++) {
-        const char *entry = tlri_node_string(tlri_node_at(listing, index));
+    for (size_t index = 0; index < tlri_json_count(listing); index++) {
+        const char *entry = tlri_json_string(tlri_json_at(listing, index));
         if (tlri_casecmp(entry, name) != 0) continue;
         if (strcmp(entry, name) == 0) return TLR_OK;
         spelling = entry;

@@ -32,11 +32,11 @@ static field_type read_type(tmx_reading *reading, const char *declared, const tm
 }
 
 static tlr_tiled_property *make_integer(tmx_reading *reading, const char *name, double number) {
-    tlri_node value = {.kind = TLRI_NODE_INTEGER, .number = number};
+    tlri_json value = {.kind = TLRI_JSON_INTEGER, .number = number};
     return tlri_tmx_read_property(reading, name, "", &value);
 }
 
-static tlr_tiled_property *read_point(ldtk_reader *job, const char *name, const tlri_node *value,
+static tlr_tiled_property *read_point(ldtk_reader *job, const char *name, const tlri_json *value,
                                       const tmx_layer *layer) {
     tmx_reading *reading = job->reading;
     tlr_point cell = {tlri_tmx_number(reading->document, value, "cx", 0),
@@ -55,11 +55,11 @@ static tlr_tiled_property *read_point(ldtk_reader *job, const char *name, const 
     return property;
 }
 
-static tlr_tiled_property *read_single(ldtk_reader *job, const char *name, const tlri_node *value,
+static tlr_tiled_property *read_single(ldtk_reader *job, const char *name, const tlri_json *value,
                                        field_type type) {
     tmx_reading *reading = job->reading;
-    if (tlri_node_get(value, "cx")) return read_point(job, name, value, type.layer);
-    const tlri_node *iid = tlri_node_get(value, "entityIid");
+    if (tlri_json_get(value, "cx")) return read_point(job, name, value, type.layer);
+    const tlri_json *iid = tlri_json_get(value, "entityIid");
     tlr_tiled_property *property =
         tlri_tmx_read_property(reading, name, iid ? "object" : type.tiled_name, iid ? iid : value);
     if (!property) return NULL;
@@ -70,39 +70,39 @@ static tlr_tiled_property *read_single(ldtk_reader *job, const char *name, const
     return property;
 }
 
-static tlr_tiled_property *read_array(ldtk_reader *job, const char *name, const tlri_node *array,
+static tlr_tiled_property *read_array(ldtk_reader *job, const char *name, const tlri_json *array,
                                       field_type type) {
     tmx_reading *reading = job->reading;
-    size_t count = tlri_node_count(array);
+    size_t count = tlri_json_count(array);
     tlr_tiled_property *property = tlri_tmx_read_property(reading, name, "list", NULL);
     const tlr_tiled_property **items = tlri_tmx_allocate_properties(reading, count);
     for (size_t index = 0; items && index < count; index++)
-        items[index] = read_single(job, "", tlri_node_at(array, index), type);
+        items[index] = read_single(job, "", tlri_json_at(array, index), type);
     if (property) property->members = tlri_tmx_finish_properties(reading, items, count, false);
     return property;
 }
 
 /* A field whose value is null is left out. */
-tlr_tiled_properties tlri_ldtk_read_fields(ldtk_reader *job, const tlri_node *node,
+tlr_tiled_properties tlri_ldtk_read_fields(ldtk_reader *job, const tlri_json *node,
                                            const tmx_layer *layer) {
     tmx_reading *reading = job->reading;
-    const tlri_node *list = tlri_tmx_list(reading->document, node, "fieldInstances");
-    const tlr_tiled_property **items = tlri_tmx_allocate_properties(reading, tlri_node_count(list));
+    const tlri_json *list = tlri_tmx_list(reading->document, node, "fieldInstances");
+    const tlr_tiled_property **items = tlri_tmx_allocate_properties(reading, tlri_json_count(list));
     size_t count = 0;
-    for (size_t index = 0; items && index < tlri_node_count(list); index++) {
-        const tlri_node *field = tlri_node_at(list, index),
-                        *value = tlri_node_get(field, "__value");
-        if (!value || tlri_node_is(value, TLRI_NODE_NULL)) continue;
+    for (size_t index = 0; items && index < tlri_json_count(list); index++) {
+        const tlri_json *field = tlri_json_at(list, index),
+                        *value = tlri_json_get(field, "__value");
+        if (!value || tlri_json_is(value, TLRI_JSON_NULL)) continue;
         const char *name = tlri_tmx_text(field, "__identifier", "");
         field_type type = read_type(reading, tlri_tmx_text(field, "__type", ""), layer);
-        items[count++] = tlri_node_is(value, TLRI_NODE_ARRAY) ? read_array(job, name, value, type)
+        items[count++] = tlri_json_is(value, TLRI_JSON_ARRAY) ? read_array(job, name, value, type)
                                                               : read_single(job, name, value, type);
     }
     return tlri_tmx_finish_properties(reading, items, count, true);
 }
 
 /* Older versions keep the size and the pivot only in the definition, and the place as x and y. */
-static void place_entity(const tmx_document *document, const tlri_node *node,
+static void place_entity(const tmx_document *document, const tlri_json *node,
                          const ldtk_definition *definition, tmx_object *object) {
     tlr_tiled_object *api = &object->api;
     api->width = tlri_tmx_number(document, node, "width", definition->size.x);
@@ -114,7 +114,7 @@ static void place_entity(const tmx_document *document, const tlri_node *node,
     object->is_entity = true;
 }
 
-void tlri_ldtk_read_entity(ldtk_reader *job, const tlri_node *node, tmx_layer *layer) {
+void tlri_ldtk_read_entity(ldtk_reader *job, const tlri_json *node, tmx_layer *layer) {
     static const ldtk_definition unknown = {.name = ""};
     tmx_reading *reading = job->reading;
     const tmx_document *document = reading->document;
@@ -136,7 +136,7 @@ void tlri_ldtk_read_entity(ldtk_reader *job, const tlri_node *node, tmx_layer *l
                            .iid = tlri_tmx_copy_string(reading, tlri_tmx_text(node, "iid", ""))};
     place_entity(document, node, found ? found : &unknown, object);
     tlr_tiled_properties tags =
-        found ? found->tags : tlri_ldtk_read_tags(reading, tlri_node_get(node, "__tags"));
+        found ? found->tags : tlri_ldtk_read_tags(reading, tlri_json_get(node, "__tags"));
     (void)tlri_tmx_inherit(reading, &object->api.properties, &tags);
 }
 

@@ -9,7 +9,7 @@
 
 enum { UNKNOWN_ID_COUNT = 1 << 20 };
 
-static tmx_layer *add_layer(ldtk_reader *job, const tlri_node *node, const char *suffix,
+static tmx_layer *add_layer(ldtk_reader *job, const tlri_json *node, const char *suffix,
                             tlr_tiled_layer_kind kind) {
     tmx_reading *reading = job->reading;
     const tmx_document *document = reading->document;
@@ -29,7 +29,7 @@ static tmx_layer *add_layer(ldtk_reader *job, const tlri_node *node, const char 
 }
 
 /* The first chunk is the whole layer, and is empty. There is room for `spare` more chunks. */
-static tlr_tiled_chunk *add_chunks(tmx_reading *reading, const tlri_node *node, tmx_layer *layer,
+static tlr_tiled_chunk *add_chunks(tmx_reading *reading, const tlri_json *node, tmx_layer *layer,
                                    size_t spare) {
     const tmx_document *document = reading->document;
     tlr_tiled_chunk whole = {
@@ -46,18 +46,18 @@ static tlr_tiled_chunk *add_chunks(tmx_reading *reading, const tlri_node *node, 
 /* ---- IntGrid ---- */
 
 /* Before LDtk 0.8, a layer listed the cells that had values, and counted the values from 0. */
-static void read_listed_values(const tmx_document *document, const tlri_node *node,
+static void read_listed_values(const tmx_document *document, const tlri_json *node,
                                uint32_t *values, size_t count) {
-    const tlri_node *list = tlri_tmx_list(document, node, "intGrid");
-    for (size_t index = 0; index < tlri_node_count(list); index++) {
-        const tlri_node *item = tlri_node_at(list, index);
+    const tlri_json *list = tlri_tmx_list(document, node, "intGrid");
+    for (size_t index = 0; index < tlri_json_count(list); index++) {
+        const tlri_json *item = tlri_json_at(list, index);
         int64_t cell = tlri_tmx_integer(document, item, "coordId", -1, 0, (int64_t)count - 1);
         int64_t value = tlri_tmx_integer(document, item, "v", -2, -1, TLR_MAX_INT_GRID_VALUE - 1);
         if (!tmx_failed(document)) values[cell] = (uint32_t)(value + 1);
     }
 }
 
-static void read_int_grid(ldtk_reader *job, const tlri_node *node, const ldtk_definition *defined) {
+static void read_int_grid(ldtk_reader *job, const tlri_json *node, const ldtk_definition *defined) {
     tmx_reading *reading = job->reading;
     const tmx_document *document = reading->document;
     tmx_layer *layer = add_layer(job, node, "", TLR_TILED_TILE_LAYER);
@@ -73,7 +73,7 @@ static void read_int_grid(ldtk_reader *job, const tlri_node *node, const ldtk_de
 
     uint32_t *gids = (uint32_t *)chunk->gids, all_bits = 0;
     size_t count = (size_t)chunk->width * (size_t)chunk->height, filled = 0;
-    if (tlri_node_get(node, "intGridCsv"))
+    if (tlri_json_get(node, "intGridCsv"))
         tlri_tmx_decode(document, node, node, gids, count);
     else
         read_listed_values(document, node, gids, count);
@@ -91,12 +91,12 @@ static void read_int_grid(ldtk_reader *job, const tlri_node *node, const ldtk_de
 /* ---- Tiles ---- */
 
 /* Before LDtk 0.6 the tile's id was last in "d". Before 0.4 it was "tileId". */
-static uint32_t read_gid(const tmx_document *document, const tlri_node *node,
+static uint32_t read_gid(const tmx_document *document, const tlri_json *node,
                          const ldtk_definition *set) {
-    const tlri_node *data = tlri_node_get(node, "d");
-    double old = tlri_node_number(tlri_node_at(data, tlri_node_count(data) - 1));
+    const tlri_json *data = tlri_json_get(node, "d");
+    double old = tlri_json_number(tlri_json_at(data, tlri_json_count(data) - 1));
     int64_t id =
-        tlri_tmx_integer(document, node, tlri_node_get(node, "tileId") ? "tileId" : "t",
+        tlri_tmx_integer(document, node, tlri_json_get(node, "tileId") ? "tileId" : "t",
                          old >= 0 && old < set->id_count ? (int64_t)old : 0, 0, set->id_count - 1);
     int64_t flips = tlri_tmx_integer(document, node, "f", 0, 0, 3);
     return (set->first_gid + (uint32_t)id) | (flips & 1 ? FLIPPED_ACROSS : 0) |
@@ -104,7 +104,7 @@ static uint32_t read_gid(const tmx_document *document, const tlri_node *node,
 }
 
 /* A rule may move its tiles by some pixels, so a tile belongs to the cell under its middle. */
-static tlr_point read_cell(const tmx_document *document, const tlri_node *node,
+static tlr_point read_cell(const tmx_document *document, const tlri_json *node,
                            const tmx_layer *layer) {
     double side = layer->api.tile_width, width = layer->api.chunks->width;
     double old = tlri_tmx_number(document, node, "coordId", -1);
@@ -114,15 +114,15 @@ static tlr_point read_cell(const tmx_document *document, const tlri_node *node,
 }
 
 /* A tile that is stacked on another becomes a chunk of its own. */
-static void add_tiles(tmx_reading *reading, const tlri_node *node, const tlri_node *list,
+static void add_tiles(tmx_reading *reading, const tlri_json *node, const tlri_json *list,
                       const ldtk_definition *set, tmx_layer *layer) {
     const tmx_document *document = reading->document;
-    size_t count = tlri_node_count(list);
+    size_t count = tlri_json_count(list);
     tlr_tiled_chunk *chunks = add_chunks(reading, node, layer, count);
     uint32_t *stacked = tlri_tmx_allocate(reading, count, sizeof *stacked);
     for (size_t index = 0; chunks && stacked && index < count; index++) {
-        uint32_t gid = read_gid(document, tlri_node_at(list, index), set);
-        tlr_point cell = read_cell(document, tlri_node_at(list, index), layer);
+        uint32_t gid = read_gid(document, tlri_json_at(list, index), set);
+        tlr_point cell = read_cell(document, tlri_json_at(list, index), layer);
         if (cell.x < 0 || cell.y < 0 || cell.x >= chunks->width || cell.y >= chunks->height)
             continue;
         uint32_t *slot = (uint32_t *)chunks->gids + (size_t)(cell.y * chunks->width + cell.x);
@@ -136,14 +136,14 @@ static void add_tiles(tmx_reading *reading, const tlri_node *node, const tlri_no
     }
 }
 
-static void read_tiles(ldtk_reader *job, const tlri_node *node, const ldtk_definition *defined,
+static void read_tiles(ldtk_reader *job, const tlri_json *node, const ldtk_definition *defined,
                        bool is_on_int_grid) {
     const tmx_document *document = job->reading->document;
-    const tlri_node *list = tlri_tmx_list(document, node, "gridTiles");
-    if (!tlri_node_count(list)) list = tlri_tmx_list(document, node, "autoLayerTiles");
-    if (is_on_int_grid && !tlri_node_count(list)) return;
+    const tlri_json *list = tlri_tmx_list(document, node, "gridTiles");
+    if (!tlri_json_count(list)) list = tlri_tmx_list(document, node, "autoLayerTiles");
+    if (is_on_int_grid && !tlri_json_count(list)) return;
     tmx_layer *layer = add_layer(job, node, is_on_int_grid ? ".tiles" : "", TLR_TILED_TILE_LAYER);
-    if (!layer || !tlri_node_count(list)) return;
+    if (!layer || !tlri_json_count(list)) return;
     /* The tiles that are painted over "Collisions" spill into cells that have no collision. */
     layer->name_says_nothing = is_on_int_grid;
     double uid =
@@ -155,24 +155,24 @@ static void read_tiles(ldtk_reader *job, const tlri_node *node, const ldtk_defin
     if (set.tileset) add_tiles(job->reading, node, list, &set, layer);
 }
 
-static void read_entities(ldtk_reader *job, const tlri_node *node) {
-    const tlri_node *list = tlri_tmx_list(job->reading->document, node, "entityInstances");
+static void read_entities(ldtk_reader *job, const tlri_json *node) {
+    const tlri_json *list = tlri_tmx_list(job->reading->document, node, "entityInstances");
     tmx_layer *layer = add_layer(job, node, "", TLR_TILED_OBJECT_LAYER);
-    for (size_t index = 0; layer && index < tlri_node_count(list); index++)
-        tlri_ldtk_read_entity(job, tlri_node_at(list, index), layer);
+    for (size_t index = 0; layer && index < tlri_json_count(list); index++)
+        tlri_ldtk_read_entity(job, tlri_json_at(list, index), layer);
 }
 
 /* LDtk lists the top layer first, and Tiled the bottom layer. */
-void tlri_ldtk_read_layers(ldtk_reader *job, const tlri_node *level) {
+void tlri_ldtk_read_layers(ldtk_reader *job, const tlri_json *level) {
     enum { INT_GRID, ENTITIES };
     tmx_reading *reading = job->reading;
     const tmx_document *document = reading->document;
     tmx_layer *group = reading->part->group;
     group->api.tile_width = group->api.tile_height = job->default_grid;
     group->api.properties = tlri_ldtk_read_fields(job, level, group);
-    const tlri_node *list = tlri_tmx_list(document, level, "layerInstances");
-    for (size_t index = tlri_node_count(list); index-- && !tmx_failed(document);) {
-        const tlri_node *node = tlri_node_at(list, index);
+    const tlri_json *list = tlri_tmx_list(document, level, "layerInstances");
+    for (size_t index = tlri_json_count(list); index-- && !tmx_failed(document);) {
+        const tlri_json *node = tlri_json_at(list, index);
         const ldtk_definition *defined =
             tlri_ldtk_find(job, LDTK_LAYER, tlri_tmx_number(document, node, "layerDefUid", -1));
         const char *type = tlri_tmx_text(node, "__type", "");

@@ -44,7 +44,7 @@ typedef struct ldtk_reader {
 } ldtk_reader;
 
 /* `project` may be NULL, for a level whose project is missing. */
-void tlri_ldtk_read_definitions(ldtk_reader *job, const tlri_node *project);
+void tlri_ldtk_read_definitions(ldtk_reader *job, const tlri_json *project);
 const ldtk_definition *tlri_ldtk_find(const ldtk_reader *job, ldtk_kind kind, double uid);
 
 /* Adds a tileset with no tiles, and gives it room for `id_count` ids in the map's numbering. */
@@ -52,22 +52,22 @@ ldtk_definition tlri_ldtk_add_tileset(ldtk_reader *job, const char *name, double
                                       int32_t side);
 
 /* Reads a level's layers and fields into the part that is being read. */
-void tlri_ldtk_read_layers(ldtk_reader *job, const tlri_node *level);
+void tlri_ldtk_read_layers(ldtk_reader *job, const tlri_json *level);
 
 /* `layer` is the layer whose grid a point field counts in, or the level's group. */
-tlr_tiled_properties tlri_ldtk_read_fields(ldtk_reader *job, const tlri_node *node,
+tlr_tiled_properties tlri_ldtk_read_fields(ldtk_reader *job, const tlri_json *node,
                                            const tmx_layer *layer);
-void tlri_ldtk_read_entity(ldtk_reader *job, const tlri_node *node, tmx_layer *layer);
+void tlri_ldtk_read_entity(ldtk_reader *job, const tlri_json *node, tmx_layer *layer);
 
 /* Gives each reference its entity's id, and each point its place in the world. */
 void tlri_ldtk_complete_fields(ldtk_reader *job);
 
 /* Each makes properties that are true. The second takes an array of names. */
 tlr_tiled_property *tlri_ldtk_make_tag(tmx_reading *reading, const char *name);
-tlr_tiled_properties tlri_ldtk_read_tags(tmx_reading *reading, const tlri_node *names);
+tlr_tiled_properties tlri_ldtk_read_tags(tmx_reading *reading, const tlri_json *names);
 
 /* Reads [x, y]. */
-tlr_point tlri_ldtk_read_pair(const tmx_document *document, const tlri_node *node, const char *key,
+tlr_point tlri_ldtk_read_pair(const tmx_document *document, const tlri_json *node, const char *key,
                               tlr_point absent);
 
 #endif

@@ -20,28 +20,28 @@ typedef struct project_reader {
     ldtk_reader shared;
     level_place *places;
     size_t count, capacity;
-    const tlri_node *lone_level; /* the level that the user opened by itself, or NULL */
+    const tlri_json *lone_level; /* the level that the user opened by itself, or NULL */
 } project_reader;
 
 /* ---- Levels ---- */
 
-static void *read_level_file(tmx_reading *reading, const tlri_node *root) {
+static void *read_level_file(tmx_reading *reading, const tlri_json *root) {
     project_reader *job = reading->context;
     tlri_ldtk_read_layers(&job->shared, root);
     return reading->part;
 }
 
-static void read_contents(project_reader *job, const tlri_node *level) {
+static void read_contents(project_reader *job, const tlri_json *level) {
     static const tmx_file_kind kind = {TMX_LDTK_LEVEL, read_level_file, NULL};
     tmx_reading *reading = job->shared.reading;
     const char *file = tlri_tmx_text(level, "externalRelPath", "");
-    if (!*file || tlri_node_is(tlri_node_get(level, "layerInstances"), TLRI_NODE_ARRAY))
+    if (!*file || tlri_json_is(tlri_json_get(level, "layerInstances"), TLRI_JSON_ARRAY))
         tlri_ldtk_read_layers(&job->shared, level);
     else if (tlri_tmx_read_external(reading, level, file, &kind) != reading->part)
         TMX_BAD(reading->document, level, "two levels have the file %.200s", file);
 }
 
-static void read_level(project_reader *job, const tlri_node *level, level_place place,
+static void read_level(project_reader *job, const tlri_json *level, level_place place,
                        const char *world_name) {
     tmx_reading *reading = job->shared.reading;
     const tmx_document *document = reading->document;
@@ -63,19 +63,19 @@ static void read_level(project_reader *job, const tlri_node *level, level_place 
 }
 
 /* Before LDtk 0.6 levels had no places, and are laid out in a row. */
-static void read_world(project_reader *job, const tlri_node *world, size_t number) {
+static void read_world(project_reader *job, const tlri_json *world, size_t number) {
     tmx_reading *reading = job->shared.reading;
     const tmx_document *document = reading->document;
-    const tlri_node *levels = tlri_tmx_list(document, world, "levels");
-    bool has_places = tlri_node_get(tlri_node_at(levels, 0), "worldX");
+    const tlri_json *levels = tlri_tmx_list(document, world, "levels");
+    bool has_places = tlri_json_get(tlri_json_at(levels, 0), "worldX");
     const char *word =
         tlri_tmx_text(world, "worldLayout", has_places ? "Free" : "LinearHorizontal");
     int layout =
         tlri_find_word(tlri_text_of(word), "Free GridVania LinearHorizontal LinearVertical");
     if (layout < 0) TMX_BAD(document, world, "unknown worldLayout \"%.40s\"", word);
     const char *name = tlri_tmx_copy_string(reading, tlri_tmx_text(world, "identifier", ""));
-    for (size_t index = 0; index < tlri_node_count(levels) && !tmx_failed(document); index++)
-        read_level(job, tlri_node_at(levels, index),
+    for (size_t index = 0; index < tlri_json_count(levels) && !tmx_failed(document); index++)
+        read_level(job, tlri_json_at(levels, index),
                    (level_place){.world = number, .layout = (world_layout)layout}, name);
 }
 
@@ -165,19 +165,19 @@ void tlri_ldtk_read_project(tmx_reading *reading) {
     project_reader job = {.shared = {.reading = reading}};
     reading->context = &job;
     tlri_ldtk_read_definitions(&job.shared, document->root);
-    const tlri_node *worlds = tlri_tmx_list(document, document->root, "worlds");
-    if (!tlri_node_count(worlds)) read_world(&job, document->root, 0);
-    for (size_t index = 0; index < tlri_node_count(worlds); index++)
-        read_world(&job, tlri_node_at(worlds, index), index);
+    const tlri_json *worlds = tlri_tmx_list(document, document->root, "worlds");
+    if (!tlri_json_count(worlds)) read_world(&job, document->root, 0);
+    for (size_t index = 0; index < tlri_json_count(worlds); index++)
+        read_world(&job, tlri_json_at(worlds, index), index);
     finish(&job);
 }
 
 /* ---- A level by itself ---- */
 
-static bool lists_level(const tlri_node *world, const tlri_node *level) {
-    const tlri_node *levels = tlri_node_get(world, "levels");
-    for (size_t index = 0; index < tlri_node_count(levels); index++) {
-        const tlri_node *listed = tlri_node_at(levels, index);
+static bool lists_level(const tlri_json *world, const tlri_json *level) {
+    const tlri_json *levels = tlri_json_get(world, "levels");
+    for (size_t index = 0; index < tlri_json_count(levels); index++) {
+        const tlri_json *listed = tlri_json_at(levels, index);
         if (strcmp(tlri_tmx_text(listed, "iid", ""), tlri_tmx_text(level, "iid", "")) == 0 &&
             strcmp(tlri_tmx_text(listed, "identifier", ""),
                    tlri_tmx_text(level, "identifier", "")) == 0)
@@ -186,12 +186,12 @@ static bool lists_level(const tlri_node *world, const tlri_node *level) {
     return false;
 }
 
-static void *read_definitions_if_owner(tmx_reading *reading, const tlri_node *root) {
+static void *read_definitions_if_owner(tmx_reading *reading, const tlri_json *root) {
     project_reader *job = reading->context;
-    const tlri_node *worlds = tlri_node_get(root, "worlds");
+    const tlri_json *worlds = tlri_json_get(root, "worlds");
     bool is_owner = lists_level(root, job->lone_level);
-    for (size_t index = 0; index < tlri_node_count(worlds); index++)
-        is_owner |= lists_level(tlri_node_at(worlds, index), job->lone_level);
+    for (size_t index = 0; index < tlri_json_count(worlds); index++)
+        is_owner |= lists_level(tlri_json_at(worlds, index), job->lone_level);
     if (is_owner) tlri_ldtk_read_definitions(&job->shared, root);
     return job;
 }
@@ -201,10 +201,10 @@ static void find_definitions(project_reader *job) {
     static const tmx_file_kind kind = {TMX_LDTK_PROJECT, read_definitions_if_owner, NULL};
     tmx_reading *reading = job->shared.reading;
     const tmx_document *document = reading->document;
-    const tlri_node *names = tlri_tmx_list_beside(reading, document->source.path, "../");
-    for (size_t index = 0; index < tlri_node_count(names) && !job->shared.definitions; index++) {
+    const tlri_json *names = tlri_tmx_list_beside(reading, document->source.path, "../");
+    for (size_t index = 0; index < tlri_json_count(names) && !job->shared.definitions; index++) {
         char path[TLRI_PATH_BYTES];
-        (void)snprintf(path, sizeof path, "../%s", tlri_node_string(tlri_node_at(names, index)));
+        (void)snprintf(path, sizeof path, "../%s", tlri_json_string(tlri_json_at(names, index)));
         if (tlri_has_extension(path, ".ldtk"))
             (void)tlri_tmx_read_external(reading, NULL, path, &kind);
     }

@@ -33,12 +33,12 @@ static tiled_class *find_class(const class_table *table, const char *name) {
 
 /* ---- Reading ---- */
 
-static void add_classes(tmx_reading *reading, class_table *table, const tlri_node *list) {
-    for (size_t index = 0; index < tlri_node_count(list) && !tmx_failed(reading->document);
+static void add_classes(tmx_reading *reading, class_table *table, const tlri_json *list) {
+    for (size_t index = 0; index < tlri_json_count(list) && !tmx_failed(reading->document);
          index++) {
-        const tlri_node *node = tlri_node_at(list, index);
+        const tlri_json *node = tlri_json_at(list, index);
         if (strcmp(tlri_tmx_text(node, "type", "class"), "class") != 0) continue;
-        const char *key = tlri_node_get(node, "members") ? "members" : "properties";
+        const char *key = tlri_json_get(node, "members") ? "members" : "properties";
         tiled_class *added = &table->classes[table->count++];
         added->name = tlri_tmx_copy_string(reading, tlri_tmx_text(node, "name", ""));
         added->members = tlri_tmx_read_list(reading, tlri_tmx_list(reading->document, node, key));
@@ -48,12 +48,12 @@ static void add_classes(tmx_reading *reading, class_table *table, const tlri_nod
 }
 
 /* Reads a list of classes, and adds those of `earlier`, which may be NULL. */
-static class_table *read_table(tmx_reading *reading, const tlri_node *list,
+static class_table *read_table(tmx_reading *reading, const tlri_json *list,
                                const class_table *earlier) {
     size_t known = earlier ? earlier->count : 0;
     class_table *table = tlri_tmx_allocate(reading, 1, sizeof *table);
     tiled_class *classes =
-        tlri_tmx_allocate(reading, known + tlri_node_count(list), sizeof *classes);
+        tlri_tmx_allocate(reading, known + tlri_json_count(list), sizeof *classes);
     if (!table || !classes) return NULL;
     if (known) memcpy(classes, earlier->classes, known * sizeof *classes);
     *table = (class_table){classes, known};
@@ -63,12 +63,12 @@ static class_table *read_table(tmx_reading *reading, const tlri_node *list,
 }
 
 /* Before Tiled 1.9, the classes were "object types", in an XML or JSON file of their own. */
-static void *read_object_types(tmx_reading *reading, const tlri_node *root) {
-    bool is_json = tlri_node_is(root, TLRI_NODE_ARRAY);
-    return read_table(reading, is_json ? root : tlri_node_get(root, "objecttypes"), NULL);
+static void *read_object_types(tmx_reading *reading, const tlri_json *root) {
+    bool is_json = tlri_json_is(root, TLRI_JSON_ARRAY);
+    return read_table(reading, is_json ? root : tlri_json_get(root, "objecttypes"), NULL);
 }
 
-static void *read_project(tmx_reading *reading, const tlri_node *root) {
+static void *read_project(tmx_reading *reading, const tlri_json *root) {
     static const tmx_file_kind types = {"class list", read_object_types,
                                         "its classes have no default values"};
     const char *file = tlri_tmx_text(root, "objectTypesFile", "");
@@ -80,10 +80,10 @@ static void *read_project(tmx_reading *reading, const tlri_node *root) {
 static const char *find_project(tmx_reading *reading, char found[TLRI_PATH_BYTES]) {
     char up[3 * MOST_FOLDERS_UP + 1] = "";
     for (size_t depth = 0; depth < MOST_FOLDERS_UP; memcpy(up + 3 * depth++, "../", 4)) {
-        const tlri_node *names = tlri_tmx_list_beside(reading, reading->first_map_path, up);
+        const tlri_json *names = tlri_tmx_list_beside(reading, reading->first_map_path, up);
         size_t count = 0;
-        for (size_t index = 0; index < tlri_node_count(names); index++) {
-            const char *name = tlri_node_string(tlri_node_at(names, index));
+        for (size_t index = 0; index < tlri_json_count(names); index++) {
+            const char *name = tlri_json_string(tlri_json_at(names, index));
             if (tlri_has_extension(name, ".tiled-project") && !count++)
                 (void)snprintf(found, TLRI_PATH_BYTES, "%s%s", up, name);
         }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-void tlri_tmx_refuse(const tmx_document *document, const tlri_node *node, tlr_status status,
+void tlri_tmx_refuse(const tmx_document *document, const tlri_json *node, tlr_status status,
                      const char *format, ...) {
     if (tmx_failed(document)) return;
     char cause[sizeof document->source.error->message];
@@ -24,7 +24,7 @@ void tlri_tmx_refuse(const tmx_document *document, const tlri_node *node, tlr_st
 }
 
 void tlri_tmx_close(tmx_document *document) {
-    tlri_tree_free(&document->tree);
+    tlri_json_free_pool(&document->tree);
     free(document->owned_tile_text);
     document->root = document->resolved_paths = NULL;
     document->owned_tile_text = NULL;
@@ -41,22 +41,22 @@ void tlri_tmx_read_tokens(const tmx_document *document, tlr_encoding encoding, t
             source, line, &reply, encoding == TLR_ENCODING_XML ? "bad XML" : "bad JSON");
 }
 
-void tlri_tmx_put(tmx_document *document, tlri_node *object, const char *key, tlri_node *value) {
-    if (!tlri_tree_put(&document->tree, object, key, value)) TMX_NO_MEMORY(document);
+void tlri_tmx_put(tmx_document *document, tlri_json *object, const char *key, tlri_json *value) {
+    if (!tlri_json_put(&document->tree, object, key, value)) TMX_NO_MEMORY(document);
 }
 
-const char *tlri_tmx_text(const tlri_node *node, const char *key, const char *absent) {
-    const char *text = tlri_node_string(tlri_node_get(node, key));
+const char *tlri_tmx_text(const tlri_json *node, const char *key, const char *absent) {
+    const char *text = tlri_json_string(tlri_json_get(node, key));
     return text ? text : absent;
 }
 
-double tlri_tmx_number(const tmx_document *document, const tlri_node *node, const char *key,
+double tlri_tmx_number(const tmx_document *document, const tlri_json *node, const char *key,
                        double absent) {
-    const tlri_node *value = tlri_node_get(node, key);
-    if (!value || tlri_node_is(value, TLRI_NODE_NULL)) return absent;
-    double number = tlri_node_number(value);
+    const tlri_json *value = tlri_json_get(node, key);
+    if (!value || tlri_json_is(value, TLRI_JSON_NULL)) return absent;
+    double number = tlri_json_number(value);
     const char *text = tlri_tmx_text(node, key, "");
-    bool good = tlri_node_is(value, TLRI_NODE_NUMBER) ||
+    bool good = tlri_json_is(value, TLRI_JSON_NUMBER) ||
                 tlri_parse_decimal(tlri_trim(tlri_text_of(text)), &number);
     if (good && fabs(number) <= 0x1p32) return number;
     if (good)
@@ -66,12 +66,12 @@ double tlri_tmx_number(const tmx_document *document, const tlri_node *node, cons
     return absent;
 }
 
-int64_t tlri_tmx_integer(const tmx_document *document, const tlri_node *node, const char *key,
+int64_t tlri_tmx_integer(const tmx_document *document, const tlri_json *node, const char *key,
                          int64_t absent, int64_t least, int64_t most) {
     double number = tlri_tmx_number(document, node, key, (double)absent);
     if (number == floor(number) && number >= (double)least && number <= (double)most)
         return (int64_t)number;
-    if (tlri_node_get(node, key))
+    if (tlri_json_get(node, key))
         TMX_BAD(document, node, "%s must be a whole number from %lld to %lld, not %.12g", key,
                 (long long)least, (long long)most, number);
     else
@@ -79,16 +79,16 @@ int64_t tlri_tmx_integer(const tmx_document *document, const tlri_node *node, co
     return least;
 }
 
-bool tlri_tmx_flag(const tmx_document *document, const tlri_node *node, const char *key,
+bool tlri_tmx_flag(const tmx_document *document, const tlri_json *node, const char *key,
                    bool absent) {
-    const tlri_node *value = tlri_node_get(node, key);
+    const tlri_json *value = tlri_json_get(node, key);
     const char *text = tlri_tmx_text(node, key, "");
-    if (tlri_node_is(value, TLRI_NODE_TRUE) || tlri_casecmp(text, "true") == 0) return true;
-    if (tlri_node_is(value, TLRI_NODE_FALSE) || tlri_casecmp(text, "false") == 0) return false;
+    if (tlri_json_is(value, TLRI_JSON_TRUE) || tlri_casecmp(text, "true") == 0) return true;
+    if (tlri_json_is(value, TLRI_JSON_FALSE) || tlri_casecmp(text, "false") == 0) return false;
     return tlri_tmx_number(document, node, key, absent) != 0;
 }
 
-int tlri_tmx_choice(const tmx_document *document, const tlri_node *node, const char *key,
+int tlri_tmx_choice(const tmx_document *document, const tlri_json *node, const char *key,
                     const char *const *words) {
     const char *text = tlri_tmx_text(node, key, "");
     tlri_text trimmed = tlri_trim(tlri_text_of(text));
@@ -102,12 +102,12 @@ int tlri_tmx_choice(const tmx_document *document, const tlri_node *node, const c
     return 0;
 }
 
-const tlri_node *tlri_tmx_list(const tmx_document *document, const tlri_node *node,
+const tlri_json *tlri_tmx_list(const tmx_document *document, const tlri_json *node,
                                const char *key) {
-    const tlri_node *list = tlri_node_get(node, key);
-    bool good = !list || tlri_node_is(list, TLRI_NODE_NULL) || tlri_node_is(list, TLRI_NODE_ARRAY);
-    for (size_t index = 0; good && index < tlri_node_count(list); index++)
-        good = tlri_node_is(tlri_node_at(list, index), TLRI_NODE_OBJECT);
+    const tlri_json *list = tlri_json_get(node, key);
+    bool good = !list || tlri_json_is(list, TLRI_JSON_NULL) || tlri_json_is(list, TLRI_JSON_ARRAY);
+    for (size_t index = 0; good && index < tlri_json_count(list); index++)
+        good = tlri_json_is(tlri_json_at(list, index), TLRI_JSON_OBJECT);
     if (!good) TMX_BAD(document, node, "%s must be a list of objects", key);
     return tmx_failed(document) ? NULL : list;
 }

@@ -14,9 +14,9 @@ typedef struct tmx_document {
     tlri_source source;
     tlr_status *status;   /* shared by a map and all the files that it names */
     const char *tile_key; /* in JSON, the name of the members that hold tile data; NULL is "data" */
-    tlri_tree tree;
-    tlri_node *root;
-    tlri_node *resolved_paths; /* a cache from each file name in this document to its path */
+    tlri_json_pool tree;
+    tlri_json *root;
+    tlri_json *resolved_paths; /* a cache from each file name in this document to its path */
     tlri_text tile_text;
     char *owned_tile_text;
 } tmx_document;
@@ -44,7 +44,7 @@ static inline bool tmx_failed(const tmx_document *document) {
 }
 
 /* Records an error that names the file, and the line or name of `node`, which may be NULL. */
-void tlri_tmx_refuse(const tmx_document *document, const tlri_node *node, tlr_status status,
+void tlri_tmx_refuse(const tmx_document *document, const tlri_json *node, tlr_status status,
                      const char *format, ...) TLRI_FORMATS(4);
 #define TMX_BAD(document, node, ...) tlri_tmx_refuse(document, node, TLR_ERROR_FORMAT, __VA_ARGS__)
 #define TMX_OVER_LIMIT(document, node, ...)                                                        \
@@ -58,30 +58,30 @@ void tlri_tmx_read_tokens(const tmx_document *document, tlr_encoding encoding, t
                           size_t line, tlri_token_reader *read_token, void *context);
 
 /* Adds a member to an object, or records that memory ran out. `key` must last. */
-void tlri_tmx_put(tmx_document *document, tlri_node *object, const char *key, tlri_node *value);
+void tlri_tmx_put(tmx_document *document, tlri_json *object, const char *key, tlri_json *value);
 
 /* Each reads a member. XML stores numbers and flags as strings, so these accept strings too. */
-const char *tlri_tmx_text(const tlri_node *node, const char *key, const char *absent);
-double tlri_tmx_number(const tmx_document *document, const tlri_node *node, const char *key,
+const char *tlri_tmx_text(const tlri_json *node, const char *key, const char *absent);
+double tlri_tmx_number(const tmx_document *document, const tlri_json *node, const char *key,
                        double absent);
-int64_t tlri_tmx_integer(const tmx_document *document, const tlri_node *node, const char *key,
+int64_t tlri_tmx_integer(const tmx_document *document, const tlri_json *node, const char *key,
                          int64_t absent, int64_t least, int64_t most);
-bool tlri_tmx_flag(const tmx_document *document, const tlri_node *node, const char *key,
+bool tlri_tmx_flag(const tmx_document *document, const tlri_json *node, const char *key,
                    bool absent);
 
 /* Gives the index of the member's value in `words`, which ends with NULL. The default is 0. */
-int tlri_tmx_choice(const tmx_document *document, const tlri_node *node, const char *key,
+int tlri_tmx_choice(const tmx_document *document, const tlri_json *node, const char *key,
                     const char *const *words);
 
 /* Gives a member that is an array of objects, or NULL. */
-const tlri_node *tlri_tmx_list(const tmx_document *document, const tlri_node *node,
+const tlri_json *tlri_tmx_list(const tmx_document *document, const tlri_json *node,
                                const char *key);
 
 /* Decodes the tile data of `holder`, a layer or a chunk. `gids` needs one spare item at its end. */
-void tlri_tmx_decode(const tmx_document *document, const tlri_node *layer, const tlri_node *holder,
+void tlri_tmx_decode(const tmx_document *document, const tlri_json *layer, const tlri_json *holder,
                      uint32_t *gids, size_t count);
 
 /* Whether `holder` has any tile data other than white space. */
-bool tlri_tmx_has_data(const tmx_document *document, const tlri_node *holder);
+bool tlri_tmx_has_data(const tmx_document *document, const tlri_json *holder);
 
 #endif

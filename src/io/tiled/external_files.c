@@ -8,11 +8,11 @@
 static void warn_of_missing(tmx_reading *reading, const char *name, const tmx_file_kind *kind,
                             const char *cause) {
     enum { MOST_NAMED = 8 };
-    tlri_tree *tree = &reading->document->source.host->tree;
-    size_t count = tlri_node_key_count(reading->missing_files);
-    if (count > MOST_NAMED || tlri_node_get(reading->missing_files, name)) return;
-    if (!count) reading->missing_files = tlri_tree_node(tree, TLRI_NODE_OBJECT);
-    if (!tlri_tree_put(tree, reading->missing_files, tlri_tree_copy(tree, name, strlen(name)),
+    tlri_json_pool *tree = &reading->document->source.host->tree;
+    size_t count = tlri_json_key_count(reading->missing_files);
+    if (count > MOST_NAMED || tlri_json_get(reading->missing_files, name)) return;
+    if (!count) reading->missing_files = tlri_json_new(tree, TLRI_JSON_OBJECT);
+    if (!tlri_json_put(tree, reading->missing_files, tlri_json_copy_text(tree, name, strlen(name)),
                        reading->missing_files))
         TMX_NO_MEMORY(reading->document);
     if (count < MOST_NAMED)
@@ -27,7 +27,7 @@ static void warn_of_missing(tmx_reading *reading, const char *name, const tmx_fi
  * Caches the path, because thousands of objects may name a template and a search reads folders.
  * The path of a file that may be missing, and is, is empty.
  */
-static const char *locate_once(tmx_reading *reading, const tlri_node *node, const char *name,
+static const char *locate_once(tmx_reading *reading, const tlri_json *node, const char *name,
                                const tmx_file_kind *kind) {
     tmx_document *document = reading->document;
     const char *known = tlri_tmx_text(document->resolved_paths, name, NULL);
@@ -45,24 +45,23 @@ static const char *locate_once(tmx_reading *reading, const tlri_node *node, cons
     if (found.left_drive && !reading->noted_drive)
         tlri_note(reading->details, "took %s for %s", found.path, name);
     reading->noted_drive |= found.left_drive;
-    tlri_tree *tree = &document->tree;
-    if (!document->resolved_paths)
-        document->resolved_paths = tlri_tree_node(tree, TLRI_NODE_OBJECT);
-    tlri_node *path = tlri_tree_string(tree, found.path, strlen(found.path));
-    tlri_tmx_put(document, document->resolved_paths, tlri_tree_copy(tree, name, strlen(name)),
+    tlri_json_pool *tree = &document->tree;
+    if (!document->resolved_paths) document->resolved_paths = tlri_json_new(tree, TLRI_JSON_OBJECT);
+    tlri_json *path = tlri_json_new_string(tree, found.path, strlen(found.path));
+    tlri_tmx_put(document, document->resolved_paths, tlri_json_copy_text(tree, name, strlen(name)),
                  path);
-    return tmx_failed(document) ? NULL : tlri_node_string(path);
+    return tmx_failed(document) ? NULL : tlri_json_string(path);
 }
 
 static void number_file(tmx_reading *reading, const char *key, size_t number) {
-    tlri_tree *tree = &reading->document->source.host->tree;
-    if (!reading->file_numbers) reading->file_numbers = tlri_tree_node(tree, TLRI_NODE_OBJECT);
-    if (!tlri_tree_put(tree, reading->file_numbers, tlri_tree_copy(tree, key, strlen(key)),
-                       tlri_tree_integer(tree, number)))
+    tlri_json_pool *tree = &reading->document->source.host->tree;
+    if (!reading->file_numbers) reading->file_numbers = tlri_json_new(tree, TLRI_JSON_OBJECT);
+    if (!tlri_json_put(tree, reading->file_numbers, tlri_json_copy_text(tree, key, strlen(key)),
+                       tlri_json_new_integer(tree, number)))
         TMX_NO_MEMORY(reading->document);
 }
 
-static void *read_file(tmx_reading *reading, const tlri_node *node, const char *path,
+static void *read_file(tmx_reading *reading, const tlri_json *node, const char *path,
                        const tmx_file_kind *kind) {
     tmx_document *outer = reading->document;
     tmx_document inner = {
@@ -83,7 +82,7 @@ static void *read_file(tmx_reading *reading, const tlri_node *node, const char *
     return tmx_failed(outer) ? NULL : contents;
 }
 
-void *tlri_tmx_read_external(tmx_reading *reading, const tlri_node *node, const char *name,
+void *tlri_tmx_read_external(tmx_reading *reading, const tlri_json *node, const char *name,
                              const tmx_file_kind *kind) {
     const tmx_document *document = reading->document;
     const char *path = tmx_failed(document) ? NULL : locate_once(reading, node, name, kind);
@@ -97,8 +96,8 @@ void *tlri_tmx_read_external(tmx_reading *reading, const tlri_node *node, const 
         return NULL;
     }
 
-    const tlri_node *known = tlri_node_get(reading->file_numbers, key);
-    size_t number = known ? (size_t)tlri_node_number(known) : reading->files.count;
+    const tlri_json *known = tlri_json_get(reading->file_numbers, key);
+    size_t number = known ? (size_t)tlri_json_number(known) : reading->files.count;
     if (known && !reading->files.items[number])
         TMX_BAD(document, node, "the %s %.200s leads back to itself: a cycle", kind->name, name);
     if (known) return reading->files.items[number];
@@ -114,13 +113,13 @@ void *tlri_tmx_read_external(tmx_reading *reading, const tlri_node *node, const 
     return reading->files.items[number] = contents;
 }
 
-const tlri_node *tlri_tmx_list_beside(tmx_reading *reading, const char *path,
+const tlri_json *tlri_tmx_list_beside(tmx_reading *reading, const char *path,
                                       const char *relative) {
     char folder[TLRI_PATH_BYTES];
     int size =
         snprintf(folder, sizeof folder, "%.*s%s.", (int)tlri_folder_length(path), path, relative);
     if (size < 0 || size >= (int)sizeof folder) return NULL;
-    const tlri_node *names = tlri_list_folder(reading->document->source.host, folder);
+    const tlri_json *names = tlri_list_folder(reading->document->source.host, folder);
     if (!names) TMX_NO_MEMORY(reading->document);
     return names;
 }

@@ -92,45 +92,45 @@ typedef struct json_reader {
     tmx_document *document;
     const char *key; /* of the next value */
     size_t depth;
-    tlri_node *open[TMX_MAX_DEPTH + 1]; /* the reference to tile data adds a level */
+    tlri_json *open[TMX_MAX_DEPTH + 1]; /* the reference to tile data adds a level */
 } json_reader;
 
-static bool parse_literal(tlri_text text, tlri_node *node) {
+static bool parse_literal(tlri_text text, tlri_json *node) {
     if (tlri_text_is(text, "null")) return true;
-    node->kind = tlri_text_is(text, "true") ? TLRI_NODE_TRUE : TLRI_NODE_FALSE;
-    if (node->kind == TLRI_NODE_TRUE || tlri_text_is(text, "false")) return true;
+    node->kind = tlri_text_is(text, "true") ? TLRI_JSON_TRUE : TLRI_JSON_FALSE;
+    if (node->kind == TLRI_JSON_TRUE || tlri_text_is(text, "false")) return true;
     int64_t whole;
-    node->kind = tlri_parse_integer(text, &whole) ? TLRI_NODE_INTEGER : TLRI_NODE_REAL;
+    node->kind = tlri_parse_integer(text, &whole) ? TLRI_JSON_INTEGER : TLRI_JSON_REAL;
     return tlri_parse_decimal(text, &node->number);
 }
 
 /* Returns false if the value has no place in the tree. */
-static bool add_value(json_reader *job, tlri_node *value) {
+static bool add_value(json_reader *job, tlri_json *value) {
     tmx_document *document = job->document;
-    tlri_node *parent = job->depth ? job->open[job->depth - 1] : NULL;
-    if (tlri_node_is(parent, TLRI_NODE_OBJECT) != (job->key != NULL) || (!parent && document->root))
+    tlri_json *parent = job->depth ? job->open[job->depth - 1] : NULL;
+    if (tlri_json_is(parent, TLRI_JSON_OBJECT) != (job->key != NULL) || (!parent && document->root))
         return false;
     if (!parent)
         document->root = value;
     else if (job->key)
         tlri_tmx_put(document, parent, job->key, value);
-    else if (!tlri_tree_append(&document->tree, parent, value))
+    else if (!tlri_json_append(&document->tree, parent, value))
         TMX_NO_MEMORY(document);
     job->key = NULL;
-    if (!tlri_node_is(value, TLRI_NODE_ARRAY | TLRI_NODE_OBJECT)) return true;
+    if (!tlri_json_is(value, TLRI_JSON_ARRAY | TLRI_JSON_OBJECT)) return true;
     if (job->depth > TMX_MAX_DEPTH) return false;
     job->open[job->depth++] = value;
     return true;
 }
 
 static bool read_value(json_reader *job, char kind, const char *text, size_t size) {
-    tlri_tree *tree = &job->document->tree;
-    tlri_node *value = kind == '"'   ? tlri_tree_string(tree, text, size)
-                       : kind == '{' ? tlri_tree_node(tree, TLRI_NODE_OBJECT)
-                       : kind == '[' ? tlri_tree_node(tree, TLRI_NODE_ARRAY)
-                                     : tlri_tree_node(tree, TLRI_NODE_NULL);
+    tlri_json_pool *tree = &job->document->tree;
+    tlri_json *value = kind == '"'   ? tlri_json_new_string(tree, text, size)
+                       : kind == '{' ? tlri_json_new(tree, TLRI_JSON_OBJECT)
+                       : kind == '[' ? tlri_json_new(tree, TLRI_JSON_ARRAY)
+                                     : tlri_json_new(tree, TLRI_JSON_NULL);
     if (!value) TMX_NO_MEMORY(job->document);
-    if (tlri_node_is(value, TLRI_NODE_NULL) &&
+    if (tlri_json_is(value, TLRI_JSON_NULL) &&
         (kind != '=' || !parse_literal((tlri_text){text, text + size}, value)))
         return false;
     return value && add_value(job, value);
@@ -139,7 +139,7 @@ static bool read_value(json_reader *job, char kind, const char *text, size_t siz
 static tlr_status read_json_token(void *context, char kind, const char *text, size_t size) {
     json_reader *job = context;
     if (kind == ':' && !job->key) {
-        job->key = tlri_tree_copy(&job->document->tree, text, size);
+        job->key = tlri_json_copy_text(&job->document->tree, text, size);
         if (!job->key) TMX_NO_MEMORY(job->document);
     } else if (kind == '>' && job->depth && !job->key) {
         job->depth--;

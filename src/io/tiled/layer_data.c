@@ -8,7 +8,7 @@
 
 typedef struct layer_decoder {
     const tmx_document *document;
-    const tlri_node *layer;
+    const tlri_json *layer;
     uint32_t *gids;
     size_t count;
 } layer_decoder;
@@ -52,11 +52,11 @@ static void read_numbers(const layer_decoder *job, tlri_text text) {
 }
 
 /* Reads a JSON array whose numbers are not plain integers, such as [1.0, 2.0]. */
-static void read_array(const layer_decoder *job, const tlri_node *array) {
-    if (tlri_node_count(array) != job->count) refuse_length(job, tlri_node_count(array));
+static void read_array(const layer_decoder *job, const tlri_json *array) {
+    if (tlri_json_count(array) != job->count) refuse_length(job, tlri_json_count(array));
     for (size_t index = 0; index < job->count && !tmx_failed(job->document); index++) {
-        const tlri_node *value = tlri_node_at(array, index);
-        double gid = tlri_node_is(value, TLRI_NODE_NUMBER) ? tlri_node_number(value) : -1;
+        const tlri_json *value = tlri_json_at(array, index);
+        double gid = tlri_json_is(value, TLRI_JSON_NUMBER) ? tlri_json_number(value) : -1;
         if (gid >= 0 && gid <= UINT32_MAX && gid == floor(gid))
             job->gids[index] = (uint32_t)gid;
         else
@@ -112,32 +112,32 @@ static void read_base64(const layer_decoder *job, tlri_text text) {
     free(compressed);
 }
 
-static tlri_text text_of_data(const tmx_document *document, const tlri_node *data) {
-    if (tlri_node_is(data, TLRI_NODE_STRING)) return tlri_text_of(tlri_node_string(data));
-    double at = tlri_node_number(tlri_node_get(data, "#at"));
-    double size = tlri_node_number(tlri_node_get(data, "#size"));
+static tlri_text text_of_data(const tmx_document *document, const tlri_json *data) {
+    if (tlri_json_is(data, TLRI_JSON_STRING)) return tlri_text_of(tlri_json_string(data));
+    double at = tlri_json_number(tlri_json_get(data, "#at"));
+    double size = tlri_json_number(tlri_json_get(data, "#size"));
     if (at < 0 || size < 0 || at + size > (double)tlri_text_size(document->tile_text))
         return tlri_text_of("");
     const char *start = document->tile_text.start + (size_t)at;
     return (tlri_text){start, start + (size_t)size};
 }
 
-bool tlri_tmx_has_data(const tmx_document *document, const tlri_node *holder) {
-    const tlri_node *data = tlri_node_get(holder, tmx_tile_key(document));
+bool tlri_tmx_has_data(const tmx_document *document, const tlri_json *holder) {
+    const tlri_json *data = tlri_json_get(holder, tmx_tile_key(document));
     tlri_text text = text_of_data(document, data);
     while (text.start < text.end && is_blank(*text.start)) text.start++;
-    return text.start < text.end || tlri_node_count(data);
+    return text.start < text.end || tlri_json_count(data);
 }
 
-void tlri_tmx_decode(const tmx_document *document, const tlri_node *layer, const tlri_node *holder,
+void tlri_tmx_decode(const tmx_document *document, const tlri_json *layer, const tlri_json *holder,
                      uint32_t *gids, size_t count) {
     static const char *const encodings[] = {"csv", "base64", NULL};
     layer_decoder job = {document, layer, NULL, count};
     job.gids = gids;
-    const tlri_node *data = tlri_node_get(holder, tmx_tile_key(document));
+    const tlri_json *data = tlri_json_get(holder, tmx_tile_key(document));
     if (tlri_tmx_choice(document, layer, "encoding", encodings) == 1)
         read_base64(&job, text_of_data(document, data));
-    else if (tlri_node_is(data, TLRI_NODE_ARRAY))
+    else if (tlri_json_is(data, TLRI_JSON_ARRAY))
         read_array(&job, data);
     else
         read_numbers(&job, text_of_data(document, data));

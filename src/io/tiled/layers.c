@@ -1,7 +1,7 @@
 /* Reads layers of every kind into one flat list, with each group before its members. */
 #include "io/tiled/model.h"
 
-static int32_t read_place(const tmx_document *document, const tlri_node *node, const char *key) {
+static int32_t read_place(const tmx_document *document, const tlri_json *node, const char *key) {
     return (int32_t)tlri_tmx_integer(document, node, key, 0, -TMX_FARTHEST, TMX_FARTHEST);
 }
 
@@ -11,7 +11,7 @@ static size_t count_filled(const uint32_t *gids, size_t count) {
     return filled;
 }
 
-uint32_t *tlri_tmx_allocate_gids(tmx_reading *reading, const tlri_node *node,
+uint32_t *tlri_tmx_allocate_gids(tmx_reading *reading, const tlri_json *node,
                                  const tlr_tiled_chunk *chunk) {
     uint64_t count = (uint64_t)chunk->width * (uint64_t)chunk->height;
     if (count > TLR_MAX_TILED_CELLS || count > TMX_MAX_TILES - reading->tile_count) {
@@ -24,7 +24,7 @@ uint32_t *tlri_tmx_allocate_gids(tmx_reading *reading, const tlri_node *node,
 }
 
 /* `holder` is a chunk, or the layer itself. */
-static void read_chunk(tmx_reading *reading, const tlri_node *node, const tlri_node *holder,
+static void read_chunk(tmx_reading *reading, const tlri_json *node, const tlri_json *holder,
                        tlr_tiled_chunk *chunk, tlr_tiled_layer *layer) {
     const tmx_document *document = reading->document;
     const tmx_box declared = reading->part->box;
@@ -45,31 +45,31 @@ static void read_chunk(tmx_reading *reading, const tlri_node *node, const tlri_n
     if (!tmx_failed(document)) layer->filled += count_filled(gids, count);
 }
 
-static void read_tiles(tmx_reading *reading, const tlri_node *node, tlr_tiled_layer *layer) {
-    const tlri_node *list = tlri_tmx_list(reading->document, node, "chunks");
-    size_t count = tlri_node_count(list);
-    bool may_be_empty = reading->part->is_infinite || !tlri_node_get(node, "data");
+static void read_tiles(tmx_reading *reading, const tlri_json *node, tlr_tiled_layer *layer) {
+    const tlri_json *list = tlri_tmx_list(reading->document, node, "chunks");
+    size_t count = tlri_json_count(list);
+    bool may_be_empty = reading->part->is_infinite || !tlri_json_get(node, "data");
     if (!count && may_be_empty && !tlri_tmx_has_data(reading->document, node)) return;
     layer->chunk_count = count ? count : 1;
     tlr_tiled_chunk *chunks = tlri_tmx_allocate(reading, layer->chunk_count, sizeof *chunks);
     layer->chunks = chunks;
     for (size_t index = 0; chunks && index < layer->chunk_count; index++)
-        read_chunk(reading, node, count ? tlri_node_at(list, index) : node, chunks + index, layer);
+        read_chunk(reading, node, count ? tlri_json_at(list, index) : node, chunks + index, layer);
 }
 
-static void read_objects(tmx_reading *reading, const tlri_node *node, tmx_layer *layer) {
+static void read_objects(tmx_reading *reading, const tlri_json *node, tmx_layer *layer) {
     tmx_map *map = reading->map;
-    const tlri_node *list = tlri_tmx_list(reading->document, node, "objects");
-    for (; layer->object_count < tlri_node_count(list); layer->object_count++) {
+    const tlri_json *list = tlri_tmx_list(reading->document, node, "objects");
+    for (; layer->object_count < tlri_json_count(list); layer->object_count++) {
         tmx_object *object = tlri_tmx_allocate(reading, 1, sizeof *object);
         if (!object || !tlri_tmx_append(reading, &map->objects, object)) return;
-        tlri_tmx_read_object(reading, tlri_node_at(list, layer->object_count), &map->numbering,
+        tlri_tmx_read_object(reading, tlri_json_at(list, layer->object_count), &map->numbering,
                              object);
         object->api.layer = &layer->api;
     }
 }
 
-static void read_layer(tmx_reading *reading, const tlri_node *node, const tmx_layer *group) {
+static void read_layer(tmx_reading *reading, const tlri_json *node, const tmx_layer *group) {
     static const char *const kinds[] = {"tilelayer", "objectgroup", "imagelayer", "group", NULL};
     const tmx_document *document = reading->document;
     tmx_layer *layer = tlri_tmx_add_layer(
@@ -95,8 +95,8 @@ static void read_layer(tmx_reading *reading, const tlri_node *node, const tmx_la
     if (api->kind == TLR_TILED_GROUP) tlri_tmx_read_layers(reading, node, layer);
 }
 
-void tlri_tmx_read_layers(tmx_reading *reading, const tlri_node *node, const tmx_layer *group) {
-    const tlri_node *list = tlri_tmx_list(reading->document, node, "layers");
-    for (size_t index = 0; index < tlri_node_count(list); index++)
-        read_layer(reading, tlri_node_at(list, index), group);
+void tlri_tmx_read_layers(tmx_reading *reading, const tlri_json *node, const tmx_layer *group) {
+    const tlri_json *list = tlri_tmx_list(reading->document, node, "layers");
+    for (size_t index = 0; index < tlri_json_count(list); index++)
+        read_layer(reading, tlri_json_at(list, index), group);
 }

@@ -13,7 +13,7 @@ static tlr_layout read_layout(const tmx_document *document) {
 }
 
 static tmx_geometry read_geometry(const tmx_document *document, tmx_part *part) {
-    const tlri_node *root = document->root;
+    const tlri_json *root = document->root;
     tmx_geometry tile = {0};
     tile.orientation =
         (tmx_orientation)tlri_tmx_choice(document, root, "orientation", tlri_tmx_orientations);
@@ -54,7 +54,7 @@ static void check_geometry(const tmx_document *document, tmx_geometry own, tmx_g
 
 tmx_part *tlri_tmx_read_map(tmx_reading *reading, const char *name) {
     const tmx_document *document = reading->document;
-    const tlri_node *root = document->root;
+    const tlri_json *root = document->root;
     tmx_map *map = reading->map;
     tmx_part *part = tlri_tmx_add_part(reading, name);
     if (!part) return NULL;

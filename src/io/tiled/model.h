@@ -175,9 +175,9 @@ typedef struct tmx_reading {
     tmx_map *map;
     tlri_details *details;
     tmx_document *document;   /* the file that is being read */
-    tlri_node *file_numbers;  /* from a file's real path to its index in `files` */
+    tlri_json *file_numbers;  /* from a file's real path to its index in `files` */
     tmx_list files;           /* each file's contents, or NULL while it is being read */
-    tlri_node *missing_files; /* has each name that a warning has been given for */
+    tlri_json *missing_files; /* has each name that a warning has been given for */
     tmx_part *part;           /* the part that is being read */
     const char *first_map_path;
     tmx_list properties;  /* all that have been read */
@@ -186,7 +186,7 @@ typedef struct tmx_reading {
     size_t file_depth, tile_count, point_count;
     bool noted_drive;
     /* A template may name a tileset, whose tiles have objects that may name templates. */
-    tmx_numbered_tileset (*read_tileset)(struct tmx_reading *reading, const tlri_node *node);
+    tmx_numbered_tileset (*read_tileset)(struct tmx_reading *reading, const tlri_json *node);
 } tmx_reading;
 
 /* Each records an error if memory runs out. The map owns the memory that they return. */
@@ -194,17 +194,17 @@ void *tlri_tmx_allocate(tmx_reading *reading, size_t count, size_t size); /* zer
 const char *tlri_tmx_copy_string(tmx_reading *reading, const char *text);
 bool tlri_tmx_append(tmx_reading *reading, tmx_list *list, void *item);
 
-tlr_tiled_properties tlri_tmx_read_properties(tmx_reading *reading, const tlri_node *node);
+tlr_tiled_properties tlri_tmx_read_properties(tmx_reading *reading, const tlri_json *node);
 /* Reads properties in the form before Tiled 1.2: an object of values and an object of types. */
-tlr_tiled_properties tlri_tmx_read_members(tmx_reading *reading, const tlri_node *values,
-                                           const tlri_node *types);
+tlr_tiled_properties tlri_tmx_read_members(tmx_reading *reading, const tlri_json *values,
+                                           const tlri_json *types);
 
 /* Reads an array of properties that each have a name, a type and a value. */
-tlr_tiled_properties tlri_tmx_read_list(tmx_reading *reading, const tlri_node *list);
+tlr_tiled_properties tlri_tmx_read_list(tmx_reading *reading, const tlri_json *list);
 
 /* The steps of those. `type` is as Tiled declares it, or empty. `items` may be NULL. */
 tlr_tiled_property *tlri_tmx_read_property(tmx_reading *reading, const char *name, const char *type,
-                                           const tlri_node *value);
+                                           const tlri_json *value);
 const tlr_tiled_property **tlri_tmx_allocate_properties(tmx_reading *reading, size_t count);
 tlr_tiled_properties tlri_tmx_finish_properties(tmx_reading *reading,
                                                 const tlr_tiled_property **items, size_t count,
@@ -223,9 +223,9 @@ tlr_tiled_properties *tlri_tmx_inherit_class(tmx_reading *reading, tlr_tiled_pro
 void tlri_tmx_read_classes(tmx_reading *reading);
 
 /* Reads a class, which different versions of Tiled write as "class" or as "type". */
-const char *tlri_tmx_read_class(tmx_reading *reading, const tlri_node *node, const char *absent);
+const char *tlri_tmx_read_class(tmx_reading *reading, const tlri_json *node, const char *absent);
 
-typedef void *tmx_file_reader(tmx_reading *reading, const tlri_node *root);
+typedef void *tmx_file_reader(tmx_reading *reading, const tlri_json *root);
 
 typedef struct tmx_file_kind {
     const char *name; /* as tlri_tmx_parse() takes it */
@@ -234,11 +234,11 @@ typedef struct tmx_file_kind {
 } tmx_file_kind;
 
 /* Reads an external file, once for each file. Returns NULL if it is missing, or on failure. */
-void *tlri_tmx_read_external(tmx_reading *reading, const tlri_node *node, const char *name,
+void *tlri_tmx_read_external(tmx_reading *reading, const tlri_json *node, const char *name,
                              const tmx_file_kind *kind);
 
 /* Lists the folder `relative`, which is empty or ends with a slash, from the file at `path`. */
-const tlri_node *tlri_tmx_list_beside(tmx_reading *reading, const char *path, const char *relative);
+const tlri_json *tlri_tmx_list_beside(tmx_reading *reading, const char *path, const char *relative);
 
 /* Reads the document as a map. `name` is NULL unless the map is one of a world. */
 tmx_part *tlri_tmx_read_map(tmx_reading *reading, const char *name);
@@ -250,7 +250,7 @@ tmx_layer *tlri_tmx_add_layer(tmx_reading *reading, const char *name, tlr_tiled_
                               const tmx_layer *group);
 
 /* Allocates a chunk's gids, all 0, within the limits. */
-uint32_t *tlri_tmx_allocate_gids(tmx_reading *reading, const tlri_node *node,
+uint32_t *tlri_tmx_allocate_gids(tmx_reading *reading, const tlri_json *node,
                                  const tlr_tiled_chunk *chunk);
 
 /* Sets the shape of the map's tiles, and later works out their screen and projection. */
@@ -265,13 +265,13 @@ void tlri_tmx_measure_parts(tmx_reading *reading);
 tmx_site tlri_tmx_layer_shift(const tmx_map *map, const tmx_layer *layer);
 
 tmx_tileset *tlri_tmx_add_tileset(tmx_reading *reading, const char *name, tlr_point tile_size);
-void tlri_tmx_read_wang_terrains(tmx_reading *reading, const tlri_node *node, tmx_tileset *tileset);
+void tlri_tmx_read_wang_terrains(tmx_reading *reading, const tlri_json *node, tmx_tileset *tileset);
 
 /* Gives the name of the world's terrain that a tile stands for, or NULL. */
 const char *tlri_tmx_terrain_name(const tmx_tile *tile);
 
-tmx_numbered_tileset tlri_tmx_read_tileset(tmx_reading *reading, const tlri_node *node);
-tmx_numbering tlri_tmx_read_tilesets(tmx_reading *reading, const tlri_node *map);
+tmx_numbered_tileset tlri_tmx_read_tileset(tmx_reading *reading, const tlri_json *node);
+tmx_numbering tlri_tmx_read_tilesets(tmx_reading *reading, const tlri_json *map);
 
 /* Orders tiles by id, for qsort() and bsearch(). */
 int tlri_tmx_compare_tiles(const void *one, const void *other);
@@ -279,9 +279,9 @@ int tlri_tmx_compare_tiles(const void *one, const void *other);
 /* `id` receives the tile's id within its tileset. */
 const tmx_tile *tlri_tmx_find_tile(const tmx_numbering *numbering, uint32_t gid, uint32_t *id);
 
-void tlri_tmx_read_object(tmx_reading *reading, const tlri_node *node,
+void tlri_tmx_read_object(tmx_reading *reading, const tlri_json *node,
                           const tmx_numbering *numbering, tmx_object *object);
-void tlri_tmx_read_layers(tmx_reading *reading, const tlri_node *node, const tmx_layer *group);
+void tlri_tmx_read_layers(tmx_reading *reading, const tlri_json *node, const tmx_layer *group);
 
 /* Each computes an outline in pixels: of a tile's collision shape, or of a map's object. */
 void tlri_tmx_place_shape(tmx_reading *reading, const tmx_tile *tile, tmx_object *shape);

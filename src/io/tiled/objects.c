@@ -4,9 +4,9 @@
 
 #include "io/tiled/model.h"
 
-static void *read_template(tmx_reading *reading, const tlri_node *root) {
-    const tlri_node *node = tlri_node_get(root, "object"), *tiles = tlri_node_get(root, "tileset");
-    if (!tlri_node_is(node, TLRI_NODE_OBJECT))
+static void *read_template(tmx_reading *reading, const tlri_json *root) {
+    const tlri_json *node = tlri_json_get(root, "object"), *tiles = tlri_json_get(root, "tileset");
+    if (!tlri_json_is(node, TLRI_JSON_OBJECT))
         TMX_BAD(reading->document, root, "the template has no object");
     tmx_numbered_tileset set = {0};
     if (tiles) set = reading->read_tileset(reading, tiles);
@@ -22,17 +22,17 @@ static bool parse_point(tlri_text pair, tlr_point *point) {
 }
 
 /* JSON has a list of points, and XML has "x,y x,y". */
-static void read_points(tmx_reading *reading, const tlri_node *node, const tlri_node *list,
+static void read_points(tmx_reading *reading, const tlri_json *node, const tlri_json *list,
                         tmx_object *object) {
     const tmx_document *document = reading->document;
     tlri_text text = tlri_text_of(tlri_tmx_text(list, "points", "")), pair;
-    size_t count = tlri_node_count(list);
+    size_t count = tlri_json_count(list);
     for (tlri_text rest = text; tlri_take_word(&rest, "", &pair);) count++;
     tlr_point *points = tlri_tmx_allocate(reading, count, sizeof *points);
     object->points = points;
     object->point_count = points ? count : 0;
     for (size_t index = 0; index < object->point_count; index++) {
-        const tlri_node *point = tlri_node_at(list, index);
+        const tlri_json *point = tlri_json_at(list, index);
         if (point)
             points[index] = (tlr_point){tlri_tmx_number(document, point, "x", 0),
                                         tlri_tmx_number(document, point, "y", 0)};
@@ -41,7 +41,7 @@ static void read_points(tmx_reading *reading, const tlri_node *node, const tlri_
     }
 }
 
-static void read_shape(tmx_reading *reading, const tlri_node *node, const tmx_numbering *numbering,
+static void read_shape(tmx_reading *reading, const tlri_json *node, const tmx_numbering *numbering,
                        tmx_object *object) {
     const tmx_document *document = reading->document;
     tlr_tiled_object *api = &object->api;
@@ -49,16 +49,16 @@ static void read_shape(tmx_reading *reading, const tlri_node *node, const tmx_nu
     if (tlri_tmx_flag(document, node, "capsule", false)) api->shape = TLR_TILED_CAPSULE;
     if (tlri_tmx_flag(document, node, "point", false)) api->shape = TLR_TILED_POINT;
     for (tlr_tiled_shape shape = TLR_TILED_POLYGON; shape <= TLR_TILED_POLYLINE; shape++) {
-        const tlri_node *list =
-            tlri_node_get(node, shape == TLR_TILED_POLYGON ? "polygon" : "polyline");
-        if (!tlri_node_is(list, TLRI_NODE_ARRAY) && !tlri_node_is(list, TLRI_NODE_OBJECT)) continue;
+        const tlri_json *list =
+            tlri_json_get(node, shape == TLR_TILED_POLYGON ? "polygon" : "polyline");
+        if (!tlri_json_is(list, TLRI_JSON_ARRAY) && !tlri_json_is(list, TLRI_JSON_OBJECT)) continue;
         api->shape = shape;
         read_points(reading, node, list, object);
     }
-    const tlri_node *text = tlri_node_get(node, "text");
-    if (tlri_node_is(text, TLRI_NODE_OBJECT)) {
+    const tlri_json *text = tlri_json_get(node, "text");
+    if (tlri_json_is(text, TLRI_JSON_OBJECT)) {
         api->shape = TLR_TILED_TEXT;
-        if (tlri_node_get(text, "text"))
+        if (tlri_json_get(text, "text"))
             api->text = tlri_tmx_copy_string(reading, tlri_tmx_text(text, "text", ""));
     }
     uint32_t gid = (uint32_t)tlri_tmx_integer(document, node, "gid", 0, 0, UINT32_MAX);
@@ -81,7 +81,7 @@ static void inherit_properties(tmx_reading *reading, tmx_object *object) {
     (void)tlri_tmx_inherit_class(reading, last, object->own_class);
 }
 
-static const tmx_object *find_template(tmx_reading *reading, const tlri_node *node) {
+static const tmx_object *find_template(tmx_reading *reading, const tlri_json *node) {
     static const tmx_file_kind kind = {"template", read_template,
                                        "its objects lack their shape, class and properties"};
     const char *source = tlri_tmx_text(node, "template", "");
@@ -95,7 +95,7 @@ static const tmx_object *find_template(tmx_reading *reading, const tlri_node *no
     return NULL;
 }
 
-void tlri_tmx_read_object(tmx_reading *reading, const tlri_node *node,
+void tlri_tmx_read_object(tmx_reading *reading, const tlri_json *node,
                           const tmx_numbering *numbering, tmx_object *object) {
     static const tmx_object blank = {.api = {.name = "", .text = "", .visible = true, .iid = ""},
                                      .own_class = ""};

@@ -4,7 +4,7 @@
 #include "io/tiled/document.h"
 
 /* LDtk's files have no type, nor has JSON from before Tiled 1.0. Tiled ignores a world's type. */
-static const char *kind_of(const tlri_node *root) {
+static const char *kind_of(const tlri_json *root) {
     static const char *const telling_keys[][2] = {{"layers", "map"},
                                                   {"object", "template"},
                                                   {"tilewidth", "tileset"},
@@ -14,7 +14,7 @@ static const char *kind_of(const tlri_node *root) {
                                                   {"layerInstances", TMX_LDTK_LEVEL}};
     const char *implied = "";
     for (size_t index = sizeof telling_keys / sizeof *telling_keys; index--;)
-        if (tlri_node_get(root, telling_keys[index][0])) implied = telling_keys[index][1];
+        if (tlri_json_get(root, telling_keys[index][0])) implied = telling_keys[index][1];
     return strcmp(implied, "world") == 0 ? implied : tlri_tmx_text(root, "type", implied);
 }
 

@@ -5,26 +5,26 @@
 #include "io/tiled/model.h"
 
 /* A class's members in JSON have no declared type, and a later Tiled may have more types. */
-static tlr_tiled_type type_of(const char *declared, const tlri_node *value) {
+static tlr_tiled_type type_of(const char *declared, const tlri_json *value) {
     static const char *const names[] = {"string", "int",    "float", "bool", "color",
                                         "file",   "object", "class", "list"};
     for (size_t index = 0; index < sizeof names / sizeof *names; index++)
         if (tlri_casecmp(declared, names[index]) == 0) return (tlr_tiled_type)index;
-    if (tlri_node_is(value, TLRI_NODE_INTEGER)) return TLR_TILED_INT;
-    if (tlri_node_is(value, TLRI_NODE_REAL)) return TLR_TILED_FLOAT;
-    if (tlri_node_is(value, TLRI_NODE_BOOLEAN)) return TLR_TILED_BOOL;
-    if (tlri_node_is(value, TLRI_NODE_OBJECT)) return TLR_TILED_CLASS;
-    return tlri_node_is(value, TLRI_NODE_ARRAY) ? TLR_TILED_LIST : TLR_TILED_STRING;
+    if (tlri_json_is(value, TLRI_JSON_INTEGER)) return TLR_TILED_INT;
+    if (tlri_json_is(value, TLRI_JSON_REAL)) return TLR_TILED_FLOAT;
+    if (tlri_json_is(value, TLRI_JSON_BOOLEAN)) return TLR_TILED_BOOL;
+    if (tlri_json_is(value, TLRI_JSON_OBJECT)) return TLR_TILED_CLASS;
+    return tlri_json_is(value, TLRI_JSON_ARRAY) ? TLR_TILED_LIST : TLR_TILED_STRING;
 }
 
-static void read_plain_value(tmx_reading *reading, const tlri_node *value,
+static void read_plain_value(tmx_reading *reading, const tlri_json *value,
                              tlr_tiled_property *property) {
     char digits[32];
-    const char *text = tlri_node_is(value, TLRI_NODE_STRING) ? tlri_node_string(value) : "";
-    if (tlri_node_is(value, TLRI_NODE_BOOLEAN))
-        text = tlri_node_is(value, TLRI_NODE_TRUE) ? "true" : "false";
-    if (tlri_node_is(value, TLRI_NODE_NUMBER)) {
-        property->number = tlri_node_number(value);
+    const char *text = tlri_json_is(value, TLRI_JSON_STRING) ? tlri_json_string(value) : "";
+    if (tlri_json_is(value, TLRI_JSON_BOOLEAN))
+        text = tlri_json_is(value, TLRI_JSON_TRUE) ? "true" : "false";
+    if (tlri_json_is(value, TLRI_JSON_NUMBER)) {
+        property->number = tlri_json_number(value);
         tlri_print_decimal(property->number, digits);
         text = digits;
     } else if (!tlri_parse_decimal(tlri_trim(tlri_text_of(text)), &property->number)) {
@@ -40,19 +40,19 @@ static int compare_properties(const void *one, const void *other) {
     return order ? order : strcmp(a, b);
 }
 
-static tlr_tiled_properties read_list(tmx_reading *reading, const tlri_node *list, bool by_name);
+static tlr_tiled_properties read_list(tmx_reading *reading, const tlri_json *list, bool by_name);
 
 tlr_tiled_property *tlri_tmx_read_property(tmx_reading *reading, const char *name, const char *type,
-                                           const tlri_node *value) {
+                                           const tlri_json *value) {
     tlr_tiled_property *property = tlri_tmx_allocate(reading, 1, sizeof(tmx_property));
     if (!property || !tlri_tmx_append(reading, &reading->properties, property)) return NULL;
     property->name = tlri_tmx_copy_string(reading, name);
     property->type = type_of(type, value);
     property->custom_type = "";
     read_plain_value(reading, value, property);
-    if (tlri_node_is(value, TLRI_NODE_OBJECT))
+    if (tlri_json_is(value, TLRI_JSON_OBJECT))
         property->members = tlri_tmx_read_members(reading, value, NULL);
-    if (tlri_node_is(value, TLRI_NODE_ARRAY))
+    if (tlri_json_is(value, TLRI_JSON_ARRAY))
         property->members = read_list(reading, value, property->type != TLR_TILED_LIST);
     for (size_t index = 0; index < property->members.count; index++)
         ((tmx_property *)property)->size +=
@@ -72,15 +72,15 @@ tlr_tiled_properties tlri_tmx_finish_properties(tmx_reading *reading,
     return (tlr_tiled_properties){items, count, NULL};
 }
 
-static tlr_tiled_properties read_list(tmx_reading *reading, const tlri_node *list, bool by_name) {
-    size_t count = tlri_node_count(list);
+static tlr_tiled_properties read_list(tmx_reading *reading, const tlri_json *list, bool by_name) {
+    size_t count = tlri_json_count(list);
     const tlr_tiled_property **items = tlri_tmx_allocate_properties(reading, count);
     for (size_t index = 0; items && index < count; index++) {
-        const tlri_node *node = tlri_node_at(list, index);
-        const tlri_node *value = tlri_node_get(node, "properties"); /* as XML nests them */
-        if (!value) value = tlri_node_get(node, "default"); /* in an XML list of object types */
+        const tlri_json *node = tlri_json_at(list, index);
+        const tlri_json *value = tlri_json_get(node, "properties"); /* as XML nests them */
+        if (!value) value = tlri_json_get(node, "default"); /* in an XML list of object types */
         if (!value)
-            value = tlri_node_is(node, TLRI_NODE_OBJECT) ? tlri_node_get(node, "value") : node;
+            value = tlri_json_is(node, TLRI_JSON_OBJECT) ? tlri_json_get(node, "value") : node;
         tlr_tiled_property *property = tlri_tmx_read_property(
             reading, tlri_tmx_text(node, "name", ""), tlri_tmx_text(node, "type", ""), value);
         if (!property) break;
@@ -91,31 +91,31 @@ static tlr_tiled_properties read_list(tmx_reading *reading, const tlri_node *lis
     return tlri_tmx_finish_properties(reading, items, count, by_name);
 }
 
-tlr_tiled_properties tlri_tmx_read_list(tmx_reading *reading, const tlri_node *list) {
+tlr_tiled_properties tlri_tmx_read_list(tmx_reading *reading, const tlri_json *list) {
     return read_list(reading, list, true);
 }
 
-tlr_tiled_properties tlri_tmx_read_members(tmx_reading *reading, const tlri_node *values,
-                                           const tlri_node *types) {
+tlr_tiled_properties tlri_tmx_read_members(tmx_reading *reading, const tlri_json *values,
+                                           const tlri_json *types) {
     size_t count = 0;
     const tlr_tiled_property **items =
-        tlri_tmx_allocate_properties(reading, tlri_node_key_count(values));
-    for (; items && count < tlri_node_key_count(values); count++) {
-        const char *name = tlri_node_key_at(values, count);
+        tlri_tmx_allocate_properties(reading, tlri_json_key_count(values));
+    for (; items && count < tlri_json_key_count(values); count++) {
+        const char *name = tlri_json_key_at(values, count);
         items[count] = tlri_tmx_read_property(reading, name, tlri_tmx_text(types, name, ""),
-                                              tlri_node_get(values, name));
+                                              tlri_json_get(values, name));
     }
     return tlri_tmx_finish_properties(reading, items, count, true);
 }
 
-tlr_tiled_properties tlri_tmx_read_properties(tmx_reading *reading, const tlri_node *node) {
-    const tlri_node *properties = tlri_node_get(node, "properties");
-    if (tlri_node_is(properties, TLRI_NODE_OBJECT))
-        return tlri_tmx_read_members(reading, properties, tlri_node_get(node, "propertytypes"));
+tlr_tiled_properties tlri_tmx_read_properties(tmx_reading *reading, const tlri_json *node) {
+    const tlri_json *properties = tlri_json_get(node, "properties");
+    if (tlri_json_is(properties, TLRI_JSON_OBJECT))
+        return tlri_tmx_read_members(reading, properties, tlri_json_get(node, "propertytypes"));
     return read_list(reading, tlri_tmx_list(reading->document, node, "properties"), true);
 }
 
-const char *tlri_tmx_read_class(tmx_reading *reading, const tlri_node *node, const char *absent) {
+const char *tlri_tmx_read_class(tmx_reading *reading, const tlri_json *node, const char *absent) {
     const char *name = tlri_tmx_text(node, "class", "");
     if (!*name) name = tlri_tmx_text(node, "type", "");
     return *name ? tlri_tmx_copy_string(reading, name) : absent;

@@ -4,14 +4,14 @@
 
 #include "io/tiled/model.h"
 
-static void read_shapes(tmx_reading *reading, const tlri_node *node, tmx_tile *tile) {
-    const tlri_node *list =
-        tlri_tmx_list(reading->document, tlri_node_get(node, "objectgroup"), "objects");
-    size_t count = tlri_node_count(list);
+static void read_shapes(tmx_reading *reading, const tlri_json *node, tmx_tile *tile) {
+    const tlri_json *list =
+        tlri_tmx_list(reading->document, tlri_json_get(node, "objectgroup"), "objects");
+    size_t count = tlri_json_count(list);
     if (count) tile->shapes = tlri_tmx_allocate(reading, count, sizeof *tile->shapes);
     for (size_t index = 0; tile->shapes && index < count; index++) {
         tmx_object *shape = &tile->shapes[tile->shape_count];
-        tlri_tmx_read_object(reading, tlri_node_at(list, index), &(tmx_numbering){0}, shape);
+        tlri_tmx_read_object(reading, tlri_json_at(list, index), &(tmx_numbering){0}, shape);
         /* Points and text mark places on a tile, and collide with nothing. */
         if (tmx_is_point(&shape->api) || shape->api.shape >= TLR_TILED_TEXT) continue;
         tlri_tmx_place_shape(reading, tile, shape);
@@ -19,7 +19,7 @@ static void read_shapes(tmx_reading *reading, const tlri_node *node, tmx_tile *t
     }
 }
 
-static void read_tile(tmx_reading *reading, const tlri_node *node, int64_t id,
+static void read_tile(tmx_reading *reading, const tlri_json *node, int64_t id,
                       tmx_tileset *tileset) {
     const tmx_document *document = reading->document;
     tmx_tile *tile = &tileset->tiles[tileset->tile_count++];
@@ -41,18 +41,18 @@ static void read_tile(tmx_reading *reading, const tlri_node *node, int64_t id,
 }
 
 /* Before Tiled 1.2, JSON kept tiles and their properties in objects with the ids as keys. */
-static void read_keyed_tiles(tmx_reading *reading, const tlri_node *node, tlri_node *keys,
+static void read_keyed_tiles(tmx_reading *reading, const tlri_json *node, tlri_json *keys,
                              tmx_tileset *tileset) {
-    const tlri_node *tiles = tlri_node_get(node, "tiles");
-    for (size_t index = 0; index < tlri_node_key_count(keys); index++) {
-        const char *key = tlri_node_key_at(keys, index);
-        if (keys != tiles && tlri_node_get(tiles, key)) continue;
+    const tlri_json *tiles = tlri_json_get(node, "tiles");
+    for (size_t index = 0; index < tlri_json_key_count(keys); index++) {
+        const char *key = tlri_json_key_at(keys, index);
+        if (keys != tiles && tlri_json_get(tiles, key)) continue;
         int64_t id = -1;
         if (!tlri_parse_integer(tlri_text_of(key), &id))
             TMX_BAD(reading->document, node, "\"%.40s\" is not a tile's id", key);
-        read_tile(reading, tlri_node_get(tiles, key), id, tileset);
-        const tlri_node *values = tlri_node_get(tlri_node_get(node, "tileproperties"), key);
-        const tlri_node *types = tlri_node_get(tlri_node_get(node, "tilepropertytypes"), key);
+        read_tile(reading, tlri_json_get(tiles, key), id, tileset);
+        const tlri_json *values = tlri_json_get(tlri_json_get(node, "tileproperties"), key);
+        const tlri_json *types = tlri_json_get(tlri_json_get(node, "tilepropertytypes"), key);
         if (!values) continue;
         tlr_tiled_properties *own = &tileset->tiles[tileset->tile_count - 1].api.properties;
         *own = tlri_tmx_read_members(reading, values, types);
@@ -60,36 +60,36 @@ static void read_keyed_tiles(tmx_reading *reading, const tlri_node *node, tlri_n
     }
 }
 
-static void read_tiles(tmx_reading *reading, const tlri_node *node, tmx_tileset *tileset) {
-    tlri_node *tiles = tlri_node_get(node, "tiles"), *old = tlri_node_get(node, "tileproperties");
-    const tlri_node *list = tlri_node_is(tiles, TLRI_NODE_OBJECT)
+static void read_tiles(tmx_reading *reading, const tlri_json *node, tmx_tileset *tileset) {
+    tlri_json *tiles = tlri_json_get(node, "tiles"), *old = tlri_json_get(node, "tileproperties");
+    const tlri_json *list = tlri_json_is(tiles, TLRI_JSON_OBJECT)
                                 ? NULL
                                 : tlri_tmx_list(reading->document, node, "tiles");
-    size_t most = tlri_node_count(list) + tlri_node_key_count(tiles) + tlri_node_key_count(old);
+    size_t most = tlri_json_count(list) + tlri_json_key_count(tiles) + tlri_json_key_count(old);
     tileset->tiles = tlri_tmx_allocate(reading, most, sizeof *tileset->tiles);
     if (!tileset->tiles) return;
-    for (size_t index = 0; index < tlri_node_count(list); index++)
-        read_tile(reading, tlri_node_at(list, index), -1, tileset);
+    for (size_t index = 0; index < tlri_json_count(list); index++)
+        read_tile(reading, tlri_json_at(list, index), -1, tileset);
     read_keyed_tiles(reading, node, tiles, tileset);
     read_keyed_tiles(reading, node, old, tileset);
     qsort(tileset->tiles, tileset->tile_count, sizeof *tileset->tiles, tlri_tmx_compare_tiles);
 }
 
-static double read_size(const tmx_document *document, const tlri_node *node, const char *key,
+static double read_size(const tmx_document *document, const tlri_json *node, const char *key,
                         double absent) {
     double size = tlri_tmx_number(document, node, key, absent);
     return size < 1 ? absent : size;
 }
 
-static void read_drawing(const tmx_document *document, const tlri_node *node,
+static void read_drawing(const tmx_document *document, const tlri_json *node,
                          tmx_tileset *tileset) {
     static const char *const alignments[] = {"unspecified", "topleft",     "top",   "topright",
                                              "left",        "center",      "right", "bottomleft",
                                              "bottom",      "bottomright", NULL};
     static const char *const sizes[] = {"tile", "grid", NULL};
     static const char *const fills[] = {"stretch", "preserve-aspect-fit", NULL};
-    const tlri_node *offset = tlri_node_get(node, "tileoffset"),
-                    *grid = tlri_node_get(node, "grid");
+    const tlri_json *offset = tlri_json_get(node, "tileoffset"),
+                    *grid = tlri_json_get(node, "grid");
     tileset->offset = (tlr_point){tlri_tmx_number(document, offset, "x", 0),
                                   tlri_tmx_number(document, offset, "y", 0)};
     tileset->alignment = tlri_tmx_choice(document, node, "objectalignment", alignments);
@@ -126,11 +126,11 @@ tmx_tileset *tlri_tmx_add_tileset(tmx_reading *reading, const char *name, tlr_po
 }
 
 /* A tileset whose file is missing has the name of that file, and no data. */
-static void *read_contents(tmx_reading *reading, const tlri_node *node) {
+static void *read_contents(tmx_reading *reading, const tlri_json *node) {
     const tmx_document *document = reading->document;
     const tlr_tiled_map *map = &reading->map->api;
     const char *source = tlri_tmx_text(node, "source", "");
-    if (node == document->root && tlri_node_get(node, "source"))
+    if (node == document->root && tlri_json_get(node, "source"))
         TMX_BAD(document, node, "a tileset's own file may not refer to another");
     tmx_tileset *tileset = tlri_tmx_add_tileset(
         reading, tlri_tmx_text(node, "name", source + tlri_folder_length(source)),
@@ -151,7 +151,7 @@ static void *read_contents(tmx_reading *reading, const tlri_node *node) {
     return tileset;
 }
 
-tmx_numbered_tileset tlri_tmx_read_tileset(tmx_reading *reading, const tlri_node *node) {
+tmx_numbered_tileset tlri_tmx_read_tileset(tmx_reading *reading, const tlri_json *node) {
     static const tmx_file_kind kind = {"tileset", read_contents,
                                        "its tiles have no properties or collision shapes"};
     const char *source = tlri_tmx_text(node, "source", "");
@@ -168,12 +168,12 @@ static int compare_first_gids(const void *one, const void *other) {
     return (a->first_gid > b->first_gid) - (a->first_gid < b->first_gid);
 }
 
-tmx_numbering tlri_tmx_read_tilesets(tmx_reading *reading, const tlri_node *map) {
-    const tlri_node *list = tlri_tmx_list(reading->document, map, "tilesets");
-    size_t count = tlri_node_count(list);
+tmx_numbering tlri_tmx_read_tilesets(tmx_reading *reading, const tlri_json *map) {
+    const tlri_json *list = tlri_tmx_list(reading->document, map, "tilesets");
+    size_t count = tlri_json_count(list);
     tmx_numbered_tileset *sets = tlri_tmx_allocate(reading, count, sizeof *sets);
     for (size_t index = 0; sets && index < count; index++)
-        sets[index] = tlri_tmx_read_tileset(reading, tlri_node_at(list, index));
+        sets[index] = tlri_tmx_read_tileset(reading, tlri_json_at(list, index));
     if (!sets || tmx_failed(reading->document)) return (tmx_numbering){0};
     qsort(sets, count, sizeof *sets, compare_first_gids);
     return (tmx_numbering){sets, count};

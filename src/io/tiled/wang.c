@@ -15,12 +15,12 @@ typedef struct terrain_set {
     bool has_only_corners;
 } terrain_set;
 
-static terrain_set read_terrains(tmx_reading *reading, const tlri_node *list,
+static terrain_set read_terrains(tmx_reading *reading, const tlri_json *list,
                                  const char *set_name) {
-    size_t count = tlri_node_count(list);
+    size_t count = tlri_json_count(list);
     tmx_wang_terrain *terrains = count ? tlri_tmx_allocate(reading, count, sizeof *terrains) : NULL;
     for (size_t index = 0; terrains && index < count; index++) {
-        const tlri_node *node = tlri_node_at(list, index);
+        const tlri_json *node = tlri_json_at(list, index);
         terrains[index] = (tmx_wang_terrain){
             .name = tlri_tmx_copy_string(reading, tlri_tmx_text(node, "name", "")),
             .set_name = set_name,
@@ -31,12 +31,12 @@ static terrain_set read_terrains(tmx_reading *reading, const tlri_node *list,
 }
 
 /* JSON has an array and XML has "1,0,2". Gives each slot's terrain, counted from 1, or 0. */
-static void read_slots(const tlri_node *node, const terrain_set *set, int first, size_t *slots) {
-    const char *text = tlri_node_string(node);
+static void read_slots(const tlri_json *node, const terrain_set *set, int first, size_t *slots) {
+    const char *text = tlri_json_string(node);
     tlri_text rest = tlri_text_of(text ? text : "");
     for (size_t slot = 0; slot < SLOTS; slot++) {
-        const tlri_node *item = tlri_node_at(node, slot);
-        double number = item ? tlri_node_number(item) : -1;
+        const tlri_json *item = tlri_json_at(node, slot);
+        double number = item ? tlri_json_number(item) : -1;
         if (text && !tlri_parse_decimal(tlri_trim(tlri_take_until(&rest, ',')), &number))
             number = -1;
         number += 1 - first;
@@ -55,7 +55,7 @@ static void add_terrain(tmx_reading *reading, tmx_tile *tile, const tmx_wang_ter
 
 /* A fence or a wall runs through the middle of its tile, so its unset edges do not count. */
 static void add_terrains(tmx_reading *reading, tmx_tile *tile, const terrain_set *set,
-                         const tlri_node *node, int first) {
+                         const tlri_json *node, int first) {
     size_t slots[SLOTS], set_slots = 0;
     read_slots(node, set, first, slots);
     for (size_t slot = 0; slot < SLOTS; slot++) set_slots += slots[slot] != 0;
@@ -72,23 +72,23 @@ static tmx_tile *find_tile(const tmx_tileset *tileset, size_t count, uint32_t id
     return bsearch(&sought, tileset->tiles, count, sizeof sought, tlri_tmx_compare_tiles);
 }
 
-static uint32_t read_id(const tmx_document *document, const tlri_node *node) {
+static uint32_t read_id(const tmx_document *document, const tlri_json *node) {
     return (uint32_t)tlri_tmx_integer(document, node, "tileid", -1, 0, ~TLR_TILED_FLIPS);
 }
 
 /* A tile that has only a terrain is not in the tileset's list of tiles, so it is added. */
-static void add_missing_tiles(tmx_reading *reading, const tlri_node *sets, tmx_tileset *tileset) {
+static void add_missing_tiles(tmx_reading *reading, const tlri_json *sets, tmx_tileset *tileset) {
     const tmx_document *document = reading->document;
     size_t listed = tileset->tile_count, most = listed, count = listed, kept = 0;
-    for (size_t set = 0; set < tlri_node_count(sets); set++)
-        most += tlri_node_count(tlri_tmx_list(document, tlri_node_at(sets, set), "wangtiles"));
+    for (size_t set = 0; set < tlri_json_count(sets); set++)
+        most += tlri_json_count(tlri_tmx_list(document, tlri_json_at(sets, set), "wangtiles"));
     tmx_tile *tiles = most > listed ? tlri_tmx_allocate(reading, most, sizeof *tiles) : NULL;
     if (!tiles) return;
     memcpy(tiles, tileset->tiles, listed * sizeof *tiles);
-    for (size_t set = 0; set < tlri_node_count(sets); set++) {
-        const tlri_node *list = tlri_node_get(tlri_node_at(sets, set), "wangtiles");
-        for (size_t index = 0; index < tlri_node_count(list); index++) {
-            uint32_t id = read_id(document, tlri_node_at(list, index));
+    for (size_t set = 0; set < tlri_json_count(sets); set++) {
+        const tlri_json *list = tlri_json_get(tlri_json_at(sets, set), "wangtiles");
+        for (size_t index = 0; index < tlri_json_count(list); index++) {
+            uint32_t id = read_id(document, tlri_json_at(list, index));
             if (!find_tile(tileset, listed, id)) tiles[count++] = tmx_bare_tile(tileset, id);
         }
     }
@@ -98,41 +98,41 @@ static void add_missing_tiles(tmx_reading *reading, const tlri_node *sets, tmx_t
     tileset->tiles = tiles, tileset->tile_count = kept;
 }
 
-static void read_wang_set(tmx_reading *reading, const tlri_node *node, tmx_tileset *tileset) {
+static void read_wang_set(tmx_reading *reading, const tlri_json *node, tmx_tileset *tileset) {
     const tmx_document *document = reading->document;
     terrain_set set = read_terrains(reading, tlri_tmx_list(document, node, "colors"),
                                     tlri_tmx_copy_string(reading, tlri_tmx_text(node, "name", "")));
     set.has_only_corners = tlri_casecmp(tlri_tmx_text(node, "type", ""), "corner") == 0;
-    const tlri_node *list = tlri_tmx_list(document, node, "wangtiles");
-    for (size_t index = 0; index < tlri_node_count(list); index++) {
-        const tlri_node *item = tlri_node_at(list, index);
+    const tlri_json *list = tlri_tmx_list(document, node, "wangtiles");
+    for (size_t index = 0; index < tlri_json_count(list); index++) {
+        const tlri_json *item = tlri_json_at(list, index);
         tmx_tile *tile = find_tile(tileset, tileset->tile_count, read_id(document, item));
-        if (tile) add_terrains(reading, tile, &set, tlri_node_get(item, "wangid"), 1);
+        if (tile) add_terrains(reading, tile, &set, tlri_json_get(item, "wangid"), 1);
     }
 }
 
 /* Before Tiled 1.2, JSON kept the tiles in an object with their ids as keys. */
-static void read_old_terrains(tmx_reading *reading, const tlri_node *node, tmx_tileset *tileset) {
+static void read_old_terrains(tmx_reading *reading, const tlri_json *node, tmx_tileset *tileset) {
     terrain_set set =
         read_terrains(reading, tlri_tmx_list(reading->document, node, "terrains"), "");
-    const tlri_node *tiles = tlri_node_get(node, "tiles");
-    size_t listed = tlri_node_count(tiles), count = listed + tlri_node_key_count(tiles);
+    const tlri_json *tiles = tlri_json_get(node, "tiles");
+    size_t listed = tlri_json_count(tiles), count = listed + tlri_json_key_count(tiles);
     for (size_t index = 0; set.count && index < count; index++) {
-        const char *key = listed ? "" : tlri_node_key_at(tiles, index);
-        const tlri_node *item = listed ? tlri_node_at(tiles, index) : tlri_node_get(tiles, key);
+        const char *key = listed ? "" : tlri_json_key_at(tiles, index);
+        const tlri_json *item = listed ? tlri_json_at(tiles, index) : tlri_json_get(tiles, key);
         int64_t id = 0;
         (void)tlri_parse_integer(tlri_text_of(key), &id);
         id = tlri_tmx_integer(reading->document, item, "id", id, 0, ~TLR_TILED_FLIPS);
         tmx_tile *tile = find_tile(tileset, tileset->tile_count, (uint32_t)id);
-        if (tile) add_terrains(reading, tile, &set, tlri_node_get(item, "terrain"), 0);
+        if (tile) add_terrains(reading, tile, &set, tlri_json_get(item, "terrain"), 0);
     }
 }
 
-void tlri_tmx_read_wang_terrains(tmx_reading *reading, const tlri_node *node,
+void tlri_tmx_read_wang_terrains(tmx_reading *reading, const tlri_json *node,
                                  tmx_tileset *tileset) {
-    const tlri_node *sets = tlri_tmx_list(reading->document, node, "wangsets");
+    const tlri_json *sets = tlri_tmx_list(reading->document, node, "wangsets");
     add_missing_tiles(reading, sets, tileset);
-    for (size_t index = 0; index < tlri_node_count(sets); index++)
-        read_wang_set(reading, tlri_node_at(sets, index), tileset);
+    for (size_t index = 0; index < tlri_json_count(sets); index++)
+        read_wang_set(reading, tlri_json_at(sets, index), tileset);
     read_old_terrains(reading, node, tileset);
 }

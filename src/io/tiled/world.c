@@ -15,7 +15,7 @@ typedef struct world_reader {
 } world_reader;
 
 /* A map's name is that of its file, without the folder and the extension. */
-static void *read_named_map(tmx_reading *reading, const tlri_node *root) {
+static void *read_named_map(tmx_reading *reading, const tlri_json *root) {
     (void)root;
     const char *path = reading->document->source.path;
     const char *file = path + tlri_folder_length(path), *dot = strrchr(file, '.');
@@ -66,7 +66,7 @@ static void renumber_part(world_reader *job, const tmx_part *part) {
 }
 
 /* A map that is named twice stays in its first place, as it does in Tiled. */
-static void add_map(world_reader *job, const tlri_node *node, const char *file,
+static void add_map(world_reader *job, const tlri_json *node, const char *file,
                     tlr_point position) {
     static const tmx_file_kind kind = {"map", read_named_map, "its cells block"};
     tmx_reading *reading = job->reading;
@@ -77,7 +77,7 @@ static void add_map(world_reader *job, const tlri_node *node, const char *file,
     renumber_part(job, part);
 }
 
-static tlr_point read_pair(const tmx_document *document, const tlri_node *node, const char *x,
+static tlr_point read_pair(const tmx_document *document, const tlri_json *node, const char *x,
                            const char *y, double absent) {
     return (tlr_point){tlri_tmx_number(document, node, x, absent),
                        tlri_tmx_number(document, node, y, absent)};
@@ -85,11 +85,11 @@ static tlr_point read_pair(const tmx_document *document, const tlri_node *node, 
 
 static void add_listed_maps(world_reader *job) {
     const tmx_document *document = job->reading->document;
-    const tlri_node *list = tlri_tmx_list(document, document->root, "maps");
-    if (tlri_node_count(list) > TLR_MAX_TILED_PARTS)
+    const tlri_json *list = tlri_tmx_list(document, document->root, "maps");
+    if (tlri_json_count(list) > TLR_MAX_TILED_PARTS)
         TMX_OVER_LIMIT(document, NULL, "more than %d maps", TLR_MAX_TILED_PARTS);
-    for (size_t index = 0; index < tlri_node_count(list) && !tmx_failed(document); index++) {
-        const tlri_node *node = tlri_node_at(list, index);
+    for (size_t index = 0; index < tlri_json_count(list) && !tmx_failed(document); index++) {
+        const tlri_json *node = tlri_json_at(list, index);
         const char *file = tlri_tmx_text(node, "fileName", "");
         if (!*file) TMX_BAD(document, node, "map %zu has no fileName", index + 1);
         add_map(job, node, file, read_pair(document, node, "x", "y", 0));
@@ -101,7 +101,7 @@ static const char *next_string(const char *text) {
 }
 
 /* `matches` has three strings for each file: its name, and the two numbers in that name. */
-static void add_matched_maps(world_reader *job, const tlri_node *node, const tlr_reply *matches) {
+static void add_matched_maps(world_reader *job, const tlri_json *node, const tlr_reply *matches) {
     const tmx_document *document = job->reading->document;
     tlr_point step = read_pair(document, node, "multiplierX", "multiplierY", 1);
     tlr_point offset = read_pair(document, node, "offsetX", "offsetY", 0);
@@ -123,7 +123,7 @@ static void add_matched_maps(world_reader *job, const tlri_node *node, const tlr
     }
 }
 
-static void add_pattern(world_reader *job, const tlri_node *node, const tlri_node *names) {
+static void add_pattern(world_reader *job, const tlri_json *node, const tlri_json *names) {
     const tmx_document *document = job->reading->document;
     const char *pattern = tlri_tmx_text(node, "regexp", "");
     if (!*pattern) TMX_BAD(document, node, "a pattern has no regexp");
@@ -144,14 +144,14 @@ static void add_pattern(world_reader *job, const tlri_node *node, const tlri_nod
 
 static void add_patterns(world_reader *job) {
     const tmx_document *document = job->reading->document;
-    const tlri_node *list = tlri_tmx_list(document, document->root, "patterns");
-    if (tlri_node_count(list) > MOST_PATTERNS)
+    const tlri_json *list = tlri_tmx_list(document, document->root, "patterns");
+    if (tlri_json_count(list) > MOST_PATTERNS)
         TMX_OVER_LIMIT(document, NULL, "more than %d patterns", MOST_PATTERNS);
-    const tlri_node *names = tlri_node_count(list)
+    const tlri_json *names = tlri_json_count(list)
                                  ? tlri_tmx_list_beside(job->reading, document->source.path, "")
                                  : NULL;
-    for (size_t index = 0; index < tlri_node_count(list) && !tmx_failed(document); index++)
-        add_pattern(job, tlri_node_at(list, index), names);
+    for (size_t index = 0; index < tlri_json_count(list) && !tmx_failed(document); index++)
+        add_pattern(job, tlri_json_at(list, index), names);
 }
 
 void tlri_tmx_read_world(tmx_reading *reading) {

@@ -63,7 +63,7 @@ static const element elements[] = {
 
 typedef struct open_element {
     char name[16]; /* between spaces; empty for an element that is skipped */
-    tlri_node *node;
+    tlri_json *node;
     content holds;
     bool is_gid;
     size_t text_start;
@@ -89,9 +89,9 @@ static void add_text(xml_reader *job, const char *text, size_t size) {
     job->text_size += size;
 }
 
-static void put_text(xml_reader *job, tlri_node *node, const char *key, const char *text,
+static void put_text(xml_reader *job, tlri_json *node, const char *key, const char *text,
                      size_t size) {
-    tlri_tmx_put(job->document, node, key, tlri_tree_string(&job->document->tree, text, size));
+    tlri_tmx_put(job->document, node, key, tlri_json_new_string(&job->document->tree, text, size));
 }
 
 static void lower_case(char *name) {
@@ -115,13 +115,13 @@ static void on_attribute_value(xml_reader *job, const char *text, size_t size) {
     if (!*job->key) return;
     if (!newest->is_gid)
         put_text(job, newest->node,
-                 tlri_tree_copy(&job->document->tree, job->key, strlen(job->key)), text, size);
+                 tlri_json_copy_text(&job->document->tree, job->key, strlen(job->key)), text, size);
     else if (strcmp(job->key, "gid") == 0 && job->text_size == newest->text_start)
         add_text(job, text, size);
 }
 
-static tlri_node *start_node(xml_reader *job, tlri_text type) {
-    tlri_node *node = tlri_tree_node(&job->document->tree, TLRI_NODE_OBJECT);
+static tlri_json *start_node(xml_reader *job, tlri_text type) {
+    tlri_json *node = tlri_json_new(&job->document->tree, TLRI_JSON_OBJECT);
     if (node) node->line = (uint32_t)job->line;
     job->prefix = "";
     job->has_type = tlri_text_size(type) > 0;
@@ -132,24 +132,24 @@ static tlri_node *start_node(xml_reader *job, tlri_text type) {
 }
 
 /* Adds the element to the tree, and returns the node that its attributes and children go to. */
-static tlri_node *place(xml_reader *job, const element *known, tlri_node *parent) {
+static tlri_json *place(xml_reader *job, const element *known, tlri_json *parent) {
     tmx_document *document = job->document;
-    tlri_tree *tree = &document->tree;
+    tlri_json_pool *tree = &document->tree;
     if (known->place == AS_GID) job->prefix = "";
     if (known->place == AS_FLAG)
-        tlri_tmx_put(document, parent, known->key, tlri_tree_node(tree, TLRI_NODE_TRUE));
+        tlri_tmx_put(document, parent, known->key, tlri_json_new(tree, TLRI_JSON_TRUE));
     if (known->place == MERGED) job->prefix = known->key;
     if (known->place != IN_LIST && known->place != AS_KEY) return parent;
 
-    tlri_node *node = start_node(job, tlri_text_of(known->type ? known->type : ""));
+    tlri_json *node = start_node(job, tlri_text_of(known->type ? known->type : ""));
     if (known->place == AS_KEY) {
         tlri_tmx_put(document, parent, known->key, node);
         return node;
     }
-    tlri_node *list = tlri_node_get(parent, known->key);
-    if (!tlri_node_is(list, TLRI_NODE_ARRAY))
-        tlri_tmx_put(document, parent, known->key, list = tlri_tree_node(tree, TLRI_NODE_ARRAY));
-    if (!tlri_tree_append(tree, list, node)) TMX_NO_MEMORY(document);
+    tlri_json *list = tlri_json_get(parent, known->key);
+    if (!tlri_json_is(list, TLRI_JSON_ARRAY))
+        tlri_tmx_put(document, parent, known->key, list = tlri_json_new(tree, TLRI_JSON_ARRAY));
+    if (!tlri_json_append(tree, list, node)) TMX_NO_MEMORY(document);
     return node;
 }
 
@@ -193,14 +193,14 @@ static void on_end(xml_reader *job) {
     size_t start = closed->text_start, size = job->text_size - start;
     if (closed->is_gid) add_text(job, size ? "," : "0,", size ? 1 : 2);
     if (closed->holds == TILE_TEXT) {
-        tlri_node *data = tlri_tree_node(&document->tree, TLRI_NODE_OBJECT);
-        tlri_tmx_put(document, data, "#at", tlri_tree_integer(&document->tree, start));
-        tlri_tmx_put(document, data, "#size", tlri_tree_integer(&document->tree, size));
+        tlri_json *data = tlri_json_new(&document->tree, TLRI_JSON_OBJECT);
+        tlri_tmx_put(document, data, "#at", tlri_json_new_integer(&document->tree, start));
+        tlri_tmx_put(document, data, "#size", tlri_json_new_integer(&document->tree, size));
         tlri_tmx_put(document, closed->node, "data", data);
     }
     if (closed->holds != VALUE_TEXT || !size) return;
     const char *key = strcmp(closed->name, " text ") == 0 ? "text" : "value";
-    if (!tlri_node_get(closed->node, key))
+    if (!tlri_json_get(closed->node, key))
         put_text(job, closed->node, key, document->owned_tile_text + start, size);
     job->text_size = start;
 }

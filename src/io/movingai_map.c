@@ -72,8 +72,12 @@ static tlr_status read_header(tlri_lines *lines, map_header *header) {
     return refuse_other_map(lines, header, last);
 }
 
+static const char known_letters[] = ".@TGSOWtgsow";
+
+/* Copies the row to `cells`. If that is NULL, it checks the row's letters instead. */
 static tlr_status read_row(const tlri_lines *lines, size_t width, uint8_t *cells) {
-    size_t size = tlri_text_size(lines->line), known = strspn(lines->line.start, ".@TGSOWtgsow");
+    size_t size = tlri_text_size(lines->line);
+    size_t known = cells && size == width ? size : strspn(lines->line.start, known_letters);
     if (known < size && known < width) {
         char letter = lines->line.start[known];
         return TLRI_BAD_LINE(lines, "column %zu holds '%c', which is none of . G S @ O T W",
@@ -102,8 +106,14 @@ static tlr_status read_rows(tlri_lines lines, const map_header *header, uint8_t 
     return TLRI_BAD_LINE(&lines, "there are more rows than the height of %zu", height);
 }
 
+static bool has_only_known_letters(const tlri_symbol_grid *grid) {
+    uint64_t known = 0;
+    for (const char *letter = known_letters; *letter; letter++)
+        known += grid->counts[(uint8_t)*letter];
+    return known == (uint64_t)grid->width * grid->height;
+}
+
 static tlr_status create_movingai_world(tlri_loading *loading, tlri_symbol_grid *grid) {
-    tlri_count_symbols(grid);
     for (const char *wall = "@OoTt"; *wall; wall++) grid->blocks[(uint8_t)*wall] = TLR_BLOCKS_BOTH;
     grid->blocks['W'] = grid->blocks['w'] = TLR_BLOCKS_MOVE;
     if (grid->counts['.'] + grid->counts['@'] < (uint64_t)grid->width * grid->height)
@@ -132,6 +142,8 @@ tlr_status tlri_read_movingai(tlri_loading *loading) {
     tlri_symbol_grid grid;
     status = tlri_symbols_start(&grid, loading, (size_t)width, (size_t)height);
     if (status >= 0) status = read_rows(lines, &header, grid.cells);
+    if (status >= 0) tlri_count_symbols(&grid);
+    if (status >= 0 && !has_only_known_letters(&grid)) status = read_rows(lines, &header, NULL);
     if (status >= 0) status = create_movingai_world(loading, &grid);
     free(grid.cells);
     return status;

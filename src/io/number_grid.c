@@ -1,6 +1,5 @@
 #include "io/number_grid.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "io/choices.h"
@@ -21,28 +20,10 @@ tlr_status tlri_grid_start(tlri_grid *grid, tlri_loading *loading, tlr_choice_ki
     return TLRI_NO_MEMORY(loading->source.error);
 }
 
-void tlri_grid_choose(tlri_grid *grid, tlri_tally_entry *entry, bool usual) {
-    tlri_loading *loading = grid->loading;
-    uint32_t wall = loading->grid.meaning == TLR_GRID_WALLS ? TLR_BLOCKS_BOTH : TLR_BLOCKS_MOVE;
-    entry->blocks = tlri_solid_blocks(&loading->solid, grid->kind, entry->text, usual ? wall : 0);
-}
-
 bool tlri_grid_guesses_walls(const tlri_grid *grid) {
     const tlr_grid_options *options = &grid->loading->grid;
     return options->meaning == TLR_GRID_WALLS && !options->invert &&
            !tlri_is_set(options->walls_at);
-}
-
-bool tlri_grid_put(tlri_grid *grid, size_t cell, bool blocks, double value) {
-    grid->walls[cell] = blocks;
-    if (grid->costs) {
-        grid->costs[cell] = blocks ? 1 : value;
-        return blocks || (value >= TLR_MIN_MULTIPLIER && value <= TLR_MAX_MULTIPLIER);
-    }
-    if (!grid->heights) return true;
-    if (!(fabs(value) <= TLR_MAX_ELEVATION)) return blocks;
-    grid->heights[cell] = (int32_t)lround(value);
-    return true;
 }
 
 enum { LAND, WATER };
@@ -76,11 +57,10 @@ static bool looks_inverted(const tlri_grid *grid) {
 
 static void list_choices(const tlri_grid *grid) {
     tlri_loading *loading = grid->loading;
-    const tlri_tally_entry *slots = grid->tally->slots;
-    for (const tlri_tally_entry *entry = slots; entry < slots + TLRI_TALLY_SLOTS; entry++)
-        if (entry->count)
-            tlri_add_choice(loading->details, grid->kind, entry->text, entry->count,
-                            entry->blocks ? TLR_BLOCKS_BOTH : 0);
+    const tlri_tally_entry *entries = grid->tally->entries;
+    for (const tlri_tally_entry *entry = entries; entry < entries + grid->tally->count; entry++)
+        tlri_add_choice(loading->details, grid->kind, entry->text, entry->count,
+                        entry->blocks ? TLR_BLOCKS_BOTH : 0);
     loading->expects_walls = loading->grid.meaning == TLR_GRID_WALLS;
     if (!loading->doubt && tlri_grid_guesses_walls(grid) && looks_inverted(grid))
         loading->doubt = "most cells block but the border is open, so the map may need inverting";

@@ -59,32 +59,39 @@ static tlr_status decode(const tlri_source *source, image *picture) {
     return TLR_OK;
 }
 
-static uint32_t sample(const image *picture, size_t pixel, uint32_t channel) {
-    const uint8_t *at =
-        picture->pixels + (pixel * picture->channels + channel) * picture->sample_bytes;
-    return picture->sample_bytes == 1 ? at[0] : (uint32_t)at[0] << 8 | at[1];
+/* A colour is its red, green and blue in 16 bits each, or this. */
+#define TRANSPARENT_COLOUR UINT64_MAX
+
+static inline uint64_t sample(const uint8_t *pixel, uint32_t channel, bool is_wide) {
+    return is_wide ? (uint64_t)pixel[2 * (size_t)channel] << 8 | pixel[2 * channel + 1]
+                   : pixel[channel];
+}
+
+static inline uint64_t colour_of(const image *picture, size_t pixel) {
+    uint32_t channels = picture->channels;
+    bool is_wide = picture->sample_bytes == 2;
+    const uint8_t *at = picture->pixels + (pixel * channels << is_wide);
+    if (channels % 2 == 0 && sample(at, channels - 1, is_wide) <= picture->white / 2)
+        return TRANSPARENT_COLOUR;
+    uint64_t red = sample(at, 0, is_wide);
+    if (channels < 3) return red << 32 | red << 16 | red;
+    return red << 32 | sample(at, 1, is_wide) << 16 | sample(at, 2, is_wide);
 }
 
 /* Rec. 601 luma. */
-static uint32_t brightness(const image *picture, size_t pixel) {
-    if (picture->channels < 3) return sample(picture, pixel, 0);
-    return (299 * sample(picture, pixel, 0) + 587 * sample(picture, pixel, 1) +
-            114 * sample(picture, pixel, 2) + 500) /
-           1000;
-}
-
-static bool is_transparent(const image *picture, size_t pixel) {
-    return picture->channels % 2 == 0 &&
-           sample(picture, pixel, picture->channels - 1) <= picture->white / 2;
+static inline uint32_t brightness(uint64_t colour) {
+    uint32_t red = (uint32_t)(colour >> 32), green = (uint16_t)(colour >> 16),
+             blue = (uint16_t)colour;
+    return (299 * red + 587 * green + 114 * blue + 500) / 1000;
 }
 
 /* Whether the image has black and other colours, and all of them are in the darker half. */
 static bool is_dark_on_black(const image *picture) {
     bool has_black = false, has_other = false;
     for (size_t pixel = (size_t)picture->width * picture->height; pixel--;) {
-        uint32_t light = brightness(picture, pixel);
-        if (light > picture->white / 2 || is_transparent(picture, pixel)) return false;
-        *(light ? &has_other : &has_black) = true;
+        uint64_t colour = colour_of(picture, pixel);
+        if (colour == TRANSPARENT_COLOUR || brightness(colour) > picture->white / 2) return false;
+        *(brightness(colour) ? &has_other : &has_black) = true;
     }
     return has_black && has_other;
 }
@@ -97,16 +104,6 @@ static tlr_grid_options with_image_defaults(const tlri_grid *grid, const image *
     if (!tlri_is_set(rule.walls_at)) rule.walls_at = default_walls[rule.meaning];
     if (!tlri_is_set(rule.scale)) rule.scale = rule.meaning == TLR_GRID_COSTS ? 10 : 1;
     return rule;
-}
-
-/* A colour is its red, green and blue in 16 bits each, or this. */
-#define TRANSPARENT_COLOUR UINT64_MAX
-
-static uint64_t colour_of(const image *picture, size_t pixel) {
-    if (is_transparent(picture, pixel)) return TRANSPARENT_COLOUR;
-    uint64_t red = sample(picture, pixel, 0);
-    if (picture->channels < 3) return red << 32 | red << 16 | red;
-    return red << 32 | (uint64_t)sample(picture, pixel, 1) << 16 | sample(picture, pixel, 2);
 }
 
 /* Writes "#rrggbb", with four digits for each part in an image of 16 bits. */
@@ -124,7 +121,7 @@ static void name_colour(const image *picture, uint64_t colour, char *text) {
 
 /* Decides what a colour blocks, and its cost or height. */
 static void judge_colour(tlri_grid *grid, tlri_tally_entry *entry, const image *picture,
-                         size_t pixel, const tlr_grid_options *rule) {
+                         const tlr_grid_options *rule) {
     bool heights = rule->meaning == TLR_GRID_HEIGHTS;
     if (entry != &grid->tally->unlisted || grid->loading->solid.count)
         name_colour(picture, entry->key, entry->text);
@@ -133,16 +130,17 @@ static void judge_colour(tlri_grid *grid, tlri_tally_entry *entry, const image *
         tlri_grid_choose(grid, entry, heights);
         return;
     }
-    double white = picture->white, light = brightness(picture, pixel);
+    double white = picture->white, light = brightness(entry->key);
     if (rule->invert) light = white - light;
-    entry->value = heights ? light * rule->scale : 1 + (rule->scale - 1) * (white - light) / white;
+    if (heights) entry->value = light * rule->scale;
+    if (grid->costs) entry->value = 1 + (rule->scale - 1) * (white - light) / white;
     tlri_grid_choose(grid, entry, heights ? light >= rule->walls_at : light <= rule->walls_at);
 }
 
 static bool put_pixel(tlri_grid *grid, size_t cell, const image *picture, size_t pixel,
                       const tlr_grid_options *rule) {
     tlri_tally_entry *entry = tlri_tally_add(grid->tally, colour_of(picture, pixel));
-    if (entry->count == 1) judge_colour(grid, entry, picture, pixel, rule);
+    if (entry->count == 1) judge_colour(grid, entry, picture, rule);
     return tlri_grid_put(grid, cell, entry->blocks, entry->value);
 }
 
@@ -150,8 +148,8 @@ static bool put_pixel(tlri_grid *grid, size_t cell, const image *picture, size_t
 static const char *doubt_about_colours(const tlri_grid *grid, uint32_t white) {
     const tlri_tally *tally = grid->tally;
     uint64_t coloured = 0, grey = 0, listed = 0;
-    for (const tlri_tally_entry *at = tally->slots; at < tally->slots + TLRI_TALLY_SLOTS; at++) {
-        if (!at->count || at->key == TRANSPARENT_COLOUR) continue;
+    for (const tlri_tally_entry *at = tally->entries; at < tally->entries + tally->count; at++) {
+        if (at->key == TRANSPARENT_COLOUR) continue;
         int64_t red = (int64_t)(at->key >> 32), green = (int64_t)(at->key >> 16 & 0xFFFF),
                 blue = (int64_t)(at->key & 0xFFFF);
         listed += at->count;
@@ -160,7 +158,7 @@ static const char *doubt_about_colours(const tlri_grid *grid, uint32_t white) {
         else if (llabs(2 * green - white) < white / 2)
             grey += at->count;
     }
-    if (tally->used <= 2) return NULL;
+    if (tally->count <= 2) return NULL;
     if (coloured) return "the image is in colour, and its walls are guessed from brightness";
     return grey > listed / 4 ? "much of the image is grey, so it may hold costs or heights" : NULL;
 }
@@ -183,9 +181,7 @@ static void note_rule(tlri_details *details, const image *picture, const tlr_gri
         tlri_note(details, "transparent pixels %s", heights ? "block" : "are open ground");
 }
 
-/*
- * Gives the centre pixel of a cell. The last cell of a row or column may be narrower than `side`.
- */
+/* Gives the centre pixel of a cell. The last in a row or column may be narrower than `side`. */
 static size_t centre_of(size_t cell, size_t side, size_t pixels) {
     size_t first = cell * side, left = pixels - first;
     return first + (left < side ? left : side) / 2;

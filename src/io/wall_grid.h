@@ -32,8 +32,7 @@ tlr_status tlri_symbols_start(tlri_symbol_grid *grid, tlri_loading *loading, siz
                               size_t height);
 void tlri_count_symbols(tlri_symbol_grid *grid);
 
-/* Applies the option `solid` to `blocks`, lists the choices, and uses up the cells for the world.
- */
+/* Applies the option `solid`, lists the choices and makes the world. It overwrites `cells`. */
 tlr_status tlri_create_from_symbols(tlri_loading *loading, tlri_symbol_grid *grid);
 
 /* Refuses a world that is not one level of plain squares. */

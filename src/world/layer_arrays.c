@@ -99,9 +99,9 @@ static tlr_status open_array(const tlr_world *world, tlr_layer layer, game_array
     return TLR_OK;
 }
 
-static tlr_status set_wall_layer(tlr_world *world, tlri_wall_kind kind, const game_array *array) {
-    uint64_t *cells = tlri_new_cell_bits(world), any = 0;
-    if (!cells) return TLRI_OUT_OF_MEMORY(&world->error);
+/* Sets a bit for each value that is not 0, and returns whether there was any. */
+static bool pack_values(const game_array *array, uint64_t *cells) {
+    uint64_t any = 0;
     for (value_run run = {0}; read_run(array, &run);) {
         for (uint32_t done = 0; done < run.count; done += 64) {
             uint64_t bits = 0;
@@ -114,6 +114,37 @@ static tlr_status set_wall_layer(tlr_world *world, tlri_wall_kind kind, const ga
             any |= bits;
         }
     }
+    return any != 0;
+}
+
+/* Does so for eight bytes at once: a sum sets their top bits, and a product gathers those. */
+static bool pack_bytes(const uint8_t *bytes, size_t count, uint64_t *cells) {
+    const uint64_t low = UINT64_C(0x7F7F7F7F7F7F7F7F);
+    uint64_t any = 0;
+    size_t cell = 0;
+    for (; cell + 8 <= count; cell += 8) {
+        const uint8_t *at = bytes + cell;
+        uint64_t eight = at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 |
+                         (uint64_t)at[3] << 24 | (uint64_t)at[4] << 32 | (uint64_t)at[5] << 40 |
+                         (uint64_t)at[6] << 48 | (uint64_t)at[7] << 56;
+        uint64_t tops = (((eight & low) + low) | eight) & ~low;
+        cells[cell / 64] |= tops * UINT64_C(0x0002040810204081) >> 56 << cell % 64;
+        any |= eight;
+    }
+    for (; cell < count; cell++) {
+        cells[cell / 64] |= (uint64_t)(bytes[cell] != 0) << cell % 64;
+        any |= bytes[cell];
+    }
+    return any != 0;
+}
+
+static tlr_status set_wall_layer(tlr_world *world, tlri_wall_kind kind, const game_array *array) {
+    uint64_t *cells = tlri_new_cell_bits(world);
+    if (!cells) return TLRI_OUT_OF_MEMORY(&world->error);
+    bool is_packed = element_limits[array->element].size == 1 && array->cell_stride == 1 &&
+                     array->row_stride == (ptrdiff_t)array->width;
+    bool any = is_packed ? pack_bytes((const uint8_t *)array->base, array->cell_count, cells)
+                         : pack_values(array, cells);
     bool needed = any || world->walls[kind].cells;
     if (needed && tlri_walls_reserve(world, kind)) {
         tlri_walls_replace(world, kind, cells);

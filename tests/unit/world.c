@@ -41,7 +41,7 @@ static void bit_rows_follow_bulk_and_single_edits(void **state) {
         tlr_world *world = make_world(&def);
         uint32_t count = tlr_world_cell_count(world);
         for (tlr_cell cell = 0; cell < count; cell++)
-            walls[cell] = !cell || rng_percent(&random, 40);
+            walls[cell] = !cell || rng_percent(&random, 40) ? (uint8_t)(1 + cell % 255) : 0;
         assert_ok(tlr_world_set_layer(world, TLR_LAYER_BLOCKS_MOVE, TLR_U8, walls, 0, 0));
         for (int edit = 0; edit < 3; edit++) {
             assert_ok(tlr_world_set_blocks(world, rng_below(&random, count), (uint32_t)edit));
@@ -51,7 +51,7 @@ static void bit_rows_follow_bulk_and_single_edits(void **state) {
         assert_ok(tlr_world_set_layer(world, TLR_LAYER_BLOCKS_MOVE, TLR_U8, walls, 0, 0));
         check_bit_rows(world, TLRI_MOVE);
         for (tlr_cell cell = 0; cell < count; cell++) {
-            assert_int_equal(tlr_world_blocks(world, cell) & TLR_BLOCKS_MOVE, walls[cell]);
+            assert_int_equal(tlr_world_blocks(world, cell) & TLR_BLOCKS_MOVE, walls[cell] != 0);
         }
         tlr_world_destroy(world);
     }

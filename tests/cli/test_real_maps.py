@@ -16,6 +16,11 @@ GRIDS = [
     ("a.txt", "#..#\n    \n#..#\n    \n", "#..#/..../#..#", None),
     ("a.txt", "#..#\n \n\n#..#\n", "#..#/#..#", None),
     ("a.txt", "  ####\n###  #\n#@$ .#\n#####\n", "..####/###..#/#....#/######", None),
+    ("a.txt", "####\n#@ ##\n#$ .#\n#####\n", "#####/#..##/#...#/#####", None),
+    ("a.txt", "###\n#.\n###\n", "###/#.#/###", "(walls: 7, cells outside: 1)"),
+    ("a.txt", "5\n3\n#####\n#.#.#\n#####\n", RING, None),
+    ("a.txt", "3\n#####\n#.#.#\n#####\n", RING, None),
+    ("a.txt", "002\n010\n010\n", "..#/.#./.#.", "a guess"),
     ("a.txt", "#...\n..\n....\n", "#.../..##/....", "line 2 is shorter"),
     ("a.txt", "1 3 5\n#####\n#p#*#\n#####\n", RING, None),
     ("a.txt", "#####\n#.#.#\n#####\n\nThe key:\n# - wall\n", RING, "from line 5 on"),
@@ -29,6 +34,7 @@ GRIDS = [
     ("a.txt", "11111\n10101\n11111\n", RING, None),
     ("a.txt", "11111\n1 1 1\n11111\n", RING, None),
     ("a.txt", "█████\n█ █░█\n█████\n", RING, None),
+    ("a.txt", RING.replace("#", "⬛").replace(".", "⬜\ufe0f").replace("/", "\n"), RING, None),
     ("a.txt", "┌───┐\n│.│.│\n└───┘\n", RING, None),
     ("a.txt", "+-+-+\n| |g|\n+-+-+\n", RING, None),
     ("a.txt", "#####\n#X#1#\n#####\n", RING, None),
@@ -52,6 +58,10 @@ GRIDS = [
     ("a.txt", "00 12 00\n00 12 00\n", ".#./.#.", None),
     ("a.txt", "0,1,0,\n0,1,0\n", ".#./.#.", None),
     ("a.txt", ",#,\n,#,\n", ".#./.#.", None),
+    ("a.txt", "#,#,#,#,#\n#, ,#,.,#\n#,#,#,#,#\n", RING, None),
+    ("a.txt", "X, X, X\r\nX, ., X\r\n", "###/#.#", None),
+    ("a.txt", "3 2\n00 12 00\n00 12 00\n", ".#./.#.", None),
+    ("a.txt", "3\n2\n0,1,0\n0,1,0\n", ".#./.#.", None),
     ("a.csv", ",x,\n,x,\n,,\n", ".#./.#./...", None),
     ("a.csv", "#,#,#\n#,.,#\n#,#,#\n", "###/#.#/###", None),
     ("a.csv", "X;X;X\nX;;\nX;0;0\n", "###/#../#..", None),
@@ -106,6 +116,10 @@ class Grids(Case):
             self.write("a.map", WATER), "path 0,0 3,0", "los 0,0 3,0", "path 1,0 2,0 --ship"
         )
         self.assertEqual((walk["found"], sight["visible"], sail["length"]), (False, True, 1))
+
+    def test_an_unknown_letter_in_a_moving_ai_map_is_named(self) -> None:
+        name = self.write("a.map", WATER.replace(".WW.", ".W#."))
+        self.refused(1, "a.map: line 5: column 3 holds '#'", "info", name)
 
     def test_other_games_maps_are_named(self) -> None:
         for text, cause in (

@@ -176,8 +176,7 @@ static tlr_status scan_data_row(tlri_table *table, bool holds_walls, const tlri_
     return TLR_OK;
 }
 
-/* Other letters, such as S for a start, are cells only where some mark or option names the walls.
- */
+/* Letters such as S for a start are cells only where some mark or option names the walls. */
 static tlr_status check_fields(tlri_loading *loading, const table_stats *stats) {
     const tlri_source *source = &loading->source;
     if (stats->letter.line && !stats->has_wall_marks && !loading->solid.is_given)
@@ -229,9 +228,6 @@ static tlr_status measure(tlri_table *table, const table_stats *stats, tlri_load
 }
 
 tlr_status tlri_find_table_layout(tlri_loading *loading, tlri_table *table) {
-    *table = (tlri_table){0};
-    tlr_status status = tlri_lines_start(&table->rows, &loading->source);
-    if (status < 0) return status;
     find_separator(table);
     row_stats header = skip_heading(table);
     skip_labels(table, &header);
@@ -245,6 +241,7 @@ tlr_status tlri_find_table_layout(tlri_loading *loading, tlri_table *table) {
         tlri_note_unread(loading->details, "the title, header and row labels");
 
     table_stats stats = {0};
+    tlr_status status = TLR_OK;
     for (tlri_lines lines = table->rows; status >= 0 && tlri_next_table_row(table, &lines);)
         status = scan_data_row(table, loading->grid.meaning == TLR_GRID_WALLS, &lines, &stats);
     if (status >= 0) status = check_fields(loading, &stats);

@@ -18,7 +18,10 @@ static inline bool tlri_is_flipped_tile(double value) {
     return (value >= INT32_MIN && value < -(1 << 27)) || (value >= 1 << 28 && value <= UINT32_MAX);
 }
 
-/* Refuses a table with rows of unequal length, words among its numbers, or ambiguous marks. */
+/*
+ * `table` starts with only its `rows` set. Refuses rows of unequal length, words among the numbers,
+ * and ambiguous marks.
+ */
 tlr_status tlri_find_table_layout(tlri_loading *loading, tlri_table *table);
 
 /* Whether a line's fields are 0, 1, 2 and so on, or 1, 2, 3 and so on. */

@@ -1,4 +1,6 @@
 /* Tables of numbers: each number as a wall, a cost or a height. */
+#include "io/table/table.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -13,8 +15,7 @@ typedef struct table_reader {
     size_t kinds_of_wall;
 } table_reader;
 
-/* Many programs use -1 for a wall and 0 for the ground, so where both occur the commoner is open.
- */
+/* Many programs use -1 for a wall and 0 for the ground. Of the two, the commoner is open. */
 static bool holds_tiles(const tlri_table *table, const tlr_grid_options *rule) {
     return rule->meaning == TLR_GRID_WALLS && !table->non_tiles &&
            (table->minus_ones > table->zeros || (table->minus_ones && table->flipped_tiles));
@@ -31,8 +32,7 @@ static bool blocks_by_default(const table_reader *reader, tlri_field field) {
     return (limited ? is_high : has_value && field.value != ground) != rule->invert;
 }
 
-/* A number's key is its bits. The key of anything else is its first letter, as the bits of a NaN.
- */
+/* A number's key is its bits. A word's key is its first letter, within the bits of a NaN. */
 static uint64_t key_of(tlri_field field, tlri_text text) {
     uint64_t key;
     double value = field.value + 0; /* which turns -0 into 0 */
@@ -141,8 +141,8 @@ static const char *doubt_about_values(const table_reader *reader) {
                : "-1 is taken as a wall, but may be an empty cell, as Tiled writes it";
 }
 
-tlr_status tlri_read_table(tlri_loading *loading) {
-    table_reader reader = {0};
+tlr_status tlri_read_table_rows(tlri_loading *loading, tlri_lines rows) {
+    table_reader reader = {.table = {.rows = rows}};
     const tlri_table *table = &reader.table;
     tlr_status status = tlri_find_table_layout(loading, &reader.table);
     if (status < 0) return status;
@@ -157,4 +157,10 @@ tlr_status tlri_read_table(tlri_loading *loading) {
         tlri_warn(loading->details, "the first row counts up like a header, but is taken as cells");
     if (tlri_grid_guesses_walls(&reader.grid)) loading->doubt = doubt_about_values(&reader);
     return tlri_grid_finish(&reader.grid, status);
+}
+
+tlr_status tlri_read_table(tlri_loading *loading) {
+    tlri_lines rows;
+    tlr_status status = tlri_lines_start(&rows, &loading->source);
+    return status < 0 ? status : tlri_read_table_rows(loading, rows);
 }

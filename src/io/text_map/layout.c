@@ -107,10 +107,10 @@ bool tlri_next_text_row(const tlri_text_layout *layout, tlri_lines *lines) {
 }
 
 /* Whether each row has the same number of numbers, or has single characters between tabs. */
-static bool is_table(tlri_lines lines) {
-    size_t first_count = 0;
+static bool measure_table(tlri_text_layout *layout) {
+    size_t first_count = 0, rows = 0;
     bool has_tabs = false, is_numbers = true;
-    while (tlri_next_line(&lines)) {
+    for (tlri_lines lines = layout->rows; tlri_next_line(&lines);) {
         if (is_blank_line(lines.line) || is_comment(lines.line)) continue;
         has_tabs |= holds(tlri_trim_end(lines.line), '\t');
         size_t count = 0;
@@ -123,8 +123,25 @@ static bool is_table(tlri_lines lines) {
         if (!first_count) first_count = count;
         is_numbers &= count == first_count && count > 1;
         if (!has_tabs && !is_numbers) return false;
+        rows++;
     }
-    return first_count > 0;
+    layout->width = first_count, layout->height = rows;
+    return layout->is_table = first_count > 0;
+}
+
+/* Whether the rows are single characters between commas. A comma alone may be grass. */
+static bool has_marks_between_commas(tlri_lines lines) {
+    size_t first_count = 0, rows = 0;
+    for (; tlri_next_nonblank_line(&lines, 0); rows++) {
+        size_t count = 0;
+        for (tlri_text rest = lines.line; tlri_text_size(rest); count++) {
+            size_t size = tlri_text_size(tlri_trim(tlri_take_until(&rest, ',')));
+            if (size > 1 || (!size && !rows)) return false;
+        }
+        if (!rows) first_count = count;
+        if (count != first_count) return false;
+    }
+    return rows > 1 && first_count > 2;
 }
 
 /* Where a row's characters other than spaces stand. */
@@ -202,45 +219,83 @@ static void measure_rows(tlri_text_layout *layout) {
     find_spacing(layout);
 }
 
-/* Many games start a level with its size, as "20 15" or "1 13 31". The rows must bear that out. */
+/* ---- A size above the rows ---- */
+
+typedef struct stated_size {
+    int64_t numbers[3];
+    size_t count;
+} stated_size;
+
+/* Adds the next line's numbers. Returns false if the line has anything else, or too many. */
+static bool take_size_line(tlri_lines *lines, stated_size *size) {
+    if (!tlri_next_nonblank_line(lines, 0)) return false;
+    for (tlri_text rest = lines->line, word; tlri_take_word(&rest, ",xX", &word); size->count++)
+        if (size->count == 3 || !tlri_parse_integer(word, &size->numbers[size->count]))
+            return false;
+    return true;
+}
+
+/* One number is the height. Of three, the first or the last may be the level's number. */
+static bool fits_size(const tlri_text_layout *layout, const stated_size *size) {
+    int64_t width = (int64_t)layout->width, height = (int64_t)layout->height;
+    const int64_t *numbers = size->numbers;
+    bool fits = size->count == 1 && numbers[0] == height;
+    for (size_t at = 0; at + 1 < size->count; at++)
+        fits |= (numbers[at] == width && numbers[at + 1] == height) ||
+                (numbers[at] == height && numbers[at + 1] == width);
+    return fits && width;
+}
+
+/*
+ * Many games start a level with its size, as "20 15" or "1 13 31", on one line or two. The rows
+ * must bear that out. Digits that are as wide as the map are its first row.
+ */
 static bool measure_below_size(tlri_text_layout *layout) {
-    tlri_text_layout below = {.rows = layout->rows};
-    int64_t numbers[3] = {0}, count = 0;
-    if (!tlri_next_nonblank_line(&below.rows, 0)) return false;
-    for (tlri_text rest = below.rows.line, word; tlri_take_word(&rest, ",xX", &word); count++)
-        if (count == 3 || !tlri_parse_integer(word, &numbers[count])) return false;
-    if (count < 2) return false;
-    measure_rows(&below);
-    int64_t width = (int64_t)below.width, height = (int64_t)below.height;
-    for (int64_t at = 0; width && at + 1 < count; at++) {
-        if ((numbers[at] != width || numbers[at + 1] != height) &&
-            (numbers[at] != height || numbers[at + 1] != width))
-            continue;
-        *layout = below;
-        return true;
+    stated_size size = {0};
+    tlri_lines lines = layout->rows;
+    for (int line = 0; line < 2 && take_size_line(&lines, &size); line++) {
+        tlri_text_layout below = {.rows = lines, .has_size = true};
+        if (!measure_table(&below)) measure_rows(&below);
+        bool is_row = size.count == (size_t)line + 1 && tlri_text_size(lines.line) == below.columns;
+        if (!is_row && fits_size(&below, &size)) *layout = below;
     }
-    return false;
+    return layout->has_size;
+}
+
+/* ---- The whole file ---- */
+
+/* U+FE0F follows some emoji, such as the black and white squares, and is not a cell. */
+static void drop_variation_selectors(tlri_source *source) {
+    static const char selector[] = "\xEF\xB8\x8F";
+    char *kept = strstr(source->bytes, selector), *end = source->bytes + source->size;
+    if (!kept) return;
+    for (const char *at = kept; at < end;) {
+        if (strncmp(at, selector, sizeof selector - 1) == 0)
+            at += sizeof selector - 1;
+        else
+            *kept++ = *at++;
+    }
+    *kept = '\0';
+    source->size = (size_t)(kept - source->bytes);
 }
 
 tlr_status tlri_find_text_layout(tlri_loading *loading, tlri_text_layout *layout) {
     *layout = (tlri_text_layout){0};
+    drop_variation_selectors(&loading->source);
     tlr_status status = tlri_lines_start(&layout->rows, &loading->source);
     if (status < 0) return status;
     size_t footer = cut_footer(&layout->rows);
     skip_title(&layout->rows);
-    layout->is_table = is_table(layout->rows);
+    layout->is_table = measure_table(layout) || has_marks_between_commas(layout->rows);
     if (layout->is_table) return TLR_OK;
     status = check_encoding(layout->rows);
     if (status < 0) return status;
 
     bool has_title = layout->rows.number > 0;
-    if (measure_below_size(layout))
-        has_title = true;
-    else
-        measure_rows(layout);
+    if (!measure_below_size(layout)) measure_rows(layout);
     if (!layout->width)
         return TLRI_REFUSE_AT(&loading->source, 0, TLR_ERROR_FORMAT, "the file is empty");
-    if (has_title) {
+    if (has_title || layout->has_size) {
         tlri_note(loading->details, "the rows start after a title, at line %zu",
                   layout->rows.number + 1);
         tlri_note_unread(loading->details, "the title");

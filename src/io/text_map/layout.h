@@ -11,7 +11,8 @@ typedef struct tlri_text_layout {
     bool is_spaced;       /* a space follows each cell, as in "# . #" */
     bool is_staggered;    /* the map is spaced, and some rows are indented by half a cell */
     bool is_indented;     /* some row starts with a space */
-    bool is_table;        /* tabs, commas or spaces separate numbers, so the rest does not apply */
+    bool has_size;        /* the lines above the rows state their size */
+    bool is_table; /* tabs, commas or spaces separate the cells, so the table reader applies */
 } tlri_text_layout;
 
 /* Refuses a file that is empty or is not UTF-8. It notes the text that it skips. */

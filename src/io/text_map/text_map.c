@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/table/table.h"
 #include "io/text_map/layout.h"
 #include "io/text_map/walls.h"
 
@@ -76,7 +77,13 @@ static tlr_status check_text_size(const tlri_source *source, const tlri_text_lay
                           layout->width, layout->height);
 }
 
-/* A map with an indented outline, such as a Sokoban level, is ragged on purpose. */
+/* A Sokoban level has a player and a box on a ground of spaces, and is ragged on purpose. */
+static bool is_ragged_on_purpose(const tlri_text_layout *layout, const tlri_symbol_grid *grid) {
+    const uint64_t *counts = grid->counts;
+    return layout->is_indented ||
+           (counts[' '] && counts['@'] + counts['+'] == 1 && counts['$'] + counts['*']);
+}
+
 static void report_layout(tlri_loading *loading, const tlri_text_layout *layout,
                           const tlri_symbol_grid *grid, size_t short_line) {
     tlri_details *details = loading->details;
@@ -85,11 +92,14 @@ static void report_layout(tlri_loading *loading, const tlri_text_layout *layout,
         tlri_warn(details, "some rows are indented by half a cell, but are read as plain squares; "
                            "for hexes, give the pattern hex and the layout odd-r or even-r");
     if (!short_line) return;
-    (layout->is_indented ? tlri_note : tlri_warn)(
+    uint64_t walls = 0;
+    for (unsigned symbol = TLRI_OUTSIDE + 1; symbol < TLRI_SYMBOLS; symbol++)
+        walls += grid->blocks[symbol] ? grid->counts[symbol] : 0;
+    (is_ragged_on_purpose(layout, grid) ? tlri_note : tlri_warn)(
         details,
         "line %zu is shorter than the widest row, of %zu cells; what lies past a row's end is "
-        "outside the map, and blocks (%" PRIu64 " in all)",
-        short_line, grid->width, grid->counts[TLRI_OUTSIDE]);
+        "outside the map and counts as blocked (walls: %" PRIu64 ", cells outside: %" PRIu64 ")",
+        short_line, grid->width, walls, grid->counts[TLRI_OUTSIDE]);
 }
 
 static void note_walls(tlri_details *details, const tlri_symbol_grid *grid) {
@@ -118,7 +128,8 @@ tlr_status tlri_read_text_map(tlri_loading *loading) {
                                         layout.is_table ? TLRI_GRID_NUMBERS : TLRI_GRID_LETTERS);
     if (status >= 0 && layout.is_table) {
         loading->details->api.format = "table of numbers";
-        return tlri_read_table(loading);
+        return layout.has_size ? tlri_read_table_rows(loading, layout.rows)
+                               : tlri_read_table(loading);
     }
     if (status >= 0) status = check_text_size(&loading->source, &layout);
     if (status < 0) return status;

@@ -125,8 +125,7 @@ const char *tlri_guess_walls(tlri_symbol_grid *grid) {
     if (has_lines && grid->counts['#'] && has_rooms_of_lines(&map)) {
         take_as_walls(grid, "|- ");
         return "the map is read as Rogue and NetHack draw theirs, where # is a corridor and a "
-               "space "
-               "is rock";
+               "space is rock";
     }
     if (grid->counts['#']) {
         take_as_walls(grid, "#");

@@ -79,10 +79,15 @@ typedef struct choice_list {
     char text[1200];
 } choice_list;
 
-/* Names the commonest choices of each kind, as in `character "#" (13 cells, blocks), "." (2)`. */
-static choice_list name_choices(const tlr_file_details *file) {
+/*
+ * Names the commonest choices of each kind, as in `character "#" (13 cells, blocks), "." (2)`. A
+ * collision shape may miss every cell, so no choice is said to block unless some cell does.
+ */
+static choice_list name_choices(const tlri_loading *loading) {
     enum { MOST_OF_KIND = 12 };
-    choice_list list = {""};
+    const tlr_file_details *file = &loading->details->api;
+    bool has_walls = tlr_world_count_in_layer(loading->world, TLR_LAYER_BLOCKS_MOVE) > 0;
+    choice_list list = {"nothing to choose"};
     for (size_t index = 0, rank = 0, used = 0; index < file->choice_count; index++) {
         const tlr_choice *choice = &file->choices[index];
         rank = index && choice[-1].kind == choice->kind ? rank + 1 : 0;
@@ -101,7 +106,7 @@ static choice_list name_choices(const tlr_file_details *file) {
                        index                     ? ""
                        : choice->cell_count == 1 ? " cell"
                                                  : " cells",
-                       choice->blocks & TLR_BLOCKS_MOVE ? ", blocks" : "");
+                       has_walls && choice->blocks & TLR_BLOCKS_MOVE ? ", blocks" : "");
         used += strlen(list.text + used);
     }
     return list;
@@ -118,7 +123,7 @@ static tlr_status check_selectors(tlri_loading *loading, uint32_t kinds) {
     for (size_t index = 0; index < solid->count; index++) {
         const tlri_selector *selector = &solid->selectors[index];
         if (selector->has_matched) continue;
-        choice_list list = name_choices(&loading->details->api);
+        choice_list list = name_choices(loading);
         if (!(selector->kinds & kinds & may_be_absent))
             return TLRI_REFUSE_AT(&loading->source, 0, TLR_ERROR_ARGUMENT,
                                   "nothing in the map matches \"%.80s\"; it has %s",
@@ -146,7 +151,7 @@ tlr_status tlri_review_choices(tlri_loading *loading) {
     details->api.needs_choice = true;
     if (details->api.choice_count)
         tlri_warn(details, "%s. Say what blocks with --solid (in C, the option `solid`), from: %s",
-                  doubt, name_choices(&details->api).text);
+                  doubt, name_choices(loading).text);
     else
         tlri_warn(details, "%s", doubt);
     return TLR_OK;

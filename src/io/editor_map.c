@@ -8,12 +8,10 @@
 #include "io/ldtk/ldtk.h"
 #include "io/tiled/rules.h"
 
-/* LDtk can save its project as .json too, and then starts it with one of these keys. */
+/* LDtk can save its project as .json too. A Tiled map has a "tilewidth", and LDtk never does. */
 static bool is_ldtk_json(const tlri_source *source) {
-    char start[512];
-    (void)snprintf(start, sizeof start, "%.*s", (int)sizeof start - 1, source->bytes);
-    return tlri_has_extension(source->path, ".json") &&
-           (strstr(start, "\"__header__\"") || strstr(start, "\"jsonVersion\""));
+    return tlri_has_extension(source->path, ".json") && !strstr(source->bytes, "\"tilewidth\"") &&
+           strstr(source->bytes, "\"jsonVersion\"");
 }
 
 static void read_model(tmx_reading *reading) {

@@ -21,6 +21,8 @@ class Names(harness.Case):
             "tilesets": [{"name": NAME, "tiles": [{"id": 0, "properties": properties}]}],
             "layers": [
                 {"name": NAME, "type": "tilelayer", "data": [1]},
+                # A name with a line break cannot be a selector, so it is not among the choices.
+                {"name": NAME.split("\r")[1], "type": "tilelayer", "data": [1]},
                 {"name": NAME, "type": "objectgroup", "objects": objects},
             ],
         }
@@ -47,9 +49,9 @@ class Names(harness.Case):
         self.assert_harmless(self.call("info", "a.tmj", "--solid", "none-such", status=1))
         self.assert_harmless(self.call("info", NAME + ".txt", status=1))
         self.assert_harmless(self.call("batch", "a.tmj", stdin="cell \u202e\x1b\n"))
-        for change in {"orientation": NAME}, {"tilesets": [{"source": NAME}]}:
+        for change, status in ({"orientation": NAME}, 1), ({"tilesets": [{"source": NAME}]}, 0):
             name = self.write("b.tmj", json.dumps({**self.map, **change}))
-            self.assert_harmless(self.call("info", name, status=1))
+            self.assert_harmless(self.call("info", name, status=status))
 
     def test_bytes_that_are_not_utf8(self):
         self.refused(

@@ -290,8 +290,28 @@ class Layouts(Case):
             )
             self.assertEqual(self.ask("objects", "a.json", "Hero")["objects"][0]["cell"], [2, 0])
 
+    def test_auto_tiles_before_0_4(self):
+        stamp = [{"tileId": 3, "__x": 16, "__y": 0}, {"tileId": 4, "__x": 32, "__y": 0}]
+        for rule in (
+            {"tiles": [{"coordId": 1, "tileId": 3, "flips": 1}, {"coordId": 2, "tileId": 4}]},
+            {"results": [{"coordId": 1, "flips": 1, "tiles": stamp}]},
+        ):
+            art = instance("AutoLayer", "Walls", 3, 1, autoTiles=[rule])
+            layers = [{"uid": 4, "tilesetDefUid": None, "autoTilesetDefUid": 8}]
+            file = project(level(art), layers=layers, tilesets=[{"uid": 8, "identifier": "Cave"}])
+            self.assertEqual(self.rows("a.json", file), ".##")
+            self.assertEqual(self.rows("a.json", file, "--solid", "tile:Cave:4"), "..#")
+
+    def test_a_project_whose_keys_a_tool_has_sorted(self):
+        file = project(room("01"), layers=[values("Collisions", *"abcdefghijklmnopqrstuvwxyz")])
+        self.assertEqual(self.rows("a.json", json.dumps(json.loads(file), sort_keys=True)), ".#")
+
 
 class BadInput(Case):
+    def test_a_level_with_no_layers_and_no_file(self):
+        file = project({**room("01"), "layerInstances": None})
+        self.bad('a.ldtk: "L": the level has no layers', file, name="a.ldtk")
+
     def test_each_refusal_names_its_cause(self):
         def changed(**more):
             return project({**room("10"), "layerInstances": [{**grid("Collisions", "10"), **more}]})

@@ -1,6 +1,7 @@
 """Tiled as games use it: names, terrains, sensors, edge walls, project files and worlds."""
 
 import json
+import random
 
 import harness
 from tiled_files import Case, layer, tmx
@@ -57,6 +58,28 @@ class WhatBlocks(Case):
         tiles = [properties(**{name: name != "can-walk"}) for name in names.split()]
         tiles += [properties(barrier="brick"), properties(isSolid=False)]
         self.assertEqual(self.rows("a.tmx", strip(*tiles)), "######ms...")
+
+    def test_letters_for_false(self):
+        tiles = [properties(Passable="F"), properties(Passable="T"), properties(solid="n")]
+        self.assertEqual(self.rows("a.tmx", strip(*tiles)), "m..")
+
+    def test_a_property_that_stands_for_a_class(self):
+        tiles = [properties(type="wall"), properties(tileType="Solid"), properties(type="grass")]
+        tiles.append(properties(kind="poster on a wall"))
+        self.assertEqual(self.rows("a.tmx", strip(*tiles)), "##..")
+        beside = tmx(tileset(*tiles) + layer("art", [1, 3]) + layer("collision", [0, 3]), 2, 1)
+        self.assertEqual(self.rows("a.tmx", beside), ".#")
+
+    def test_flags_inside_a_class_property(self):
+        body = '<properties><property name="body" type="class" propertytype="B">{}</property></properties>'
+        members = ({"isSolid": True}, {"isSolid": False}, {"wet": True, "cost": "9"}, {})
+        map_ = strip(*(body.format(properties(**each)) for each in members))
+        self.assertEqual(self.rows("a.tmx", map_), "#...")
+        self.assertEqual(self.cells[2]["cost"], 1)
+        self.assertIn("property:body.wet", str(self.ask("info", "a.tmx")["choices"]))
+        self.assertEqual(self.rows("a.tmx", map_, "--solid", "property:body.wet"), "..#.")
+        self.write("a.tiled-project", project(B=[member("isSolid", True)]))
+        self.assertEqual(self.rows("a.tmx", map_), "#.##")
 
     def test_more_selectors_and_spellings_than_bits(self):
         tiles = [
@@ -115,6 +138,20 @@ class WhatBlocks(Case):
         old = '<terraintypes><terrain name="Sea"/></terraintypes><tile id="1" terrain=",,0,0"/>'
         map_ = tmx(tileset(more=old) + layer("a", [1, 2, 3]), 3, 1)
         self.assertEqual(self.rows("a.tmx", map_, "--solid", "sea"), ".#.")
+
+    def test_wang_sets_before_1_5(self):
+        ids = ("0x10101010", "0x20201010", "0x20202010", "0x1")
+        tiles = "".join(f'<wangtile tileid="{at}" wangid="{each}"/>' for at, each in enumerate(ids))
+        colours = '<wangedgecolor name="Wall"/><wangcornercolor name="Sea"/><wangcornercolor/>'
+        sets = f"<wangsets><wangset>{colours}{tiles}</wangset></wangsets>"
+        map_ = tmx(tileset(more=sets) + layer("a", range(1, 6)), 5, 1)
+        self.assertEqual(self.rows("a.tmx", map_, "--impassable", "terrain:sea"), "mm.#.")
+        slots = ([0, 1] * 4, [0, 1] + [0] * 6)
+        tiles = [{"tileid": at, "wangid": each} for at, each in enumerate(slots)]
+        sets = [{"cornercolors": [{"name": "Sea"}], "edgecolors": [], "wangtiles": tiles}]
+        self.write("t.tsj", json.dumps({"tilewidth": 16, "wangsets": sets}))
+        map_ = tmx('<tileset firstgid="1" source="t.tsj"/>' + layer("a", [1, 2]), 2, 1)
+        self.assertEqual(self.rows("a.tmx", map_, "--solid", "sea"), "#.")
 
     def test_sensors(self):
         shapes = (
@@ -180,7 +217,7 @@ class Edges(Case):
         for shape in (
             line("0,16 64,16"),
             line("0.4,15.3 30,16.8 63.5,16"),
-            line("0,16 64,16") + line("70,32 73,32"),
+            line("0,16 64,16") + line("66,32 69,32"),
             '<object y="16" width="64"/>',
         ):
             map_ = tmx(objects(shape, name="Collisions"), 5, 3)
@@ -191,6 +228,7 @@ class Edges(Case):
     def test_a_line_round_the_map_blocks_nothing(self):
         map_ = tmx(objects(line("0,0 64,0 64,64 0,64 0,0"), name="Collisions"), 4, 4)
         self.assertEqual(self.lengths(map_, "0,0 3,0", "0,0 0,3"), [3, 3])
+        self.assertNotIn(", blocks", self.warnings("a.tmx", map_))
 
     def test_a_line_that_leaves_the_edges_leaves_no_gap(self):
         map_ = tmx(objects(line("0,16 32,16 64,48 96,48"), name="collision"), 6, 4)
@@ -252,6 +290,38 @@ class InfiniteMaps(Case):
         tiles = f'<layer><data encoding="csv">{chunk.format(0)}{chunk.format(16000)}</data></layer>'
         field = self.ask("field", self.write("a.tmx", tmx(tiles, infinite=1)), "0,0", "--limit", 1)
         self.assertEqual(field["cells"], [[0, 0], [1, 0], [0, 1]])
+
+    def test_a_few_walls_between_far_chunks(self):
+        chunk = '<chunk x="{0}" y="{0}" width="2" height="2">{1}</chunk>'
+        chunks = chunk.format(0, "4,1,2,3") + chunk.format(4000, "4,1,1,4")
+        tiles = tileset(*(properties(**{key: True}) for key in ("solid", "impassable", "opaque")))
+        name = self.write(
+            "a.tmx", tmx(f'{tiles}<layer><data encoding="csv">{chunks}</data></layer>', infinite=1)
+        )
+        info = self.ask("info", name)
+        self.assertEqual((info["blocked"], info["islands"]), (4, 3))
+        cells = self.batch(name, "cell 0,0", "cell 1,0", "cell 0,1", "cell 1,1")
+        self.assertEqual(
+            [cell["blocks_move"] + 2 * cell["blocks_sight"] for cell in cells], [0, 3, 1, 2]
+        )
+
+    def test_the_islands_of_far_chunks_are_those_of_the_whole_map(self):
+        """`info` leaves out the open rows, except in a batch."""
+        draw = random.Random(1)
+        counts = set()
+        for _ in range(25):
+            chunks = "".join(
+                f'<chunk x="0" y="{y}" width="4" height="3">{",".join(draw.choices("011", k=12))}</chunk>'
+                for y in (-7, draw.randrange(-4, 9), 200, 500)
+            )
+            offset = f'offsety="{draw.choice((0, 0, 16, 32, 48))}"'
+            tiles = f'<layer name="walls" {offset}><data encoding="csv">{chunks}</data></layer>'
+            thing = objects('<object name="wall" y="1600" width="64" height="40"/>')
+            name = self.write("a.tmx", tmx(tiles + thing, infinite=1))
+            islands = self.batch(name, "info")[0]["islands"]
+            self.assertEqual(self.ask("info", name)["islands"], islands, tiles)
+            counts.add(islands)
+        self.assertGreater(len(counts), 3)
 
 
 def member(name, value, kind="bool", **more):

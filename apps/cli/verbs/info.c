@@ -2,13 +2,14 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include <tilelore/move.h>
 #include <tilelore/surface_geometry.h>
 #include <tilelore/world_buildings.h>
+#include <tilelore/world_edges.h>
 #include <tilelore/world_file.h>
 
 #include "choices.h"
 #include "help.h"
+#include "islands.h"
 #include "terrain.h"
 #include "tiled.h"
 #include "verb.h"
@@ -58,23 +59,9 @@ static void describe_surface(cli_call *call) {
             topology->boundaries == 1 ? "boundary" : "boundaries");
 }
 
-/* Labelling islands takes memory for each cell, and an open level of squares or hexes is one. */
-static uint32_t count_islands(cli_call *call, uint32_t blocked) {
-    const tlr_surface_info *info = tlr_surface_describe(tlr_world_surface(call->world));
-    tlr_edge_counts edges = tlr_world_count_edges(call->world);
-    if (!blocked && !edges.walls && !edges.one_ways && info->flat && info->levels == 1 &&
-        info->pattern != TLR_TRIANGLE && info->width > 1 && info->height > 1)
-        return 1;
-    tlr_mover *walker;
-    if (!cli_check_world(call, tlr_mover_create(call->world, NULL, &walker))) return 0;
-    uint32_t islands = tlr_mover_island_count(walker);
-    tlr_mover_destroy(walker);
-    return islands;
-}
-
 static void describe_walls(cli_call *call) {
     uint32_t blocked = tlr_world_count_in_layer(call->world, TLR_LAYER_BLOCKS_MOVE);
-    uint32_t islands = count_islands(call, blocked);
+    uint32_t islands = cli_count_islands(call);
     cli_put_integer(call, "blocked", blocked);
     cli_put_integer(call, "islands", islands);
     cli_say(call, "blocked: %u (%.1f%%)", blocked,

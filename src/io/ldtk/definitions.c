@@ -118,7 +118,8 @@ static ldtk_definition read_layer(ldtk_reader *job, const tlri_json *node) {
         layer = tlri_ldtk_add_tileset(job, tlri_tmx_text(node, "identifier", ""), GID_STEP,
                                       read_side(job, node, "gridSize"));
     if (layer.tileset) read_values(job->reading, node, layer.tileset);
-    layer.tileset_uid = tlri_tmx_number(document, node, "tilesetDefUid", -1);
+    layer.tileset_uid = tlri_tmx_number(document, node, "tilesetDefUid",
+                                        tlri_tmx_number(document, node, "autoTilesetDefUid", -1));
     return layer;
 }
 

@@ -4,9 +4,6 @@
 
 #include "io/ldtk/ldtk.h"
 
-#define FLIPPED_ACROSS UINT32_C(0x80000000)
-#define FLIPPED_DOWN UINT32_C(0x40000000)
-
 enum { UNKNOWN_ID_COUNT = 1 << 20 };
 
 static tmx_layer *add_layer(ldtk_reader *job, const tlri_json *node, const char *suffix,
@@ -98,9 +95,10 @@ static uint32_t read_gid(const tmx_document *document, const tlri_json *node,
     int64_t id =
         tlri_tmx_integer(document, node, tlri_json_get(node, "tileId") ? "tileId" : "t",
                          old >= 0 && old < set->id_count ? (int64_t)old : 0, 0, set->id_count - 1);
-    int64_t flips = tlri_tmx_integer(document, node, "f", 0, 0, 3);
-    return (set->first_gid + (uint32_t)id) | (flips & 1 ? FLIPPED_ACROSS : 0) |
-           (flips & 2 ? FLIPPED_DOWN : 0);
+    int64_t flips =
+        tlri_tmx_integer(document, node, tlri_json_get(node, "flips") ? "flips" : "f", 0, 0, 3);
+    return (set->first_gid + (uint32_t)id) | (flips & 1 ? TMX_FLIPPED_ACROSS : 0) |
+           (flips & 2 ? TMX_FLIPPED_DOWN : 0);
 }
 
 /* A rule may move its tiles by some pixels, so a tile belongs to the cell under its middle. */
@@ -109,7 +107,9 @@ static tlr_point read_cell(const tmx_document *document, const tlri_json *node,
     double side = layer->api.tile_width, width = layer->api.chunks->width;
     double old = tlri_tmx_number(document, node, "coordId", -1);
     if (old >= 0 && width > 0) return (tlr_point){floor(fmod(old, width)), floor(old / width)};
-    tlr_point pixel = tlri_ldtk_read_pair(document, node, "px", (tlr_point){0, 0});
+    tlr_point pixel = tlri_ldtk_read_pair(document, node, "px",
+                                          (tlr_point){tlri_tmx_number(document, node, "__x", 0),
+                                                      tlri_tmx_number(document, node, "__y", 0)});
     return (tlr_point){floor(pixel.x / side + 0.5), floor(pixel.y / side + 0.5)};
 }
 
@@ -136,11 +136,40 @@ static void add_tiles(tmx_reading *reading, const tlri_json *node, const tlri_js
     }
 }
 
+/* Appends the `tiles` of a rule, or of one place where a rule matched, which holds their flips. */
+static void gather_tiles(tmx_document *document, const tlri_json *owner, tlri_json *all) {
+    const tlri_json *tiles = tlri_tmx_list(document, owner, "tiles");
+    tlri_json *flips = tlri_json_get(owner, "flips");
+    for (size_t index = 0; index < tlri_json_count(tiles) && !tmx_failed(document); index++) {
+        tlri_json *tile = tlri_json_at(tiles, index);
+        if (flips && tlri_json_is(tile, TLRI_JSON_OBJECT))
+            tlri_tmx_put(document, tile, "flips", flips);
+        if (!tlri_json_append(&document->tree, all, tile)) TMX_NO_MEMORY(document);
+    }
+}
+
+/* Before LDtk 0.4, auto-tiles were grouped by their rule, and in 0.3 also by the rule's results. */
+static const tlri_json *list_tiles(tmx_document *document, const tlri_json *layer) {
+    const tlri_json *list = tlri_tmx_list(document, layer, "gridTiles");
+    if (!tlri_json_count(list)) list = tlri_tmx_list(document, layer, "autoLayerTiles");
+    const tlri_json *rules = tlri_tmx_list(document, layer, "autoTiles");
+    if (tlri_json_count(list) || !tlri_json_count(rules)) return list;
+    tlri_json *all = tlri_json_new(&document->tree, TLRI_JSON_ARRAY);
+    if (!all) TMX_NO_MEMORY(document);
+    for (size_t index = 0; index < tlri_json_count(rules); index++) {
+        const tlri_json *rule = tlri_json_at(rules, index);
+        const tlri_json *results = tlri_tmx_list(document, rule, "results");
+        gather_tiles(document, rule, all);
+        for (size_t at = 0; at < tlri_json_count(results); at++)
+            gather_tiles(document, tlri_json_at(results, at), all);
+    }
+    return all;
+}
+
 static void read_tiles(ldtk_reader *job, const tlri_json *node, const ldtk_definition *defined,
                        bool is_on_int_grid) {
     const tmx_document *document = job->reading->document;
-    const tlri_json *list = tlri_tmx_list(document, node, "gridTiles");
-    if (!tlri_json_count(list)) list = tlri_tmx_list(document, node, "autoLayerTiles");
+    const tlri_json *list = list_tiles(job->reading->document, node);
     if (is_on_int_grid && !tlri_json_count(list)) return;
     tmx_layer *layer = add_layer(job, node, is_on_int_grid ? ".tiles" : "", TLR_TILED_TILE_LAYER);
     if (!layer || !tlri_json_count(list)) return;

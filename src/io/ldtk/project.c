@@ -35,7 +35,10 @@ static void read_contents(project_reader *job, const tlri_json *level) {
     static const tmx_file_kind kind = {TMX_LDTK_LEVEL, read_level_file, NULL};
     tmx_reading *reading = job->shared.reading;
     const char *file = tlri_tmx_text(level, "externalRelPath", "");
-    if (!*file || tlri_json_is(tlri_json_get(level, "layerInstances"), TLRI_JSON_ARRAY))
+    const tlri_json *layers = tlri_json_get(level, "layerInstances");
+    if (!*file && tlri_json_is(layers, TLRI_JSON_NULL))
+        TMX_BAD(reading->document, level, "the level has no layers, and names no file for them");
+    else if (!*file || tlri_json_is(layers, TLRI_JSON_ARRAY))
         tlri_ldtk_read_layers(&job->shared, level);
     else if (tlri_tmx_read_external(reading, level, file, &kind) != reading->part)
         TMX_BAD(reading->document, level, "two levels have the file %.200s", file);
@@ -81,8 +84,7 @@ static void read_world(project_reader *job, const tlri_json *world, size_t numbe
 
 /* ---- Layout ---- */
 
-/* The cells are those of the finest IntGrid that has values, or failing that of the finest tiles.
- */
+/* The cells are those of the finest IntGrid that has values, or else of the finest tiles. */
 static int32_t choose_grid(const project_reader *job) {
     const tmx_map *map = job->shared.reading->map;
     int32_t side = job->shared.default_grid, best_rank = 0;

@@ -172,8 +172,7 @@ typedef struct cell_range {
     int32_t first, end;
 } cell_range;
 
-/* Gives the cells, of `count`, whose centres lie in an interval, or else the one under its middle.
- */
+/* Gives those of `count` cells whose centres lie in an interval, or else its middle cell. */
 static cell_range cells_under(double start, double length, int32_t count) {
     double first = ceil(start - 0.5), end = ceil(start + length - 0.5);
     if (first >= end) first = floor(start + length / 2), end = first + 1;
@@ -210,8 +209,7 @@ static void apply_scaled_chunk(rule_pass *job, tmx_layer *layer, const tlr_tiled
     }
 }
 
-/* Marks the cells that belong to a map of a world, or to the tiles of a subdivided staggered map.
- */
+/* Marks the cells of one map of a world, or those on the tiles of a subdivided staggered map. */
 static void mark_part(rule_pass *job, const tmx_part *part) {
     tmx_painter *painter = &job->painter;
     const tmx_map *map = painter->map;

@@ -1,6 +1,7 @@
 #include "io/tiled/canvas.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include <tilelore/world_edges.h>
 
@@ -61,9 +62,31 @@ static tlr_status write_edge(const tmx_canvas *canvas, tlr_world *world, tmx_edg
     return tlr_world_set_edge_blocks(world, wall.from, slot, blocks);
 }
 
+/*
+ * Writes the walls one by one, so that the space between an infinite map's chunks takes no memory.
+ * Returns false, with only some of them written, if more than a 64th of the canvas is painted.
+ */
+static bool write_few_walls(const tmx_canvas *canvas, tlr_world *world, tlr_status *status) {
+    static const uint8_t blank[4096];
+    size_t spare = canvas->cell_count / sizeof blank / 64;
+    for (size_t first = 0, end; first < canvas->cell_count; first = end) {
+        end = canvas->cell_count - first < sizeof blank ? canvas->cell_count : first + sizeof blank;
+        if (memcmp(canvas->flags + first, blank, end - first) == 0) continue;
+        if (!spare--) return false;
+        for (size_t cell = first; cell < end && *status >= 0; cell++)
+            if (canvas->flags[cell])
+                *status =
+                    tlr_world_set_blocks(world, (tlr_cell)cell, tmx_blocks_of(canvas->flags[cell]));
+    }
+    return true;
+}
+
 static tlr_status write_walls(tmx_canvas *canvas, tlr_world *world, bool *out_of_memory) {
-    if (!(canvas->all_flags & TMX_STOPS) && !canvas->needs_floor && !canvas->needs_tile)
-        return TLR_OK;
+    tlr_status status = TLR_OK;
+    bool is_blank_open = !canvas->needs_floor && !canvas->needs_tile;
+    if (is_blank_open &&
+        (!(canvas->all_flags & TMX_STOPS) || write_few_walls(canvas, world, &status)))
+        return status;
     uint8_t blocks[256];
     for (unsigned flags = 0; flags < sizeof blocks; flags++) {
         bool lacks_floor = canvas->needs_floor && !(flags >> TLR_TILED_FLOOR & 1);
@@ -79,7 +102,7 @@ static tlr_status write_walls(tmx_canvas *canvas, tlr_world *world, bool *out_of
         walls[cell] = blocks[flags[cell]] & TLR_BLOCKS_MOVE;
         flags[cell] = blocks[flags[cell]] & TLR_BLOCKS_SIGHT;
     }
-    tlr_status status = tlr_world_set_layer(world, TLR_LAYER_BLOCKS_MOVE, TLR_U8, walls, 0, 0);
+    status = tlr_world_set_layer(world, TLR_LAYER_BLOCKS_MOVE, TLR_U8, walls, 0, 0);
     free(walls);
     if (status < 0) return status;
     return tlr_world_set_layer(world, TLR_LAYER_BLOCKS_SIGHT, TLR_U8, flags, 0, 0);

@@ -17,6 +17,7 @@ typedef struct tmx_census_entry {
     uint32_t id;              /* of a tile or an IntGrid value */
     const char *name, *value; /* `value` is empty except for a property */
     tmx_tally tally;
+    const char *member; /* the flag within a class property, or NULL */
 } tmx_census_entry;
 
 static void add_tally(tmx_tally *total, tmx_tally more) {
@@ -29,6 +30,7 @@ static int compare_entries(const void *one, const void *other) {
     if (a->kind != b->kind) return a->kind < b->kind ? -1 : 1;
     if (a->id != b->id) return a->id < b->id ? -1 : 1;
     int order = a->name == b->name ? 0 : tlri_casecmp(a->name, b->name);
+    if (!order) order = tlri_casecmp(a->member ? a->member : "", b->member ? b->member : "");
     return order ? order : tlri_casecmp(a->value, b->value);
 }
 
@@ -46,6 +48,8 @@ static void merge_entries(tmx_census *census) {
         /* The spelling that is kept must not depend on how qsort() orders equal entries. */
         if (strcmp(entries[index].name, last->name) < 0) last->name = entries[index].name;
         if (strcmp(entries[index].value, last->value) < 0) last->value = entries[index].value;
+        if (last->member && strcmp(entries[index].member, last->member) < 0)
+            last->member = entries[index].member;
     }
     census->count = census->merged_count = kept;
 }
@@ -67,17 +71,31 @@ static void add_entry(tmx_census *census, tmx_census_entry entry) {
 }
 
 static void add_name(tmx_census *census, tlr_choice_kind kind, const char *name, tmx_tally tally) {
-    if (name && *name) add_entry(census, (tmx_census_entry){kind, 0, name, "", tally});
+    if (name && *name) add_entry(census, (tmx_census_entry){kind, 0, name, "", tally, NULL});
+}
+
+static void add_member_flags(tmx_census *census, const tlr_tiled_property *outer, tmx_tally tally) {
+    const tlr_tiled_property *flags[TMX_MOST_MEMBERS];
+    for (size_t index = tlri_tmx_list_member_flags(outer, flags); index--;) {
+        const char *member = flags[index]->name;
+        if (*member && can_be_selected(member) && !strchr(member, '=') &&
+            tlri_tmx_is_true(flags[index]))
+            add_entry(census,
+                      (tmx_census_entry){TLR_CHOICE_PROPERTY, 0, outer->name, "", tally, member});
+    }
 }
 
 static void add_property(tmx_census *census, const tlr_tiled_property *property, tmx_tally tally) {
+    if (!*property->name || strchr(property->name, '=')) return;
+    add_member_flags(census, property, tally);
     bool is_plain = property->type == TLR_TILED_STRING || property->type == TLR_TILED_INT ||
                     property->type == TLR_TILED_BOOL;
-    if (!is_plain || !*property->name || strchr(property->name, '=')) return;
+    if (!is_plain) return;
     bool is_mark = property->type == TLR_TILED_BOOL || !*property->text;
     if (!*property->text && ((const tmx_property *)property)->is_declared) return;
     const char *value = !is_mark ? property->text : tlri_tmx_is_true(property) ? "" : "false";
-    add_entry(census, (tmx_census_entry){TLR_CHOICE_PROPERTY, 0, property->name, value, tally});
+    add_entry(census,
+              (tmx_census_entry){TLR_CHOICE_PROPERTY, 0, property->name, value, tally, NULL});
 }
 
 /* Lists the properties that are not overridden, as far along the inherited ones as `end`. */
@@ -102,7 +120,7 @@ static void add_terrains(tmx_census *census, const tmx_tile *tile, tmx_tally tal
 static void add_id(tmx_census *census, const tmx_tileset *tileset, uint32_t id, tmx_tally tally) {
     tlr_choice_kind kind = tileset->is_int_grid ? TLR_CHOICE_VALUE : TLR_CHOICE_TILE;
     if (kind == TLR_CHOICE_TILE && census->skips_tiles) return;
-    add_entry(census, (tmx_census_entry){kind, id, tileset->plain.api.tileset, "", tally});
+    add_entry(census, (tmx_census_entry){kind, id, tileset->plain.api.tileset, "", tally, NULL});
 }
 
 static tmx_tally tally_of(uint64_t cells, uint32_t blocks) {
@@ -161,6 +179,8 @@ static void add_choice(tlri_details *details, const tmx_census_entry *entry) {
     char text[2 * LONGEST_TEXT + 16];
     if (entry->kind == TLR_CHOICE_TILE || entry->kind == TLR_CHOICE_VALUE)
         (void)snprintf(text, sizeof text, "%s:%lu", entry->name, (unsigned long)entry->id);
+    else if (entry->member)
+        (void)snprintf(text, sizeof text, "%s.%s", entry->name, entry->member);
     else
         (void)snprintf(text, sizeof text, "%s%s%s", entry->name, *entry->value ? "=" : "",
                        entry->value);

@@ -18,7 +18,7 @@ bool tlri_tmx_is_true(const tlr_tiled_property *property) {
     if (!*property->text) return is_blank(property) && !*property->custom_type;
     double zero;
     tlri_text text = {property->text, property->text + tlri_length_within(property->text, 32)};
-    return tlri_find_word(text, "false no off none") < 0 && !tlri_parse_decimal(text, &zero);
+    return tlri_find_word(text, "false f no n off none") < 0 && !tlri_parse_decimal(text, &zero);
 }
 
 /* A list matches if any item does. The value "false" matches every value that is not true. */
@@ -137,8 +137,20 @@ static void add_to_match(tmx_match *match, tmx_rule *rule, double cost) {
     if (rule->effect == TLR_TILED_COSTLY) match->cost = cost;
 }
 
+/* Before tiles and layers had classes, games said what they were in a property such as "type". */
+static unsigned keywords_of_class(const candidate *item) {
+    static const char *const names[] = {"type", "kind", "tileType", "tile_type"};
+    if (item->class_name && *item->class_name) return tlri_tmx_keywords(item->class_name);
+    for (size_t index = 0; index < sizeof names / sizeof *names; index++) {
+        const tlr_tiled_property *type = tlr_tiled_find_property(item->properties, names[index]);
+        unsigned keywords = type ? tlri_tmx_keywords(type->text) : 0;
+        if (keywords & TMX_WORD_JUST_WALL) return keywords;
+    }
+    return 0;
+}
+
 static tmx_match match_candidate(tmx_reading *reading, tmx_rules *rules, candidate item) {
-    unsigned keywords = item.class_name ? tlri_tmx_keywords(item.class_name) : 0;
+    unsigned keywords = keywords_of_class(&item);
     tmx_match match = {.exempt = item.exempt || keywords & TMX_WORD_SENSOR};
     item.marks |= marks_of(keywords);
     for (tmx_rule *rule = rules->all; rule < rules->all + rules->count; rule++) {

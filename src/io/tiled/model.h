@@ -7,6 +7,12 @@
 #include "io/tiled/document.h"
 #include "io/tiled/lattice.h"
 
+/* The TLR_TILED_FLIPS bits of a gid. */
+#define TMX_FLIPPED_ACROSS UINT32_C(0x80000000)
+#define TMX_FLIPPED_DOWN UINT32_C(0x40000000)
+#define TMX_FLIPPED_DIAGONALLY UINT32_C(0x20000000) /* on hexes, turned by 60 degrees */
+#define TMX_TURNED_120 UINT32_C(0x10000000)
+
 enum {
     TMX_MAX_TILES = 1 << 29,  /* on all layers */
     TMX_MAX_POINTS = 1 << 24, /* in the outlines of all objects */

@@ -6,11 +6,6 @@
 
 enum { QUARTER_POINTS = 9, CURVE_POINTS = 4 * QUARTER_POINTS };
 
-#define FLIPPED_ACROSS UINT32_C(0x80000000)
-#define FLIPPED_DOWN UINT32_C(0x40000000)
-#define FLIPPED_DIAGONALLY UINT32_C(0x20000000) /* on hexes, turned by 60 degrees */
-#define TURNED_120 UINT32_C(0x10000000)
-
 static const tmx_matrix identity = {{1, 0}, {0, 1}, {0, 0}};
 
 static tmx_matrix rotation_matrix(double degrees, tlr_point then_moved) {
@@ -27,15 +22,15 @@ static tmx_matrix tile_draw_matrix(const tmx_map *map, const tmx_tile *tile, uin
     if (tileset->keeps_aspect) scale.x = scale.y = fmin(scale.x, scale.y);
     tlr_point middle = {size.x / 2 + tileset->offset.x * scale.x,
                         size.y / 2 + tileset->offset.y * scale.y};
-    bool across = flips & FLIPPED_ACROSS, down = flips & FLIPPED_DOWN;
+    bool across = flips & TMX_FLIPPED_ACROSS, down = flips & TMX_FLIPPED_DOWN;
     double degrees = 0;
     if (map->grid.geometry.orientation == TMX_HEXAGONAL) {
-        degrees = (flips & FLIPPED_DIAGONALLY ? 60 : 0) + (flips & TURNED_120 ? 120 : 0);
-    } else if (flips & FLIPPED_DIAGONALLY) {
+        degrees = (flips & TMX_FLIPPED_DIAGONALLY ? 60 : 0) + (flips & TMX_TURNED_120 ? 120 : 0);
+    } else if (flips & TMX_FLIPPED_DIAGONALLY) {
         /* A quarter turn and a mirror, which keep the bottom left corner of the box in place. */
         degrees = 90;
-        across = flips & FLIPPED_DOWN;
-        down = !(flips & FLIPPED_ACROSS);
+        across = flips & TMX_FLIPPED_DOWN;
+        down = !(flips & TMX_FLIPPED_ACROSS);
         middle.x += (size.y - size.x) / 2;
         middle.y += (size.y - size.x) / 2;
     }

@@ -46,8 +46,9 @@ static void note_taken(tmx_reading *reading, const tmx_rule *rule) {
     else if (!*layers.text && rule->written)
         tlri_note(details, "taken as %s: tiles and objects of \"%s\"", effect, rule->written);
     else if (!*layers.text)
-        tlri_note(details, "taken as %s: a class, terrain or value with a name such as \"%s\"",
-                  effect, rule->match_by == TMX_BY_WALL_WORD ? "wall" : "collision");
+        tlri_note(details,
+                  "taken as %s: a class, type, terrain or value with a name such as \"%s\"", effect,
+                  rule->match_by == TMX_BY_WALL_WORD ? "wall" : "collision");
 }
 
 void tlri_tmx_report(tmx_reading *reading, const tmx_rules *rules) {

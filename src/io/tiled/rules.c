@@ -121,6 +121,21 @@ void tlri_tmx_read_rules(tmx_reading *reading, const tlr_tiled_options *options,
 
 /* ---- Defaults ---- */
 
+size_t tlri_tmx_list_member_flags(const tlr_tiled_property *outer,
+                                  const tlr_tiled_property *flags[TMX_MOST_MEMBERS]) {
+    size_t count = 0, seen = 0;
+    if (outer->type != TLR_TILED_CLASS || !*outer->name) return 0;
+    for (const tlr_tiled_properties *own = &outer->members; own; own = own->inherited) {
+        for (size_t index = 0; index < own->count && seen++ < TMX_MOST_MEMBERS; index++) {
+            const tlr_tiled_property *member = own->items[index];
+            if (member->type == TLR_TILED_BOOL &&
+                tlr_tiled_find_property(&outer->members, member->name) == member)
+                flags[count++] = member;
+        }
+    }
+    return count;
+}
+
 /* A replaced rule stays in the list with no bit, so that a sensor is never a collision shape. */
 static uint64_t add_default(tmx_rules *rules, tmx_rule rule) {
     if (!(rules->replaced >> rule.effect & 1))
@@ -166,25 +181,44 @@ static bool has_property_rule(const tmx_rules *rules, size_t first, const char *
     return false;
 }
 
+/* Each spelling of a known property gets a rule, so that matching looks up only those names. */
+static void add_spelling(tmx_reading *reading, tmx_rules *rules, size_t first, const char *name,
+                         tmx_meaning meaning) {
+    if (has_property_rule(rules, first, name)) return;
+    if (rules->count + 2 <= first + MOST_DEFAULTS - GUESS_COUNT)
+        add_property_rule(rules, tlri_tmx_copy_string(reading, name), meaning);
+    else
+        TMX_OVER_LIMIT(reading->document, NULL,
+                       "its properties spell what blocks in more than %d ways",
+                       (MOST_DEFAULTS - GUESS_COUNT) / 2);
+}
+
+/* A flag in a class property counts too, as "body.solid". A cost there may be a price. */
+static void add_member_spellings(tmx_reading *reading, tmx_rules *rules, size_t first,
+                                 const tlr_tiled_property *outer) {
+    const tlr_tiled_property *flags[TMX_MOST_MEMBERS];
+    for (size_t index = tlri_tmx_list_member_flags(outer, flags); index--;) {
+        tmx_meaning meaning = tlri_tmx_meaning_of(flags[index]);
+        char name[128];
+        if (meaning && meaning != TMX_MEANS_COST &&
+            (size_t)snprintf(name, sizeof name, "%s.%s", outer->name, flags[index]->name) <
+                sizeof name)
+            add_spelling(reading, rules, first, name, meaning);
+    }
+}
+
 void tlri_tmx_add_default_rules(tmx_reading *reading, tmx_rules *rules) {
-    const size_t most = rules->count + MOST_DEFAULTS;
     (void)add_guess(rules, TMX_BY_COLLISION_WORD);
     rules->of_wall_words = add_guess(rules, TMX_BY_WALL_WORD);
     rules->of_wall_names = add_guess(rules, TMX_BY_WALL_NAME);
     if (!rules->ignores_shapes) (void)add_guess(rules, TMX_BY_SHAPES);
 
-    /* Each spelling of a known property gets a rule, so that matching looks up only those names. */
     const size_t first = rules->count;
-    for (size_t index = 0; index < reading->properties.count; index++) {
+    for (size_t index = 0; index < reading->properties.count && !tmx_failed(reading->document);
+         index++) {
         const tlr_tiled_property *property = reading->properties.items[index];
         tmx_meaning meaning = tlri_tmx_meaning_of(property);
-        if (!meaning || has_property_rule(rules, first, property->name)) continue;
-        if (rules->count + 2 > most) {
-            TMX_OVER_LIMIT(reading->document, NULL,
-                           "its properties spell what blocks in more than %d ways",
-                           (MOST_DEFAULTS - GUESS_COUNT) / 2);
-            return;
-        }
-        add_property_rule(rules, property->name, meaning);
+        if (meaning) add_spelling(reading, rules, first, property->name, meaning);
+        add_member_spellings(reading, rules, first, property);
     }
 }

@@ -84,4 +84,9 @@ void tlri_tmx_note_unread(const tmx_map *map, tlri_details *details);
 /* Gives tiles their terrain and river values, and marks the objects that are players' starts. */
 tlr_status tlri_tmx_read_terrain_and_starts(tmx_reading *reading, tlr_world *world);
 
+/* Lists the flags among the first members of a class property, and returns their number. */
+enum { TMX_MOST_MEMBERS = 32 };
+size_t tlri_tmx_list_member_flags(const tlr_tiled_property *outer,
+                                  const tlr_tiled_property *flags[TMX_MOST_MEMBERS]);
+
 #endif

@@ -1,6 +1,7 @@
 /*
  * Reads a tileset's terrains, which the file calls Wang colours, and gives each tile the terrains
- * that cover at least half of it. Before Tiled 1.5 each tile listed the terrains of its corners.
+ * that cover at least half of it. Before Tiled 1.5 there were two other forms: each tile listed the
+ * terrains of its corners, or a Wang set had separate colours for edges and for corners.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -9,38 +10,54 @@
 
 enum { SLOTS = 8 }; /* a tile's edges and corners, clockwise from the top edge */
 
-typedef struct terrain_set {
+typedef struct terrain_list {
     tmx_wang_terrain *terrains;
     size_t count;
+} terrain_list;
+
+typedef struct terrain_set {
+    terrain_list of_slot[2]; /* for the edges, which are the even slots, and for the corners */
     bool has_only_corners;
+    int first; /* the number of the first terrain */
 } terrain_set;
 
-static terrain_set read_terrains(tmx_reading *reading, const tlri_json *list,
-                                 const char *set_name) {
+static terrain_list read_terrains(tmx_reading *reading, const tlri_json *node, const char *key,
+                                  const char *set_name) {
+    const tlri_json *list = tlri_tmx_list(reading->document, node, key);
     size_t count = tlri_json_count(list);
     tmx_wang_terrain *terrains = count ? tlri_tmx_allocate(reading, count, sizeof *terrains) : NULL;
     for (size_t index = 0; terrains && index < count; index++) {
-        const tlri_json *node = tlri_json_at(list, index);
+        const tlri_json *item = tlri_json_at(list, index);
         terrains[index] = (tmx_wang_terrain){
-            .name = tlri_tmx_copy_string(reading, tlri_tmx_text(node, "name", "")),
+            .name = tlri_tmx_copy_string(reading, tlri_tmx_text(item, "name", "")),
             .set_name = set_name,
-            .class_name = tlri_tmx_copy_string(reading, tlri_tmx_text(node, "class", "")),
-            .properties = tlri_tmx_read_properties(reading, node)};
+            .class_name = tlri_tmx_copy_string(reading, tlri_tmx_text(item, "class", "")),
+            .properties = tlri_tmx_read_properties(reading, item)};
     }
-    return (terrain_set){terrains, terrains ? count : 0, true};
+    return (terrain_list){terrains, terrains ? count : 0};
 }
 
-/* JSON has an array and XML has "1,0,2". Gives each slot's terrain, counted from 1, or 0. */
-static void read_slots(const tlri_json *node, const terrain_set *set, int first, size_t *slots) {
+/*
+ * Gives each slot's terrain, or NULL. JSON has an array of numbers, and XML has "1,0,2". Before
+ * Tiled 1.5, XML had a hexadecimal digit for each slot, with the first slot in the lowest digit.
+ */
+static void read_slots(const tlri_json *node, const terrain_set *set,
+                       const tmx_wang_terrain **slots) {
     const char *text = tlri_json_string(node);
     tlri_text rest = tlri_text_of(text ? text : "");
+    bool is_packed = tlri_ncasecmp(rest.start, "0x", 2) == 0;
+    unsigned long packed = is_packed ? strtoul(rest.start, NULL, 16) : 0;
     for (size_t slot = 0; slot < SLOTS; slot++) {
         const tlri_json *item = tlri_json_at(node, slot);
         double number = item ? tlri_json_number(item) : -1;
-        if (text && !tlri_parse_decimal(tlri_trim(tlri_take_until(&rest, ',')), &number))
+        if (is_packed)
+            number = (double)(packed >> 4 * slot & 15);
+        else if (text && !tlri_parse_decimal(tlri_trim(tlri_take_until(&rest, ',')), &number))
             number = -1;
-        number += 1 - first;
-        slots[slot] = number >= 1 && number <= (double)set->count ? (size_t)number : 0;
+        number -= set->first;
+        terrain_list list = set->of_slot[slot % 2];
+        slots[slot] =
+            number >= 0 && number < (double)list.count ? &list.terrains[(size_t)number] : NULL;
     }
 }
 
@@ -55,15 +72,16 @@ static void add_terrain(tmx_reading *reading, tmx_tile *tile, const tmx_wang_ter
 
 /* A fence or a wall runs through the middle of its tile, so its unset edges do not count. */
 static void add_terrains(tmx_reading *reading, tmx_tile *tile, const terrain_set *set,
-                         const tlri_json *node, int first) {
-    size_t slots[SLOTS], set_slots = 0;
-    read_slots(node, set, first, slots);
-    for (size_t slot = 0; slot < SLOTS; slot++) set_slots += slots[slot] != 0;
+                         const tlri_json *node) {
+    const tmx_wang_terrain *slots[SLOTS];
+    size_t set_slots = 0;
+    read_slots(node, set, slots);
+    for (size_t slot = 0; slot < SLOTS; slot++) set_slots += slots[slot] != NULL;
     for (size_t slot = 0; slot < SLOTS; slot++) {
         size_t same = 0;
         for (size_t other = 0; other < SLOTS; other++) same += slots[other] == slots[slot];
         if (slots[slot] && 2 * same >= (set->has_only_corners ? 4 : set_slots))
-            add_terrain(reading, tile, &set->terrains[slots[slot] - 1]);
+            add_terrain(reading, tile, slots[slot]);
     }
 }
 
@@ -100,31 +118,36 @@ static void add_missing_tiles(tmx_reading *reading, const tlri_json *sets, tmx_t
 
 static void read_wang_set(tmx_reading *reading, const tlri_json *node, tmx_tileset *tileset) {
     const tmx_document *document = reading->document;
-    terrain_set set = read_terrains(reading, tlri_tmx_list(document, node, "colors"),
-                                    tlri_tmx_copy_string(reading, tlri_tmx_text(node, "name", "")));
-    set.has_only_corners = tlri_casecmp(tlri_tmx_text(node, "type", ""), "corner") == 0;
+    const char *name = tlri_tmx_copy_string(reading, tlri_tmx_text(node, "name", ""));
+    terrain_list all = read_terrains(reading, node, "colors", name);
+    terrain_set set = {{all, all}, tlri_casecmp(tlri_tmx_text(node, "type", ""), "corner") == 0, 1};
+    if (!all.count) {
+        set.of_slot[0] = read_terrains(reading, node, "edgecolors", name);
+        set.of_slot[1] = read_terrains(reading, node, "cornercolors", name);
+        set.has_only_corners = !set.of_slot[0].count;
+    }
     const tlri_json *list = tlri_tmx_list(document, node, "wangtiles");
     for (size_t index = 0; index < tlri_json_count(list); index++) {
         const tlri_json *item = tlri_json_at(list, index);
         tmx_tile *tile = find_tile(tileset, tileset->tile_count, read_id(document, item));
-        if (tile) add_terrains(reading, tile, &set, tlri_json_get(item, "wangid"), 1);
+        if (tile) add_terrains(reading, tile, &set, tlri_json_get(item, "wangid"));
     }
 }
 
 /* Before Tiled 1.2, JSON kept the tiles in an object with their ids as keys. */
 static void read_old_terrains(tmx_reading *reading, const tlri_json *node, tmx_tileset *tileset) {
-    terrain_set set =
-        read_terrains(reading, tlri_tmx_list(reading->document, node, "terrains"), "");
+    terrain_list all = read_terrains(reading, node, "terrains", "");
+    terrain_set set = {{all, all}, true, 0};
     const tlri_json *tiles = tlri_json_get(node, "tiles");
     size_t listed = tlri_json_count(tiles), count = listed + tlri_json_key_count(tiles);
-    for (size_t index = 0; set.count && index < count; index++) {
+    for (size_t index = 0; all.count && index < count; index++) {
         const char *key = listed ? "" : tlri_json_key_at(tiles, index);
         const tlri_json *item = listed ? tlri_json_at(tiles, index) : tlri_json_get(tiles, key);
         int64_t id = 0;
         (void)tlri_parse_integer(tlri_text_of(key), &id);
         id = tlri_tmx_integer(reading->document, item, "id", id, 0, ~TLR_TILED_FLIPS);
         tmx_tile *tile = find_tile(tileset, tileset->tile_count, (uint32_t)id);
-        if (tile) add_terrains(reading, tile, &set, tlri_json_get(item, "terrain"), 0);
+        if (tile) add_terrains(reading, tile, &set, tlri_json_get(item, "terrain"));
     }
 }
 

@@ -77,10 +77,12 @@ unsigned tlri_tmx_keywords(const char *name) {
 static tmx_meaning meaning_of_letters(tlri_text name, bool is_flag) {
     static const char *const names[] = {
         [TMX_MEANS_SOLID] = "collides collide collision collidable collideable solid blocked "
-                            "blocking obstacle wall",
-        [TMX_MEANS_IMPASSABLE] = "impassable impassible unpassable unwalkable nonwalkable "
-                                 "notwalkable blocksmove blockmove blocksmovement blockmovement",
-        [TMX_MEANS_WALKABLE] = "walkable passable traversable canwalk canpass",
+                            "blocking obstacle wall collisionenabled",
+        [TMX_MEANS_IMPASSABLE] =
+            "impassable impassible unpassable unwalkable nonwalkable "
+            "notwalkable nowalk blocksmove blockmove blocksmovement blockmovement "
+            "blockspath blockpath",
+        [TMX_MEANS_WALKABLE] = "walkable passable traversable crossable canwalk canpass",
         [TMX_MEANS_OPAQUE] = "opaque blockssight blocksight blocksvision blockvision blocksview "
                              "blockslight blocklight blockslos",
         [TMX_MEANS_COST] = "cost movecost movementcost walkcost pathcost",

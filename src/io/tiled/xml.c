@@ -47,6 +47,8 @@ static const element elements[] = {
     {"wangsets", " tileset ", MERGED, NO_TEXT, "#", NULL},
     {"wangset", " wangsets ", IN_LIST, NO_TEXT, "wangsets", NULL},
     {"wangcolor", " wangset ", IN_LIST, NO_TEXT, "colors", NULL},
+    {"wangedgecolor", " wangset ", IN_LIST, NO_TEXT, "edgecolors", NULL},
+    {"wangcornercolor", " wangset ", IN_LIST, NO_TEXT, "cornercolors", NULL},
     {"wangtile", " wangset ", IN_LIST, NO_TEXT, "wangtiles", NULL},
     {"terraintypes", " tileset ", MERGED, NO_TEXT, "#", NULL},
     {"terrain", " terraintypes ", IN_LIST, NO_TEXT, "terrains", NULL},

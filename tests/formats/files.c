@@ -274,10 +274,10 @@ static void text_is_escaped_for_the_terminal(void **state) {
     assert_string_equal(escaped, "\xC3\xA9");
     assert_refused(scratch_write_text("a.graph", "0 1\n1 \033c\n"), "'\\u001Bc'");
     assert_noted(
-        scratch_write_text(
-            "a.tmx",
-            "<map width='1' height='1' tilewidth='8' tileheight='8'><layer name='a&#10;b'/></map>"),
-        NULL, "a\\u000Ab");
+        scratch_write_text("a.tmx",
+                           "<map width='1' height='1' tilewidth='8' tileheight='8'>"
+                           "<layer name='a&#10;walls'><data encoding='csv'>1</data></layer></map>"),
+        NULL, "a\\u000Awalls");
 }
 
 static void failed_allocations_leave_nothing(void **state) {

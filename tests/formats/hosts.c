@@ -41,6 +41,20 @@ static void assert_failed(const tlr_world *world, tlr_status status, const char 
     assert_int_equal(error.status, status);
 }
 
+/* A map whose tileset or template is missing still loads, and says why the file is missing. */
+static void assert_warns_of_missing_file(tlr_memory_file map, const tlr_host *host,
+                                         const char *cause) {
+    const tlr_file_details *details;
+    tlr_load_options options = TLR_LOAD_OPTIONS;
+    options.files = &map, options.file_count = 1, options.host = host, options.details = &details;
+    tlr_world *world;
+    assert_ok(tlr_load(map.path, &options, &world));
+    assert_true(details->warning_count > 0);
+    assert_mentions(details->warnings[0], cause);
+    tlr_file_details_destroy(details);
+    tlr_world_destroy(world);
+}
+
 static bool compare_with_disk(const char *seed, const char *name) {
     void *bytes;
     size_t size;
@@ -96,8 +110,8 @@ static void the_disk_is_not_read(void **state) {
     scratch_write_text("w.tsx", WALLS);
     (void)snprintf(path, sizeof path, "%s", scratch_write_text("a.tmx", MAP_USING("w.tsx")));
     assert_second_cell_blocks(try_load(path, NULL, 0, NULL));
-    assert_failed(try_load(path, &TEXT_FILE(path, MAP_USING("w.tsx")), 1, NULL), TLR_ERROR_FILE,
-                  "a.tmx: line 2: cannot read the tileset w.tsx: it is not among the files");
+    assert_warns_of_missing_file(TEXT_FILE(path, MAP_USING("w.tsx")), NULL,
+                                 "cannot read the tileset w.tsx (it is not among the files");
     assert_failed(try_load(path, &TEXT_FILE("b.tmx", ""), 1, NULL), TLR_ERROR_FILE, "not among");
 }
 
@@ -141,7 +155,7 @@ static void a_pack_is_asked_once_for_each_file(void **state) {
     tlr_host host;
     assert_ok(tlr_host_init(&host, sizeof host));
     host.context = &reads, host.read_file = read_pack;
-    assert_failed(try_load("a.tmx", &map, 1, &host), TLR_ERROR_FILE, "WALL.tx: the pack lacks it");
+    assert_warns_of_missing_file(map, &host, "WALL.tx (the pack lacks it)");
     host.list_folder = list_pack;
     assert_second_cell_blocks(try_load("a.tmx", &map, 1, &host));
     assert_int_equal(reads, 1);

@@ -156,7 +156,7 @@ static void a_pack_is_asked_once_for_each_file(void **state) {
     assert_ok(tlr_host_init(&host, sizeof host));
     host.context = &reads, host.read_file = read_pack;
     assert_warns_of_missing_file(map, &host, "WALL.tx (the pack lacks it)");
-    host.list_folder = list_pack;
+    host.list_folder = list_pack, reads = 0;
     assert_second_cell_blocks(try_load("a.tmx", &map, 1, &host));
     assert_int_equal(reads, 1);
 }

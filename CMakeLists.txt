@@ -36,6 +36,7 @@ option(TILELORE_CORE_ONLY "Build only the core, which needs nothing but a C comp
 option(TILELORE_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 set(TILELORE_GODOT_INCLUDE "" CACHE PATH "The folder of gdextension_interface.h, for the Godot add-on")
 option(TILELORE_WERROR "Treat warnings as errors" OFF)
+option(TILELORE_PYTHON "Add the target tilelore-python, the Python package's extension" OFF)
 option(TILELORE_TESTS "Build the tests (needs cmocka)" OFF)
 cmake_dependent_option(TILELORE_BENCH "Build the benchmarks (needs libtcod and Boost.Graph)" OFF
   "NOT TILELORE_CORE_ONLY" OFF)
@@ -64,6 +65,9 @@ endif()
 
 if(TILELORE_GODOT_INCLUDE)
   add_subdirectory(bindings/godot)
+endif()
+if(TILELORE_PYTHON)
+  add_subdirectory(bindings/python)
 endif()
 if(TILELORE_EXAMPLES)
   add_subdirectory(examples)

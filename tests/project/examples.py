@@ -19,6 +19,8 @@ MAP_FORMATS = ("txt", "graph")
 
 # Blocks that other tests run: embedded.py, installed.py, single_file.py and the npm package's.
 RUN_ELSEWHERE = {("install.md", "sh"), ("install.md", "cmake"), ("javascript.md", "ts")}
+# bindings/python/tests/test_manual.py runs these.
+RUN_ELSEWHERE |= {(page, "python") for page in ("README.md", "python.md", "from-python-tcod.md")}
 
 PRELUDE = """
 #include <stdio.h>

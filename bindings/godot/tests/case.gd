@@ -16,6 +16,10 @@ class ErrorLog:
 	extends Logger
 	var mutex := Mutex.new()
 	var lines := PackedStringArray()
+	var last_message := ""
+
+	func _log_message(message: String, _is_error: bool) -> void:
+		last_message = message
 
 	func _log_error(_function, _file, _line, code, rationale, _notify, _type, _traces) -> void:
 		mutex.lock()

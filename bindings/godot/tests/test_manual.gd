@@ -1,0 +1,55 @@
+## Runs the manual's examples in a scene that has the nodes which they name.
+extends "res://case.gd"
+
+const PREAMBLE := """extends Node2D
+var world: TileloreWorld
+var from := Vector2i(1, 1)
+var to := Vector2i(9, 4)
+func _ready() -> void:
+	world = TileloreWorld.from_tile_map($Ground)
+"""
+
+
+func test_the_examples_run_and_print_what_the_pages_say() -> void:
+	var pattern := RegEx.create_from_string(r"(?s)```gdscript\n(.*?)```(?:\s+It prints `(.*?)`)?")
+	for page: String in ["README.md", "godot.md", "from-astargrid2d.md"]:
+		var blocks := pattern.search_all(FileAccess.get_file_as_string("res://" + page))
+		check(not blocks.is_empty(), page)
+		for block in blocks:
+			await run_example(block.get_string(1))
+			if block.get_string(2):
+				same(errors.last_message.strip_edges(), block.get_string(2))
+
+
+func run_example(code: String) -> void:
+	var script := GDScript.new()
+	script.source_code = code if code.begins_with("extends") else PREAMBLE + code.indent("\t")
+	same(script.reload(), OK, code)
+	var scene := Node2D.new()
+	var tiles := make_tiles()
+	for child_name: String in ["Ground", "Walls"]:
+		var layer := make_layer(tiles, Rect2i(0, 0, 16, 12) if child_name == "Ground" else Rect2i())
+		layer.name = child_name
+		layer.reparent(scene, false)
+	for child_name: String in ["Player", "Enemy"]:
+		var sprite := Sprite2D.new()
+		sprite.name = child_name
+		sprite.position = Vector2(48, 48) * scene.get_child_count()
+		scene.add_child(sprite)
+	scene.set_script(script)
+	add_child(scene)
+	for frame in 3:
+		await get_tree().physics_frame
+	scene.free()
+
+
+func test_the_pages_name_real_methods() -> void:
+	var known := PackedStringArray()
+	for type in ClassDB.get_class_list():
+		if type.begins_with("Tilelore") or type in ["AStarGrid2D", "Image", "Mesh"]:
+			known.append_array(ClassDB.class_get_method_list(type).map(func(each): return each.name))
+	for page: String in ["godot.md", "from-astargrid2d.md"]:
+		var text := FileAccess.get_file_as_string("res://" + page)
+		for found in RegEx.create_from_string(r"`(?:\w+\.)?([a-z]\w+)\(").search_all(text):
+			var method := found.get_string(1)
+			check(method in known or method in ["tlr_find_path", "weakref"], method)

@@ -12,8 +12,7 @@ func _initialize() -> void:
 	await process_frame
 	random.seed = 1
 	time_calls()
-	for ground: String in ["caves", "rooms"]:
-		time_uniform(ground)
+	time_uniform_maps()
 	time_terrain()
 	time_tiles()
 	quit()
@@ -30,7 +29,8 @@ func report(work: String, figure: float, unit: String, target := 0.0) -> void:
 ## This thread's processor time in microseconds, which other work on the machine disturbs least.
 func now() -> float:
 	OS.delay_usec(1)  # The kernel updates the count when the thread sleeps.
-	return FileAccess.open("/proc/thread-self/schedstat", FileAccess.READ).get_line().to_float() / 1000
+	var counts := FileAccess.open("/proc/thread-self/schedstat", FileAccess.READ)
+	return counts.get_line().get_slice(" ", 0).to_float() / 1000
 
 
 func least_time(work: Callable, rounds := 3) -> float:
@@ -85,7 +85,7 @@ func time_calls() -> void:
 
 func grid_like(world: TileloreWorld) -> AStarGrid2D:
 	var grid := AStarGrid2D.new()
-	grid.region = REGION
+	grid.region = Rect2i(0, 0, world.describe().width, world.describe().height)
 	grid.diagonal_mode = AStarGrid2D.DIAGONAL_MODE_ONLY_IF_NO_OBSTACLES
 	grid.default_compute_heuristic = AStarGrid2D.HEURISTIC_OCTILE
 	grid.default_estimate_heuristic = AStarGrid2D.HEURISTIC_OCTILE
@@ -98,7 +98,7 @@ func grid_like(world: TileloreWorld) -> AStarGrid2D:
 
 
 func open_cell(world: TileloreWorld) -> Vector2i:
-	var cell := Vector2i(random.randi() % SIDE, random.randi() % SIDE)
+	var cell := world.cell_of_index(random.randi() % world.cell_count())
 	return open_cell(world) if world.blocks(cell) else cell
 
 
@@ -119,16 +119,32 @@ func time_trips(find: Callable, ends: Array[Vector2i], rounds: int) -> float:
 	return least_time(work, rounds) * 2 / ends.size()
 
 
-func time_uniform(style: String) -> void:
-	var world := TileloreWorld.from_region(REGION)
-	world.generate_dungeon({"seed": 1, "style": style})
+func time_uniform(title: String, world: TileloreWorld) -> void:
 	var grid := grid_like(world)
 	var ends := make_trips(world, 100)
-	var ours := time_trips(world.find_path, ends, 3)
-	report("A path in %s" % style, ours, "µs")
-	report("The same, beside AStarGrid2D", time_trips(grid.get_id_path, ends, 1) / ours, "times", 100)
+	var ours := time_trips(world.find_path, ends, 5)
+	var theirs := time_trips(grid.get_id_path, ends, 1)
 	grid.jumping_enabled = true
-	report("The same, beside its jumping", time_trips(grid.get_id_path, ends, 1) / ours, "times")
+	var jumping := time_trips(grid.get_id_path, ends, 1)
+	world.prepare_index({"table_bytes": 1 << 26})
+	var prepared := time_trips(world.find_path, ends, 5)
+	report("A path in " + title, ours, "µs")
+	report("The same, beside AStarGrid2D", theirs / ours, "times", 100)
+	report("The same, beside its jumping", jumping / ours, "times")
+	report("With a static index, beside AStarGrid2D", theirs / prepared, "times", 100)
+
+
+func time_uniform_maps() -> void:
+	for style: String in ["caves", "rooms"]:
+		var world := TileloreWorld.from_region(REGION)
+		world.generate_dungeon({"seed": 1, "style": style})
+		time_uniform("generated " + style, world)
+	var folder := OS.get_environment("TILELORE_DATA")
+	if not folder:
+		printerr("skipped: TILELORE_DATA does not name the folder that holds movingai")
+		return
+	for map: String in ["Aftershock", "brc202d", "16room_000"]:
+		time_uniform(map, TileloreWorld.load_map("%s/movingai/%s.map" % [folder, map]))
 
 
 ## A frame changes one cell's cost and finds ten paths.

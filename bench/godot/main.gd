@@ -167,7 +167,8 @@ func time_terrain() -> void:
 	var grid := grid_like(world)
 	var ends := make_trips(world, 2000)
 	var few := ends.slice(0, 120)
-	var theirs := least_time(play.bind(grid.set_point_weight_scale, grid.get_id_path, few, 0), 1) / 60
+	var their_game := play.bind(grid.set_point_weight_scale, grid.get_id_path, few, 0)
+	var theirs := least_time(their_game, 1) / 60
 	var cold := least_time(play.bind(world.set_cost, world.find_path, ends, 0), 1) / 2000
 	var warm := least_time(play.bind(world.set_cost, world.find_path, ends, 1), 1) / 2000
 	report("A path on terrain, with an edit after every ten", warm, "µs")

@@ -20,6 +20,7 @@ BLOCK = re.compile(r"^( *)```(\w*)\n((?:.*\n)*?)\1```$|(?<=\n\n)((?:    .*\n)+)"
 
 # Commands that the tests leave out, by how they start.
 NOT_RUN = {
+    "needs Godot": ("bindings/godot/build",),
     "installs something": ("scripts/needs", "scripts/demo", "npm install", "pip install", "sudo "),
     "serves, or opens a window": ("scripts/playground", "scripts/game"),
     "takes minutes": ("scripts/test", "scripts/fuzz", "scripts/bench", "scripts/cross"),

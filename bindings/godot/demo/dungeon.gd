@@ -68,7 +68,8 @@ func _draw() -> void:
 		if not fog.is_visible(cell):
 			fill(cell, Color(0.03, 0.04, 0.08, 0.5 if fog.is_explored(cell) else 0.85))
 	var goal := tiles.get_local_mouse_position()
-	var path := world.find_waypoints_between(crowd.position(units[0]), goal, 0, 0, {"nearest": true})
+	var start := crowd.position(units[0])
+	var path := world.find_waypoints_between(start, goal, 0, 0, {"nearest": true})
 	if path.size() > 1:
 		draw_polyline(path, Color.GOLD, 2, true)
 	for unit in units:

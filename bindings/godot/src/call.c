@@ -132,7 +132,7 @@ tlr_batch *tlg_batch(tlg_call *call) {
     call->is_parallel = true;
     if (world->batch) return world->batch;
     gd_pool pool = {0};
-    double processors = gd_ask(gd_singleton(&pool, "OS"), "get_processor_count");
+    int64_t processors = gd_ask(gd_singleton(&pool, "OS"), "get_processor_count");
     gd_drain(&pool);
     tlr_jobs jobs;
     tlr_jobs_init(&jobs, sizeof jobs);

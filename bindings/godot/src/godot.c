@@ -245,26 +245,27 @@ double gd_number(const gd_variant *value) {
     gd_type type = gd_type_of(value);
     if (type == GD_TYPE(FLOAT)) return *(double *)gd_inside(value, type);
     if (type == GD_TYPE(INT)) return (double)*(int64_t *)gd_inside(value, type);
-    return type == GD_TYPE(BOOL) && gd.variant_booleanize(value);
+    return type == GD_TYPE(BOOL) && gd_is_true(value);
 }
 
 void gd_copy_out(const gd_variant *variant, gd_type type, void *value) {
     if (gd_type_of(variant) == type) gd.of[type].unwrap(value, (gd_variant *)variant);
 }
 
-static double ask_with(const gd_variant *self, const char *method, const gd_variant *argument) {
+static int64_t ask_with(const gd_variant *self, const char *method, const gd_variant *argument) {
     gd_variant result;
     call_into(&result, self, method, (const gd_variant *const[]){argument, NULL});
-    double number = gd_number(&result);
+    int64_t number = gd_is_true(&result);
+    gd_copy_out(&result, GD_TYPE(INT), &number);
     gd_clear(&result);
     return number;
 }
 
-double gd_ask(const gd_variant *self, const char *method) {
+int64_t gd_ask(const gd_variant *self, const char *method) {
     return ask_with(self, method, NULL);
 }
 
-double gd_ask_at(const gd_variant *self, const char *method, int64_t index) {
+int64_t gd_ask_at(const gd_variant *self, const char *method, int64_t index) {
     gd_variant argument;
     gd_wrap(&argument, GD_TYPE(INT), &index);
     return ask_with(self, method, &argument);

@@ -192,11 +192,15 @@ gd_variant *gd_call_with(gd_pool *pool, const gd_variant *self, const char *meth
 /* Returns an int, a float or a bool as a number, and anything else as 0. */
 double gd_number(const gd_variant *value);
 
+static inline bool gd_is_true(const gd_variant *value) {
+    return gd.variant_booleanize(value);
+}
+
 /* Copies out a plain value of this type, or leaves `value` alone if the Variant has another. */
 void gd_copy_out(const gd_variant *variant, gd_type type, void *value);
 
-/* Calls a method that takes nothing, or one int, and returns its result as a number. */
-double gd_ask(const gd_variant *self, const char *method);
-double gd_ask_at(const gd_variant *self, const char *method, int64_t index);
+/* Calls a method that takes nothing, or one int, and returns its int or bool. */
+int64_t gd_ask(const gd_variant *self, const char *method);
+int64_t gd_ask_at(const gd_variant *self, const char *method, int64_t index);
 
 #endif

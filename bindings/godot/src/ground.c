@@ -26,7 +26,7 @@ static void lay_over(tlg_ground *ground, const tlg_ground *tile) {
     ground->move_edges |= tile->move_edges;
     ground->sight_edges |= tile->sight_edges;
     ground->flags |= tile->flags;
-    if (tile->cost) ground->cost = tile->cost;
+    if (tile->cost > 0) ground->cost = tile->cost;
     if (tile->terrain) ground->terrain = tile->terrain;
     if (tile->elevation) ground->elevation = tile->elevation;
 }
@@ -73,7 +73,7 @@ static void write_ground(tlg_world *world, tlr_cell cell, tlg_ground now) {
     map->applied[cell] = now;
     if (now.blocks != was.blocks) note_failure(map, tlr_world_set_blocks(target, cell, now.blocks));
     if (now.cost != was.cost) {
-        double cost = now.cost ? fmax(now.cost, TLR_MIN_MULTIPLIER) : 1;
+        double cost = now.cost > 0 ? fmax(now.cost, TLR_MIN_MULTIPLIER) : 1;
         note_failure(map, tlr_world_set_cost(target, cell, cost));
     }
     if (now.terrain != was.terrain)

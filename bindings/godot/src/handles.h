@@ -65,7 +65,7 @@ struct tlg_handle {
 };
 
 /* Takes a world, and returns its handle with one reference, or NULL after destroying the world. */
-tlg_handle *tlg_world_handle(tlr_world *world);
+tlg_handle *tlg_world_handle(tlr_world *opened);
 
 /* Swaps in another world. No other handle may depend on the old one. A failure destroys `grown`. */
 bool tlg_world_replace(tlg_world *world, tlr_world *grown);

@@ -14,7 +14,7 @@ enum { IMAGE_L8 = 0, IMAGE_LA8 = 1, IMAGE_RGB8 = 4, IMAGE_RGBA8 = 5 };
 
 enum { PNG_BIT_DEPTH_AT = 24 };
 
-static tlr_status refuse(tlr_reply *reply, tlr_status status, double line, const char *cause) {
+static tlr_status refuse(tlr_reply *reply, tlr_status status, int64_t line, const char *cause) {
     tlr_reply_explain(reply, (size_t)line, cause);
     return status;
 }
@@ -52,7 +52,7 @@ static tlr_status read_file(void *context, const char *path, tlr_reply *reply) {
     gd_pool pool = {0};
     gd_variant *name = gd_str(&pool, path);
     tlr_status status =
-        gd.variant_booleanize(GD_STATIC(&pool, "FileAccess", "file_exists", name))
+        gd_is_true(GD_STATIC(&pool, "FileAccess", "file_exists", name))
             ? reply_bytes(reply, GD_STATIC(&pool, "FileAccess", "get_file_as_bytes", name))
             : refuse(reply, TLR_ERROR_FILE, 0, "there is no such file");
     gd_drain(&pool);
@@ -73,11 +73,11 @@ static tlr_status list_folder(void *context, const char *path, tlr_reply *reply)
 /* ---- XML ---- */
 
 static void reply_element(tlr_reply *reply, const gd_variant *parser, const gd_variant *name) {
-    char line[24];
-    (void)snprintf(line, sizeof line, "%.0f", gd_ask(parser, "get_current_line") + 1);
+    char line[16];
+    (void)snprintf(line, sizeof line, "%d", (int)gd_ask(parser, "get_current_line") + 1);
     reply_text(reply, "@", line);
     reply_value(reply, "<", name);
-    for (int64_t i = 0, count = (int64_t)gd_ask(parser, "get_attribute_count"); i < count; i++) {
+    for (int64_t i = 0, count = gd_ask(parser, "get_attribute_count"); i < count; i++) {
         reply_result(reply, ":", parser, "get_attribute_name", i);
         reply_result(reply, "=", parser, "get_attribute_value", i);
     }
@@ -95,7 +95,7 @@ static const char *reply_node(tlr_reply *reply, gd_pool *pool, const gd_variant 
     if (type == XML_CDATA) reply_value(reply, "\"", name);
     /* Godot takes a DOCTYPE for a comment. */
     if (type == XML_COMMENT &&
-        gd_number(GD_CALL(pool, name, "match", gd_str(pool, "DOCTYPE*<!ENTITY*"))))
+        gd_is_true(GD_CALL(pool, name, "match", gd_str(pool, "DOCTYPE*<!ENTITY*"))))
         return "a DOCTYPE may not declare an entity";
     if (type == XML_ELEMENT) {
         reply_element(reply, parser, name);
@@ -115,7 +115,7 @@ static tlr_status decode_xml(gd_pool *pool, const gd_variant *bytes, tlr_reply *
         bytes = GD_GET(pool, GD_GET(pool, bytes, "get_string_from_utf16"), "to_utf8_buffer");
     gd_variant *parser = gd_new(pool, "XMLParser"), *open = gd_temporary(pool);
     gd_make(open, GD_TYPE(ARRAY));
-    if (!gd_length(bytes) || gd_number(GD_CALL(pool, parser, "open_buffer", bytes)))
+    if (!gd_length(bytes) || gd_is_true(GD_CALL(pool, parser, "open_buffer", bytes)))
         return refuse(reply, TLR_ERROR_FORMAT, 1, "no element found");
     const char *fault = NULL;
     gd_pool round = {0};
@@ -159,7 +159,7 @@ static void reply_json(tlr_reply *reply, const gd_variant *value) {
 
 static tlr_status decode_json(gd_pool *pool, const gd_variant *bytes, tlr_reply *reply) {
     gd_variant *json = gd_new(pool, "JSON");
-    if (!gd_number(GD_CALL(pool, json, "parse", GD_GET(pool, bytes, "get_string_from_utf8")))) {
+    if (!gd_is_true(GD_CALL(pool, json, "parse", GD_GET(pool, bytes, "get_string_from_utf8")))) {
         reply_json(reply, GD_GET(pool, json, "get_data"));
         return TLR_OK;
     }
@@ -186,7 +186,7 @@ static tlr_status decode_png(gd_pool *pool, const gd_variant *bytes, tlr_reply *
     if (gd_length(bytes) > PNG_BIT_DEPTH_AT && file[PNG_BIT_DEPTH_AT] > 8)
         return refuse(reply, TLR_ERROR_UNSUPPORTED, 0, "Godot cannot read 16-bit samples exactly");
     gd_variant *image = gd_new(pool, "Image");
-    if (gd_number(GD_CALL(pool, image, "load_png_from_buffer", bytes)))
+    if (gd_is_true(GD_CALL(pool, image, "load_png_from_buffer", bytes)))
         return refuse(reply, TLR_ERROR_FORMAT, 0, "the image is damaged");
     int format = (int)gd_ask(image, "get_format");
     unsigned char layout[] = {format == IMAGE_L8 ? 1 : format == IMAGE_LA8 ? 2 : 3, 1};
@@ -200,7 +200,7 @@ static tlr_status decode_png(gd_pool *pool, const gd_variant *bytes, tlr_reply *
 
 static tlr_status match_names(gd_pool *pool, const char *texts, size_t size, tlr_reply *reply) {
     gd_variant *regex = gd_new(pool, "RegEx");
-    if (gd_number(GD_CALL(pool, regex, "compile", gd_str(pool, texts))))
+    if (gd_is_true(GD_CALL(pool, regex, "compile", gd_str(pool, texts))))
         return refuse(reply, TLR_ERROR_FORMAT, 0, "it is not a regular expression");
     gd_pool round = {0};
     for (const char *name = texts + strlen(texts) + 1; name < texts + size;

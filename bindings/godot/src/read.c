@@ -112,7 +112,7 @@ static bool read_cost(tlg_call *call, const gd_variant *value, tlr_cost *cost) {
 
 static bool read_bool(tlg_call *call, const gd_variant *value, bool *truth) {
     gd_type type = gd_type_of(value);
-    *truth = gd.variant_booleanize(value);
+    *truth = gd_is_true(value);
     return type == GD_TYPE(BOOL) || type == GD_TYPE(INT) || refuse_type(call, "a bool", value);
 }
 

@@ -299,7 +299,7 @@ void tlg_tile_map_options_init(tlg_tile_map_options *options, size_t size) {
 static bool add_layer(tlg_call *call, tlg_tile_map *map, const gd_variant *node) {
     gd_pool pool = {0};
     bool is_layer = gd_object_of(node) &&
-                    gd_number(GD_CALL(&pool, node, "is_class", gd_str(&pool, "TileMapLayer")));
+                    gd_is_true(GD_CALL(&pool, node, "is_class", gd_str(&pool, "TileMapLayer")));
     const gd_variant *tile_set = is_layer ? GD_GET(&pool, node, "get_tile_set") : NULL;
     bool has_tile_set = tile_set && gd_object_of(tile_set);
     if (has_tile_set && !map->layer_count) map->layout = tlg_layout_of(tile_set);
@@ -335,7 +335,8 @@ static bool check_names(tlg_call *call, const tlg_tile_map *map) {
         for (size_t i = 0; i < map->layer_count; i++)
             is_found |= map->layers[i].tiles.data_layers[datum] >= 0;
         if (!is_found)
-            return tlg_fail(call, TLR_ERROR_ARGUMENT, "no TileSet has the custom data \"%s\"",
+            return tlg_fail(call, TLR_ERROR_ARGUMENT,
+                            "no TileSet has the custom data \"%s\" as a bool or a number",
                             map->names[datum]);
     }
     return true;

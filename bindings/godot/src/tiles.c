@@ -22,12 +22,14 @@ void tlg_tiles_clear(tlg_tiles *tiles) {
     *tiles = (tlg_tiles){0};
 }
 
+/* Only a layer of bools, ints or floats counts, or one that has no type. */
 static int find_data_layer(const gd_variant *tile_set, const char *name) {
     int found = -1;
     gd_pool pool = {0};
     for (int i = (int)gd_ask(tile_set, "get_custom_data_layers_count"); *name && i--;) {
+        if (gd_ask_at(tile_set, "get_custom_data_layer_type", i) > GD_TYPE(FLOAT)) continue;
         gd_variant *each = GD_CALL(&pool, tile_set, "get_custom_data_layer_name", gd_int(&pool, i));
-        if (!gd_number(GD_CALL(&pool, each, "nocasecmp_to", gd_str(&pool, name)))) found = i;
+        if (!gd_is_true(GD_CALL(&pool, each, "nocasecmp_to", gd_str(&pool, name)))) found = i;
         gd_drain(&pool);
     }
     return found;
@@ -178,20 +180,23 @@ static double clamped(double value, double least, double most, const char *what,
 static void add_data(tlg_ground *ground, const tlg_tiles *tiles, const gd_variant *data,
                      uint8_t wall, gd_vector2i coords, tlr_error *error) {
     double values[TLG_DATUM_COUNT] = {0};
+    gd_pool pool = {0};
     for (int i = 0; i < TLG_DATUM_COUNT; i++) {
-        if (tiles->data_layers[i] >= 0)
-            values[i] = gd_ask_at(data, "get_custom_data_by_layer_id", tiles->data_layers[i]);
+        if (tiles->data_layers[i] < 0) continue;
+        const gd_variant *layer = gd_int(&pool, tiles->data_layers[i]);
+        values[i] = gd_number(GD_CALL(&pool, data, "get_custom_data_by_layer_id", layer));
     }
+    gd_drain(&pool);
     double cost = values[TLG_MULTIPLIER];
-    if (values[TLG_SOLID]) ground->blocks |= wall;
-    if (values[TLG_OPAQUE]) ground->blocks |= TLR_BLOCKS_SIGHT;
-    if (values[TLG_WALKABLE])
+    if (values[TLG_SOLID] != 0) ground->blocks |= wall;
+    if (values[TLG_OPAQUE] != 0) ground->blocks |= TLR_BLOCKS_SIGHT;
+    if (values[TLG_WALKABLE] != 0)
         ground->flags |= TLG_BRIDGES;
     else if (tiles->data_layers[TLG_WALKABLE] >= 0)
         ground->blocks |= TLR_BLOCKS_MOVE;
     if (cost < 0 || cost == INFINITY)
         ground->blocks |= TLR_BLOCKS_MOVE;
-    else if (cost)
+    else if (cost != 0)
         ground->cost =
             (float)clamped(cost, TLR_MIN_MULTIPLIER, TLR_MAX_MULTIPLIER, "cost", coords, error);
     ground->terrain =

@@ -98,7 +98,7 @@ bool tlg_watch_cells(const gd_variant *layer, tlg_watcher *watcher) {
     if (is_plain && !gd_ask(gd_singleton(&pool, "Engine"), "is_editor_hint"))
         extend_layer(gd_object_of(layer), watcher);
     bool has_own_method =
-        gd.variant_booleanize(GD_CALL(&pool, layer, "has_method", gd_str(&pool, "_update_cells")));
+        gd_is_true(GD_CALL(&pool, layer, "has_method", gd_str(&pool, "_update_cells")));
     gd_drain(&pool);
     return watcher->gets_updates && !has_own_method;
 }

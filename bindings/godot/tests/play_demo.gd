@@ -4,7 +4,7 @@ extends SceneTree
 
 func _initialize() -> void:
 	change_scene_to_file("res://dungeon.tscn")
-	await wait(2)
+	await scene_changed
 	var start: Vector2 = current_scene.crowd.position(0)
 	click(Vector2(12, 12), MOUSE_BUTTON_RIGHT)
 	click(Vector2(640, 330), MOUSE_BUTTON_LEFT)
@@ -13,10 +13,10 @@ func _initialize() -> void:
 	var has_walked: bool = current_scene.crowd.position(0).distance_to(start) > 100
 	await shoot("dungeon")
 	change_scene_to_file("res://globe.tscn")
-	await wait(3)
+	await scene_changed
 	await shoot("globe")
 	var mesh: Mesh = current_scene.globe.mesh
-	click(Vector2(600, 300), MOUSE_BUTTON_LEFT)
+	click(root.get_visible_rect().get_center(), MOUSE_BUTTON_LEFT)
 	print("dug, walked and sailed: ", [has_dug, has_walked, current_scene.globe.mesh != mesh])
 	quit()
 

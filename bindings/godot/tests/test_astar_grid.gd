@@ -21,7 +21,8 @@ func test_costs_match_in_each_diagonal_mode_as_tiles_change() -> void:
 		for turn in 20:
 			for edit in 25:
 				var cell := random_cell(REGION)
-				var kind: Vector2i = [FLOOR, WALL, WALL, MUD][random.randi() % (3 if turn < 8 else 4)]
+				var kinds := [FLOOR, WALL, WALL] if turn < 8 else [FLOOR, WALL, WALL, MUD]
+				var kind: Vector2i = kinds[random.randi() % kinds.size()]
 				layer.set_cell(cell, 0, kind)
 				grid.set_point_solid(cell, kind == WALL)
 				grid.set_point_weight_scale(cell, 3.0 if kind == MUD else 1.0)

@@ -70,7 +70,8 @@ func check_paths(world: TileloreWorld, layer: TileMapLayer, rect: Rect2i, what: 
 func test_coordinates_past_16_bits() -> void:
 	var rect := Rect2i(32765, -70000, 6, 2)
 	var layer := make_layer(make_tiles(), rect)
-	same(TileloreWorld.from_tile_map(layer).find_path(rect.position, rect.end - Vector2i.ONE).size(), 6)
+	var world := TileloreWorld.from_tile_map(layer)
+	same(world.find_path(rect.position, rect.end - Vector2i.ONE).size(), 6)
 	layer.set_cell(Vector2i.ZERO, 0, FLOOR)
 	same(TileloreWorld.from_tile_map(layer), null)
 	reported("region")

@@ -60,8 +60,9 @@ func test_a_crowd_moves_in_pixels_and_is_saved() -> void:
 	var rules := {"diagonals": "none", "in_sight": true, "sight": {"peek": true}}
 	var unit := crowd.add(Vector2i.ZERO, {"speed": 2, "rules": rules})
 	crowd.send([unit], Vector2i(5, 0))
-	while crowd.position(unit) == Vector2(8, 8):
-		crowd.tick()
+	for tick in 10:
+		if crowd.position(unit) == Vector2(8, 8):
+			crowd.tick()
 	same([crowd.position(unit), crowd.position(unit, 0.5)], [Vector2(12, 8), Vector2(10, 8)])
 	var copy := TileloreWorld.from_bytes(world.save()).load_crowd(crowd.save([rules]), [rules])
 	for tick in 10:
@@ -105,8 +106,8 @@ func test_map_files_go_through_godots_decoders() -> void:
 <map orientation="orthogonal" width="3" height="2" tilewidth="8" tileheight="8">
 <tileset firstgid="1" name="t" tilewidth="8" tileheight="8" tilecount="1"/>
 <layer name="Walls" width="3" height="2"><data encoding="base64" compression="%s">%s</data></layer>
-<objectgroup name="o"><object id="1" name="a &amp; b" x="0" y="8" width="16" height="8"/></objectgroup>
-</map>"""
+<objectgroup name="o"><object id="1" name="a &amp; b" x="0" y="8" width="16" height="8"/>
+</objectgroup></map>"""
 	var expected := PackedFloat64Array([0, 1, 0, 0, 0, 1])
 	for mode: String in modes:
 		var map := text % [mode, Marshalls.raw_to_base64(gids.compress(modes[mode]))]

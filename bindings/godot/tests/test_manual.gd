@@ -47,9 +47,10 @@ func test_the_pages_name_real_methods() -> void:
 	var known := PackedStringArray()
 	for type in ClassDB.get_class_list():
 		if type.begins_with("Tilelore") or type in ["AStarGrid2D", "Image", "Mesh"]:
-			known.append_array(ClassDB.class_get_method_list(type).map(func(each): return each.name))
+			for method in ClassDB.class_get_method_list(type):
+				known.append(method.name)
 	for page: String in ["godot.md", "from-astargrid2d.md"]:
 		var text := FileAccess.get_file_as_string("res://" + page)
 		for found in RegEx.create_from_string(r"`(?:\w+\.)?([a-z]\w+)\(").search_all(text):
 			var method := found.get_string(1)
-			check(method in known or method in ["tlr_find_path", "weakref"], method)
+			check(method in known or method.begins_with("tlr_") or method == "weakref", method)

@@ -134,7 +134,7 @@ func random_value(type: int, objects: Array) -> Variant:
 		TYPE_DICTIONARY: [{}, {}, {}, {"cell": cell}, {"size": 2}, {1: 2}, {"rules": {}}],
 		TYPE_PACKED_BYTE_ARRAY: [PackedByteArray(), PackedByteArray([1, 2, 3])],
 		TYPE_OBJECT: objects + [null],
-		TYPE_NIL: [[], [cell], [A, cell], [0, 1], [{"cell": cell}], [{"from": A, "to": cell}], null],
+		TYPE_NIL: [[], [cell], [A, cell], [0, 1], [{"cell": cell}], {"from": A, "to": cell}, null],
 	}
 	var values: Array = choices[type] + (objects.slice(0, 4) if type == TYPE_NIL else [])
 	return values[random.randi() % values.size()]
@@ -148,7 +148,9 @@ func test_every_method_survives_random_arguments() -> void:
 		for object: Object in objects + [null]:
 			var type := object.get_class() if object else "Tilelore"
 			for method in ClassDB.class_get_method_list(type, true):
-				var given: Array = method.args.map(func(each): return random_value(each.type, objects))
+				var given := []
+				for parameter: Dictionary in method.args:
+					given.append(random_value(parameter.type, objects))
 				if object:
 					object.callv(method.name, given)
 				else:

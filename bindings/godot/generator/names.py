@@ -128,14 +128,15 @@ def class_of(function: Function) -> str:
             return key
     if bases and bases[0] in CLASS_OF_TYPE:
         return CLASS_OF_TYPE[bases[0]]
-    return "world" if {*OF_THE_WORLD, "tlr_mover"} & set(bases) else "main"
+    needs_world = {*OF_THE_WORLD, "tlr_mover", "tlr_cell", "tlr_item"} & set(bases)
+    return "world" if needs_world else "main"
 
 
 def method_name(function: Function, key: str) -> str:
     if function.name in RENAMED:
         return RENAMED[function.name]
     name = function.name[4:]
-    for prefix in (key, "surface", "mover"):
+    for prefix in (key, "surface", "mover", "query"):
         name = name.removeprefix(f"{prefix}_")
     made, _, verb = name.rpartition("_")
     return f"{verb}_{made}" if made in CLASSES and verb in ("create", "load") else name

@@ -9,7 +9,7 @@ from model import Api, Constant
 from shapes import Shape, Shapes, godot_name
 
 MAIN = """Constants and helpers of tilelore. Start at [TileloreWorld].
-A method that fails prints its cause as an error, and returns an empty value, -1 or a negative \
+A method that fails prints its cause as an error, and returns an empty value, -1, INF or a negative \
 status. [method last_status] and [method last_error] describe the last call.
 A cell is a [Vector2i], and [constant Vector2i.MIN] means no cell. A point is a pixel of the \
 world's layer. A cost is a [float] that counts straight steps. Options and results are \
@@ -34,6 +34,10 @@ DESCRIPTIONS = {
     "scene": "Objects that stand on a world, block its cells, walk, and are sorted for drawing.",
     "picture": "A drawing of a world, with marks such as paths and areas.",
 }
+ONLY_FOR_C = re.compile(
+    r"lasts? until|belongs to the query|Start from TLR_|only measures|small a capacity|"
+    r"world to itself|^`\w+` may be (NULL|`{}`)( for the defaults)?\.|TLR_PAUSED: "
+)
 VARIANTS = {
     "details": "Works like [method {short}], and returns the whole result.",
     "centres": "Works like [method find_path], and returns the pixel at the centre of each cell.",
@@ -62,11 +66,11 @@ class Reference:
             ] = f"[method {names.class_name(method.key)}.{method.name}]"
 
     def markup(self, comment: str) -> str:
-        """A C comment, less its advice on memory, which a script's copies do not need."""
-        text = comment.replace("[", "[lb]").replace("\n\n", "\0").replace("\nTLR_", "\0TLR_")
-        text = " ".join(text.split())
-        memory = r"lasts? until|belongs to the query|Start from TLR_|only measures|small a capacity"
-        text = " ".join(s for s in re.split(r"(?<=\.) ", text) if not re.search(memory, s))
+        """A C comment, less what concerns only C."""
+        text = comment.replace("[", "[lb]").replace("\n\n", "\0")
+        text = " ".join(re.sub(r"\n(TLR_\w+)  ", " \0\\1: ", text).split())
+        text = re.sub(r",? and sets `size` to [^.]*", "", text)
+        text = " ".join(s for s in re.split(r"(?<=\.) ", text) if not ONLY_FOR_C.search(s))
         text = re.sub(r"`\*?([^`]*)`", r"[code]\1[/code]", text.replace("\0", "\n"))
         return re.sub(
             r"\b(NULL|TLR_\w+|tlr_\w+)(\(\))?",
@@ -88,7 +92,8 @@ class Reference:
     def describe(self, method: Method) -> str:
         short = method.name.removesuffix("_details")
         lines = [VARIANTS.get(method.variant, "").format(short=short)]
-        lines = lines if method.variant else [self.markup(method.function.comment)]
+        comment = method.function.comment.replace("NULL", "`{}`" if method.records else "NULL")
+        lines = lines if method.variant else [self.markup(comment)]
         lines += [f"[param {s.name}] is {s.about}." for s in method.slots if s.about]
         if method.records:
             groups = [

@@ -1,5 +1,6 @@
 #include "call.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -183,6 +184,8 @@ static void write_failure(const tlg_call *call) {
         gd_wrap(call->result, slot->type, &TLG_NO_COORDS);
     else if (slot->type == GD_TYPE(ARRAY))
         gd_make_array(call->result, slot->type, slot->item_type, 0);
+    else if (slot->type == GD_TYPE(FLOAT))
+        gd_wrap(call->result, slot->type, &(double){INFINITY});
     else if (slot->type == GD_TYPE(INT))
         gd_wrap(call->result, slot->type, &(int64_t){-1});
     else

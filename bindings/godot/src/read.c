@@ -123,7 +123,7 @@ bool tlg_read_any_cell(tlg_call *call, const gd_variant *value, tlr_cell *cell) 
         return refuse_type(call, "a cell, which is a Vector2i", value);
     gd_vector2i coords = *(gd_vector2i *)gd_inside(value, GD_TYPE(VECTOR2I));
     *cell = call->world ? tlg_cell_of(&call->world->frame, coords) : (tlr_cell)coords.x;
-    if (coords.x == INT32_MIN) *cell = TLR_NO_CELL;
+    if (!call->world && (coords.x < 0 || coords.y)) *cell = TLR_NO_CELL;
     return true;
 }
 
@@ -367,6 +367,8 @@ static bool refuse_key(tlg_call *call, const tlg_record *records, size_t count, 
 
 static bool read_entry(tlg_call *call, tlg_record *records, size_t count, const gd_variant *key,
                        const gd_variant *value) {
+    call->subject = "a key";
+    if (!gd_is_text(key)) return refuse_type(call, "a String", key);
     char word[LONGEST_WORD + 1];
     read_word(key, word);
     for (size_t i = 0; i < count; i++) {

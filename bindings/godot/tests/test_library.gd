@@ -80,6 +80,14 @@ func test_levels_wrapping_and_graphs() -> void:
 	same(graph.find_path(Vector2i(0, 0), Vector2i(2, 0)).size(), 3)
 
 
+func test_parties_have_the_worlds_coordinates() -> void:
+	var world := TileloreWorld.from_region(Rect2i(-2, -2, 12, 12))
+	world.add_spans({"cell": Vector2i(3, 1), "z": 0, "height": 5, "flags": Tilelore.SPAN_OPAQUE})
+	for z: int in [2, 9]:
+		var target := world.party_at(Vector2i(5, 1), z)
+		same(world.line_of_sight_3d(world.party_at(A, z), target), z == 9)
+
+
 func test_scenes_lights_and_pictures() -> void:
 	var world := TileloreWorld.from_region(Rect2i(-2, -2, 12, 12), Vector2(10, 10))
 	var scene := world.create_scene()

@@ -25,6 +25,8 @@ func test_wrong_arguments_name_their_cause() -> void:
 		same(world.callv("find_path", entry[0]), [])
 		check(Tilelore.last_status() < 0 and entry[1] in Tilelore.last_error())
 		reported(entry[1])
+	same(world.check_step(A, Vector2i(-1, 1)), INF)
+	reported("off the map")
 	same(world.find_path(A, A), [A])
 	same([Tilelore.last_status(), Tilelore.last_error()], [Tilelore.FOUND, ""])
 

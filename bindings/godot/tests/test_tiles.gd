@@ -75,6 +75,15 @@ func test_custom_data_and_alternative_tiles() -> void:
 	reported("the tile at (1, -1) has the terrain 300")
 
 
+func test_custom_data_of_text_is_no_number() -> void:
+	var tiles := make_tiles()
+	add_data(tiles, "walkable", TYPE_STRING)
+	var layer := make_layer(tiles, ROOM)
+	same(TileloreWorld.from_tile_map(layer).blocks(HERE), 0)
+	same(TileloreWorld.from_tile_map(layer, {"terrain_data": "walkable"}), null)
+	reported("as a bool or a number")
+
+
 func test_occluders_and_collision_masks() -> void:
 	var tiles := make_tiles()
 	tiles.add_occlusion_layer()

@@ -83,8 +83,9 @@ typedef struct tlr_gen_options {
     uint32_t start_spacing; /* the fewest steps between two starts; most get far more */
 
     /*
-     * A river adds this many straight steps to each step across it. Version 1 has no tolls: its
-     * rivers run through cells, and the layer "river" holds 1 + the slot that each leaves by.
+     * A river adds this many straight steps to each step across it, and the layer "river" holds -1
+     * on both of its banks. Version 1 has no tolls: its rivers run through cells, and "river" holds
+     * 1 + the slot that each leaves by.
      */
     double river_toll;
 

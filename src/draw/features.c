@@ -52,8 +52,8 @@ static void paint_contours(const painting *job) {
  * and the river joins all rivers beside it, and one body of water.
  */
 static void paint_river(const painting *job) {
-    tlr_layer rivers = job->renderer->palette->rivers;
-    int32_t flow = tlr_world_value(job->world, rivers, job->cell);
+    const tlri_palette *palette = job->renderer->palette;
+    int32_t flow = tlri_river_through(palette, job->cell);
     if (!flow || tlri_is_water(job->world, job->cell)) return;
     const tlri_outline *outline = &job->outline;
     bool has_mouth = flow > 0;
@@ -61,7 +61,7 @@ static void paint_river(const painting *job) {
     for (uint32_t slot = 0; slot < outline->count; slot++) {
         tlr_step step = tlr_surface_step(job->surface, job->cell, slot);
         if (step.cell == TLR_NO_CELL) continue;
-        int32_t beyond = tlr_world_value(job->world, rivers, step.cell);
+        int32_t beyond = tlri_river_through(palette, step.cell);
         bool is_mouth = !has_mouth && tlri_is_water(job->world, step.cell);
         has_mouth |= is_mouth;
         if (!is_mouth && flow != (int32_t)slot + 1 && beyond != step.back + 1 &&

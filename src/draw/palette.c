@@ -59,6 +59,7 @@ tlr_status tlri_palette_init(tlri_palette *palette, const tlr_picture *picture, 
                               .has_light = tlri_next_mark(picture, TLRI_LIGHT, NULL),
                               .has_terrain = tlr_world_count_in_layer(world, TLR_LAYER_TERRAIN),
                               .rivers = tlr_world_find_layer(world, "river"),
+                              .river_edges = tlr_world_find_layer(world, "river_edges"),
                               .roads = tlr_world_find_layer(world, "road"),
                               .specials = tlr_world_find_layer(world, "special"),
                               .starts = tlr_world_find_layer(world, "start")};
@@ -185,4 +186,11 @@ tlri_colour tlri_distant_colour(const tlri_palette *palette, tlr_cell cell) {
         return tlri_mix(colour, tlri_shaded(palette, cell, TLRI_RIVER), 0.6);
     return edge.cost == TLR_NO_ROAD ? colour
                                     : tlri_mix(colour, tlri_shaded(palette, cell, MUD), 0.8);
+}
+
+int32_t tlri_river_through(const tlri_palette *palette, tlr_cell cell) {
+    const tlr_world *world = palette->picture->world;
+    return tlr_world_value(world, palette->river_edges, cell)
+               ? 0
+               : tlr_world_value(world, palette->rivers, cell);
 }

@@ -25,7 +25,7 @@ typedef struct tlri_palette {
     double darkness; /* of the cells in shadow, from 0 to 1 */
     bool has_light, has_terrain;
     int32_t lowest, highest; /* elevations */
-    tlr_layer rivers, roads, specials, starts;
+    tlr_layer rivers, river_edges, roads, specials, starts;
     tlri_colour terrains[TLR_MAX_TERRAINS];
     tlri_symbol symbols[TLR_MAX_TERRAINS];
 } tlri_palette;
@@ -34,6 +34,9 @@ tlr_status tlri_palette_init(tlri_palette *palette, const tlr_picture *picture, 
 void tlri_palette_release(tlri_palette *palette);
 
 tlri_colour tlri_cell_colour(const tlri_palette *palette, tlr_cell cell);
+
+/* A cell's value in the layer "river", or 0 if the river runs along the cell's edges. */
+int32_t tlri_river_through(const tlri_palette *palette, tlr_cell cell);
 
 /* The colour of a cell that is too small for a river or a road to be drawn in it. */
 tlri_colour tlri_distant_colour(const tlri_palette *palette, tlr_cell cell);

@@ -35,8 +35,7 @@ static edge_place place_of_edge(const tlr_world *world, const tlri_outline *outl
 /* A Freeciv river speeds units up as a road does, but is already drawn as a river. */
 static bool is_river_alone(const tlri_palette *palette, tlr_cell a, tlr_cell b) {
     const tlr_world *world = palette->picture->world;
-    return tlr_world_value(world, palette->rivers, a) < 0 &&
-           tlr_world_value(world, palette->rivers, b) < 0 &&
+    return tlri_river_through(palette, a) < 0 && tlri_river_through(palette, b) < 0 &&
            !(tlr_world_value(world, palette->roads, a) &&
              tlr_world_value(world, palette->roads, b));
 }

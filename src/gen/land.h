@@ -21,7 +21,7 @@ TLRI_INLINE int32_t tlri_elevation_of_rise(int64_t rise) {
 typedef enum tlri_land_layer {
     TLRI_TEMPERATURE,
     TLRI_MOISTURE,
-    TLRI_RIVER, /* through cells, in version 1 */
+    TLRI_RIVER, /* through cells in version 1, and later beside them */
     TLRI_RIVER_EDGES,
     TLRI_SPECIAL,
     TLRI_START,

@@ -19,11 +19,10 @@ static const struct {
 enum { MAKES_TERRAIN = TLR_GEN_CONTINENTS | TLR_GEN_TERRAIN };
 enum { MAKES_ELEVATION = TLR_GEN_HEIGHT | TLR_GEN_CONTINENTS | TLR_GEN_RIVERS };
 
-/* The other version's layer of rivers is written only if the world has it, and so is cleared. */
+/* Version 1 writes "river_edges" only if the world has that layer, and so clears it. */
 static bool stores_land_layer(const tlr_world *world, const tlr_gen_options *options, int layer) {
-    int unused = options->version == 1 ? TLRI_RIVER_EDGES : TLRI_RIVER;
     return options->stages & named_layers[layer].stage &&
-           (layer != unused ||
+           (layer != TLRI_RIVER_EDGES || options->version > 1 ||
             tlr_world_find_layer(world, named_layers[layer].name) != TLR_NO_LAYER);
 }
 
@@ -149,9 +148,16 @@ static void store_costs(tlri_land *land) {
     tlri_values_assign(world, TLR_LAYER_COST, costs);
 }
 
+/* In the layer "river", a negative value is a river with no direction. */
+static void mark_river_banks(tlri_land *land) {
+    for (tlr_cell cell = 0; cell < land->gen.count; cell++)
+        land->layers[TLRI_RIVER][cell] = land->layers[TLRI_RIVER_EDGES][cell] ? -1 : 0;
+}
+
 bool tlri_land_store(tlri_land *land) {
     tlr_world *world = land->gen.world;
     uint32_t stages = land->options.stages;
+    if (stages & TLR_GEN_RIVERS && land->options.version > 1) mark_river_banks(land);
     land_reserve reserve = {0};
     bool reserved = reserve_layers(land, &reserve);
     if (reserved) {

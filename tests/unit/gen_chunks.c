@@ -84,7 +84,7 @@ static void any_chunk_equals_the_same_part_of_a_larger_one(void **state) {
         }
         tlr_world_destroy(world);
     }
-    assert_int_equal(digest, UINT64_C(0x84e1843ea81a84c6));
+    assert_int_equal(digest, UINT64_C(0x4624e16425e9384b));
 }
 
 static bool is_rock(const tlr_world *world, tlr_cell cell) {

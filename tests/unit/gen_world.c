@@ -131,7 +131,9 @@ static void check_rivers_on_edges(const tlr_world *world) {
     }
     assert_in_range(tlr_world_count_edges(world).tolls, edges - edges / 50, edges);
     assert_in_range(edges * 1000, count_land(world) * 3, count_land(world) * 145);
-    assert_int_equal(tlr_world_count_in_layer(world, tlr_world_find_layer(world, "river")), 0);
+    for (tlr_cell cell = 0; cell < tlr_world_cell_count(world); cell++)
+        assert_int_equal(value_in(world, "river", cell),
+                         value_in(world, "river_edges", cell) ? -1 : 0);
     free(parent);
 }
 
@@ -255,7 +257,7 @@ static uint64_t digest_of_version(uint32_t version) {
 static void a_seed_gives_the_same_bytes_everywhere(void **state) {
     (void)state;
     assert_int_equal(digest_of_version(1), UINT64_C(0x324bd73df87bd595));
-    assert_int_equal(digest_of_version(2), UINT64_C(0x48adec825d94d491));
+    assert_int_equal(digest_of_version(2), UINT64_C(0xf9e8b72475f7ee72));
 }
 
 static void new_rivers_replace_the_old_ones_and_no_other_toll(void **state) {

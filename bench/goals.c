@@ -78,10 +78,23 @@ static void run_row(const case_row *row, tlr_world *world, trips *plain, const c
     tlr_cell_set_destroy(allies);
 }
 
-static void run_rows(const char *ground, bool has_terrain, bool is_prepared) {
-    tlr_world *world;
+/* The map's walls, on cells of any pattern. */
+static tlr_world *load_walls(tlr_pattern pattern) {
+    tlr_world *map, *world;
+    bench_check(tlr_load(bench_data_path("movingai/Aftershock.map"), NULL, &map));
+    const tlr_surface_info *info = tlr_surface_describe(tlr_world_surface(map));
+    tlr_world_def def = TLR_WORLD_DEF;
+    def.pattern = pattern, def.width = info->width, def.height = info->height;
+    bench_check(tlr_world_create(&def, &world));
+    for (tlr_cell cell = 0; cell < info->cell_count; cell++)
+        bench_check(tlr_world_set_blocks(world, cell, tlr_world_blocks(map, cell)));
+    tlr_world_destroy(map);
+    return world;
+}
+
+static void run_rows(const char *ground, tlr_pattern pattern, bool has_terrain, bool is_prepared) {
+    tlr_world *world = load_walls(pattern);
     tlr_mover *mover;
-    bench_check(tlr_load(bench_data_path("movingai/Aftershock.map"), NULL, &world));
     if (has_terrain) lay_terrain(world);
     bench_check(tlr_mover_create(world, NULL, &mover));
     if (is_prepared) bench_check(tlr_mover_prepare_index(mover, NULL));
@@ -101,8 +114,10 @@ static void run_rows(const char *ground, bool has_terrain, bool is_prepared) {
 }
 
 int main(void) {
-    run_rows("uniform ground", false, false);
-    run_rows("terrain", true, false);
-    run_rows("prepared terrain", true, true);
+    run_rows("uniform ground", TLR_SQUARE, false, false);
+    run_rows("terrain", TLR_SQUARE, true, false);
+    run_rows("prepared terrain", TLR_SQUARE, true, true);
+    run_rows("uniform hexes", TLR_HEX, false, false);
+    run_rows("terrain on hexes", TLR_HEX, true, false);
     return 0;
 }

@@ -1,5 +1,4 @@
-/* A breadth-first search outwards from the goal, which ends with the last ring that has rock in
- * view. */
+/* A breadth-first search outwards from the goal, which ends where the rock does. */
 #include "move/goals/sides.h"
 
 enum {
@@ -15,40 +14,68 @@ void tlri_goal_sides_release(tlri_goal_sides *sides, const tlr_allocator *alloca
     TLRI_FREE_ALL(allocator, sides->penalties.items, sides->is_behind_open.items);
 }
 
-/* Adds a cell's neighbours to the ring that starts at `next_ring`. False when memory runs out. */
-static bool spread_to_next_ring(tlri_goal_sides *sides, const tlri_rules *rules, tlr_cell cell,
-                                size_t next_ring, bool is_open) {
-    for (uint32_t slot = 0; slot < tlri_degree(rules->surface, cell); slot++) {
-        tlr_cell next = tlri_step(rules->surface, cell, slot).cell;
+typedef struct ring_search {
+    tlri_goal_sides *sides;
+    tlri_rules *rules;
+    size_t first, end; /* the positions of the present ring */
+
+    /*
+     * Round one goal on a square grid with no seam, each cell that lies between the goal and a
+     * neighbour of the rock also touches the rock. So the rings need not spread over open ground.
+     */
+    bool keeps_to_rock;
+} ring_search;
+
+/* Passes a cell's state on to its neighbours in the next ring. False when memory runs out. */
+static bool spread_to_next_ring(const ring_search *search, size_t from) {
+    tlri_goal_sides *sides = search->sides;
+    const tlr_surface *surface = search->rules->surface;
+    tlr_cell cell = sides->rings.cells.items[from];
+    bool is_open = sides->is_behind_open.items[from];
+    for (uint32_t slot = 0; slot < tlri_degree(surface, cell); slot++) {
+        tlr_cell next = tlri_step(surface, cell, slot).cell;
         if (next == TLR_NO_CELL) continue;
         uint32_t position = tlri_unique_cells_position(&sides->rings, next);
-        if (position == TLR_NO_CELL) {
-            if (!tlri_unique_cells_add(&sides->rings, next) ||
-                !TLRI_PUSH(rules->allocator, &sides->is_behind_open, is_open))
-                return false;
-        } else if (position >= next_ring) {
-            sides->is_behind_open.items[position] |= is_open;
+        if (position != TLR_NO_CELL) {
+            if (position >= search->end) sides->is_behind_open.items[position] |= is_open;
+        } else if (!(is_open && search->keeps_to_rock) &&
+                   !(tlri_unique_cells_add(&sides->rings, next) &&
+                     TLRI_PUSH(search->rules->allocator, &sides->is_behind_open, is_open))) {
+            return false;
         }
+    }
+    return true;
+}
+
+/* Lists the sides in the present ring, which then count as open. False when memory runs out. */
+static bool list_sides_of_ring(const ring_search *search, tlr_cost penalty, bool *has_rock) {
+    tlri_goal_sides *sides = search->sides;
+    *has_rock = false;
+    for (size_t i = search->first; i < search->end; i++) {
+        tlr_cell cell = sides->rings.cells.items[i];
+        if (sides->is_behind_open.items[i]) continue;
+        bool is_side = sides->is_behind_open.items[i] = tlri_can_stop(search->rules, cell);
+        *has_rock |= !is_side;
+        if (is_side ? !(TLRI_PUSH(search->rules->allocator, &sides->penalties, penalty) &&
+                        tlri_unique_cells_add(&sides->cells, cell))
+                    : !spread_to_next_ring(search, i))
+            return false;
     }
     return true;
 }
 
 static bool search_rings_for_sides(tlri_goal_sides *sides, tlri_rules *rules) {
     tlr_cost per_ring = PENALTY_STEPS * rules->profile.straight * TLRI_FACTOR_ONE;
-    size_t next = 0;
+    ring_search search = {sides, rules, 0, 0,
+                          sides->rings.cells.count == 1 && tlri_is_square_grid(rules->surface) &&
+                              rules->surface->info.shape == TLR_RECTANGLE};
     bool has_rock = true;
     for (int64_t ring = 0, last = FURTHEST_RING; has_rock && ring <= last; ring++) {
-        has_rock = false;
-        for (size_t end = sides->rings.cells.count; next < end; next++) {
-            tlr_cell cell = sides->rings.cells.items[next];
-            bool is_behind = sides->is_behind_open.items[next];
-            bool is_side = !is_behind && tlri_can_stop(rules, cell);
-            has_rock |= !is_behind && !is_side;
-            if (is_side) last = TLRI_MIN(last, 2 * ring + SPARE_RINGS);
-            if ((is_side && !(TLRI_PUSH(rules->allocator, &sides->penalties, ring * per_ring) &&
-                              tlri_unique_cells_add(&sides->cells, cell))) ||
-                !spread_to_next_ring(sides, rules, cell, end, is_behind || is_side))
-                return false;
+        search.first = search.end, search.end = sides->rings.cells.count;
+        if (!list_sides_of_ring(&search, ring * per_ring, &has_rock)) return false;
+        if (sides->penalties.count) last = TLRI_MIN(last, 2 * ring + SPARE_RINGS);
+        for (size_t i = search.first; has_rock && i < search.end; i++) {
+            if (sides->is_behind_open.items[i] && !spread_to_next_ring(&search, i)) return false;
         }
     }
     return true;

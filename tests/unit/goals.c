@@ -308,8 +308,34 @@ static void a_lack_of_memory_changes_no_answer(void **state) {
     trial_end(&run);
 }
 
+static void a_field_refuses_a_limit_that_it_was_not_filled_with(void **state) {
+    (void)state;
+    tlr_world *world = make_rectangle(9, 1);
+    tlr_query *query = make_query(world);
+    tlr_field *field;
+    assert_ok(tlr_field_create(world, &field));
+    tlr_path_options rules = TLR_PATH_OPTIONS;
+    rules.max_cost = 3 * TLR_COST_ONE;
+    tlr_cell source = 0, next[9];
+    assert_ok(tlr_find_field(query, &source, 1, NULL, NULL, field));
+    assert_int_equal(tlr_field_settle(query, field, &rules), TLR_ERROR_ARGUMENT);
+    assert_int_equal(tlr_field_flee(query, field, 1.2, &rules), TLR_ERROR_ARGUMENT);
+    assert_int_equal(tlr_field_step(query, field, 8, &rules, next), TLR_ERROR_ARGUMENT);
+    assert_int_equal(tlr_field_flow(query, field, &rules, next), TLR_ERROR_ARGUMENT);
+    assert_non_null(strstr(tlr_query_error(query), "max_cost"));
+
+    assert_ok(tlr_find_field(query, &source, 1, NULL, &rules, field));
+    assert_ok(tlr_field_flee(query, field, 1.2, &rules));
+    assert_int_equal(tlr_field_step(query, field, 2, &rules, next), TLR_PARTIAL);
+    assert_int_equal(tlr_field_step(query, field, 5, &rules, next), TLR_FOUND);
+    tlr_field_destroy(field);
+    tlr_query_destroy(query);
+    tlr_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_field_refuses_a_limit_that_it_was_not_filled_with),
         cmocka_unit_test(a_click_on_a_rock_ends_on_its_near_side),
         cmocka_unit_test(a_unit_waits_for_the_points_to_pass_its_allies),
         cmocka_unit_test(a_walk_down_a_field_attacks_its_source_but_not_an_ally),

@@ -137,6 +137,7 @@ tlr_status tlr_find_field(tlr_query *query, const tlr_cell *sources, size_t coun
     if (status == TLR_OK) status = tlri_field_search_commit(search, field);
     if (status < 0) return status;
     field->revision = query->world->revision;
+    field->max_cost = search->rules.options.max_cost;
     for (size_t i = 0; i < list.count; i++) {
         if (tlri_value_at(&field->values, list.cells[i]) ==
             (list.head_starts ? list.head_starts[i] : 0))

@@ -17,6 +17,7 @@ tlr_status tlr_field_create(const tlr_world *world, tlr_field **field) {
         return TLR_ERROR_MEMORY;
     }
     made->revision = UINT64_MAX;
+    made->max_cost = TLR_COST_INFINITE;
     *field = made;
     return TLR_OK;
 }
@@ -214,6 +215,7 @@ tlr_status tlr_field_set_values(tlr_field *field, const tlr_cost *values) {
     }
     field->revision = UINT64_MAX;
     field->limited_scale = 0;
+    field->max_cost = TLR_COST_INFINITE;
     field->outward = false;
     unsettle(field);
     return TLR_OK;

@@ -37,6 +37,7 @@ struct tlr_field {
      * since, which is negative once the missing values would be the lowest. Otherwise 0.
      */
     int32_t limited_scale;
+    tlr_cost max_cost; /* of the search that last filled it */
     tlr_error error;
 };
 

@@ -42,6 +42,16 @@ tlr_status tlri_field_search_open(tlr_query *query, const tlr_field *field,
                      "a field cannot obey max_expanded: bound its work with a limit on cost");
 }
 
+tlr_status tlri_field_search_open_filled(tlr_query *query, const tlr_field *field,
+                                         const tlr_path_options *rules, tlr_cell start,
+                                         tlri_field_search **search) {
+    tlr_status status = tlri_field_search_open(query, field, rules, start, search);
+    if (status < 0 || field->max_cost <= (*search)->rules.options.max_cost) return status;
+    return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT,
+                     "max_cost limits the search that fills a field, and this field was filled "
+                     "without that limit");
+}
+
 /*
  * A lower bound on the cost of any step but one by a very cheap road, such as a railway. A bound
  * that is too low only makes the search slower.

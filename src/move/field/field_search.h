@@ -54,6 +54,11 @@ tlr_status tlri_field_search_open(tlr_query *query, const tlr_field *field,
                                   const tlr_path_options *rules, tlr_cell start,
                                   tlri_field_search **search);
 
+/* The same, for a call that reads the field. It refuses a `max_cost` that the field may exceed. */
+tlr_status tlri_field_search_open_filled(tlr_query *query, const tlr_field *field,
+                                         const tlr_path_options *rules, tlr_cell start,
+                                         tlri_field_search **search);
+
 /* Takes all `values` away. Returns false when memory runs out. */
 bool tlri_field_search_clear(tlri_field_search *search);
 

@@ -281,7 +281,7 @@ tlr_status tlr_field_step(tlr_query *query, const tlr_field *field, tlr_cell cel
                           const tlr_path_options *rules, tlr_cell *next) {
     tlri_field_search *search = NULL;
     if (next) *next = TLR_NO_CELL;
-    tlr_status status = tlri_field_search_open(query, field, rules, cell, &search);
+    tlr_status status = tlri_field_search_open_filled(query, field, rules, cell, &search);
     if (status < 0) return status;
     status = tlri_check_cell(query->world, cell, "the unit's cell", &query->error);
     if (status < 0) return status;
@@ -418,7 +418,7 @@ static void flow_on_uniform_rectangle(tlri_field_search *search, const tlr_field
 tlr_status tlr_field_flow(tlr_query *query, const tlr_field *field, const tlr_path_options *rules,
                           tlr_cell *next) {
     tlri_field_search *search = NULL;
-    tlr_status status = tlri_field_search_open(query, field, rules, TLR_NO_CELL, &search);
+    tlr_status status = tlri_field_search_open_filled(query, field, rules, TLR_NO_CELL, &search);
     if (status < 0) return status;
     if (!next)
         return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "the place for the flow is NULL");

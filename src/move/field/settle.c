@@ -166,7 +166,7 @@ static tlr_status settle_weighted(tlr_query *query, tlr_field *field, double wei
                                   const tlr_path_options *rules) {
     tlri_field_search *search = NULL;
     int32_t factor = 0;
-    tlr_status status = tlri_field_search_open(query, field, rules, TLR_NO_CELL, &search);
+    tlr_status status = tlri_field_search_open_filled(query, field, rules, TLR_NO_CELL, &search);
     if (status < 0) return status;
     status = tlri_make_weight(weight, &factor, &query->error);
     if (status == TLR_OK) status = tlri_refuse_trip_state(&search->rules, "a settled field");

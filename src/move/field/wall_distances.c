@@ -259,5 +259,6 @@ tlr_status tlr_find_wall_distances(tlr_query *query, const tlr_path_options *rul
     if (status < 0) return status;
     field->settled = false;
     field->revision = query->world->revision;
+    field->max_cost = TLR_COST_INFINITE;
     return TLR_OK;
 }

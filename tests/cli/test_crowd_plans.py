@@ -43,6 +43,32 @@ class CrowdPlans(Case):
         self.assertNotIn("plan", first)
         self.assertLess(better["cost"], first["cost"])
 
+    def test_doors_one_way_edges_allies_and_ranges(self):
+        world, trips = self.puzzle(["......", "..#..#", "#.#..#"], "0 0 4 1", "0 1 3 2")
+        crowd = f"crowd {trips} --plan --diagonals none"
+        opens = crowd + " --opens 7=9"
+        *_, shut, through, on_ally, near, in_sight, _, barred = self.batch(
+            world,
+            "set 2,0 --edge 3,0 --door 7",
+            "set 1,0 --edge 2,0 --edge-toll 5",
+            crowd,
+            opens + " --allies 2,0",
+            opens + " --allies 3,2",
+            crowd + " --within 2 --allies 2,0 --footprint 3,1..4,1",
+            opens + " --within 2 --in-sight",
+            "set 2,0 --edge 1,0 --one-way yes",
+            opens,
+        )
+        self.assertEqual([path[-1] for path in through["plan"]], [[4, 1], [3, 2]])
+        self.assertEqual(through["lower_bound"], 11)
+        for answer in shut, on_ally, barred:
+            self.assertEqual(answer["reason"], "goal_cut_off")
+        self.assertEqual([path[-1] for path in near["plan"]], [[1, 0], [1, 1]])
+        self.assertTrue(in_sight["solved"])
+        self.assertTrue(all(path[-1][0] >= 3 for path in in_sight["plan"][1:]))
+        for flags in ["--max-cost", 9], ["--steps", "alternate"]:
+            self.refused(2, "counts steps", "crowd", world, trips, *flags)
+
     def test_rule_flags_are_obeyed_or_refused(self):
         files = self.puzzle(["...#...", ".......", "...#..."], "0 1 5 1")
         self.assertEqual(self.ask("crowd", *files)["cost"], 5)

@@ -22,8 +22,8 @@ extern "C" {
 
 /*
  * Builds a road between two neighbours. A step between them, either way, uses `multiplier` in place
- * of the entered cell's multiplier and its terrain's. TLR_NO_ROAD removes the road. No step is
- * wholly free, so a railway with the multiplier 0 costs 1/36000 of a step.
+ * of the entered cell's multiplier and its terrain's. TLR_NO_ROAD removes the road. A railway with
+ * the multiplier 0 takes no movement points, and adds 1/36000 of a step to the cost of a path.
  */
 TLR_API tlr_status tlr_world_set_edge_cost(tlr_world *world, tlr_cell cell, tlr_cell neighbour,
                                            double multiplier);

@@ -12,7 +12,7 @@ bool tlri_river_tolls_reserve(const tlri_land *land) {
     /* Setting a toll reserves room for one more edge and one more cost, even if it needs neither.
      */
     return (!sides && !land->gen.world->edge_costs.pool.used) ||
-           tlri_edge_costs_reserve(land->gen.world, sides / 2 + 1, 1);
+           tlri_edge_costs_reserve(land->gen.world, sides / 2 + 1, 2);
 }
 
 static void set_tolls_of_edges(tlr_world *world, tlr_cell cell, uint32_t edges, double toll) {

@@ -11,6 +11,11 @@ static size_t marked_word_count(const tlr_world *world) {
     return tlri_words_for(world->cell_count);
 }
 
+static bool reserve_edge_tally(tlri_edge_tally *tally, const tlr_allocator *allocator,
+                               size_t more) {
+    return tlri_map_reserve(&tally->by_factor, allocator, tally->by_factor.count + more);
+}
+
 bool tlri_edge_costs_reserve(tlr_world *world, size_t more_edges, size_t more_costs) {
     tlri_edge_costs *layer = &world->edge_costs;
     const tlr_allocator *allocator = &world->allocator;
@@ -23,15 +28,16 @@ bool tlri_edge_costs_reserve(tlr_world *world, size_t more_edges, size_t more_co
             tlri_alloc_zero(allocator, tlri_words_for(marked_word_count(world)), sizeof(uint64_t));
     return layer->first && layer->marked && layer->marked_words && more_edges < UINT32_MAX / 2 &&
            tlri_pool_reserve(&layer->pool, allocator, sizeof(tlri_edge_entry), 2 * more_edges) &&
-           tlri_map_reserve(&layer->roads_by_cost, allocator,
-                            layer->roads_by_cost.count + more_costs);
+           reserve_edge_tally(&layer->roads, allocator, more_costs) &&
+           reserve_edge_tally(&layer->tolls, allocator, more_costs);
 }
 
 static void destroy_edge_costs(tlr_world *world) {
     tlri_edge_costs *layer = &world->edge_costs;
     TLRI_FREE_ALL(&world->allocator, layer->first, layer->marked, layer->marked_words,
                   layer->pool.records);
-    tlri_map_destroy(&layer->roads_by_cost, &world->allocator);
+    tlri_map_destroy(&layer->roads.by_factor, &world->allocator);
+    tlri_map_destroy(&layer->tolls.by_factor, &world->allocator);
 }
 
 /* ---- Edits ---- */
@@ -65,21 +71,31 @@ static void put_side_of_edge(tlri_edge_costs *layer, tlr_cell cell, tlri_edge_en
     mark_cell_of_edges(layer, cell);
 }
 
-static void count_new_road(tlri_edge_costs *layer, int32_t factor) {
-    const uint32_t *count = tlri_map_find(&layer->roads_by_cost, (uint32_t)factor);
-    tlri_map_put(&layer->roads_by_cost, (uint32_t)factor, count ? *count + 1 : 1);
-    layer->least_road = layer->roads++ ? TLRI_MIN(layer->least_road, factor) : factor;
+static void tally_new_factor(tlri_edge_tally *tally, int32_t factor) {
+    const uint32_t *count = tlri_map_find(&tally->by_factor, (uint32_t)factor);
+    tlri_map_put(&tally->by_factor, (uint32_t)factor, count ? *count + 1 : 1);
+    tally->least = tally->count++ ? TLRI_MIN(tally->least, factor) : factor;
+    tally->most = TLRI_MAX(tally->most, factor);
 }
 
-static void count_lost_road(tlri_edge_costs *layer, int32_t factor) {
-    tlri_map *costs = &layer->roads_by_cost;
-    layer->roads--;
-    if (--*tlri_map_find(costs, (uint32_t)factor)) return;
-    tlri_map_remove(costs, (uint32_t)factor);
-    if (factor != layer->least_road) return;
-    uint32_t least = INT32_MAX;
-    for (size_t i = 0; i < costs->capacity; i++) least = TLRI_MIN(least, costs->entries[i].key);
-    layer->least_road = (int32_t)least;
+static void tally_lost_factor(tlri_edge_tally *tally, int32_t factor) {
+    tlri_map *factors = &tally->by_factor;
+    tally->count--;
+    if (--*tlri_map_find(factors, (uint32_t)factor)) return;
+    tlri_map_remove(factors, (uint32_t)factor);
+    if (factor != tally->least && factor != tally->most) return;
+    tally->least = INT32_MAX, tally->most = 0;
+    for (size_t i = 0; i < factors->capacity; i++) {
+        if (factors->entries[i].key == TLRI_NO_KEY) continue;
+        tally->least = TLRI_MIN(tally->least, (int32_t)factors->entries[i].key);
+        tally->most = TLRI_MAX(tally->most, (int32_t)factors->entries[i].key);
+    }
+}
+
+/* The factor 0 stands for no road, or no toll. */
+static void update_edge_tally(tlri_edge_tally *tally, int32_t old, int32_t factor) {
+    if (factor && factor != old) tally_new_factor(tally, factor);
+    if (old && factor != old) tally_lost_factor(tally, old);
 }
 
 /* Makes the edge from `cell` to edge.to equal to `edge`. Room must have been reserved. */
@@ -92,9 +108,8 @@ static void put_edge_cost(tlr_world *world, tlr_cell cell, tlri_edge_entry edge)
     put_side_of_edge(layer, cell, edge);
     put_side_of_edge(layer, edge.to,
                      (tlri_edge_entry){0, cell, edge.road, edge.toll, edge.no_entry, edge.no_exit});
-    if (edge.road && edge.road != old.road) count_new_road(layer, edge.road);
-    if (old.road && edge.road != old.road) count_lost_road(layer, old.road);
-    layer->tolls = layer->tolls + (edge.toll != 0) - (old.toll != 0);
+    update_edge_tally(&layer->roads, old.road, edge.road);
+    update_edge_tally(&layer->tolls, old.toll, edge.toll);
     layer->one_ways =
         layer->one_ways + (edge.no_exit || edge.no_entry) - (old.no_exit || old.no_entry);
     tlri_world_changed(world, TLRI_CHANGED_EDGE_COST, cell, edge.to);
@@ -151,7 +166,7 @@ tlr_status tlr_world_set_edge_cost(tlr_world *world, tlr_cell cell, tlr_cell nei
     edge.road = 0;
     if (status == TLR_OK && multiplier != TLR_NO_ROAD) {
         status = read_edge_number(world, multiplier, "the edge's cost", &edge.road);
-        edge.road = TLRI_MAX(edge.road, 1);
+        edge.road = TLRI_MAX(edge.road, TLRI_FREE_ROAD);
     }
     return status < 0 ? status : store_edge(world, cell, edge);
 }
@@ -173,14 +188,18 @@ tlr_status tlr_world_set_one_way(tlr_world *world, tlr_cell from, tlr_cell to, b
 
 /* ---- Reading ---- */
 
+static double multiplier_of_road(int32_t factor) {
+    if (!factor) return TLR_NO_ROAD;
+    return factor == TLRI_FREE_ROAD ? 0 : (double)factor / TLRI_FACTOR_ONE;
+}
+
 size_t tlr_world_edges(const tlr_world *world, tlr_cell cell, tlr_edge *edges, size_t capacity) {
     if (cell >= tlr_world_cell_count(world) || !tlri_has_edges(world, cell)) return 0;
     size_t count = 0;
     TLRI_FOR_EDGES(edge, world, cell) {
         if (edges && count < capacity) {
             edges[count] =
-                (tlr_edge){edge->to, edge->no_exit, edge->no_entry,
-                           edge->road ? (double)edge->road / TLRI_FACTOR_ONE : TLR_NO_ROAD,
+                (tlr_edge){edge->to, edge->no_exit, edge->no_entry, multiplier_of_road(edge->road),
                            (double)edge->toll / TLRI_FACTOR_ONE};
         }
         count++;
@@ -191,7 +210,7 @@ size_t tlr_world_edges(const tlr_world *world, tlr_cell cell, tlr_edge *edges, s
 tlr_edge_counts tlr_world_count_edges(const tlr_world *world) {
     if (!world) return (tlr_edge_counts){0};
     const tlri_edge_costs *layer = &world->edge_costs;
-    return (tlr_edge_counts){layer->roads, layer->tolls, layer->one_ways,
+    return (tlr_edge_counts){layer->roads.count, layer->tolls.count, layer->one_ways,
                              world->doors.cell_count + world->doors.edge_count,
                              world->edges[TLRI_MOVE].count};
 }
@@ -217,13 +236,18 @@ tlr_cell tlri_next_cell_with_edges(const tlr_world *world, tlr_cell from, tlr_ce
          (world)->cell_count;                                                                      \
          (cell)++)
 
+static size_t distinct_edge_costs(const tlr_world *world) {
+    const tlri_edge_costs *layer = &world->edge_costs;
+    return TLRI_MAX(layer->roads.by_factor.count, layer->tolls.by_factor.count);
+}
+
 static bool reserve_edge_costs_copy(tlr_world *world, const tlri_cell_copy *copy) {
     const tlr_world *source = copy->source;
     size_t more = 0;
     for (size_t i = 0; copy->source->edge_costs.pool.used && i < copy->count; i++)
         more += tlr_world_edges(source, copy->from[i], NULL, 0);
     return tlri_edge_costs_reserve(world, TLRI_MIN(more, source->edge_costs.pool.used / 2),
-                                   TLRI_MIN(more, source->edge_costs.roads_by_cost.count));
+                                   TLRI_MIN(more, distinct_edge_costs(source)));
 }
 
 static bool copy_has_edge(const tlr_world *world, const tlri_cell_copy *copy, tlr_cell from,
@@ -261,8 +285,8 @@ static void copy_edge_costs(tlr_world *world, const tlri_cell_copy *copy) {
 }
 
 static bool clone_edge_costs(tlr_world *world, const tlr_world *source) {
-    const tlri_edge_costs *layer = &source->edge_costs;
-    if (!tlri_edge_costs_reserve(world, layer->pool.used / 2, layer->roads_by_cost.count))
+    if (!tlri_edge_costs_reserve(world, source->edge_costs.pool.used / 2,
+                                 distinct_edge_costs(source)))
         return false;
     FOR_CELLS_WITH_EDGES(cell, source) {
         copy_edges_of_cell(world, &(tlri_cell_copy){.source = source}, cell, cell);

@@ -10,6 +10,9 @@
 
 #include <tilelore/world_edges.h>
 
+/* The factor of a road whose multiplier is 0. Searches need every step to cost something. */
+enum { TLRI_FREE_ROAD = 1 };
+
 typedef struct tlri_edge_entry {
     uint32_t next; /* a list rises by `to`, and ends with 0 */
     tlr_cell to;
@@ -49,8 +52,8 @@ TLRI_INLINE const tlri_edge_entry *tlri_edge_between(const tlr_world *world, tlr
 tlr_cell tlri_next_cell_with_edges(const tlr_world *world, tlr_cell from, tlr_cell end);
 
 /*
- * Makes room for so many more edges, and so many more distinct costs of roads, so that setting them
- * cannot fail.
+ * Makes room for so many more edges, and so many more distinct costs of roads and of tolls, so that
+ * setting them cannot fail.
  */
 bool tlri_edge_costs_reserve(tlr_world *world, size_t more_edges, size_t more_costs);
 

@@ -126,15 +126,21 @@ typedef struct tlri_low_walls {
     uint64_t count;
 } tlri_low_walls;
 
+/* How many edges have a road, or a toll, and the bounds of their factors if there are any. */
+typedef struct tlri_edge_tally {
+    uint32_t count;
+    int32_t least, most;
+    tlri_map by_factor; /* how many have each factor */
+} tlri_edge_tally;
+
 /* Roads, tolls and one-way edges, which world/edge_costs.h reads. */
 typedef struct tlri_edge_costs {
     tlri_pool pool;         /* of tlri_edge_entry, two for each edge */
     uint32_t *first;        /* the head of each cell's list */
     uint64_t *marked;       /* a bit for each cell that has a list */
     uint64_t *marked_words; /* a bit for each word of `marked` that is not 0 */
-    uint32_t roads, tolls, one_ways;
-    tlri_map roads_by_cost; /* how many roads have each factor */
-    int32_t least_road;     /* the least of those factors, if there are roads */
+    tlri_edge_tally roads, tolls;
+    uint32_t one_ways;
 } tlri_edge_costs;
 
 /* The kinds of doors, which world/doors.h reads. */

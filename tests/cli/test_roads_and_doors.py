@@ -87,6 +87,46 @@ class Edges(harness.Case):
         self.assertIn("roads, tolls and one-way edges", done.stdout + done.stderr)
         self.assertIn("kinds of doors", done.stdout + done.stderr)
 
+    def test_a_railway_takes_no_points(self) -> None:
+        rails = [f"set {x},0 --edge {x + 1},0 --edge-cost 0" for x in (0, 1, 3)]
+        *_, cell, reach, ride, step, late, stopped, spent = self.batch(
+            "rectangle:width=6,height=1",
+            *rails,
+            "cell 0,0",
+            "reach 0,0 --budget 1",
+            "turns 0,0 2,0 --budget 1",
+            "turns 0,0 3,0 --budget 1",
+            "turns 0,0 5,0 --budget 1",
+            "turns 0,0 2,0 --budget 9 --stop 1,0",
+            "reach 0,0 --budget 1 --spent 1",
+        )
+        self.assertEqual(cell["edge_costs"][0]["cost"], 0)
+        self.assertEqual(reach["costs"], [0, 0, 0, 1])
+        self.assertEqual((ride["turns"], ride["points_left"]), (1, 1))
+        self.assertEqual((step["turns"], step["points_left"]), (1, 0))
+        self.assertEqual(late["turn_of"], [0, 0, 0, 0, 1, 1])
+        self.assertEqual((stopped["turn_of"], stopped["points_left"]), ([0, 0, 1], 9))
+        self.assertEqual(spent["cells"], [[0, 0]])
+
+    def test_a_ride_in_turns_takes_the_shortest_of_the_free_ways(self) -> None:
+        pairs = [(a, b) for a in range(5) for b in range(6)]
+        rails = [f"set {a},{b} --edge {a + 1},{b} --edge-cost 0" for a, b in pairs]
+        rails += [f"set {b},{a} --edge {b},{a + 1} --edge-cost 0" for a, b in pairs]
+        trips = [f"turns 2,2 {x},{y} --budget 1 --look any" for x, y in pairs]
+        answers = self.batch("rectangle:width=6,height=6", *rails, *trips)[len(rails) :]
+        steps = [len(answer["cells"]) - 1 for answer in answers]
+        self.assertEqual(steps, [abs(x - 2) + abs(y - 2) for x, y in pairs])
+
+    def test_a_saved_index_fits_only_the_same_roads_and_doors(self) -> None:
+        edge, opens = "set 1,0 --edge 2,0", " --opens 1=2 --opens 2=3"
+        first, trip = edge + " --edge-cost 0.5 --edge-toll 1 --door 1", "path 0,0 3,0 --index a.tli"
+        self.batch(ROW, first, "prepare --save a.tli" + opens)
+        for edit in "--edge-cost 0.25", "--edge-toll 2", "--door 2", "--one-way yes":
+            _, same, _, other = self.batch(ROW, first, trip + opens, f"{edge} {edit}", trip + opens)
+            self.assertEqual(same["length"], 5.5)
+            self.assertIn("a.tli", other["error"])
+        self.assertIn("a.tli", self.batch(ROW, first, trip + " --opens 1=4")[1]["error"])
+
     def test_bad_input(self) -> None:
         edge = "set", "rectangle:width=3,height=3", "0,0", "--edge"
         self.refused(2, "--edge-toll", *edge, "1,0", "--edge-toll", -1)

@@ -376,12 +376,12 @@ static void add_state(played_game *game, game_state state) {
 /* Takes a step within the present turn, if the points allow it. */
 static bool step_in_turn(const played_game *game, game_state *state, oracle_step step) {
     tlr_shortfall shortfall = game->options.shortfall;
-    if (step.cost > state->left && !(shortfall == TLR_SHORTFALL_ALLOW && state->left) &&
-        !(shortfall == TLR_SHORTFALL_FIRST_STEP && state->left == game->points))
+    tlr_cost points = oracle_step_points(&game->test->seen, game->test->from, step.from, step.to);
+    if (!state->left || (points > state->left && shortfall != TLR_SHORTFALL_ALLOW &&
+                         !(shortfall == TLR_SHORTFALL_FIRST_STEP && state->left == game->points)))
         return false;
-    *state =
-        (game_state){step.to, state->turn, step.cost < state->left ? state->left - step.cost : 0,
-                     state->cost + step.cost};
+    *state = (game_state){step.to, state->turn, points < state->left ? state->left - points : 0,
+                          state->cost + step.cost};
     return true;
 }
 
@@ -400,7 +400,7 @@ static void play_out(played_game *game, tlr_cost *times) {
         }
         if (oracle_is_on_ally(&test->seen, test->from, here.cell)) continue;
         add_state(game, (game_state){here.cell, here.turn + 1, game->points, here.cost});
-        tlr_cost time = (here.turn + 1) * game->points - here.left;
+        tlr_cost time = oracle_points_gone(game->points, here.turn, here.left);
         if (time < times[here.cell]) times[here.cell] = time;
     }
     free(table.steps);
@@ -424,7 +424,7 @@ static tlr_cost replay_turns(const played_game *game, const tlr_turns *turns) {
     assert_int_equal(turns->cost, now.cost);
     assert_true(now.cost <= test->asked.options.max_cost);
     assert_int_equal(turns->points_left, now.left);
-    return (now.turn + 1) * game->points - now.left;
+    return oracle_points_gone(game->points, now.turn, now.left);
 }
 
 /* A path of a range splits into turns that arrive at the range's time. */

@@ -222,7 +222,7 @@ static bool play_move(const game *play, moment *now, oracle_move move) {
     tlr_cell from = now->pose.cell, to = move.to.cell;
     bool slides = play->in_zone[from] && play->in_zone[to];
     if ((slides && options->zones_bar_sliding) ||
-        !pay(play, now, move.cost + (play->in_zone[from] ? options->zone_exit_cost : 0)))
+        !pay(play, now, move.points + (play->in_zone[from] ? options->zone_exit_cost : 0)))
         return false;
     if (play->on_stop[to] || (play->in_zone[to] && options->zones_stop) ||
         (slides && options->zones_stop_sliding) || (move.pays_toll && options->tolls_stop) ||
@@ -276,7 +276,7 @@ static tlr_cost *play_all_ways(const game *play, const tlr_cell *path, size_t st
         if (play->on_ally[here.pose.cell]) continue;
         add_moment(&all, (moment){here.stage, here.pose, here.turn + 1, play->points, 0});
         if (!pay(play, &here, oracle_last_turn(rules, here.pose))) continue;
-        tlr_cost gone = (here.turn + 1) * play->points - here.left;
+        tlr_cost gone = oracle_points_gone(play->points, here.turn, here.left);
         if (gone < soonest[here.stage]) soonest[here.stage] = gone;
     }
     free(all.latest);
@@ -347,7 +347,8 @@ static void check_range(const game *play, tlr_query *query, const tlr_cost *soon
 }
 
 static tlr_cost points_gone(const game *play, const tlr_turns *turns) {
-    return (turns->turns ? turns->turns : 1) * play->points - turns->points_left;
+    return oracle_points_gone(play->points, turns->turns ? turns->turns - 1 : 0,
+                              turns->points_left);
 }
 
 static void check_turns(const game *play, tlr_query *query, const tlr_cost *soonest, tlr_cell to) {

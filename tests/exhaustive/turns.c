@@ -23,13 +23,15 @@ typedef struct moment {
 } moment;
 
 static tlr_cost points_gone(const game *play, moment when) {
-    return when.turn < 0 ? TLR_COST_INFINITE : (when.turn + 1) * play->points - when.left;
+    return when.turn < 0 ? TLR_COST_INFINITE
+                         : oracle_points_gone(play->points, when.turn, when.left);
 }
 
 static moment first_moment(const game *play) {
     return (moment){0, play->points - play->options.spent};
 }
 
+/* The `cost` of the step is the points that it takes. */
 static moment play_step(const game *play, moment now, oracle_step step) {
     const tlr_turn_options *options = &play->options;
     const moment never = {-1, 0};
@@ -38,7 +40,7 @@ static moment play_step(const game *play, moment now, oracle_step step) {
         return never;
     if (play->in_zone[step.from]) step.cost += options->zone_exit_cost;
     if (step.cost > play->points && play->shortfall == TLR_SHORTFALL_WAIT) return never;
-    bool affords = step.cost <= now.left || now.left == play->points ||
+    bool affords = (now.left > 0 && step.cost <= now.left) || now.left == play->points ||
                    (now.left > 0 && play->shortfall == TLR_SHORTFALL_ALLOW);
     if (!affords) now = (moment){now.turn + 1, play->points};
     now.left -= step.cost;
@@ -51,6 +53,8 @@ static void play_all_ways(const game *play, moment *best) {
     if (oracle_can_stand(play->rules, play->from, play->from))
         best[play->from] = first_moment(play);
     step_table table = oracle_steps(play->rules, play->from);
+    for (oracle_step *step = table.steps; step < table.steps + table.count; step++)
+        step->cost = oracle_step_points(play->rules, play->from, step->from, step->to);
     for (bool sooner = true; sooner;) {
         sooner = false;
         for (const oracle_step *step = table.steps; step < table.steps + table.count; step++) {
@@ -68,7 +72,7 @@ static moment play_path(const game *play, const tlr_cell *cells, size_t count,
     moment now = first_moment(play);
     assert_int_equal(cells[0], play->from);
     for (size_t i = 1; i < count; i++) {
-        tlr_cost cost = oracle_step_cost(play->rules, play->from, cells[i - 1], cells[i]);
+        tlr_cost cost = oracle_step_points(play->rules, play->from, cells[i - 1], cells[i]);
         now = play_step(play, now, (oracle_step){cells[i - 1], cells[i], cost});
         if (turn_of) assert_int_equal(turn_of[i], now.turn);
     }

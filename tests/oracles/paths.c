@@ -237,7 +237,7 @@ static int64_t dearest_part(const path_rules *rules, const cover *before, const 
             double cost = edge_between(rules, before->cells[j], part).cost;
             if (cost != TLR_NO_ROAD) road = fmin(road, cost);
         }
-        if (isfinite(road)) parts = llround(road * PARTS);
+        if (isfinite(road)) parts = road > 0 ? llround(road * PARTS) : 1;
         if (parts > dearest) dearest = parts;
     }
     return dearest;
@@ -405,6 +405,30 @@ tlr_cost oracle_step_fees(const path_rules *rules, tlr_cell start, tlr_cell from
     return step.toll + step.door_costs < step.cost ? step.toll + step.door_costs : step.cost;
 }
 
+static bool joined_by_free_roads(const path_rules *rules, tlr_cell from, tlr_cell to) {
+    if (!tlr_world_count_edges(rules->world).roads) return false;
+    cover before, after;
+    find_cover(rules, from, &before);
+    find_cover(rules, to, &after);
+    return dearest_part(rules, &before, &after) == 1;
+}
+
+static tlr_cost points_of_way(const path_rules *rules, tlr_cell from, way step) {
+    if (step.cost == TLR_COST_INFINITE || step.out == NO_WAY ||
+        !joined_by_free_roads(rules, from, step.to))
+        return step.cost;
+    tlr_cost points = step.cost - step_length(rules, step.out % 2) / PARTS;
+    return points > 0 ? points : 0;
+}
+
+tlr_cost oracle_step_points(const path_rules *rules, tlr_cell start, tlr_cell from, tlr_cell to) {
+    return points_of_way(rules, from, cheapest_way(rules, start, from, to));
+}
+
+tlr_cost oracle_points_gone(tlr_cost points, int64_t turn, tlr_cost left) {
+    return (turn + 1) * points - left + (turn && left == points);
+}
+
 size_t oracle_step_doors(const path_rules *rules, tlr_cell start, tlr_cell from, tlr_cell to) {
     return cheapest_way(rules, start, from, to).doors;
 }
@@ -454,6 +478,7 @@ size_t oracle_moves(const path_rules *rules, tlr_cell start, oracle_pose from, o
         way step = ways[i];
         int veer;
         moves[i].cost = step.cost + price_turn(rules, from, step.out, &veer);
+        moves[i].points = moves[i].cost - step.cost + points_of_way(&now, from.cell, step);
         moves[i].pays_toll = step.toll > 0;
         bool flips = alternates && step.out != NO_WAY && step.out % 2;
         moves[i].to = (oracle_pose){step.to, pays_to_turn(rules) ? step.back : NO_WAY,

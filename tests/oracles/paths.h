@@ -24,6 +24,12 @@ size_t oracle_footprint(const path_rules *rules, tlr_cell cell, tlr_cell *cells)
 /* The cheapest single step, turns aside, or TLR_COST_INFINITE. */
 tlr_cost oracle_step_cost(const path_rules *rules, tlr_cell start, tlr_cell from, tlr_cell to);
 
+/* The movement points that the step takes: its cost, less what a free road adds to that. */
+tlr_cost oracle_step_points(const path_rules *rules, tlr_cell start, tlr_cell from, tlr_cell to);
+
+/* The cost in a range of a cell where the unit has `left` of its `points`, in a turn from 0. */
+tlr_cost oracle_points_gone(tlr_cost points, int64_t turn, tlr_cost left);
+
 /* The tolls and the doors' prices in that step, which must be legal. */
 tlr_cost oracle_step_fees(const path_rules *rules, tlr_cell start, tlr_cell from, tlr_cell to);
 
@@ -36,7 +42,8 @@ typedef struct oracle_pose {
 } oracle_pose;
 
 typedef struct oracle_move {
-    tlr_cost cost; /* with the turn that comes before the step */
+    tlr_cost cost;   /* with the turn that comes before the step */
+    tlr_cost points; /* the part of that cost that takes movement points */
     oracle_pose to;
     bool pays_toll;
 } oracle_move;

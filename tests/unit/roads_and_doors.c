@@ -312,6 +312,75 @@ static void a_walker_is_quicker_on_a_road(void **state) {
     tlr_world_destroy(world);
 }
 
+static uint64_t nodes_for(tlr_query *query, const tlr_mover *mover, tlr_cell from, tlr_cell to) {
+    tlr_path_options rules = TLR_PATH_OPTIONS;
+    rules.mover = mover;
+    const tlr_turns *turns;
+    assert_int_equal(tlr_find_turns(query, from, to, 12 * TLR_COST_ONE, NULL, &rules, &turns),
+                     TLR_FOUND);
+    uint64_t nodes;
+    tlr_query_kernel(query, &nodes);
+    return nodes;
+}
+
+static void railways_on_land_do_not_slow_a_ship(void **state) {
+    (void)state;
+    enum { SIDE = 40, SEA = 0, LAND = 1, PORT = 2, FROM = 20 * SIDE, TO = SIDE + 39 };
+    static const double sails[] = {[SEA] = 1, [LAND] = TLR_IMPASSABLE, [PORT] = TLR_PORT};
+    tlr_world *world = make_rectangle(SIDE, SIDE);
+    for (tlr_cell cell = 0; cell < SIDE; cell++)
+        assert_ok(tlr_world_set_terrain(world, cell, cell < 37 ? LAND : PORT));
+    tlr_mover_def def = TLR_MOVER_DEF;
+    def.terrain_costs = sails, def.terrain_count = 3;
+    tlr_mover *ship;
+    assert_ok(tlr_mover_create(world, &def, &ship));
+    tlr_query *query = make_query(world);
+    uint64_t without = nodes_for(query, ship, FROM, TO);
+    for (tlr_cell cell = 1; cell < SIDE; cell++)
+        assert_ok(tlr_world_set_edge_cost(world, cell - 1, cell, 0));
+    assert_ok(tlr_world_set_edge_toll(world, 3, 4, 1));
+    assert_int_equal(nodes_for(query, ship, FROM, TO), without);
+    assert_ok(tlr_world_set_edge_toll(world, 3, 4, 0));
+
+    /* A flooded railway is one that the ship can use. */
+    for (tlr_cell cell = 0; cell < 37; cell++) assert_ok(tlr_world_set_terrain(world, cell, SEA));
+    assert_int_equal(length_for(world, ship, SIDE, SIDE + 36), 2001);
+    for (tlr_cell cell = 0; cell < 37; cell++) assert_ok(tlr_world_set_terrain(world, cell, LAND));
+    assert_int_equal(nodes_for(query, ship, FROM, TO), without);
+    tlr_query_destroy(query);
+    tlr_mover_destroy(ship);
+    tlr_world_destroy(world);
+}
+
+static void the_index_guides_turns_among_roads_rivers_and_doors(void **state) {
+    (void)state;
+    enum { SIDE = 80, FROM = 40 * SIDE, TO = FROM + SIDE - 1 };
+    tlr_world *world = make_rectangle(SIDE, SIDE);
+    for (tlr_cell y = 1; y < SIDE; y++) {
+        assert_ok(tlr_world_set_blocks(world, y * SIDE + 60, TLR_BLOCKS_MOVE));
+        assert_ok(tlr_world_set_edge_toll(world, y * SIDE + 20, y * SIDE + 21, 2));
+        assert_ok(tlr_world_set_edge_cost(world, y * SIDE + 70, y * SIDE + 70 - SIDE, 0.5));
+    }
+    assert_ok(tlr_world_set_door(world, 60, EAST, key.kind));
+    tlr_mover_def def = opener_def();
+    tlr_mover *mover;
+    assert_ok(tlr_mover_create(world, &def, &mover));
+    tlr_query *query = make_query(world);
+    uint64_t unguided = nodes_for(query, mover, FROM, TO);
+    assert_ok(tlr_mover_prepare_index(mover, NULL));
+    uint64_t guided = nodes_for(query, mover, FROM, TO);
+    assert_true(2 * guided < unguided);
+
+    /* A step that costs more than a turn takes less time than the index says. */
+    assert_ok(tlr_world_set_edge_toll(world, SIDE * SIDE - 2, SIDE * SIDE - 1, 50));
+    assert_int_equal(nodes_for(query, mover, FROM, TO), unguided);
+    assert_ok(tlr_world_set_edge_toll(world, SIDE * SIDE - 2, SIDE * SIDE - 1, 0));
+    assert_int_equal(nodes_for(query, mover, FROM, TO), guided);
+    tlr_query_destroy(query);
+    tlr_mover_destroy(mover);
+    tlr_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_road_serves_only_the_steps_along_it),
@@ -323,6 +392,8 @@ int main(void) {
         cmocka_unit_test(the_layers_are_saved_cloned_and_copied),
         cmocka_unit_test(a_far_railway_changes_no_search),
         cmocka_unit_test(a_net_of_free_railways_is_searched_once),
+        cmocka_unit_test(railways_on_land_do_not_slow_a_ship),
+        cmocka_unit_test(the_index_guides_turns_among_roads_rivers_and_doors),
         cmocka_unit_test(a_walker_is_quicker_on_a_road)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

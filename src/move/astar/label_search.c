@@ -23,15 +23,13 @@
  *
  * Unlike astar.c, it returns after each cell that it reaches, and its caller decides when to stop.
  */
-#include "move/astar/label_search.h"
-
-#include "move/straighten/tie_break.h"
+#include "move/astar/label_steps.h"
 
 void tlri_label_search_init(tlri_label_search *search, tlri_rules *rules) {
     search->rules = rules;
     tlri_turn_rules_init(&search->turn_rules, rules);
     search->way = TLRI_OUT;
-    search->limit = TLR_COST_INFINITE;
+    search->limit = search->last_turn = TLR_COST_INFINITE;
     search->budget = UINT64_MAX;
     search->heuristic_count = 0;
     search->slack = 0;
@@ -45,191 +43,9 @@ void tlri_label_search_release(tlri_label_search *search, const tlr_allocator *a
     tlri_unique_cells_release(&search->turn_rules.footprint);
     tlri_node_pool_release(&search->nodes);
     tlri_open_list_release(&search->open);
+    tlri_open_list_release(&search->tied);
     tlri_free(allocator, search->labels.items);
     tlri_free(allocator, search->successors.items);
-}
-
-/* ---- Relaxing ---- */
-
-/* A field's values may be negative, and a key of the open list may not. */
-#define LABEL_KEY_OFFSET TLR_MAX_COST
-
-TLRI_INLINE tlr_cost label_key(const tlri_label_search *search, const tlri_search_label *label) {
-    tlr_cost ahead = search->heuristic_count ? TLR_MAX_COST : 0;
-    for (size_t i = 0; i < search->heuristic_count; i++) {
-        tlr_cost estimate =
-            tlri_heuristic_after(&search->heuristics[i], label->cell, label->arrival.cost);
-        if (!label->arrival.heading.odd)
-            estimate = TLRI_MAX(estimate - search->heuristics[i].even_discount, 0);
-        ahead = TLRI_MIN(ahead, estimate);
-    }
-    ahead = TLRI_MAX(ahead - search->slack, 0);
-    return label->arrival.time + ahead + (search->from_values ? LABEL_KEY_OFFSET : 0);
-}
-
-/* Negative if `a` is the better label: the earlier, and then the cheaper. */
-TLRI_INLINE int compare_labels(const tlri_label_search *search, const tlri_search_label *a,
-                               const tlri_search_label *b) {
-    if (a->arrival.time != b->arrival.time) return a->arrival.time < b->arrival.time ? -1 : 1;
-    if (a->arrival.cost != b->arrival.cost) return a->arrival.cost < b->arrival.cost ? -1 : 1;
-    if (!search->prefers_edges) return 0;
-    return (a->diagonals > b->diagonals) - (a->diagonals < b->diagonals);
-}
-
-/*
- * The most that a unit with the heading `own` can save on one with the heading `other`. That is the
- * turn between the two or, on a cell with an odd number of edges, the unit's next two turns.
- */
-TLRI_INLINE tlr_cost most_saved_by(const tlri_rules *rules, uint32_t degree, tlri_heading own,
-                                   tlri_heading other) {
-    tlr_cost dearest_turn = rules->options.turn_cost + rules->options.rotation_cost;
-    if (degree % 2) return 2 * dearest_turn;
-    if (other.back == TLRI_BY_LINK) return 0;
-    if (own.back == TLRI_BY_LINK) return dearest_turn;
-    int32_t apart = TLRI_ABS(own.back - other.back);
-    return tlri_cost_of_angle(rules, degree, TLRI_MIN(apart, 2 * (int32_t)degree - apart));
-}
-
-/*
- * Whether another label of the cell leads everywhere as soon as this arrival could. With movement
- * points, a turn may cost more time than its price, so headings cannot be compared.
- */
-TLRI_INLINE bool is_dominated(const tlri_label_search *search, tlr_cell cell,
-                              const tlri_arrival *arrival, bool by_cost) {
-    const tlri_rules *rules = search->rules;
-    const tlri_node *node = tlri_node_of(&search->nodes, cell);
-    if (!tlri_node_reached(&search->nodes, node)) return false;
-    if (!tlri_states_of(rules)) return arrival->time - !by_cost >= node->cost;
-    bool compares_headings = by_cost && tlri_prices_turning(rules);
-    const tlri_search_label *labels = search->labels.items;
-    uint32_t degree = tlri_degree(rules->surface, cell);
-    for (uint32_t index = node->parent; index; index = labels[index].sibling) {
-        const tlri_arrival *other = &labels[index].arrival;
-        if (other->time > arrival->time || other->heading.odd != arrival->heading.odd ||
-            labels[index].unfinished)
-            continue;
-        if (tlri_same_heading(other->heading, arrival->heading)) return other->time < arrival->time;
-        if (compares_headings && arrival->time - other->time >=
-                                     most_saved_by(rules, degree, arrival->heading, other->heading))
-            return true;
-    }
-    return false;
-}
-
-/* With movement points, the earliest arrival need not be the one that keeps within `max_cost`. */
-TLRI_INLINE bool keeps_cheaper_labels(const tlri_label_search *search) {
-    return search->max_cost != TLR_COST_INFINITE && tlri_counts_points(&search->turn_rules);
-}
-
-/* Whether only the better of two labels of one node needs to be kept. */
-TLRI_INLINE bool labels_compete(const tlri_label_search *search, const tlri_search_label *known,
-                                const tlri_search_label *label) {
-    const tlri_arrival *a = &known->arrival, *b = &label->arrival;
-    if (!tlri_same_heading(a->heading, b->heading)) return false;
-    if (label->unfinished) return true;
-    if (b->on_ally &&
-        tlri_turn_at(&search->turn_rules, a->time) != tlri_turn_at(&search->turn_rules, b->time))
-        return false;
-    return !keeps_cheaper_labels(search) || (a->time <= b->time && a->cost <= b->cost) ||
-           (!known->closed && b->time <= a->time && b->cost <= a->cost);
-}
-
-/* Returns false when memory runs out. */
-TLRI_INLINE bool relax_label(tlri_label_search *search, tlri_search_label label) {
-    tlri_node *node = tlri_node_for(&search->nodes, label.node);
-    if (!node) return false;
-    if (!tlri_node_reached(&search->nodes, node))
-        tlri_node_improve(&search->nodes, node, label.arrival.time, 0);
-    node->cost = TLRI_MIN(node->cost, label.arrival.time);
-
-    tlri_search_label *labels = search->labels.items;
-    uint32_t index = node->parent;
-    while (index && !labels_compete(search, &labels[index], &label)) index = labels[index].sibling;
-    if (index) {
-        int order = compare_labels(search, &label, &labels[index]);
-        if (order == 0) labels[index].ties |= label.ties;
-        if (order >= 0 || labels[index].closed) return true;
-        label.sibling = labels[index].sibling;
-        labels[index] = label;
-    } else {
-        index = (uint32_t)search->labels.count;
-        label.sibling = node->parent;
-        if (index == UINT32_MAX || !TLRI_PUSH(search->rules->allocator, &search->labels, label))
-            return false;
-        node->parent = index;
-    }
-    return tlri_open_list_push(&search->open, label_key(search, &label), index);
-}
-
-TLRI_INLINE bool is_past_limit(tlri_label_search *search, tlr_cost time) {
-    if (time <= search->limit) return false;
-    /* A step that not even the longest turn can buy would overflow. */
-    search->hit_limit |= time != TLR_COST_INFINITE || search->turn_rules.points == TLR_MAX_COST;
-    return true;
-}
-
-/*
- * `by_cost` is a constant at each use, and says that there are no movement points. So is `waits`,
- * which ends the turn first and takes only the steps onto allies.
- */
-TLRI_INLINE void relax_successors(tlri_label_search *search, uint32_t index, bool by_cost,
-                                  bool waits) {
-    tlri_turn_rules *turn_rules = &search->turn_rules;
-    const tlr_cell *fixed_path = search->fixed_path;
-    tlri_search_label here = search->labels.items[index];
-    /* A range takes a tie to lead to the parent's earliest label, and leaves out the allies. */
-    bool earliest_is_best = !fixed_path && (by_cost || !keeps_cheaper_labels(search));
-    bool is_best =
-        !here.arrival.on_ally &&
-        (earliest_is_best || here.arrival.time == tlri_node_of(&search->nodes, here.node)->cost);
-    if (waits) here.arrival.time = tlri_turn_end(turn_rules, here.arrival.time);
-    tlr_cost turn_end = tlri_turn_end(turn_rules, here.arrival.time);
-    for (size_t i = 0; i < search->successors.count; i++) {
-        const tlri_successor *step = &search->successors.items[i];
-        if (fixed_path && step->cell != fixed_path[here.node + 1]) continue;
-        tlri_arrival arrival = here.arrival;
-        if (!tlri_take_step(turn_rules, here.cell, step, turn_end, &arrival)) continue;
-        if (arrival.cost > search->max_cost || (waits && !arrival.on_ally)) continue;
-        if (is_past_limit(search, arrival.time)) continue;
-        if (earliest_is_best && !arrival.on_ally &&
-            is_dominated(search, step->cell, &arrival, by_cost))
-            continue;
-        bool diagonal = tlri_is_diagonal_step(step);
-        tlri_search_label next = {.arrival = arrival,
-                                  .cell = step->cell,
-                                  .node = fixed_path ? here.node + 1 : step->cell,
-                                  .parent = index,
-                                  .diagonals = here.diagonals + diagonal,
-                                  .out = step->out,
-                                  .back = step->back,
-                                  .ties = (uint16_t)(is_best ? tlri_tie_bit(step->back) : 0)};
-        if (!relax_label(search, next)) tlri_rules_out_of_memory(search->rules);
-    }
-}
-
-/* A unit that lacks the points to get past its allies may do so with those of the next turn. */
-static bool may_wait_for_allies(const tlri_label_search *search, const tlri_arrival *arrival) {
-    return search->rules->options.allies && !arrival->on_ally &&
-           arrival->time % search->turn_rules.points &&
-           tlri_turn_end(&search->turn_rules, arrival->time) < search->limit;
-}
-
-static void expand_label(tlri_label_search *search, uint32_t index) {
-    const tlri_search_label *label = &search->labels.items[index];
-    search->budget--;
-    if (!search->turn_rules.points ||
-        (search->fixed_path && label->node + 1 == search->fixed_count))
-        return;
-    /* A path has the same turns from either end, so the search may run against the steps. */
-    tlri_list_steps_by_parity(search->rules, label->cell, label->arrival.heading.odd, search->way,
-                              &search->successors);
-    if (tlri_counts_points(&search->turn_rules)) {
-        bool may_wait = may_wait_for_allies(search, &label->arrival);
-        relax_successors(search, index, false, false);
-        if (may_wait) relax_successors(search, index, false, true);
-    } else {
-        relax_successors(search, index, true, false);
-    }
 }
 
 /* ---- Finishing ---- */
@@ -261,26 +77,37 @@ static void add_finished_copy(tlri_label_search *search, uint32_t index) {
     uint32_t direction =
         tlri_direction_of_facing(rules, label.cell, facing_at(search, false), backwards);
     tlri_turn_on_the_spot(&search->turn_rules, label.cell, direction, &label.arrival);
-    if (label.arrival.cost > search->max_cost || is_past_limit(search, label.arrival.time)) return;
+    if (label.arrival.cost > search->max_cost || tlri_is_past_limit(search, label.arrival.time))
+        return;
     /* An odd parity gets the heuristic's full value, so the key of the copy cannot fall. */
     label.arrival.heading = (tlri_heading){FINISHED_HEADING, 0, true};
     label.unfinished = index;
     label.closed = false;
-    if (!relax_label(search, label)) tlri_rules_out_of_memory(rules);
+    if (!tlri_add_label(search, &label)) tlri_rules_out_of_memory(rules);
 }
 
 /* ---- The search ---- */
 
+static bool has_rules_beyond_points(const tlri_label_search *search) {
+    const tlri_turn_rules *turn_rules = &search->turn_rules;
+    return tlri_states_of(search->rules) || search->rules->options.allies || search->fixed_path ||
+           search->max_cost != TLR_COST_INFINITE || turn_rules->options.zones ||
+           turn_rules->has_stops || turn_rules->has_free_roads;
+}
+
 static bool clear_labels(tlri_label_search *search, bool from_values) {
     const tlri_rules *rules = search->rules;
     search->from_values = from_values;
+    search->counts_points_alone = !has_rules_beyond_points(search);
     search->finishes = ends_in_given_state(search);
     search->hit_limit = false;
     search->unexpanded = 0;
     search->labels.count = 1;
     uint32_t nodes = search->fixed_path ? (uint32_t)search->fixed_count : rules->world->cell_count;
     return tlri_node_pool_begin(&search->nodes, rules->allocator, nodes) &&
-           tlri_open_list_begin(&search->open, rules->allocator);
+           tlri_open_list_begin(&search->open, rules->allocator) &&
+           (!search->turn_rules.has_free_roads ||
+            tlri_open_list_begin(&search->tied, rules->allocator));
 }
 
 static bool add_source_label(tlri_label_search *search, tlr_cell cell, tlri_arrival arrival) {
@@ -289,7 +116,7 @@ static bool add_source_label(tlri_label_search *search, tlr_cell cell, tlri_arri
                                 .node = search->fixed_path ? 0 : cell,
                                 .out = TLRI_BY_LINK,
                                 .back = TLRI_BY_LINK};
-    return relax_label(search, source);
+    return tlri_add_label(search, &source);
 }
 
 void tlri_label_search_begin(tlri_label_search *search) {
@@ -302,13 +129,30 @@ void tlri_label_search_begin(tlri_label_search *search) {
     }
 }
 
+/* Free roads make whole networks equally early. Taking the cheapest first keeps a ride short. */
+static bool pop_cheapest_of_tied(tlri_label_search *search, tlr_cost bound, uint32_t *index) {
+    if (tlri_open_list_peek(&search->tied) == TLR_COST_INFINITE)
+        search->tied_key = tlri_open_list_peek(&search->open);
+    if (search->tied_key > bound) return false;
+    while (tlri_open_list_peek(&search->open) == search->tied_key &&
+           tlri_open_list_pop(&search->open, index)) {
+        if (!tlri_open_list_push(&search->tied, search->labels.items[*index].arrival.cost, *index))
+            tlri_rules_out_of_memory(search->rules);
+    }
+    return search->rules->status == TLR_OK && tlri_open_list_pop(&search->tied, index);
+}
+
+TLRI_INLINE bool pop_label(tlri_label_search *search, tlr_cost bound, uint32_t *index) {
+    if (TLRI_UNLIKELY(search->turn_rules.has_free_roads))
+        return pop_cheapest_of_tied(search, bound, index);
+    return tlri_open_list_peek(&search->open) <= bound && tlri_open_list_pop(&search->open, index);
+}
+
 uint32_t tlri_label_search_next(tlri_label_search *search, tlr_cost bound) {
     for (uint32_t index; search->rules->status == TLR_OK;) {
-        if (search->unexpanded) expand_label(search, search->unexpanded);
+        if (search->unexpanded) tlri_expand_label(search, search->unexpanded);
         search->unexpanded = 0;
-        if (!search->budget || tlri_open_list_peek(&search->open) > bound ||
-            !tlri_open_list_pop(&search->open, &index))
-            break;
+        if (!search->budget || !pop_label(search, bound, &index)) break;
         tlri_search_label *label = &search->labels.items[index];
         if (label->closed) continue;
         label->closed = true;
@@ -357,7 +201,7 @@ uint32_t tlri_best_label(const tlri_label_search *search, tlr_cell cell) {
     uint32_t best = node->parent;
     for (uint32_t index = best; index; index = labels[index].sibling) {
         if (labels[index].unfinished) return index;
-        if (compare_labels(search, &labels[index], &labels[best]) < 0) best = index;
+        if (tlri_compare_labels(search, &labels[index], &labels[best]) < 0) best = index;
     }
     return best;
 }

@@ -29,9 +29,10 @@ typedef struct tlri_label_search {
 
     /* tlri_label_search_init() resets these, and the caller may change them before it begins. */
     tlri_turn_rules turn_rules;
-    tlri_step_direction way;          /* TLRI_IN searches against the steps */
-    tlr_cost limit;                   /* later arrivals are left out */
-    uint64_t budget;                  /* how many more labels may be expanded before a pause */
+    tlri_step_direction way; /* TLRI_IN searches against the steps */
+    tlr_cost limit;          /* later arrivals are left out */
+    tlr_cost last_turn;      /* when the turn that ends at the limit begins, if there is one */
+    uint64_t budget;         /* how many more labels may be expanded before a pause */
     const tlri_heuristic *heuristics; /* one for each goal; with none it is Dijkstra's algorithm */
     size_t heuristic_count;
     tlr_cost slack;    /* taken off the heuristic, so that it is 0 wherever a path may end */
@@ -40,13 +41,19 @@ typedef struct tlri_label_search {
     size_t fixed_count;
     bool prefers_edges; /* of two equal arrivals, keep the one with fewer diagonal steps */
 
-    bool finishes;       /* only a finished label counts as reaching its node */
-    bool from_values;    /* it began from the values of a field */
-    bool hit_limit;      /* a step was left out for passing the limit */
-    uint32_t unexpanded; /* the label that was closed last, if it is yet to be expanded */
+    bool counts_points_alone; /* no other rule bears on the time of a step */
+    bool finishes;            /* only a finished label counts as reaching its node */
+    bool from_values;         /* it began from the values of a field */
+    bool hit_limit;           /* a step was left out for passing the limit */
+    uint32_t unexpanded;      /* the label that was closed last, if it is yet to be expanded */
     TLRI_ARRAY(tlri_search_label) labels;
     tlri_node_pool nodes; /* `cost` is the node's earliest time, and `parent` its first label */
     tlri_open_list open;
+
+    /* With free roads, the open labels whose key is `tied_key` wait here, the cheapest first. */
+    tlri_open_list tied;
+    tlr_cost tied_key;
+
     tlri_successors successors;
 } tlri_label_search;
 

@@ -118,16 +118,40 @@ static void release_guide(void *memory, const tlr_allocator *allocator) {
 
 static const tlri_scratch_kind guide_kind = {sizeof(tlri_goal_distances), release_guide};
 
+static tlr_cost dearest_door(const tlri_profile *profile) {
+    tlr_cost dearest = 0;
+    for (size_t kind = 1; kind <= TLR_MAX_DOOR_KIND; kind++) {
+        if (profile->doors[kind] != TLR_COST_INFINITE)
+            dearest = TLRI_MAX(dearest, profile->doors[kind]);
+    }
+    return dearest;
+}
+
+/* A bound on the cost of a step that is no link, and neither climbs nor opens a door. */
+static tlr_cost dearest_walk(const tlri_rules *rules) {
+    const tlri_profile *profile = &rules->profile;
+    const tlri_edge_costs *edges = &rules->world->edge_costs;
+    bool corners = profile->diagonals != TLR_DIAGONALS_NONE;
+    int64_t length = corners ? profile->diagonal : profile->straight;
+    if (profile->alternates) length = 2 * profile->straight;
+    int32_t road = profile->ignores_roads ? 0 : edges->roads.most;
+    tlr_cost toll = profile->ignores_tolls ? 0 : (tlr_cost)edges->tolls.most * TLRI_STRAIGHT;
+    return length * TLRI_MAX(rules->factors.most, road) + (corners ? 2 * toll : toll);
+}
+
 /* Whether the rules alone show that no step costs more than their `step_cap`. */
 static bool no_step_is_capped(const tlri_rules *rules) {
-    uint32_t free_rules = TLRI_RULE_EDGE_WALLS | TLRI_RULE_PORTS | TLRI_RULE_OCCUPIED |
-                          TLRI_RULE_CALLBACK | (rules->profile.climb_cost ? 0 : TLRI_RULE_CLIMBING);
+    if (rules->step_cap == TLR_COST_INFINITE) return true;
     const tlri_profile *profile = &rules->profile;
-    int64_t length =
-        profile->diagonals == TLR_DIAGONALS_NONE ? profile->straight : profile->diagonal;
-    if (profile->alternates) length = 2 * profile->straight;
-    return rules->step_cap == TLR_COST_INFINITE ||
-           (!(rules->active & ~free_rules) && length * rules->factors.most <= rules->step_cap);
+    uint32_t bounded = TLRI_RULE_EDGE_WALLS | TLRI_RULE_PORTS | TLRI_RULE_OCCUPIED |
+                       TLRI_RULE_CALLBACK | TLRI_RULE_EDGE_COSTS | TLRI_RULE_ONE_WAY |
+                       (profile->climb_cost ? 0 : TLRI_RULE_CLIMBING) |
+                       (profile->size > 1 ? 0 : TLRI_RULE_DOORS);
+    /* A step may open a door on its edge and another in its cell. */
+    const tlri_doors *doors = &rules->world->doors;
+    int opened = rules->reads_doors ? (doors->edge_count > 0) + (doors->cell_count > 0) : 0;
+    return !(rules->active & ~bounded) &&
+           dearest_walk(rules) + (opened ? opened * dearest_door(profile) : 0) <= rules->step_cap;
 }
 
 tlr_status tlri_tree_guide(tlri_heuristic *heuristic, tlr_query *query, tlri_rules *rules,

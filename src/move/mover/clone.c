@@ -46,6 +46,8 @@ static tlr_mover *clone_mover(const tlr_mover *source, tlr_world *world) {
     mover->terrain_range = source->terrain_range;
     mover->table_range = source->table_range;
     mover->meets_ports = source->meets_ports;
+    mover->keeps_off_edges = source->keeps_off_edges;
+    mover->open_edge = source->open_edge;
     mover->own_walls = source->own_walls;
     mover->stale = source->stale;
     if (clone_derived_layers(mover, source) && clone_attachments(mover, source)) return mover;

@@ -3,6 +3,7 @@
 #include "move/mover/clearance.h"
 #include "move/mover/footprint_layers.h"
 #include "move/mover/islands.h"
+#include "move/mover/open_edges.h"
 
 void tlri_mover_attach(tlr_mover *mover, tlri_attachment *attachment) {
     tlri_mover_detach(mover, attachment->kind);
@@ -110,6 +111,8 @@ static void on_world_edit(tlri_observer *observer, const tlri_edit *edit) {
     tlr_mover *mover = (tlr_mover *)observer;
     if (!(edit->change & changes_that_matter(&mover->profile))) return;
     if (edit->change & (TLRI_CHANGED_TERRAIN | TLRI_CHANGED_ALL)) survey_terrains(mover);
+    if (edit->change & (TLRI_CHANGED_TERRAIN | TLRI_CHANGED_EDGE_COST | TLRI_CHANGED_ALL))
+        tlri_survey_edges(mover, edit->cell);
 
     tlri_mover_edit relayed = {edit->change, true, NULL, 0};
     if (edit->cell == TLR_NO_CELL) {
@@ -163,6 +166,7 @@ static tlr_status read_terrain_costs(tlr_mover *mover, const tlr_mover_def *def,
     }
     mover->table_range = terrain_range(mover, false);
     survey_terrains(mover);
+    tlri_survey_edges(mover, TLR_NO_CELL);
     return TLR_OK;
 }
 

@@ -50,6 +50,9 @@ struct tlr_mover {
     tlri_min_max table_range;   /* over all passable terrains */
     bool meets_ports;           /* the world has a cell that is one of its ports */
 
+    bool keeps_off_edges; /* no road or toll bears on it, as open_edges.h explains */
+    tlr_cell open_edge;   /* otherwise, if it is surveyed, a cell where one does */
+
     /* Where it cannot stand. Only a size, an impassable terrain or opening doors needs its own. */
     bool own_walls, stale;
     tlri_walls walls;

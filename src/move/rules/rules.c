@@ -82,10 +82,21 @@ static bool ports_rule_is_active(const tlri_rules *rules) {
     return rules->profile.has_ports && rules->options.mover->meets_ports;
 }
 
+/* Under fog, a unit may plan across a known edge into ground that it could not really enter. */
+static bool may_meet_edge_costs(const tlri_rules *rules) {
+    const tlr_mover *mover = rules->options.mover;
+    return !mover || !mover->keeps_off_edges || rules->options.explored;
+}
+
+static bool may_use_roads(const tlri_rules *rules) {
+    return rules->world->edge_costs.roads.count && !rules->profile.ignores_roads &&
+           may_meet_edge_costs(rules);
+}
+
 static bool edge_costs_rule_is_active(const tlri_rules *rules) {
     const tlri_edge_costs *edges = &rules->world->edge_costs;
-    return edges->one_ways || (edges->roads && !rules->profile.ignores_roads) ||
-           (edges->tolls && !rules->profile.ignores_tolls);
+    return edges->one_ways || may_use_roads(rules) ||
+           (edges->tolls.count && !rules->profile.ignores_tolls && may_meet_edge_costs(rules));
 }
 
 static bool one_way_rule_is_active(const tlri_rules *rules) {
@@ -147,8 +158,7 @@ static void read_world(tlri_rules *rules) {
         ledges || rules->sweeps_edges || rules->profile.has_ports || rules->options.step_cost;
     rules->reads_edges = edge_costs_rule_is_active(rules);
     rules->reads_doors = doors_rule_is_active(rules);
-    bool has_roads = world->edge_costs.roads && !rules->profile.ignores_roads;
-    rules->least_road = has_roads ? world->edge_costs.least_road : INT32_MAX;
+    rules->least_road = may_use_roads(rules) ? world->edge_costs.roads.least : INT32_MAX;
     for (size_t layer = 0; layer < TLRI_FOOTPRINT_LAYERS; layer++)
         rules->footprint_layers[layer] =
             mover && !mover->stale ? mover->footprint_layers[layer] : NULL;

@@ -42,7 +42,8 @@ static bool sector_key_matches(const tlri_sector_key *key, const tlri_rules *rul
            kept->ignores_roads == given->ignores_roads &&
            kept->ignores_tolls == given->ignores_tolls && key->fog == !!rules->options.explored &&
            key->occupied == !!rules->options.occupied && key->unknown == rules->options.unknown &&
-           key->slips_past_units == tlri_slips_past_units(rules);
+           key->slips_past_units == tlri_slips_past_units(rules) &&
+           key->reads_edges == rules->reads_edges;
 }
 
 static void adopt_sector_key(tlri_sectors *sectors, const tlri_rules *rules) {
@@ -54,6 +55,7 @@ static void adopt_sector_key(tlri_sectors *sectors, const tlri_rules *rules) {
     key->occupied = rules->options.occupied;
     key->unknown = rules->options.unknown;
     key->slips_past_units = tlri_slips_past_units(rules);
+    key->reads_edges = rules->reads_edges;
     sectors->margin = rules->profile.size > 1 ? (int32_t)rules->profile.size : 0;
     sectors->generation++;
 }

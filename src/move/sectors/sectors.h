@@ -81,7 +81,7 @@ typedef struct tlri_sector_key {
     tlri_profile profile;
     int32_t terrain[TLR_MAX_TERRAINS];
     tlr_cost doors[TLR_MAX_DOOR_KIND + 1];
-    bool fog, occupied, slips_past_units;
+    bool fog, occupied, slips_past_units, reads_edges;
     tlr_unknown unknown;
 } tlri_sector_key;
 

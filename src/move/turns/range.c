@@ -72,6 +72,15 @@ static size_t list_range_links(const tlri_turn_search *search, tlr_cell_pair *pa
     return count;
 }
 
+/* A small range must not pay for the table that a large one has left behind. */
+static void forget_earliest_labels(tlr_range *range) {
+    enum { ENTRIES_CLEARED_PER_REMOVAL = 32 };
+    if (range->earliest.capacity <= ENTRIES_CLEARED_PER_REMOVAL * range->cells.count)
+        tlri_map_clear(&range->earliest);
+    for (size_t i = 0; range->earliest.count; i++)
+        tlri_map_remove(&range->earliest, range->cells.items[i]);
+}
+
 static bool fill_range(tlr_range *range, const tlri_turn_search *search,
                        const tlri_cell_array *cells) {
     const tlr_allocator *allocator = &range->world->allocator;
@@ -81,9 +90,7 @@ static bool fill_range(tlr_range *range, const tlri_turn_search *search,
         !tlri_map_reserve(&range->earliest, allocator, cells->count)) {
         return false;
     }
-    for (size_t i = 0; i < range->cells.count; i++) {
-        tlri_map_remove(&range->earliest, range->cells.items[i]);
-    }
+    forget_earliest_labels(range);
     for (size_t i = 1; i < search->labels.labels.count; i++) {
         const tlri_search_label *label = tlri_label_numbered(search, (uint32_t)i);
         range->labels.items[i] =
@@ -93,8 +100,10 @@ static bool fill_range(tlr_range *range, const tlri_turn_search *search,
     }
     for (size_t i = 0; i < cells->count; i++) {
         tlr_cell cell = range->cells.items[i] = cells->items[i];
-        uint32_t best = tlri_best_label(&search->labels, cell);
         uint32_t newest = tlri_node_of(&search->labels.nodes, cell)->parent;
+        uint32_t best = tlri_label_numbered(search, newest)->sibling
+                            ? tlri_best_label(&search->labels, cell)
+                            : newest;
         if (newest != best) range->labels.items[best].twin = newest;
         tlri_map_put(&range->earliest, cell, best);
     }
@@ -129,8 +138,10 @@ tlr_status tlr_find_range(tlr_query *query, tlr_cell from, tlr_cost points,
     tlri_cell_array *cells = tlri_query_scratch(query, &gathered_scratch);
     if (!cells) return TLRI_OUT_OF_MEMORY(&query->error);
     const tlri_turn_rules *turn_rules = &search->labels.turn_rules;
-    if (turn_rules->points <= TLR_MAX_COST / turn_rules->options.turns)
+    if (turn_rules->points <= TLR_MAX_COST / turn_rules->options.turns) {
         search->labels.limit = turn_rules->points * turn_rules->options.turns;
+        search->labels.last_turn = search->labels.limit - turn_rules->points;
+    }
     /* Where turns cost, a path cannot change parents afterwards, so the search sees to its look. */
     search->labels.prefers_edges =
         tlri_prices_turning(&search->rules) && search->rules.options.look != TLR_LOOK_ANY;

@@ -3,21 +3,30 @@
 #include "move/index/index.h"
 #include "move/turns/turn_search.h"
 
+/*
+ * Makes the heuristics price no step above the time that it takes, which is its cost or else a
+ * whole turn. With TLR_SHORTFALL_ALLOW a step can take next to no time, so none holds: it returns
+ * false.
+ */
+static bool bound_steps_by_time(const tlri_turn_rules *turn_rules) {
+    tlri_rules *rules = turn_rules->rules;
+    if (!tlri_counts_points(turn_rules)) return true;
+    if (turn_rules->options.shortfall == TLR_SHORTFALL_FIRST_STEP)
+        rules->step_cap = turn_rules->points - turn_rules->has_free_roads;
+    /* One part less prices a free road at 0, and allows for the unit of cost that a step gets back.
+     */
+    if (turn_rules->has_free_roads)
+        rules->least_share = TLRI_MIN(rules->least_share, TLRI_FACTOR_ONE - 1);
+    return turn_rules->options.shortfall != TLR_SHORTFALL_ALLOW;
+}
+
 /* The heuristics aim at the cells where the path may end if those are few, and else at the goals.
  */
 static void aim_heuristics(tlri_turn_search *search, const tlri_unique_cells *ends,
                            const tlr_cell *goals, size_t count) {
     tlri_label_search *labels = &search->labels;
     tlri_rules *rules = &search->rules;
-    /*
-     * A step takes as much time as it costs, or else a whole turn, so the heuristic caps its steps
-     * at that. With TLR_SHORTFALL_ALLOW a step can take next to no time, and no heuristic holds.
-     */
-    if (tlri_counts_points(&labels->turn_rules)) {
-        tlr_shortfall shortfall = labels->turn_rules.options.shortfall;
-        if (shortfall == TLR_SHORTFALL_ALLOW) return;
-        if (shortfall == TLR_SHORTFALL_FIRST_STEP) rules->step_cap = labels->turn_rules.points;
-    }
+    if (!bound_steps_by_time(&labels->turn_rules)) return;
     if (ends->cells.count <= count) goals = ends->cells.items, count = ends->cells.count;
     if (!count || count > TLRI_MAX_HEURISTICS) return;
     for (size_t i = 0; i < count && rules->status == TLR_OK; i++)

@@ -53,6 +53,7 @@ static void straighten_in_turns(tlri_turn_search *search) {
 static tlr_status answer_in_turns(turn_answer *answer, tlri_turn_search *search, uint32_t last,
                                   tlr_status status, const tlr_turns **turns) {
     tlri_rules *rules = &search->rules;
+    const tlri_turn_rules *turn_rules = &search->labels.turn_rules;
     if (status != TLR_FOUND && search->labels.hit_limit) tlri_rules_overflow(rules);
     if (rules->status < 0) return rules->status;
     if (!last) return TLR_UNREACHABLE;
@@ -60,7 +61,7 @@ static tlr_status answer_in_turns(turn_answer *answer, tlri_turn_search *search,
     tlri_arrival end = label->arrival;
     if (end.cost > TLR_MAX_COST) return tlri_rules_overflow(rules);
     bool moves = label->parent || end.cost;
-    int64_t taken = moves ? tlri_turn_at(&search->labels.turn_rules, end.time) + 1 : 0;
+    int64_t taken = moves ? tlri_turn_at(turn_rules, end.time) + 1 : 0;
     if (taken > UINT32_MAX) {
         return TLRI_FAIL(rules->error, TLR_ERROR_LIMIT, "the path would take 2^32 turns or more");
     }
@@ -74,17 +75,16 @@ static tlr_status answer_in_turns(turn_answer *answer, tlri_turn_search *search,
     uint32_t *turn_of = answer->turn_of.items;
     turn_of[0] = 0;
     for (size_t i = 1; i < raw->cells.count; i++)
-        turn_of[i] =
-            (uint32_t)tlri_turn_at(&search->labels.turn_rules, raw->arrivals.items[i].time);
+        turn_of[i] = (uint32_t)tlri_turn_at(turn_rules, raw->arrivals.items[i].time);
     if (rules->options.turning_points) tlri_keep_turning_points(raw, rules, turn_of);
     if (rules->status < 0) return rules->status;
-    answer->turns =
-        (tlr_turns){.cells = raw->cells.items,
-                    .turn_of = turn_of,
-                    .count = raw->cells.count,
-                    .turns = (uint32_t)taken,
-                    .points_left = TLRI_MAX(taken, 1) * search->labels.turn_rules.points - end.time,
-                    .cost = end.cost};
+    answer->turns = (tlr_turns){.cells = raw->cells.items,
+                                .turn_of = turn_of,
+                                .count = raw->cells.count,
+                                .turns = (uint32_t)taken,
+                                .points_left = tlri_points_left(
+                                    turn_rules, end.time, TLRI_MAX(taken, 1) * turn_rules->points),
+                                .cost = end.cost};
     *turns = &answer->turns;
     return status;
 }

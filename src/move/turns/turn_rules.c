@@ -1,11 +1,13 @@
-/* The options of turn-based movement, and the tests of what ends a unit's turn. */
+/* The options of turn-based movement, what a free road saves, and what ends a unit's turn. */
 #include "move/turns/turn_rules.h"
+
+#include "move/rules/edge_rules.h"
 
 void tlri_turn_rules_init(tlri_turn_rules *turn_rules, tlri_rules *rules) {
     turn_rules->rules = rules;
     turn_rules->options = (tlr_turn_options)TLR_TURN_OPTIONS;
     turn_rules->points = TLR_COST_INFINITE;
-    turn_rules->has_stops = false;
+    turn_rules->has_stops = turn_rules->has_free_roads = false;
 }
 
 static const char *turn_options_fault(const tlr_turn_options *options, tlr_cost points) {
@@ -31,12 +33,26 @@ tlr_status tlri_turn_rules_read(tlri_turn_rules *turn_rules, tlr_cost points,
     options = &turn_rules->options;
     turn_rules->has_stops =
         options->stops || options->embarking_stops || options->landing_stops || options->tolls_stop;
+    /* A unit with unlimited points saves none, so its range holds the costs of paths. */
+    turn_rules->has_free_roads =
+        turn_rules->rules->least_road == TLRI_FREE_ROAD && points > 1 && points < TLR_MAX_COST;
     const tlr_world *world = query->world;
     if (options->zones)
         status = tlri_check_cell_set(world, options->zones, "the set of zones", &query->error);
     if (options->stops && status == TLR_OK)
         status = tlri_check_cell_set(world, options->stops, "the set of stops", &query->error);
     return status;
+}
+
+tlr_cost tlri_free_part_of_step(tlri_rules *rules, tlr_cell cell, const tlri_successor *move,
+                                bool odd) {
+    if (move->out == TLRI_BY_LINK ||
+        tlri_effects_between(rules, cell, move->cell).road != TLRI_FREE_ROAD)
+        return 0;
+    const tlri_profile *profile = &rules->profile;
+    int64_t diagonal = tlri_counts_diagonals(rules) ? profile->straight << odd : profile->diagonal;
+    /* A callback may have lowered the cost. */
+    return TLRI_MIN((move->out % 2 ? diagonal : profile->straight) * TLRI_FREE_ROAD, move->cost);
 }
 
 /* ---- What ends a turn ---- */

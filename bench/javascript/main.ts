@@ -7,10 +7,10 @@ import { benchPaths } from './paths.js';
 import { report } from './report.js';
 
 function benchSize(): void {
-  const wasm = readFileSync(new URL(import.meta.resolve('tilelore/tilelore.wasm')));
-  report('tilelore.wasm, gzipped', gzipSync(wasm, { level: 9 }).length / 1000, 'KB', {
-    atMost: 350,
-  });
+  for (const [name, atMost] of Object.entries({ tilelore: 500, 'tilelore-maps': 160 })) {
+    const wasm = readFileSync(new URL(import.meta.resolve(`tilelore/${name}.wasm`)));
+    report(`${name}.wasm, gzipped`, gzipSync(wasm, { level: 9 }).length / 1000, 'KB', { atMost });
+  }
 }
 
 await init();

@@ -19,6 +19,7 @@ MAP_FORMATS = ("txt", "graph")
 
 # Blocks that other tests run: embedded.py, installed.py, single_file.py and the npm package's.
 RUN_ELSEWHERE = {("install.md", "sh"), ("install.md", "cmake"), ("javascript.md", "ts")}
+RUN_ELSEWHERE |= {("javascript.md", "js"), ("README.md", "js")}
 # bindings/python/tests/test_manual.py runs these.
 RUN_ELSEWHERE |= {(page, "python") for page in ("README.md", "python.md", "from-python-tcod.md")}
 

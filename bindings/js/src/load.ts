@@ -4,7 +4,7 @@ import { attach, c, startModule, textAt } from './memory.js';
 /** Where tilelore.wasm is, or the file itself. */
 export type WasmSource = string | URL | Response | BufferSource | WebAssembly.Module;
 
-/** @internal The files of this computer. Only Node has them, and its fetch() does not read them. */
+/** The files of this computer. Only Node has them, and its fetch() does not read them. */
 export interface Disk {
   /** Whether this names a file, and not something on the web. */
   has(name: string | URL): boolean;

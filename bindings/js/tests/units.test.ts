@@ -84,7 +84,7 @@ test('a saved or cloned crowd plays on as the original does', () => {
   assertRefused(() => crowd.save(), 'argument');
   const copy = tl.cloneWithMovers(world, [mover]);
   assertRefused(() => crowd.clone(copy.world), 'argument', /mover/);
-  const loaded = tl.Crowd.load(world, crowd.save(structuredRules(all)), all);
+  const loaded = tl.Crowd.load(world, crowd.save(all.map((rules) => ({ ...rules }))), all);
   const others = [loaded, crowd.clone(), crowd.clone(copy.world, copy.movers)];
   const hash = ticks(crowd, 25);
   crowd.dispose();
@@ -94,9 +94,6 @@ test('a saved or cloned crowd plays on as the original does', () => {
     [hash, hash, hash],
   );
 });
-
-/** Equal rules in other objects. */
-const structuredRules = (all: tl.MoveRules[]) => all.map((rules) => ({ ...rules }));
 
 test("a unit's stepCost can neither unwind a tick nor change the crowd", () => {
   const crowd = new tl.Crowd(drawn(GATE));

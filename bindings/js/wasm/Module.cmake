@@ -6,10 +6,14 @@ add_library(objects OBJECT ${core_sources} ${portable_sources})
 
 # Players download the modules, so only the inner loops of paths and sight are compiled for speed.
 set(hot jps sector_jps astar dijkstra_map straighten_grid bucket_astar tree_search min_plus_simd breadth_first
-  fov result lookup_table simd_rows sector_sweep flat_sight los bresenham)
+  sector_sweep flat_sight los bresenham)
+set(hottest fov result lookup_table simd_rows shadow_masks shadow_masks_squares shadow_mask_sweep
+  shadowcast_recursive)
 foreach(source IN LISTS core_sources portable_sources)
   cmake_path(GET source STEM name)
-  if(name IN_LIST hot)
+  if(name IN_LIST hottest)
+    set_source_files_properties(${source} PROPERTIES COMPILE_FLAGS -O3)
+  elseif(name IN_LIST hot)
     set_source_files_properties(${source} PROPERTIES COMPILE_FLAGS -Os)
   else()
     set_source_files_properties(${source} PROPERTIES COMPILE_FLAGS "-Oz -DTLRI_SMALL_CODE")
@@ -49,11 +53,13 @@ function(add_wasm_module name folder callbacks)
   # Without long double, wasi-libc's printf writes a complaint to stderr, which needs WASI imports.
   target_link_libraries(${name}-linked PRIVATE c-printscan-long-double)
 
+  # Inlining each function that has one caller makes kernels so large that V8 runs them at half speed.
   add_custom_command(OUTPUT ${name}.wasm DEPENDS ${name}-linked VERBATIM
-    COMMAND ${WASM_OPT} ${ARGN} --low-memory-unused --zero-filled-memory --strip-debug --strip-producers
+    COMMAND ${WASM_OPT} --one-caller-inline-max-function-size=200 -Oz --merge-similar-functions
+      --low-memory-unused --zero-filled-memory --strip-debug --strip-producers
       $<TARGET_FILE:${name}-linked> -o ${name}.wasm)
   add_custom_target(${name}-module ALL DEPENDS ${name}.wasm)
 endfunction()
 
-add_wasm_module(tilelore bindings/js/src bindings/js/wasm/callbacks.c -Oz --merge-similar-functions -Oz)
-add_wasm_module(tilelore-maps bindings/js/src/maps bindings/js/wasm/map_callbacks.c -Oz)
+add_wasm_module(tilelore bindings/js/src bindings/js/wasm/callbacks.c)
+add_wasm_module(tilelore-maps bindings/js/src/maps bindings/js/wasm/map_callbacks.c)

@@ -35,7 +35,7 @@ class Yard extends Phaser.Scene {
     const map = this.make.tilemap({ key: 'map' });
     map.addTilesetImage('tiles');
     this.#ground = map.createLayer('Ground', 'tiles') as Phaser.Tilemaps.TilemapLayer;
-    this.#ground.forEachTile((tile) => tile.setAlpha(0.1));
+    this.#ground.forEachTile((tile) => tile.setAlpha(0));
     this.#trail = this.add.graphics();
     const { x, y } = screen.cellToPixel(this.#cell);
     this.#hero = this.add.circle(x, y, 11, 0xffd54a).setStrokeStyle(2, 0x14161c);

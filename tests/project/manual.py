@@ -24,7 +24,12 @@ NOT_RUN = {
     "installs something": ("scripts/needs", "scripts/demo", "npm install", "pip install", "sudo "),
     "serves, or opens a window": ("scripts/playground", "scripts/game"),
     "takes minutes": ("scripts/test", "scripts/fuzz", "scripts/bench", "scripts/cross"),
-    "is a step of scripts/test": ("cmake --preset", "cmake --build --preset", "npm run build"),
+    "is a step of scripts/test": (
+        "cmake --preset",
+        "cmake --build --preset",
+        "npm run build",
+        "npm pack",
+    ),
     "needs a fuzzer's crash": ("FUZZ_TARGET=",),
     "needs a browser": ("npx tsx apps/playground/tests/screenshot.ts",),
 }

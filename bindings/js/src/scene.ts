@@ -65,6 +65,13 @@ export class Scene<Data = unknown> extends Handle implements Iterable<SceneObjec
     super('scene', takeOr(create), c.tlr_scene_destroy, kept.held);
     this.world = world;
     this.#kept = kept;
+    world.scenes.add(this);
+  }
+
+  /** Removes all the objects, and frees the scene. Until then it lasts as long as its world. */
+  override dispose(): void {
+    super.dispose();
+    this.world.scenes.delete(this);
   }
 
   /**

@@ -52,6 +52,8 @@ export class World extends Handle {
   readonly #query: Handle;
   /** @internal mover-cache.ts makes this at the first question of movement. */
   moverCache: Handle | undefined;
+  /** @internal A scene's objects block cells, so the garbage collector must not take it alone. */
+  readonly scenes = new Set<Handle>();
 
   constructor(options: WorldOptions) {
     const address = takeOr(() => create(options));

@@ -144,6 +144,8 @@ misuse('a callback can neither unwind a search nor pull its memory away', () => 
 misuse('objects that are forgotten are freed', async () => {
   setFlagsFromString('--expose-gc');
   const collect = runInNewContext('gc') as () => void;
+  const furnished = drawn(['..']);
+  new tl.Scene(furnished).add({ cell: 1, body: { blocks: 'move' } });
   // Each takes 32 MB of addresses, so together they would not fit.
   for (let i = 0; i < 80; i++) {
     new tl.World({ width: 4096, height: 2048 }).setElevation(0, 1 << 20);
@@ -151,6 +153,7 @@ misuse('objects that are forgotten are freed', async () => {
     collect();
     await setTimeout(1);
   }
+  assert.equal(furnished.blocks(1), 'move', 'a scene lasts as long as its world');
 });
 
 misuse('a world that is too large leaves the others alive', () => {

@@ -61,6 +61,9 @@ test('a unit keeps its rules, even those that the game disposes of', () => {
     }
     if (disposes) for (const handle of [mover, occupied, fog]) handle.dispose();
     scribble(world);
+    ticks(crowd, 5);
+    world.setBlocks(23, 'both');
+    crowd.route(0);
     const hash = ticks(crowd, 30);
     assert.ok(asked[0] && asked[1], 'each unit asks its own function');
     return hash;
@@ -140,10 +143,11 @@ test('the objects of a scene block, walk, sort and are picked', () => {
   assert.deepEqual([crate.exists, scene.size, tl.spanCount(world)], [false, 1, 0]);
   assertRefused(() => crate.stop(), 'stale');
 
-  const rules = { diagonals: 'none' } as const;
+  const rules: tl.MoveRules = { diagonals: 'none', stepCost: (_from, _to, usual) => usual };
   assert.equal(hero.walkTo({ x: 9.5, y: 0.5 }, { rules }), 'found');
   assert.equal(hero.way().at(-1)?.cell, 9);
   scene.update(0.5);
+  world.setBlocks(23, 'both');
   const copies = [
     tl.Scene.load(world.clone(), scene.save([rules]), [rules]),
     scene.clone(world.clone()),

@@ -173,7 +173,8 @@ tlr_status tlr_resume_path(tlr_query *query, uint64_t pause_after, const tlr_pat
 }
 
 size_t tlr_query_searched_cells(tlr_query *query, tlr_cell *cells, size_t capacity) {
-    tlri_cell_output output = {cells, cells ? capacity : 0, 0};
+    tlri_cell_output output = {NULL, cells ? capacity : 0, 0};
+    output.cells = cells;
     const tlri_path_question *question =
         query ? tlri_query_scratch(query, &path_question_kind) : NULL;
     if (question && question->job.searched.list && query->expanded)

@@ -1,8 +1,9 @@
 /** Each world keeps a mover for each set of rules, and builds an index once that pays. */
 import * as abi from './abi.js';
 import { Handle } from './handle.js';
-import { c, out } from './memory.js';
+import { c, out, wordAt } from './memory.js';
 import { putMover, type MoverOptions } from './mover.js';
+import { fail } from './status.js';
 import { createIn, worldAddress, type World } from './world.js';
 
 export type MoverCacheLimits = abi.tlr_mover_cache_def_given;
@@ -22,17 +23,20 @@ export function cachedIndexBytes(world: World): number {
   return world.moverCache ? c.tlr_mover_cache_index_bytes(world.moverCache.address) : 0;
 }
 
-function lookUp(world: World, options: MoverOptions, call: typeof c.tlr_mover_cache_get): number {
-  worldAddress(world);
+/** Each question does this, so it makes no closure. Call it within scoped(). */
+function lookUp(
+  world: World,
+  options: MoverOptions | undefined,
+  call: typeof c.tlr_mover_cache_get,
+): number {
+  const address = worldAddress(world);
   if (!world.moverCache) limitMoverCache(world, {});
-  const { address } = world.moverCache as Handle;
-  return createIn(world, () =>
-    call(address, Object.keys(options).length && putMover(options), out),
-  );
+  const status = call((world.moverCache as Handle).editable, options ? putMover(options) : 0, out);
+  return status < 0 ? fail(status, c.tlr_world_error(address)) : wordAt(out);
 }
 
 /** The address of the mover for these rules, which lasts for one question. */
-export const borrowMover = (world: World, options: MoverOptions) =>
+export const borrowMover = (world: World, options?: MoverOptions) =>
   lookUp(world, options, c.tlr_mover_cache_get);
 
 /** The address of the mover for these rules, which the caller destroys. */

@@ -3,7 +3,7 @@ import * as abi from './abi.js';
 import { useProgress, type Progress } from './callbacks.js';
 import { list, real, record, refuse, TileloreError, uint } from './errors.js';
 import { adopt, expect, Handle, takeOr } from './handle.js';
-import { c, collectBytes, copyWords, out, putBytes, putFile, putWords } from './memory.js';
+import { c, collectBytes, copyWords, data, out, putFile, putWords } from './memory.js';
 import { scoped, scratch, type Bytes } from './memory.js';
 import { check } from './status.js';
 import { adoptWorld, createIn, edit, worldAddress, type World } from './world.js';
@@ -46,15 +46,21 @@ function toTerrainCost(cost: number | 'port'): number {
   return real(cost, 'a cost') === Infinity ? abi.TLR_IMPASSABLE : cost;
 }
 
+function putTerrainCosts(costs: ArrayLike<number | 'port'>): number {
+  const address = scratch(8 * list(costs, 'terrainCosts').length);
+  for (let i = 0; i < costs.length; i++)
+    data().setFloat64(address + 8 * i, toTerrainCost(costs[i]), true);
+  return address;
+}
+
 export function putMover(options: MoverOptions): number {
-  const { terrainCosts = [], opens = [], diagonal = 0 } = record(options);
-  const costs = Float64Array.from(list(terrainCosts, 'terrainCosts'), toTerrainCost);
+  const { terrainCosts, opens, diagonal = 0 } = record(options);
   const converted = {
-    terrainCosts: putBytes(costs),
-    opens: abi.tlr_door_cost.putAll(opens, 'opens'),
+    terrainCosts: terrainCosts === undefined ? 0 : putTerrainCosts(terrainCosts),
+    opens: opens === undefined ? 0 : abi.tlr_door_cost.putAll(opens, 'opens'),
     diagonal: diagonal === 'alternate' ? abi.TLR_ALTERNATE_DIAGONALS : uint(diagonal, 'diagonal'),
   };
-  const counts = { terrainCount: costs.length, openCount: opens.length };
+  const counts = { terrainCount: terrainCosts?.length, openCount: opens?.length };
   return abi.tlr_mover_def.put(options, converted, counts);
 }
 

@@ -30,7 +30,7 @@ export interface PathRules extends Omit<
 export interface MoveRules extends MoverOptions, PathRules {}
 
 /** Divides rules into those that choose a mover, and the rest. */
-export function splitRules(given: MoveRules = {}): [MoverOptions, PathRules] {
+export function splitRules(given: MoveRules): [MoverOptions, PathRules] {
   const [unit, path] = abi.tlr_mover_def.split<MoverOptions, PathRules>(given);
   if ('pauseAfter' in path) refuseOption('pauseAfter');
   if (path.mover !== undefined) expect(Mover, path.mover, 'mover').refuseOthers(unit);
@@ -46,6 +46,7 @@ export function putPathRules(rules: PathRules, mover: number, sight?: number): n
 
 /** Writes the rules of one question to scratch memory. */
 export function putRules(world: World, given: MoveRules | undefined): number {
+  if (given === undefined) return abi.tlr_path_options.putDefaults('mover', borrowMover(world));
   const [unit, path] = splitRules(given);
   return putPathRules(path, path.mover?.address ?? borrowMover(world, unit));
 }

@@ -163,7 +163,8 @@ export class Struct<T> {
   /** Divides a caller's options into those that are members of this struct, and the rest. */
   split<Own, Rest>(options: Own & Rest & object): [Own, Rest] {
     const given = record(options) as Record<string, unknown>;
-    const [own, rest]: Record<string, unknown>[] = [{}, {}];
+    const own: typeof given = {};
+    const rest: typeof given = {};
     for (const key in given) {
       if (key === '__proto__') refuseOption(key);
       if (given[key] !== undefined) (this.#fields.has(key) ? own : rest)[key] = given[key];
@@ -208,6 +209,14 @@ export class Struct<T> {
     this.write(address, values, 'the options', converted);
     this.#writeWords(address, converted);
     this.#writeWords(address, internal);
+    return address;
+  }
+
+  /** Writes the defaults and one 32-bit member to scratch memory. It is quicker than put(). */
+  putDefaults(name: keyof T & string, word: number): number {
+    const address = scratch(this.size);
+    heap().set(this.#defaults, address >> 2);
+    writeWord(address + this.offset(name), word);
     return address;
   }
 

@@ -17,14 +17,17 @@ OUTCOME = re.compile("TLR_(FOUND|PARTIAL|UNREACHABLE|BLOCKED)")
 BOOLEANS = {"tlr_check_reach": "Found", "tlr_line_of_sight*": "Visible"}
 # These write a value that also tells the outcome, as Cell.None does, so they return only that.
 VALUES = ["tlr_check_step", "tlr_find_nearest_open*", "tlr_*_distance", "tlr_find_shot"]
-# The library keeps pointers to what these are given, so their object keeps that alive.
-KEEPING = [
-    "tlr_crowd_add",
-    "tlr_crowd_change",
-    "tlr_scene_send",
-    "tlr_scene_walk_to",
-    "tlr_picture_set_view",
-]
+# The library keeps pointers to what these are given. Each statement says for which of the owner's
+# members, so that their earlier pointers can be let go.
+KEEPING = {
+    "tlr_crowd_add": "if (status >= 0) keeper.Assign(unitRaw);",
+    "tlr_crowd_change": "if (status >= 0) keeper.Assign((ulong)unit);",
+    "tlr_crowd_remove": "if (status >= 0) keeper.Forget((ulong)unit);",
+    "tlr_picture_set_view": "keeper.Assign(0);",
+    "tlr_scene_remove": "if (status >= 0) keeper.Forget((ulong)target);",
+    "tlr_scene_send": "keeper.Assign(objectsItems, objectsCount, status >= 0);",
+    "tlr_scene_walk_to": "if (status >= 0) keeper.Assign((ulong)target);",
+}
 # For these arguments null means "remove", so it is allowed but is never the default.
 REMOVING = {"tlr_fog_set_viewer.viewer", "tlr_light_map_set.light"}
 OPTIONAL = {"tlr_light_map_at.visible"}
@@ -180,7 +183,8 @@ class Method:
                     f"using var other{name} = Context.EnterOther(Interop.Required({name}).Context);"
                 )
                 value = f"{name}.Context.Use({name})"
-        self.before.append(f"var {local} = {value};")
+        is_kept = self.name in KEEPING and item != self.receiver
+        (self.last if is_kept else self.before).append(f"var {local} = {value};")
         return local
 
     def add_struct(self, item: Parameter) -> str:
@@ -397,6 +401,7 @@ class Method:
     def native_call(self) -> str:
         arguments = ", ".join(self.arguments[each.name] for each in self.function.parameters)
         code = f"Native.{self.name}({arguments});"
+        code += f"\n{KEEPING[self.name]}" if self.name in KEEPING else ""
         if self.has_status:
             return f"var status = {code}\nif (call.Failed(status)) throw call.Error(status, {self.error_text()});"
         return code if raw_type(self.function.returns.type) == "void" else f"var returned = {code}"
@@ -435,9 +440,9 @@ class Method:
         )
 
     def body(self) -> str:
-        keeping = ["call.KeepFor(Resource);"] * (self.name in KEEPING)
+        keeping = ["var keeper = call.KeepFor(Resource);"] * (self.name in KEEPING)
         call = self.listing_call(self.listed) if self.listed else self.native_call()
-        lines = [*keeping, *self.before, *self.last, call, *self.after]
+        lines = [*self.before, *keeping, *self.last, call, *self.after]
         lines += [f"return {self.value};"] * bool(self.value)
         if not self.receiver:
             context = "new CallContext()"

@@ -60,8 +60,8 @@ internal sealed unsafe partial class CallContext
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public IntPtr UseOptional(Handle? handle) => handle == null ? IntPtr.Zero : UseChild(handle);
 
-    /// <summary>Makes what the rest of this call is given last as long as <paramref name="owner"/>.</summary>
-    public void KeepFor(Resource owner) => keeper = owner.Keeper ??= new Keeper(this);
+    /// <summary>Makes what the rest of this call is given outlast the call, for <paramref name="owner"/>.</summary>
+    public Keeper KeepFor(Resource owner) => keeper = (owner.Keeper ??= new Keeper(this)).BeginOrder();
 
     /// <summary>Holds the movers of a call that may have more sets of rules than the cache keeps.</summary>
     public Keeper KeepUntilExit() => keeper = TemporaryKeeper();

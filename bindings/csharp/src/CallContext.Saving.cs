@@ -44,6 +44,7 @@ internal sealed unsafe partial class CallContext
             throw;
         }
         Resource resource = Adopt(created, destroy);
+        kept.KeepOrder();
         resource.Keeper = kept;
         return resource;
     }

@@ -115,6 +115,30 @@ internal static class MisuseTests
         Check.Equal(UnitState.Arrived, crowd.Unit(0).State);
     }
 
+    public static void NewRulesForEachOrderDoNotPileUp()
+    {
+        using World world = Check.DividedWorld();
+        var (crowd, scene) = (new Crowd(world), new Scene(world));
+        ObjectId[] walkers = [scene.Add(new() { Cell = (2, 2) }), scene.Add(new() { Cell = (4, 4), Body = new() { Blocks = Blocks.Move } })];
+        int unit = crowd.Add((0, 0));
+        crowd.Send([unit], (15, 0));
+        WeakReference[] delegates = OnItsOwnThread(() => Enumerable.Range(0, 300).Select(i =>
+        {
+            using var occupied = new CellSet(world) { (i % 5, 9) };
+            var rules = new PathOptions { Occupied = occupied, MaxClimb = i, StepCost = (from, to, usual) => usual + (i % 2) };
+            crowd.Change(unit, new() { Rules = rules });
+            crowd.Remove(crowd.Add((7, 7), new() { Rules = rules }));
+            if (i % 3 == 0) scene.Send(walkers, (13, 2), options: new() { Rules = rules });
+            else scene.WalkTo(walkers[i % 2], new(13.5, 2.5), options: new() { Rules = rules });
+            crowd.Tick();
+            scene.Update(0.05);
+            return new WeakReference(rules.StepCost);
+        }).ToArray());
+        Check.Collect();
+        Check.That(delegates.Count(each => each.IsAlive) < 10 && delegates[299].IsAlive);
+        Check.That(crowd.Unit(unit).Cell.X > 8 && walkers.All(walker => scene.Describe(walker).Cell.X > 8));
+    }
+
     public static void ForgottenWorldsAreCollectedButTheirScenesAreNot()
     {
         WeakReference[] worlds = OnItsOwnThread(() => Enumerable.Range(0, 20).Select(_ =>

@@ -22,6 +22,8 @@ RUN_ELSEWHERE = {("install.md", "sh"), ("install.md", "cmake"), ("javascript.md"
 RUN_ELSEWHERE |= {("javascript.md", "js"), ("README.md", "js")}
 # bindings/python/tests/test_manual.py runs these.
 RUN_ELSEWHERE |= {(page, "python") for page in ("README.md", "python.md", "from-python-tcod.md")}
+# bindings/csharp/tests/examples.py runs these.
+RUN_ELSEWHERE |= {("README.md", "csharp"), ("csharp.md", "csharp")}
 
 PRELUDE = """
 #include <stdio.h>

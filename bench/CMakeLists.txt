@@ -33,3 +33,8 @@ endforeach()
 if(gdal_library AND gdal_headers)
   target_link_libraries(bench-sight_cases PRIVATE ${gdal_library})
 endif()
+
+add_executable(bench-python-calls python/calls.c)
+tilelore_strict(bench-python-calls)
+target_compile_definitions(bench-python-calls PRIVATE _XOPEN_SOURCE=700)
+target_link_libraries(bench-python-calls PRIVATE tilelore-static)

@@ -36,7 +36,7 @@ set_target_properties(tilelore-python PROPERTIES PREFIX "" OUTPUT_NAME _native S
 target_compile_definitions(tilelore-python PRIVATE Py_LIMITED_API=0x030B0000 PY_SSIZE_T_CLEAN)
 target_include_directories(tilelore-python PRIVATE native)
 target_include_directories(tilelore-python SYSTEM PRIVATE ${TILELORE_PYTHON_INCLUDE})
-target_link_libraries(tilelore-python PRIVATE tilelore-objects tilelore-portable)
+target_link_libraries(tilelore-python PRIVATE tilelore-portable tilelore-objects)
 if(NOT MSVC)
   # Python's tables of slots hold functions as void *, and some docstrings are long.
   target_compile_options(tilelore-python PRIVATE -Wno-pedantic -Wno-overlength-strings)

@@ -32,14 +32,16 @@ def member_functions(owner: Conversion, field: Field) -> dict[str, str]:
         )
     if field.form == "CALLBACK":
         functions["set_callback"] = (
-            f"static void set_callback_of_{name}(void *data, void *context) {{ {holder} *s = {data}; "
-            f"s->{field.name} = {choices.CALLBACKS[field.name][0]}; s->context = context; }}"
+            f"static void set_callback_of_{name}(void *data, void *context) {{ "
+            f"{holder} *s = {data}; s->context = context; "
+            f"s->{field.name} = {choices.CALLBACKS[field.name][0]}; }}"
         )
     return functions
 
 
 def write_members(type: Conversion) -> list[str]:
-    lines, rows = [], []
+    lines: list[str] = []
+    rows = []
     for field in type.fields:
         functions = member_functions(type, field)
         lines += functions.values()
@@ -51,6 +53,7 @@ def write_members(type: Conversion) -> list[str]:
             f".type = {field.type.address if field.type else 'NULL'}",
             f".is_optional = {int(bool(pointer and pointer.optional))}",
             f".is_sorted = {int('in rising order' in field.member.comment)}",
+            f".is_parameter = {int(field.name in choices.POSITIONAL.get(type.c_type, ()))}",
             *(f".{column} = {column}_of_{type.key}_{field.name}" for column in functions),
         ]
         rows.append(f"    {{{', '.join(columns)}}},")

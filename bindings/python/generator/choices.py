@@ -169,7 +169,7 @@ PLANS: dict[str, list[Plan]] = {
         ),
         Plan(
             "Search.find_path",
-            'Starts a search. After `pause_after` nodes it returns a path whose status is "paused".',
+            'Starts a search. After `pause_after` nodes it returns a path that is "paused".',
             extra={"pause_after": "uint64_t"},
             lifetime="LIFETIME_NEXT_CALL",
             guard="py_run_search(call.self, false)",

@@ -114,6 +114,9 @@ class Builder:
         role = parameter.pointer.role if parameter.pointer else "value"
         if is_pointer_list(parameter.type):
             role = "array"
+        if role == "context":
+            self.values[parameter.name] = "NULL"
+            return
         adders = {
             "value": self.add_value,
             "string": self.add_value,
@@ -126,7 +129,6 @@ class Builder:
             "out-owned": self.add_result,
             "out-array": self.add_out_array,
             "callback": self.add_callback,
-            "context": lambda _: "NULL",
         }
         self.values[parameter.name] = adders[role](parameter)
 
@@ -244,7 +246,7 @@ class Builder:
         return "a_mover"
 
     def add_filled(self, parameter: Parameter) -> str:
-        """A question that fills a field, a range, a route or a set makes one unless it has `out`."""
+        """A question that fills an object, such as a field, makes one unless it has `out`."""
         type, base = self.types.of(parameter), parameter.type.base
         read = f"(call.changed = py_read_handle(&call, $, {type.address}, @, true))"
         self.accept("out", type.made, read, "None", keyword=True)

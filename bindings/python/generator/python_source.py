@@ -1,4 +1,4 @@
-"""Writes _types.py, which holds the named tuples, keywords and constants, and the stub of _native."""
+"""Writes _types.py, with the named tuples, keywords and constants, and the stub of _native."""
 
 import ast
 import math
@@ -14,7 +14,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, TypedDict, Unpack, final, overload
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, TypedDict, Unpack
+from typing import final, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -141,7 +142,7 @@ def write_method(entry: Entry, depth: int, is_property: bool = False) -> str:
 
 
 def python_methods() -> Iterator[tuple[str, str]]:
-    """The class and the stub of each method that the package adds with @method_of(NAME, CLASS...)."""
+    """The class and the stub of each method that the package adds with @method_of."""
     for path in sorted((FOLDER / "tilelore").glob("*.py")):
         for node in ast.parse(path.read_text(encoding="utf-8")).body:
             if not isinstance(node, ast.FunctionDef) or not node.decorator_list:

@@ -3,24 +3,22 @@
 
 enum { MAX_KEYWORDS = 64 }; /* the bits of `named_parameters` */
 
-static bool sort_keywords(py_call *call, const py_signature *signature, PyObject *const *values,
+/* Returns the index of the parameter with this name, or the number of parameters if none has it. */
+static size_t find_parameter(const py_signature *signature, PyObject *name) {
+    size_t k = 0;
+    while (k < signature->count && PyUnicode_CompareWithASCIIString(name, signature->names[k])) k++;
+    return k;
+}
+
+/* A keyword for a parameter that has a value already is left for py_read_keywords() to refuse. */
+static void sort_keywords(py_call *call, const py_signature *signature, PyObject *const *values,
                           PyObject *names, PyObject **given) {
-    Py_ssize_t count = PyTuple_Size(names);
-    if (count > MAX_KEYWORDS)
-        return PyErr_Format(PyExc_TypeError, "%s() got too many keywords", signature->method);
-    for (Py_ssize_t i = 0; i < count; i++) {
-        const char *name = PyUnicode_AsUTF8AndSize(PyTuple_GetItem(names, i), NULL);
-        if (!name) return false;
-        for (size_t k = 0; k < signature->count; k++) {
-            if (*name != *signature->names[k] || strcmp(name, signature->names[k]) != 0) continue;
-            if (given[k])
-                return PyErr_Format(PyExc_TypeError, "%s() got multiple values for argument '%s'",
-                                    signature->method, name);
-            given[k] = values[i];
-            call->named_parameters |= UINT64_C(1) << i;
-        }
+    for (Py_ssize_t i = 0; i < Py_SIZE(names); i++) {
+        size_t k = find_parameter(signature, PyTuple_GetItem(names, i));
+        if (k == signature->count || given[k]) continue;
+        given[k] = values[i];
+        call->named_parameters |= UINT64_C(1) << i;
     }
-    return true;
 }
 
 bool py_sort_arguments(py_call *call, const py_signature *signature, PyObject *const *args,
@@ -28,8 +26,11 @@ bool py_sort_arguments(py_call *call, const py_signature *signature, PyObject *c
     if ((size_t)count > signature->positional)
         return PyErr_Format(PyExc_TypeError, "%s() takes at most %zu positional arguments, not %zd",
                             signature->method, signature->positional, count);
+    if (names && Py_SIZE(names) > MAX_KEYWORDS)
+        return PyErr_Format(PyExc_TypeError, "%s() got too many keywords", signature->method);
     for (size_t k = 0; k < signature->count; k++) given[k] = k < (size_t)count ? args[k] : NULL;
-    if (names && !sort_keywords(call, signature, args + count, names, given)) return false;
+    if (names && (size_t)count < signature->count)
+        sort_keywords(call, signature, args + count, names, given);
     for (size_t k = (size_t)count; k < signature->required; k++) {
         if (!given[k])
             return PyErr_Format(PyExc_TypeError, "%s() lacks its argument '%s'", signature->method,
@@ -43,15 +44,18 @@ bool py_sort_arguments(py_call *call, const py_signature *signature, PyObject *c
 
 bool py_read_keywords(py_call *call, const py_signature *signature, PyObject *const *values,
                       PyObject *names, const py_options *options) {
-    for (Py_ssize_t i = 0, count = PyTuple_Size(names); i < count; i++) {
+    for (Py_ssize_t i = 0; i < Py_SIZE(names); i++) {
         if (call->named_parameters >> i & 1) continue;
         PyObject *name = PyTuple_GetItem(names, i);
         int found = 0;
         for (const py_options *each = options; !found && each && each->type; each++)
             found = py_read_keyword(call, each->type, each->data, name, values[i]);
         if (!found)
-            PyErr_Format(PyExc_TypeError, "%s() got an unexpected keyword argument %R",
-                         signature->method, name);
+            PyErr_Format(PyExc_TypeError, "%s() got %s %R", signature->method,
+                         find_parameter(signature, name) < signature->count
+                             ? "multiple values for argument"
+                             : "an unexpected keyword argument",
+                         name);
         if (found <= 0) return false;
     }
     return true;

@@ -54,10 +54,19 @@ typedef PyObject *py_method(PY_PARAMETERS);
 
 /* ---- call.c ---- */
 
+/* The members are set one by one, because memset() becomes a string instruction that starts slowly.
+ */
 static inline void py_begin(py_call *call, py_handle *self, py_space *space) {
-    memset(call, 0, offsetof(py_call, kept));
-    call->self = self;
     call->space = self ? self->space : space;
+    call->self = self;
+    call->changed = NULL;
+    call->rules = NULL;
+    call->lifetime = LIFETIME_CALL;
+    call->is_entered = call->has_callback = false;
+    call->named_parameters = 0;
+    call->lasting = call->more_kept = NULL;
+    call->held = (py_movers){0};
+    call->kept_count = call->arena_used = 0;
 }
 
 bool py_enter_busy(py_call *call, py_access access);
@@ -187,12 +196,8 @@ tlr_path_request *py_read_requests(py_call *call, PyObject *starts, PyObject *en
 
 /* ---- rules.c ---- */
 
-static inline void py_start_rules(py_call *call, py_rules *rules) {
-    static const py_rules usual = {TLR_PATH_OPTIONS, TLR_MOVER_DEF, NULL};
-    *rules = usual;
-    rules->next = call->rules;
-    call->rules = rules;
-}
+/* Sets rules to their defaults, and adds them to the call's list. */
+void py_start_rules(py_call *call, py_rules *rules);
 
 /* Gives each set of rules in an entered call its mover from the cache. */
 bool py_find_movers(py_call *call);

@@ -20,32 +20,38 @@ static bool import_helpers(void) {
            (py_imports.block_class = py_make_block_class());
 }
 
-static bool add_name(PyObject *dict, const char *name, long value) {
+/* Returns the interned name, which the type keeps. */
+static PyObject *add_name(const py_type *type, const char *name, int value) {
     PyObject *key = PyUnicode_InternFromString(name);
     PyObject *number = key ? PyLong_FromLong(value) : NULL;
-    bool is_added = number && PyDict_SetItem(dict, key, number) == 0;
+    bool is_added = number && PyDict_SetItem(type->by_name, key, number) == 0;
+    if (is_added) *py_place_of_name(type, key) = (py_interned){key, value};
     Py_XDECREF(number);
     Py_XDECREF(key);
-    return is_added;
+    return is_added ? key : NULL;
 }
 
 /* The keywords of flattened options lead to the member that points at those options. */
-static bool add_keywords(PyObject *dict, const py_member *member, long index) {
-    if (member->form != FORM_FLATTENED) return add_name(dict, member->name, index);
+static bool add_keywords(const py_type *type, const py_member *member, int index) {
+    if (member->is_parameter) return true;
+    if (member->form != FORM_FLATTENED) return add_name(type, member->name, index);
     for (size_t i = 0; i < member->type->member_count; i++) {
-        if (!add_keywords(dict, &member->type->members[i], index)) return false;
+        if (!add_keywords(type, &member->type->members[i], index)) return false;
     }
     return true;
 }
 
 static bool index_names(py_type *type) {
+    if (!type->words && type->kind != KIND_OPTIONS) return true;
+    type->by_address = PyMem_Calloc(PY_INTERNED_PLACES, sizeof *type->by_address);
+    if (!type->by_address) return PyErr_NoMemory();
     if (!(type->by_name = PyDict_New())) return false;
     for (py_word *word = type->words; word && word->text; word++) {
-        word->object = PyUnicode_InternFromString(word->text);
-        if (!word->object || !add_name(type->by_name, word->text, word->value)) return false;
+        word->object = add_name(type, word->text, word->value);
+        if (!word->object) return false;
     }
     for (size_t i = 0; i < type->member_count; i++) {
-        if (!add_keywords(type->by_name, &type->members[i], (long)i)) return false;
+        if (!add_keywords(type, &type->members[i], (int)i)) return false;
     }
     return true;
 }

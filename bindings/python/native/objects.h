@@ -87,6 +87,21 @@ static inline void py_set_pointer_at(void *data, size_t offset, const void *poin
     memcpy((char *)data + offset, &pointer, sizeof pointer);
 }
 
+static inline py_interned *py_place_of_name(const py_type *type, const PyObject *name) {
+    return &type->by_address[(uint32_t)((uintptr_t)name >> 4) % PY_INTERNED_PLACES];
+}
+
+/* Looks a keyword or a word up. Returns 1 if the type has it, 0 if not, and -1 after an error. */
+static inline int py_find_name(const py_type *type, PyObject *name, int *value) {
+    const py_interned *known = py_place_of_name(type, name);
+    *value = known->value;
+    if (known->name == name) return 1;
+    PyObject *found = PyDict_GetItemWithError(type->by_name, name);
+    if (!found) return PyErr_Occurred() ? -1 : 0;
+    *value = (int)PyLong_AsLong(found);
+    return 1;
+}
+
 /* ---- handles.c ---- */
 
 /* Wraps a new object of the library, or destroys it on failure. A World or Surface is a space. */

@@ -86,17 +86,9 @@ static bool read_letter(py_call *call, PyObject *object, char *out) {
            py_refuse(TLR_ERROR_ARGUMENT, "%s must be one printable ASCII character", call->name);
 }
 
-/* Returns 1 if the object is one of the type's words, 0 if not, and -1 after an error. */
-static int find_word(const py_type *type, PyObject *object, int *out) {
-    PyObject *value = PyDict_GetItemWithError(type->by_name, object);
-    if (!value) return PyErr_Occurred() ? -1 : 0;
-    *out = (int)PyLong_AsLong(value);
-    return 1;
-}
-
 static bool read_word(const py_call *call, const py_type *type, PyObject *object, int *out) {
     bool is_text = PyUnicode_CheckExact(object) || PyUnicode_Check(object);
-    int found = is_text ? find_word(type, object, out) : 0;
+    int found = is_text ? py_find_name(type, object, out) : 0;
     if (found) return found > 0;
     PyObject *words = PyDict_Keys(type->by_name);
     if (!words) return false;
@@ -110,7 +102,7 @@ static bool read_word(const py_call *call, const py_type *type, PyObject *object
 static bool read_layer(py_call *call, PyObject *object, tlr_layer *out) {
     if (!PyUnicode_Check(object)) return read_integer(call, &py_type_uint32, object, out);
     int built_in = 0;
-    int found = find_word(&py_type_layer, object, &built_in);
+    int found = py_find_name(&py_type_layer, object, &built_in);
     *out = (tlr_layer)built_in;
     if (found) return found > 0;
     const char *name;

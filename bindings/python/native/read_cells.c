@@ -52,17 +52,36 @@ static bool read_coordinates(PyObject *object, int64_t place[3]) {
     return is_read;
 }
 
-bool py_read_cell(py_call *call, const char *name, PyObject *object, bool may_be_off_map,
-                  tlr_cell *cell) {
+static bool read_any_cell(py_call *call, PyObject *object, bool may_be_off_map, tlr_cell *cell) {
     const py_space *space = call->space;
     int64_t place[3] = {0};
-    call->name = name;
     if (space->dimensions ? !read_coordinates(object, place) : !read_coordinate(object, place))
         return py_refuse_type(call, object,
                               space->dimensions ? "a cell (x, y) in whole numbers"
                                                 : "a cell's number, as the surface is not flat");
     *cell = cell_at(space, place);
     return *cell != TLR_NO_CELL || may_be_off_map || refuse_off_map(call, place);
+}
+
+/* Returns a plain int that is not negative, or else a number that is off any map. */
+static unsigned long read_plain_coordinate(PyObject *tuple, Py_ssize_t axis) {
+    int overflow;
+    PyObject *item = PyTuple_GetItem(tuple, axis);
+    return (unsigned long)(PyLong_CheckExact(item) ? PyLong_AsLongAndOverflow(item, &overflow)
+                                                   : -1);
+}
+
+bool py_read_cell(py_call *call, const char *name, PyObject *object, bool may_be_off_map,
+                  tlr_cell *cell) {
+    /* The width and the height are 0 on a surface that is not flat. */
+    const tlr_surface_info *info = &call->space->info;
+    if (PyTuple_CheckExact(object) && Py_SIZE(object) == 2) {
+        unsigned long x = read_plain_coordinate(object, 0), y = read_plain_coordinate(object, 1);
+        *cell = (tlr_cell)(y * (unsigned long)info->width + x);
+        if (x < (unsigned long)info->width && y < (unsigned long)info->height) return true;
+    }
+    call->name = name;
+    return read_any_cell(call, object, may_be_off_map, cell);
 }
 
 static bool is_one_number(PyObject *object) {

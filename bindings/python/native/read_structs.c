@@ -45,10 +45,10 @@ bool py_read_member(py_call *call, const py_member *member, void *data, PyObject
 
 int py_read_keyword(py_call *call, const py_type *type, void *data, PyObject *name,
                     PyObject *value) {
-    PyObject *index = PyDict_GetItemWithError(type->by_name, name);
-    if (!index) return PyErr_Occurred() ? -1 : 0;
-    if (value == Py_None) return 1;
-    const py_member *member = &type->members[PyLong_AsSsize_t(index)];
+    int index;
+    int found = py_find_name(type, name, &index);
+    if (found <= 0 || value == Py_None) return found;
+    const py_member *member = &type->members[index];
     if (member->form != FORM_FLATTENED) return py_read_member(call, member, data, value) ? 1 : -1;
     void *nested = (void *)py_pointer_at(data, member->offset);
     if (!nested && !(nested = py_new_struct(call, member->type))) return -1;

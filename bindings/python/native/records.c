@@ -52,17 +52,41 @@ static py_record *new_record(py_space *space, const py_type *type, size_t extra_
     return (py_record *)PyObject_Init(&record->base, (PyTypeObject *)type->python);
 }
 
+/* The library has only just written the struct, and memcpy()'s wide loads would wait for that. */
+static char *copy_struct(py_record *record, const void *data) {
+    char *copy = (char *)record + aligned(sizeof *record);
+    for (size_t at = 0; at < record->type->size; at += sizeof(uint32_t))
+        memcpy(copy + at, (const char *)data + at, sizeof(uint32_t));
+    record->data = copy;
+    return copy;
+}
+
+/* This is the short way for a path or a field of view, whose only array is its cells. */
+static py_record *copy_with_cells(py_space *space, const py_type *type, const void *data) {
+    const void *cells = py_pointer_at(data, type->cells->offset);
+    size_t size = cells ? type->cells->length(data) * sizeof(tlr_cell) : 0;
+    py_record *record = new_record(space, type, type->size + size);
+    char *copy = record ? copy_struct(record, data) : NULL;
+    if (copy && cells)
+        py_set_pointer_at(copy, type->cells->offset, memcpy(copy + type->size, cells, size));
+    return record;
+}
+
+static py_record *copy_deeply(py_space *space, const py_type *type, const void *data) {
+    size_t size = aligned(type->size);
+    py_record *record = new_record(space, type, size + measure_targets(space, type, data));
+    char *copy = record ? copy_struct(record, data) : NULL;
+    if (copy) copy_targets(space, type, copy, copy + size);
+    return record;
+}
+
 PyObject *py_copy_record(py_space *space, const py_type *type, const void *data,
                          tlr_status status) {
     if (!data) return py_none();
-    size_t size = aligned(type->size);
-    py_record *record = new_record(space, type, size + measure_targets(space, type, data));
-    if (!record) return NULL;
-    char *copy = memcpy((char *)record + aligned(sizeof *record), data, type->size);
-    copy_targets(space, type, copy, copy + size);
-    record->data = copy;
-    record->status = status;
-    return &record->base;
+    bool has_only_cells = type->cells && type->pointer_count == 1;
+    py_record *record = (has_only_cells ? copy_with_cells : copy_deeply)(space, type, data);
+    if (record) record->status = status;
+    return (PyObject *)record;
 }
 
 PyObject *py_copy_in_sight(py_space *space, const tlr_fov *seen) {

@@ -1,6 +1,15 @@
 /* What rules of movement need besides their values: movers from the cache, and callbacks. */
 #include "call.h"
 
+void py_start_rules(py_call *call, py_rules *rules) {
+    static const tlr_path_options usual_options = TLR_PATH_OPTIONS;
+    static const tlr_mover_def usual_mover = TLR_MOVER_DEF;
+    rules->options = usual_options;
+    rules->mover = usual_mover;
+    rules->next = call->rules;
+    call->rules = rules;
+}
+
 /* ---- Movers ---- */
 
 static tlr_mover *hold(py_movers *holder, tlr_mover *mover) {

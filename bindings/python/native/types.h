@@ -58,6 +58,7 @@ typedef struct py_member {
     void (*set_callback)(void *data, void *context);
     bool is_optional; /* An array that may be NULL whatever its length says. */
     bool is_sorted;
+    bool is_parameter; /* The method has a parameter for this member of its options. */
 } py_member;
 
 typedef struct py_word {
@@ -65,6 +66,14 @@ typedef struct py_word {
     int value;
     PyObject *object;
 } py_word;
+
+/* A name that the interpreter has interned, as it does each keyword and word in source code. */
+typedef struct py_interned {
+    const PyObject *name;
+    int value;
+} py_interned;
+
+enum { PY_INTERNED_PLACES = 127 };
 
 struct py_type {
     py_kind kind;
@@ -90,6 +99,7 @@ struct py_type {
     PyObject *python;  /* The class. */
     PyObject *dtype;   /* The numpy.dtype. */
     PyObject *by_name; /* A dict from keywords to members' indexes, or from words to values. */
+    py_interned *by_address; /* Most of `by_name` again, which is quicker to search. */
 };
 
 /* The keywords of a question of movement. The cache of movers turns `mover` into a tlr_mover. */

@@ -47,7 +47,7 @@ def convert(name: str, array: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any
         limits = np.iinfo(dtype)
         if int(array.min()) < limits.min or int(array.max()) > limits.max:
             raise ArgumentError(f"{name} holds a number that is out of range")
-    return np.require(array, dtype, "CA")
+    return np.require(array, dtype, ["C", "A"])
 
 
 def coerce(

@@ -96,7 +96,7 @@ def set_layer(self: World, layer: str | int, values: ArrayLike) -> None:
 
 @method_of("get_layer", World)
 def get_layer(self: World, layer: str | int, dtype: DTypeLike | None = None) -> NDArray[Any]:
-    """Returns a copy of a whole layer, indexed [y, x]. Changing the copy does not edit the world."""
+    """Returns a copy of a whole layer, indexed [y, x]. Changing the copy edits nothing."""
     wanted = np.dtype(USUAL_DTYPES.get(str(layer), "i4") if dtype is None else dtype)
     is_direct = wanted in ELEMENTS and (wanted.kind != "b" or layer in WALL_LAYERS)
     array = np.empty(self.array_shape, wanted if is_direct else np.float64)

@@ -130,7 +130,23 @@ def sight_plans(name: str, between: str) -> list[Plan]:
     ]
 
 
+# These functions' C comments are mostly about their buffers.
+DOCS = {
+    "tlr_lines_of_sight": "Returns whether each start sees its end. Either may be a single cell.",
+    "tlr_lines_of_sight_3d": "Returns whether there is line of sight for each pair of spans.",
+    "tlr_count_threats": "Returns how many of the enemies, which are Viewers, see each cell.",
+    "tlr_find_shot": "Tests sight between two Combatants, and finds the target's cover.",
+    "tlr_find_route": "Plans a route along a cheapest path. Its status is that of find_path().",
+    "tlr_world_item_spans": "Returns an item's spans, by cell and then by z.",
+    "tlr_world_attachment": "Returns the named attachment, or no bytes if there is none.",
+    "tlr_scene_way": "Returns the waypoints that lie ahead of a walking object, with the end.",
+    "tlr_range_path": "Returns the path to a cell, with both ends. It is empty outside the range.",
+    "tlr_tiled_footprint": "Returns the cells that an object covers.",
+    "tlr_cell_set_words": "Returns the bits of the set, for load_words().",
+}
+
 PLANS: dict[str, list[Plan]] = {
+    **{name: [Plan(doc=doc)] for name, doc in DOCS.items()},
     "tlr_world_create_on": [Plan("World.from_surface")],
     "tlr_world_set_blocks": [Plan(defaults={"blocks": ("TLR_BLOCKS_BOTH", "True")})],
     "tlr_world_set_edge_blocks": [Plan(defaults={"blocks": ("TLR_BLOCKS_BOTH", "True")})],
@@ -151,7 +167,13 @@ PLANS: dict[str, list[Plan]] = {
         )
     ],
     "tlr_cell_set_copy": [Plan("CellSet.assign")],
-    "tlr_query_kernel": [Plan("World.last_kernel")],
+    "tlr_query_searched_cells": [
+        Plan(f"{owner}.searched_cells", "Returns the cells that the last find_path() has reached.")
+        for owner in ("World", "Search")
+    ],
+    "tlr_query_kernel": [
+        Plan("World.last_kernel", "Returns the last search's algorithm, and the nodes it expanded.")
+    ],
     "tlr_check_reach": [
         Plan(
             doc="Returns whether a path exists. Without fog, occupied cells, a callback or "
@@ -238,7 +260,10 @@ PLANS: dict[str, list[Plan]] = {
         )
     ],
     "tlr_find_neighbour_masks": [
-        Plan(),
+        Plan(
+            doc="Returns a mask for each cell, for autotiling. With n edges, bit s is set if the "
+            "neighbour across slot s matches, and bit n + s if all round the next corner match."
+        ),
         Plan(
             "World.neighbour_masks",
             "Returns what find_neighbour_masks() gives for every cell, indexed [y, x].",

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import bound
 import choices
-from comments import Comments
+from comments import Comments, explain_statuses
 from conversions import Conversion, Conversions
 from methods import Builder, Method, place
 from model import Api, Function
@@ -114,7 +114,8 @@ class Binding:
         return plans
 
     def _entry(self, method: Method) -> Entry:
-        doc = self.comments.plain(method.plan.doc or method.function.comment, is_method=True)
+        comment = method.plan.doc or explain_statuses(method.function.comment, method.returns)
+        doc = self.comments.plain(comment, is_method=True)
         if method.options:
             doc += f"\n\nIt takes the keywords of {' and '.join(o.made for o in method.options)}."
         if method.is_property:

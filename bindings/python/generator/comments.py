@@ -13,7 +13,7 @@ ONLY_IN_C = re.compile(
     r"|`capacity`|Later versions|last as long as|lasts as long as|must outlive|array is copied"
     r"|[Tt]hreads? may"
 )
-REWRITES = [
+BUFFER_REWRITES = [
     (
         r"Writes up to `capacity` (?:of )?(.*?),? and returns how many (?:exist|the set has)",
         r"Returns \1",
@@ -21,6 +21,8 @@ REWRITES = [
     (r"Returns how many (.*?), and writes up to `capacity` of them", r"Returns the \1"),
     (r",? and sets `size` to (?:their number|the number of bytes)", ""),
     (r"^(?:Writes|Saves)\b", "Returns"),
+]
+VALUE_REWRITES = [
     (r"\bNULL\b", "None"),
     (r"TLR_NO_(?:CELL|UNIT|TILE|LAYER|OWNER|REGION|SCORE|OBJECT)\b", "None"),
     (r"TLR_COST_INFINITE", "inf"),
@@ -28,8 +30,21 @@ REWRITES = [
     (r"\btrue\b", "True"),
     (r"\bfalse\b", "False"),
     (r"`\*", "`"),
+    (r"`count` (?!of\b|is\b)", ""),
+    (r"`rules` \(or None\)", "the rules"),
 ]
 ERRORS = {"memory": "MemoryError", "off-map": "OffMapError"}
+
+
+def explain_statuses(comment: str, result: str) -> str:
+    """Says what becomes of the statuses that the C function returns, given Python's result."""
+    comment = re.sub(r"\sReturns\sTLR_OK;\seach", " Each", comment)
+    if result.endswith("| None"):
+        return re.sub(r"TLR_FOUND,\sor\sTLR_UNREACHABLE(\sand\s-1)?", "None", comment)
+    if result in ("Status", "bool", "None"):
+        return comment
+    comment = re.sub(r"Returns(:?\s+TLR_(?:OK|FOUND|VISIBLE))", r"The status is\1", comment)
+    return re.sub(r"([Ii]t)\sreturns(\sTLR_[A-Z]+\b)", r"\1 gives\2", comment)
 
 
 class Comments:
@@ -49,12 +64,12 @@ class Comments:
     def _paragraph(self, text: str, is_method: bool) -> str:
         is_table = "  " in text
         text = text if is_table else " ".join(text.split())
-        for pattern, replacement in REWRITES[:4]:
+        for pattern, replacement in BUFFER_REWRITES:
             text = re.sub(pattern, replacement, text)
         if not is_table:
             sentences = re.split(r"(?<=\.) (?=[A-Z`]|tlr_)", text)
             text = " ".join(each for each in sentences if not ONLY_IN_C.search(each))
-        for pattern, replacement in REWRITES[4:]:
+        for pattern, replacement in VALUE_REWRITES:
             text = re.sub(pattern, replacement, text)
         for old, new in choices.PARAMETER_NAMES.items() if is_method else ():
             text = text.replace(f"`{old}`", f"`{new}`")

@@ -80,7 +80,7 @@ def test_a_search_pauses(world):
     search, occupied = tl.Search(world), tl.CellSet(world, (8, 10))
     expected = world.find_path((0, 0), (19, 0), occupied=occupied)
     path = search.find_path((0, 0), (19, 0), 1, occupied=occupied)
-    assert path.status == "paused"
+    assert path.status == "paused" and [0, 0] in search.searched_cells().tolist()
     occupied.fill()
     del occupied
     assert search.resume().cost == expected.cost

@@ -176,16 +176,16 @@ PyObject *py_cells_mask(PyObject *self, void *unused) {
     return py_end(&call, array);
 }
 
-static PyObject *make_costs(py_call *call, cell_list list) {
-    double *steps;
-    PyObject *array =
-        py_new_array(py_imports.empty, &py_type_double, py_list_shape(list.count), &steps);
-    for (size_t i = 0; array && i < list.count; i++)
-        steps[i] = tlr_cost_to_steps(tlr_range_cost(call->self->pointer, list.cells[i]));
-    return array;
-}
-
 PyObject *py_range_costs(PyObject *self, void *unused) {
     (void)unused;
-    return read_list(self, make_costs);
+    py_call call;
+    py_begin(&call, (py_handle *)self, NULL);
+    if (!py_enter(&call, ACCESS_READ)) return py_end(&call, NULL);
+    const tlr_range *range = ((py_handle *)self)->pointer;
+    size_t count = tlr_range_count(range);
+    double *steps;
+    PyObject *array = py_new_array(py_imports.empty, &py_type_double, py_list_shape(count), &steps);
+    for (size_t i = 0; array && i < count; i++)
+        steps[i] = tlr_cost_to_steps(tlr_range_cost(range, tlr_range_cells(range)[i]));
+    return py_end(&call, array);
 }

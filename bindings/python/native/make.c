@@ -31,7 +31,7 @@ static void write_coordinates(const py_space *space, tlr_cell cell, int32_t *out
 PyObject *py_make_cell(const py_space *space, tlr_cell cell) {
     if (cell == TLR_NO_CELL) return py_none();
     if (!space->dimensions) return PyLong_FromUnsignedLong(cell);
-    int32_t place[3];
+    int32_t place[3] = {0};
     PyObject *items[3];
     write_coordinates(space, cell, place);
     for (int axis = 0; axis < space->dimensions; axis++) items[axis] = PyLong_FromLong(place[axis]);

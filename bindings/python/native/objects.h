@@ -136,7 +136,7 @@ PyObject *py_own_record(py_space *space, py_type *type, const void *data);
 PyObject *py_copy_in_sight(py_space *space, const tlr_fov *seen);
 
 void py_dealloc_record(PyObject *self);
-PyObject *py_record_member(PyObject *self, void *member);
+PyObject *py_record_member(PyObject *self, void *closure);
 PyObject *py_record_world(PyObject *self, void *unused);
 PyObject *py_record_status(PyObject *self, void *unused);
 int py_record_is_visible(PyObject *self);
@@ -178,7 +178,7 @@ PyObject *py_make_block_class(void);
 /* ---- cell_lists.c: what paths, fields of view, ranges and sets have in common ---- */
 
 Py_ssize_t py_cells_length(PyObject *self);
-int py_cells_contain(PyObject *self, PyObject *cell);
+int py_cells_contain(PyObject *self, PyObject *object);
 PyObject *py_cells_item(PyObject *self, Py_ssize_t index);
 PyObject *py_cells_subscript(PyObject *self, PyObject *key);
 PyObject *py_cells_iterate(PyObject *self);

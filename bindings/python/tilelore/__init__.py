@@ -4,15 +4,18 @@ A cell of a flat world is (x, y), and an array over a world is indexed [y, x]. S
 World.from_arrays() or load(). The manual's page is docs/python.md.
 """
 
+# This file imports names only to export them.
+# flake8: noqa
+
 from . import _methods as _methods
 from . import _pictures as _pictures
 from ._arrays import Cell as Cell
 from ._arrays import CellLike as CellLike
 from ._arrays import Cells as Cells
-from ._errors import *  # noqa: F403
+from ._errors import *
 from ._files import load as load
-from ._native import *  # noqa: F403
+from ._native import *
 from ._native import version as _version
-from ._types import *  # noqa: F403
+from ._types import *
 
 __version__ = _version()

@@ -24,6 +24,8 @@ RUN_ELSEWHERE |= {("javascript.md", "js"), ("README.md", "js")}
 RUN_ELSEWHERE |= {(page, "python") for page in ("README.md", "python.md", "from-python-tcod.md")}
 # bindings/csharp/tests/examples.py runs these.
 RUN_ELSEWHERE |= {("README.md", "csharp"), ("csharp.md", "csharp")}
+# bindings/godot/tests/test_manual.gd runs these.
+RUN_ELSEWHERE |= {(page, "gdscript") for page in ("README.md", "godot.md", "from-astargrid2d.md")}
 
 PRELUDE = """
 #include <stdio.h>

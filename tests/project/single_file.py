@@ -26,7 +26,9 @@ class SingleFile(scratch.Case):
         listing = run(self.folder, "nm", "-g", "--defined-only", "-j", "tilelore.o")
         self.assertEqual(set(listing.split()), manual.functions("tilelore"))
 
-        examples = sorted((manual.ROOT / "examples").glob("*.c"))
+        sources = sorted((manual.ROOT / "examples").glob("*.c"))
+        # The single file holds the core, which opens no files.
+        examples = [each for each in sources if "<tilelore/io.h>" not in each.read_text()]
         self.assertTrue(examples)
         for example in examples:
             with self.subTest(example.name):

@@ -126,12 +126,16 @@ func time_uniform(title: String, world: TileloreWorld) -> void:
 	var theirs := time_trips(grid.get_id_path, ends, 1)
 	grid.jumping_enabled = true
 	var jumping := time_trips(grid.get_id_path, ends, 1)
-	world.prepare_index({"table_bytes": 1 << 26})
+	world.prepare_index()
+	var repairable := time_trips(world.find_path, ends, 5)
+	var build := least_time(world.prepare_index.bind({"table_bytes": 64 * world.cell_count()}), 1)
 	var prepared := time_trips(world.find_path, ends, 5)
 	report("A path in " + title, ours, "µs")
 	report("The same, beside AStarGrid2D", theirs / ours, "times", 100)
 	report("The same, beside its jumping", jumping / ours, "times")
+	report("With the usual index, beside AStarGrid2D", theirs / repairable, "times")
 	report("With a static index, beside AStarGrid2D", theirs / prepared, "times", 100)
+	report("Building the static index", build / 1000, "ms")
 
 
 func time_uniform_maps() -> void:

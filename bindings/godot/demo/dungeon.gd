@@ -69,7 +69,7 @@ func _draw() -> void:
 			fill(cell, Color(0.03, 0.04, 0.08, 0.5 if fog.is_explored(cell) else 0.85))
 	var goal := tiles.get_local_mouse_position()
 	var start := crowd.position(units[0])
-	var path := world.find_waypoints_between(start, goal, 0, 0, {"nearest": true})
+	var path := world.find_waypoints_between(start, goal, {"nearest": true})
 	if path.size() > 1:
 		draw_polyline(path, Color.GOLD, 2, true)
 	for unit in units:

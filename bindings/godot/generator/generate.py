@@ -78,6 +78,8 @@ def methods_file(api: Api, shapes: Shapes, methods: list[Method]) -> str:
     parts = [
         *(f"#include <tilelore/{header}>" for header in HEADERS),
         '#include "extras.h"',
+        '#include "prepared.h"',
+        '#include "tile_map.h"',
         *(f"extern const tlg_class tlg_class_{key};" for key in names.CLASSES),
         constants_table(api),
         shapes.tables(),

@@ -65,7 +65,7 @@ class Method:
         self.is_static = self.key == "main" or (self.key == "world" and self.makes_a_new_world())
         self.arguments = [self.argument(i, each) for i, each in enumerate(function.parameters)]
         self.add_options()
-        self.slots.sort(key=lambda slot: (slot.default is not None, slot.name == "into"))
+        self.slots.sort(key=lambda slot: (slot.default is not None, slot.name in names.RARE))
         self.add_returned_value()
         self.result = self.result_slot()
 
@@ -183,7 +183,8 @@ class Method:
         earlier = [p.type.base for p in self.function.parameters[:index]]
         if base == "tlr_mover":
             self.records.append(("def", self.shapes.struct("tlr_mover_def")))
-            self.late += ["tlr_mover *mover = tlg_mover(call, &def);", "if (!mover) return;"]
+            getter = "tlg_prepared_mover" if self.function.name in names.PREPARES else "tlg_mover"
+            self.late += [f"tlr_mover *mover = {getter}(call, &def);", "if (!mover) return;"]
             self.flags.discard("TLG_ONLY_READS")
             argument = "mover"
         elif base == names.CLASSES[self.key] and base not in earlier and self.key != "world":
@@ -393,6 +394,8 @@ class Method:
         return lines
 
     def code(self) -> str:
+        if self.function.name in names.MOVES_ORIGIN:
+            self.before.append("if (!tlg_may_move_origin(call)) return;")
         if self.function.name in names.KEEPS:
             is_made = self.result is not None and self.result.type == "OBJECT"
             self.before.append(

@@ -75,11 +75,17 @@ KEEPS = {
     "tlr_scene_save",
     "tlr_scene_load",
     "tlr_picture_set_view",
-    "tlr_mover_prepare_index",
-    "tlr_mover_keep_regions",
-    "tlr_mover_load_index",
     "tlg_world_create_search",
 }
+
+# The world keeps the mover to which each of these gives an index.
+PREPARES = {"tlr_mover_prepare_index", "tlr_mover_keep_regions", "tlr_mover_load_index"}
+
+# A world that was built from layers refuses these.
+MOVES_ORIGIN = {"tlr_world_scroll", "tlr_world_set_origin"}
+
+# These optional parameters come after the Dictionary of options, which is given more often.
+RARE = {"from_level", "to_level", "into"}
 
 # Parameters that a script may leave out, with their values.
 DEFAULTS = dict.fromkeys("level from_level to_level formation clamp".split(), 0) | {

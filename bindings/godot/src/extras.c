@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "prepared.h"
+
 /* ---- Worlds ---- */
 
 tlr_status tlg_world_from_region(tlg_call *call, gd_rect2i region, tlr_point cell_size,
@@ -75,10 +77,11 @@ tlr_status tlg_world_set_cache_limits(tlg_world *world, const tlr_mover_cache_de
     tlr_mover_cache *movers;
     tlr_status status = tlr_mover_cache_create(world->world, limits, &movers);
     if (status < 0) return status;
+    tlg_release_prepared(world);
     tlr_mover_cache_destroy(world->movers);
     world->movers = movers;
     world->limits = limits ? *limits : (tlr_mover_cache_def)TLR_MOVER_CACHE_DEF;
-    return TLR_OK;
+    return tlg_prepare_again(world);
 }
 
 /* ---- Searches in slices ---- */

@@ -118,7 +118,10 @@ tlr_status tlg_world_set_layer(tlg_call *call, tlr_world *world, tlr_layer layer
 tlr_status tlg_world_get_layer(const tlr_world *world, tlr_layer layer, double *values,
                                size_t capacity, size_t *size);
 
-/* Limits the memory that the world spends on remembering rules and on their indexes. */
+/*
+ * Limits the memory that the world spends on remembering rules and on their indexes. It builds the
+ * usual index anew for all prepared rules, so call it before prepare_index().
+ */
 tlr_status tlg_world_set_cache_limits(tlg_world *world, const tlr_mover_cache_def *limits);
 
 /*

@@ -103,6 +103,13 @@ void gd_make_string(gd_variant *value, const char *text) {
     gd_free_string(string);
 }
 
+bool gd_name_is(GDExtensionConstStringNamePtr name, const char *text) {
+    gd_text wanted = gd_name(text);
+    bool is_same = ((const gd_text *)name)->pointer == wanted.pointer;
+    gd_free_name(wanted);
+    return is_same;
+}
+
 char *gd_utf8(const gd_variant *value) {
     gd_text string = {0};
     gd.variant_stringify(value, &string);
@@ -158,6 +165,14 @@ GDExtensionObjectPtr gd_object_of(const gd_variant *value) {
     return gd.object_get_instance_from_id(gd.variant_get_object_instance_id(value));
 }
 
+bool gd_is_class(const gd_variant *value, const char *class_name) {
+    if (!gd_object_of(value)) return false;
+    gd_pool pool = {0};
+    bool is_class = gd_is_true(GD_CALL(&pool, value, "is_class", gd_str(&pool, class_name)));
+    gd_drain(&pool);
+    return is_class;
+}
+
 GDExtensionObjectPtr gd_construct(const char *class_name) {
     gd_text name = gd_name(class_name);
     GDExtensionObjectPtr object = gd.classdb_construct_object2(&name);
@@ -168,6 +183,34 @@ GDExtensionObjectPtr gd_construct(const char *class_name) {
 void gd_finish_object(gd_variant *variant, GDExtensionObjectPtr object) {
     gd_wrap(variant, GD_TYPE(OBJECT), &object);
     gd_ask_at(variant, "notification", NOTIFICATION_POSTINITIALIZE);
+}
+
+/* ---- The add-on's classes ---- */
+
+static void free_nothing(void *data, GDExtensionClassInstancePtr instance) {
+    (void)data, (void)instance;
+}
+
+void gd_register_class(const char *class_name, const char *parent,
+                       GDExtensionClassCreationInfo4 info) {
+    gd_text names[] = {gd_name(class_name), gd_name(parent)};
+    info.is_exposed = true;
+    if (!info.free_instance_func) info.free_instance_func = free_nothing;
+    gd.classdb_register_extension_class4(gd.library, &names[0], &names[1], &info);
+    gd_free_name(names[0]);
+    gd_free_name(names[1]);
+}
+
+void gd_unregister_class(const char *class_name) {
+    gd_text name = gd_name(class_name);
+    gd.classdb_unregister_extension_class(gd.library, &name);
+    gd_free_name(name);
+}
+
+void gd_extend(GDExtensionObjectPtr object, const char *class_name, void *instance) {
+    gd_text name = gd_name(class_name);
+    gd.object_set_instance(object, &name, instance);
+    gd_free_name(name);
 }
 
 /* ---- Calling by name ---- */
@@ -269,4 +312,11 @@ int64_t gd_ask_at(const gd_variant *self, const char *method, int64_t index) {
     gd_variant argument;
     gd_wrap(&argument, GD_TYPE(INT), &index);
     return ask_with(self, method, &argument);
+}
+
+bool gd_is_editor(void) {
+    gd_pool pool = {0};
+    bool is_editor = gd_ask(gd_singleton(&pool, "Engine"), "is_editor_hint");
+    gd_drain(&pool);
+    return is_editor;
 }

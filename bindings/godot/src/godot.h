@@ -130,6 +130,8 @@ gd_text gd_string(const char *text);
 void gd_free_name(gd_text name);
 void gd_free_string(gd_text string);
 
+bool gd_name_is(GDExtensionConstStringNamePtr name, const char *text);
+
 /* Returns any value as UTF-8 text, which the caller frees, or NULL if memory runs out. */
 char *gd_utf8(const gd_variant *value);
 
@@ -151,11 +153,24 @@ void *gd_make_array(gd_variant *array, gd_type type, gd_type item_type, size_t c
 /* Returns the living object that a Variant refers to, or NULL. */
 GDExtensionObjectPtr gd_object_of(const gd_variant *value);
 
+/* Returns whether a Variant refers to a living object of this class or of a subclass. */
+bool gd_is_class(const gd_variant *value, const char *class_name);
+
 /* Finishes constructing an object, and writes a Variant that refers to it. */
 void gd_finish_object(gd_variant *variant, GDExtensionObjectPtr object);
 
 /* Constructs an object of one of Godot's own classes, which gd_finish_object() finishes. */
 GDExtensionObjectPtr gd_construct(const char *class_name);
+
+/* ---- The add-on's classes ---- */
+
+/* Registers an exposed class. Without a `free_instance_func`, its instances need no freeing. */
+void gd_register_class(const char *class_name, const char *parent,
+                       GDExtensionClassCreationInfo4 info);
+void gd_unregister_class(const char *class_name);
+
+/* Makes an object of the parent class an instance of one of the add-on's classes. */
+void gd_extend(GDExtensionObjectPtr object, const char *class_name, void *instance);
 
 /* ---- Calling Godot by name, away from the hot paths ---- */
 
@@ -202,5 +217,7 @@ void gd_copy_out(const gd_variant *variant, gd_type type, void *value);
 /* Calls a method that takes nothing, or one int, and returns its int or bool. */
 int64_t gd_ask(const gd_variant *self, const char *method);
 int64_t gd_ask_at(const gd_variant *self, const char *method, int64_t index);
+
+bool gd_is_editor(void);
 
 #endif

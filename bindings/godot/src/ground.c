@@ -142,7 +142,9 @@ void tlg_read_all_ground(tlg_world *world) {
     }
     for (size_t i = 0; i < map->layer_count; i++)
         if (map->layers[i].is_read) read_layer(world, &map->layers[i], all);
+    tlr_world_begin_edits(world->world);
     for (tlr_cell cell = 0; cell < count; cell++) write_ground(world, cell, all[cell]);
+    tlr_world_end_edits(world->world);
     free(all);
 }
 

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "followers.h"
+#include "prepared.h"
 #include "tile_map.h"
 
 /* Its address tells the add-on's instance bindings from all others. */
@@ -23,6 +25,7 @@ bool tlg_world_replace(tlg_world *world, tlr_world *grown) {
         close_world(&opened);
         return false;
     }
+    tlg_release_prepared(world);
     close_world(world);
     world->world = grown, world->query = opened.query, world->movers = opened.movers;
     world->batch = NULL;
@@ -57,7 +60,8 @@ tlg_handle *tlg_world_handle(tlr_world *opened) {
 
 static void destroy_world(tlg_handle *handle) {
     tlg_world *world = handle->world;
-    tlg_drop_kept(handle->kept);
+    if (world->tile_map) tlg_remove_follower(world);
+    tlg_forget_prepared(world);
     tlg_tile_map_destroy(world->tile_map);
     tlr_file_details_destroy(world->details);
     close_world(world);
@@ -73,14 +77,17 @@ tlg_handle *tlg_child_handle(tlg_handle *parent, const tlg_class *of_class, void
     if (!handle) return NULL;
     handle->pointer = pointer, handle->parent = parent;
     tlg_retain(parent);
-    parent->world->dependants++;
+    handle->link = &parent->world->dependants;
+    handle->next_dependant = *handle->link, *handle->link = handle;
+    if (handle->next_dependant) handle->next_dependant->link = &handle->next_dependant;
     return handle;
 }
 
 /* The caller keeps the world's own handle alive, so its lock outlasts this. */
 static void destroy_child(tlg_handle *handle) {
     if (!handle->is_borrowed) handle->of_class->destroy(handle->pointer);
-    handle->world->dependants--;
+    *handle->link = handle->next_dependant;
+    if (handle->next_dependant) handle->next_dependant->link = handle->link;
     tlg_drop_kept(handle->kept);
     tlg_release(handle->parent);
     free(handle);
@@ -96,6 +103,13 @@ static void destroy_doomed(tlg_world *world) {
 
 void tlg_retain(tlg_handle *handle) {
     atomic_fetch_add_explicit(&handle->references, 1, memory_order_relaxed);
+}
+
+bool tlg_retain_if_alive(tlg_handle *handle) {
+    size_t count = atomic_load(&handle->references);
+    while (count)
+        if (atomic_compare_exchange_weak(&handle->references, &count, count + 1)) return true;
+    return false;
 }
 
 void tlg_release(tlg_handle *handle) {
@@ -153,9 +167,7 @@ void tlg_leave(tlg_world *world) {
 void tlg_wrap_handle(tlg_handle *handle, gd_variant *object) {
     static const GDExtensionInstanceBindingCallbacks no_callbacks;
     GDExtensionObjectPtr made = gd_construct("RefCounted");
-    gd_text name = gd_name(handle->of_class->name);
-    gd.object_set_instance(made, &name, handle);
-    gd_free_name(name);
+    gd_extend(made, handle->of_class->name, handle);
     gd.object_set_instance_binding(made, &handle_token, handle, &no_callbacks);
     gd_finish_object(object, made);
 }

@@ -44,12 +44,14 @@ typedef struct tlg_world {
     tlr_batch *batch;                /* made on first use */
     const tlr_file_details *details; /* of the file that it was loaded from */
     struct tlg_tile_map *tile_map;   /* the layers that it follows */
+    struct tlg_world *next_follower;
+    struct tlg_prepared *prepared; /* a list of the rules that a script has prepared */
     tlg_frame frame;
     tlg_handle *handle;
     tlg_lock *lock;
-    int depth;          /* the calls in progress: above 1 inside a callback */
-    size_t dependants;  /* the other handles of this world */
-    tlg_handle *doomed; /* handles that lost their last reference during a call */
+    int depth;              /* the calls in progress: above 1 inside a callback */
+    tlg_handle *dependants; /* a list of the other handles of this world */
+    tlg_handle *doomed;     /* handles that lost their last reference during a call */
 } tlg_world;
 
 struct tlg_handle {
@@ -61,13 +63,17 @@ struct tlg_handle {
     bool is_borrowed;   /* it belongs to its parent, and is read-only */
     int writers;        /* the calls in progress that change it */
     tlg_hold *kept;
+    tlg_handle *next_dependant, **link; /* `link` is what points at it in that list */
     tlg_handle *next_doomed;
 };
 
 /* Takes a world, and returns its handle with one reference, or NULL after destroying the world. */
 tlg_handle *tlg_world_handle(tlr_world *opened);
 
-/* Swaps in another world. No other handle may depend on the old one. A failure destroys `grown`. */
+/*
+ * Swaps in another world, after which tlg_prepare_again() restores the indexes. No other handle may
+ * depend on the old one. A failure destroys `grown`.
+ */
 bool tlg_world_replace(tlg_world *world, tlr_world *grown);
 
 /* Returns a handle with one reference, or NULL. The caller has entered the parent's world. */
@@ -75,6 +81,9 @@ tlg_handle *tlg_child_handle(tlg_handle *parent, const tlg_class *of_class, void
 
 void tlg_retain(tlg_handle *handle);
 void tlg_release(tlg_handle *handle);
+
+/* Returns false if the handle has lost its last reference, and is being destroyed. */
+bool tlg_retain_if_alive(tlg_handle *handle);
 
 /* Lets go of what a hold holds. */
 void tlg_let_go(const tlg_hold *hold);

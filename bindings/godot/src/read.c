@@ -6,7 +6,7 @@
 #include <string.h>
 #include <tilelore/world_arrays.h>
 
-#include "call.h"
+#include "tile_map.h"
 
 enum { LONGEST_WORD = 63 };
 
@@ -141,8 +141,9 @@ static bool read_cell(tlg_call *call, const gd_variant *value, tlr_cell *cell) {
     if (!tlg_read_any_cell(call, value, cell)) return false;
     gd_vector2i coords = *(gd_vector2i *)gd_inside(value, GD_TYPE(VECTOR2I));
     if (*cell != TLR_NO_CELL || coords.x == INT32_MIN) return true;
-    return tlg_fail(call, TLR_ERROR_OFF_MAP, "%s: the cell (%d, %d) is off the map", call->subject,
-                    coords.x, coords.y);
+    const tlg_tile_map *map = call->world ? call->world->tile_map : NULL;
+    return tlg_fail(call, TLR_ERROR_OFF_MAP, "%s: the cell (%d, %d) is off the map%s",
+                    call->subject, coords.x, coords.y, map ? tlg_explain_off_map(map, coords) : "");
 }
 
 static bool read_point(tlg_call *call, tlg_kind kind, const gd_variant *value, tlr_point *point) {

@@ -1,6 +1,8 @@
 /* The entry point, which tells Godot about the classes, their methods and their documentation. */
 #include "call.h"
 #include "extras.h"
+#include "followers.h"
+#include "scene_saver.h"
 #include "watcher.h"
 
 enum {
@@ -145,13 +147,12 @@ static void free_instance(void *data, GDExtensionClassInstancePtr instance) {
 
 /* The classes are abstract, so that no script can make an object that has no handle. */
 static void register_class(const tlg_class *each) {
-    gd_text name = gd_name(each->name), parent = gd_name("RefCounted");
-    GDExtensionClassCreationInfo4 info = {
-        .is_abstract = true, .is_exposed = true, .free_instance_func = free_instance};
-    gd.classdb_register_extension_class4(gd.library, &name, &parent, &info);
+    gd_register_class(
+        each->name, "RefCounted",
+        (GDExtensionClassCreationInfo4){.is_abstract = true, .free_instance_func = free_instance});
+    gd_text name = gd_name(each->name);
     for (size_t i = 0; i < each->method_count; i++) register_method(&name, &each->methods[i]);
     gd_free_name(name);
-    gd_free_name(parent);
 }
 
 static void register_constant(const tlg_constant *constant) {
@@ -177,20 +178,16 @@ static void initialize(void *data, GDExtensionInitializationLevel level) {
     for (size_t i = 0; i < tlg_key_count; i++) gd_make_string(&tlg_keys[i], tlg_key_names[i]);
     for (size_t i = 0; i < tlg_class_count; i++) register_class(tlg_classes[i]);
     for (size_t i = 0; i < tlg_constant_count; i++) register_constant(&tlg_constants[i]);
-    tlg_register_layer_class();
-}
-
-static void unregister_class(const char *class_name) {
-    gd_text name = gd_name(class_name);
-    gd.classdb_unregister_extension_class(gd.library, &name);
-    gd_free_name(name);
+    tlg_register_layer_class(tlg_update_followers);
+    tlg_add_scene_saver();
 }
 
 static void deinitialize(void *data, GDExtensionInitializationLevel level) {
     (void)data;
     if (level != GDEXTENSION_INITIALIZATION_SCENE) return;
-    unregister_class(TLG_LAYER_CLASS);
-    for (size_t i = 0; i < tlg_class_count; i++) unregister_class(tlg_classes[i]->name);
+    tlg_remove_scene_saver();
+    gd_unregister_class(TLG_LAYER_CLASS);
+    for (size_t i = 0; i < tlg_class_count; i++) gd_unregister_class(tlg_classes[i]->name);
     for (size_t i = 0; i < tlg_key_count; i++) gd_clear(&tlg_keys[i]);
     gd_clear(&no_options);
 }
@@ -205,5 +202,5 @@ GDExtensionBool tilelore_godot_init(GDExtensionInterfaceGetProcAddress find,
     find_function = find;
     *initialization = (GDExtensionInitialization){GDEXTENSION_INITIALIZATION_SCENE, NULL,
                                                   initialize, deinitialize};
-    return gd_load(find, library);
+    return gd_load(find, library) && tlg_open_followers();
 }

@@ -6,6 +6,9 @@
 #include <tilelore/world_blocks.h>
 #include <tilelore/world_file.h>
 
+#include "followers.h"
+#include "prepared.h"
+
 /* The furthest that a region may reach from 0, so that no sum of coordinates overflows. */
 #define FURTHEST_COORDINATE (1 << 28)
 
@@ -42,9 +45,10 @@ static void read_settings(tlg_tile_map *map, tlg_layer *layer) {
     if (!has_tile_set) return;
     tlg_tile_layout layout = tlg_layout_of(&layer->tile_set);
     if (memcmp(&layout, &map->layout, sizeof layout) != 0) {
-        describe_fault(map, TLR_ERROR_ARGUMENT,
-                       "a layer's tiles differ from the world's in shape, layout, offset axis or "
-                       "size");
+        describe_fault(
+            map, TLR_ERROR_ARGUMENT,
+            "a layer's tiles differ from the world's in shape, layout, offset axis or "
+            "size; from_tile_map() needs layers that agree, and a new shape needs a new world");
         return;
     }
     tlg_tiles_reset(&layer->tiles, &layer->node, &layer->tile_set, map->names, map->collision_mask);
@@ -60,6 +64,32 @@ static bool read_all_settings(tlg_tile_map *map) {
         has_layer = true;
     }
     return has_layer;
+}
+
+/* Cells keep their coordinates when the first layer's tiles change size, so only the pixels move.
+ */
+static void adopt_tile_size(tlg_world *world) {
+    tlg_tile_map *map = world->tile_map;
+    tlg_layer *first = map->layers, *end = first + map->layer_count;
+    while (first < end && !is_alive(first)) first++;
+    if (first == end) return;
+    gd_pool pool = {0};
+    const gd_variant *tile_set = GD_GET(&pool, &first->node, "get_tile_set");
+    tlg_tile_layout now = gd_object_of(tile_set) ? tlg_layout_of(tile_set) : map->layout;
+    gd_drain(&pool);
+    tlg_tile_layout resized = map->layout;
+    resized.tile_size = now.tile_size;
+    if (memcmp(&now, &map->layout, sizeof now) == 0 || memcmp(&now, &resized, sizeof now) != 0)
+        return;
+    map->layout = now;
+    tlg_fit_to_layer(&world->frame, &now, &first->node);
+}
+
+/* The main thread may change a layer of the scene tree at any moment. */
+static bool may_read(tlg_call *call, GDExtensionObjectPtr layer) {
+    if (tlg_is_main_thread() || !layer || !tlg_is_in_tree(layer)) return true;
+    return tlg_fail(call, TLR_ERROR_ARGUMENT,
+                    "only the main thread may read a layer that is in the scene tree");
 }
 
 void tlg_tile_map_destroy(tlg_tile_map *map) {
@@ -104,9 +134,33 @@ static gd_rect2i region_with_tiles(tlg_tile_map *map) {
     return region;
 }
 
-static bool can_grow(const tlg_world *world) {
-    return !world->dependants && !world->handle->kept &&
-           !tlr_world_attachment_name(world->world, 0);
+/* Returns the name of something that has the world's present size, or NULL. */
+static const char *obstacle_to_growth(const tlg_world *world) {
+    const tlg_handle *handle = world->dependants;
+    if (handle) return (handle->is_borrowed ? handle->parent : handle)->of_class->name;
+    return tlr_world_attachment_name(world->world, 0) ? "file attachment" : NULL;
+}
+
+const char *tlg_explain_off_map(const tlg_tile_map *map, gd_vector2i coords) {
+    bool has_tile = false;
+    for (size_t i = 0; i < map->layer_count && tlg_is_main_thread(); i++) {
+        const gd_variant *node = &map->layers[i].node;
+        if (!map->layers[i].is_read || !gd_object_of(node)) continue;
+        gd_pool pool = {0};
+        const gd_variant *cell = gd_value(&pool, GD_TYPE(VECTOR2I), &coords);
+        has_tile |= gd_number(GD_CALL(&pool, node, "get_cell_source_id", cell)) >= 0;
+        gd_drain(&pool);
+    }
+    if (!has_tile) return "";
+    if (!map->grows) return ", because its tile lies outside the \"region\"";
+    if (map->has_outgrown) return ", because the world could not grow to hold its tile";
+    return ", because its tile is new; call sync() first";
+}
+
+bool tlg_may_move_origin(tlg_call *call) {
+    return !call->world->tile_map ||
+           tlg_fail(call, TLR_ERROR_UNSUPPORTED,
+                    "a world that was built from layers keeps their coordinates");
 }
 
 /* The edges of the old boundary are new, so their thin walls count as not yet written. */
@@ -162,34 +216,45 @@ static void grow_to_tiles(tlg_world *world) {
     bool had_outgrown = map->has_outgrown;
     map->has_outgrown = false;
     if (memcmp(&region, &map->region, sizeof region) == 0) return;
-    if (can_grow(world)) {
+    const char *obstacle = obstacle_to_growth(world);
+    if (!obstacle) {
         grow(world, region);
         return;
     }
     map->has_outgrown = true;
     if (had_outgrown) return;
-    describe_fault(map, TLR_ERROR_OFF_MAP,
-                   "a tile lies outside the world, which cannot grow while it has a fog, a crowd "
-                   "or another object; give from_tile_map() a \"region\" that holds every tile");
+    map->error.status = TLR_ERROR_OFF_MAP;
+    (void)snprintf(map->error.message, sizeof map->error.message,
+                   "a tile lies outside the world, which cannot grow while it has a %s; give "
+                   "from_tile_map() a \"region\" that holds every tile",
+                   obstacle);
 }
 
 /* ---- Following ---- */
 
-static void read_everything(tlg_world *world) {
-    if (!read_all_settings(world->tile_map)) return;
+static void read_all_tiles(tlg_world *world) {
     if (world->tile_map->grows) grow_to_tiles(world);
     tlg_read_all_ground(world);
+    tlr_status status = tlg_prepare_again(world);
+    if (status < 0) describe_fault(world->tile_map, status, tlr_world_error(world->world));
+}
+
+static void read_everything(tlg_world *world) {
+    adopt_tile_size(world);
+    if (read_all_settings(world->tile_map)) read_all_tiles(world);
 }
 
 /* Returns false if the log is not enough. */
 static bool read_log(tlg_world *world, tlg_layer *layer) {
     const tlg_watcher *watcher = layer->watcher;
-    if (watcher->logged - layer->logged > TLG_LOG_LENGTH) return false;
-    for (; layer->logged < watcher->logged; layer->logged++) {
-        gd_clear(&layer->snapshot);
-        if (!tlg_read_ground_at(world, watcher->log[layer->logged % TLG_LOG_LENGTH])) return false;
-    }
-    return true;
+    if (watcher->logged == layer->logged) return true;
+    bool is_enough = watcher->logged - layer->logged <= TLG_LOG_LENGTH;
+    gd_clear(&layer->snapshot);
+    tlr_world_begin_edits(world->world);
+    for (; is_enough && layer->logged < watcher->logged; layer->logged++)
+        is_enough = tlg_read_ground_at(world, watcher->log[layer->logged % TLG_LOG_LENGTH]);
+    tlr_world_end_edits(world->world);
+    return is_enough;
 }
 
 static bool needs_comparing(const tlg_layer *layer) {
@@ -244,15 +309,14 @@ static const char *take_fault(tlg_tile_map *map) {
 void tlg_tile_map_follow(tlg_world *world) {
     tlg_tile_map *map = world->tile_map;
     if (!map->follows || !tlg_is_main_thread()) return;
-    bool is_current = !have_settings_changed(map) && !(map->has_outgrown && can_grow(world));
+    bool is_current =
+        !have_settings_changed(map) && !(map->has_outgrown && !obstacle_to_growth(world));
     for (size_t i = 0; is_current && i < map->layer_count; i++)
         if (map->layers[i].watcher) is_current = read_log(world, &map->layers[i]);
-    if (!is_current) {
+    if (!is_current)
         read_everything(world);
-    } else if (compare_snapshots(map)) {
-        if (map->grows) grow_to_tiles(world);
-        tlg_read_all_ground(world);
-    }
+    else if (compare_snapshots(map))
+        read_all_tiles(world);
     if (map->error.status < 0) gd.print_error(take_fault(map), "sync", "tilelore", 0, false);
 }
 
@@ -281,10 +345,15 @@ tlr_status tlg_world_sync(tlg_call *call, tlg_world *world, const gd_any *change
         tlg_fail(call, TLR_ERROR_UNSUPPORTED, "the world was not built from a TileMapLayer");
         return call->status;
     }
-    for (size_t i = 0; i < map->layer_count; i++) gd_clear(&map->layers[i].snapshot);
-    if (gd_type_of(changed) == GD_TYPE(NIL) || have_settings_changed(map) ||
-        !read_cells(call, world, changed))
-        read_everything(world);
+    for (size_t i = 0; i < map->layer_count; i++) {
+        if (!may_read(call, gd_object_of(&map->layers[i].node))) return call->status;
+        gd_clear(&map->layers[i].snapshot);
+    }
+    tlr_world_begin_edits(world->world);
+    bool is_current = gd_type_of(changed) != GD_TYPE(NIL) && !have_settings_changed(map) &&
+                      read_cells(call, world, changed);
+    tlr_world_end_edits(world->world);
+    if (!is_current) read_everything(world);
     return report_fault(call, map);
 }
 
@@ -297,16 +366,15 @@ void tlg_tile_map_options_init(tlg_tile_map_options *options, size_t size) {
 }
 
 static bool add_layer(tlg_call *call, tlg_tile_map *map, const gd_variant *node) {
-    gd_pool pool = {0};
-    bool is_layer = gd_object_of(node) &&
-                    gd_is_true(GD_CALL(&pool, node, "is_class", gd_str(&pool, "TileMapLayer")));
-    const gd_variant *tile_set = is_layer ? GD_GET(&pool, node, "get_tile_set") : NULL;
-    bool has_tile_set = tile_set && gd_object_of(tile_set);
-    if (has_tile_set && !map->layer_count) map->layout = tlg_layout_of(tile_set);
-    gd_drain(&pool);
-    if (!is_layer)
+    if (!gd_is_class(node, "TileMapLayer"))
         return tlg_fail(call, TLR_ERROR_ARGUMENT,
                         "layers must be a TileMapLayer, or an Array of them");
+    if (!may_read(call, gd_object_of(node))) return false;
+    gd_pool pool = {0};
+    const gd_variant *tile_set = GD_GET(&pool, node, "get_tile_set");
+    bool has_tile_set = gd_object_of(tile_set) != NULL;
+    if (has_tile_set && !map->layer_count) map->layout = tlg_layout_of(tile_set);
+    gd_drain(&pool);
     if (!has_tile_set) return tlg_fail(call, TLR_ERROR_ARGUMENT, "a layer has no TileSet");
     tlg_layer *layer = &map->layers[map->layer_count++];
     gd.variant_new_copy(&layer->node, node);
@@ -398,5 +466,7 @@ tlr_status tlg_world_from_tile_map(tlg_call *call, const gd_any *layers,
                          "{\"empty_blocks\": false}",
                          "from_tile_map", "tilelore", 0, false);
     }
-    return report_fault(call, map);
+    tlr_status status = report_fault(call, map);
+    if (map->follows) tlg_add_follower(built);
+    return status;
 }

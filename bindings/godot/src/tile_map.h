@@ -36,6 +36,12 @@ void tlg_tile_map_destroy(tlg_tile_map *map);
 /* Takes up the changes that the layers have reported. Only the main thread does so. */
 void tlg_tile_map_follow(tlg_world *world);
 
+/* Returns why a cell that has a tile is off the map, as the end of a message, or else "". */
+const char *tlg_explain_off_map(const tlg_tile_map *map, gd_vector2i coords);
+
+/* Fails the call if its world was built from layers, whose coordinates it must keep. */
+bool tlg_may_move_origin(tlg_call *call);
+
 /* ---- In ground.c. Each writes only what the layers have changed, so other edits stay. ---- */
 
 /* Reads all the layers. */

@@ -9,6 +9,7 @@
 static char watcher_token;
 static GDExtensionMethodBindPtr is_inside_tree, get_process_frames, get_physics_frames;
 static GDExtensionObjectPtr engine;
+static void (*after_update)(GDObjectInstanceID layer);
 
 static void *create_watcher(void *token, void *object) {
     (void)token, (void)object;
@@ -37,27 +38,46 @@ static void count_signal(void *watcher, const GDExtensionConstVariantPtr *argume
     error->error = GDEXTENSION_CALL_OK;
 }
 
-tlg_watcher *tlg_watch(const gd_variant *object) {
-    tlg_watcher *watcher = watcher_of(gd_object_of(object));
-    if (!watcher || watcher->is_connected) return watcher;
+/* Godot does not call the result once the watcher's object has been freed. */
+static gd_variant *callable_of(gd_pool *pool, tlg_watcher *watcher,
+                               GDExtensionCallableCustomCall function) {
     GDExtensionCallableCustomInfo2 info = {.callable_userdata = watcher,
                                            .token = gd.library,
-                                           .object_id = gd.variant_get_object_instance_id(object),
-                                           .call_func = count_signal};
+                                           .object_id = watcher->id,
+                                           .call_func = function};
     uint64_t callable[2];
     gd.callable_custom_create2(callable, &info);
-    gd_pool pool = {0};
-    gd_variant *counter = gd_value(&pool, GD_TYPE(CALLABLE), callable);
+    gd_variant *value = gd_value(pool, GD_TYPE(CALLABLE), callable);
     gd.of[GD_TYPE(CALLABLE)].destroy(callable);
+    return value;
+}
+
+/* A layer that enters the tree may bring changes from earlier frames, which it has not reported. */
+tlg_watcher *tlg_watch(const gd_variant *object) {
+    tlg_watcher *watcher = watcher_of(gd_object_of(object));
+    if (!watcher || watcher->id) return watcher;
+    watcher->id = gd.variant_get_object_instance_id(object);
+    gd_pool pool = {0};
+    gd_variant *counter = callable_of(&pool, watcher, count_signal);
     GD_CALL(&pool, object, "connect", gd_str(&pool, "changed"), counter);
     GD_CALL(&pool, object, "connect", gd_str(&pool, "script_changed"), counter);
+    if (gd_is_class(object, "Node"))
+        GD_CALL(&pool, object, "connect", gd_str(&pool, "tree_entered"), counter);
     gd_drain(&pool);
-    watcher->is_connected = true;
     return watcher;
 }
 
 /* ---- Cells ---- */
 
+static void announce_update(void *watcher, const GDExtensionConstVariantPtr *arguments,
+                            GDExtensionInt count, GDExtensionVariantPtr result,
+                            GDExtensionCallError *error) {
+    (void)arguments, (void)count, (void)result;
+    after_update(((tlg_watcher *)watcher)->id);
+    error->error = GDEXTENSION_CALL_OK;
+}
+
+/* The news is deferred, since the layer is in the middle of an update, or of being destroyed. */
 static void log_cells(GDExtensionClassInstancePtr instance, const GDExtensionConstTypePtr *given,
                       GDExtensionTypePtr result) {
     (void)result;
@@ -72,21 +92,20 @@ static void log_cells(GDExtensionClassInstancePtr instance, const GDExtensionCon
         gd_copy_out(&items[i], GD_TYPE(VECTOR2I),
                     &watcher->log[watcher->logged++ % TLG_LOG_LENGTH]);
     gd_clear(&cells);
+    if (!watcher->id) return;
+    gd_pool pool = {0};
+    GD_GET(&pool, callable_of(&pool, watcher, announce_update), "call_deferred");
+    gd_drain(&pool);
 }
 
 static GDExtensionClassCallVirtual find_virtual(void *data, GDExtensionConstStringNamePtr name,
                                                 uint32_t hash) {
     (void)data, (void)hash;
-    gd_text wanted = gd_name("_update_cells");
-    bool is_wanted = ((const gd_text *)name)->pointer == wanted.pointer;
-    gd_free_name(wanted);
-    return is_wanted ? log_cells : NULL;
+    return gd_name_is(name, "_update_cells") ? log_cells : NULL;
 }
 
 static void extend_layer(GDExtensionObjectPtr layer, tlg_watcher *watcher) {
-    gd_text name = gd_name(TLG_LAYER_CLASS);
-    gd.object_set_instance(layer, &name, watcher);
-    gd_free_name(name);
+    gd_extend(layer, TLG_LAYER_CLASS, watcher);
     watcher->gets_updates = true;
 }
 
@@ -95,8 +114,7 @@ bool tlg_watch_cells(const gd_variant *layer, tlg_watcher *watcher) {
     gd_pool pool = {0};
     bool is_plain =
         gd.variant_hash_compare(GD_GET(&pool, layer, "get_class"), gd_str(&pool, "TileMapLayer"));
-    if (is_plain && !gd_ask(gd_singleton(&pool, "Engine"), "is_editor_hint"))
-        extend_layer(gd_object_of(layer), watcher);
+    if (is_plain && !gd_is_editor()) extend_layer(gd_object_of(layer), watcher);
     bool has_own_method =
         gd_is_true(GD_CALL(&pool, layer, "has_method", gd_str(&pool, "_update_cells")));
     gd_drain(&pool);
@@ -115,11 +133,6 @@ static GDExtensionObjectPtr create_layer(void *data, GDExtensionBool finishes) {
     return layer;
 }
 
-/* The instance is the watcher, which free_watcher() frees. */
-static void free_layer(void *data, GDExtensionClassInstancePtr instance) {
-    (void)data, (void)instance;
-}
-
 static GDExtensionMethodBindPtr find_method(const char *class_name, const char *method,
                                             GDExtensionInt hash) {
     gd_text names[] = {gd_name(class_name), gd_name(method)};
@@ -129,15 +142,12 @@ static GDExtensionMethodBindPtr find_method(const char *class_name, const char *
     return found;
 }
 
-void tlg_register_layer_class(void) {
-    gd_text name = gd_name(TLG_LAYER_CLASS), parent = gd_name("TileMapLayer");
-    GDExtensionClassCreationInfo4 info = {.is_exposed = true,
-                                          .create_instance_func = create_layer,
-                                          .free_instance_func = free_layer,
-                                          .get_virtual_func = find_virtual};
-    gd.classdb_register_extension_class4(gd.library, &name, &parent, &info);
-    gd_free_name(name);
-    gd_free_name(parent);
+/* An instance is its watcher, which free_watcher() frees. */
+void tlg_register_layer_class(void (*on_update)(GDObjectInstanceID layer)) {
+    after_update = on_update;
+    gd_register_class(TLG_LAYER_CLASS, "TileMapLayer",
+                      (GDExtensionClassCreationInfo4){.create_instance_func = create_layer,
+                                                      .get_virtual_func = find_virtual});
     is_inside_tree = find_method("Node", "is_inside_tree", GETS_BOOL_HASH);
     get_process_frames = find_method("Engine", "get_process_frames", GETS_INT_HASH);
     get_physics_frames = find_method("Engine", "get_physics_frames", GETS_INT_HASH);

@@ -62,7 +62,7 @@ func check_paths(world: TileloreWorld, layer: TileMapLayer, rect: Rect2i, what: 
 		same(world.find_point_path(open[0], goal, rules), points, what)
 		if points:
 			var start := points[0] + Vector2(2, -1)
-			var waypoints := world.find_waypoints_between(start, points[-1], 0, 0, rules)
+			var waypoints := world.find_waypoints_between(start, points[-1], rules)
 			check(waypoints[0].distance_to(start) < 0.1, what)
 			check(waypoints[-1].distance_to(points[-1]) < 0.1, what)
 

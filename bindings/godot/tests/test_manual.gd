@@ -27,26 +27,33 @@ func run_example(code: String) -> void:
 	same(script.reload(), OK, code)
 	var scene := Node2D.new()
 	var tiles := make_tiles()
-	for child_name: String in ["Ground", "Walls"]:
+	var placement := Transform2D(0.5, Vector2(2, 3), 0, Vector2(900, -400))
+	for child_name: String in ["Ground", "Walls", "Fog"]:
 		var layer := make_layer(tiles, Rect2i(0, 0, 16, 12) if child_name == "Ground" else Rect2i())
 		layer.name = child_name
+		layer.transform = placement
 		layer.reparent(scene, false)
-	for child_name: String in ["Player", "Enemy"]:
+	var sprites := {"Player": Vector2(112, 112), "Enemy": Vector2(48, 48)}
+	for child_name: String in sprites:
 		var sprite := Sprite2D.new()
 		sprite.name = child_name
-		sprite.position = Vector2(48, 48) * scene.get_child_count()
+		sprite.position = placement * sprites[child_name]
 		scene.add_child(sprite)
 	scene.set_script(script)
 	add_child(scene)
-	for frame in 3:
+	var is_chase := "$Enemy" in code
+	for frame in 70 if is_chase else 3:
 		await get_tree().physics_frame
+	if is_chase:
+		var gap: Vector2 = scene.get_node("Enemy").position - scene.get_node("Player").position
+		check(gap.length() < 1, "the enemy stops %s from the player" % gap)
 	scene.free()
 
 
 func test_the_pages_name_real_methods() -> void:
 	var known := PackedStringArray()
 	for type in ClassDB.get_class_list():
-		if type.begins_with("Tilelore") or type in ["AStarGrid2D", "Image", "Mesh"]:
+		if type.begins_with("Tilelore") or type in ["AStarGrid2D", "Image", "Mesh", "TileMapLayer"]:
 			for method in ClassDB.class_get_method_list(type):
 				known.append(method.name)
 	for page: String in ["godot.md", "from-astargrid2d.md"]:

@@ -3,16 +3,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <tilelore/world_blocks.h>
-#include <tilelore/world_file.h>
 
 #include "followers.h"
 #include "prepared.h"
 
-/* The furthest that a region may reach from 0, so that no sum of coordinates overflows. */
-#define FURTHEST_COORDINATE (1 << 28)
-
-static void describe_fault(tlg_tile_map *map, tlr_status status, const char *message) {
+void tlg_describe_fault(tlg_tile_map *map, tlr_status status, const char *message) {
     map->error.status = status;
     (void)snprintf(map->error.message, sizeof map->error.message, "%s", message);
 }
@@ -45,7 +40,7 @@ static void read_settings(tlg_tile_map *map, tlg_layer *layer) {
     if (!has_tile_set) return;
     tlg_tile_layout layout = tlg_layout_of(&layer->tile_set);
     if (memcmp(&layout, &map->layout, sizeof layout) != 0) {
-        describe_fault(
+        tlg_describe_fault(
             map, TLR_ERROR_ARGUMENT,
             "a layer's tiles differ from the world's in shape, layout, offset axis or "
             "size; from_tile_map() needs layers that agree, and a new shape needs a new world");
@@ -105,138 +100,13 @@ void tlg_tile_map_destroy(tlg_tile_map *map) {
     free(map);
 }
 
-/* ---- The region ---- */
-
-static bool is_near_zero(gd_rect2i rect) {
-    return llabs(rect.position.x) <= FURTHEST_COORDINATE && rect.size.x <= FURTHEST_COORDINATE &&
-           llabs(rect.position.y) <= FURTHEST_COORDINATE && rect.size.y <= FURTHEST_COORDINATE &&
-           rect.size.x >= 0 && rect.size.y >= 0;
-}
-
-/* Returns the map's region, widened to hold all the tiles. */
-static gd_rect2i region_with_tiles(tlg_tile_map *map) {
-    gd_rect2i region = map->region;
-    gd_pool pool = {0};
-    for (size_t i = 0; i < map->layer_count; i++) {
-        if (!map->layers[i].is_read) continue;
-        const gd_variant *rect = GD_GET(&pool, &map->layers[i].node, "get_used_rect");
-        gd_rect2i used = {{0, 0}, {0, 0}};
-        gd_copy_out(rect, GD_TYPE(RECT2I), &used);
-        if (!is_near_zero(used))
-            describe_fault(map, TLR_ERROR_LIMIT, "a tile lies more than 2^28 cells from (0, 0)");
-        else if (!region.size.x)
-            region = used;
-        else if (used.size.x)
-            gd_copy_out(GD_CALL(&pool, rect, "merge", gd_value(&pool, GD_TYPE(RECT2I), &region)),
-                        GD_TYPE(RECT2I), &region);
-        gd_drain(&pool);
-    }
-    return region;
-}
-
-/* Returns the name of something that has the world's present size, or NULL. */
-static const char *obstacle_to_growth(const tlg_world *world) {
-    const tlg_handle *handle = world->dependants;
-    if (handle) return (handle->is_borrowed ? handle->parent : handle)->of_class->name;
-    return tlr_world_attachment_name(world->world, 0) ? "file attachment" : NULL;
-}
-
-const char *tlg_explain_off_map(const tlg_tile_map *map, gd_vector2i coords) {
-    bool has_tile = false;
-    for (size_t i = 0; i < map->layer_count && tlg_is_main_thread(); i++) {
-        const gd_variant *node = &map->layers[i].node;
-        if (!map->layers[i].is_read || !gd_object_of(node)) continue;
-        gd_pool pool = {0};
-        const gd_variant *cell = gd_value(&pool, GD_TYPE(VECTOR2I), &coords);
-        has_tile |= gd_number(GD_CALL(&pool, node, "get_cell_source_id", cell)) >= 0;
-        gd_drain(&pool);
-    }
-    if (!has_tile) return "";
-    if (!map->grows) return ", because its tile lies outside the \"region\"";
-    if (map->has_outgrown) return ", because the world could not grow to hold its tile";
-    return ", because its tile is new; call sync() first";
-}
-
-bool tlg_may_move_origin(tlg_call *call) {
-    return !call->world->tile_map ||
-           tlg_fail(call, TLR_ERROR_UNSUPPORTED,
-                    "a world that was built from layers keeps their coordinates");
-}
-
-/* The edges of the old boundary are new, so their thin walls count as not yet written. */
-static void copy_applied(const tlg_frame *old, const tlg_ground *applied, const tlr_world *grown,
-                         tlg_ground *copy) {
-    tlr_coords origin = tlr_world_origin(grown);
-    for (tlr_cell cell = 0; cell < old->info->cell_count; cell++) {
-        tlr_coords at = tlr_surface_coords(old->surface, cell);
-        tlr_cell moved =
-            tlr_cell_at(grown, at.x + old->origin.x - origin.x, at.y + old->origin.y - origin.y);
-        if (moved == TLR_NO_CELL) continue;
-        copy[moved] = applied[cell];
-        for (uint32_t slot = 0;
-             copy[moved].move_edges | copy[moved].sight_edges && slot < old->info->max_degree;
-             slot++) {
-            if (tlr_surface_step(old->surface, cell, slot).cell != TLR_NO_CELL) continue;
-            copy[moved].move_edges &= (uint8_t) ~(1 << slot);
-            copy[moved].sight_edges &= (uint8_t) ~(1 << slot);
-        }
-    }
-}
-
-/* Moves the world into a larger one. Its origin moves by even numbers, so the rows stay in line. */
-static void grow(tlg_world *world, gd_rect2i region) {
-    tlg_tile_map *map = world->tile_map;
-    tlg_bounds bounds = tlg_bounds_of(&world->frame.axes, region);
-    bounds.least.x -= (bounds.least.x - world->frame.origin.x) & 1;
-    bounds.least.y -= (bounds.least.y - world->frame.origin.y) & 1;
-    tlr_world *grown;
-    tlr_status status = tlg_create_lattice(&map->layout, bounds, &grown, &map->error);
-    if (status < 0) {
-        map->error.status = status;
-        return;
-    }
-    tlg_ground *applied = calloc(tlr_world_cell_count(grown), sizeof *applied);
-    status = applied ? tlr_world_paste(grown, world->world) : TLR_ERROR_MEMORY;
-    if (status >= 0)
-        copy_applied(&world->frame, map->applied, grown, applied);
-    else
-        tlr_world_destroy(grown);
-    if (status < 0 || !tlg_world_replace(world, grown)) {
-        map->error = (tlr_error){status < 0 ? status : TLR_ERROR_MEMORY, ""};
-        free(applied);
-        return;
-    }
-    free(map->applied);
-    map->applied = applied, map->region = region;
-}
-
-static void grow_to_tiles(tlg_world *world) {
-    tlg_tile_map *map = world->tile_map;
-    gd_rect2i region = region_with_tiles(map);
-    bool had_outgrown = map->has_outgrown;
-    map->has_outgrown = false;
-    if (memcmp(&region, &map->region, sizeof region) == 0) return;
-    const char *obstacle = obstacle_to_growth(world);
-    if (!obstacle) {
-        grow(world, region);
-        return;
-    }
-    map->has_outgrown = true;
-    if (had_outgrown) return;
-    map->error.status = TLR_ERROR_OFF_MAP;
-    (void)snprintf(map->error.message, sizeof map->error.message,
-                   "a tile lies outside the world, which cannot grow while it has a %s; give "
-                   "from_tile_map() a \"region\" that holds every tile",
-                   obstacle);
-}
-
 /* ---- Following ---- */
 
 static void read_all_tiles(tlg_world *world) {
-    if (world->tile_map->grows) grow_to_tiles(world);
+    if (world->tile_map->grows) tlg_grow_to_tiles(world);
     tlg_read_all_ground(world);
     tlr_status status = tlg_prepare_again(world);
-    if (status < 0) describe_fault(world->tile_map, status, tlr_world_error(world->world));
+    if (status < 0) tlg_describe_fault(world->tile_map, status, tlr_world_error(world->world));
 }
 
 static void read_everything(tlg_world *world) {
@@ -310,7 +180,7 @@ void tlg_tile_map_follow(tlg_world *world) {
     tlg_tile_map *map = world->tile_map;
     if (!map->follows || !tlg_is_main_thread()) return;
     bool is_current =
-        !have_settings_changed(map) && !(map->has_outgrown && !obstacle_to_growth(world));
+        !have_settings_changed(map) && !(map->has_outgrown && !tlg_obstacle_to_growth(world));
     for (size_t i = 0; is_current && i < map->layer_count; i++)
         if (map->layers[i].watcher) is_current = read_log(world, &map->layers[i]);
     if (!is_current)
@@ -417,14 +287,14 @@ static bool set_up(tlg_call *call, tlg_tile_map *map, const gd_variant *nodes, s
     map->region = options->region, map->follows = options->follows;
     map->empty_blocks = options->empty_blocks, map->collision_mask = options->collision_mask;
     map->compared_in = tlg_frame_number();
-    if (!map->grows && !(is_near_zero(map->region) && map->region.size.x && map->region.size.y))
+    if (!map->grows && !(tlg_is_near_zero(map->region) && map->region.size.x && map->region.size.y))
         return tlg_fail(call, TLR_ERROR_ARGUMENT, "region must have a size, and lie within 2^28");
     if (!count) return tlg_fail(call, TLR_ERROR_ARGUMENT, "there are no layers");
     for (size_t i = 0; i < count; i++)
         if (!add_layer(call, map, &nodes[i])) return false;
     if (!copy_names(call, map, options)) return false;
     read_all_settings(map);
-    if (map->grows) map->region = region_with_tiles(map);
+    if (map->grows) map->region = tlg_region_with_tiles(map);
     if (!map->region.size.x) map->region = (gd_rect2i){{0, 0}, {1, 1}};
     return report_fault(call, map) >= 0 && check_names(call, map);
 }

@@ -36,6 +36,21 @@ void tlg_tile_map_destroy(tlg_tile_map *map);
 /* Takes up the changes that the layers have reported. Only the main thread does so. */
 void tlg_tile_map_follow(tlg_world *world);
 
+void tlg_describe_fault(tlg_tile_map *map, tlr_status status, const char *message);
+
+/* ---- In region.c ---- */
+
+bool tlg_is_near_zero(gd_rect2i rect);
+
+/* Returns the map's region, widened to hold all the tiles. */
+gd_rect2i tlg_region_with_tiles(tlg_tile_map *map);
+
+/* Returns the name of something that has the world's present size, or NULL. */
+const char *tlg_obstacle_to_growth(const tlg_world *world);
+
+/* Makes the world hold all the tiles, or describes why it cannot. */
+void tlg_grow_to_tiles(tlg_world *world);
+
 /* Returns why a cell that has a tile is off the map, as the end of a message, or else "". */
 const char *tlg_explain_off_map(const tlg_tile_map *map, gd_vector2i coords);
 

@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array  # type: ignore[import-untyped]
 from scipy.sparse.csgraph import dijkstra  # type: ignore[import-untyped]
-from skimage.graph import MCP_Geometric
+from skimage.graph import MCP_Geometric  # type: ignore[import-not-found, unused-ignore]
 
 import tilelore as tl
 

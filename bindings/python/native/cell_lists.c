@@ -179,9 +179,10 @@ PyObject *py_cells_mask(PyObject *self, void *unused) {
 PyObject *py_range_costs(PyObject *self, void *unused) {
     (void)unused;
     py_call call;
-    py_begin(&call, (py_handle *)self, NULL);
+    py_handle *handle = (py_handle *)self;
+    py_begin(&call, handle, handle->space);
     if (!py_enter(&call, ACCESS_READ)) return py_end(&call, NULL);
-    const tlr_range *range = ((py_handle *)self)->pointer;
+    const tlr_range *range = handle->pointer;
     size_t count = tlr_range_count(range);
     double *steps;
     PyObject *array = py_new_array(py_imports.empty, &py_type_double, py_list_shape(count), &steps);

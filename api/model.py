@@ -30,6 +30,7 @@ class Type:
 class Pointer:
     role: str
     optional: bool = False
+    kept: bool = False
     length: str | None = None
     per: str | None = None
     element: str | None = None
@@ -56,6 +57,11 @@ class Function:
     comment: str
     returns: Parameter
     parameters: tuple[Parameter, ...]
+
+    @property
+    def keeps(self) -> bool:
+        """Whether an object goes on using something that this call is given."""
+        return any(each.pointer and each.pointer.kept for each in self.parameters)
 
 
 @dataclass(frozen=True)

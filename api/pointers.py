@@ -23,8 +23,10 @@ class Pointer:
         self.name: str = entry.get("name", "returns")
         self.siblings = [each["name"] for each in siblings]
         self.handles = [each["name"] for each in siblings if base_of(each) in api["handles"]]
+        self.is_question = any(base_of(each) in ("tlr_query", "tlr_batch") for each in siblings)
         self.depth: int = entry["type"].count("*")
         self.is_const: bool = entry["type"].startswith("const ")
+        self.is_list: bool = entry["type"].endswith("*const *")
         self.base = resolve(api, base_of(entry))
         self.is_struct = self.base in api["structs"]
         self.is_options = self.is_struct and "defaults" in api["structs"][self.base]
@@ -40,6 +42,9 @@ class Pointer:
     def anywhere(self) -> Node | None:
         if self.is_callback:
             return {"role": "callback"}
+        if self.is_list:
+            length = self.length_after("count") or ("count" if "count" in self.siblings else None)
+            return {"role": "array", "length": length} if length else None
         if self.depth > 1:
             return None
         if self.base == "void" and self.name in ("context", "data"):
@@ -54,7 +59,7 @@ class Pointer:
 
     def as_parameter(self, function: str) -> Node | None:
         if self.depth == 2:
-            return self.as_received_object()
+            return None if self.is_list else self.as_received_object()
         if function == self.destructor:
             return {"role": "handle"}
         if self.is_options and self.is_const:
@@ -83,6 +88,8 @@ class Pointer:
         return {"role": "in"} if self.is_struct and self.depth == 1 and not takes_count else None
 
     def as_member(self) -> Node | None:
+        if self.depth > 1:
+            return None
         if self.is_options or self.base == "tlr_allocator":
             return {"role": "in", "optional": True}
         length = self.length_after("count")
@@ -91,6 +98,10 @@ class Pointer:
         is_single = self.is_struct and self.is_const and self.depth == 1 and not self.is_plural
         return {"role": "in"} if is_single and not self.length_after() else None
 
+    def is_kept(self) -> bool:
+        """Rules of movement are taken to outlast any call but a question, which is the safe guess."""
+        return self.is_const and not self.is_question and holds_rules(self.api, self.base)
+
     def is_counted_by(self, length: str) -> bool:
         """`tiles` by `tile_count`, and `terrain_costs` by `terrain_count`."""
         return self.name.startswith(length.removesuffix("_count"))
@@ -98,6 +109,11 @@ class Pointer:
 
 def base_of(entry: Node) -> str:
     return re.sub(r"\bconst\b|[* ]", "", entry["type"])
+
+
+def holds_rules(api: Node, struct: str) -> bool:
+    members = api["structs"].get(struct, {}).get("members", [])
+    return "tlr_path_options" in (struct, *map(base_of, members))
 
 
 def is_pointer(api: Node, entry: Node) -> bool:
@@ -116,6 +132,8 @@ def signature_guesses(api: Node, name: str, signature: Node) -> Iterator[Guess]:
             guess = pointer.anywhere()
             if not guess:
                 guess = pointer.as_parameter(name) if "name" in entry else pointer.as_result()
+            if guess and pointer.is_kept():
+                guess["kept"] = True
             yield f"{name}.{pointer.name}", entry, guess
 
 

@@ -30,6 +30,12 @@ class Model(unittest.TestCase):
         self.assertEqual(rules.pointer, model.Pointer("in", optional=True))
         self.assertEqual((path.type.kind, path.type.is_const, path.type.depth), ("struct", True, 2))
 
+    def test_lists_of_pointers_and_kept_rules(self) -> None:
+        rules = API.functions["tlr_crowd_load"].parameters[1]
+        self.assertEqual(rules.pointer, model.Pointer("array", kept=True, length="rule_count"))
+        for name, keeps in (("scene_send", True), ("scene_nudge", False), ("find_field", False)):
+            self.assertEqual(API.functions[f"tlr_{name}"].keeps, keeps)
+
     def test_a_struct_on_both_widths(self) -> None:
         for api, size in ((API, 8), (model.Api(32), 4)):
             options = api.structs["tlr_prepare_options"]

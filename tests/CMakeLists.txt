@@ -24,6 +24,16 @@ else()
   target_link_libraries(test-support PUBLIC PkgConfig::cmocka Threads::Threads)
 endif()
 
+# The golden hashes on the shared library of a release. scripts/release runs this program.
+add_executable(test-shared-golden EXCLUDE_FROM_ALL unit/golden.c platforms/runner/runner.c
+  support/generated.c support/harness.c support/layers.c support/scenes.c support/skirmish.c
+  support/worlds.c ../src/base/bytes.c ../src/base/platform.c ../src/base/simd/cpu.c)
+tilelore_c11(test-shared-golden)
+set_target_properties(test-shared-golden PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+target_include_directories(test-shared-golden PRIVATE . platforms/runner ../include ../src)
+target_compile_options(test-shared-golden PRIVATE -ffp-contract=off)
+target_link_libraries(test-shared-golden PRIVATE tilelore-csharp m)
+
 set(folders unit exhaustive)
 if(NOT TILELORE_CORE_ONLY)
   list(APPEND folders threads formats reference)

@@ -6,3 +6,9 @@ set_target_properties(tilelore-csharp PROPERTIES OUTPUT_NAME tilelore_native LIN
 if(WIN32)
   set_target_properties(tilelore-csharp PROPERTIES PREFIX "")
 endif()
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  # On arm64, zig would also export its own runtime library.
+  file(CONFIGURE OUTPUT csharp-exports.map CONTENT "{ global: tlr_*; local: *; };\n")
+  target_link_options(tilelore-csharp PRIVATE
+    LINKER:--version-script=${PROJECT_BINARY_DIR}/csharp-exports.map)
+endif()

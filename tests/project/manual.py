@@ -24,6 +24,7 @@ NOT_RUN = {
     "installs something": ("scripts/needs", "scripts/demo", "npm install", "pip install", "sudo "),
     "serves, or opens a window": ("scripts/playground", "scripts/game"),
     "takes minutes": ("scripts/test", "scripts/fuzz", "scripts/bench", "scripts/cross"),
+    "takes minutes, and needs other compilers": ("scripts/release",),
     "is a step of scripts/test": (
         "cmake --preset",
         "cmake --build --preset",

@@ -32,6 +32,10 @@ function(tilelore_strict target)
       $<$<COMPILE_LANGUAGE:C>:-Wpedantic -Wvla -Wmissing-prototypes>
       $<$<BOOL:${TILELORE_WERROR}>:-Werror>)
   endif()
+  if(CMAKE_C_COMPILER_ID MATCHES Clang AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 16)
+    # Whole-number constants are enumerators here, and newer Clangs warn where one meets a double.
+    target_compile_options(${target} PRIVATE -Wno-enum-float-conversion)
+  endif()
 endfunction()
 
 # Makes NAME (shared) and NAME-static from one set of objects, and NAME.pc.

@@ -25,7 +25,7 @@ typedef struct tlr_walk_options {
 
     /*
      * The rules of movement, or NULL. They are copied, but their mover, sets and context must
-     * outlive the walk. `nearest` is taken as set unless there is a `max_cost`, `attack` and
+     * outlive the walk. `nearest` is taken as set unless there is a `max_cost`. `attack` and
      * `max_expanded` are refused, and `step_cost` must not change the scene. An object whose
      * footprint is over 1 needs a mover that is big enough to hold it.
      */
@@ -55,8 +55,8 @@ TLR_API tlr_status tlr_walk_options_init(tlr_walk_options *options, size_t size)
  *
  *   TLR_FOUND         it is on its way, or there already
  *   TLR_PARTIAL       it goes to the nearest place that it can reach; the goal may be off the map
- *   TLR_UNREACHABLE   it stands on ground where it cannot, and stops: see tlr_scene_nudge(). It
- * also stops if the goal lies beyond `max_cost`
+ *   TLR_UNREACHABLE   it stops, because the goal lies beyond `max_cost`, or because it is on ground
+ *                     where it cannot stand: see tlr_scene_nudge()
  *
  * The call may be repeated in each frame while a button is held. The same goal keeps the path as it
  * is, and a goal that drifts keeps the path until another is clearly shorter, or ends clearly

@@ -1,5 +1,7 @@
 #include "chunks.h"
 
+#include <tilelore/world_file.h>
+
 #include "choices.h"
 
 tlr_coords cli_parse_pair(cli_call *call, const char *what, const char *text) {
@@ -20,6 +22,9 @@ tlr_world *cli_load_chunk(cli_call *call, const char *path) {
         return NULL;
     cli_print_warnings(details, path);
     tlr_file_details_destroy(details);
+    const char *name;
+    for (size_t index = 0; (name = tlr_world_attachment_name(chunk, index)); index++)
+        cli_warn("%s: only its cells are copied, and not its attachment \"%s\"", path, name);
     return chunk;
 }
 

@@ -44,6 +44,22 @@ class FogAndLight(harness.Case):
         )
         self.refused(2, "needs the cells", "fog", game, "--radius", "3")
 
+    def test_saved_fogs_and_lights_keep_their_places_through_a_scroll(self) -> None:
+        game = "game.tlw"
+        self.ask("fog", "rectangle:width=16,height=7", "8,3", "--radius", "2", "-o", game)
+        self.ask("fog", game, "5,3", "--side", "red", "--radius", "2", "-o", game)
+        lit = self.ask("light", game, "9,3", "--radius", "2", "-o", game)
+        self.ask("scroll", game, "4,0", "-o", game)
+        self.assertEqual(self.ask("light", game), lit)
+        self.assertEqual(self.ask("fog", game, "8,3", "--radius", "2")["discovered"], [])
+        red = self.ask("fog", game, "--side", "red")
+        self.assertEqual((red["visible"], red["explored"]), (12, 12))
+
+    def test_a_paste_names_the_attachments_that_it_leaves_behind(self) -> None:
+        self.ask("light", "rectangle:width=4,height=4", "1,1", "-o", "lit.tlw")
+        result = self.call("paste", "rectangle:width=9,height=9", "lit.tlw")
+        self.assertIn('not its attachment "lights"', result.stderr)
+
     def test_a_bad_light_leaves_the_others_as_they_were(self) -> None:
         lines = ["light 1", "light 2 --metric euclidean", "light 2 99999", "light"]
         first, bad, off_map, after = self.batch("sphere:radius=3", *lines)

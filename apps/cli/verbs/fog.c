@@ -1,53 +1,22 @@
 /* fog: one side's fog of war, which a batch keeps from line to line and a world file carries. */
 #include <string.h>
 
-#include <tilelore/sight_fog.h>
-
 #include "fov_flags.h"
+#include "saved_sight.h"
 
 static const cli_flag fog_flags[] = {{"side", "NAME", "whose fog this is; each side keeps its own"},
                                      {0}};
 
-/* A fog, and a number above the ids of all its viewers. */
-typedef struct side_fog {
-    tlr_fog *fog;
-    uint32_t viewers;
-} side_fog;
-
-static void release_side(void *side) {
-    tlr_fog_destroy(((side_fog *)side)->fog);
-    free(side);
-}
-
-static void *open_side(cli_call *call, const void *bytes, size_t size) {
-    side_fog side = {0};
-    if (!cli_check_world(call, size ? tlr_fog_load(call->world, bytes, size, &side.fog)
-                                    : tlr_fog_create(call->world, &side.fog)))
-        return NULL;
-    for (uint32_t id = 0; size && id < TLR_MAX_VIEWERS; id++)
-        if (tlr_fog_viewer_cell(side.fog, id) != TLR_NO_CELL) side.viewers = id + 1;
-    side_fog *kept = malloc(sizeof side);
-    if (kept) return memcpy(kept, &side, sizeof side);
-    tlr_fog_destroy(side.fog);
-    cli_fail(call, "out of memory");
-    return NULL;
-}
-
-static tlr_status save_side(const void *side, void *bytes, size_t capacity, size_t *size) {
-    return tlr_fog_save(((const side_fog *)side)->fog, bytes, capacity, size);
-}
-
-static side_fog *fog_of_side(cli_call *call) {
-    static const cli_saved_kind kind = {open_side, save_side, release_side};
+static cli_side_fog *fog_of_side(cli_call *call) {
     const char *side = cli_text(call, "side");
     const char *name = side ? cli_cache_name(call, "fog/", side) : "fog";
     if (name && strlen(name) > TLR_MAX_NAME_BYTES)
         cli_usage_error(call, "--side has at most %d bytes",
                         TLR_MAX_NAME_BYTES - (int)strlen("fog/"));
-    return cli_failed(call) ? NULL : cli_saved_object(call, name, &kind);
+    return cli_failed(call) ? NULL : cli_fog_named(call, name);
 }
 
-static void place_viewers(cli_call *call, side_fog *side, const cli_fov *view) {
+static void place_viewers(cli_call *call, cli_side_fog *side, const cli_fov *view) {
     uint32_t count = (uint32_t)call->argument_count, before = side->viewers;
     side->viewers = count > before ? count : before;
     for (uint32_t id = 0; id < side->viewers && !cli_failed(call); id++) {
@@ -57,7 +26,7 @@ static void place_viewers(cli_call *call, side_fog *side, const cli_fov *view) {
     }
 }
 
-static void draw_fog(cli_call *call, const side_fog *side) {
+static void draw_fog(cli_call *call, const cli_side_fog *side) {
     const tlr_fog *fog = side->fog;
     for (uint32_t id = 0; id < side->viewers; id++) {
         tlr_cell cell = tlr_fog_viewer_cell(fog, id);
@@ -74,7 +43,7 @@ static void run_fog(cli_call *call) {
     cli_read_fov(call, &view, TLR_ANY_RADIUS);
     if (!call->argument_count) cli_forbid_fov(call, "needs the cells of the viewers");
     for (size_t i = 0; i < call->argument_count; i++) cli_cell(call, i);
-    side_fog *side = cli_failed(call) ? NULL : fog_of_side(call);
+    cli_side_fog *side = cli_failed(call) ? NULL : fog_of_side(call);
     if (side && call->argument_count) place_viewers(call, side, &view);
     const tlr_fog_changes *changes;
     if (!side || cli_failed(call) ||

@@ -1,9 +1,8 @@
 /* light: the light of coloured lamps, which a batch keeps and a world file carries. */
 #include <string.h>
 
-#include <tilelore/sight_light.h>
-
 #include "fov_flags.h"
+#include "saved_sight.h"
 
 static const cli_flag lamp_flags[] = {
     {"colour", "RRGGBB", "each light's colour in turn, in hex; the last goes on (default ffffff)"},
@@ -102,21 +101,6 @@ static void report_light(cli_call *call, const tlr_light_map *map, const tlr_cel
     tlr_picture_coloured_light(call->picture, cells, colours, count);
 }
 
-static void *open_lights(cli_call *call, const void *bytes, size_t size) {
-    tlr_light_map *map;
-    cli_check_world(call, size ? tlr_light_map_load(call->world, bytes, size, &map)
-                               : tlr_light_map_create(call->world, &map));
-    return map;
-}
-
-static tlr_status save_lights(const void *map, void *bytes, size_t capacity, size_t *size) {
-    return tlr_light_map_save(map, bytes, capacity, size);
-}
-
-static void release_lights(void *map) {
-    tlr_light_map_destroy(map);
-}
-
 static void draw_lamps(cli_call *call, const tlr_light_map *map) {
     for (uint32_t id = 0, end = end_of_lights(map); id < end; id++) {
         tlr_cell cell = tlr_light_map_light_cell(map, id);
@@ -125,7 +109,6 @@ static void draw_lamps(cli_call *call, const tlr_light_map *map) {
 }
 
 static void run_light(cli_call *call) {
-    static const cli_saved_kind kind = {open_lights, save_lights, release_lights};
     cli_fov view;
     cli_read_fov(call, &view, ((tlr_light)TLR_LIGHT).radius);
     if (!call->argument_count) {
@@ -133,7 +116,7 @@ static void run_light(cli_call *call) {
         cli_forbid(call, cli_fov_flags, "needs the cells of the lights");
     }
     (void)cli_flag_cell(call, "viewer");
-    tlr_light_map *map = cli_failed(call) ? NULL : cli_saved_object(call, "lights", &kind);
+    tlr_light_map *map = cli_failed(call) ? NULL : cli_lights(call);
     if (map && call->argument_count) place_lights(call, map, &view);
     if (cli_failed(call) || !cli_check_query(call, tlr_light_map_update(call->query, map, NULL)))
         return;

@@ -12,6 +12,7 @@
  */
 enum { TLRI_SPHERE_SCALE = 1 << 20 };
 
+/* Each array has a spare position at its end, so that 16 bytes can be loaded from any other. */
 typedef struct tlri_geometry {
     tlri_position *centres; /* NULL for a graph that was given no positions */
 

@@ -67,8 +67,9 @@ static bool copy_geometry(const tlr_surface *source, tlr_surface *copy) {
     size_t count = source->info.cell_count, size = sizeof(tlri_position);
     tlri_geometry *to = &copy->geometry;
     *to = *from;
-    to->centres = tlri_duplicate(&copy->allocator, from->centres, count, size);
-    to->corners = tlri_duplicate(&copy->allocator, from->corners, source->first_edge[count], size);
+    to->centres = tlri_duplicate(&copy->allocator, from->centres, count + 1, size);
+    to->corners =
+        tlri_duplicate(&copy->allocator, from->corners, source->first_edge[count] + 1, size);
     return to->centres && to->corners;
 }
 

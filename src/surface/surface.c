@@ -57,8 +57,8 @@ bool tlri_surface_alloc_edges(tlr_surface *surface, uint32_t cell_count, uint32_
 
 bool tlri_surface_alloc_geometry(tlr_surface *surface, size_t cell_count, size_t edge_count) {
     tlri_geometry *geometry = &surface->geometry;
-    geometry->centres = tlri_alloc(&surface->allocator, cell_count, sizeof(tlri_position));
-    geometry->corners = tlri_alloc(&surface->allocator, edge_count, sizeof(tlri_position));
+    geometry->centres = tlri_alloc(&surface->allocator, cell_count + 1, sizeof(tlri_position));
+    geometry->corners = tlri_alloc(&surface->allocator, edge_count + 1, sizeof(tlri_position));
     return geometry->centres && geometry->corners;
 }
 

@@ -33,6 +33,13 @@ tlri_verdict tlri_great_circle_sight(const tlri_flat_rule *rule, tlr_cell from, 
                                      bool tests_walls);
 
 /*
+ * The same for hexes and triangles, where only `suspects` may block. They lie between the two ends,
+ * or off the line. Neither end has water, a geyser or a low wall.
+ */
+tlri_verdict tlri_great_circle_past(const tlri_flat_rule *rule, tlr_cell from, tlr_cell to,
+                                    bool tests_walls, const tlr_cell *suspects, size_t count);
+
+/*
  * A tlri_try_ kernel returns false, and adds nothing, if it does not apply. Otherwise it sets
  * `status`, which is an error only when memory runs out.
  */

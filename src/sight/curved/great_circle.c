@@ -131,18 +131,25 @@ static tlri_verdict circle_meets_square(const great_circle *line, const circle_s
     return tlri_corner_is_shut(rule->world, cut, &beside) ? TLRI_BLOCKED : TLRI_CLEAR;
 }
 
-/* Sets the exit from the viewer's cell. Returns false if a corner lies on the great circle. */
-static bool circle_find_first_exit(const great_circle *line, circle_step *step) {
-    const tlr_surface *surface = line->rule->world->surface;
+/*
+ * Sets the entry and the exit of any cell from all of its corners. Returns TLRI_NO_RAY if the great
+ * circle misses the cell, and TLRI_NEEDS_RAYS if a corner lies on it.
+ */
+TLRI_INLINE tlri_verdict circle_cross_cell(const great_circle *line, circle_step *step) {
+    const tlri_position *corners = line->rule->world->surface->geometry.corners + step->edge;
     unsigned right = 0;
+    bool is_tie = false;
     for (uint32_t i = 0; i < step->sides; i++) {
-        int64_t side = tlri_side_of(line->normal, circle_corner(surface, step, i));
-        if (!side) return false;
+        int64_t side = tlri_side_of(line->normal, tlri_widen(corners[i]));
         right |= (unsigned)(side > 0) << i;
+        is_tie |= side == 0;
     }
-    unsigned exits = ~right & (right >> 1 | (right & 1) << (step->sides - 1));
-    step->exit = (uint32_t)tlri_lowest_bit(exits);
-    return true;
+    unsigned next_right = right >> 1 | (right & 1) << (step->sides - 1);
+    if (is_tie) return TLRI_NEEDS_RAYS;
+    if (right == next_right) return TLRI_NO_RAY;
+    step->entry = (uint32_t)tlri_lowest_bit(right & ~next_right);
+    step->exit = (uint32_t)tlri_lowest_bit(next_right & ~right);
+    return TLRI_CLEAR;
 }
 
 /* Sets the exit from a later cell, which has at most `most_sides`, in the same way. */
@@ -165,13 +172,35 @@ TLRI_INLINE circle_step circle_enter(const tlr_surface *surface, tlr_cell cell, 
     return (circle_step){cell, edge, surface->first_edge[cell + 1] - edge, entry, 0};
 }
 
+/* Judges a cell between the ends, without its edges. `walls` is NULL if walls do not count. */
+TLRI_INLINE tlri_verdict circle_meets_cell(const great_circle *line, circle_step step,
+                                           bool is_first, const uint64_t *walls, uint64_t *points,
+                                           bool is_square) {
+    const tlri_flat_rule *rule = line->rule;
+    const tlr_cell cell = step.cell;
+    bool is_wall = walls && tlri_bit(walls, cell);
+    bool is_high = rule->elevation && rule->elevation[cell] > TLRI_MIN(line->eye, line->target);
+    if (rule->has_objects &&
+        (tlri_first_feature(rule->world, cell) || tlri_first_span(rule->world->spans, cell))) {
+        if (is_square) return TLRI_NEEDS_RAYS;
+        circle_step here = step; /* a copy, so that `step` stays in registers */
+        tlri_verdict verdict = circle_meets_objects(line, &here, is_first, points);
+        if (verdict != TLRI_CLEAR) return verdict;
+    }
+    if (!is_wall && !is_high) return TLRI_CLEAR;
+    circle_step here = step;
+    tlri_verdict verdict = is_square ? circle_meets_square(line, &here, is_wall) : TLRI_BLOCKED;
+    if (verdict != TLRI_BLOCKED || is_wall) return verdict;
+    return circle_ground_blocks(line, &here, is_first, rule->elevation[cell]) ? TLRI_BLOCKED
+                                                                              : TLRI_CLEAR;
+}
+
 TLRI_INLINE tlri_verdict circle_follow(const great_circle *line, circle_step step, bool tests_walls,
                                        uint32_t most_sides) {
     const tlri_flat_rule *rule = line->rule;
     const tlr_world *world = rule->world;
     const tlr_surface *surface = world->surface;
     const uint64_t *walls = tests_walls ? rule->walls : NULL;
-    const int32_t lower_head = TLRI_MIN(line->eye, line->target);
     const bool has_low_walls = rule->has_objects && world->low_walls.count;
     uint64_t points = 0;
     for (bool is_first = true;; is_first = false) {
@@ -186,26 +215,47 @@ TLRI_INLINE tlri_verdict circle_follow(const great_circle *line, circle_step ste
         }
         if (cell == line->to) return TLRI_CLEAR;
         step = circle_enter(surface, cell, surface->backs[step.edge + step.exit]);
+        TLRI_PREFETCH(surface->neighbours + step.edge);
+        TLRI_PREFETCH(surface->backs + step.edge);
         if (!circle_find_exit(surface, line->normal, &step, most_sides)) return TLRI_NEEDS_RAYS;
-        bool is_wall = walls && tlri_bit(walls, cell);
-        bool is_high = rule->elevation && rule->elevation[cell] > lower_head;
-        if (rule->has_objects &&
-            (tlri_first_feature(world, cell) || tlri_first_span(world->spans, cell))) {
-            if (most_sides == 4) return TLRI_NEEDS_RAYS;
-            circle_step here = step;
-            tlri_verdict verdict = circle_meets_objects(line, &here, is_first, &points);
-            if (verdict != TLRI_CLEAR) return verdict;
-        }
-        if (!is_wall && !is_high) continue;
-        circle_step here = step;
-        if (most_sides == 4) {
-            tlri_verdict verdict = circle_meets_square(line, &here, is_wall);
-            if (verdict == TLRI_CLEAR) continue;
-            if (verdict == TLRI_NEEDS_RAYS) return verdict;
-        }
-        if (is_wall || circle_ground_blocks(line, &here, is_first, rule->elevation[cell]))
-            return TLRI_BLOCKED;
+        tlri_verdict verdict =
+            circle_meets_cell(line, step, is_first, walls, &points, most_sides == 4);
+        if (verdict != TLRI_CLEAR) return verdict;
     }
+}
+
+TLRI_INLINE great_circle circle_between(const tlri_flat_rule *rule, tlr_cell from, tlr_cell to) {
+    const tlr_world *world = rule->world;
+    great_circle line = {.rule = rule,
+                         .start = tlri_widen(world->surface->geometry.centres[from]),
+                         .end = tlri_widen(world->surface->geometry.centres[to]),
+                         .to = to};
+    line.normal = tlri_cross(line.end, line.start);
+    if (rule->elevation || rule->has_objects) {
+        line.eye = tlri_elevation(world, from) + rule->heights.eye;
+        line.target = tlri_elevation(world, to) + rule->heights.target;
+    }
+    return line;
+}
+
+tlri_verdict tlri_great_circle_past(const tlri_flat_rule *rule, tlr_cell from, tlr_cell to,
+                                    bool tests_walls, const tlr_cell *suspects, size_t count) {
+    const tlr_surface *surface = rule->world->surface;
+    const great_circle line = circle_between(rule, from, to);
+    uint64_t points = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (rule->has_objects && tlri_has_low_wall(rule->world, suspects[i]))
+            return TLRI_NEEDS_RAYS;
+        circle_step step = circle_enter(surface, suspects[i], 0);
+        tlri_verdict verdict = circle_cross_cell(&line, &step);
+        if (verdict == TLRI_CLEAR) {
+            bool is_first = tlri_stored_step(surface, step.edge + step.entry).cell == from;
+            verdict = circle_meets_cell(&line, step, is_first, tests_walls ? rule->walls : NULL,
+                                        &points, false);
+        }
+        if (verdict == TLRI_BLOCKED || verdict == TLRI_NEEDS_RAYS) return verdict;
+    }
+    return TLRI_CLEAR;
 }
 
 tlri_verdict tlri_great_circle_sight(const tlri_flat_rule *rule, tlr_cell from, tlr_cell to,
@@ -215,17 +265,9 @@ tlri_verdict tlri_great_circle_sight(const tlri_flat_rule *rule, tlr_cell from, 
     if (from == to) return TLRI_CLEAR;
     if (rule->has_objects && (tlri_encloses_unit(world, from) || tlri_encloses_unit(world, to)))
         return TLRI_NEEDS_RAYS;
-    great_circle line = {.rule = rule,
-                         .start = tlri_widen(surface->geometry.centres[from]),
-                         .end = tlri_widen(surface->geometry.centres[to]),
-                         .to = to};
-    line.normal = tlri_cross(line.end, line.start);
-    if (rule->elevation || rule->has_objects) {
-        line.eye = tlri_elevation(world, from) + rule->heights.eye;
-        line.target = tlri_elevation(world, to) + rule->heights.target;
-    }
+    const great_circle line = circle_between(rule, from, to);
     circle_step step = circle_enter(surface, from, 0);
-    if (!circle_find_first_exit(&line, &step)) return TLRI_NEEDS_RAYS;
+    if (circle_cross_cell(&line, &step) != TLRI_CLEAR) return TLRI_NEEDS_RAYS;
     if (surface->info.pattern == TLR_HEX) return circle_follow(&line, step, tests_walls, 6);
     if (surface->info.pattern == TLR_SQUARE) return circle_follow(&line, step, tests_walls, 4);
     return circle_follow(&line, step, tests_walls, 3);

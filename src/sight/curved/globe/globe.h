@@ -22,15 +22,23 @@ enum {
 
 typedef struct tlri_globe_cell {
     tlr_cell cell;
-    uint32_t back; /* the slot by which the search came */
+    uint16_t back; /* the slot by which the search came */
+    uint16_t
+        inward; /* in a walk of the rings: how many slots from `back` lead to the ring before */
 } tlri_globe_cell;
 
+/* An interval of bearings, with both members moved by half a turn for signed comparisons. */
+typedef struct tlri_globe_interval {
+    int32_t left, width;
+} tlri_globe_interval;
+
 typedef struct tlri_globe_occluder {
-    uint32_t left, width; /* bearings */
-    int32_t depth;        /* the bits of a float, which sort as it does */
-    int32_t least_depth;  /* of this occluder and all later ones */
-    int32_t top;          /* it stops a line that is lower than this */
-    int32_t highest;      /* it does nothing to a line that is at least this high */
+    uint32_t left, width;             /* bearings */
+    tlri_globe_interval outer, inner; /* the same, widened and narrowed by the tolerance */
+    int32_t depth;                    /* the bits of a float, which sort as it does */
+    int32_t least_depth;              /* of this occluder and all later ones */
+    int32_t top;                      /* it stops a line that is lower than this */
+    int32_t highest;                  /* it does nothing to a line that is at least this high */
     tlr_cell cell;
     uint32_t slot; /* of a wall on an edge by which rays leave `cell`, or TLRI_GLOBE_WHOLE_CELL */
 } tlri_globe_occluder;
@@ -43,11 +51,13 @@ typedef struct tlri_globe_sectors {
 
 typedef struct tlri_globe_scratch {
     uint8_t *is_gathered; /* for each cell of the world; clear between views */
+    uint64_t *in_sight;   /* a bit for each, and likewise clear */
     TLRI_ARRAY(tlri_globe_cell) cells;
     TLRI_ARRAY(tlri_globe_occluder) occluders;
     TLRI_ARRAY(uint32_t) found; /* for each whole cell among the occluders, its index in `cells` */
     TLRI_ARRAY(tlri_globe_sectors) sectors;
     TLRI_ARRAY(uint64_t) hidden; /* a bit for each cell in range */
+    TLRI_ARRAY(int32_t) heads;   /* of a target on each cell, if heights count; with spare lanes */
     TLRI_ARRAY(int32_t) columns;
 } tlri_globe_scratch;
 
@@ -56,7 +66,6 @@ typedef struct tlri_globe_points {
     int32_t *x, *y, *z;
     uint32_t *bearings;
     int32_t *depths;
-    int32_t *heads; /* of targets, if heights count */
 } tlri_globe_points;
 
 typedef struct tlri_globe_view {
@@ -97,7 +106,7 @@ TLRI_INLINE int64_t tlri_globe_turn(const tlri_globe_view *view, uint32_t a, uin
 
 #if TLRI_HAS_VECTORS
 /*
- * Adds the cells around the viewer's, and sets `in_range`. Returns TLR_OK, TLR_ERROR_MEMORY, or
+ * Lists the cells, from the viewer's on, and sets `in_range`. Returns TLR_OK, TLR_ERROR_MEMORY, or
  * TLR_ERROR_UNSUPPORTED for a view that reaches too far.
  */
 tlr_status tlri_globe_gather(tlri_globe_view *view);

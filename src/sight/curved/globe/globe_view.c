@@ -1,7 +1,8 @@
 /*
  * Field of view on a sphere of hexes or triangles, by angular intervals.
  *
- *   1. A breadth-first search gathers the cells in range, and any others that their rays may cross.
+ *   1. A search from ring to ring gathers the cells in range, and any others that their rays may
+ * cross.
  *   2. Each cell gets a bearing from the viewer, and a depth, which is its squared chord. Each
  *      occluder (a wall, a wall on an edge or high ground) gets the interval between the bearings
  *      of its outermost corners.
@@ -26,9 +27,9 @@
 
 static void globe_release(void *memory, const tlr_allocator *allocator) {
     tlri_globe_scratch *scratch = memory;
-    TLRI_FREE_ALL(allocator, scratch->is_gathered, scratch->cells.items, scratch->occluders.items,
-                  scratch->found.items, scratch->sectors.items, scratch->hidden.items,
-                  scratch->columns.items);
+    TLRI_FREE_ALL(allocator, scratch->is_gathered, scratch->in_sight, scratch->cells.items,
+                  scratch->occluders.items, scratch->found.items, scratch->sectors.items,
+                  scratch->hidden.items, scratch->heads.items, scratch->columns.items);
 }
 
 /* A bit for each of some targets. */
@@ -36,11 +37,10 @@ typedef struct globe_lanes {
     uint64_t hidden, maybe_hidden;
 } globe_lanes;
 
-/* A comparison: the lanes whose bearings lie less than `width` to the right of `left`. */
-TLRI_SIMD_OP tlri_vec globe_within(tlri_vec bearings, uint32_t left, uint32_t width) {
-    return tlri_vec_greater32(
-        tlri_vec_broadcast32((int32_t)(width ^ TLRI_HALF_TURN)),
-        tlri_vec_sub32(bearings, tlri_vec_broadcast32((int32_t)(left ^ TLRI_HALF_TURN))));
+/* A comparison: the lanes whose bearings lie in an interval. */
+TLRI_SIMD_OP tlri_vec globe_within(tlri_vec bearings, const tlri_globe_interval *interval) {
+    return tlri_vec_greater32(tlri_vec_broadcast32(interval->width),
+                              tlri_vec_sub32(bearings, tlri_vec_broadcast32(interval->left)));
 }
 
 /* Tests eight targets against the first `count` occluders. */
@@ -48,7 +48,7 @@ TLRI_VECTOR_CODE TLRI_INLINE globe_lanes globe_test_lanes(const tlri_globe_view 
                                                           size_t count, bool has_heights) {
     const tlri_globe_scratch *scratch = view->scratch;
     const uint32_t *directions = view->points.bearings + first;
-    tlri_vec heads = has_heights ? tlri_vec_load(view->points.heads + first) : tlri_vec_zero();
+    tlri_vec heads = has_heights ? tlri_vec_load(scratch->heads.items + first) : tlri_vec_zero();
     tlri_vec low = tlri_vec_min32(heads, tlri_vec_broadcast32(view->head));
     tlri_vec high = tlri_vec_max32(heads, tlri_vec_broadcast32(view->head));
     tlri_vec bearings = tlri_vec_load(directions),
@@ -63,12 +63,8 @@ TLRI_VECTOR_CODE TLRI_INLINE globe_lanes globe_test_lanes(const tlri_globe_view 
             const tlri_globe_occluder *at =
                 &scratch->occluders.items[start + (size_t)tlri_lowest_bit(near)];
             tlri_vec behind = tlri_vec_greater32(depths, tlri_vec_broadcast32(at->depth));
-            tlri_vec maybe =
-                tlri_vec_and(behind, globe_within(bearings, at->left - TLRI_GLOBE_TOLERANCE,
-                                                  at->width + 2 * TLRI_GLOBE_TOLERANCE));
-            uint32_t inner =
-                TLRI_MAX(at->width, 2 * TLRI_GLOBE_TOLERANCE) - 2 * TLRI_GLOBE_TOLERANCE;
-            tlri_vec sure = globe_within(bearings, at->left + TLRI_GLOBE_TOLERANCE, inner);
+            tlri_vec maybe = tlri_vec_and(behind, globe_within(bearings, &at->outer));
+            tlri_vec sure = globe_within(bearings, &at->inner);
             if (has_heights) {
                 maybe =
                     tlri_vec_and(maybe, tlri_vec_greater32(tlri_vec_broadcast32(at->highest), low));
@@ -103,11 +99,48 @@ TLRI_VECTOR_CODE static globe_lanes globe_test_word(const tlri_globe_view *view,
     return word;
 }
 
+/*
+ * Judges the line to a target by the few occluders that may stand in its way, or leaves it to a
+ * walk along the whole line.
+ */
+TLRI_VECTOR_CODE static tlri_verdict globe_test_suspects(const tlri_globe_view *view, size_t target,
+                                                         bool tests_walls) {
+    enum { MOST_SUSPECTS = 16 };
+    const tlri_globe_scratch *scratch = view->scratch;
+    const tlr_cell cell = scratch->cells.items[target].cell;
+    if (view->rule.has_objects && tlri_may_hide_itself(view->rule.world, cell))
+        return TLRI_NEEDS_RAYS;
+    const uint32_t bearing = view->points.bearings[target];
+    const int32_t depth = view->points.depths[target];
+    const bool has_heights = view->rule.elevation || view->rule.has_objects;
+    const int32_t low = has_heights ? TLRI_MIN(view->head, scratch->heads.items[target]) : 0;
+    tlr_cell suspects[MOST_SUSPECTS];
+    size_t count = 0;
+    for (size_t word = 0; word < scratch->sectors.count; word++) {
+        uint64_t near = scratch->sectors.items[word].occluders[bearing >> TLRI_GLOBE_SECTOR_SHIFT];
+        for (; near; near &= near - 1) {
+            const tlri_globe_occluder *at =
+                &scratch->occluders.items[64 * word + (size_t)tlri_lowest_bit(near)];
+            bool is_suspect = (at->depth < depth) & (at->highest > low) &
+                              ((int32_t)(bearing - (uint32_t)at->outer.left) < at->outer.width);
+            if (count == MOST_SUSPECTS || (at->slot != TLRI_GLOBE_WHOLE_CELL && is_suspect))
+                return TLRI_NEEDS_RAYS;
+            suspects[count] = at->cell;
+            count += is_suspect;
+        }
+    }
+    if (!count) return TLRI_CLEAR;
+    return tlri_great_circle_past(&view->rule, view->request->viewer, cell, tests_walls, suspects,
+                                  count);
+}
+
 /* An exact line of sight. With `tests_walls` false, the target is a wall and heights count. */
-static tlr_status globe_line(const tlri_globe_view *view, tlr_cell cell, bool tests_walls) {
-    tlr_cell viewer = view->request->viewer;
+static tlr_status globe_line(const tlri_globe_view *view, size_t target, bool tests_walls) {
+    tlr_cell viewer = view->request->viewer, cell = view->scratch->cells.items[target].cell;
     const tlr_sight_options *options = view->rule.options;
-    tlri_verdict verdict = tlri_great_circle_sight(&view->rule, viewer, cell, tests_walls);
+    tlri_verdict verdict = globe_test_suspects(view, target, tests_walls);
+    if (verdict == TLRI_NEEDS_RAYS)
+        verdict = tlri_great_circle_sight(&view->rule, viewer, cell, tests_walls);
     if (verdict != TLRI_NEEDS_RAYS) return verdict == TLRI_CLEAR ? TLR_VISIBLE : TLR_HIDDEN;
     if (tlri_uses_heights(options)) {
         tlri_visible_cell entry = {cell, tests_walls, 0};
@@ -128,9 +161,8 @@ TLRI_INLINE bool globe_is_in_cone(const tlri_globe_view *view, tlr_cell cell) {
                                      tlri_dot(view->cone_axes.right, centre));
 }
 
-/* Adds the cells in sight, and marks the others as hidden. */
-TLRI_VECTOR_CODE static tlr_status globe_add_targets(const tlri_globe_view *view,
-                                                     tlri_fov_result *seen) {
+/* Fills `hidden`. */
+TLRI_VECTOR_CODE static tlr_status globe_test_targets(const tlri_globe_view *view) {
     bool checks_all = view->rule.has_objects || !tlri_cone_is_full(view->request->cone);
     for (size_t first = 0, count = 0; first < view->in_range; first += 64) {
         const tlri_globe_cell *cells = view->scratch->cells.items + first;
@@ -143,21 +175,33 @@ TLRI_VECTOR_CODE static tlr_status globe_add_targets(const tlri_globe_view *view
             if (status == TLR_VISIBLE &&
                 ((word.maybe_hidden >> bit & 1) ||
                  (view->rule.has_objects && tlri_may_hide_itself(view->rule.world, cell)))) {
-                status = globe_line(view, cell, true);
+                status = globe_line(view, first + (size_t)bit, true);
             }
             if (status < 0) return status;
             word.hidden |= (uint64_t)(status == TLR_HIDDEN) << bit;
         }
         view->scratch->hidden.items[first / 64] = word.hidden;
-        tlri_fov_result copy = {.set.words = seen->set.words, /* which can stay in registers */
-                                .in_sight.words = seen->in_sight.words,
-                                .used = seen->used,
-                                .used_count = seen->used_count};
-        for (uint64_t left = ~word.hidden; left; left &= left - 1)
-            tlri_fov_add_cell(&copy, cells[tlri_lowest_bit(left)].cell, true);
-        seen->used_count = copy.used_count;
     }
     return TLR_OK;
+}
+
+/* Collects the cells in sight into whole words first, which is faster than adding each. */
+TLRI_VECTOR_CODE static void globe_add_targets(const tlri_globe_view *view, tlri_fov_result *seen) {
+    uint64_t *in_sight = view->scratch->in_sight;
+    tlr_cell least = view->request->viewer, most = least;
+    for (size_t first = 0, end = view->in_range; first < end; first += 64) {
+        const tlri_globe_cell *cells = view->scratch->cells.items + first;
+        for (uint64_t left = ~view->scratch->hidden.items[first / 64]; left; left &= left - 1) {
+            tlr_cell cell = cells[tlri_lowest_bit(left)].cell;
+            tlri_set_bit(in_sight, cell);
+            least = TLRI_MIN(least, cell), most = TLRI_MAX(most, cell);
+        }
+    }
+    for (uint32_t word = least / 64; word <= most / 64; word++) {
+        if (!in_sight[word]) continue;
+        tlri_fov_add_word(seen, (ptrdiff_t)word, in_sight[word], in_sight[word]);
+        in_sight[word] = 0;
+    }
 }
 
 static tlr_status globe_add_lit_walls(const tlri_globe_view *view, tlri_fov_result *seen) {
@@ -168,7 +212,7 @@ static tlr_status globe_add_lit_walls(const tlri_globe_view *view, tlri_fov_resu
             continue;
         if (!globe_is_in_cone(view, wall->cell) || !tlri_globe_is_lit(view, wall)) continue;
         tlr_status status = tlri_uses_heights(view->rule.options)
-                                ? globe_line(view, wall->cell, false)
+                                ? globe_line(view, scratch->found.items[i], false)
                                 : TLR_VISIBLE;
         if (status < 0) return status;
         if (status == TLR_VISIBLE) tlri_fov_add_cell(seen, wall->cell, false);
@@ -179,24 +223,23 @@ static tlr_status globe_add_lit_walls(const tlri_globe_view *view, tlri_fov_resu
 /* Returns as tlri_globe_gather() does. */
 static tlr_status globe_run(tlri_globe_view *view, tlri_fov_result *seen) {
     tlri_globe_scratch *scratch = view->scratch;
-    const tlr_allocator *allocator = &view->query->allocator;
-    tlr_cell viewer = view->request->viewer;
-    if (!scratch->is_gathered)
-        scratch->is_gathered = tlri_alloc_zero(allocator, view->surface->info.cell_count, 1);
-    if (!scratch->is_gathered ||
-        !TLRI_PUSH(allocator, &scratch->cells, ((tlri_globe_cell){viewer, 0})))
-        return TLR_ERROR_MEMORY;
-    scratch->is_gathered[viewer] = 1;
-    tlr_status status = tlri_globe_gather(view);
+    if (!scratch->in_sight) {
+        scratch->in_sight =
+            tlri_alloc_zero(&view->query->allocator, tlri_words_for(view->surface->info.cell_count),
+                            sizeof(uint64_t));
+    }
+    tlr_status status = scratch->in_sight ? tlri_globe_gather(view) : TLR_ERROR_MEMORY;
     if (status < 0) return status;
-    tlri_chart_cell(&view->chart, view->surface, viewer, NULL);
+    tlri_chart_cell(&view->chart, view->surface, view->request->viewer, NULL);
     if (!tlri_cone_is_full(view->request->cone)) {
         view->cone_axes = tlri_chart_bearing_axes(&view->chart);
         view->cone = tlri_filter_of_cone(view->request->cone);
     }
     if (!tlri_globe_find_intervals(view)) return TLR_ERROR_MEMORY;
-    status = globe_add_targets(view, seen);
-    return status < 0 ? status : globe_add_lit_walls(view, seen);
+    status = globe_test_targets(view);
+    if (status < 0) return status;
+    globe_add_targets(view, seen);
+    return globe_add_lit_walls(view, seen);
 }
 
 bool tlri_try_globe_view(tlr_query *query, const tlri_fov_request *request, tlri_fov_result *seen,
@@ -214,14 +257,8 @@ bool tlri_try_globe_view(tlr_query *query, const tlri_fov_request *request, tlri
     view.head = tlri_elevation(request->world, request->viewer) + view.rule.heights.eye;
     view.margin =
         (float)surface->geometry.mean_step / (surface->info.pattern == TLR_HEX ? 8.F : 1.F);
-    tlri_globe_scratch *scratch = view.scratch = tlri_query_scratch(query, &kind);
-    *status = scratch ? globe_run(&view, seen) : TLR_ERROR_MEMORY;
-    if (scratch) {
-        uint8_t *is_gathered = scratch->is_gathered;
-        const tlri_globe_cell *cells = scratch->cells.items;
-        for (size_t i = scratch->cells.count; i--;) is_gathered[cells[i].cell] = 0;
-        scratch->cells.count = 0;
-    }
+    view.scratch = tlri_query_scratch(query, &kind);
+    *status = view.scratch ? globe_run(&view, seen) : TLR_ERROR_MEMORY;
     if (*status == TLR_ERROR_MEMORY) *status = TLRI_OUT_OF_MEMORY(&query->error);
     return *status != TLR_ERROR_UNSUPPORTED;
 }

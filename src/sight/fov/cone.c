@@ -105,22 +105,83 @@ TLRI_INLINE uint64_t row_in_cone(const tlri_cone_edges *edges, const tlri_lattic
     return bits;
 }
 
-/* Cuts the rows of a block, writes them again, and drops the empty ones at its ends. */
-static void cut_block(tlri_fov_result *seen, const tlri_cone_edges *edges,
-                      const tlr_surface *surface, tlr_coords viewer) {
+/* A half-plane's edge, which moves from row to row as in Bresenham's line, with no division. */
+typedef struct cone_edge_walk {
+    int64_t columns, rest; /* so many columns lie before the edge, and `rest` / `unit` more */
+    int64_t gain, rest_gain, unit;
+    uint64_t flip; /* all bits if the half-plane lies after the edge */
+} cone_edge_walk;
+
+/* Starts at a row whose first centre is `first` from the viewer. */
+TLRI_INLINE cone_edge_walk start_edge_walk(tlri_plane normal, tlri_plane first, tlri_offset pitch) {
+    int64_t at = normal.x * first.x + normal.y * first.y;
+    int64_t across = normal.x * pitch.x, down = normal.y * pitch.y;
+    bool flips = across > 0;
+    if (flips) at = -at - 1, across = -across, down = -down;
+    /* An edge along the rows becomes one that is too shallow to cross a row. */
+    if (!across) at = 64 * at + 63, down *= 64, across = -1;
+    int64_t unit = -across, last = tlri_floor_div(at, unit), gain = tlri_floor_div(down, unit);
+    return (cone_edge_walk){last + 1, at - last * unit,      gain, down - gain * unit,
+                            unit,     flips ? UINT64_MAX : 0};
+}
+
+/* Returns the half-plane's bits among the first 63 of a row, and moves to the next row. */
+TLRI_INLINE uint64_t next_row_of_edge(cone_edge_walk *edge) {
+    uint64_t bits = ((UINT64_C(1) << TLRI_CLAMP(edge->columns, 0, 63)) - 1) ^ edge->flip;
+    edge->rest += edge->rest_gain;
+    int64_t carry = edge->rest >= edge->unit;
+    edge->columns += edge->gain + carry, edge->rest -= edge->unit & -carry;
+    return bits;
+}
+
+/* Cuts the rows of a block on a square grid that does not wrap. Its first cell is `at`. */
+TLRI_INLINE void cut_square_rows(tlri_fov_block block, const tlri_cone_edges *edges,
+                                 const tlri_lattice *lattice, tlri_place at) {
+    tlri_plane centre = tlri_lattice_centre(lattice, at);
+    tlri_plane first = {centre.x - edges->origin.x, centre.y - edges->origin.y};
+    cone_edge_walk left = start_edge_walk(edges->normal[0], first, lattice->pitch);
+    cone_edge_walk right = start_edge_walk(edges->normal[1], first, lattice->pitch);
+    /* A union is the complement of the intersection of the complements. */
+    const uint64_t flip = edges->convex ? 0 : UINT64_MAX;
+    left.flip ^= flip, right.flip ^= flip;
+    for (tlri_fov_row *row = block.rows; row < block.rows + block.row_count; row++) {
+        uint64_t inside = (next_row_of_edge(&left) & next_row_of_edge(&right)) ^ flip;
+        row->bits &= inside, row->in_sight &= inside;
+    }
+}
+
+static void cut_any_rows(tlri_fov_block block, const tlri_cone_edges *edges,
+                         const tlri_lattice *lattice, tlri_place at) {
+    for (tlri_fov_row *row = block.rows; row < block.rows + block.row_count; row++, at.y++) {
+        uint64_t inside = row->bits ? row_in_cone(edges, lattice, at) : 0;
+        row->bits &= inside, row->in_sight &= inside;
+    }
+}
+
+/*
+ * Cuts the rows of a block, writes them again, and drops the empty ones at its ends. The viewer
+ * lies on both edges, and so stays.
+ */
+TLRI_INLINE void cut_block(tlri_fov_result *seen, const tlri_cone_edges *edges,
+                           const tlr_surface *surface) {
     tlri_fov_block block = seen->block;
     tlr_coords at = tlri_coords(surface, block.first);
-    size_t first = block.row_count, last = 0;
-    for (size_t i = 0; i < block.row_count; i++, at.y++) {
-        if (!block.rows[i].bits) continue;
-        uint64_t inside = row_in_cone(edges, &surface->lattice, (tlri_place){at.x, at.y});
-        if (at.y == viewer.y) inside |= UINT64_C(1) << (viewer.x - at.x);
-        block.rows[i].bits &= inside, block.rows[i].in_sight &= inside;
-        if (block.rows[i].bits) first = TLRI_MIN(first, i), last = i;
+    if (tlri_is_square_grid(surface) && !edges->period.x && !edges->period.y) {
+        cut_square_rows(block, edges, &surface->lattice, (tlri_place){at.x, at.y});
+    } else {
+        cut_any_rows(block, edges, &surface->lattice, (tlri_place){at.x, at.y});
     }
     seen->result.count = tlri_fov_write_block(seen, block, false);
-    seen->block.rows += first, seen->block.first += (tlr_cell)first * block.stride;
-    seen->block.row_count = last + 1 - first;
+    while (!block.rows[block.row_count - 1].bits) block.row_count--;
+    while (!block.rows->bits) block.rows++, block.row_count--, block.first += block.stride;
+    seen->block = block;
+}
+
+/* The same code, compiled with the instructions that count and shift bits. */
+TLRI_VECTOR_CODE static void cut_block_with_popcount(tlri_fov_result *seen,
+                                                     const tlri_cone_edges *edges,
+                                                     const tlr_surface *surface) {
+    cut_block(seen, edges, surface);
 }
 
 uint64_t tlri_row_in_cone(const tlri_cone_edges *edges, const tlri_lattice *lattice,
@@ -138,13 +199,18 @@ tlri_cone_edges tlri_edges_of_cone(const tlr_surface *surface, tlr_coords viewer
                              tlri_wrap_period(surface)};
 }
 
-void tlri_cut_to_cone(tlri_fov_result *seen, const tlr_surface *surface, tlr_cell viewer,
+void tlri_cut_to_cone(tlri_fov_result *seen, const tlr_query *query, tlr_cell viewer,
                       tlri_cone cone) {
+    const tlr_surface *surface = query->world->surface;
     const tlri_lattice *lattice = &surface->lattice;
     tlr_coords at = tlri_coords(surface, viewer);
     tlri_cone_edges edges = tlri_edges_of_cone(surface, at, cone);
     if (seen->block.row_count) {
-        cut_block(seen, &edges, surface, at);
+        if (TLRI_USES_SIMD(query)) {
+            cut_block_with_popcount(seen, &edges, surface);
+        } else {
+            cut_block(seen, &edges, surface);
+        }
         return;
     }
     for (size_t i = 0; i < seen->used_count; i++) {

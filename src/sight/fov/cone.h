@@ -80,7 +80,7 @@ uint64_t tlri_row_in_cone(const tlri_cone_edges *edges, const tlri_lattice *latt
  * On a flat world, removes all but the viewer and the cells in the cone. On a wrapped world a cell
  * stays if any of its shortest directions lies in the cone.
  */
-void tlri_cut_to_cone(tlri_fov_result *seen, const tlr_surface *surface, tlr_cell viewer,
+void tlri_cut_to_cone(tlri_fov_result *seen, const tlr_query *query, tlr_cell viewer,
                       tlri_cone cone);
 
 #endif

@@ -191,7 +191,7 @@ static tlr_status add_cone_by_lines(tlr_query *query, fov_scratch *scratch,
     walled->is_final = true;
     tlr_status status = run_kernel(query, scratch, &walls_only, walled);
     if (status < 0) return status;
-    tlri_cut_to_cone(walled, query->world->surface, request->viewer, request->cone);
+    tlri_cut_to_cone(walled, query, request->viewer, request->cone);
     if (!tlri_fov_result_finish(walled, query, true)) return TLRI_OUT_OF_MEMORY(&query->error);
     for (size_t i = 0; i < walled->result.count; i++) {
         tlr_cell cell = walled->result.cells[i];
@@ -211,7 +211,7 @@ TLRI_INLINE tlr_status add_view(tlr_query *query, fov_scratch *scratch, tlri_fov
     tlr_status status = by_lines ? add_cone_by_lines(query, scratch, request, seen)
                                  : run_kernel(query, scratch, request, seen);
     if (status >= 0 && has_flat_cone(request) && !by_lines)
-        tlri_cut_to_cone(seen, query->world->surface, request->viewer, request->cone);
+        tlri_cut_to_cone(seen, query, request->viewer, request->cone);
     if (status >= 0 && request->world->storeys.height)
         status = tlri_fov_other_storeys(query, request, seen);
     return status;

@@ -137,8 +137,9 @@ TLRI_VECTOR_CODE TLRI_INLINE int32_t cast_rows(simd_row_work *work, const octant
         clear = clear_cells(octant, y);
 
         /* Light that stops at a closed corner shows both of the corner's walls. */
-        tlri_reg has_opening = tlri_reg_or(tlri_reg_shuffle8(clear, outward), clear_before);
-        tlri_reg open = tlri_reg_and(part_lit, tlri_reg_or(has_opening, octant->passes_corners));
+        tlri_reg has_opening = tlri_reg_or(tlri_reg_shuffle8(clear, outward),
+                                           tlri_reg_or(clear_before, octant->passes_corners));
+        tlri_reg open = tlri_reg_and(part_lit, has_opening);
         tlri_reg corners = tlri_reg_xor(part_lit, open);
         tlri_reg in_sight = tlri_reg_and(open, lit_centres(octant, row, light));
         add_cells(work, octant, y, 0, in_sight);
@@ -146,8 +147,9 @@ TLRI_VECTOR_CODE TLRI_INLINE int32_t cast_rows(simd_row_work *work, const octant
         shown = tlri_reg_or(tlri_reg_or(in_sight, tlri_reg_and_not(part_lit, clear)),
                             tlri_reg_shuffle8(corners, inward));
 
+        /* A dark cell is empty already. So the bounds need not wait for this row's light. */
         passed = tlri_reg_and(open, clear);
-        slope_intervals bounds = all_or_nothing(passed);
+        slope_intervals bounds = all_or_nothing(tlri_reg_and(has_opening, clear));
         light = (slope_intervals){tlri_reg_max8(light.low, bounds.low),
                                   tlri_reg_min8(light.high, bounds.high)};
     }
@@ -221,6 +223,7 @@ TLRI_VECTOR_CODE TLRI_INLINE row_span take_sideways(simd_row_work *work) {
         }
         dark |= tlri_reg_mask8(is_zero(any)) << lane;
         transpose_bytes(lines);
+        TLRI_UNROLL(32)
         for (int32_t i = 0; i < TLRI_REG_BYTES; i++) {
             int32_t y = lane + i - SIDE - (lane + i) / TLRI_OCTANT_LANES;
             const char *line = (const char *)(lines + i % TLRI_OCTANT_LANES);

@@ -7,13 +7,17 @@
  *      paths are all clear or all blocked.
  *   3. The other cells need their own chains, and so the counts of paths back from them. Those
  *      are summed for 32 cells at once, one to a lane, in loops that compilers vectorize.
+ *   4. The 32 chains then take a step each in turn, so that no step waits for the one before.
+ *
+ * Most nodes have one or two arcs each way. Arcs to a spare node, which has no paths, pad each list
+ * to two, and so a loop over arcs is seldom mispredicted.
  */
 #include "sight/curved/curved_sight.h"
 #include "sight/ray/cell_chains.h"
 #include "sight/ray/chart.h"
 
 /* Time grows with the square of the nodes, so the general code is faster for very many. */
-enum { DAG_LANES = 32, DAG_MOST_NODES = 8192 };
+enum { DAG_LANES = 32, DAG_MOST_NODES = 8192, DAG_LEAST_ARCS = 2 };
 enum { DAG_BACK, DAG_ONWARD };
 
 enum {
@@ -30,20 +34,32 @@ typedef struct dag_node {
     uint32_t first[2]; /* its arcs each way run up to the next node's first */
     int32_t highest;   /* of all that stands on its paths, itself included */
     uint32_t flags;
+    uint32_t passed; /* the DAG_SOME_ flags of the paths that go on from it */
+    uint32_t unused; /* makes the size a power of two */
 } dag_node;
 
 typedef struct dag_arc {
-    uint32_t node, edge;
+    uint16_t node;
+    uint16_t has_wall;
+    uint32_t edge;
 } dag_arc;
+
+/* A node's arcs one way, for a faster step. Their nodes are sorted by cell number. */
+typedef struct dag_fork {
+    uint16_t next[3];
+    bool is_wall;
+    bool needs_arcs; /* there are more, or one has a wall */
+} dag_fork;
 
 typedef struct dag_lanes {
     uint32_t paths[DAG_LANES];
 } dag_lanes;
 
 typedef struct dag_scratch {
-    TLRI_ARRAY(dag_node) nodes; /* by index in the search, and one more */
+    TLRI_ARRAY(dag_node) nodes; /* by index in the search, and then the spare */
     TLRI_ARRAY(dag_arc) arcs[2];
-    TLRI_ARRAY(uint32_t) targets; /* the nodes that may need their chains */
+    TLRI_ARRAY(dag_fork) forks[2];
+    TLRI_ARRAY(uint32_t) targets; /* the nodes that may need their chains, and then 0 */
     TLRI_ARRAY(dag_lanes) back;   /* for each node, its paths to each lane's target */
     TLRI_ARRAY(tlri_ray_cell) chains;
 } dag_scratch;
@@ -60,7 +76,8 @@ typedef struct dag_view {
 static void dag_release(void *memory, const tlr_allocator *allocator) {
     dag_scratch *scratch = memory;
     TLRI_FREE_ALL(allocator, scratch->nodes.items, scratch->arcs[0].items, scratch->arcs[1].items,
-                  scratch->targets.items, scratch->back.items, scratch->chains.items);
+                  scratch->forks[0].items, scratch->forks[1].items, scratch->targets.items,
+                  scratch->back.items, scratch->chains.items);
 }
 
 static bool dag_reserve(const dag_view *view) {
@@ -68,10 +85,12 @@ static bool dag_reserve(const dag_view *view) {
     const tlri_visited_cell *cells = view->bfs->cells.items;
     dag_scratch *scratch = view->scratch;
     size_t count = view->bfs->cells.count;
-    size_t arcs = count * view->rule.world->surface->info.max_degree + 1;
+    size_t arcs = count * (view->rule.world->surface->info.max_degree + DAG_LEAST_ARCS);
     if (!TLRI_RESERVE(allocator, &scratch->nodes, count + 1) ||
         !TLRI_RESERVE(allocator, &scratch->arcs[DAG_BACK], arcs) ||
         !TLRI_RESERVE(allocator, &scratch->arcs[DAG_ONWARD], arcs) ||
+        !TLRI_RESERVE(allocator, &scratch->forks[DAG_BACK], count) ||
+        !TLRI_RESERVE(allocator, &scratch->forks[DAG_ONWARD], count) ||
         !TLRI_RESERVE(allocator, &scratch->targets, count) ||
         !TLRI_RESERVE(allocator, &scratch->back, count + 1) ||
         !TLRI_RESERVE(allocator, &scratch->chains, 2 * ((size_t)cells[count - 1].steps + 1))) {
@@ -80,11 +99,20 @@ static bool dag_reserve(const dag_view *view) {
     return true;
 }
 
+/* Pads the arcs from `first` to `end`, and returns their new end. */
+TLRI_INLINE uint32_t dag_pad_arcs(dag_arc *arcs, uint32_t first, uint32_t end, uint32_t spare) {
+    const dag_arc padding = {(uint16_t)spare, false, 0};
+    arcs[end] = padding, arcs[end + 1] = padding;
+    return TLRI_MAX(end, first + DAG_LEAST_ARCS);
+}
+
 /* The search lists cells ring by ring, so an index tells whether a neighbour is nearer or further.
  */
 static void dag_list_arcs(const dag_view *view) {
-    const tlr_surface *surface = view->rule.world->surface;
-    const uint32_t *neighbours = surface->neighbours, *positions = view->bfs->positions;
+    const tlr_world *world = view->rule.world;
+    const uint32_t *neighbours = world->surface->neighbours, *positions = view->bfs->positions;
+    const uint32_t *first_edge = world->surface->first_edge;
+    const uint64_t *edge_walls = view->rule.edges ? world->edges[TLRI_SIGHT].bits : NULL;
     const tlri_visited_cell *cells = view->bfs->cells.items;
     const uint32_t count = (uint32_t)view->bfs->cells.count;
     dag_node *nodes = view->scratch->nodes.items;
@@ -95,20 +123,21 @@ static void dag_list_arcs(const dag_view *view) {
         if (i == ring_end) {
             for (ring = i; ring_end < count && cells[ring_end].steps == cells[i].steps;) ring_end++;
         }
-        nodes[i] = (dag_node){.cell = cells[i].cell, .first = {backs, onwards}};
-        uint32_t edge = surface->first_edge[cells[i].cell];
-        for (uint32_t end = surface->first_edge[cells[i].cell + 1]; edge < end; edge++) {
+        const tlr_cell cell = cells[i].cell;
+        const uint32_t first_back = backs, first_onward = onwards;
+        nodes[i] = (dag_node){.cell = cell, .first = {backs, onwards}};
+        for (uint32_t edge = first_edge[cell], end = first_edge[cell + 1]; edge < end; edge++) {
             if (neighbours[edge] == TLR_NO_CELL) continue;
             uint32_t position = positions[neighbours[edge] & ~TLRI_MIRRORED];
-            if (position - 1 < ring) back[backs++] = (dag_arc){position - 1, edge};
-            if (position > ring_end) onward[onwards++] = (dag_arc){position - 1, edge};
+            dag_arc arc = {(uint16_t)(position - 1), edge_walls && tlri_bit(edge_walls, edge),
+                           edge};
+            back[backs] = arc, onward[onwards] = arc;
+            backs += position - 1 < ring, onwards += position > ring_end;
         }
+        backs = dag_pad_arcs(back, first_back, backs, count);
+        onwards = dag_pad_arcs(onward, first_onward, onwards, count);
     }
-    nodes[count] = (dag_node){.first = {backs, onwards}};
-}
-
-TLRI_INLINE bool dag_edge_blocks(const dag_view *view, uint32_t edge) {
-    return view->rule.edges && tlri_bit(view->rule.world->edges[TLRI_SIGHT].bits, edge);
+    nodes[count] = (dag_node){.first = {backs, onwards}, .highest = INT32_MIN};
 }
 
 /* Sets `highest`, and returns whether anything on a node's paths rises above the lower head. */
@@ -135,7 +164,7 @@ static bool dag_classify(const dag_view *view) {
     const bool has_heights = rule->elevation || rule->has_objects;
     dag_node *nodes = view->scratch->nodes.items;
     uint32_t *targets = view->scratch->targets.items;
-    nodes->paths = 1, nodes->flags = DAG_SOME_CLEAR | DAG_IN_SIGHT;
+    nodes->paths = 1, nodes->flags = DAG_SOME_CLEAR | DAG_IN_SIGHT, nodes->passed = DAG_SOME_CLEAR;
     bool is_enclosed = rule->has_objects && tlri_encloses_unit(rule->world, nodes->cell);
     nodes->highest = is_enclosed ? INT32_MAX : INT32_MIN;
     for (uint32_t index = 1; index < view->bfs->cells.count; index++) {
@@ -144,14 +173,14 @@ static bool dag_classify(const dag_view *view) {
         uint32_t flags = 0;
         for (uint32_t i = node->first[DAG_BACK]; i < node[1].first[DAG_BACK]; i++) {
             const dag_node *before = &nodes[arcs[i].node];
-            uint32_t passed = before->flags & both;
-            if (before->flags & DAG_WALL) passed = (passed | DAG_SOME_BLOCKED) & past_wall;
-            flags |= dag_edge_blocks(view, arcs[i].edge) ? DAG_SOME_BLOCKED : passed;
+            flags |= arcs[i].has_wall ? DAG_SOME_BLOCKED : before->passed;
             paths += before->paths;
         }
         if (paths >> TLRI_COUNT_BITS) return false;
         bool needs_chains = flags == both;
-        if (rule->walls) flags |= DAG_WALL * (uint32_t)tlri_bit(rule->walls, node->cell);
+        bool is_wall = rule->walls && tlri_bit(rule->walls, node->cell);
+        node->passed = is_wall ? (flags | DAG_SOME_BLOCKED) & past_wall : flags;
+        flags |= DAG_WALL * (uint32_t)is_wall;
         if (has_heights && dag_may_be_low(view, node)) {
             flags |= DAG_MAY_BE_LOW;
             needs_chains = flags & (DAG_SOME_CLEAR | DAG_WALL);
@@ -160,22 +189,54 @@ static bool dag_classify(const dag_view *view) {
         *targets = index;
         targets += needs_chains;
     }
+    *targets = 0;
     view->scratch->targets.count = (size_t)(targets - view->scratch->targets.items);
     return true;
 }
 
-TLRI_INLINE void dag_add_lanes(dag_lanes *sum, const dag_lanes *a, const dag_lanes *b) {
-    dag_lanes result;
-    for (int lane = 0; lane < DAG_LANES; lane++)
-        result.paths[lane] = a->paths[lane] + b->paths[lane];
-    *sum = result;
+static void dag_list_forks(const dag_view *view, int way) {
+    const dag_node *nodes = view->scratch->nodes.items;
+    const dag_arc *arcs = view->scratch->arcs[way].items;
+    dag_fork *forks = view->scratch->forks[way].items;
+    const uint32_t count = (uint32_t)view->bfs->cells.count;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t first = nodes[i].first[way], arc_count = nodes[i + 1].first[way] - first;
+        /* With two arcs, the second comes twice. */
+        const dag_arc *three[] = {arcs + first, arcs + first + 1,
+                                  arcs + first + 1 + (arc_count > 2)};
+        uint64_t keys[3];
+        for (int k = 0; k < 3; k++)
+            keys[k] = (uint64_t)nodes[three[k]->node].cell << 16 | three[k]->node;
+        uint64_t least = TLRI_MIN(keys[0], keys[1]), most = TLRI_MAX(keys[0], keys[1]);
+        least = TLRI_MIN(least, keys[2]), most = TLRI_MAX(most, keys[2]);
+        forks[i].next[0] = (uint16_t)least;
+        forks[i].next[1] = (uint16_t)(keys[0] ^ keys[1] ^ keys[2] ^ least ^ most);
+        forks[i].next[2] = (uint16_t)most;
+        forks[i].is_wall = nodes[i].flags & DAG_WALL;
+        forks[i].needs_arcs =
+            (arc_count > 3) | three[0]->has_wall | three[1]->has_wall | three[2]->has_wall;
+    }
+}
+
+/* Masks keep the compiler from making a branch of this. */
+TLRI_INLINE uint32_t dag_clamp(uint32_t node, uint32_t most) {
+    return node ^ ((node ^ most) & (0U - (node > most)));
+}
+
+TLRI_INLINE void dag_sum_lanes(uint32_t *restrict sum, const uint32_t *restrict a,
+                               const uint32_t *restrict b) {
+    for (int lane = 0; lane < DAG_LANES; lane++) sum[lane] = a[lane] + b[lane];
+}
+
+TLRI_INLINE void dag_add_lanes(uint32_t *restrict sum, const uint32_t *restrict more) {
+    for (int lane = 0; lane < DAG_LANES; lane++) sum[lane] += more[lane];
 }
 
 /*
  * Counts the paths from each node to each of up to DAG_LANES targets, which are in rising order.
  * Nodes after the last target have none, so the first of those stands for them all.
  */
-static void dag_count_back(const dag_scratch *scratch, const uint32_t *targets, size_t count) {
+TLRI_INLINE void dag_count_back(const dag_scratch *scratch, const uint32_t *targets, size_t count) {
     const dag_node *nodes = scratch->nodes.items;
     const dag_arc *arcs = scratch->arcs[DAG_ONWARD].items;
     dag_lanes *back = scratch->back.items;
@@ -183,82 +244,145 @@ static void dag_count_back(const dag_scratch *scratch, const uint32_t *targets, 
     back[last + 1] = (dag_lanes){{0}};
     for (uint32_t index = last + 1; index--;) {
         uint32_t i = nodes[index].first[DAG_ONWARD], end = nodes[index + 1].first[DAG_ONWARD];
-        /* Most nodes have up to two arcs, which take no branch. */
-        const dag_lanes *first = &back[TLRI_MIN(i < end ? arcs[i].node : UINT32_MAX, last + 1)];
-        const dag_lanes *second =
-            &back[TLRI_MIN(i + 1 < end ? arcs[i + 1].node : UINT32_MAX, last + 1)];
-        dag_add_lanes(&back[index], first, second);
-        for (i += 2; i < end; i++) {
-            const dag_lanes sum = back[index];
-            dag_add_lanes(&back[index], &sum, &back[TLRI_MIN(arcs[i].node, last + 1)]);
-        }
+        dag_sum_lanes(back[index].paths, back[dag_clamp(arcs[i].node, last + 1)].paths,
+                      back[dag_clamp(arcs[i + 1].node, last + 1)].paths);
+        for (i += DAG_LEAST_ARCS; i < end; i++)
+            dag_add_lanes(back[index].paths, back[dag_clamp(arcs[i].node, last + 1)].paths);
         if (count && targets[count - 1] == index) back[index].paths[--count] = 1;
     }
 }
 
+/* The same code, compiled with wider vectors. */
+TLRI_VECTOR_CODE static void dag_count_back_with_simd(const dag_scratch *scratch,
+                                                      const uint32_t *targets, size_t count) {
+    dag_count_back(scratch, targets, count);
+}
+
 /* A chain runs from the end with the lower cell number. */
 typedef struct dag_walk {
-    const dag_node *nodes;
     const dag_arc *arcs;
-    const dag_lanes *back;
-    size_t lane;
-    int way;
-    uint32_t target, start, end;
+    const dag_fork *forks;
+    const uint32_t *back; /* its lane of the first node's counts */
+    uint32_t way, target, at;
+    uint32_t lane, steps;
+    uint32_t is_blocked;
 } dag_walk;
 
-static dag_walk dag_walk_to(const dag_scratch *scratch, uint32_t target, size_t lane) {
-    const dag_node *nodes = scratch->nodes.items;
-    int way = nodes->cell < nodes[target].cell ? DAG_ONWARD : DAG_BACK;
-    return (dag_walk){
-        nodes,  scratch->arcs[way].items,       scratch->back.items,           lane, way,
-        target, way == DAG_ONWARD ? 0 : target, way == DAG_ONWARD ? target : 0};
+TLRI_INLINE void dag_start_walk(dag_walk *walk, const dag_view *view, uint32_t target,
+                                uint32_t lane) {
+    const dag_scratch *scratch = view->scratch;
+    uint32_t way =
+        view->request->viewer < scratch->nodes.items[target].cell ? DAG_ONWARD : DAG_BACK;
+    walk->arcs = scratch->arcs[way].items, walk->forks = scratch->forks[way].items;
+    walk->back = (const uint32_t *)scratch->back.items + lane;
+    walk->way = way, walk->target = target, walk->at = way == DAG_ONWARD ? 0 : target;
+    walk->lane = lane, walk->steps = view->bfs->cells.items[target].steps;
+    walk->is_blocked = false;
 }
 
-TLRI_INLINE dag_arc dag_step(const dag_walk *walk, uint32_t from, bool highest, bool *tied) {
-    const dag_node *nodes = walk->nodes;
+TLRI_INLINE void dag_offer_arc(tlri_chain_choice *choice, const dag_node *nodes,
+                               const dag_walk *walk, uint32_t arc, bool highest) {
+    uint32_t next = walk->arcs[arc].node;
+    uint32_t onward = walk->back[(size_t)TLRI_MIN(next, walk->target + 1) * DAG_LANES];
+    tlri_offer_step(choice, nodes[next].paths * onward, nodes[next].cell, arc, highest);
+}
+
+/* Takes a step, and returns the choice, whose `step` is the arc. */
+TLRI_INLINE tlri_chain_choice dag_step(const dag_node *nodes, dag_walk *walk, bool highest) {
     tlri_chain_choice choice = {0};
-    for (uint32_t i = nodes[from].first[walk->way]; i < nodes[from + 1].first[walk->way]; i++) {
-        uint32_t next = walk->arcs[i].node;
-        uint32_t onward = walk->back[TLRI_MIN(next, walk->target + 1)].paths[walk->lane];
-        tlri_offer_step(&choice, nodes[next].paths * onward, nodes[next].cell, i, highest);
-    }
-    *tied |= tlri_choice_is_tied(choice);
-    return walk->arcs[choice.step];
+    uint32_t arc = nodes[walk->at].first[walk->way], end = nodes[walk->at + 1].first[walk->way];
+    dag_offer_arc(&choice, nodes, walk, arc, highest);
+    dag_offer_arc(&choice, nodes, walk, arc + 1, highest);
+    for (arc += DAG_LEAST_ARCS; arc < end; arc++) dag_offer_arc(&choice, nodes, walk, arc, highest);
+    walk->at = walk->arcs[choice.step].node;
+    return choice;
 }
 
-/* Without `peek`, any wall stops a chain. On the way back, a node's flags may settle the rest. */
-static bool dag_chains_are_clear(const dag_view *view, const dag_walk *walk) {
-    const bool needs_both = view->rule.options->both_rays;
-    for (bool highest = false, tied = false;; highest = true) {
-        bool clear = true;
-        for (uint32_t at = walk->start; clear && at != walk->end;) {
-            dag_arc arc = dag_step(walk, at, highest, &tied);
-            uint32_t flags = walk->nodes[at = arc.node].flags;
-            clear = !dag_edge_blocks(view, arc.edge) && (at == walk->end || !(flags & DAG_WALL));
-            if (walk->way == DAG_ONWARD) continue;
-            clear &= (flags & DAG_SOME_CLEAR) != 0;
-            if (!(flags & DAG_SOME_BLOCKED)) break;
+/* Takes any step but the last, and notes whether a wall stops it. */
+TLRI_INLINE void dag_step_among_walls(const dag_node *nodes, dag_walk *walk, bool highest) {
+    const dag_fork *fork = &walk->forks[walk->at];
+    if (TLRI_UNLIKELY(fork->needs_arcs)) {
+        walk->is_blocked |= walk->arcs[dag_step(nodes, walk, highest).step].has_wall;
+    } else {
+        /* Keys break ties by the order in the fork, so that choosing takes no branch. */
+        uint64_t best = 0;
+        for (uint32_t i = 0; i < 3; i++) {
+            size_t next = fork->next[i];
+            uint64_t key = (uint64_t)(nodes[next].paths * walk->back[next * DAG_LANES]) << 32 |
+                           (highest ? i : 2 - i) << 16 | next;
+            best = TLRI_MAX(best, key);
         }
-        if (highest || !tied || clear != needs_both) return clear;
+        walk->at = (uint16_t)best;
     }
+    walk->is_blocked |= walk->forks[walk->at].is_wall;
 }
 
-static bool dag_trace_rays(const dag_view *view, const dag_walk *walk, bool with_fractions,
-                           tlri_rays *rays) {
+/* Returns those of some lanes whose chain meets no wall, which without `peek` gives sight. */
+TLRI_INLINE uint32_t dag_clear_chains(const dag_view *view, const uint32_t *targets, uint32_t lanes,
+                                      bool highest) {
+    const dag_node *nodes = view->scratch->nodes.items;
+    dag_walk walks[DAG_LANES], *end = walks;
+    for (; lanes; lanes &= lanes - 1) {
+        uint32_t lane = (uint32_t)tlri_lowest_bit(lanes);
+        dag_start_walk(end++, view, targets[lane], lane);
+    }
+    /* The shorter walks come first. Only a wall on an edge can block a last step. */
+    dag_walk *unfinished = walks;
+    for (uint32_t step = 1; unfinished < end; step++) {
+        while (unfinished < end && unfinished->steps == step) unfinished++;
+        for (dag_walk *walk = unfinished; walk < end; walk++)
+            dag_step_among_walls(nodes, walk, highest);
+    }
+    for (dag_walk *walk = walks; walk < end; walk++) {
+        if (view->rule.edges)
+            walk->is_blocked |= walk->arcs[dag_step(nodes, walk, highest).step].has_wall;
+        lanes |= (uint32_t)!walk->is_blocked << walk->lane;
+    }
+    return lanes;
+}
+
+/*
+ * Counts the paths to up to DAG_LANES targets. Without `peek`, it returns the lanes that have
+ * sight, among those whose paths are neither all clear nor all blocked.
+ */
+static uint32_t dag_test_lanes(const dag_view *view, const uint32_t *targets, size_t count) {
+    if (TLRI_USES_SIMD(view->query)) {
+        dag_count_back_with_simd(view->scratch, targets, count);
+    } else {
+        dag_count_back(view->scratch, targets, count);
+    }
+    if (view->rule.options->peek) return 0;
+    const uint32_t both = DAG_SOME_CLEAR | DAG_SOME_BLOCKED;
+    uint32_t lanes = 0;
+    for (size_t lane = 0; lane < count; lane++)
+        lanes |= (uint32_t)((view->scratch->nodes.items[targets[lane]].flags & both) == both)
+                 << lane;
+    uint32_t clear = dag_clear_chains(view, targets, lanes, false);
+    bool needs_both = view->rule.options->both_rays;
+    uint32_t other = dag_clear_chains(view, targets, needs_both ? clear : lanes & ~clear, true);
+    return needs_both ? other : clear | other;
+}
+
+static bool dag_trace_rays(const dag_view *view, uint32_t target, uint32_t lane,
+                           bool with_fractions, tlri_rays *rays) {
     const tlr_surface *surface = view->rule.world->surface;
-    tlri_traced_chains chains = {view->scratch->chains.items, 0, false};
+    const dag_node *nodes = view->scratch->nodes.items;
+    dag_walk start;
+    dag_start_walk(&start, view, target, lane);
+    tlri_traced_chains chains = {view->scratch->chains.items, start.steps + 1, false};
     tlri_ray_cell *cell = chains.cells;
     for (int highest = 0; highest <= chains.tied; highest++, cell++) {
-        *cell = (tlri_ray_cell){walk->nodes[walk->start].cell, 0, 0, 0};
-        for (uint32_t at = walk->start; at != walk->end; cell++) {
-            dag_arc arc = dag_step(walk, at, highest, &chains.tied);
-            cell->exit = (uint8_t)(arc.edge - surface->first_edge[cell->cell]);
-            cell[1] =
-                (tlri_ray_cell){walk->nodes[at = arc.node].cell, surface->backs[arc.edge], 0, 0};
+        dag_walk walk = start;
+        *cell = (tlri_ray_cell){nodes[walk.at].cell, 0, 0, 0};
+        for (uint32_t step = 0; step < walk.steps; step++, cell++) {
+            tlri_chain_choice choice = dag_step(nodes, &walk, highest);
+            uint32_t edge = walk.arcs[choice.step].edge;
+            chains.tied |= tlri_choice_is_tied(choice);
+            cell->exit = (uint8_t)(edge - surface->first_edge[cell->cell]);
+            cell[1] = (tlri_ray_cell){nodes[walk.at].cell, surface->backs[edge], 0, 0};
         }
-        if (!highest) chains.length = (size_t)(cell - chains.cells) + 1;
     }
-    return tlri_rays_from_traced_chains(view->query, chains, with_fractions, walk->way == DAG_BACK,
+    return tlri_rays_from_traced_chains(view->query, chains, with_fractions, start.way == DAG_BACK,
                                         rays);
 }
 
@@ -267,29 +391,30 @@ static bool dag_is_lit(const dag_view *view, const dag_node *node) {
     const dag_arc *arcs = view->scratch->arcs[DAG_BACK].items;
     for (uint32_t i = node->first[DAG_BACK]; i < node[1].first[DAG_BACK]; i++) {
         uint32_t flags = view->scratch->nodes.items[arcs[i].node].flags;
-        if ((flags & (DAG_IN_SIGHT | DAG_WALL)) == DAG_IN_SIGHT &&
-            !dag_edge_blocks(view, arcs[i].edge))
-            return true;
+        if ((flags & (DAG_IN_SIGHT | DAG_WALL)) == DAG_IN_SIGHT && !arcs[i].has_wall) return true;
     }
     return false;
 }
 
-/* Adds a node's cell if it shows. `lane` is its lane, if it is a target. False without memory. */
-TLRI_INLINE bool dag_add_cell(const dag_view *view, uint32_t index, size_t lane,
-                              tlri_fov_result *seen) {
+/*
+ * Adds a node's cell if it shows, and returns false when memory runs out. If it is a target, `lane`
+ * is its lane, and `clear_lanes` is from dag_test_lanes().
+ */
+TLRI_INLINE bool dag_add_cell(const dag_view *view, uint32_t index, uint32_t lane,
+                              uint32_t clear_lanes, tlri_fov_result *seen) {
     const tlr_sight_options *options = view->rule.options;
     dag_node *node = &view->scratch->nodes.items[index];
-    bool may_be_low = node->flags & DAG_MAY_BE_LOW;
-    tlri_visible_cell found = {node->cell, node->flags & DAG_SOME_CLEAR, 0};
+    const bool is_mixed = (node->flags & DAG_SOME_CLEAR) && (node->flags & DAG_SOME_BLOCKED);
+    /* The tabletop rule needs both chains to be clear, even on level ground. */
+    const bool may_be_low = (node->flags & DAG_MAY_BE_LOW) ||
+                            (view->rule.heights.rule == TLR_HEIGHTS_TABLETOP && is_mixed);
+    tlri_visible_cell found = {
+        node->cell, ((node->flags & DAG_SOME_BLOCKED) == 0) | (is_mixed & (clear_lanes >> lane)),
+        0};
     tlri_rays rays = {NULL, 0};
-    dag_walk walk = dag_walk_to(view->scratch, index, lane);
-    if (found.has_sight && (node->flags & DAG_SOME_BLOCKED)) {
-        /* The tabletop rule needs both chains to be clear, even on level ground. */
-        may_be_low |= view->rule.heights.rule == TLR_HEIGHTS_TABLETOP;
-        if (options->peek && !dag_trace_rays(view, &walk, may_be_low, &rays)) return false;
-        found.has_sight = options->peek
-                              ? tlri_test_rays(view->rule.world, &rays, options).sight.visible
-                              : dag_chains_are_clear(view, &walk);
+    if (options->peek && is_mixed) {
+        if (!dag_trace_rays(view, index, lane, may_be_low, &rays)) return false;
+        found.has_sight = tlri_test_rays(view->rule.world, &rays, options).sight.visible;
     }
     node->flags |= found.has_sight ? DAG_IN_SIGHT : 0;
     if (!found.has_sight && !((node->flags & DAG_WALL) && dag_is_lit(view, node))) return true;
@@ -298,7 +423,7 @@ TLRI_INLINE bool dag_add_cell(const dag_view *view, uint32_t index, size_t lane,
         if (!tlri_cone_holds(view->request->cone, tlri_atan2(way->right, way->ahead))) return true;
     }
     if (may_be_low) {
-        if (!rays.count && !dag_trace_rays(view, &walk, true, &rays)) return false;
+        if (!rays.count && !dag_trace_rays(view, index, lane, true, &rays)) return false;
         tlr_status status = tlri_filter_rays_by_heights(view->query, &rays, options, &found);
         if (status != TLR_VISIBLE) return status >= 0;
     }
@@ -310,17 +435,21 @@ static bool dag_add_cells(const dag_view *view, tlri_fov_result *seen) {
     const dag_scratch *scratch = view->scratch;
     const uint32_t *targets = scratch->targets.items;
     tlri_fov_add_cell(seen, view->request->viewer, true);
-    size_t next = 0;
+    if (scratch->targets.count) {
+        dag_list_forks(view, DAG_BACK);
+        dag_list_forks(view, DAG_ONWARD);
+        scratch->back.items[view->bfs->cells.count] = (dag_lanes){{0}};
+    }
+    uint32_t next = 0, clear_lanes = 0;
     for (uint32_t index = 1; index < view->bfs->cells.count; index++) {
-        size_t lane = next % DAG_LANES;
-        if (next < scratch->targets.count && targets[next] == index) {
-            if (lane == 0) {
-                dag_count_back(scratch, targets + next,
-                               TLRI_MIN(scratch->targets.count - next, DAG_LANES));
-            }
-            next++;
+        uint32_t lane = next % DAG_LANES;
+        bool is_target = targets[next] == index;
+        if (lane == 0 && is_target) {
+            clear_lanes = dag_test_lanes(view, targets + next,
+                                         TLRI_MIN(scratch->targets.count - next, DAG_LANES));
         }
-        if (!dag_add_cell(view, index, lane, seen)) return false;
+        next += is_target;
+        if (!dag_add_cell(view, index, lane, clear_lanes, seen)) return false;
     }
     return true;
 }

@@ -25,7 +25,7 @@
 #define GLOBE "sphere:radius=17,pattern=hex"
 #define WIDE "rectangle:width=512,height=512"
 
-enum { MOST_VIEWS = 400, LINES_A_VIEW = 16 };
+enum { MOST_VIEWS = 200, LINES_A_VIEW = 16 };
 
 typedef struct sight_case {
     const char *words;

@@ -12,6 +12,7 @@
  * Most nodes have one or two arcs each way. Arcs to a spare node, which has no paths, pad each list
  * to two, and so a loop over arcs is seldom mispredicted.
  */
+#include "base/simd/simd.h"
 #include "sight/curved/curved_sight.h"
 #include "sight/ray/cell_chains.h"
 #include "sight/ray/chart.h"
@@ -44,7 +45,7 @@ typedef struct dag_arc {
     uint32_t edge;
 } dag_arc;
 
-/* A node's arcs one way, for a faster step. Their nodes are sorted by cell number. */
+/* A node's first three arcs one way, which take no loop. They are sorted by cell number. */
 typedef struct dag_fork {
     uint16_t next[3];
     bool is_wall;
@@ -60,7 +61,7 @@ typedef struct dag_scratch {
     TLRI_ARRAY(dag_arc) arcs[2];
     TLRI_ARRAY(dag_fork) forks[2];
     TLRI_ARRAY(uint32_t) targets; /* the nodes that may need their chains, and then 0 */
-    TLRI_ARRAY(dag_lanes) back;   /* for each node, its paths to each lane's target */
+    TLRI_ARRAY(dag_lanes) back;   /* from a cache line on: each node's paths to each target */
     TLRI_ARRAY(tlri_ray_cell) chains;
 } dag_scratch;
 
@@ -92,7 +93,7 @@ static bool dag_reserve(const dag_view *view) {
         !TLRI_RESERVE(allocator, &scratch->forks[DAG_BACK], count) ||
         !TLRI_RESERVE(allocator, &scratch->forks[DAG_ONWARD], count) ||
         !TLRI_RESERVE(allocator, &scratch->targets, count) ||
-        !TLRI_RESERVE(allocator, &scratch->back, count + 1) ||
+        !TLRI_RESERVE(allocator, &scratch->back, count + 2) ||
         !TLRI_RESERVE(allocator, &scratch->chains, 2 * ((size_t)cells[count - 1].steps + 1))) {
         return false;
     }
@@ -239,7 +240,7 @@ TLRI_INLINE void dag_add_lanes(uint32_t *restrict sum, const uint32_t *restrict 
 TLRI_INLINE void dag_count_back(const dag_scratch *scratch, const uint32_t *targets, size_t count) {
     const dag_node *nodes = scratch->nodes.items;
     const dag_arc *arcs = scratch->arcs[DAG_ONWARD].items;
-    dag_lanes *back = scratch->back.items;
+    dag_lanes *back = tlri_align_to_cache_line(scratch->back.items);
     const uint32_t last = targets[count - 1];
     back[last + 1] = (dag_lanes){{0}};
     for (uint32_t index = last + 1; index--;) {
@@ -264,8 +265,7 @@ typedef struct dag_walk {
     const dag_fork *forks;
     const uint32_t *back; /* its lane of the first node's counts */
     uint32_t way, target, at;
-    uint32_t lane, steps;
-    uint32_t is_blocked;
+    uint32_t steps, is_blocked;
 } dag_walk;
 
 TLRI_INLINE void dag_start_walk(dag_walk *walk, const dag_view *view, uint32_t target,
@@ -274,9 +274,9 @@ TLRI_INLINE void dag_start_walk(dag_walk *walk, const dag_view *view, uint32_t t
     uint32_t way =
         view->request->viewer < scratch->nodes.items[target].cell ? DAG_ONWARD : DAG_BACK;
     walk->arcs = scratch->arcs[way].items, walk->forks = scratch->forks[way].items;
-    walk->back = (const uint32_t *)scratch->back.items + lane;
+    walk->back = (const uint32_t *)tlri_align_to_cache_line(scratch->back.items) + lane;
     walk->way = way, walk->target = target, walk->at = way == DAG_ONWARD ? 0 : target;
-    walk->lane = lane, walk->steps = view->bfs->cells.items[target].steps;
+    walk->steps = view->bfs->cells.items[target].steps;
     walk->is_blocked = false;
 }
 
@@ -298,21 +298,28 @@ TLRI_INLINE tlri_chain_choice dag_step(const dag_node *nodes, dag_walk *walk, bo
     return choice;
 }
 
+/* The node to which a chain goes from a fork. `back` is its lane of the first node's counts. */
+TLRI_INLINE size_t dag_choose(const dag_fork *fork, const dag_node *nodes, const uint32_t *back,
+                              bool highest) {
+    size_t best = fork->next[highest ? 2 : 0];
+    uint32_t most = nodes[best].paths * back[best * DAG_LANES];
+    TLRI_UNROLL(2)
+    for (int i = 1; i < 3; i++) {
+        size_t next = fork->next[highest ? 2 - i : i];
+        uint32_t paths = nodes[next].paths * back[next * DAG_LANES];
+        best ^= (best ^ next) & ((size_t)0 - (paths > most));
+        most = TLRI_MAX(most, paths);
+    }
+    return best;
+}
+
 /* Takes any step but the last, and notes whether a wall stops it. */
 TLRI_INLINE void dag_step_among_walls(const dag_node *nodes, dag_walk *walk, bool highest) {
     const dag_fork *fork = &walk->forks[walk->at];
     if (TLRI_UNLIKELY(fork->needs_arcs)) {
         walk->is_blocked |= walk->arcs[dag_step(nodes, walk, highest).step].has_wall;
     } else {
-        /* Keys break ties by the order in the fork, so that choosing takes no branch. */
-        uint64_t best = 0;
-        for (uint32_t i = 0; i < 3; i++) {
-            size_t next = fork->next[i];
-            uint64_t key = (uint64_t)(nodes[next].paths * walk->back[next * DAG_LANES]) << 32 |
-                           (highest ? i : 2 - i) << 16 | next;
-            best = TLRI_MAX(best, key);
-        }
-        walk->at = (uint16_t)best;
+        walk->at = (uint32_t)dag_choose(fork, nodes, walk->back, highest);
     }
     walk->is_blocked |= walk->forks[walk->at].is_wall;
 }
@@ -322,23 +329,30 @@ TLRI_INLINE uint32_t dag_clear_chains(const dag_view *view, const uint32_t *targ
                                       bool highest) {
     const dag_node *nodes = view->scratch->nodes.items;
     dag_walk walks[DAG_LANES], *end = walks;
-    for (; lanes; lanes &= lanes - 1) {
-        uint32_t lane = (uint32_t)tlri_lowest_bit(lanes);
+    for (uint32_t left = lanes; left; left &= left - 1) {
+        uint32_t lane = (uint32_t)tlri_lowest_bit(left);
         dag_start_walk(end++, view, targets[lane], lane);
     }
-    /* The shorter walks come first. Only a wall on an edge can block a last step. */
+    /* The shorter walks come first. Each goes on past a wall, which costs less than a branch. */
     dag_walk *unfinished = walks;
     for (uint32_t step = 1; unfinished < end; step++) {
         while (unfinished < end && unfinished->steps == step) unfinished++;
         for (dag_walk *walk = unfinished; walk < end; walk++)
             dag_step_among_walls(nodes, walk, highest);
     }
-    for (dag_walk *walk = walks; walk < end; walk++) {
+    uint32_t clear = 0;
+    for (dag_walk *walk = walks; lanes; walk++, lanes &= lanes - 1) {
+        /* Only a wall on an edge can block a last step. */
         if (view->rule.edges)
             walk->is_blocked |= walk->arcs[dag_step(nodes, walk, highest).step].has_wall;
-        lanes |= (uint32_t)!walk->is_blocked << walk->lane;
+        clear |= (uint32_t)!walk->is_blocked << tlri_lowest_bit(lanes);
     }
-    return lanes;
+    return clear;
+}
+
+/* Whether a node has both clear and blocked paths. */
+TLRI_INLINE bool dag_is_mixed(const dag_node *node) {
+    return (~node->flags & (DAG_SOME_CLEAR | DAG_SOME_BLOCKED)) == 0;
 }
 
 /*
@@ -352,11 +366,9 @@ static uint32_t dag_test_lanes(const dag_view *view, const uint32_t *targets, si
         dag_count_back(view->scratch, targets, count);
     }
     if (view->rule.options->peek) return 0;
-    const uint32_t both = DAG_SOME_CLEAR | DAG_SOME_BLOCKED;
     uint32_t lanes = 0;
     for (size_t lane = 0; lane < count; lane++)
-        lanes |= (uint32_t)((view->scratch->nodes.items[targets[lane]].flags & both) == both)
-                 << lane;
+        lanes |= (uint32_t)dag_is_mixed(&view->scratch->nodes.items[targets[lane]]) << lane;
     uint32_t clear = dag_clear_chains(view, targets, lanes, false);
     bool needs_both = view->rule.options->both_rays;
     uint32_t other = dag_clear_chains(view, targets, needs_both ? clear : lanes & ~clear, true);
@@ -404,7 +416,7 @@ TLRI_INLINE bool dag_add_cell(const dag_view *view, uint32_t index, uint32_t lan
                               uint32_t clear_lanes, tlri_fov_result *seen) {
     const tlr_sight_options *options = view->rule.options;
     dag_node *node = &view->scratch->nodes.items[index];
-    const bool is_mixed = (node->flags & DAG_SOME_CLEAR) && (node->flags & DAG_SOME_BLOCKED);
+    const bool is_mixed = dag_is_mixed(node);
     /* The tabletop rule needs both chains to be clear, even on level ground. */
     const bool may_be_low = (node->flags & DAG_MAY_BE_LOW) ||
                             (view->rule.heights.rule == TLR_HEIGHTS_TABLETOP && is_mixed);
@@ -416,8 +428,15 @@ TLRI_INLINE bool dag_add_cell(const dag_view *view, uint32_t index, uint32_t lan
         if (!dag_trace_rays(view, index, lane, may_be_low, &rays)) return false;
         found.has_sight = tlri_test_rays(view->rule.world, &rays, options).sight.visible;
     }
-    node->flags |= found.has_sight ? DAG_IN_SIGHT : 0;
-    if (!found.has_sight && !((node->flags & DAG_WALL) && dag_is_lit(view, node))) return true;
+    node->flags |= DAG_IN_SIGHT * (uint32_t)found.has_sight;
+    bool shows = found.has_sight;
+    if (node->flags & DAG_WALL) shows |= dag_is_lit(view, node);
+    if (!view->directions && !may_be_low) {
+        tlri_fov_add_word(seen, (ptrdiff_t)(found.cell / 64), (uint64_t)shows << found.cell % 64,
+                          (uint64_t)found.has_sight << found.cell % 64);
+        return true;
+    }
+    if (!shows) return true;
     if (view->directions) {
         const tlri_chain_direction *way = &view->directions[index];
         if (!tlri_cone_holds(view->request->cone, tlri_atan2(way->right, way->ahead))) return true;
@@ -438,7 +457,8 @@ static bool dag_add_cells(const dag_view *view, tlri_fov_result *seen) {
     if (scratch->targets.count) {
         dag_list_forks(view, DAG_BACK);
         dag_list_forks(view, DAG_ONWARD);
-        scratch->back.items[view->bfs->cells.count] = (dag_lanes){{0}};
+        dag_lanes *back = tlri_align_to_cache_line(scratch->back.items);
+        back[view->bfs->cells.count] = (dag_lanes){{0}};
     }
     uint32_t next = 0, clear_lanes = 0;
     for (uint32_t index = 1; index < view->bfs->cells.count; index++) {

@@ -202,6 +202,7 @@ TLRI_INLINE tlri_verdict circle_follow(const great_circle *line, circle_step ste
     const tlr_surface *surface = world->surface;
     const uint64_t *walls = tests_walls ? rule->walls : NULL;
     const bool has_low_walls = rule->has_objects && world->low_walls.count;
+    const uint32_t last_edge = surface->first_edge[world->cell_count] - most_sides;
     uint64_t points = 0;
     for (bool is_first = true;; is_first = false) {
         if (tests_walls && rule->edges &&
@@ -214,6 +215,10 @@ TLRI_INLINE tlri_verdict circle_follow(const great_circle *line, circle_step ste
                 return TLRI_BLOCKED;
         }
         if (cell == line->to) return TLRI_CLEAR;
+        /* Unless a pentagon is numbered between the two, this is where the cell's corners are. */
+        uint32_t guess = TLRI_MIN(step.edge + most_sides * (cell - step.cell), last_edge);
+        TLRI_PREFETCH(surface->geometry.corners + guess);
+        TLRI_PREFETCH(surface->geometry.corners + guess + most_sides - 1);
         step = circle_enter(surface, cell, surface->backs[step.edge + step.exit]);
         TLRI_PREFETCH(surface->neighbours + step.edge);
         TLRI_PREFETCH(surface->backs + step.edge);

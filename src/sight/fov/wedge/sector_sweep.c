@@ -170,15 +170,21 @@ TLRI_VECTOR_CODE TLRI_INLINE void track_border(const sector_sweep *sweep, uint32
 
 TLRI_VECTOR_CODE TLRI_SPECIALISED void sweep_cells(const sector_sweep *given, uint32_t first,
                                                    uint32_t end, uint32_t degree,
-                                                   blocker_shape shape) {
+                                                   blocker_shape shape, bool is_short) {
     /* Copies, which stay in registers. */
     const tlri_sector_table table = *given->table;
     sector_sweep sweep = *given;
     sweep.table = &table;
     /* At a ragged border, the cell behind a corner may be off the map by itself. */
     const tlri_vec is_ragged = tlri_vec_broadcast32(sweep.tracks_border);
-    const bool is_short = sweep.view->reach <= TLRI_SHORT_SWEEP;
-    for (uint32_t i = first; i < end; i++) {
+    const bool shuts_corners = degree == 4 && shape != BLOCKS_WITH_INSIDE && sweep.shuts_corners;
+    /* A short sweep finds its corners first, so that a mispredicted one is known at once. */
+    uint64_t corners = 0;
+    TLRI_ASSERT(!is_short || degree != 4 || end - first <= 64);
+    for (uint32_t i = end; is_short && shuts_corners && i-- > first;)
+        corners =
+            2 * corners + may_shut_corners(&sweep, i, tlri_vec_load(sweep.flags + i), is_ragged);
+    for (uint32_t i = first; i < end; i++, corners /= 2) {
         tlri_vec flags = tlri_vec_load(sweep.flags + i);
         tlri_vec_store(sweep.rays + i, centre_bits(table.lit, table.cells + i));
         if (sweep.tracks_border) track_border(&sweep, i);
@@ -186,10 +192,9 @@ TLRI_VECTOR_CODE TLRI_SPECIALISED void sweep_cells(const sector_sweep *given, ui
         tlri_vec solid = tlri_vec_greater32(flags, tlri_vec_broadcast32(TLRI_CELL_WALL - 1));
         /* Where half of the cells have a wall in some lane, a branch costs more than it saves. */
         if (is_short || tlri_vec_mask32(solid)) {
-            if (degree == 4 && shape != BLOCKS_WITH_INSIDE && sweep.shuts_corners &&
-                may_shut_corners(&sweep, i, flags, is_ragged)) {
+            if (is_short ? corners & 1
+                         : shuts_corners && may_shut_corners(&sweep, i, flags, is_ragged))
                 shut_corners(&sweep, i);
-            }
             cast_cell_shadow(&sweep, i, solid, shape);
         }
         if (tlri_vec_any(tlri_vec_and(flags, tlri_vec_broadcast32(TLRI_CELL_WALL - 1))))
@@ -200,14 +205,17 @@ TLRI_VECTOR_CODE TLRI_SPECIALISED void sweep_cells(const sector_sweep *given, ui
 TLRI_VECTOR_CODE static void sweep_by_shape(const sector_sweep *sweep, uint32_t first, uint32_t end,
                                             blocker_shape shape) {
     uint32_t degree = sweep->view->wedge->lattice->degree;
+    bool is_short = sweep->view->reach <= TLRI_SHORT_SWEEP;
     if (degree == 6) {
-        sweep_cells(sweep, first, end, 6, BLOCKS_WITH_OUTLINE);
+        sweep_cells(sweep, first, end, 6, BLOCKS_WITH_OUTLINE, is_short);
     } else if (degree == 3) {
-        sweep_cells(sweep, first, end, 3, BLOCKS_WITH_OUTLINE);
-    } else if (shape == BLOCKS_WITH_DIAMOND) {
-        sweep_cells(sweep, first, end, 4, BLOCKS_WITH_DIAMOND);
+        sweep_cells(sweep, first, end, 3, BLOCKS_WITH_OUTLINE, is_short);
+    } else if (shape != BLOCKS_WITH_DIAMOND) {
+        sweep_cells(sweep, first, end, 4, shape, is_short);
+    } else if (is_short) {
+        sweep_cells(sweep, first, end, 4, BLOCKS_WITH_DIAMOND, true);
     } else {
-        sweep_cells(sweep, first, end, 4, shape);
+        sweep_cells(sweep, first, end, 4, BLOCKS_WITH_DIAMOND, false);
     }
 }
 

@@ -92,6 +92,13 @@ static int64_t wedge_reach_needed(const tlri_fov_request *request) {
     return reach + (lattice->degree == 4);
 }
 
+/* The last unit of that reach on squares serves only to light walls, so heights need not read it.
+ */
+static void drop_corner_ring(tlri_wedge_view *view) {
+    if (view->wedge->lattice->degree != 4 || view->reach < 2) return;
+    view->count = view->wedge->ends[--view->reach];
+}
+
 /* Whether a ray or, under the rule, each ray that stays on the map is among `passing`. */
 TLRI_VECTOR_CODE TLRI_INLINE tlri_vec rays_give_sight(tlri_vec passing, tlri_vec off_map,
                                                       bool needs_both) {
@@ -180,7 +187,7 @@ TLRI_VECTOR_CODE TLRI_INLINE tlri_vec marks_on_bare_ground(tlri_vec flags, tlri_
         tlri_where_set(tlri_vec_broadcast32(TLRI_MARK_SIGHT), high, TLRI_BOTH_RAYS));
 }
 
-/* Most cells of a short view show in some lane, so a test for those that do not would cost more. */
+/* Only in a very long view are so many cells hidden in all lanes that a test for them pays. */
 TLRI_VECTOR_CODE TLRI_SPECIALISED void mark_bare_ground(const tlri_wedge_view *given,
                                                         uint32_t lane_count, bool skips_hidden) {
     const tlri_wedge_view view = *given; /* a copy, which stays in registers */
@@ -188,38 +195,33 @@ TLRI_VECTOR_CODE TLRI_SPECIALISED void mark_bare_ground(const tlri_wedge_view *g
     const tlri_lanes32 *offsets = view.images->offsets;
     const tlri_wedge_cell *cells = view.wedge->cells;
     const tlri_vec off_map = tlri_vec_broadcast32(TLRI_CELL_OFF_MAP);
-    for (uint32_t first = 1; first < view.count; first += 64) {
-        uint64_t marked = 0, shared = 0;
-        for (uint32_t i = TLRI_MIN(first + 64, view.count); i-- > first;) {
-            tlri_vec flags = tlri_vec_load(view.flags + i);
-            tlri_vec marks =
-                marks_on_bare_ground(flags, tlri_vec_load(view.rays + i), cells[i].is_target);
-            marks = tlri_vec_and(marks, tlri_lanes_without(flags, off_map));
-            tlri_vec_store(view.rays + i, marks);
-            marked = 2 * marked +
-                     ((view.least_radii[i] <= radius) & (!skips_hidden || tlri_vec_any(marks)));
-            shared = 2 * shared + cells[i].on_axis;
-        }
-        for (uint64_t left = marked & ~shared; left; left &= left - 1) {
-            uint32_t i = first + (uint32_t)tlri_lowest_bit(left);
-            TLRI_UNROLL(8)
-            for (uint32_t lane = 0; lane < lane_count; lane++)
-                view.marks[offsets[i].lane[lane]] = (uint8_t)view.rays[i].lane[lane];
-        }
-        for (uint64_t left = marked & shared; left; left &= left - 1) {
-            uint32_t i = first + (uint32_t)tlri_lowest_bit(left);
+    for (uint32_t i = 1; i < view.count; i++) {
+        tlri_vec flags = tlri_vec_load(view.flags + i);
+        tlri_vec marks =
+            marks_on_bare_ground(flags, tlri_vec_load(view.rays + i), cells[i].is_target);
+        tlri_vec_store(view.rays + i, tlri_vec_and(marks, tlri_lanes_without(flags, off_map)));
+    }
+    for (uint32_t i = 1; i < view.count; i++) {
+        if (view.least_radii[i] > radius ||
+            (skips_hidden && !tlri_vec_any(tlri_vec_load(view.rays + i))))
+            continue;
+        if (cells[i].on_axis) {
             tlri_scatter_marks(view.marks, offsets + i, view.rays + i, lane_count);
+            continue;
         }
+        TLRI_UNROLL(8)
+        for (uint32_t lane = 0; lane < lane_count; lane++)
+            view.marks[offsets[i].lane[lane]] = (uint8_t)view.rays[i].lane[lane];
     }
     *view.marks = TLRI_MARK_SIGHT;
 }
 
 TLRI_VECTOR_CODE static bool mark_view(const tlri_wedge_view *view) {
+    enum { VERY_LONG_VIEW = 100 };
     bool has_heights = tlri_uses_heights(view->rule.options);
     bool is_ragged = view->meets_border && !tlri_is_square_grid(view->rule.world->surface);
     if (view->has_bare_ground && !view->rule.needs_both_rays && !is_ragged) {
-        bool has_eight = view->wedge->lattice->degree == 4,
-             is_long = view->reach > TLRI_SHORT_SWEEP;
+        bool has_eight = view->wedge->lattice->degree == 4, is_long = view->reach > VERY_LONG_VIEW;
         if (has_eight) {
             mark_bare_ground(view, 8, is_long);
         } else {
@@ -366,6 +368,7 @@ bool tlri_try_wedge(tlr_query *query, const tlri_fov_request *request, tlri_fov_
         tlri_sweep_end end = tlri_sweep_sectors(&view);
         if (end == TLRI_SWEEP_FAILED) break;
         if (end == TLRI_SWEEP_DARK || reach == needed) {
+            if (view.reach == needed) drop_corner_ring(&view);
             *status = finish_view(&view, scratch, seen);
             return true;
         }

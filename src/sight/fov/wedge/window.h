@@ -69,8 +69,13 @@ bool tlri_gather_holes(const tlri_wedge_view *view, tlri_lanes32 *lanes);
 /* Adds a cell's marks to the window.  */
 TLRI_INLINE void tlri_scatter_marks(uint8_t *window, const tlri_lanes32 *offsets,
                                     const tlri_lanes32 *marks, uint32_t lane_count) {
+    /* Neighbouring lanes may share a byte. So the even ones go first, and none waits for the last.
+     */
     TLRI_UNROLL(8)
-    for (uint32_t i = 0; i < lane_count; i++) window[offsets->lane[i]] |= (uint8_t)marks->lane[i];
+    for (uint32_t i = 0; i < lane_count; i++) {
+        uint32_t lane = 2 * i < lane_count ? 2 * i : 2 * i + 1 - lane_count;
+        window[offsets->lane[lane]] |= (uint8_t)marks->lane[lane];
+    }
 }
 
 /* Moves the window's marks to the result. `rows` has room for TLRI_RADIUS_ROWS of them. */

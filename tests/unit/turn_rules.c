@@ -256,6 +256,27 @@ static void calls_that_cannot_obey_a_facing_say_so(void **state) {
     clear_table(&on);
 }
 
+static tlr_cost ever_dearer_step(void *context, tlr_cell from, tlr_cell to, tlr_cost usual) {
+    (void)from, (void)to;
+    return usual + ++*(tlr_cost *)context;
+}
+
+static void a_callback_that_changes_its_answers_is_named(void **state) {
+    (void)state;
+    tlr_world_def def = TLR_WORLD_DEF;
+    def.width = 30, def.height = 4;
+    tlr_world *world;
+    assert_ok(tlr_world_create(&def, &world));
+    table on = lay_table(world);
+    tlr_cost calls = 0;
+    on.rules.turn_cost = TLR_COST_ONE;
+    on.rules.step_cost = ever_dearer_step, on.rules.context = &calls;
+    const tlr_path *path;
+    tlr_status status = tlr_find_path(on.query, 0, 119, &on.rules, &path);
+    assert_refusal(status, TLR_ERROR_ARGUMENT, tlr_query_error(on.query), "step_cost");
+    clear_table(&on);
+}
+
 /* ---- Memory ---- */
 
 /* The trip is long enough for the search over departures and, with no turning, the bucket A*. */
@@ -300,6 +321,7 @@ int main(void) {
         cmocka_unit_test(a_last_rotation_may_take_a_turn_of_its_own),
         cmocka_unit_test(bad_options_are_refused_with_their_cause),
         cmocka_unit_test(calls_that_cannot_obey_a_facing_say_so),
+        cmocka_unit_test(a_callback_that_changes_its_answers_is_named),
         cmocka_unit_test(running_out_of_memory_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

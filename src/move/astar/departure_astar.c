@@ -223,8 +223,16 @@ static bool find_earlier_departure(departure_astar *search, departure *at) {
         *at = before;
         return true;
     }
-    TLRI_ASSERT(search->rules->status < 0);
     return false;
+}
+
+/* No step adds up only if the steps are no longer those that the search took. */
+static tlr_status refuse_changed_steps(tlri_rules *rules) {
+    if (rules->status == TLR_OK)
+        rules->status = TLRI_FAIL(rules->error, TLR_ERROR_ARGUMENT,
+                                  "the answers of step_cost, or a set of cells in the rules, "
+                                  "changed during the search");
+    return rules->status;
 }
 
 static tlr_status trace_departures(departure_astar *search, tlri_raw_path *raw) {
@@ -240,7 +248,7 @@ static tlr_status trace_departures(departure_astar *search, tlri_raw_path *raw) 
         if (at.row == start && departures_of(search, start, search->directions)[at.direction] ==
                                    search->first_turns[at.direction])
             break;
-        if (!find_earlier_departure(search, &at)) return tlri_rules_out_of_memory(rules);
+        if (!find_earlier_departure(search, &at)) return refuse_changed_steps(rules);
     }
     TLRI_REVERSE(tlr_cell, raw->cells.items, raw->cells.count);
     return TLR_FOUND;

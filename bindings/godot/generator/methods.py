@@ -396,7 +396,7 @@ class Method:
     def code(self) -> str:
         if self.function.name in names.MOVES_ORIGIN:
             self.before.append("if (!tlg_may_move_origin(call)) return;")
-        if self.function.name in names.KEEPS:
+        if self.function.keeps or self.function.name in names.KEEPS:
             is_made = self.result is not None and self.result.type == "OBJECT"
             self.before.append(
                 f"call->keeper = &call->{'for_result' if is_made else 'self->kept'};"

@@ -64,17 +64,10 @@ GIVE_TRUTH = {"tlr_check_reach": "TLR_FOUND"} | dict.fromkeys(GIVE_VISIBILITY, "
 # Each fills its last parameter. A script may leave that out, and gets a new object.
 FILLS = {f"tlr_find_{name}" for name in "range field wall_distances route zones".split()}
 
-# C keeps pointers from the arguments of these.
+# These need the pointers that their object holds, as do the functions that keep their arguments.
 KEEPS = {
-    "tlr_crowd_add",
-    "tlr_crowd_change",
     "tlr_crowd_save",
-    "tlr_crowd_load",
-    "tlr_scene_walk_to",
-    "tlr_scene_send",
     "tlr_scene_save",
-    "tlr_scene_load",
-    "tlr_picture_set_view",
     "tlg_world_create_search",
 }
 

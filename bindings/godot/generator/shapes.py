@@ -56,12 +56,8 @@ def godot_name(godot_type: str) -> str:
     return "".join(word.capitalize() for word in godot_type.replace("NIL", "VARIANT").split("_"))
 
 
-def is_list_of_pointers(each: Parameter) -> bool:
-    return "*const *" in each.type.text
-
-
 def is_array(each: Parameter) -> bool:
-    return is_list_of_pointers(each) or bool(each.pointer and each.pointer.role.endswith("array"))
+    return bool(each.pointer and each.pointer.role.endswith("array"))
 
 
 def length_of(each: Parameter) -> str:
@@ -74,7 +70,7 @@ def length_of(each: Parameter) -> str:
     }
     if each.pointer.per:
         return per[each.pointer.per]
-    return each.pointer.length or f"{each.name.removesuffix('s')}_count"
+    return each.pointer.length or ""
 
 
 class Shapes:

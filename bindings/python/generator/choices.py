@@ -279,8 +279,6 @@ PLANS: dict[str, list[Plan]] = {
         Plan("LightMap.set_light", "Adds or changes the light with this id, as of update()."),
         Plan("LightMap.remove_light", "Removes the light with this id.", fixed={"light": "NULL"}),
     ],
-    "tlr_light_map_at": [Plan(defaults={"visible": ("NULL", "None")})],
-    "tlr_scene_nudge": [Plan(lifetime="LIFETIME_CALL")],
     "tlr_scene_order": [
         Plan(doc="Lists the objects that show in the camera's rectangle, back to front."),
         Plan("Scene.objects", "Lists all objects, by level, y and x.", fixed={"camera": "NULL"}),

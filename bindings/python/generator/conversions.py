@@ -240,7 +240,7 @@ class Conversions:
             return Field(name, member, "INLINE_ARRAY", type, length=str(member.type.length))
         if not pointer or pointer.role in ("handle", "string"):
             return Field(name, member, "VALUE", type)
-        if pointer.role == "in" and not is_pointer_list(member.type):
+        if pointer.role == "in":
             is_flattened = f"{short(struct.name)}.{member.name}" in choices.FLATTENED
             return Field(name, member, "FLATTENED" if is_flattened else "POINTER", type)
         if pointer.per == "cell" and kind == "RECORD":

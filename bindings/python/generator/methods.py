@@ -112,8 +112,6 @@ class Builder:
 
     def add(self, parameter: Parameter) -> None:
         role = parameter.pointer.role if parameter.pointer else "value"
-        if is_pointer_list(parameter.type):
-            role = "array"
         if role == "context":
             self.values[parameter.name] = "NULL"
             return
@@ -531,9 +529,10 @@ class Builder:
         options = "options" if self.roots else "NULL"
         checks = ["py_sort_arguments(&call, &signature, args, given_count, names, given)"]
         checks += self.first_checks
-        lasts = self.uses_rules and owner and owner.key in ("crowd", "scene")
+        # A save finds each unit's rules by their pointers, so it needs the ones that are kept.
+        lasts = self.function.keeps or (self.uses_rules and self.function.name.endswith("_save"))
         if lifetime := self.plan.lifetime or ("LIFETIME_OWNER" if lasts else ""):
-            checks += [f"py_set_lifetime(&call, {lifetime})"] * (lifetime != "LIFETIME_CALL")
+            checks += [f"py_set_lifetime(&call, {lifetime})"]
         checks.append(
             f"(!names || py_read_keywords(&call, &signature, args + given_count, names, {options}))"
         )

@@ -10,12 +10,16 @@ export type Score = (cell: number) => number | undefined;
 /** Is told how far some long work has come. Returning false stops the work. */
 export type Progress = (done: number, total: number) => unknown;
 
+/** The stepCost functions of a crowd, a scene or a search, by their contexts. */
+export type KeptStepCosts = Map<number, { stepCost: StepCost; uses: number }>;
+
 const FORBIDDEN = 2n ** 63n - 1n;
 const NO_SCORE = -(2n ** 63n);
 
 // C knows each stepCost function by a number, which is its context.
 const contexts = new WeakMap<StepCost, number>();
 const stepCosts = new Map<number, StepCost>();
+let keptStepCosts: KeptStepCosts | undefined;
 let lastContext = 0;
 
 let score: Score;
@@ -45,7 +49,8 @@ function guarded<T>(fallback: T, call: () => T): T {
 export const host = {
   stepCost: (context: number, from: number, to: number, usual: bigint) =>
     guarded(FORBIDDEN, () => {
-      const stepCost = stepCosts.get(context) as StepCost;
+      const stepCost = (stepCosts.get(context) ??
+        keptStepCosts?.get(context)?.stepCost) as StepCost;
       return toCost(stepCost(from, to, fromCost(usual)), "stepCost's answer");
     }),
   progress: (_context: number, done: number, total: number) =>
@@ -65,6 +70,13 @@ export function useStepCost(given: StepCost): number {
   if (!stepCosts.has(context)) defer(() => stepCosts.delete(context));
   stepCosts.set(context, given);
   return context;
+}
+
+/** Lets C call these functions until the innermost scoped() ends. */
+export function useKeptStepCosts(kept: KeptStepCosts): void {
+  const before = keptStepCosts;
+  defer(() => (keptStepCosts = before));
+  keptStepCosts = kept;
 }
 
 export function useScore(given: Score): void {

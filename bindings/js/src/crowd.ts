@@ -100,7 +100,7 @@ export class Crowd extends Handle {
       const given = record(options).rules;
       const rules = given === undefined ? undefined : writeRules(this.#world, given);
       const status = call(crowd, abi.tlr_unit_def.put(options, { rules: putWritten(rules) }));
-      if (status >= 0) this.#kept.keep(rules, [unit()]);
+      if (status >= 0) this.#kept.assign(rules, [unit()], status);
       return status;
     });
   }

@@ -44,8 +44,15 @@ export class Field extends Handle {
     this.#world = world;
   }
 
-  #ask(call: (query: number, field: number) => number): this {
-    ask(this.#world, (query) => call(query, this.address));
+  /** The rules are read first, because their getters may read this field. */
+  #ask(
+    rules: MoveRules | undefined,
+    call: (query: number, field: number, rules: number) => number,
+  ): this {
+    ask(this.#world, (query) => {
+      const written = putRules(this.#world, rules);
+      return this.filling((field) => call(query, field, written));
+    });
     return this;
   }
 
@@ -57,7 +64,7 @@ export class Field extends Handle {
   /** Gives each cell the cost of its cheapest path to any source. */
   find(sources: ArrayLike<number>, given: FieldRules = {}): this {
     const { headStarts, limit, outward, owners = false, ...rules } = record(given);
-    return this.#ask((query, field) => {
+    return this.#ask(rules, (query, field, written) => {
       const cells = putCells(sources);
       if (headStarts !== undefined && list(headStarts, 'headStarts').length !== sources.length) {
         refuse('the number of head starts', 'that of the sources', headStarts.length);
@@ -67,14 +74,7 @@ export class Field extends Handle {
         flags: flag(owners, 'owners') ? abi.TLR_FIELD_OWNERS : 0,
       };
       const options = abi.tlr_field_options.put({ limit, outward }, own);
-      return c.tlr_find_field(
-        query,
-        cells,
-        sources.length,
-        options,
-        putRules(this.#world, rules),
-        field,
-      );
+      return c.tlr_find_field(query, cells, sources.length, options, written, field);
     });
   }
 
@@ -94,8 +94,8 @@ export class Field extends Handle {
 
   /** Gives each cell its distance to the nearest place where the unit cannot stand. */
   findWallDistances(rules?: MoveRules): this {
-    return this.#ask((query, field) =>
-      c.tlr_find_wall_distances(query, putRules(this.#world, rules), field),
+    return this.#ask(rules, (query, field, written) =>
+      c.tlr_find_wall_distances(query, written, field),
     );
   }
 
@@ -103,17 +103,15 @@ export class Field extends Handle {
    * Searches again, with every cell that has a value as a source and that value as its head start.
    */
   settle(rules?: MoveRules): this {
-    return this.#ask((query, field) =>
-      c.tlr_field_settle(query, field, putRules(this.#world, rules)),
-    );
+    return this.#ask(rules, c.tlr_field_settle);
   }
 
   /**
    * Turns distances into a flee map. With `daring` above 1, a cornered unit runs past its hunter.
    */
   flee(daring = 1.2, rules?: MoveRules): this {
-    return this.#ask((query, field) =>
-      c.tlr_field_flee(query, field, real(daring, 'daring'), putRules(this.#world, rules)),
+    return this.#ask(rules, (query, field, written) =>
+      c.tlr_field_flee(query, field, real(daring, 'daring'), written),
     );
   }
 
@@ -174,8 +172,8 @@ export class Field extends Handle {
   flow(rules?: MoveRules): Uint32Array {
     return scoped(() => {
       const next = scratch(4 * this.#world.cellCount);
-      this.#ask((query, field) =>
-        c.tlr_field_flow(query, field, putRules(this.#world, rules), next),
+      ask(this.#world, (query) =>
+        c.tlr_field_flow(query, this.address, putRules(this.#world, rules), next),
       );
       return copyWords(next, this.#world.cellCount);
     });

@@ -1,6 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import { refuseInCallback } from './callbacks.js';
 import { refuse, TileloreError } from './errors.js';
+import { isInCall } from './memory.js';
 
 // TypeScript compiles `using` to a look-up of this symbol on engines that lack Symbol.dispose.
 const DISPOSE: typeof Symbol.dispose =
@@ -50,6 +51,7 @@ function ending(holders: Holders, held: Iterable<() => void>): () => void {
 /** An object that owns WebAssembly memory, which dispose() or garbage collection frees. */
 export class Handle {
   #address: number;
+  #isFilling = false;
   readonly #kind: string;
   readonly #holders: Holders;
   readonly #destroy: () => void;
@@ -80,6 +82,12 @@ export class Handle {
 
   /** @internal */
   get address(): number {
+    if (this.#isFilling) {
+      throw new TileloreError(
+        'argument',
+        `a callback cannot read the ${this.#kind} that is being filled`,
+      );
+    }
     if (this.#address) return this.#address;
     throw new TileloreError('stale', `this ${this.#kind} has been disposed`);
   }
@@ -88,6 +96,17 @@ export class Handle {
   get editable(): number {
     refuseInCallback();
     return this.address;
+  }
+
+  /** @internal Runs a search that fills the object, whose callbacks must not read it half made. */
+  filling(call: (address: number) => number): number {
+    const address = this.editable;
+    this.#isFilling = true;
+    try {
+      return call(address);
+    } finally {
+      this.#isFilling = false;
+    }
   }
 
   /** @internal Tells a handle from an object of options. */
@@ -103,10 +122,17 @@ export class Handle {
   /** Frees the object's memory now. Objects may be disposed in any order, and more than once. */
   dispose(): void {
     refuseInCallback();
+    // A getter of an option may dispose an object whose address the running call has taken.
+    this.close(isInCall());
+  }
+
+  /** @internal */
+  close(later = false): void {
     if (!this.#address) return;
     this.#address = 0;
     finalizers.unregister(this);
-    this.#destroy();
+    if (later) queueMicrotask(this.#destroy);
+    else this.#destroy();
   }
 
   [DISPOSE](): void {

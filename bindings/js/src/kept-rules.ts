@@ -3,7 +3,7 @@
  * This keeps those movers, sets and functions alive, even if the game disposes of them.
  */
 import * as abi from './abi.js';
-import { useStepCost } from './callbacks.js';
+import { useKeptStepCosts, type KeptStepCosts } from './callbacks.js';
 import { list, refuse } from './errors.js';
 import { expect, Handle } from './handle.js';
 import { allocate, c, copyWords, defer, heap, putWords } from './memory.js';
@@ -55,7 +55,7 @@ function lastingSight(rules: SightRules): number {
 
 function cachedMover(world: World, unit: MoverOptions): Handle {
   const mover = new Handle('mover', holdMover(world, unit), c.tlr_mover_destroy);
-  defer(() => mover.dispose());
+  defer(() => mover.close());
   return mover;
 }
 
@@ -80,6 +80,7 @@ export const putList = (all: Written[]): [number, number] => [
 ];
 
 const MOVER_WORD = abi.tlr_path_options.offset('mover') / 4;
+const CONTEXT_WORD = abi.tlr_path_options.offset('context') / 4;
 export const moverAddress = (rules: Written) => rules.words[MOVER_WORD];
 
 /** The caller may change its arrays later. */
@@ -98,12 +99,36 @@ export class KeptRules {
   /** Pass this to the constructor of Handle, which releases them all at its end. */
   readonly held = new Set<() => void>();
   readonly #byWords = new Map<string, Kept>();
+  readonly #ofUser = new Map<User, Set<Kept>>();
+  readonly #stepCosts: KeptStepCosts = new Map();
 
-  /** Keeps rules until each of these users has been dropped. */
-  keep(rules: Written | undefined, users: Iterable<User>): void {
-    if (!rules) return;
-    const kept = this.#byWords.get(rules.words.join()) ?? this.#add(rules);
-    for (const user of users) kept.users.add(user);
+  /** Keeps rules for these users, beside any that they have already. */
+  keep(rules: Written | undefined, users: Iterable<User>): Kept | undefined {
+    if (!rules) return undefined;
+    let kept = this.#byWords.get(rules.words.join());
+    for (const user of users) {
+      (kept ??= this.#add(rules)).users.add(user);
+      this.#ofUser.set(user, (this.#ofUser.get(user) ?? new Set<Kept>()).add(kept));
+    }
+    return kept;
+  }
+
+  /** Records an order with its C status. After a failure, a user may have it or still its old one. */
+  assign(rules: Written | undefined, users: readonly User[], status: number): void {
+    const kept = this.keep(rules, users);
+    if (status >= 0) for (const user of users) this.drop(user, kept);
+  }
+
+  /** Lets go of a user's rules, except `latest`. */
+  drop(user: User, latest?: Kept): void {
+    const all = this.#ofUser.get(user);
+    for (const kept of all ?? []) {
+      if (kept === latest) continue;
+      all?.delete(kept);
+      kept.users.delete(user);
+      if (!kept.users.size) this.#remove(kept);
+    }
+    if (!all?.size) this.#ofUser.delete(user);
   }
 
   #add(rules: Written): Kept {
@@ -114,23 +139,28 @@ export class KeptRules {
     const kept = { ...rules, unit: copyOfUnit(rules.unit), users: new Set<User>(), release };
     this.held.add(release);
     this.#byWords.set(rules.words.join(), kept);
+    this.#countStepCost(kept, 1);
     return kept;
   }
 
-  drop(user: User): void {
-    for (const [words, { users, release }] of this.#byWords) {
-      if (!users.delete(user) || users.size) continue;
-      this.#byWords.delete(words);
-      this.held.delete(release);
-      release();
-    }
+  #remove(kept: Kept): void {
+    this.#countStepCost(kept, -1);
+    this.#byWords.delete(kept.words.join());
+    this.held.delete(kept.release);
+    kept.release();
+  }
+
+  #countStepCost({ words, path: { stepCost } }: Kept, change: number): void {
+    if (!stepCost) return;
+    const context = words[CONTEXT_WORD] | 0;
+    const uses = (this.#stepCosts.get(context)?.uses ?? 0) + change;
+    if (uses) this.#stepCosts.set(context, { stepCost, uses });
+    else this.#stepCosts.delete(context);
   }
 
   /** Lets C call the rules' functions until the innermost scoped() ends. */
   useCallbacks(): void {
-    for (const { path } of this.#byWords.values()) {
-      if (path.stepCost) useStepCost(path.stepCost);
-    }
+    if (this.#stepCosts.size) useKeptStepCosts(this.#stepCosts);
   }
 
   /**
@@ -143,6 +173,7 @@ export class KeptRules {
     movers: ReadonlyMap<Mover, Mover>,
   ): [before: Kept[], after: Kept[]] {
     expect(Map, movers, 'the movers');
+    this.useCallbacks();
     const before = [...this.#byWords.values()];
     return [
       before,

@@ -38,6 +38,7 @@ let words = new Uint32Array(buffer);
 let fields = new DataView(buffer);
 let scratchTop = 0;
 let scratchEnd = 0;
+let scopeDepth = 0;
 const cleanUps: (() => void)[] = [];
 
 /** A running WebAssembly module, and the address of its scratch memory. */
@@ -105,13 +106,18 @@ export const orNothing = (index: number) => (index >>> 0 === NONE ? undefined : 
 export function scoped<T>(work: () => T): T {
   const top = scratchTop;
   const count = cleanUps.length;
+  scopeDepth++;
   try {
     return work();
   } finally {
+    scopeDepth--;
     scratchTop = top;
     while (cleanUps.length > count) cleanUps.pop()?.();
   }
 }
+
+/** Whether a call is converting its arguments, which runs any getters that they have. */
+export const isInCall = () => scopeDepth > 0;
 
 /** Runs `cleanUp` when the innermost scoped() ends. */
 export function defer(cleanUp: () => void): void {

@@ -8,7 +8,10 @@ import { createIn, worldAddress, type World } from './world.js';
 
 export type MoverCacheLimits = abi.tlr_mover_cache_def_given;
 
-/** Replaces the movers that a world keeps with an empty cache that has these limits. */
+/**
+ * Replaces the movers that a world keeps with an empty cache that has these limits. Call it before
+ * a crowd or a scene is given rules, or its save() will not recognise them.
+ */
 export function limitMoverCache(world: World, limits: MoverCacheLimits): void {
   const cache = createIn(world, (address) =>
     c.tlr_mover_cache_create(address, abi.tlr_mover_cache_def.put(limits), out),

@@ -36,9 +36,14 @@ export interface OpenedDoor {
   kind: number;
 }
 
+const [CELLS, COUNT, COST] = (['cells', 'count', 'cost'] as const).map((name) =>
+  abi.tlr_path.offset(name),
+);
+
+/** A short path takes under a microsecond, so this avoids the general Struct.read(). */
 export function readPath(address: number): Omit<Path, 'status'> {
-  const { cells, count, cost } = abi.tlr_path.read(address);
-  return { cells: copyWords(cells, count), cost };
+  const cells = copyWords(wordAt(address + CELLS), wordAt(address + COUNT));
+  return { cells, cost: fromCost(data().getBigInt64(address + COST, true)) };
 }
 
 export function askPath(world: World, call: (query: number) => number): Path {

@@ -27,9 +27,10 @@ export class Route extends Handle {
 
   /** Plans the route along a cheapest path. */
   find(from: number, to: number, rules?: MoveRules): Outcome {
-    return ask(this.#world, (query) =>
-      c.tlr_find_route(query, uint(from), uint(to), putRules(this.#world, rules), this.address),
-    ) as Outcome;
+    return ask(this.#world, (query) => {
+      const written = putRules(this.#world, rules);
+      return this.filling((route) => c.tlr_find_route(query, uint(from), uint(to), written, route));
+    }) as Outcome;
   }
 
   /** Every twelfth cell of the planned path and its last, with the cost of the whole path. */

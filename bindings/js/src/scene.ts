@@ -113,9 +113,9 @@ export class Scene<Data = unknown> extends Handle implements Iterable<SceneObjec
       const given = record(options).rules;
       const rules = given === undefined ? undefined : writeRules(this.world, given);
       const walk = abi.tlr_walk_options.put(options, { rules: putWritten(rules) });
-      // A call that fails may still have sent some of the objects.
-      this.#kept.keep(rules, ids);
-      return call(scene, walk);
+      const status = call(scene, walk);
+      this.#kept.assign(rules, ids, status);
+      return status;
     });
   }
 

@@ -38,9 +38,10 @@ export class MoveRange extends Handle {
 
   /** Fills the range with the cells that a unit with `points` movement points a turn can reach. */
   find(from: number, points: number, rules: TurnRules = {}): this {
-    const status = ask(this.#world, (query) =>
-      c.tlr_find_range(query, uint(from), ...putTurn(this.#world, points, rules), this.address),
-    );
+    const status = ask(this.#world, (query) => {
+      const turn = putTurn(this.#world, points, rules);
+      return this.filling((range) => c.tlr_find_range(query, uint(from), ...turn, range));
+    });
     this.#complete = status !== 'partial';
     return this;
   }

@@ -294,15 +294,17 @@ export class World extends Handle {
 /** Wraps the world that the last call wrote to `out`. */
 export const adoptWorld = (): World => adopt(wordAt(out), () => new World({}));
 
-export const worldAddress = (world: World) => expect(World, world, 'the world').address;
-export const surfaceOf = (world: World) => expect(World, world, 'the world').surface.address;
 // This instanceof sees only one class, so it is much faster than the shared one in expect().
-export const queryOf = (world: World) =>
-  (world instanceof World ? world : expect(World, world, 'the world')).query;
+const checked = (world: World) =>
+  world instanceof World ? world : expect(World, world, 'the world');
+
+export const worldAddress = (world: World) => checked(world).address;
+export const surfaceOf = (world: World) => checked(world).surface.address;
+export const queryOf = (world: World) => checked(world).query;
 
 /** Makes a call that changes the world within scoped(), and throws on an error. */
 export function edit(world: World, call: (world: number) => number): void {
-  change(expect(World, world, 'the world'), c.tlr_world_error, call);
+  change(checked(world), c.tlr_world_error, call);
 }
 
 /**

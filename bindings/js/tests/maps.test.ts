@@ -51,12 +51,13 @@ function png(
   colourType: number,
   rows: number[][],
   chunks: Record<string, number[]> = {},
+  pack = (bytes: Buffer) => deflateSync(bytes),
 ): Buffer {
   const word = (value: number) => [value >>> 24, value >> 16, value >> 8, value];
   const all = {
     IHDR: [...word(3), ...word(rows.length), depth, colourType, 0, 0, 0],
     ...chunks,
-    IDAT: deflateSync(Buffer.from(rows.flatMap((row) => [0, ...row]))),
+    IDAT: pack(Buffer.from(rows.flatMap((row) => [0, ...row]))),
     IEND: [],
   };
   const parts = Object.entries(all).flatMap(([type, data]) => {
@@ -82,6 +83,10 @@ test('each kind of PNG gives the same world as libpng', async () => {
     png(8, 2, [[0, 0, 0, 255, 255, 255, 255, 0, 255]], { tRNS: [0, 255, 0, 0, 0, 255] }),
     png(8, 4, [[0, 255, 255, 255, 0, 0]]),
     png(16, 0, [[0, 255, 255, 0, 18, 52]]),
+    // The rows of the five passes that an interlaced image of 3 by 3 has.
+    png(8, 0, [[0], [255], [9, 200], [255], [0], [255, 0, 255]], {
+      IHDR: [0, 0, 0, 3, 0, 0, 0, 3, 8, 0, 0, 0, 1],
+    }),
     png(16, 0, [[0, 255, 255, 0, 18, 52]], { tRNS: [18, 52] }),
   ];
   for (const [i, image] of images.entries()) {
@@ -102,6 +107,27 @@ test('compressed layers', async () => {
   })) {
     assertCells(await walls({ 'a.tmx': packed(name, bytes), 't.tsx': TILESET }), [0, 1, 0]);
   }
+});
+
+test('each frame of zstd must match its checksum', async () => {
+  // The zstd program made these from 77 and 31 bytes, which between them take each branch of XXH64.
+  const frames = [
+    'KLUv/QRYlQAASAEAAAACAAAAAQIAepHgzB0BCyHktg==',
+    'KLUv/QRYbQAAKAAAAAECAgAvSZw5In0k/cM=',
+  ].map((text) => Buffer.from(text, 'base64'));
+  const skippable = Buffer.of(0x50, 0x2a, 0x4d, 0x18, 1, 0, 0, 0, 7);
+  const load = (...parts: Buffer[]) =>
+    walls({
+      'a.tmx': packed('zstd', Buffer.concat(parts)).replaceAll('height="1"', 'height="9"'),
+      't.tsx': TILESET,
+    });
+  assertCells(await load(frames[0], skippable, frames[1]), Array(9).fill([0, 1, 0]).flat());
+  for (const [i, frame] of frames.entries()) {
+    const parts = frames.map((each) => Buffer.from(each));
+    parts[i][frame.length - 1] ^= 1;
+    await assert.rejects(load(...parts), { code: 'format', message: /checksum/ });
+  }
+  await assert.rejects(load(frames[0], frames[1].subarray(0, -2)), { message: /ends early/ });
 });
 
 test('a map finds its tileset on the disk, on a server and among dropped files', async (context) => {
@@ -181,17 +207,21 @@ test("a Tiled map's layers, objects, properties and pixels", async () => {
 });
 
 test('a bad file gets a message that names it', async () => {
-  const altered = deflateSync(GIDS, { level: 0 }).fill(2, 7, 8);
+  const alter = (bytes: Buffer) => deflateSync(bytes, { level: 0 }).fill(2, 8, 9);
   const cases: [Files, tl.ErrorCode, RegExp][] = [
     [{ 'a.tmx': MAP.replace('</layer>', '</player>') }, 'format', /a\.tmx: line 3/],
     [{ 'a.tmx': `<!DOCTYPE map [<!ENTITY a "b">]><map/>` }, 'format', /DOCTYPE/],
     [{ 'a.tmx': Buffer.from('<map name="caf\xe9"/>', 'latin1') }, 'format', /UTF-8/],
     [{ 'a.tmj': '{\n"width": 3,,}' }, 'format', /a\.tmj/],
-    [{ 'a.tmx': packed('zlib', altered) }, 'format', /a\.tmx/],
+    [{ 'a.tmx': packed('zlib', alter(GIDS)) }, 'format', /a\.tmx/],
     [{ 'a.tmx': packed('gzip', gzipSync(GIDS).subarray(0, -9)) }, 'format', /a\.tmx/],
     [{ 'a.tmx': packed('zlib', deflateSync(Buffer.alloc(1 << 24))) }, 'format', /a\.tmx/],
     [{ 'a.png': png(8, 0, [[0, 0, 0]]).subarray(0, -20) }, 'format', /a\.png/],
     [{ 'a.png': png(8, 0, [[0], [0]]) }, 'format', /a\.png/],
+    [{ 'a.png': png(8, 0, [[9, 9, 9], [9]]) }, 'format', /fewer pixels/],
+    [{ 'a.png': png(8, 0, [[9, 9, 9, 9]]) }, 'format', /more pixels/],
+    [{ 'a.png': png(8, 0, [[9, 9, 9]], {}, alter) }, 'format', /data check/],
+    [{ 'a.png': png(8, 3, [[0, 1, 0]], { PLTE: [9, 9, 9] }) }, 'format', /a\.png/],
     [{ 'a.sav.bz2': 'BZh9' }, 'unsupported', /bzip2/],
     [{ 'a.doc': '' }, 'unsupported', /\.tmx/],
     [[], 'argument', /no file/],

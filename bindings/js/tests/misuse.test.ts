@@ -141,9 +141,93 @@ misuse('a callback can neither unwind a search nor pull its memory away', () => 
   assert.equal(searching(() => [world.layer('cost'), world.coords(1), bystander.save()])().cost, 4);
 });
 
+misuse('a callback cannot read what its own search is filling', () => {
+  const world = drawn(['.....']);
+  const [field, range, route] = [new tl.Field(world), new tl.MoveRange(world), new tl.Route(world)];
+  const reading = (read: () => unknown) => ({ stepCost: () => (read(), 1) });
+  assertRefused(
+    () =>
+      field.find(
+        [0],
+        reading(() => field.values()),
+      ),
+    'argument',
+    /the field/,
+  );
+  assertRefused(
+    () =>
+      range.find(
+        0,
+        3,
+        reading(() => range.pathTo(1)),
+      ),
+    'argument',
+    /the range/,
+  );
+  assertRefused(
+    () =>
+      route.find(
+        0,
+        4,
+        reading(() => route.save()),
+      ),
+    'argument',
+    /the route/,
+  );
+  assert.equal(
+    field.find([0]).step(
+      3,
+      reading(() => field.values()),
+    ),
+    2,
+  );
+});
+
+misuse('a getter of an option cannot pull memory away from its call', () => {
+  const world = drawn(['.....']);
+  const mover = new tl.Mover(world);
+  const rules = {
+    mover,
+    get nearest() {
+      world.dispose();
+      drawn(['#']);
+      return false;
+    },
+  };
+  assert.equal(tl.findPath(world, 0, 4, rules).cost, 4);
+  assert.ok(world.disposed);
+});
+
+setFlagsFromString('--expose-gc');
+const collect = runInNewContext('gc') as () => void;
+
+misuse('new rules for each order do not pile up', async () => {
+  using world = new tl.World({ width: 16, height: 16 });
+  const [crowd, scene] = [new tl.Crowd(world), new tl.Scene(world)];
+  const walkers = [scene.add({ cell: 34 }), scene.add({ cell: 68, body: { blocks: 'move' } })];
+  const unit = crowd.add(0);
+  crowd.send(unit, 15);
+  const functions = Array.from({ length: 200 }, (_, i) => {
+    using occupied = new tl.CellSet(world, 240 + (i % 5));
+    const stepCost: tl.StepCost = (_from, _to, usual) => usual + (i % 2);
+    const rules = { occupied, maxClimb: i, stepCost };
+    crowd.change(unit, { rules });
+    if (i % 3 === 0) scene.send(walkers, 45, { rules });
+    else walkers[i % 2].walkTo({ x: 13.5, y: 2.5 }, { rules });
+    crowd.tick();
+    scene.update(0.05);
+    return new WeakRef(stepCost);
+  });
+  await setTimeout(1);
+  collect();
+  assert.ok(functions.filter((each) => each.deref()).length < 10 && functions[199].deref());
+  for (let tick = 0; tick < 200; tick++) crowd.tick();
+  scene.update(10);
+  assert.equal(crowd.unit(unit).cell, 15);
+  assert.ok(walkers.every((walker) => walker.describe().cell % 16 > 10));
+});
+
 misuse('objects that are forgotten are freed', async () => {
-  setFlagsFromString('--expose-gc');
-  const collect = runInNewContext('gc') as () => void;
   const furnished = drawn(['..']);
   new tl.Scene(furnished).add({ cell: 1, body: { blocks: 'move' } });
   // Each takes 32 MB of addresses, so together they would not fit.

@@ -1,11 +1,11 @@
 /**
  * The decoders that the C readers ask for. docs/formats.md says what each must reply. The build
- * bundles this file with its libraries, so it imports nothing else of the package.
+ * bundles this file with its libraries, so it imports nothing of the package but zstd.ts.
  */
 import { convertIndexedToRgb, decode as decodePng, type DecodedPng } from 'fast-png';
-import { Decompress } from 'fzstd';
 import { Inflate } from 'pako';
 import { SaxesParser } from 'saxes';
+import { decompressZstd } from './zstd.js';
 
 /** Appends to the reply. It throws once the reader wants no more. */
 export type Write = (bytes: Uint8Array) => void;
@@ -87,8 +87,6 @@ const inflate: Decoder = (bytes, write) => {
     throw new Error(stream.msg.replace('buffer error', 'it ends early'));
 };
 
-const zstd: Decoder = (bytes, write) => new Decompress(write).push(bytes, true);
-
 /** The samples of an image without a palette, with those of under 8 bits scaled to a byte. */
 function samplesOf({ data, depth, width, height }: DecodedPng): Uint8Array | Uint16Array {
   if (depth >= 8) return data as Uint8Array | Uint16Array;
@@ -119,13 +117,59 @@ function pixelsOf(image: DecodedPng): Uint8Array | Uint16Array {
   return key.length ? withAlpha(samplesOf(image), key) : samplesOf(image);
 }
 
-const [DEPTH_BYTE, INTERLACE_BYTE] = [24, 28];
+const [FIRST_CHUNK, WIDTH_BYTE, HEIGHT_BYTE] = [8, 16, 20];
+const [DEPTH_BYTE, COLOUR_BYTE, INTERLACE_BYTE] = [24, 25, 28];
+const CHANNELS_OF_COLOUR_TYPE = [1, 0, 3, 1, 2, 0, 4];
+const IDAT = 0x49444154;
+
+/** The first column and row of each pass of an interlaced image, and the steps between its pixels. */
+const ADAM7 = [
+  [0, 0, 8, 8],
+  [4, 0, 8, 8],
+  [0, 4, 4, 8],
+  [2, 0, 4, 4],
+  [0, 2, 2, 4],
+  [1, 0, 2, 2],
+  [0, 1, 1, 2],
+];
+
+/** The bytes of all the rows that a PNG's header calls for, each with the byte of its filter. */
+function sizeOfRows(file: DataView): number {
+  const bits = file.getUint8(DEPTH_BYTE) * CHANNELS_OF_COLOUR_TYPE[file.getUint8(COLOUR_BYTE)];
+  let size = 0;
+  for (const [x, y, across, down] of file.getUint8(INTERLACE_BYTE) ? ADAM7 : [[0, 0, 1, 1]]) {
+    const columns = Math.ceil((file.getUint32(WIDTH_BYTE) - x) / across);
+    const rows = Math.ceil((file.getUint32(HEIGHT_BYTE) - y) / down);
+    if (columns > 0) size += rows * (1 + Math.ceil((columns * bits) / 8));
+  }
+  return size;
+}
+
+/** fast-png checks neither the size nor the checksum of the rows, and reads missing pixels as 0. */
+function checkRows(bytes: Uint8Array): void {
+  const file = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const compressed = new Uint8Array(bytes.length);
+  let size = 0;
+  for (let at = FIRST_CHUNK; at + 8 <= bytes.length; at += 12 + file.getUint32(at)) {
+    if (file.getUint32(at + 4) !== IDAT) continue;
+    const part = bytes.subarray(at + 8, at + 8 + file.getUint32(at));
+    compressed.set(part, size);
+    size += part.length;
+  }
+  if (!size) throw new Error('it has no pixels');
+  let missing = sizeOfRows(file);
+  inflate(compressed.subarray(0, size), ({ length }) => {
+    if ((missing -= length) < 0) throw new Error('it has more pixels than its header says');
+  });
+  if (missing) throw new Error('it has fewer pixels than its header says');
+}
 
 const png: Decoder = (bytes, write) => {
   // fast-png would give wrong pixels for such an image.
   if (bytes[INTERLACE_BYTE] && bytes[DEPTH_BYTE] < 8) {
     throw new Error('it is interlaced and has under 8 bits a sample; save it without interlacing');
   }
+  checkRows(bytes);
   const image = decodePng(bytes, { checkCrc: true });
   const samples = pixelsOf(image);
   const channels = samples.length / (image.width * image.height);
@@ -150,7 +194,7 @@ export const decoders: Partial<Record<string, Decoder>> = {
   json,
   zlib: inflate,
   gzip: inflate,
-  zstd,
+  zstd: decompressZstd,
   png,
   regex,
 };

@@ -150,9 +150,7 @@ def scalar_conversion(owner: str, item: Parameter) -> Conversion:
     if not public and ctype.base == "tlr_cell":
         return Conversion("Cell", "call.WriteCell({})", "call.Grid.ToCell({})")
     if ctype.base == "tlr_cost":
-        return Conversion(
-            "double", "Native.tlr_cost_from_steps({})", "Native.tlr_cost_to_steps({})"
-        )
+        return Conversion("double", "Interop.ToCost({})", "Native.tlr_cost_to_steps({})")
     if raw == "nuint":
         public = "long" if "bytes" in (owner if item.name == "returns" else item.name) else "int"
     public = public or ("int" if raw == "uint" else raw)

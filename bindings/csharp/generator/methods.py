@@ -17,20 +17,12 @@ OUTCOME = re.compile("TLR_(FOUND|PARTIAL|UNREACHABLE|BLOCKED)")
 BOOLEANS = {"tlr_check_reach": "Found", "tlr_line_of_sight*": "Visible"}
 # These write a value that also tells the outcome, as Cell.None does, so they return only that.
 VALUES = ["tlr_check_step", "tlr_find_nearest_open*", "tlr_*_distance", "tlr_find_shot"]
-# The library keeps pointers to what these are given. Each statement says for which of the owner's
-# members, so that their earlier pointers can be let go.
-KEEPING = {
-    "tlr_crowd_add": "if (status >= 0) keeper.Assign(unitRaw);",
-    "tlr_crowd_change": "if (status >= 0) keeper.Assign((ulong)unit);",
-    "tlr_crowd_remove": "if (status >= 0) keeper.Forget((ulong)unit);",
-    "tlr_picture_set_view": "keeper.Assign(0);",
-    "tlr_scene_remove": "if (status >= 0) keeper.Forget((ulong)target);",
-    "tlr_scene_send": "keeper.Assign(objectsItems, objectsCount, status >= 0);",
-    "tlr_scene_walk_to": "if (status >= 0) keeper.Assign((ulong)target);",
-}
+# The types of a crowd's and a scene's members, for which the library keeps the rules that it is given.
+MEMBERS = ("tlr_unit", "tlr_object")
+# These objects take about this much memory for each cell of their world.
+BYTES_PER_CELL = {"tlr_crowd": 8, "tlr_field": 8, "tlr_fog": 4, "tlr_light_map": 12}
 # For these arguments null means "remove", so it is allowed but is never the default.
 REMOVING = {"tlr_fog_set_viewer.viewer", "tlr_light_map_set.light"}
-OPTIONAL = {"tlr_light_map_at.visible"}
 DEFAULTS = {"level": "0", "from_level": "0", "to_level": "0", "clamp": "false"}
 DEFAULTS |= {"formation": "Formation.Gather", "metric": "Metric.Default"}
 FILLED = ("tlr_field", "tlr_range", "tlr_route")
@@ -77,6 +69,21 @@ def placement(function: Function) -> tuple[str, str]:
     return home, METHODS.get(function.name) or pascal(
         f"get_{rest}" if has_setter and is_indexed else rest
     )
+
+
+def keeping(function: Function) -> str:
+    """A statement that says which members have what the call was given, and let go of the rest."""
+    member = next((each for each in function.parameters if each.type.base in MEMBERS), None)
+    if not member:
+        return "keeper.Assign(0, true);" * function.keeps
+    number = f"(ulong){parameter_name(member.name)}"
+    if function.name.endswith("_remove"):
+        return f"if (status >= 0) keeper.Forget({number});"
+    return {
+        "": f"keeper.Assign({number}, status >= 0);",
+        "out": f"if (status >= 0) keeper.Assign({member.name}Raw, true);",
+        "array": f"keeper.Assign({member.name}Items, {member.name}Count, status >= 0);",
+    }[role(member)] * function.keeps
 
 
 class Method:
@@ -168,7 +175,7 @@ class Method:
             self.fill_into(public, "this")
             self.after += ["into.Status = status;"] * (ctype != "tlr_field")
             value = "call.Change(into)"
-        elif item.pointer and item.pointer.optional or f"{self.name}.{item.name}" in OPTIONAL:
+        elif item.pointer and item.pointer.optional:
             self.optional.append(f"{public}? {name} = null")
             value = f"{name} == null ? IntPtr.Zero : call.{use}({name})"
         else:
@@ -183,7 +190,7 @@ class Method:
                     f"using var other{name} = Context.EnterOther(Interop.Required({name}).Context);"
                 )
                 value = f"{name}.Context.Use({name})"
-        is_kept = self.name in KEEPING and item != self.receiver
+        is_kept = item.pointer and item.pointer.kept
         (self.last if is_kept else self.before).append(f"var {local} = {value};")
         return local
 
@@ -319,9 +326,8 @@ class Method:
         if item.type.scalar in ROOTS:
             resource = f"CallContext.Adopt{type_name(item.type.scalar)}(created)"
         else:
-            resource = (
-                f"call.Adopt(created, static pointer => Native.{item.pointer.destroy}(pointer))"
-            )
+            destroy = f"static pointer => Native.{item.pointer.destroy}(pointer)"
+            resource = f"call.Adopt(created, {destroy}, {BYTES_PER_CELL.get(item.type.scalar, 0)})"
         self.before.append("IntPtr created = default;")
         if self.member:
             self.set_result(type_name(self.home), f"new {type_name(self.home)}({resource})")
@@ -401,7 +407,7 @@ class Method:
     def native_call(self) -> str:
         arguments = ", ".join(self.arguments[each.name] for each in self.function.parameters)
         code = f"Native.{self.name}({arguments});"
-        code += f"\n{KEEPING[self.name]}" if self.name in KEEPING else ""
+        code += f"\n{keeping(self.function)}".rstrip()
         if self.has_status:
             return f"var status = {code}\nif (call.Failed(status)) throw call.Error(status, {self.error_text()});"
         return code if raw_type(self.function.returns.type) == "void" else f"var returned = {code}"
@@ -440,9 +446,9 @@ class Method:
         )
 
     def body(self) -> str:
-        keeping = ["var keeper = call.KeepFor(Resource);"] * (self.name in KEEPING)
+        keeper = ["var keeper = call.KeepFor(Resource);"] * bool(keeping(self.function))
         call = self.listing_call(self.listed) if self.listed else self.native_call()
-        lines = [*self.before, *keeping, *self.last, call, *self.after]
+        lines = [*self.before, *keeper, *self.last, call, *self.after]
         lines += [f"return {self.value};"] * bool(self.value)
         if not self.receiver:
             context = "new CallContext()"

@@ -69,19 +69,21 @@ def array_member(struct: Struct, member: Member) -> tuple[str, str]:
     assert member.pointer
     name, local = pascal(member.name), member.name
     lines = [
-        f"var {local}List = options.{name};",
         write_list(struct.name, member, f"{local}List", local),
+        f"{field(member)} = {local}Items;",
     ]
-    lines.append(f"{field(member)} = {local}Items;")
     for holder in struct.members:
         array, count = derived_lengths(struct).get(holder.name, (None, ""))
         if array == member:
             lines.append(
                 f"{field(holder)} = ({raw_type(holder.type)})({count.format(local + 'Count')});"
             )
-    check = f'Interop.CheckLength({local}Count, {length_of(struct.name, member)}, "{name}");'
-    lines.append(f"if ({local}List != null) {check}" if member.pointer.optional else check)
-    return f"{element_type(struct.name, member)}[]?", "\n".join(lines)
+    lines.append(f'Interop.CheckLength({local}Count, {length_of(struct.name, member)}, "{name}");')
+    has_own_count = derived_lengths(struct).get(member.pointer.length or "", (None,))[0] == member
+    if member.pointer.optional or has_own_count:  # The defaults then stand for a missing array.
+        lines = [f"if ({local}List != null)", "{", *lines, "}"]
+    code = "\n".join([f"var {local}List = options.{name};", *lines])
+    return f"{element_type(struct.name, member)}[]?", code
 
 
 def pointer_member(struct: Struct, member: Member) -> tuple[str, str]:
@@ -106,7 +108,8 @@ def pointer_member(struct: Struct, member: Member) -> tuple[str, str]:
     if kind_of(member.type.scalar) == Kind.OPTIONS:
         written = f"Write{public}({source}, call)"
         outlives_call = struct.name in reachable("tlr_path_options")
-        return f"{public}?", f"{target} = {f'call.Keep({written})' if outlives_call else written};"
+        written = f"call.Keep({written})" if outlives_call else written
+        return f"{public}?", f"if ({source} != null) {target} = {written};"
     if role(member) == "out":  # To give a place for such a count is to ask for what it counts.
         return "bool", f"if ({source}) {target} = call.Allocate<uint>(1);"
     raise UnsupportedError(f"{struct.name}.{member.name} has no form as an option")

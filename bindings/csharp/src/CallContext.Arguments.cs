@@ -65,7 +65,7 @@ internal sealed unsafe partial class CallContext
         long* costs = AllocateFor<double, long>(steps, out count);
         if (steps == null) return null;
         double* copy = Allocate<double>(count);
-        for (int i = 0; i < count; i++) copy[i] = steps[i];
+        for (int i = 0; i < count; i++) copy[i] = Interop.CheckSteps(steps[i]);
         Native.tlr_costs_from_steps(copy, (nuint)count, costs);
         return costs;
     }
@@ -90,7 +90,7 @@ internal sealed unsafe partial class CallContext
     private uint Wrap(Cell cell)
     {
         if (cell == Cell.None) return Grid.NoCell;
-        uint number = Native.tlr_surface_cell_at(surface, cell.X, cell.Y, cell.Level);
+        uint number = Native.tlr_surface_cell_at(Surface, cell.X, cell.Y, cell.Level);
         if (number != Grid.NoCell) return number;
         if (offMapSerial != frame.Serial) (offMapCell, offMapSerial) = (cell, frame.Serial);
         return OffMap;

@@ -1,3 +1,4 @@
+using System.Collections.Concurrent;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
@@ -6,15 +7,19 @@ namespace Tilelore;
 // Native objects: checking them before use, and destroying them only when no call is running.
 internal sealed unsafe partial class CallContext
 {
+    private const int SmallObjectBytes = 8192;
+
+    private readonly ConcurrentStack<Resource> collected = new();
     private readonly HashSet<Resource> resources = [];
     private readonly Stack<Resource> unused = new();
     private Resource? root;
     private Keeper? temporaryKeeper;
-    private IntPtr surface;
     private bool isClosed;
     private bool needsTidying;
 
     public IntPtr World { get; private set; }
+
+    public IntPtr Surface { get; private set; }
 
     public Grid Grid { get; private set; } = Grid.Empty;
 
@@ -34,10 +39,12 @@ internal sealed unsafe partial class CallContext
 
     public bool IsRoot(Resource resource) => resource == root;
 
-    public Resource Adopt(IntPtr pointer, Action<IntPtr> destroy)
+    public Resource Adopt(IntPtr pointer, Action<IntPtr> destroy, int bytesPerCell = 0)
     {
-        var resource = new Resource(this, pointer, destroy);
+        long bytes = SmallObjectBytes + (Grid.CellCount / 8) + ((long)bytesPerCell * Grid.CellCount);
+        var resource = new Resource(this, pointer, destroy, bytes);
         resources.Add(resource);
+        MemoryPressure.Add(bytes);
         return resource;
     }
 
@@ -87,12 +94,20 @@ internal sealed unsafe partial class CallContext
         CloseAndExit(resource);
     }
 
-    public bool TryClose(Resource resource)
+    /// <summary>
+    /// Closes an object for its finalizer, which must not wait for the lock, since a callback may be waiting for
+    /// finalizers. If a call is running, the object is closed when that call or the next one ends.
+    /// </summary>
+    public void CloseCollected(Resource resource)
     {
-        if (!Monitor.TryEnter(this)) return false;
-        IsFinalized |= resource.Pinned != null;
-        CloseAndExit(resource);
-        return true;
+        if (Monitor.TryEnter(this))
+        {
+            IsFinalized |= resource.Pinned != null;
+            CloseAndExit(resource);
+            return;
+        }
+        collected.Push(resource);
+        Volatile.Write(ref needsTidying, true);
     }
 
     private static InvalidOperationException ReadOnly(Handle lender)
@@ -100,18 +115,17 @@ internal sealed unsafe partial class CallContext
         return new InvalidOperationException($"This object belongs to a {lender.GetType().Name}, and is read-only.");
     }
 
-    private Resource AdoptRoot(IntPtr pointer, IntPtr itsSurface, Action<IntPtr> destroy)
+    private Resource AdoptRoot(IntPtr pointer, IntPtr surface, Action<IntPtr> destroy)
     {
-        tlr_surface_info* info = Native.tlr_surface_describe(surface = itsSurface);
+        tlr_surface_info* info = Native.tlr_surface_describe(Surface = surface);
         Grid = info->flat != 0 ? new(info->width, info->height, info->levels) : new((int)info->cell_count, 1, 1);
         arena = (byte*)Marshal.AllocHGlobal(ArenaBytes);
         arenaSize = ArenaBytes;
-        GC.AddMemoryPressure(MemoryEstimate());
-        return root = new Resource(this, pointer, destroy);
+        // A world that has been searched takes about this much.
+        root = new Resource(this, pointer, destroy, ArenaBytes + (16L * Grid.CellCount));
+        MemoryPressure.Add(root.Bytes);
+        return root;
     }
-
-    // The collector cannot see native memory. A world that has been searched takes about this much.
-    private long MemoryEstimate() => ArenaBytes + Math.Min(16L * Grid.CellCount, 1 << 30);
 
     private IntPtr UseChild(Handle? handle)
     {
@@ -139,6 +153,11 @@ internal sealed unsafe partial class CallContext
     private void CloseAndExit(Resource resource)
     {
         using Scope scope = Push();
+        MarkClosed(resource);
+    }
+
+    private void MarkClosed(Resource resource)
+    {
         if (resource.Destroy == null || resource.IsClosed) return;
         resource.IsClosed = true;
         isClosed |= resource == root;
@@ -159,6 +178,7 @@ internal sealed unsafe partial class CallContext
         while (needsTidying)
         {
             needsTidying = false;
+            while (collected.TryPop(out Resource? resource)) MarkClosed(resource);
             temporaryKeeper?.Clear();
             while (unused.Count > 0) Destroy(unused.Pop());
         }
@@ -170,6 +190,7 @@ internal sealed unsafe partial class CallContext
         if (!resources.Remove(resource)) return;
         resource.Destroy!(resource.Pointer);
         resource.Keeper?.Free();
+        MemoryPressure.Remove(resource.Bytes);
     }
 
     private void DestroyEverything()
@@ -178,9 +199,9 @@ internal sealed unsafe partial class CallContext
         foreach (Resource resource in resources.OrderBy(each => each.Keeper == null).ToArray()) Destroy(resource);
         temporaryKeeper?.Free();
         root!.Destroy!(root.Pointer);
+        MemoryPressure.Remove(root.Bytes);
         root = null;
         Marshal.FreeHGlobal((IntPtr)arena);
         arenaSize = 0;
-        GC.RemoveMemoryPressure(MemoryEstimate());
     }
 }

@@ -15,8 +15,8 @@ internal enum Access
 /// </summary>
 internal sealed unsafe partial class CallContext
 {
-    // Whoever needs two worlds takes this lock first, so that no two threads can wait for each other.
-    private static readonly object TwoWorldsLock = new();
+    [ThreadStatic]
+    private static CallContext?[]? pair;
 
     private Frame frame;
     private Keeper? keeper; // It holds what the running call is given, if that must outlast the call.
@@ -36,19 +36,41 @@ internal sealed unsafe partial class CallContext
         return Push();
     }
 
-    /// <summary>Locks another world, for a call on this one that reads it. Call this before entering.</summary>
+    /// <summary>
+    /// Locks several worlds. It never waits for one while it holds another, so threads that name them in different
+    /// orders, or that hold one already in a callback, do not wait for each other.
+    /// </summary>
+    public static void LockAll(CallContext?[] all)
+    {
+        for (int first = 0, count; ; first = (first + count) % all.Length)
+        {
+            Monitor.Enter(all[first]!);
+            for (count = 1; count < all.Length && Monitor.TryEnter(all[(first + count) % all.Length]!);) count++;
+            if (count == all.Length) return;
+            for (int i = 0; i < count; i++) Monitor.Exit(all[(first + i) % all.Length]!);
+        }
+    }
+
+    /// <summary>Locks this world and another, for a call on this one that reads it. Call this before entering.</summary>
     public OtherScope EnterOther(CallContext other)
     {
         if (other == this) return default;
-        Monitor.Enter(TwoWorldsLock);
+        CallContext?[] both = pair ??= new CallContext?[2];
+        (both[0], both[1]) = (this, other);
+        LockAll(both);
+        both[0] = both[1] = null;
         try
         {
-            return new OtherScope(other.Enter(Access.Read));
+            return new OtherScope(this, other.Enter(Access.Read));
         }
         catch
         {
-            Monitor.Exit(TwoWorldsLock);
+            Monitor.Exit(this);
             throw;
+        }
+        finally
+        {
+            Monitor.Exit(other);
         }
     }
 
@@ -138,17 +160,15 @@ internal sealed unsafe partial class CallContext
     {
         private readonly Frame outer = outer;
 
-        public bool IsEntered => context != null;
-
         public void Dispose() => context.Exit(in outer, outerKeeper);
     }
 
-    public readonly struct OtherScope(Scope scope) : IDisposable
+    public readonly struct OtherScope(CallContext? locked, Scope scope) : IDisposable
     {
         public void Dispose()
         {
-            if (!scope.IsEntered) return;
-            Monitor.Exit(TwoWorldsLock);
+            if (locked == null) return;
+            Monitor.Exit(locked);
             scope.Dispose();
         }
     }

@@ -16,8 +16,7 @@ public abstract class Handle : IDisposable
     /// <summary>Frees the native memory of an object that was never disposed.</summary>
     ~Handle()
     {
-        // The finalizer thread must not wait for a lock, since a callback may be waiting for finalizers.
-        if (Resource != null && !Context.TryClose(Resource)) GC.ReRegisterForFinalize(this);
+        Resource?.Context.CloseCollected(Resource);
     }
 
     internal Resource Resource { get; }

@@ -44,6 +44,14 @@ internal static unsafe partial class Interop
         return length == 0 ? "" : Encoding.UTF8.GetString(text, length);
     }
 
+    public static long ToCost(double steps) => Native.tlr_cost_from_steps(CheckSteps(steps));
+
+    /// <summary>The library would take NaN, and a vast negative number, for an infinite cost.</summary>
+    public static double CheckSteps(double steps)
+    {
+        return steps >= -Constants.MaxCost ? steps : throw NoCost(steps);
+    }
+
     public static void ReadCosts(ResultList<double> into, long* costs, long count)
     {
         int length = costs == null ? 0 : checked((int)count);
@@ -51,6 +59,11 @@ internal static unsafe partial class Interop
     }
 
     public static Cell FromRaw(tlr_coords raw) => new(raw.x, raw.y, raw.level);
+
+    private static ArgumentException NoCost(double steps)
+    {
+        return new ArgumentException(FormattableString.Invariant($"A cost or a number of points cannot be {steps}."));
+    }
 
     private static ArgumentException WrongLength(long length, long expected, string name)
     {

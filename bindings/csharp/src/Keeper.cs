@@ -81,7 +81,7 @@ internal sealed unsafe class Keeper(CallContext context)
         DropUnused();
     }
 
-    public void Assign(ulong member) => Assign(&member, 1, true);
+    public void Assign(ulong member, bool succeeded) => Assign(&member, 1, succeeded);
 
     public void Forget(ulong member)
     {

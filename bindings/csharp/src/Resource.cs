@@ -1,13 +1,16 @@
 namespace Tilelore;
 
 /// <summary>One native object. Its world lists it, and does not keep its <see cref="Handle"/> alive.</summary>
-internal sealed class Resource(CallContext context, IntPtr pointer, Action<IntPtr>? destroy)
+internal sealed class Resource(CallContext context, IntPtr pointer, Action<IntPtr>? destroy, long bytes = 0)
 {
     public CallContext Context { get; } = context;
 
     public IntPtr Pointer { get; } = pointer;
 
     public Action<IntPtr>? Destroy { get; } = destroy;
+
+    /// <summary>An estimate of the object's native memory.</summary>
+    public long Bytes { get; } = bytes;
 
     /// <summary>The object that owns this read-only one, or null.</summary>
     public Handle? Lender { get; set; }

@@ -50,20 +50,22 @@ public sealed unsafe partial class World
     /// </summary>
     public void Scroll(int dx, int dy, params World[] chunks)
     {
-        World[] copy = [.. Interop.Required(chunks)];
-        var locked = new Stack<CallContext.OtherScope>();
+        CallContext[] all = [.. Interop.Required(chunks).Select(chunk => Interop.Required(chunk).Context), Context];
+        CallContext.LockAll(all);
         try
         {
-            foreach (World chunk in copy) locked.Push(Context.EnterOther(Interop.Required(chunk).Context));
             using var scope = Context.Enter(Access.Edit);
-            IntPtr* pointers = Context.Allocate<IntPtr>(copy.Length);
-            for (int i = 0; i < copy.Length; i++) pointers[i] = copy[i].Context.World;
-            Status status = Native.tlr_world_scroll(Context.World, dx, dy, pointers, (nuint)copy.Length);
+            IntPtr* pointers = Context.Allocate<IntPtr>(chunks.Length);
+            for (int i = 0; i < chunks.Length; i++)
+            {
+                using (all[i].Enter(Access.Read)) pointers[i] = all[i].World;
+            }
+            Status status = Native.tlr_world_scroll(Context.World, dx, dy, pointers, (nuint)chunks.Length);
             if (status < 0) throw Context.Error(status, Native.tlr_world_error(Context.World));
         }
         finally
         {
-            while (locked.Count > 0) locked.Pop().Dispose();
+            Array.ForEach(all, Monitor.Exit);
         }
     }
 }

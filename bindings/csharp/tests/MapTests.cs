@@ -23,6 +23,18 @@ internal static class MapTests
         Check.That(world.FindPath(map.FindObject("player")!.Value.Cell, exit.Cell).Found);
     }
 
+    public static void AMapConvertsTheEditorsPixelsWhenItsCellsAreNoWholePixels()
+    {
+        using World world = World.Load("examples/maps/village.tmx", new() { Tiled = new() { Subdivide = 5 } });
+        TiledMap map = world.Details!.Tiled!.Value;
+        Check.That(map.ScreenScale > 1);
+        Check.Equal(new Cell(12, 17), map.PixelToCell(new(40, 56)));
+        Check.Equal(new Point2(40, 56), map.CellToPixel((12, 17)));
+        Check.Equal(new Point2(16, 32), map.PointToPixel(new(5, 10)));
+        Check.Equal(Cell.None, map.PixelToCell(new(-1, 0)));
+        Check.Fails(Status.OffMap, () => map.CellToPixel((-1, 0)), "(-1, 0)");
+    }
+
     public static void EverySampleOpensFromTheDiskAndFromADelegateAlike()
     {
         string[] paths = [.. Directory.GetFiles("examples/maps").Where(path => Library.FormatOf(path) != null)];

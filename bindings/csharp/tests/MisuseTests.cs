@@ -30,6 +30,15 @@ internal static class MisuseTests
         Check.Throws<ArgumentException>(() => _ = new Surface(new EdgeListDef { Ends = [0, 1], Positions = [default] }), "Positions");
     }
 
+    public static void NaNIsNoCost()
+    {
+        using World world = Check.DividedWorld();
+        Check.Throws<ArgumentException>(() => world.FindRange((0, 0), double.NaN), "NaN");
+        Check.Throws<ArgumentException>(() => _ = new PathOptions { MaxCost = double.NegativeInfinity }, "-Infinity");
+        Check.Throws<ArgumentException>(() => world.FindField([(0, 0)], new() { HeadStarts = [double.NaN] }), "NaN");
+        Check.Throws<ArgumentException>(() => world.FindPath((0, 0), (3, 0), new() { StepCost = (from, to, usual) => double.NaN }), "NaN");
+    }
+
     public static void ForeignClosedAndBorrowedObjectsAreRefused()
     {
         using World world = Check.DividedWorld(), other = Check.DividedWorld();
@@ -154,6 +163,38 @@ internal static class MisuseTests
         // Mono scans stacks conservatively, and so may keep a few.
         Check.That(worlds.Count(each => each.IsAlive) < 5);
         Check.Equal(Blocks.Move, kept.GetBlocks((0, 0)));
+    }
+
+    public static void ForgottenFieldsStartACollectionAndDisposedObjectsDoNot()
+    {
+        using var world = new World(1024, 1024);
+        Check.Collect();
+        int collections = GC.CollectionCount(GC.MaxGeneration);
+        for (int i = 0; i < 100; i++)
+        {
+            using World other = new(1024, 1024);
+            using var field = new Field(other);
+        }
+        Check.Equal(collections, GC.CollectionCount(GC.MaxGeneration));
+        WeakReference first = OnItsOwnThread(() => new WeakReference(new Field(world)));
+        for (int i = 0; i < 100; i++) _ = new Field(world);
+        Check.That(!first.IsAlive);
+    }
+
+    public static void ACallbackMayCopyFromAWorldThatAnotherThreadWants()
+    {
+        // They are not disposed, since that would wait for ever after a deadlock.
+        World world = new(4, 4), memory = new(4, 4);
+        var rival = new Thread(() => memory.Paste(world)) { IsBackground = true };
+        var scene = new Scene(world);
+        void Update(ObjectCall call)
+        {
+            rival.Start();
+            SpinWait.SpinUntil(() => (rival.ThreadState & ThreadState.WaitSleepJoin) != 0, 1000);
+            memory.CopyCells(world, [(0, 0)]);
+        }
+        scene.Add(new() { Kind = new() { Update = Update } });
+        Check.That(Task.Run(() => scene.Update(1)).Wait(20000) && rival.Join(20000));
     }
 
     public static void ThreadsMayShareWorlds()

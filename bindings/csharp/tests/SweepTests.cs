@@ -72,9 +72,9 @@ internal sealed class Sweep
     /// <summary>Returns whether the call succeeded. Only the documented exceptions may be thrown.</summary>
     public bool Call(MethodBase member)
     {
-        object?[] arguments = [.. member.GetParameters().Select(each => each.IsOptional && Pick(true, false) ? each.DefaultValue : Make(each.ParameterType))];
         try
         {
+            object?[] arguments = [.. member.GetParameters().Select(each => each.IsOptional && Pick(true, false) ? each.DefaultValue : Make(each.ParameterType))];
             object? result = member is ConstructorInfo constructor
                 ? constructor.Invoke(arguments)
                 : member.Invoke(member.IsStatic ? null : PickHandle(member.DeclaringType!), arguments);

@@ -66,6 +66,7 @@ function bundleDecoders(): void {
     minify: true,
     metafile: true,
   });
+  for (const name of ['zstd.js', 'zstd.d.ts']) rmSync(join(DIST, 'maps', name));
   const folders = Object.keys(metafile.inputs).flatMap(
     (path) => /.*node_modules\/[^/]+/.exec(path) ?? [],
   );

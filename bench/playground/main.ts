@@ -1,56 +1,56 @@
 /**
- * The work of a frame while the playground scrolls round a sphere, as processor time of the page's
- * thread. Chromium has no GPU here, so after the script that thread also paints every pixel.
+ * Scrolls the playground round a sphere in Chromium with no GPU, so that the world's worker paints
+ * every pixel itself. Processor times come from Linux's scheduler, and so do not include waiting.
  */
+import { readdirSync, readFileSync } from 'node:fs';
 import { startSite } from '../../apps/playground/tests/browser.js';
 import { report } from '../javascript/report.js';
 
-const WARM_UP = 60;
+const WARM_UP = 90;
 const FRAMES = 300;
-const TARGET = { atMost: 16.7 };
 
 /** Runs in the page. It scrolls a whole step, so each frame makes a view and turns the 3D view. */
-function scrollOneFrame(): Promise<void> {
-  const { scale } = playground.camera.viewport;
-  return new Promise((painted) => {
-    // Chromium counts a timer as script, which it does not do for code that is sent to the page.
-    setTimeout(() => {
-      playground.scroll(0.3 * scale, -scale);
-      requestAnimationFrame(() => setTimeout(painted));
-    });
-  });
-}
-
-/** A percentile of the frames' times, in milliseconds, from a running total of seconds. */
-function percentile(totals: number[], share: number): number {
-  const times = totals.map((total, frame) => 1000 * (total - totals[frame - 1])).slice(-FRAMES);
-  return times.sort((a, b) => a - b)[Math.floor(share * FRAMES)];
+async function scroll(frames: number, waits: boolean): Promise<{ drawn: number; ms: number }> {
+  const { scale, frames: before } = await playground.call('inspect');
+  const start = performance.now();
+  for (let frame = 0; frame < frames; frame++) {
+    const drawn = playground.call('drag', { x: 0.3 * scale, y: 0 }, { x: 0, y: scale }, false);
+    await (waits ? drawn : new Promise(requestAnimationFrame));
+  }
+  const ms = performance.now() - start;
+  return { drawn: (await playground.call('inspect')).frames - before, ms };
 }
 
 const site = await startSite();
+const tools = await site.browser.target().createCDPSession();
+
+/** The milliseconds that the browser's workers, and all its threads, have run for. */
+async function processorTime(): Promise<{ worker: number; all: number }> {
+  const times = { worker: 0, all: 0 };
+  for (const { id } of (await tools.send('SystemInfo.getProcessInfo')).processInfo) {
+    for (const thread of readdirSync(`/proc/${id}/task`)) {
+      const read = (name: string) => readFileSync(`/proc/${id}/task/${thread}/${name}`, 'utf8');
+      const ms = parseInt(read('schedstat')) / 1e6;
+      times.all += ms;
+      if (read('comm').startsWith('DedicatedWorker')) times.worker += ms;
+    }
+  }
+  return times;
+}
+
 try {
   const page = await site.open('#scene=globe&size=200');
-  const cells = await page.evaluate(() => playground.game.board.world.cellCount);
-  const tools = await page.context().newCDPSession(page);
-  await tools.send('Performance.enable', { timeDomain: 'threadTicks' });
-  const [script, all]: number[][] = [[], []];
-  for (let frame = 0; frame < WARM_UP + FRAMES; frame++) {
-    await page.evaluate(scrollOneFrame);
-    const { metrics } = await tools.send('Performance.getMetrics');
-    const read = (wanted: string) => metrics.find(({ name }) => name === wanted)?.value ?? NaN;
-    script.push(read('ScriptDuration'));
-    all.push(read('ThreadTime'));
-  }
-  const work = `A frame while scrolling a sphere of ${cells.toLocaleString('en')} cells`;
-  report(`${work} at 1280 by 800: script, median`, percentile(script, 0.5), 'ms', TARGET);
-  report('The same: script, 95th percentile', percentile(script, 0.95), 'ms', TARGET);
-  report('The same, and painting it with no GPU: median', percentile(all, 0.5), 'ms', TARGET);
-  report(
-    'The same, and painting it with no GPU: 95th percentile',
-    percentile(all, 0.95),
-    'ms',
-    TARGET,
-  );
+  const { cellCount } = await page.evaluate(() => playground.call('inspect'));
+  await page.evaluate(scroll, WARM_UP, true);
+  const before = await processorTime();
+  await page.evaluate(scroll, FRAMES, true);
+  const after = await processorTime();
+  const work = `Scrolling a sphere of ${cellCount.toLocaleString('en')} cells at 1280 by 800, with no GPU`;
+  const worker = (after.worker - before.worker) / FRAMES;
+  report(`${work}: the worker's time for a frame`, worker, 'ms', { atMost: 16.7 });
+  report('The same: all threads of the browser', (after.all - before.all) / FRAMES, 'ms');
+  const { drawn, ms } = await page.evaluate(scroll, FRAMES, false);
+  report('The same: frames a second', (1000 * drawn) / ms, 'a second', { atLeast: 59 });
 } finally {
   await site.close();
 }

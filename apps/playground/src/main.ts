@@ -1,14 +1,13 @@
-import { init } from 'tilelore';
-import { App } from './app.js';
-import { parseLink } from './model/link.js';
-import { openLink } from './model/session.js';
-import { DEFAULTS } from './model/settings.js';
+import { App } from './ui/app.js';
+import { setUpAnswers } from './ui/answer-panel.js';
 import { find } from './ui/dom.js';
+import { setUpFiles } from './ui/files.js';
 import { setUpForm } from './ui/form.js';
 import { setUpKeys } from './ui/keys.js';
-import { showError, dismissNotice } from './ui/notice.js';
+import { dismissNotice, showError } from './ui/notice.js';
 import { setUpPointer } from './ui/pointer.js';
-import { setUpSharing } from './ui/sharing.js';
+import { setUpRace } from './ui/race-dialog.js';
+import { setUpReading } from './ui/reading-panel.js';
 import { setUpTools } from './ui/tools.js';
 
 declare global {
@@ -16,24 +15,11 @@ declare global {
   var playground: App;
 }
 
-function firstApp(): App {
-  let session;
-  try {
-    session = openLink(parseLink(location.hash));
-  } catch (error) {
-    const app = new App(openLink({ settings: DEFAULTS }));
-    showError('This link cannot be opened, so here is the globe.', error);
-    return app;
-  }
-  return new App(session);
-}
-
-async function start(): Promise<void> {
-  await init();
-  const app = firstApp();
-  for (const setUp of [setUpForm, setUpTools, setUpKeys, setUpPointer, setUpSharing]) setUp(app);
-  globalThis.playground = app;
-}
-
+const app = new App();
+const parts = [setUpAnswers, setUpForm, setUpTools, setUpKeys, setUpPointer, setUpFiles];
+for (const setUp of [...parts, setUpReading, setUpRace]) setUp(app);
 find('#dismiss').addEventListener('click', dismissNotice);
-start().catch((error: unknown) => showError('The playground cannot start.', error));
+app.start().then(
+  () => (globalThis.playground = app),
+  (error: unknown) => showError('The playground cannot start.', error),
+);

@@ -1,3 +1,5 @@
+import type { Context } from './shapes-2d.js';
+
 /**
  * An ID buffer with a depth buffer: each pixel holds a cell number. Its scanline rasteriser fills
  * 40,000 polygons in a frame, which a canvas cannot. It also gives cheap recolouring and picking.
@@ -8,7 +10,7 @@ export class CellImage {
   readonly depths: Float32Array;
   /** Each pixel's brightness, out of 256. */
   private readonly lights: Uint16Array;
-  private readonly image: ImageData;
+  readonly image: ImageData;
   private readonly lefts: Float32Array;
   private readonly rights: Float32Array;
 
@@ -84,13 +86,21 @@ export class CellImage {
     }
   }
 
+  /** Gives each pixel the cell that `cellAt` finds at the pixel's centre, or -1. */
+  sample(cellAt: (x: number, y: number) => number): void {
+    this.lights.fill(256);
+    for (let y = 0, at = 0; y < this.height; y++) {
+      for (let x = 0; x < this.width; x++) this.cells[at++] = cellAt(x + 0.5, y + 0.5);
+    }
+  }
+
   /** The index of the pixel at a point, or -1 outside. */
   pixelAt(x: number, y: number): number {
     const inside = x >= 0 && y >= 0 && x < this.width && y < this.height;
     return inside ? Math.floor(y) * this.width + Math.floor(x) : -1;
   }
 
-  show(context: CanvasRenderingContext2D): void {
+  show(context: Context): void {
     context.putImageData(this.image, 0, 0);
   }
 

@@ -1,68 +1,48 @@
-/** What each cell looks like, in the colours of the native pictures. */
-import { featureCount, features, NONE, spans, spanCount } from 'tilelore';
-import { MUD_COST } from '../model/brushes.js';
+/** The colour and height of each cell, as in the native pictures. */
+import { NONE } from 'tilelore';
 import type { Game } from '../model/game.js';
-import { mix, BACKGROUND } from './colour.js';
-import type { SymbolName } from './symbols.js';
+import { CITIES } from '../model/maps/empire.js';
+import { MUD_COST } from '../model/tools.js';
+import { CellDetails } from './cell-details.js';
+import { BACKGROUND, mix, nationColour } from './colour.js';
+import { lookOf, WALL_LIFT, type Look } from './terrains.js';
 
-/** How high things are drawn in the isometric view, in steps. */
-export const STOREY_LIFT = 1.3;
-export const WALL_LIFT = 0.3125;
 const RISE_LIFT = 0.17;
 
-const [GROUND, WALL, GLASS, SCRUB, SEA, MUD, LIGHT] = [
-  0xe4ddcb, 0x59647a, 0x9fd3ee, 0x7fa06a, 0x5b9bd0, 0x8a6238, 0xfff3b8,
+const [GROUND, WALL, GLASS, SCRUB, SEA, MUD, LIGHT, UNEXPLORED, HOLE] = [
+  0xe4ddcb, 0x59647a, 0x9fd3ee, 0x7fa06a, 0x5b9bd0, 0x8a6238, 0xfff3b8, 0x1b2231, 0xb36bff,
 ];
 
-/** The first word that a terrain's name contains gives its colour, symbol and height. */
-const TERRAINS: [word: RegExp, colour: number, symbol?: SymbolName, tall?: number][] = [
-  [/ocean|deep/, 0x4f8fc7],
-  [/lake|coast|shallow|water/, 0x74b0da],
-  [/\bice|snow|glacier|arctic/, 0xddecf4],
-  [/tundra/, 0xb9c0ae],
-  [/desert|sand/, 0xead699],
-  [/jungle|heavy wood/, 0x2e7a4a, 'trees'],
-  [/forest/, 0x45824a, 'trees'],
-  [/wood/, 0x7aab66, 'tree'],
-  [/grass/, 0x8dbf62],
-  [/plain/, 0xc5c675],
-  [/hill/, 0xa59c62, 'mounds'],
-  [/mountain/, 0x948a82, 'peak'],
-  [/swamp|marsh/, 0x5f8c7b, 'puddles'],
-  [/building/, 0xb9b3a6, 'house'],
-  [/clear/, 0xc3cb8c],
-  [/floor|stairs/, 0xdcb98a],
-  [/terrace|road|pave/, 0xc9c4b8],
-  [/window/, GLASS, undefined, WALL_LIFT],
-  [/railing/, 0x8b93a3, undefined, 0.14],
-  [/table/, 0x9c6b3f, undefined, 0.2],
-  [/wardrobe/, 0x6e4a2c, undefined, 0.4],
-];
+/** The red, green and blue light of the night, and the light that shows a colour as it is. */
+const NIGHT = [58, 64, 104];
+const FULL_LIGHT = 270;
+const NIGHT_WALL = 0x56648c;
 
-/** Details that the insets do not show, so they are computed only for cells that come on screen. */
-export interface Details {
-  symbol: SymbolName | undefined;
-  /** The cell that this cell's river flows to, and the neighbours that lie behind an edge wall. */
-  river: number | undefined;
-  edgeWalls: number[];
+function lit(colour: number, light: Uint32Array, cell: number): number {
+  const channel = (index: number, shift: number) => {
+    const share = Math.min(1.08, (NIGHT[index] + light[3 * cell + index]) / FULL_LIGHT);
+    return Math.min(255, ((colour >> shift) & 255) * share) << shift;
+  };
+  return channel(0, 16) | channel(1, 8) | channel(2, 0);
 }
 
 export class CellStyles {
-  /** Each cell's colour, with fog of war and the field of view applied. */
+  /** Each cell's colour, with fog of war, light, borders and the field of view applied. */
   readonly colours: Uint32Array;
   /** 1 for each cell that the fog hides, and for each that the unit sees. */
   readonly hidden: Uint8Array;
   readonly seen: Uint8Array;
+  /** The nation that owns each cell, or 0. */
+  readonly nations: Uint8Array;
   /** How high each cell's top stands over its level's floor. */
   readonly lifts: Float32Array;
   /** A line is drawn where this changes: round water, and on small hills along each contour. */
   readonly contourLevels: Int32Array;
-  readonly #plain: Uint32Array;
-  readonly #details: (Details | undefined)[];
-  readonly #terrains;
-  readonly #rivers: Int32Array | undefined;
-  #painted: number;
-  #styleRevision = -1;
+  readonly details: CellDetails;
+  /** Each cell's own colour, with nothing applied. */
+  readonly plain: Uint32Array;
+  readonly #looks: (Look | undefined)[];
+  #revision = -1;
 
   constructor(private readonly game: Game) {
     const { world, legend } = game.board;
@@ -70,101 +50,98 @@ export class CellStyles {
     this.colours = new Uint32Array(count);
     this.hidden = new Uint8Array(count);
     this.seen = new Uint8Array(count);
+    this.nations = new Uint8Array(count);
     this.lifts = new Float32Array(count);
     this.contourLevels = new Int32Array(count);
-    this.#plain = new Uint32Array(count);
-    this.#details = new Array<Details>(count);
-    this.#terrains = legend.map((kind) =>
-      TERRAINS.find(([word]) => word.test(kind?.name.toLowerCase() ?? '')),
-    );
-    this.#rivers = world.layerNames().includes('river') ? world.layer('river') : undefined;
-    this.#painted = game.painted.length;
-    for (let cell = 0; cell < count; cell++) this.#updateStyle(cell);
+    this.plain = new Uint32Array(count);
+    this.#looks = legend.map((kind) => lookOf(kind?.name));
+    this.details = new CellDetails(game.board, this.#looks);
+    for (let cell = 0; cell < count; cell++) this.#restyle(cell);
   }
 
-  /** Applies the paint, fog and field of view that have changed since the last call. */
+  /** Applies whatever has changed since the last call. */
   update(): void {
-    const { game, colours, hidden, seen } = this;
-    if (this.#styleRevision === game.styleRevision) return;
-    this.#styleRevision = game.styleRevision;
-    for (; this.#painted < game.painted.length; this.#painted++)
-      this.#repaint(game.painted[this.#painted].cell);
-    colours.set(this.#plain);
-    hidden.fill(0);
-    if (game.settings.fog) {
-      game.explored.mask().forEach((explored, cell) => {
-        hidden[cell] = 1 - explored;
-        colours[cell] = mix(colours[cell], BACKGROUND, explored ? 0.38 : 0.8);
-      });
-    } else if (game.board.isBuilding) {
-      // An outline of what is seen would jump from storey to storey, so the rest is shaded.
-      colours.forEach((colour, cell) => (colours[cell] = mix(colour, BACKGROUND, 0.34)));
-    }
-    seen.fill(0);
-    for (const cell of game.seen.value) {
-      seen[cell] = 1;
-      colours[cell] = mix(this.#plain[cell], LIGHT, 0.15);
-    }
+    const { game, colours } = this;
+    if (this.#revision === game.revisions.ground) return;
+    this.#revision = game.revisions.ground;
+    for (const cell of game.history.changedCells) this.#restyle(cell);
+    this.details.forget(game.history.changedCells);
+    game.history.changedCells.clear();
+    colours.set(this.plain);
+    this.#tintNations();
+    const light = game.squad?.light();
+    if (light) this.#applyLight(light);
+    this.hidden.fill(0);
+    this.seen.fill(0);
+    if (game.showsSeen) this.#shadeUnseen();
   }
 
-  details(cell: number): Details {
-    const { board } = this.game;
-    return (this.#details[cell] ??= {
-      symbol: this.#symbol(cell),
-      river: this.#rivers?.[cell] ? board.neighbours(cell)[this.#rivers[cell] - 1] : undefined,
-      edgeWalls: [...board.neighbours(cell)].filter(
-        (next, slot) => next !== NONE && board.world.edge(cell, slot) !== 'none',
-      ),
+  /** Walls take only a little of the light, so that the plan of a house shows in the dark. */
+  #applyLight(light: Uint32Array): void {
+    const { colours, lifts } = this;
+    colours.forEach((colour, cell) => {
+      const inLight = lit(colour, light, cell);
+      colours[cell] = lifts[cell] >= WALL_LIFT ? mix(inLight, NIGHT_WALL, 0.75) : inLight;
     });
   }
 
-  #repaint(cell: number): void {
-    this.#updateStyle(cell);
-    for (const near of [cell, ...this.game.board.neighbours(cell)]) {
-      if (near !== NONE) this.#details[near] = undefined;
+  #tintNations(): void {
+    const { game, colours, nations } = this;
+    if (!game.empire) return;
+    const { cities, ofCell } = game.empire.borders.value;
+    const ofCity = cities.map((city) => game.board.world.value(CITIES, city));
+    nations.fill(0);
+    ofCell.forEach((city, cell) => {
+      if (city === NONE) return;
+      nations[cell] = ofCity[city];
+      colours[cell] = mix(colours[cell], nationColour(ofCity[city]), 0.14);
+    });
+  }
+
+  #shadeUnseen(): void {
+    const { game, colours, hidden, seen } = this;
+    for (const cell of game.seen.value) {
+      seen[cell] = 1;
+      colours[cell] = mix(colours[cell], LIGHT, 0.15);
+    }
+    // In a building, an outline of what is seen would jump from storey to storey.
+    if (!game.settings.fog && !game.board.isBuilding) return;
+    const explored = game.settings.fog ? game.explored.mask() : undefined;
+    for (let cell = 0; cell < colours.length; cell++) {
+      hidden[cell] = explored ? 1 - explored[cell] : 0;
+      if (hidden[cell]) colours[cell] = UNEXPLORED;
+      else if (!seen[cell]) colours[cell] = mix(colours[cell], BACKGROUND, explored ? 0.42 : 0.3);
     }
   }
 
-  #muddy(cell: number): boolean {
+  #groundColour(cell: number, terrain: number): number {
     const { board } = this.game;
-    const cost = board.world.cost(cell);
-    return cost >= MUD_COST || (cost > 1 && !board.terrain(cell));
-  }
-
-  #symbol(cell: number): SymbolName | undefined {
-    const { world, isBuilding } = this.game.board;
-    if (world.blocks(cell) === 'both') return undefined;
-    if (world.links(cell).length) return 'stairs';
-    if (this.#muddy(cell)) return 'puddles';
-    const symbol = this.#terrains[world.terrain(cell)]?.[2];
-    if (symbol || isBuilding) return symbol;
-    const [feature] = featureCount(world) ? features(world, cell) : [];
-    if (feature) return feature.solid ? 'house' : 'tree';
-    return spanCount(world) && spans(world, cell).length ? 'house' : undefined;
-  }
-
-  #updateStyle(cell: number): void {
-    const { board } = this.game;
-    const { world } = board;
-    const [terrain, blocks] = [world.terrain(cell), world.blocks(cell)];
+    const [blocks, look] = [board.world.blocks(cell), this.#looks[terrain]];
     const water = board.legend[terrain]?.water;
-    const known = this.#terrains[terrain];
-    const heightSteps = (world.elevation(cell) - board.lowest) / board.heightStep;
-    let colour =
-      known?.[1] ??
+    if (blocks === 'both') return WALL;
+    if (blocks !== 'none' && !look && !water) return blocks === 'move' ? GLASS : SCRUB;
+    const colour =
+      look?.colour ??
       (water ? SEA : mix(GROUND, Math.imul(terrain, 0x9e3779b1) >>> 8, terrain ? 0.5 : 0));
-    if (blocks === 'both') colour = WALL;
-    else if (blocks !== 'none' && !known && !water) colour = blocks === 'move' ? GLASS : SCRUB;
-    else if (this.#muddy(cell)) colour = mix(colour, MUD, 0.7);
-    const relief = Math.min(0.7, Math.abs(heightSteps) * (board.heightStep > 1 ? 0.04 : 0.15));
-    this.#plain[cell] = mix(
-      colour,
-      heightSteps < 0 ? BACKGROUND : board.heightStep > 1 ? 0xffffff : 0xa8703a,
-      relief,
-    );
-    this.lifts[cell] =
-      RISE_LIFT * Math.max(-2, Math.min(12, heightSteps)) +
-      (blocks === 'both' ? WALL_LIFT : (known?.[3] ?? 0));
-    this.contourLevels[cell] = water ? -(2 ** 30) : board.heightStep > 1 ? 0 : heightSteps;
+    const cost = board.world.cost(cell);
+    if (cost <= 1 || (cost < MUD_COST && board.legend[terrain])) return colour;
+    return mix(colour, MUD, Math.min(0.8, 0.43 * Math.log(cost)));
+  }
+
+  #restyle(cell: number): void {
+    const { board } = this.game;
+    const { world, heightStep } = board;
+    const terrain = world.terrain(cell);
+    const heightSteps = (world.elevation(cell) - board.lowest) / heightStep;
+    const relief = Math.min(0.7, Math.abs(heightSteps) * (heightStep > 1 ? 0.04 : 0.15));
+    const summit = heightSteps < 0 ? BACKGROUND : heightStep > 1 ? 0xffffff : 0xa8703a;
+    let colour = mix(this.#groundColour(cell, terrain), summit, relief);
+    if (board.isOnBack(cell)) colour = mix(colour, 0x241a45, 0.42);
+    if (board.holes && board.throughHole(cell).length) colour = mix(colour, HOLE, 0.6);
+    this.plain[cell] = colour;
+    const standing = world.blocks(cell) === 'both' ? WALL_LIFT : this.#looks[terrain]?.lift;
+    this.lifts[cell] = RISE_LIFT * Math.max(-2, Math.min(12, heightSteps)) + (standing ?? 0);
+    const land = heightStep > 1 ? 0 : heightSteps;
+    this.contourLevels[cell] = board.legend[terrain]?.water ? -(2 ** 30) : land;
   }
 }

@@ -10,8 +10,22 @@ export const COLOURS = {
   seen: '#f0e442',
   unit: '#009e73',
   crowd: '#cc79a7',
-  river: '#3c86c6',
+  river: '#2f7fd0',
+  enemy: '#e5484d',
+  hole: '#b36bff',
 } as const;
+
+/** The colour of each nation, from 1. The last is the user's own. */
+export const NATION_COLOURS = [
+  0xe5484d, 0x7b4fe0, 0xf0a000, 0xe060c0, 0x8a4b1f, 0x303848, 0x00c8a0,
+];
+
+export const nationColour = (nation: number): number =>
+  NATION_COLOURS.at((nation - 1) % NATION_COLOURS.length) ?? 0;
+
+/** A colour as an opaque pixel of an ImageData. */
+export const toPixel = (colour: number): number =>
+  0xff000000 | ((colour & 255) << 16) | (colour & 0xff00) | (colour >>> 16);
 
 export function mix(under: number, over: number, share: number): number {
   const weight = Math.round(share * 256);

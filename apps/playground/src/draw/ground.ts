@@ -1,151 +1,75 @@
-/** Draws the cells of the map, with their coasts, contours, rivers and edge walls. */
-import { NONE } from 'tilelore';
-import { css, COLOURS, mix, BACKGROUND } from './colour.js';
-import { addSegment, lerp, stroke } from './shapes-2d.js';
+/** Draws the cells of the map, and what is marked on them. */
+import { GridTiles } from '../model/grid-tiles.js';
+import { COLOURS, css, toPixel } from './colour.js';
+import { drawBlocks } from './isometric.js';
+import { drawBorders, drawCities, drawContours, drawHeights } from './marks.js';
+import { drawLines, drawSymbol } from './marks.js';
 import type { Painter } from './painter.js';
-import { sprite } from './symbols.js';
+import { contextOf } from './shapes-2d.js';
 
-/** The thickness of a floor, in steps. */
-const FLOOR_THICKNESS = 0.12;
+/** Below this many pixels a step, a grid shows only its colours. */
+const LEAST_DETAILED_SCALE = 7;
 
-function drawSides(painter: Painter, tile: number, cell: number, lift: number): void {
-  const { context, tileIndex, board, styles } = painter;
-  const { first, points } = tileIndex.view.polygons;
-  const floor = Math.min(lift, painter.floor(board.level(cell))) - FLOOR_THICKNESS * painter.scale;
-  for (let corner = first[tile]; corner < first[tile + 1]; corner++) {
-    const next = tileIndex.nextCorner(tile, corner);
-    if (points[2 * next] > points[2 * corner] - 0.01) continue;
-    // The tile in front hides all of the side that is below its own top.
-    const across = tileIndex.across(tile, corner);
-    const front = across < 0 ? NONE : tileIndex.view.cells[across] + cell - board.column(cell);
-    const bottom = front === NONE || board.isAir(front) ? floor : painter.lift(front);
-    if (bottom > lift - 0.5) continue;
+let bitmap: OffscreenCanvas | undefined;
+
+/** A grid is a bitmap of one pixel for each cell, or for every few cells when they are that small. */
+function drawGrid(painter: Painter, grid: GridTiles): void {
+  const { context, scale, styles } = painter;
+  const { left, top, right, bottom } = grid.clip(painter.camera.window());
+  const stride = Math.max(1, Math.floor(1 / scale));
+  const [width, height] = [right - left, bottom - top].map((cells) => Math.ceil(cells / stride));
+  if (width <= 0 || height <= 0) return;
+  const image = new ImageData(width, height);
+  const pixels = new Int32Array(image.data.buffer);
+  for (let y = top, at = 0; y < bottom; y += stride) {
+    for (let x = left; x < right; x += stride)
+      pixels[at++] = toPixel(styles.colours[painter.cellOf(y * grid.width + x)]);
+  }
+  bitmap = Object.assign(bitmap ?? new OffscreenCanvas(1, 1), { width, height });
+  contextOf(bitmap).putImageData(image, 0, 0);
+  const [x, y] = [painter.left + left * scale, painter.top + top * scale];
+  const [across, down] = [width * stride * scale, height * stride * scale];
+  context.imageSmoothingEnabled = scale * painter.density < 2;
+  context.drawImage(bitmap, x, y, across, down);
+  context.imageSmoothingEnabled = true;
+  if (scale < LEAST_DETAILED_SCALE) return;
+  context.fillStyle = '#12182322';
+  for (let column = 1; column < width; column++)
+    context.fillRect(x + column * scale - 0.5, y, 1, down);
+  for (let row = 1; row < height; row++) context.fillRect(x, y + row * scale - 0.5, across, 1);
+}
+
+function drawPolygons(painter: Painter, tiles: number[]): void {
+  const { context, board, styles } = painter;
+  // Shrink squares a little, so that the background shows as a grid without any strokes.
+  const share = 1 - (board.world.surface.info.pattern === 'square' ? 0.14 : 0) / painter.scale;
+  let colour = -1;
+  for (const tile of tiles) {
+    const cell = painter.cellOf(tile);
     context.beginPath();
-    context.moveTo(...painter.corner(corner, lift));
-    context.lineTo(...painter.corner(next, lift));
-    context.lineTo(...painter.corner(next, bottom));
-    context.lineTo(...painter.corner(corner, bottom));
-    context.fillStyle = css(
-      mix(
-        styles.colours[cell],
-        BACKGROUND,
-        points[2 * next + 1] > points[2 * corner + 1] ? 0.42 : 0.24,
-      ),
-    );
+    painter.addPolygon(tile, 0, share);
+    if (colour !== styles.colours[cell]) context.fillStyle = css((colour = styles.colours[cell]));
     context.fill();
   }
 }
 
-function drawSymbol(painter: Painter, tile: number, cell: number): void {
-  const { symbol } = painter.styles.details(cell);
-  if (!symbol || painter.styles.hidden[cell]) return;
-  // Snap to whole device pixels, where drawImage() is a plain copy.
-  const size = Math.round(painter.scale * devicePixelRatio);
-  const [x, y] = painter.pixelOf(tile, cell);
-  const snap = (at: number) => Math.round(at * devicePixelRatio - size / 2) / devicePixelRatio;
-  const side = size / devicePixelRatio;
-  painter.context.drawImage(
-    sprite(symbol, size),
-    snap(x),
-    snap(painter.isometric ? y - 0.14 * side : y),
-    side,
-    side,
-  );
-}
-
-function drawCells(painter: Painter, tiles: number[]): void {
-  const { context, board, styles, tileIndex } = painter;
-  // Shrink squares a little, so that the background shows as a grid without any strokes.
-  const share =
-    1 -
-    (board.world.surface.info.pattern === 'square' && !painter.isometric ? 0.14 : 0) /
-      painter.scale;
-  let colour = -1;
-  for (const level of painter.levels) {
-    for (const tile of tiles) {
-      const cell = tileIndex.view.cells[tile] + level * board.columns;
-      if (board.isAir(cell)) continue;
-      const lift = painter.lift(cell);
-      if (painter.isometric) drawSides(painter, tile, cell, lift);
-      context.beginPath();
-      painter.addPolygon(tile, lift, share);
-      if (painter.isometric || colour !== styles.colours[cell])
-        context.fillStyle = css((colour = styles.colours[cell]));
-      context.fill();
-      drawSymbol(painter, tile, cell);
-    }
-  }
-}
-
-function drawContours(painter: Painter, tiles: number[]): void {
-  const { contourLevels } = painter.styles;
-  painter.context.beginPath();
-  for (const tile of tiles) {
-    const cell = painter.cellOf(tile);
-    const lower = (other: number) => other !== NONE && contourLevels[other] < contourLevels[cell];
-    if (painter.board.neighbours(cell).some(lower)) painter.addEdges(tile, cell, lower);
-  }
-  stroke(painter.context, '#12182380', 1);
-}
-
-function drawRivers(painter: Painter, tiles: number[]): void {
-  painter.context.beginPath();
-  for (const tile of tiles) {
-    const cell = painter.cellOf(tile);
-    const { river } = painter.styles.details(cell);
-    if (river === undefined || river === NONE) continue;
-    const next = painter.beside(tile, river);
-    if (next < 0) continue;
-    const [from, to] = [painter.pixelOf(tile, cell), painter.pixelOf(next, river)];
-    addSegment(
-      painter.context,
-      from,
-      lerp(from, to, painter.board.terrain(river)?.water ? 0.55 : 1),
-    );
-  }
-  stroke(painter.context, COLOURS.river, 0.14 * painter.scale);
-}
-
-function drawEdgeWalls(painter: Painter, tiles: number[]): void {
-  painter.context.beginPath();
-  for (const tile of tiles) {
-    const cell = painter.cellOf(tile);
-    const { edgeWalls } = painter.styles.details(cell);
-    if (edgeWalls.length) painter.addEdges(tile, cell, (other) => edgeWalls.includes(other));
-  }
-  stroke(painter.context, COLOURS.background, 0.15 * painter.scale);
-}
-
-/** Returns the tiles on the screen that the fog does not hide. */
-export function drawGround(painter: Painter): number[] {
-  const { context, tileIndex, camera } = painter;
+export function drawGround(painter: Painter, withHeights: boolean): void {
+  const { context, camera, game, isometric } = painter;
   context.fillStyle = COLOURS.background;
   context.fillRect(0, 0, camera.viewport.width, camera.viewport.height);
-  const tiles = [...(painter.isometric ? tileIndex.order : tileIndex.view.cells.keys())].filter(
-    (tile) => painter.onScreen(tile),
-  );
-  drawCells(painter, tiles);
+  const grid = painter.tiles instanceof GridTiles ? painter.tiles : undefined;
+  if (grid) drawGrid(painter, grid);
+  if (grid && painter.scale < LEAST_DETAILED_SCALE) return;
+  const tiles = painter.tiles.within(camera.window(isometric ? 3 : 1.1));
   const known = tiles.filter((tile) => !painter.styles.hidden[painter.cellOf(tile)]);
-  if (!painter.isometric) drawContours(painter, known);
-  drawRivers(painter, known);
-  drawEdgeWalls(painter, known);
-  return known;
-}
-
-/** Labels each cell with its elevation, in height steps. */
-export function drawHeights(painter: Painter, tiles: number[]): void {
-  const { context, board, scale } = painter;
-  context.font = `700 ${0.42 * scale}px system-ui, sans-serif`;
-  context.textAlign = 'center';
-  context.textBaseline = 'middle';
-  context.fillStyle = COLOURS.background;
-  context.strokeStyle = '#ffffffb0';
-  context.lineWidth = 2.5;
-  for (const tile of tiles) {
-    const cell = painter.cellOf(tile);
-    const heightSteps = Math.round(board.world.elevation(cell) / board.heightStep);
-    if (!heightSteps) continue;
-    context.strokeText(String(heightSteps), ...painter.pixelOf(tile, cell));
-    context.fillText(String(heightSteps), ...painter.pixelOf(tile, cell));
+  if (isometric) drawBlocks(painter, tiles);
+  else {
+    if (!grid) drawPolygons(painter, tiles);
+    for (const tile of known) drawSymbol(painter, tile, painter.cellOf(tile));
+    drawContours(painter, known);
   }
+  if (game.empire) drawBorders(painter, known);
+  drawLines(painter, known);
+  if (game.empire) drawCities(painter, game.empire.borders.value.cities);
+  if (withHeights) drawHeights(painter, known);
 }

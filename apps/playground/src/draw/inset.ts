@@ -4,6 +4,7 @@ import { COLOURS } from './colour.js';
 import {
   addCircle,
   addSegment,
+  drawFlag,
   drawUnit,
   contextOf,
   strokeOutlined,
@@ -16,11 +17,11 @@ export abstract class Inset {
   protected image = new CellImage(1, 1);
   /** Whether the image must be rasterised again. */
   protected stale = true;
-  #styleRevision = -1;
+  #groundRevision = -1;
   readonly #context: Context;
 
   constructor(
-    private readonly canvas: HTMLCanvasElement,
+    private readonly canvas: OffscreenCanvas,
     protected readonly game: Game,
   ) {
     this.#context = contextOf(canvas);
@@ -51,12 +52,12 @@ export abstract class Inset {
       this.image.clear();
       this.rasterise();
     }
-    if (this.stale || this.#styleRevision !== game.styleRevision) this.image.recolour(colours);
-    [this.stale, this.#styleRevision] = [false, game.styleRevision];
+    if (this.stale || this.#groundRevision !== game.revisions.ground) this.image.recolour(colours);
+    [this.stale, this.#groundRevision] = [false, game.revisions.ground];
     this.image.show(context);
     context.beginPath();
     let last: Pixel | undefined;
-    for (const cell of game.path?.value.cells ?? []) {
+    for (const cell of game.path.value?.cells ?? []) {
       const pixel = this.pixelOf(cell);
       if (pixel && last && Math.hypot(pixel[0] - last[0], pixel[1] - last[1]) < canvas.width / 8)
         addSegment(context, last, pixel);
@@ -67,6 +68,8 @@ export abstract class Inset {
     context.beginPath();
     if (middle) addCircle(context, ...middle, canvas.width / 22);
     strokeOutlined(context, COLOURS.white, COLOURS.background, zoom);
+    const flag = game.places.goal === undefined ? undefined : this.pixelOf(game.places.goal);
+    if (flag) drawFlag(context, flag, 9 * zoom);
     if (unit) drawUnit(context, unit, 3 * zoom);
   }
 }

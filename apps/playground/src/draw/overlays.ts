@@ -1,20 +1,17 @@
 /** Draws the answers over the map. Each has its own shape, so none depends on colour alone. */
-import { NONE } from 'tilelore';
-import type { Crowd } from '../model/crowd.js';
+import type { Turns } from 'tilelore';
+import { firstGuess } from '../model/answers.js';
+import { isInTurns } from '../model/game.js';
 import type { AnySight } from '../model/sight-queries.js';
-import { blockerOf } from '../model/sight-text.js';
+import { blockerOf, passesByTabletopRule } from '../model/sight-text.js';
 import { COLOURS } from './colour.js';
-import {
-  addCircle,
-  addSegment,
-  lerp,
-  drawCross,
-  drawUnit,
-  stroke,
-  strokeOutlined,
-  type Pixel,
-} from './shapes-2d.js';
+import { drawSigns } from './marks.js';
 import type { Painter } from './painter.js';
+import { addCircle, addSegment, drawCross, drawFlag, drawLabel, lerp } from './shapes-2d.js';
+import { stroke, strokeOutlined, type Pixel } from './shapes-2d.js';
+import { drawArmy, drawChasers, drawPlayerUnit, drawSquad } from './units.js';
+
+export const flagSize = ({ scale }: Painter): number => Math.max(22, 0.9 * scale);
 
 function drawFov(painter: Painter): void {
   const { seen } = painter.styles;
@@ -27,55 +24,67 @@ function drawFov(painter: Painter): void {
   strokeOutlined(painter.context, COLOURS.seen, '#12182390', 2);
 }
 
+/** A dot is larger, and red, where an enemy would see the unit. */
 function drawRange(painter: Painter): void {
-  const { context } = painter;
-  context.fillStyle = COLOURS.range;
-  for (const cell of painter.game.range.value) {
-    if (!painter.isUncovered(cell)) continue;
-    for (const tile of painter.tilesOf(cell)) {
+  const { context, game } = painter;
+  const threats = game.squad?.threats.value;
+  game.range.value.forEach((cell, at) => {
+    if (!painter.isUncovered(cell)) return;
+    context.fillStyle = threats?.[at] ? COLOURS.enemy : COLOURS.range;
+    const radius = Math.max(Math.min(2.5, 0.2 * painter.scale), 0.1 * painter.scale);
+    for (const [x, y] of painter.pixelsOf(cell)) {
       context.beginPath();
-      addCircle(context, ...painter.pixelOf(tile, cell), Math.max(2.6, 0.11 * painter.scale));
+      if (threats?.[at]) context.rect(x - radius, y - radius, 2 * radius, 2 * radius);
+      else addCircle(context, x, y, radius);
       context.fill();
       stroke(context, COLOURS.white, 1);
     }
-  }
+  });
 }
 
-/** Adds either the steps of a path that are uncovered, or those that another storey covers. */
-function addSteps(painter: Painter, cells: Uint32Array, isUncovered: boolean): void {
-  painter.context.beginPath();
+/** Adds the steps into those cells of a path whose index `isWanted` accepts. */
+function addSteps(painter: Painter, cells: Uint32Array, isWanted: (at: number) => boolean): void {
+  const { context } = painter;
+  let pen = -1;
+  context.beginPath();
   for (let at = 1; at < cells.length; at++) {
     const [from, to] = [cells[at - 1], cells[at]];
-    if ((painter.isUncovered(from) && painter.isUncovered(to)) !== isUncovered) continue;
-    for (const tile of painter.tilesOf(from)) {
+    for (const tile of isWanted(at) ? painter.tilesOf(from) : []) {
       const next = painter.beside(tile, to);
-      if (next >= 0)
-        addSegment(painter.context, painter.pixelOf(tile, from), painter.pixelOf(next, to));
+      if (next < 0) continue;
+      if (tile !== pen) context.moveTo(...painter.pixelOf(tile, from));
+      context.lineTo(...painter.pixelOf((pen = next), to));
     }
   }
 }
 
+/** The path is dotted on another storey. From where the fog hides it, it is a thin, dashed guess. */
 function drawPath(painter: Painter, cells: Uint32Array): void {
   const { context } = painter;
   const width = Math.max(2.5, 0.13 * painter.scale);
-  addSteps(painter, cells, false);
+  const guess = firstGuess(painter.game, cells);
+  const isUncovered = (at: number) =>
+    painter.isUncovered(cells[at - 1]) && painter.isUncovered(cells[at]);
+  addSteps(painter, cells, (at) => at >= guess);
+  context.setLineDash([6, 8]);
+  stroke(context, '#f0a56b', 2);
+  addSteps(painter, cells, (at) => at < guess && !isUncovered(at));
   context.setLineDash([0, 2.4 * width]);
   strokeOutlined(context, COLOURS.path, COLOURS.white, 0.8 * width);
   context.setLineDash([]);
-  addSteps(painter, cells, true);
+  addSteps(painter, cells, (at) => at < guess && isUncovered(at));
   strokeOutlined(context, COLOURS.path, COLOURS.white, width);
+  if (cells.length - guess < 4) return;
+  for (const pixel of painter.pixelsOf(cells[(guess + cells.length - 1) >> 1]))
+    drawLabel(context, pixel, 'a guess', COLOURS.background, '#f0a56b');
 }
 
-function drawFlag(painter: Painter, [x, y]: Pixel): void {
-  const { context } = painter;
-  const size = Math.max(16, 0.8 * painter.scale);
-  context.beginPath();
-  addSegment(context, [x, y], [x, y - size]);
-  context.lineTo(x + 0.65 * size, y - 0.75 * size);
-  context.lineTo(x, y - 0.5 * size);
-  strokeOutlined(context, COLOURS.white, COLOURS.background, 2.5);
-  context.fillStyle = COLOURS.path;
-  context.fill();
+function drawTurnEnds(painter: Painter, { cells, turnOf }: Turns): void {
+  for (let at = 1; at + 1 < cells.length; at++) {
+    if (turnOf[at + 1] === turnOf[at]) continue;
+    for (const pixel of painter.pixelsOf(cells[at]))
+      drawLabel(painter.context, pixel, String(turnOf[at] + 1), COLOURS.path);
+  }
 }
 
 /** Follows the ray back from its target, so that it takes the right way round a wrapped world. */
@@ -109,9 +118,23 @@ function drawRay(painter: Painter, sight: AnySight, target: number, tile: number
   if (stop) drawCross(context, cut, Math.max(4, 0.17 * painter.scale));
 }
 
-function drawPointer(painter: Painter, cell: number, sight: AnySight): void {
+/** While line of sight is shown, the pointer is a ring that a finger can drag. */
+function drawTarget(painter: Painter, cell: number, sight: AnySight): void {
+  const { context } = painter;
+  const radius = Math.max(9, 0.36 * painter.scale);
+  const note = passesByTabletopRule(painter.board, sight) && 'seen by the tabletop rule';
   for (const tile of painter.tilesOf(cell)) {
-    if (cell !== painter.game.unit) drawRay(painter, sight, cell, tile);
+    const [x, y] = painter.pixelOf(tile, cell);
+    drawRay(painter, sight, cell, tile);
+    context.beginPath();
+    addCircle(context, x, y, radius);
+    strokeOutlined(context, COLOURS.white, COLOURS.background, 2.5);
+    if (note) drawLabel(context, [x, y - radius - 14], note);
+  }
+}
+
+function drawHover(painter: Painter, cell: number): void {
+  for (const tile of painter.tilesOf(cell)) {
     painter.context.beginPath();
     painter.addPolygon(tile, painter.lift(cell), 0.92);
     painter.context.closePath();
@@ -119,51 +142,24 @@ function drawPointer(painter: Painter, cell: number, sight: AnySight): void {
   }
 }
 
-function drawCrowd(painter: Painter, { flow, units }: Crowd): void {
-  const { context, scale } = painter;
-  context.fillStyle = COLOURS.crowd;
-  for (const { cell, progress, offset } of units) {
-    if (!painter.isUncovered(cell) || painter.styles.hidden[cell]) continue;
-    for (const tile of painter.tilesOf(cell)) {
-      const from = painter.pixelOf(tile, cell);
-      const next = flow[cell] === NONE ? -1 : painter.beside(tile, flow[cell]);
-      const [x, y] = next < 0 ? from : lerp(from, painter.pixelOf(next, flow[cell]), progress);
-      context.beginPath();
-      addCircle(
-        context,
-        x + offset[0] * scale,
-        y + offset[1] * scale * (painter.isometric ? 0.5 : 1),
-        0.18 * scale,
-      );
-      context.fill();
-      stroke(context, '#54233f', 1);
-    }
+/** `pointing` says that a mouse or the keys have put the pointer where it is. */
+export function drawOverlays(painter: Painter, pointing: boolean): void {
+  const { game, board, context } = painter;
+  const { settings, pointer, places } = game;
+  const path = game.path.value;
+  if (settings.fov && !(board.isBuilding && painter.isometric)) drawFov(painter);
+  if (settings.range) drawRange(painter);
+  if (path && !game.army) drawPath(painter, path.cells);
+  if (path && isInTurns(path)) drawTurnEnds(painter, path);
+  drawSigns(painter);
+  if (game.chasers) drawChasers(painter, game.chasers);
+  if (game.army) drawArmy(painter, game.army);
+  if (game.squad) drawSquad(painter, game.squad);
+  if (pointer !== undefined && pointer !== game.unit) {
+    if (settings.sight) drawTarget(painter, pointer, game.sight.value);
+    else if (pointing) drawHover(painter, pointer);
   }
-}
-
-function drawPlayerUnit(painter: Painter): void {
-  const { unit, currentStep } = painter.game;
-  painter.context.globalAlpha = painter.isUncovered(unit) ? 1 : 0.55;
-  for (const tile of painter.tilesOf(unit)) {
-    const pixel = painter.pixelOf(tile, unit);
-    const last = currentStep ? painter.beside(tile, currentStep.from) : -1;
-    const at =
-      currentStep && last >= 0
-        ? lerp(painter.pixelOf(last, currentStep.from), pixel, currentStep.progress)
-        : pixel;
-    drawUnit(painter.context, at, Math.max(6, 0.28 * painter.scale));
-  }
-  painter.context.globalAlpha = 1;
-}
-
-export function drawOverlays(painter: Painter): void {
-  const { crowd, path, goal, pointer, sight } = painter.game;
-  if (!(painter.board.isBuilding && painter.isometric)) drawFov(painter);
-  drawRange(painter);
-  if (crowd) drawCrowd(painter, crowd);
-  if (path) drawPath(painter, path.value.cells);
-  if (sight && pointer !== undefined) drawPointer(painter, pointer, sight.value);
-  if (goal !== undefined)
-    for (const tile of painter.tilesOf(goal)) drawFlag(painter, painter.pixelOf(tile, goal));
+  for (const pixel of places.goal === undefined ? [] : painter.pixelsOf(places.goal))
+    drawFlag(context, pixel, flagSize(painter));
   drawPlayerUnit(painter);
 }

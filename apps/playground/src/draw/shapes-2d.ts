@@ -1,14 +1,18 @@
 /** Canvas helpers and small shapes that every picture uses. */
 import { COLOURS } from './colour.js';
 
-export type Context = CanvasRenderingContext2D;
+export type Context = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
+
+/** Firefox refuses a second getContext() on a canvas that a worker has been given. */
+const contexts = new WeakMap<object, Context>();
 
 export function contextOf(
-  canvas: HTMLCanvasElement,
+  canvas: HTMLCanvasElement | OffscreenCanvas,
   options?: CanvasRenderingContext2DSettings,
 ): Context {
-  const context = canvas.getContext('2d', options);
+  const context = contexts.get(canvas) ?? (canvas.getContext('2d', options) as Context | null);
   if (!context) throw new Error('This browser cannot draw on a canvas.');
+  contexts.set(canvas, context);
   return context;
 }
 
@@ -48,11 +52,16 @@ export function lerp([x0, y0]: Pixel, [x1, y1]: Pixel, share: number): Pixel {
   return [x0 + (x1 - x0) * share, y0 + (y1 - y0) * share];
 }
 
-export function drawUnit(context: Context, [x, y]: Pixel, radius: number): void {
+export function drawUnit(
+  context: Context,
+  [x, y]: Pixel,
+  radius: number,
+  colour: string = COLOURS.unit,
+): void {
   context.beginPath();
   addCircle(context, x, y, radius);
   strokeOutlined(context, COLOURS.white, COLOURS.background, 0.55 * radius);
-  context.fillStyle = COLOURS.unit;
+  context.fillStyle = colour;
   context.fill();
 }
 
@@ -61,4 +70,35 @@ export function drawCross(context: Context, [x, y]: Pixel, reach: number): void 
   addSegment(context, [x - reach, y - reach], [x + reach, y + reach]);
   addSegment(context, [x - reach, y + reach], [x + reach, y - reach]);
   strokeOutlined(context, COLOURS.background, COLOURS.white, 3);
+}
+
+export function drawFlag(context: Context, [x, y]: Pixel, size: number): void {
+  context.beginPath();
+  addSegment(context, [x, y], [x, y - size]);
+  context.lineTo(x + 0.7 * size, y - 0.75 * size);
+  context.lineTo(x, y - 0.5 * size);
+  strokeOutlined(context, COLOURS.white, COLOURS.background, Math.max(1.5, size / 10));
+  context.fillStyle = COLOURS.path;
+  context.fill();
+}
+
+/** Draws a few words on a rounded plate, centred on a pixel. */
+export function drawLabel(
+  context: Context,
+  [x, y]: Pixel,
+  text: string,
+  plate = '#121823e0',
+  ink: string = COLOURS.white,
+): void {
+  context.font = '600 12px system-ui, sans-serif';
+  context.textAlign = 'center';
+  context.textBaseline = 'middle';
+  const width = Math.max(20, context.measureText(text).width + 12);
+  context.beginPath();
+  context.roundRect(x - width / 2, y - 10, width, 20, 10);
+  context.fillStyle = plate;
+  context.fill();
+  stroke(context, ink, 1);
+  context.fillStyle = ink;
+  context.fillText(text, x, y + 0.5);
 }

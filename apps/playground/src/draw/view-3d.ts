@@ -6,13 +6,6 @@ import type { Pixel } from './shapes-2d.js';
 /** The direction of the light, which comes from the upper left. */
 const LIGHT = [-0.35, 0.45, 0.82];
 
-/** The library places a rectangle upright. This lays it flat, and spreads its levels apart. */
-function layFlat(points: Float32Array): void {
-  for (let at = 0; at < points.length; at += 3) {
-    [points[at + 1], points[at + 2]] = [5 * points[at + 2], -points[at + 1]];
-  }
-}
-
 /** A cell whose radius is less than this many pixels is drawn as a dot. */
 const DOT_RADIUS = 2.2;
 
@@ -89,11 +82,10 @@ export class View3d extends Inset {
   readonly #closed: boolean;
 
   /** Throws for a graph that has no positions. */
-  constructor(canvas: HTMLCanvasElement, game: Game) {
+  constructor(canvas: OffscreenCanvas, game: Game) {
     super(canvas, game);
     const { surface } = game.board.world;
     this.#corners = surface.corners();
-    if (surface.info.shape === 'rectangle') layFlat(this.#corners.points);
     normalise(this.#corners.points);
     ({ centres: this.#centres, normals: this.#normals } = measure(this.#corners));
     this.#radii = radiiOf(this.#corners, this.#centres);
@@ -109,8 +101,8 @@ export class View3d extends Inset {
 
   /** Turns a cell to the front. */
   face(cell: number): void {
-    // These two shapes do not surround the vertical axis, so they would end up edge on.
-    if (this.#shape === 'rectangle' || this.#shape === 'klein') return;
+    // A bottle does not surround the vertical axis, so it would end up edge on.
+    if (this.#shape === 'klein') return;
     const [x, y, z] = this.#centres.subarray(3 * cell);
     this.#yaw = Math.atan2(x, z);
     if (this.#shape === 'sphere' || this.#shape === 'block')
@@ -132,7 +124,6 @@ export class View3d extends Inset {
     );
     const { image } = this;
     const { first, points } = this.#corners;
-    const { board } = this.game;
     const [normals, centres, closed] = [this.#normals, this.#centres, this.#closed];
     const [half, scale, radii] = [image.width / 2, this.#scale, this.#radii];
     const polygon = new Float32Array(2 * 256);
@@ -141,7 +132,7 @@ export class View3d extends Inset {
         ny = normals[3 * cell + 1],
         nz = normals[3 * cell + 2];
       const facing = zx * nx + zy * ny + zz * nz;
-      if ((closed && facing < 0) || (board.isBuilding && board.isAir(cell))) continue;
+      if (closed && facing < 0) continue;
       const x = centres[3 * cell],
         y = centres[3 * cell + 1],
         z = centres[3 * cell + 2];

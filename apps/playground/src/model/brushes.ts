@@ -1,35 +1,34 @@
-import { addSpans, removeSpans, setFeatures, spans } from 'tilelore';
+/** What each brush does to the world. */
+import { addSpans, lowWall, removeSpans, setFeatures, setLowWall, spans } from 'tilelore';
+import type { Span, World } from 'tilelore';
 import type { Board } from './board.js';
-import { STOREY } from './house.js';
+import { buildRoad, CITIES, OWN_NATION } from './maps/empire.js';
+import { TORCHES } from './maps/hideout.js';
+import { STOREY } from './maps/house.js';
+import { MUD_COST, type Brush } from './tools.js';
+import type { Stroke } from './work.js';
 
-/** The letter that stands for each brush in a link. */
-export const BRUSH_LETTERS = { wall: 'w', mud: 'm', raise: 'r', lower: 'l', erase: 'e' } as const;
-
-export type Brush = keyof typeof BRUSH_LETTERS;
-
-export interface PaintedCell {
-  brush: Brush;
-  cell: number;
+/** The spans of a cell's column that stand on its storey, or else all the others. */
+function storeySpans(board: Board, world: World, cell: number, within = true): Span[] {
+  return spans(world, board.column(cell)).filter(
+    ({ z, height }) => (height > 0 && Math.floor(z / STOREY) === board.level(cell)) === within,
+  );
 }
 
-export const MUD_COST = 5;
-
 function clearStorey(board: Board, cell: number): void {
-  const inStorey = ({ z, height }: { z: number; height: number }) =>
-    height > 0 && Math.floor(z / STOREY) === board.level(cell);
-  removeSpans(board.world, spans(board.world, board.column(cell)).filter(inStorey));
+  if (board.hasVoxels) removeSpans(board.world, storeySpans(board, board.world, cell));
 }
 
 function buildWall(board: Board, cell: number): void {
   board.world.setBlocks(cell, 'both');
-  if (!board.isBuilding) return;
+  if (!board.hasVoxels) return;
   clearStorey(board, cell);
   addSpans(board.world, [
     { cell: board.column(cell), z: board.level(cell) * STOREY, height: STOREY },
   ]);
 }
 
-function erase(board: Board, cell: number): void {
+function dig(board: Board, cell: number): void {
   const { world } = board;
   const wasObstacle = world.blocks(cell) !== 'none' || world.cost(cell) !== 1;
   const plain = board.legend.findLastIndex((kind) =>
@@ -42,24 +41,58 @@ function erase(board: Board, cell: number): void {
   setFeatures(world, cell, []);
   board.neighbours(cell).forEach((_, slot) => {
     if (world.edge(cell, slot) !== 'none') world.setEdge(cell, slot, 'none');
+    if (lowWall(world, cell, slot).height) setLowWall(world, cell, slot, { height: 0 });
   });
-  if (board.isBuilding) clearStorey(board, cell);
+  if (board.hasTorches) world.setValue(TORCHES, cell, 0);
+  clearStorey(board, cell);
 }
 
-/** Raise and Lower do not apply to a building, whose floors are flat. */
-export function brushApplies(board: Board, brush: string): boolean {
-  return !board.isBuilding || (brush !== 'raise' && brush !== 'lower');
+/** Puts cells back as they were before any paint. */
+export function restore(board: Board, cells: readonly number[]): void {
+  const { world, ground } = board;
+  if (!board.hasVoxels) return world.copyCells(ground, cells);
+  for (const cell of cells) {
+    // A cell of level 0 holds the spans of every storey above it too.
+    const kept = [...storeySpans(board, world, cell, false), ...storeySpans(board, ground, cell)];
+    world.copyCells(ground, [cell]);
+    removeSpans(world, spans(world, board.column(cell)));
+    addSpans(world, kept);
+  }
 }
 
-export function paint(board: Board, { brush, cell }: PaintedCell): void {
-  const { world } = board;
-  if (board.isAir(cell) || !brushApplies(board, brush)) return;
-  if (brush === 'wall') buildWall(board, cell);
-  else if (brush === 'mud') world.setCost(cell, MUD_COST);
-  else if (brush === 'erase') erase(board, cell);
-  else
-    world.setElevation(
-      cell,
-      world.elevation(cell) + (brush === 'raise' ? 1 : -1) * board.heightStep,
-    );
+function raise({ world, heightStep }: Board, cell: number, steps: number): void {
+  const elevation = world.elevation(cell) + steps * heightStep;
+  if (Math.abs(elevation) < 2 ** 30) world.setElevation(cell, elevation);
+}
+
+const isDryGround = (board: Board, cell: number) =>
+  board.isOpen(cell) && !board.terrain(cell)?.water;
+
+/** `last` is the cell before this one in the stroke. */
+const BRUSHES: Record<Brush, (board: Board, cell: number, last?: number) => void> = {
+  wall: buildWall,
+  mud: ({ world }, cell) => world.setCost(cell, MUD_COST),
+  raise: (board, cell) => raise(board, cell, 1),
+  lower: (board, cell) => raise(board, cell, -1),
+  road(board, cell, last) {
+    if (last === undefined || !isDryGround(board, cell) || !isDryGround(board, last)) return;
+    if (board.neighbours(cell).includes(last)) buildRoad(board.world, last, cell);
+  },
+  city(board, cell) {
+    if (board.hasCities && isDryGround(board, cell)) board.world.setValue(CITIES, cell, OWN_NATION);
+  },
+  torch(board, cell) {
+    if (board.hasTorches && board.world.blocks(cell) !== 'both')
+      board.world.setValue(TORCHES, cell, 1 - Math.sign(board.world.value(TORCHES, cell)));
+  },
+  dig,
+  erase: (board, cell) => restore(board, [cell]),
+};
+
+/** Paints a stroke, from its cell at the index `first`. */
+export function paint(board: Board, { brush, cells }: Stroke, first = 0): void {
+  if (board.isBuilding && (brush === 'raise' || brush === 'lower')) return;
+  for (let at = first; at < cells.length; at++) {
+    if (!board.isAir(cells[at])) BRUSHES[brush](board, cells[at], cells[at - 1]);
+  }
 }

@@ -19,14 +19,18 @@ export const CHOICES = {
   pattern: { square: 'Squares', hex: 'Hexes', triangle: 'Triangles' },
   fill: {
     continents: 'Continents',
+    empire: 'Empires',
     battlefield: 'Battlefield',
     rooms: 'Rooms',
     caves: 'Caves',
     house: 'House',
+    fort: 'Fort',
+    hideout: 'Hideout',
     empty: 'Empty',
   },
-  heights: { geometric: 'Geometric', tabletop: 'Tabletop', ignored: 'Ignored' },
-  projection: { best: 'Best', graph: 'From the graph', rays: 'By rays' },
+  heights: { geometric: 'A true line', tabletop: 'Tabletop rule', ignored: 'Ignore heights' },
+  projection: { best: 'Best', graph: 'Unfolded', rays: 'Straight ahead' },
+  generator: { 1: 'Through tiles', 2: 'Between tiles' },
 } as const;
 
 /** The least and the most of each number. A world has about size × size cells. */
@@ -37,15 +41,16 @@ export const LIMITS = {
   radius: [0, 40],
 } as const;
 
-export const SWITCHES = ['isometric', 'fog', 'crowd'] as const;
+export const SWITCHES = ['isometric', 'fog', 'crowd', 'army', 'range', 'fov', 'sight'] as const;
 
 /** The most cells that a file may have. */
-export const MAX_CELLS = 300_000;
+export const MAX_CELLS = 2048 * 2048;
 
-export type Settings = { [Name in keyof typeof CHOICES]: keyof (typeof CHOICES)[Name] } & Record<
-  keyof typeof LIMITS,
-  number
-> &
+type Choices = typeof CHOICES;
+
+export type Settings = {
+  [Name in keyof Choices]: `${keyof Choices[Name] & (string | number)}`;
+} & Record<keyof typeof LIMITS, number> &
   Record<(typeof SWITCHES)[number], boolean>;
 
 export const DEFAULTS: Settings = {
@@ -58,17 +63,27 @@ export const DEFAULTS: Settings = {
   radius: 7,
   heights: 'geometric',
   projection: 'best',
+  generator: '2',
   isometric: false,
   fog: false,
   crowd: false,
+  army: false,
+  range: false,
+  fov: false,
+  sight: false,
 };
 
 /** A change to one of these makes a new world. */
-export const WORLD_SETTINGS = ['shape', 'pattern', 'fill', 'size', 'seed'] as const;
+export const WORLD_SETTINGS = ['shape', 'pattern', 'fill', 'size', 'seed', 'generator'] as const;
 
-export function sameWorld(a: Settings, b: Settings): boolean {
-  return WORLD_SETTINGS.every((name) => a[name] === b[name]);
+/** These maps are drawn by hand, so no shape, pattern, size or seed applies to them. */
+export function hasFixedPlan({ fill }: Settings): boolean {
+  return fill === 'house' || fill === 'fort' || fill === 'hideout';
 }
+
+/** A setting as the text that readSettings() reads. */
+export const settingText = (value: unknown): string =>
+  String(typeof value === 'boolean' ? +value : value);
 
 /** Quotes text from a link or a file, shortened to fit in a message. */
 export function quoted(text: string): string {

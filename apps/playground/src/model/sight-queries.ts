@@ -1,4 +1,4 @@
-/** Line of sight and field of view. In a building both use sight in three dimensions. */
+/** Line of sight and field of view. In a building of voxels both use sight in three dimensions. */
 import {
   canSee3d,
   disc,
@@ -11,13 +11,13 @@ import {
 } from 'tilelore';
 import type { Heights, Sight, Sight3d, Span } from 'tilelore';
 import type { Board } from './board.js';
-import { PERSON, STOREY } from './house.js';
+import { PERSON, STOREY } from './maps/house.js';
 import type { Settings } from './settings.js';
 
 export type AnySight = Sight | Sight3d;
 
 /** A building's walls are also spans. Blocked cells are ignored, since they are infinitely high. */
-const SPANS_ONLY = { ignoreWalls: true };
+export const SPANS_ONLY = { ignoreWalls: true };
 
 export function heightsFor({ world, heightStep }: Board, settings: Settings): Heights | undefined {
   const level = !world.count('elevation') && !featureCount(world) && !spanCount(world);
@@ -36,14 +36,14 @@ export function personAt(board: Board, cell: number): Span {
 }
 
 export function askSight(board: Board, settings: Settings, from: number, to: number): AnySight {
-  if (board.isBuilding)
+  if (board.hasVoxels)
     return sight3d(board.world, personAt(board, from), personAt(board, to), SPANS_ONLY);
   return lineOfSight(board.world, from, to, { heights: heightsFor(board, settings) });
 }
 
 export function askFov(board: Board, settings: Settings, from: number): Uint32Array {
   const { world } = board;
-  if (!board.isBuilding)
+  if (!board.hasVoxels)
     return fieldOfView(world, from, settings.radius, { heights: heightsFor(board, settings) });
   const viewer = personAt(board, from);
   const seen: number[] = [];

@@ -3,8 +3,10 @@ export interface Timed<Value> {
   ms: number;
 }
 
-/** Browsers round their clocks to as much as this. */
-const TICK_MS = 1;
+/** Browsers round their clocks to as much as a millisecond, so one measurement lasts this long. */
+const LEAST_MS = 4;
+/** An answer that takes this long is not timed twice. */
+const SLOW_MS = 100;
 
 export function timeOnce<Value>(work: () => Value): Timed<Value> {
   const start = performance.now();
@@ -12,26 +14,45 @@ export function timeOnce<Value>(work: () => Value): Timed<Value> {
   return { value, ms: performance.now() - start };
 }
 
-/**
- * Most queries take less than a clock tick, so repeat until a tick has passed and take the mean.
- */
-function timeTick<Value>(ask: () => Value): Timed<Value> {
+function meanTime(work: () => unknown): number {
   const start = performance.now();
   for (let count = 1; ; count++) {
-    const value = ask();
+    work();
     const spent = performance.now() - start;
-    if (spent >= TICK_MS) return { value, ms: spent / count };
+    if (spent >= LEAST_MS) return spent / count;
   }
 }
 
-/** The better of two tries, since the first may wait for the browser to compile the module. */
-export function time<Value>(ask: () => Value): Timed<Value> {
-  const [first, second] = [timeTick(ask), timeTick(ask)];
-  return second.ms < first.ms ? second : first;
+/** The best mean of several tries, since the first may wait for the browser's compiler. */
+export function time(work: () => unknown, tries = 2, slowMs = SLOW_MS): number {
+  let best = meanTime(work);
+  while (--tries > 0 && best < slowMs) best = Math.min(best, meanTime(work));
+  return best;
+}
+
+/** An answer that is computed when it is first read, and timed only on request. */
+export class Memo<Value> {
+  ms: number | undefined;
+  #known: { value: Value } | undefined;
+
+  constructor(private readonly ask: () => Value) {}
+
+  get value(): Value {
+    return (this.#known ??= { value: this.ask() }).value;
+  }
+
+  /** Each call may lower the time, since the browser goes on optimising the code. */
+  measure(): void {
+    if ((this.ms ?? 0) < SLOW_MS) this.ms = Math.min(this.ms ?? Infinity, time(this.ask));
+  }
+
+  forget(): void {
+    this.#known = this.ms = undefined;
+  }
 }
 
 export function showTime(ms: number): string {
-  if (ms === 0) return `under ${TICK_MS} ms`;
+  if (ms === 0) return 'under 1 ms';
   if (ms >= 0.995) return `${ms.toFixed(ms < 10 ? 1 : 0)} ms`;
   return `${(ms * 1000).toFixed(ms < 0.01 ? 1 : 0)} µs`;
 }

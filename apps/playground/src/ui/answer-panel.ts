@@ -1,56 +1,102 @@
-import { drawSideView } from '../draw/side-view.js';
-import { answersOf, TITLES, type Question } from '../model/answers.js';
-import type { Camera } from '../model/camera.js';
-import type { Session } from '../model/session.js';
-import type { Code } from '../model/snippets.js';
-import { showTime } from '../model/stopwatch.js';
-import { addChoice, find, setText } from './dom.js';
-
-const ORDER: Question[] = ['path', 'range', 'fov', 'field', 'sight', 'view', 'world'];
-
 /** A card for each answer, which opens on the code that asks for it. */
-export class AnswerPanel {
-  #language: keyof Code = 'c';
-  #drawn: unknown = null;
-  readonly #sideView = Object.assign(document.createElement('canvas'), { width: 640, height: 128 });
+import { codeOf, LANGUAGES, type LanguageName } from '../code/languages.js';
+import type { AnswerName } from '../model/answers.js';
+import { showTime } from '../model/stopwatch.js';
+import type { Report } from '../worker/protocol.js';
+import type { App } from './app.js';
+import { addButton, addElement, find, markChosen, setText } from './dom.js';
 
-  constructor(changed: () => void) {
-    for (const question of ORDER) {
-      const card = find(
-        '.answer',
-        document.importNode(find<HTMLTemplateElement>('#answer').content, true),
-      );
-      card.id = question;
-      find('b', card).textContent = TITLES[question];
-      find('#answers').append(card);
-    }
-    find<HTMLDetailsElement>('#path').open = true;
-    this.#sideView.ariaHidden = 'true';
-    find('#sight summary').append(this.#sideView);
-    for (const [language, name] of [
-      ['c', 'C'],
-      ['ts', 'TypeScript'],
-    ] as const) {
-      const choose = () => {
-        this.#language = language;
-        changed();
-      };
-      addChoice(find('#languages'), name, choose).checked = language === this.#language;
-    }
-  }
+/** In the order of the panel. */
+const TITLES: Record<AnswerName, string> = {
+  army: 'Army',
+  shot: 'Shots and cover',
+  flow: 'Flow field',
+  path: 'Path',
+  borders: 'Borders',
+  light: 'Light',
+  sight: 'Line of sight',
+  range: 'Movement range',
+  fov: 'Field of view',
+  world: 'World',
+  view: 'View',
+};
 
-  show(session: Session, camera: Camera): void {
-    for (const [question, answer] of Object.entries(answersOf(session, camera))) {
-      const card = find(`#${question}`);
-      card.toggleAttribute('hidden', !answer);
-      setText(find('.words', card), answer?.words ?? '');
-      setText(find('.time', card), answer?.ms === undefined ? '' : showTime(answer.ms));
-      setText(find('code', card), answer?.code?.[this.#language] ?? '');
-      find('pre', card).toggleAttribute('hidden', !answer?.code);
-    }
-    const { board, sight } = session.game;
-    if (sight === this.#drawn) return;
-    this.#drawn = sight;
-    this.#sideView.hidden = !sight || !drawSideView(this.#sideView, board, sight.value);
+const NAMES = Object.keys(TITLES) as AnswerName[];
+
+/** These answers have a switch among the settings, so that the map shows one idea at a time. */
+const SWITCHED: AnswerName[] = ['sight', 'range', 'fov'];
+
+const timeText = (ms?: number) => (ms === undefined ? '' : showTime(ms));
+
+function addCard(name: AnswerName): void {
+  const card = find(
+    '.answer',
+    document.importNode(find<HTMLTemplateElement>('#answer').content, true),
+  );
+  Object.assign(card, { id: name, hidden: true });
+  find('b', card).textContent = TITLES[name];
+  addElement(find('summary', card), 'span').className = 'note';
+  if (name === 'sight') addElement(find('summary', card), 'span').id = 'side-view';
+  if (SWITCHED.includes(name)) {
+    Object.assign(find('input', card), { name, ariaLabel: `Show ${TITLES[name].toLowerCase()}` });
+    // The card of an answer that is off has no code to open, so a click turns the answer on.
+    find('summary', card).addEventListener(
+      'click',
+      () => card.matches('.off') && find('input', card).click(),
+    );
+  } else find('.show', card).remove();
+  find('#answers').append(card);
+}
+
+/** The answer that a scene is about. It is repeated under the map. */
+function leadingAnswer({ answers }: Report, { work }: App): AnswerName {
+  const first = NAMES.find((name) => answers[name]) ?? 'path';
+  const isAboutSight = work.settings.sight && !work.source && work.settings.fill === 'battlefield';
+  return isAboutSight ? 'sight' : first;
+}
+
+function showReport(app: App, report: Report, language: LanguageName): void {
+  for (const name of NAMES) {
+    const [card, answer] = [find(`#${name}`), report.answers[name]];
+    card.hidden = !answer;
+    if (!answer) continue;
+    card.classList.toggle(
+      'off',
+      SWITCHED.includes(name) && !find<HTMLInputElement>('input', card).checked,
+    );
+    setText(find('.words', card), answer.words);
+    setText(find('.note', card), answer.note ?? '');
+    setText(find('.time', card), timeText(answer.ms));
+    setText(
+      find('code', card),
+      answer.question ? codeOf(language, answer.question, report.sizes) : '',
+    );
+    find('pre', card).hidden = !answer.question;
   }
+  find('#side-view').hidden = !report.hasSideView;
+  const leading = report.answers[leadingAnswer(report, app)];
+  setText(find('#result-words'), leading?.words ?? '');
+  setText(find('#result-time'), timeText(leading?.ms));
+}
+
+export function setUpAnswers(app: App): void {
+  let language: LanguageName = 'c';
+  let last: Report | undefined;
+  let isNewWorld = true;
+  NAMES.forEach(addCard);
+  for (const [name, { title }] of Object.entries(LANGUAGES)) {
+    const choose = () => {
+      markChosen(find('#languages'), (language = name as LanguageName));
+      if (last) showReport(app, last, language);
+    };
+    addButton(find('#languages'), title, title, choose).value = name;
+  }
+  markChosen(find('#languages'), language);
+  app.on('world', () => (isNewWorld = true));
+  app.on('report', (report) => {
+    showReport(app, (last = report), language);
+    for (const name of isNewWorld ? NAMES : [])
+      find<HTMLDetailsElement>(`#${name} details`).open = name === leadingAnswer(report, app);
+    isNewWorld = false;
+  });
 }

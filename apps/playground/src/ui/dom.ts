@@ -31,12 +31,29 @@ export function addButton(
   return parent.appendChild(button);
 }
 
-/** One of a row of radio buttons that look like tabs. */
-export function addChoice(group: HTMLElement, text: string, choose: () => void): HTMLInputElement {
-  const input = Object.assign(document.createElement('input'), { type: 'radio', name: group.id });
-  const label = Object.assign(document.createElement('label'), { className: 'choice' });
-  input.addEventListener('change', choose);
-  label.append(input, text);
-  group.append(label);
-  return input;
+export function addElement<Tag extends keyof HTMLElementTagNameMap>(
+  parent: HTMLElement,
+  tag: Tag,
+  text = '',
+): HTMLElementTagNameMap[Tag] {
+  return parent.appendChild(Object.assign(document.createElement(tag), { textContent: text }));
+}
+
+/** Shows which button of a group is chosen, by its value. */
+export function markChosen(group: HTMLElement, value: string | undefined): void {
+  for (const button of group.querySelectorAll('button'))
+    button.ariaPressed = String(button.value === value);
+}
+
+/** Makes a button that stays pressed until it is pressed again. */
+export function onToggle(button: HTMLElement, toggle?: (pressed: boolean) => void): void {
+  button.addEventListener('click', () => {
+    button.ariaPressed = String(button.ariaPressed !== 'true');
+    toggle?.(button.ariaPressed === 'true');
+  });
+}
+
+/** A sentence with a capital letter and a full stop. */
+export function asSentence(text: string): string {
+  return `${text.charAt(0).toUpperCase()}${text.slice(1).replace(/\.?$/, '.')}`;
 }

@@ -1,4 +1,4 @@
-import { find } from './dom.js';
+import { asSentence, find } from './dom.js';
 
 const NOTICE_MS = 5000;
 let timer: number | undefined;
@@ -17,8 +17,6 @@ export function showNotice(text: string, kind: 'news' | 'problem' = 'news'): voi
 
 export function showError(what: string, error: unknown): void {
   const why = error instanceof Error ? error.message : String(error);
-  showNotice(
-    `${what} ${why.charAt(0).toUpperCase()}${why.slice(1).replace(/\.?$/, '.')}`,
-    'problem',
-  );
+  // A message that starts with a file's name keeps that name's letter case.
+  showNotice(`${what} ${/^\S*[./]\S*[:,]/.test(why) ? why : asSentence(why)}`, 'problem');
 }

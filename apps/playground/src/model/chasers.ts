@@ -1,10 +1,12 @@
 import { Field, NONE } from 'tilelore';
 import type { Board } from './board.js';
-import { time } from './stopwatch.js';
+import { Memo } from './stopwatch.js';
 
 const UNITS = 1000;
+/** How many random cells a monster tries in one frame, to find one from which it can chase. */
+const TRIES = 30;
 
-export interface CrowdUnit {
+export interface Chaser {
   cell: number;
   /** How far it has come towards the next cell, from 0 up to 1. */
   progress: number;
@@ -14,20 +16,16 @@ export interface CrowdUnit {
 }
 
 /** Units that follow one flow field. A unit that arrives or is cut off starts again elsewhere. */
-export class Crowd {
-  readonly units: CrowdUnit[];
+export class Chasers {
+  readonly units: Chaser[];
   /** The next cell from each cell. */
-  flow: Uint32Array = new Uint32Array();
-  ms = 0;
-  #starts: number[] = [];
+  readonly flow: Memo<Uint32Array>;
   readonly #field: Field;
 
-  constructor(
-    private readonly board: Board,
-    goal: number,
-  ) {
-    this.#field = new Field(board.world);
-    this.chase(goal);
+  constructor(private readonly prey: { board: Board; unit: number }) {
+    const { world, mover } = prey.board;
+    this.#field = new Field(world);
+    this.flow = new Memo(() => this.#field.find([prey.unit], { mover }).flow({ mover }));
     this.units = Array.from({ length: UNITS }, () => ({
       cell: this.#anyStart(),
       progress: Math.random(),
@@ -36,24 +34,11 @@ export class Crowd {
     }));
   }
 
-  /** How many cells have a path to the goal. */
-  get reach(): number {
-    return this.#starts.length;
-  }
-
-  chase(goal: number): void {
-    const rules = { mover: this.board.mover };
-    ({ value: this.flow, ms: this.ms } = time(() => this.#field.find([goal], rules).flow(rules)));
-    this.#starts = [goal];
-    this.flow.forEach((next, cell) => {
-      if (next !== NONE && cell !== goal) this.#starts.push(cell);
-    });
-  }
-
   advance(seconds: number): void {
+    const flow = this.flow.value;
     for (const unit of this.units) {
       unit.progress += seconds * unit.stepsPerSecond;
-      const next = this.flow[unit.cell];
+      const next = flow[unit.cell];
       if (next === NONE || next === unit.cell) unit.cell = this.#anyStart();
       else if (unit.progress >= 1) unit.cell = next;
       unit.progress %= 1;
@@ -65,6 +50,11 @@ export class Crowd {
   }
 
   #anyStart(): number {
-    return this.#starts[Math.floor(Math.random() * this.#starts.length)];
+    const flow = this.flow.value;
+    for (let tries = 0; tries < TRIES; tries++) {
+      const cell = Math.floor(Math.random() * flow.length);
+      if (flow[cell] !== NONE) return cell;
+    }
+    return this.prey.unit;
   }
 }

@@ -1,6 +1,6 @@
 /** Turns one size into the lengths of any shape, so that it has about size × size cells. */
 import type { WorldOptions } from 'tilelore';
-import type { Settings } from './settings.js';
+import type { Settings } from '../settings.js';
 
 /** The area of a cell, in square steps. */
 const AREAS = { square: 1, hex: 0.866, triangle: 1.299 };

@@ -2,11 +2,14 @@
 import { generateDungeon, generateWorld, World } from 'tilelore';
 import type { DungeonOptions, GenerateOptions, WorldOptions } from 'tilelore';
 import { generateBattlefield } from './battlefield.js';
+import { foundEmpires } from './empire.js';
+import { buildFort, FORT_SHAPE } from './fort.js';
+import { buildHideout, HIDEOUT_SHAPE } from './hideout.js';
 import { buildHouse, HOUSE_SHAPE } from './house.js';
-import type { Settings } from './settings.js';
+import type { Settings } from '../settings.js';
 import { shapeOptions } from './shapes.js';
 
-interface Recipe {
+export interface Recipe {
   shape: WorldOptions;
   continents?: GenerateOptions;
   dungeon?: DungeonOptions;
@@ -15,11 +18,27 @@ interface Recipe {
 /** The sea is slow but open, so that a unit can go round any world. */
 export const SEA_COST = 4;
 
+const FIXED_SHAPES: Partial<Record<Settings['fill'], WorldOptions>> = {
+  house: HOUSE_SHAPE,
+  fort: FORT_SHAPE,
+  hideout: HIDEOUT_SHAPE,
+};
+
+/** What is done to a world after its recipe. */
+const FINISHES: Partial<Record<Settings['fill'], (world: World, seed: number) => void>> = {
+  empire: foundEmpires,
+  battlefield: generateBattlefield,
+  house: buildHouse,
+  fort: buildFort,
+  hideout: buildHideout,
+};
+
 export function recipeFor(settings: Settings): Recipe {
   const { fill, seed } = settings;
-  const shape = fill === 'house' ? HOUSE_SHAPE : shapeOptions(settings);
-  if (fill === 'continents')
-    return { shape, continents: { seed, landPercent: 48, waterBlocks: false } };
+  const shape = FIXED_SHAPES[fill] ?? shapeOptions(settings);
+  const version = Number(settings.generator);
+  if (fill === 'continents' || fill === 'empire')
+    return { shape, continents: { version, seed, landPercent: 48, waterBlocks: false } };
   if (fill === 'rooms')
     return { shape, dungeon: { seed, style: 'rooms', openPercent: 50, loopPercent: 40 } };
   if (fill === 'caves') return { shape, dungeon: { seed, style: 'caves', openPercent: 70 } };
@@ -35,15 +54,15 @@ function setSeaCost(world: World): void {
   );
 }
 
-export function makeWorld(settings: Settings): World {
+export function makeWorld(settings: Settings, onShaped: () => void): World {
   const { shape, continents, dungeon } = recipeFor(settings);
   const world = new World(shape);
+  onShaped();
   if (continents) {
     generateWorld(world, continents);
     setSeaCost(world);
   }
   if (dungeon) generateDungeon(world, dungeon);
-  if (settings.fill === 'battlefield') generateBattlefield(world, settings.seed);
-  if (settings.fill === 'house') buildHouse(world);
+  FINISHES[settings.fill]?.(world, settings.seed);
   return world;
 }

@@ -1,6 +1,6 @@
 /** Generates a battlefield of hills, woods, ponds and farms on any surface. */
 import { generateWorld, setFeatures, setHeightRule, type Feature, type World } from 'tilelore';
-import { randomAt } from './random.js';
+import { randomAt } from '../random.js';
 
 const GROUNDS = {
   clear: { cost: 1, features: [] },

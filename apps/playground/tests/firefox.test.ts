@@ -1,0 +1,3 @@
+import { testPage } from './page-tests.js';
+
+await testPage('firefox');

@@ -443,6 +443,7 @@ bool tlg_read_options(tlg_call *call, const gd_variant *value, tlg_record *recor
     tlg_record all[TLG_MOST_RECORDS + 1] = {{.type = &tlg_type_mover_def, .place = &def}};
     memcpy(all + 1, records, count * sizeof *records);
     if (!fill_records(call, value, all, count + 1)) return false;
+    memcpy(records, all + 1, count * sizeof *records);
     rules->mover = tlg_mover(call, &def);
     return rules->mover != NULL;
 }

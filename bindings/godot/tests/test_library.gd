@@ -54,6 +54,14 @@ func test_a_batch_gives_the_single_answers() -> void:
 		same(paths[i].cells, world.find_path(requests[i].from, B, requests[i].rules))
 
 
+func test_options_beside_the_rules_of_movement_are_obeyed() -> void:
+	var world := TileloreWorld.from_region(Rect2i(0, 0, 9, 1))
+	var field := world.find_field([Vector2i.ZERO], {"limit": 2, "flags": Tilelore.FIELD_OWNERS})
+	same([field.cells().size(), field.owners().source_count], [3, 1])
+	same(world.find_range(Vector2i.ZERO, 2, {"turns": 2}).cells().size(), 5)
+	same(world.find_turns(Vector2i.ZERO, Vector2i(4, 0), 2, {"spent": 1}).turns, 3)
+
+
 func test_a_crowd_moves_in_pixels_and_is_saved() -> void:
 	var world := TileloreWorld.from_region(Rect2i(-4, -4, 20, 20), Vector2(16, 16))
 	var crowd := world.create_crowd({"ticks_per_second": 8})

@@ -106,6 +106,33 @@ static void globes(void **state) {
     }
 }
 
+/* The walk along rings of hexes meets pentagons in every position, up to its greatest radius. */
+static void rings_round_pentagons(void **state) {
+    (void)state;
+    for (int32_t size = 2; size <= 7; size++) {
+        tlr_world_def def = TLR_WORLD_DEF;
+        def.shape = TLR_SPHERE, def.pattern = TLR_HEX, def.radius = size;
+        tlr_world *world = make_world(&def);
+        for (tlr_cell cell = 0; cell < world->cell_count; cell += 23)
+            assert_ok(tlr_world_set_blocks(world, cell, TLR_BLOCKS_SIGHT));
+        tlr_query *query = make_query(world);
+        tlri_fov_result expected = {0};
+        tlr_fov_options options = TLR_FOV_OPTIONS;
+        options.metric = TLR_METRIC_STEPS;
+        for (tlr_cell from = 0; from < world->cell_count; from++) {
+            for (int32_t radius = size - 2; radius <= size + 1; radius++) {
+                const tlr_fov *seen;
+                view_in_general(query, from, radius, &options, &expected);
+                assert_ok(tlr_field_of_view(query, from, radius, &options, &seen));
+                compare_views(world, from, radius, seen, &expected.result);
+            }
+        }
+        tlri_fov_result_destroy(&expected, &query->allocator);
+        tlr_query_destroy(query);
+        tlr_world_destroy(world);
+    }
+}
+
 /* Long views have many words of occluders, and counts of paths that need rounding. */
 static void long_views(void **state) {
     (void)state;
@@ -167,9 +194,12 @@ static void graphs(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(globes), cmocka_unit_test(long_views),
-        cmocka_unit_test(blocks), cmocka_unit_test(strips_and_bottles),
-        cmocka_unit_test(graphs), cmocka_unit_test(every_curved_shape)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(globes),
+                                       cmocka_unit_test(rings_round_pentagons),
+                                       cmocka_unit_test(long_views),
+                                       cmocka_unit_test(blocks),
+                                       cmocka_unit_test(strips_and_bottles),
+                                       cmocka_unit_test(graphs),
+                                       cmocka_unit_test(every_curved_shape)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

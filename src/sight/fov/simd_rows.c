@@ -79,11 +79,13 @@ TLRI_VECTOR_CODE TLRI_INLINE tlri_reg clear_cells(const octants *octant, int32_t
 /* Adds cells to the member of row y's tlri_fov_row that starts at `byte`. */
 TLRI_VECTOR_CODE TLRI_INLINE void add_cells(simd_row_work *work, const octants *octant, int32_t y,
                                             size_t byte, tlri_reg cells) {
+    static const int32_t bit_in_each_byte[8] = {0x01010101, 0x02020202, 0x04040404, 0x08080808,
+                                                0x10101010, 0x20202020, 0x40404040, ~0x7F7F7F7F};
     uint32_t row = (uint32_t)(MIDDLE + y);
     if (octant->sideways) {
         int8_t *lanes = work->sideways[byte + row / 8] + octant->lane;
-        tlri_reg_store(lanes, tlri_reg_or(tlri_reg_load(lanes),
-                                          tlri_reg_and(cells, tlri_reg_broadcast8(1 << row % 8))));
+        tlri_reg bit = tlri_reg_broadcast32(bit_in_each_byte[row % 8]);
+        tlri_reg_store(lanes, tlri_reg_or(tlri_reg_load(lanes), tlri_reg_and(cells, bit)));
         return;
     }
     cells = tlri_reg_shuffle8(cells, tlri_reg_load(work->tables.one_axis + octant->lane));
@@ -216,7 +218,10 @@ TLRI_VECTOR_CODE TLRI_INLINE row_span take_sideways(simd_row_work *work) {
     uint32_t dark = 0;
     for (int32_t lane = 0; lane < TLRI_SIMD_ROW_LANES; lane += TLRI_REG_BYTES) {
         tlri_reg lines[ROW_BYTES], any = tlri_reg_zero();
+        TLRI_UNROLL(16)
         for (size_t i = 0; i < ROW_BYTES; i++) {
+            lines[i] = tlri_reg_zero();
+            if (i % sizeof(uint64_t) >= 2 * MIDDLE / 8) continue; /* no column lies in this byte */
             lines[i] = tlri_reg_load(work->sideways[i] + lane);
             any = tlri_reg_or(any, lines[i]);
             tlri_reg_store(work->sideways[i] + lane, tlri_reg_zero());

@@ -9,6 +9,7 @@
 
 enum {
     TLRI_GLOBE_LANES = 8,
+    TLRI_GLOBE_BATCH = 2 * TLRI_GLOBE_LANES, /* the targets that are tested together */
     TLRI_GLOBE_SECTORS = 128,
     TLRI_GLOBE_SECTOR_SHIFT = 25,
     TLRI_GLOBE_TOLERANCE =

@@ -66,7 +66,7 @@ TLRI_VECTOR_CODE static int32_t globe_find_heads(const tlri_globe_view *view) {
     const tlri_globe_cell *cells = view->scratch->cells.items;
     const int32_t *elevation = view->rule.elevation, target = view->rule.heights.target;
     int32_t *heads = view->scratch->heads.items, lowest = view->head;
-    const size_t count = view->scratch->cells.count + TLRI_GLOBE_LANES;
+    const size_t count = view->scratch->cells.count + TLRI_GLOBE_BATCH;
     for (size_t i = 0; i < count; i++)
         heads[i] = target + (elevation ? elevation[cells[i].cell] : 0);
     for (size_t i = 1; i < view->in_range; i++) lowest = TLRI_MIN(lowest, heads[i]);
@@ -96,7 +96,7 @@ TLRI_VECTOR_CODE static bool globe_find_occluders(const tlri_globe_view *view) {
     const tlr_allocator *allocator = &view->query->allocator;
     tlri_globe_scratch *scratch = view->scratch;
     const tlri_flat_rule rule = view->rule;
-    const size_t count = scratch->cells.count, padded = count + TLRI_GLOBE_LANES;
+    const size_t count = scratch->cells.count, padded = count + TLRI_GLOBE_BATCH;
     if (!TLRI_RESERVE(allocator, &scratch->cells, padded) ||
         !TLRI_RESERVE(allocator, &scratch->heads, padded) ||
         !TLRI_RESERVE(allocator, &scratch->found, count) ||
@@ -208,10 +208,10 @@ TLRI_VECTOR_CODE static void globe_fill_sectors(tlri_globe_sectors *sectors,
 
 /* Measures the cells in range, and the occluders, which have up to so many corners. */
 TLRI_VECTOR_CODE TLRI_INLINE bool globe_measure_points(tlri_globe_view *view, uint32_t corners) {
-    enum { LANES = TLRI_GLOBE_LANES };
+    enum { LANES = TLRI_GLOBE_LANES, BATCH = TLRI_GLOBE_BATCH };
     tlri_globe_scratch *scratch = view->scratch;
     const size_t count = scratch->occluders.count,
-                 first = (view->in_range + LANES - 1) / LANES * LANES;
+                 first = (view->in_range + BATCH - 1) / BATCH * BATCH;
     const size_t total = first + (count + LANES - 1) / LANES * LANES * (1 + corners);
     if (!TLRI_RESERVE(&view->query->allocator, &scratch->columns, 5 * total + TLRI_CACHE_LINE))
         return false;

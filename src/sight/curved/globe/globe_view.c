@@ -6,8 +6,8 @@
  *   2. Each cell gets a bearing from the viewer, and a depth, which is its squared chord. Each
  *      occluder (a wall, a wall on an edge or high ground) gets the interval between the bearings
  *      of its outermost corners.
- *   3. Eight targets at a time are compared with the occluders. A cell is the region nearest to its
- *      centre, or nearly so. So a ray to a centre meets exactly the cells of less depth whose
+ *   3. Sixteen targets at a time are compared with the occluders. A cell is the region nearest to
+ * its centre, or nearly so. So a ray to a centre meets exactly the cells of less depth whose
  *      intervals hold its bearing.
  *   4. A hidden wall is lit unless the intervals of the walls before it cover its own.
  *
@@ -43,38 +43,61 @@ TLRI_SIMD_OP tlri_vec globe_within(tlri_vec bearings, const tlri_globe_interval 
                               tlri_vec_sub32(bearings, tlri_vec_broadcast32(interval->left)));
 }
 
-/* Tests eight targets against the first `count` occluders. */
+/* Eight targets, and comparisons for what the occluders so far have done to them. */
+typedef struct globe_targets {
+    tlri_vec bearings, depths;
+    tlri_vec low, high; /* of the two heads */
+    tlri_vec hidden, maybe_hidden;
+} globe_targets;
+
+TLRI_VECTOR_CODE TLRI_INLINE globe_targets globe_load_targets(const tlri_globe_view *view,
+                                                              size_t first, bool has_heights) {
+    const tlri_vec zero = tlri_vec_zero(), eye = tlri_vec_broadcast32(view->head);
+    tlri_vec heads = has_heights ? tlri_vec_load(view->scratch->heads.items + first) : zero;
+    return (globe_targets){tlri_vec_load(view->points.bearings + first),
+                           tlri_vec_load(view->points.depths + first),
+                           tlri_vec_min32(heads, eye),
+                           tlri_vec_max32(heads, eye),
+                           zero,
+                           zero};
+}
+
+TLRI_VECTOR_CODE TLRI_INLINE void globe_occlude(globe_targets *targets,
+                                                const tlri_globe_occluder *at, bool has_heights) {
+    tlri_vec behind = tlri_vec_greater32(targets->depths, tlri_vec_broadcast32(at->depth));
+    tlri_vec maybe = tlri_vec_and(behind, globe_within(targets->bearings, &at->outer));
+    tlri_vec sure = globe_within(targets->bearings, &at->inner);
+    if (has_heights) {
+        maybe = tlri_vec_and(maybe,
+                             tlri_vec_greater32(tlri_vec_broadcast32(at->highest), targets->low));
+        sure = tlri_vec_and(sure, tlri_vec_greater32(tlri_vec_broadcast32(at->top), targets->high));
+    }
+    targets->maybe_hidden = tlri_vec_or(targets->maybe_hidden, maybe);
+    targets->hidden = tlri_vec_or(targets->hidden, tlri_vec_and(maybe, sure));
+}
+
+/* Tests a batch of targets against the first `count` occluders. */
 TLRI_VECTOR_CODE TLRI_INLINE globe_lanes globe_test_lanes(const tlri_globe_view *view, size_t first,
                                                           size_t count, bool has_heights) {
     const tlri_globe_scratch *scratch = view->scratch;
-    const uint32_t *directions = view->points.bearings + first;
-    tlri_vec heads = has_heights ? tlri_vec_load(scratch->heads.items + first) : tlri_vec_zero();
-    tlri_vec low = tlri_vec_min32(heads, tlri_vec_broadcast32(view->head));
-    tlri_vec high = tlri_vec_max32(heads, tlri_vec_broadcast32(view->head));
-    tlri_vec bearings = tlri_vec_load(directions),
-             depths = tlri_vec_load(view->points.depths + first);
-    tlri_vec hidden = tlri_vec_zero(), maybe_hidden = hidden;
+    const uint32_t *bearings = view->points.bearings + first;
+    globe_targets a = globe_load_targets(view, first, has_heights);
+    globe_targets b = globe_load_targets(view, first + TLRI_GLOBE_LANES, has_heights);
     for (size_t start = 0; start < count; start += 64) {
+        const uint64_t *sectors = scratch->sectors.items[start / 64].occluders;
         uint64_t near = 0;
-        for (size_t i = 0; i < TLRI_GLOBE_LANES; i++)
-            near |= scratch->sectors.items[start / 64]
-                        .occluders[directions[i] >> TLRI_GLOBE_SECTOR_SHIFT];
+        for (size_t i = 0; i < TLRI_GLOBE_BATCH; i++)
+            near |= sectors[bearings[i] >> TLRI_GLOBE_SECTOR_SHIFT];
         for (near &= tlri_low_bits((int64_t)(count - start)); near; near &= near - 1) {
             const tlri_globe_occluder *at =
                 &scratch->occluders.items[start + (size_t)tlri_lowest_bit(near)];
-            tlri_vec behind = tlri_vec_greater32(depths, tlri_vec_broadcast32(at->depth));
-            tlri_vec maybe = tlri_vec_and(behind, globe_within(bearings, &at->outer));
-            tlri_vec sure = globe_within(bearings, &at->inner);
-            if (has_heights) {
-                maybe =
-                    tlri_vec_and(maybe, tlri_vec_greater32(tlri_vec_broadcast32(at->highest), low));
-                sure = tlri_vec_and(sure, tlri_vec_greater32(tlri_vec_broadcast32(at->top), high));
-            }
-            maybe_hidden = tlri_vec_or(maybe_hidden, maybe);
-            hidden = tlri_vec_or(hidden, tlri_vec_and(maybe, sure));
+            globe_occlude(&a, at, has_heights);
+            globe_occlude(&b, at, has_heights);
         }
     }
-    return (globe_lanes){tlri_vec_mask32(hidden), tlri_vec_mask32(maybe_hidden)};
+    return (globe_lanes){tlri_vec_mask32(a.hidden) | tlri_vec_mask32(b.hidden) << TLRI_GLOBE_LANES,
+                         tlri_vec_mask32(a.maybe_hidden) | tlri_vec_mask32(b.maybe_hidden)
+                                                               << TLRI_GLOBE_LANES};
 }
 
 /* Tests up to 64 targets. `count` rises past the occluders that may lie before any of them. */
@@ -90,7 +113,7 @@ TLRI_VECTOR_CODE static globe_lanes globe_test_word(const tlri_globe_view *view,
         ++*count;
     bool has_heights = view->rule.elevation || view->rule.has_objects;
     globe_lanes word = {0, 0};
-    for (size_t i = 0; i < targets; i += TLRI_GLOBE_LANES) {
+    for (size_t i = 0; i < targets; i += TLRI_GLOBE_BATCH) {
         globe_lanes lanes = has_heights ? globe_test_lanes(view, first + i, *count, true)
                                         : globe_test_lanes(view, first + i, *count, false);
         word.hidden |= lanes.hidden << i, word.maybe_hidden |= lanes.maybe_hidden << i;
@@ -204,18 +227,32 @@ TLRI_VECTOR_CODE static void globe_add_targets(const tlri_globe_view *view, tlri
     }
 }
 
-static tlr_status globe_add_lit_walls(const tlri_globe_view *view, tlri_fov_result *seen) {
+/* A bit for each of 64 occluders from `first` that is a wall in range, and is hidden. */
+TLRI_INLINE uint64_t globe_hidden_walls(const tlri_globe_view *view, size_t first) {
     const tlri_globe_scratch *scratch = view->scratch;
-    for (size_t i = 0; i < scratch->found.count && scratch->found.items[i] < view->in_range; i++) {
-        const tlri_globe_occluder *wall = &scratch->occluders.items[i];
-        if (!((wall->top == INT32_MAX) & tlri_bit(scratch->hidden.items, scratch->found.items[i])))
-            continue;
-        if (!globe_is_in_cone(view, wall->cell) || !tlri_globe_is_lit(view, wall)) continue;
-        tlr_status status = tlri_uses_heights(view->rule.options)
-                                ? globe_line(view, scratch->found.items[i], false)
-                                : TLR_VISIBLE;
-        if (status < 0) return status;
-        if (status == TLR_VISIBLE) tlri_fov_add_cell(seen, wall->cell, false);
+    uint64_t hidden = 0;
+    for (uint64_t left = scratch->sectors.items[first / 64].walls; left; left &= left - 1) {
+        size_t i = first + (size_t)tlri_lowest_bit(left);
+        if (i >= scratch->found.count || scratch->found.items[i] >= view->in_range) break;
+        hidden |= (uint64_t)tlri_bit(scratch->hidden.items, scratch->found.items[i]) << (i - first);
+    }
+    return hidden;
+}
+
+TLRI_VECTOR_CODE static tlr_status globe_add_lit_walls(const tlri_globe_view *view,
+                                                       tlri_fov_result *seen) {
+    const tlri_globe_scratch *scratch = view->scratch;
+    for (size_t first = 0; first < scratch->found.count; first += 64) {
+        for (uint64_t left = globe_hidden_walls(view, first); left; left &= left - 1) {
+            size_t i = first + (size_t)tlri_lowest_bit(left);
+            const tlri_globe_occluder *wall = &scratch->occluders.items[i];
+            if (!globe_is_in_cone(view, wall->cell) || !tlri_globe_is_lit(view, wall)) continue;
+            tlr_status status = tlri_uses_heights(view->rule.options)
+                                    ? globe_line(view, scratch->found.items[i], false)
+                                    : TLR_VISIBLE;
+            if (status < 0) return status;
+            if (status == TLR_VISIBLE) tlri_fov_add_cell(seen, wall->cell, false);
+        }
     }
     return TLR_OK;
 }

@@ -113,7 +113,8 @@ static tlr_status globe_walk_rings(tlri_globe_view *view) {
     const uint64_t steps_squared = surface->info.cell_count / 10;
     if (surface->info.pattern != TLR_HEX || (radius + 1) * (radius + 1) > steps_squared)
         return TLR_ERROR_UNSUPPORTED;
-    if (!TLRI_RESERVE(&view->query->allocator, &view->scratch->cells, 3 * most * (most + 1) + 1))
+    if (!TLRI_RESERVE(&view->query->allocator, &view->scratch->cells,
+                      (size_t)(3 * most * (most + 1) + 1)))
         return TLR_ERROR_MEMORY;
     tlri_globe_cell *cells = view->scratch->cells.items, *inner = cells, *outer = cells + 1;
     tlri_globe_cell *end =

@@ -10,6 +10,7 @@ from typing import Any
 
 from compiler import Compiler, Node
 from declarations import read_declarations
+from model import enum_words
 from pointers import explain_pointers
 from values import add_values
 
@@ -32,11 +33,20 @@ def unreachable_parts(api: Node) -> Iterator[str]:
             yield f"{name} has a struct_size but no macro of defaults"
 
 
+def add_words(api: Node) -> None:
+    for name, enum in api["enums"].items():
+        if not enum["anonymous"]:
+            words = enum_words(name, [each["name"] for each in enum["constants"]])
+            for constant, word in zip(enum["constants"], words):
+                constant["word"] = word
+
+
 def describe(include: Path) -> tuple[Node, list[str]]:
     """The description, and the ways in which the headers break the API's conventions."""
     compiler = Compiler(include)
     api = read_declarations(compiler)
     add_values(api, compiler)
+    add_words(api)
     faults = [*explain_pointers(api), *unreachable_parts(api)]
     numbers = (api["macros"][f"TLR_VERSION_{part}"] for part in ("MAJOR", "MINOR", "PATCH"))
     return {"version": ".".join(str(number["value"]) for number in numbers)} | api, faults

@@ -42,14 +42,7 @@ function documentation(comment = ''): string {
 
 /** TLR_LOOK_FEW_TURNS becomes 'few-turns'. */
 function enumText(name: string, constants: Api['enums'][string]['constants']): string {
-  let prefix = constants[0].name.replace(/[^_]*$/, '');
-  while (!constants.every((constant) => constant.name.startsWith(prefix))) {
-    prefix = prefix.replace(/[^_]*_$/, '');
-  }
-  const start = new RegExp(`^(${name.toUpperCase()}_|TLR_ERROR_|${prefix})`);
-  const words = constants.map(({ name }) =>
-    name.replace(start, '').toLowerCase().replace(/_/g, '-'),
-  );
+  const words = constants.map(({ word }) => word);
   const entries = words.map((word, i) => `['${word}', ${valueOf(constants[i])}]`);
   return `export type ${name} = '${words.join("' | '")}';
 export const ${name} = new Enum<${name}>([${entries.join(', ')}]);`;

@@ -24,7 +24,7 @@ export interface Api {
   functions: Record<string, { returns: Omit<Typed, 'name'>; parameters: Typed[] }>;
   structs: Partial<Record<string, { size: { 32: number }; members: Member[] }>>;
   aliases: Partial<Record<string, { type: string }>>;
-  enums: Record<string, { constants: (Value & { name: string })[] }>;
+  enums: Record<string, { constants: (Value & { name: string; word?: string })[] }>;
   macros: Partial<Record<string, Value>>;
 }
 

@@ -9,6 +9,9 @@
  *     middle    > . . . . . . #      middle                 0 0 0 0 0 0 0 1
  *     high      . . . . . # . .      (high << 1) & ~high    0 0 0 0 0 0 1 0
  *                                    the first stop                 ^
+ *
+ * A wall is a dead end, unless a diagonal step may squeeze between it and another wall. Then there
+ * is a forced neighbour right beside it.
  */
 #ifndef TLRI_JPS_BLOCK_SCAN_H
 #define TLRI_JPS_BLOCK_SCAN_H
@@ -24,7 +27,7 @@ typedef struct tlri_scan_lines {
 
 typedef struct tlri_scan_end {
     int32_t distance; /* at least 1 */
-    bool wall;
+    bool dead_end;
 } tlri_scan_end;
 
 /* A word of a line holds at least this many cells beyond the one that it was loaded for. */
@@ -35,16 +38,18 @@ TLRI_INLINE uint64_t tlri_forced_neighbours(uint64_t walls, int sign) {
 }
 
 /* Scans one word beyond `at`. The distance is 0 if nothing there stops the scan. */
-TLRI_INLINE tlri_scan_end tlri_scan_word(tlri_scan_lines scanned, int32_t at, int sign) {
+TLRI_INLINE tlri_scan_end tlri_scan_word(tlri_scan_lines scanned, int32_t at, int sign,
+                                         bool squeezes) {
     ptrdiff_t byte = (at >> 3) - (sign > 0 ? 0 : 7);
     uint64_t walls = tlri_load_word(scanned.middle + byte);
-    uint64_t stops = walls | tlri_forced_neighbours(tlri_load_word(scanned.low + byte), sign) |
-                     tlri_forced_neighbours(tlri_load_word(scanned.high + byte), sign);
+    uint64_t forced = tlri_forced_neighbours(tlri_load_word(scanned.low + byte), sign) |
+                      tlri_forced_neighbours(tlri_load_word(scanned.high + byte), sign);
+    uint64_t stops = walls | forced, dead_ends = squeezes ? walls & ~forced : walls;
     int own = sign > 0 ? at & 7 : 56 + (at & 7);
     stops &= sign > 0 ? ~UINT64_C(1) << own : ~(UINT64_MAX << own);
     if (!stops) return (tlri_scan_end){0, false};
     int first = sign > 0 ? tlri_lowest_bit(stops) : tlri_highest_bit(stops);
-    return (tlri_scan_end){(first - own) * sign, (walls >> first) & 1};
+    return (tlri_scan_end){(first - own) * sign, (dead_ends >> first) & 1};
 }
 
 #if TLRI_HAS_VECTORS
@@ -73,8 +78,8 @@ static inline TLRI_VECTOR_CODE int32_t tlri_count_clear_bytes(tlri_scan_lines sc
  * ends at exactly that distance, so the answer is the same with and without SIMD.
  */
 TLRI_INLINE tlri_scan_end tlri_scan(tlri_scan_lines scanned, int32_t at, int sign, int32_t reach,
-                                    bool simd) {
-    tlri_scan_end stop = tlri_scan_word(scanned, at, sign);
+                                    bool squeezes, bool simd) {
+    tlri_scan_end stop = tlri_scan_word(scanned, at, sign, squeezes);
     if (!TLRI_UNLIKELY(stop.distance == 0)) return stop;
     int32_t clear = sign > 0 ? at | 7 : at & ~7; /* the last cell known to be no stop */
     do {
@@ -84,11 +89,11 @@ TLRI_INLINE tlri_scan_end tlri_scan(tlri_scan_lines scanned, int32_t at, int sig
 #else
         (void)simd;
 #endif
-        stop = tlri_scan_word(scanned, clear, sign);
+        stop = tlri_scan_word(scanned, clear, sign, squeezes);
     } while (stop.distance == 0 && (clear - at) * sign < reach);
     int32_t distance = (clear - at) * sign + stop.distance;
     if (stop.distance == 0 || distance > reach) return (tlri_scan_end){reach, false};
-    return (tlri_scan_end){distance, stop.wall};
+    return (tlri_scan_end){distance, stop.dead_end};
 }
 
 #endif

@@ -31,7 +31,7 @@ static inline TLRI_VECTOR_CODE tlri_vec tlri_two_words(const uint8_t *bytes, ptr
 /* Checks from cell `at` of a line. `stride` leads to the next line, and `sign` along each. */
 static inline TLRI_VECTOR_CODE tlri_precheck tlri_precheck_diagonal(const uint8_t *line,
                                                                     ptrdiff_t stride, int32_t at,
-                                                                    int sign) {
+                                                                    int sign, bool squeezes) {
     const uint8_t *bytes = line + (at >> 3) - (sign > 0 ? 0 : 7);
     tlri_vec shared = tlri_two_words(bytes + stride, stride);
     tlri_vec behind = tlri_vec_blend_halves(tlri_two_words(bytes - stride, stride), shared);
@@ -57,6 +57,7 @@ static inline TLRI_VECTOR_CODE tlri_precheck tlri_precheck_diagonal(const uint8_
         forced = tlri_vec_or(tlri_vec_and_not(tlri_vec_shift_left64(behind, 1), behind),
                              tlri_vec_and_not(tlri_vec_shift_left64(ahead, 1), ahead));
         forced = tlri_vec_and(forced, after_own);
+        if (squeezes) walls = tlri_vec_and_not(walls, forced);
         tlri_vec before = tlri_vec_and_not(tlri_vec_sub64(walls, tlri_vec_broadcast64(1)), walls);
         tlri_vec ends = tlri_vec_or(forced, tlri_vec_broadcast64(INT64_MIN));
         dead_ends = tlri_vec_equal64(tlri_vec_and(ends, before), zero);
@@ -64,6 +65,7 @@ static inline TLRI_VECTOR_CODE tlri_precheck tlri_precheck_diagonal(const uint8_
         forced = tlri_vec_or(tlri_vec_and_not(tlri_vec_shift_right64(behind, 1), behind),
                              tlri_vec_and_not(tlri_vec_shift_right64(ahead, 1), ahead));
         forced = tlri_vec_and(forced, after_own);
+        if (squeezes) walls = tlri_vec_and_not(walls, forced);
         dead_ends = tlri_vec_greater64(walls, tlri_vec_and_not(forced, walls));
     }
     return (tlri_precheck){tlri_vec_mask64(dead_ends) ^ 15,

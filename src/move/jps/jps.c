@@ -62,7 +62,7 @@ TLRI_INLINE uint32_t jps_forced_directions(uint32_t walls, int32_t direction) {
 TLRI_INLINE uint32_t jps_successor_directions(const jps_search *search, tlri_place place,
                                               int32_t direction, jps_form form) {
     uint32_t ahead = 1U << direction;
-    if (search->metric.diagonals > TLR_DIAGONALS_STRICT) return ahead;
+    if (jps_cuts_corners(search, form)) return ahead;
     uint32_t forced = jps_forced_directions(jps_walls_around(search, place, form), direction);
     if (search->metric.diagonals == TLR_DIAGONALS_STRICT) {
         return forced ? jps_shift_directions(forced, direction) : ahead;
@@ -89,12 +89,9 @@ TLRI_INLINE void jps_relax(const jps_search *search, jps_jump_point point, uint3
 }
 
 /* Where corners may be cut, a path turns diagonally one cell before a forced neighbour. */
-static TLRI_NOINLINE void jps_cut_corners(const jps_search *search, jps_jump_point point,
-                                          uint32_t parent, int64_t cost) {
-    const jps_form form = {false, true};
+TLRI_INLINE void jps_cut_corners(const jps_search *search, jps_jump_point point, uint32_t parent,
+                                 int64_t cost, jps_form form) {
     tlri_place place = jps_wrap_place(search, point.x, point.y, form);
-    if ((uint32_t)place.x >= (uint32_t)search->columns.count) return;
-    if ((uint32_t)place.y >= (uint32_t)search->rows.count) return;
     uint32_t walls = jps_walls_around(search, place, form);
     if (!(walls >> JPS_CENTRE & 1)) jps_relax(search, point, parent, cost, form);
     uint32_t turns =
@@ -133,8 +130,8 @@ TLRI_INLINE bool jps_run(jps_search *search, jps_jump_point *points, jps_form fo
             int64_t cost =
                 node.cost + tlri_octile_length(&search->metric, TLRI_ABS(point->x - at.x),
                                                TLRI_ABS(point->y - at.y));
-            if (search->metric.diagonals > TLR_DIAGONALS_STRICT) {
-                jps_cut_corners(search, *point, index, cost);
+            if (jps_cuts_corners(search, form)) {
+                jps_cut_corners(search, *point, index, cost, form);
             } else {
                 jps_relax(search, *point, index, cost, form);
             }
@@ -144,14 +141,16 @@ TLRI_INLINE bool jps_run(jps_search *search, jps_jump_point *points, jps_form fo
 }
 
 static bool jps_run_scalar(jps_search *search, jps_jump_point *points, bool wraps) {
-    return wraps ? jps_run(search, points, (jps_form){false, true})
-                 : jps_run(search, points, (jps_form){false, false});
+    return wraps ? jps_run(search, points, JPS_GENERAL_FORM)
+                 : jps_run(search, points, (jps_form){false, false, true});
 }
 
 #if TLRI_HAS_VECTORS
 static TLRI_VECTOR_CODE bool jps_run_simd(jps_search *search, jps_jump_point *points, bool wraps) {
-    return wraps ? jps_run(search, points, (jps_form){true, true})
-                 : jps_run(search, points, (jps_form){true, false});
+    const jps_form cutting = {true, false, true};
+    if (wraps) return jps_run(search, points, (jps_form){true, true, true});
+    if (jps_cuts_corners(search, cutting)) return jps_run(search, points, cutting);
+    return jps_run(search, points, (jps_form){true, false, false});
 }
 #else
 #define jps_run_simd jps_run_scalar
@@ -160,7 +159,7 @@ static TLRI_VECTOR_CODE bool jps_run_simd(jps_search *search, jps_jump_point *po
 /* ---- The whole search ---- */
 
 static bool jps_start(jps_search *search, tlri_place start) {
-    const jps_form form = {false, true};
+    const jps_form form = JPS_GENERAL_FORM;
     tlri_jps_open_list *open = search->open;
     tlri_offset gap = jps_gap_to_ends(search, start, form);
     int32_t span = TLRI_MAX(gap.x, gap.y);
@@ -182,7 +181,7 @@ static void jps_trace(const jps_search *search, tlri_segments *segments) {
         nodes[nodes[index].parent].next = index;
     for (; index; index = nodes[index].next) {
         const tlri_jps_node *node = &nodes[index];
-        tlri_place from = jps_wrap_place(search, node->x, node->y, (jps_form){false, true});
+        tlri_place from = jps_wrap_place(search, node->x, node->y, JPS_GENERAL_FORM);
         tlri_place to = search->goal;
         if (node->next) to = (tlri_place){nodes[node->next].x, nodes[node->next].y};
         tlri_segments_add(segments, (tlri_offset){to.x - from.x, to.y - from.y});

@@ -68,7 +68,19 @@ typedef struct jps_search {
 /* What the compiler specialises the search for. */
 typedef struct jps_form {
     bool simd, wraps;
+    bool may_cut_corners; /* if it is set, the metric says whether the search does */
 } jps_form;
+
+/* This form is right for every search, and serves the code that seldom runs. */
+#define JPS_GENERAL_FORM ((jps_form){false, true, true})
+
+TLRI_INLINE bool jps_cuts_corners(const jps_search *search, jps_form form) {
+    return form.may_cut_corners && search->metric.diagonals > TLR_DIAGONALS_STRICT;
+}
+
+TLRI_INLINE bool jps_squeezes(const jps_search *search, jps_form form) {
+    return form.may_cut_corners && search->metric.diagonals == TLR_DIAGONALS_ALWAYS;
+}
 
 TLRI_INLINE int32_t jps_wrap(const jps_lines *lines, int32_t index, jps_form form) {
     if (!form.wraps || !lines->wraps) return index;
@@ -110,11 +122,12 @@ TLRI_INLINE tlri_scan_end jps_scan(const jps_search *search, tlri_place at, int 
     tlri_scan_lines scanned =
         jps_scan_lines(dx ? &search->rows : &search->columns, dx ? at.y : at.x, form);
     int32_t from = dx ? at.x : at.y;
-    tlri_scan_end stop = tlri_scan(scanned, from, dx + dy, search->reach, form.simd);
-    if (form.wraps) {
-        stop.wall =
-            tlri_row_bit(scanned.middle, jps_wrap(along, from + (dx + dy) * stop.distance, form));
-    }
+    bool squeezes = jps_squeezes(search, form);
+    tlri_scan_end stop = tlri_scan(scanned, from, dx + dy, search->reach, squeezes, form.simd);
+    int32_t to = from + (dx + dy) * stop.distance, wrapped = jps_wrap(along, to, form);
+    /* At a seam the scan has met the frame, and has not seen the cells beyond. */
+    if (form.wraps)
+        stop.dead_end &= (wrapped == to) | (!squeezes & tlri_row_bit(scanned.middle, wrapped));
     return stop;
 }
 
@@ -124,13 +137,13 @@ TLRI_INLINE jps_jump_point *jps_scan_to_point(const jps_search *search, jps_jump
     tlri_scan_end stop = jps_scan(search, at, dx, dy, form);
     *point = (jps_jump_point){at.x + dx * stop.distance, at.y + dy * stop.distance,
                               JPS_DIRECTION(dx, dy)};
-    return point + (!stop.wall | (search->metric.diagonals == TLR_DIAGONALS_ALWAYS));
+    return point + !stop.dead_end;
 }
 
 /* Records a path if nothing stops a scan from a cell of a sweep to an end in its row or column. */
 TLRI_INLINE void jps_try_end(jps_search *search, uint32_t index, tlri_place origin, tlri_place at,
                              tlri_place end) {
-    const jps_form form = {false, true};
+    const jps_form form = JPS_GENERAL_FORM;
     int64_t length =
         search->open->nodes.items[index].cost +
         tlri_octile_length(&search->metric, TLRI_ABS(end.x - origin.x), TLRI_ABS(end.y - origin.y));
@@ -140,7 +153,7 @@ TLRI_INLINE void jps_try_end(jps_search *search, uint32_t index, tlri_place orig
     tlri_scan_lines scanned = in_row ? jps_scan_lines(&search->rows, at.y, form)
                                      : jps_scan_lines(&search->columns, at.x, form);
     tlri_scan_end stop =
-        tlri_scan(scanned, in_row ? at.x : at.y, ahead < 0 ? -1 : 1, search->reach, false);
+        tlri_scan(scanned, in_row ? at.x : at.y, ahead < 0 ? -1 : 1, search->reach, false, false);
     if (stop.distance >= TLRI_ABS(ahead))
         search->best = length, search->last = index, search->goal = end;
 }
@@ -226,16 +239,17 @@ TLRI_INLINE jps_diagonal_walk jps_walk_diagonal(const jps_search *search, tlri_p
                                                 int dy, int32_t limit, jps_form form) {
     jps_diagonal_walk walk = {0};
 #if TLRI_HAS_VECTORS
-    if (form.simd && !form.wraps && search->metric.diagonals != TLR_DIAGONALS_ALWAYS) {
+    if (form.simd && !form.wraps) {
+        bool squeezes = jps_squeezes(search, form);
         int32_t to_frame = TLRI_MIN(dx > 0 ? search->columns.count - at.x : at.x + 1,
                                     dy > 0 ? search->rows.count - at.y : at.y + 1);
         for (int32_t last = TLRI_MIN(limit, to_frame - TLRI_PRECHECK_STEPS); walk.steps <= last;) {
             tlri_precheck rows =
                 tlri_precheck_diagonal(search->rows.origin + at.y * search->rows.stride,
-                                       dy * search->rows.stride, at.x, dx);
+                                       dy * search->rows.stride, at.x, dx, squeezes);
             tlri_precheck columns =
                 tlri_precheck_diagonal(search->columns.origin + at.x * search->columns.stride,
-                                       dx * search->columns.stride, at.y, dy);
+                                       dx * search->columns.stride, at.y, dy, squeezes);
             walk.rows |= (uint64_t)rows.needs_scan << walk.steps;
             walk.columns |= (uint64_t)columns.needs_scan << walk.steps;
             walk.far_rows |= (uint64_t)rows.far << walk.steps;
@@ -260,7 +274,7 @@ TLRI_INLINE jps_diagonal_walk jps_walk_diagonal(const jps_search *search, tlri_p
 /* Those of the far `cells` of a diagonal whose row or column scans would end at a wall. */
 TLRI_INLINE uint64_t jps_long_dead_ends(const jps_search *search, tlri_place origin, int dx, int dy,
                                         bool in_rows, uint64_t cells) {
-    const jps_form form = {true, false};
+    const jps_form form = {true, false, true};
     uint64_t dead_ends = 0;
     for (; cells; cells &= cells - 1) {
         int32_t i = tlri_lowest_bit(cells), x = origin.x + i * dx, y = origin.y + i * dy;

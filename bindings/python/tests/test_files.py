@@ -11,6 +11,7 @@ import subprocess
 import sys
 import warnings
 import zlib
+from importlib import metadata
 from pathlib import Path
 
 import numpy as np
@@ -113,6 +114,23 @@ def png(samples, depth, colour_type, extra=()):
     header = b"IHDR" + struct.pack(">IIBB3x", samples.shape[1], len(samples), depth, colour_type)
     chunks = [header, *extra, b"IDAT" + zlib.compress(rows), b"IEND"]
     return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, chunks))
+
+
+def test_only_numpy_is_required():
+    assert [each for each in metadata.requires("tilelore") if "extra" not in each] == [
+        "numpy>=1.24"
+    ]
+
+
+def test_a_missing_decoder_names_the_extra(monkeypatch):
+    monkeypatch.delitem(sys.modules, "tilelore._png", raising=False)
+    monkeypatch.setitem(sys.modules, "PIL.PngImagePlugin", None)
+    monkeypatch.setitem(sys.modules, "backports", None)
+    with pytest.raises(tl.UnsupportedError, match=r"a.png.*tilelore\[maps\].*pillow"):
+        tl.load("a.png", files={"a.png": png(WALLS * 1, 1, 0)})
+    if sys.version_info < (3, 14):
+        with pytest.raises(tl.UnsupportedError, match=r"a.tmj.*tilelore\[maps\].*backports.zstd"):
+            tl.load("a.tmj", files=tiled_map("zstd", zstd.compress(bytes(24))))
 
 
 PNG_DEPTHS = {0: (1, 2, 4, 8, 16), 2: (8, 16), 3: (1, 4, 8), 4: (8, 16), 6: (8, 16)}

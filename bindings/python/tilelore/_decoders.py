@@ -162,6 +162,18 @@ def decode_png(data: bytes, limit: int) -> bytes:
     return read_samples(data)
 
 
+# The extra `maps` in pyproject.toml installs these.
+OPTIONAL_PACKAGES = {"png": "pillow", "zstd": "backports.zstd"}
+
+
+def explain_missing_module(encoding: str, error: ImportError) -> str:
+    is_built_in = encoding == "zstd" and sys.version_info >= (3, 14)
+    if is_built_in or encoding not in OPTIONAL_PACKAGES:
+        return f"this Python was built without {encoding}: {error}"
+    package = OPTIONAL_PACKAGES[encoding]
+    return f"{encoding} data needs the extra tilelore[maps], or `pip install {package}`"
+
+
 DECODERS: dict[str, Callable[[bytes, int], bytes]] = {
     "xml": decode_xml,
     "json": decode_json,

@@ -13,7 +13,7 @@ from typing import Unpack
 
 from ._arrays import Buffer, FilePath
 from ._attach import method_of
-from ._decoders import DECODERS, DecodingError
+from ._decoders import DECODERS, DecodingError, explain_missing_module
 from ._errors import Error, FileError, MapWarning, UnsupportedError
 from ._native import World, _load
 from ._types import MAX_FILE_BYTES, LoadOptions
@@ -55,6 +55,8 @@ class DiskHost:
             return DECODERS[encoding](data, limit)
         except DecodingError as error:
             return failure("format", error, error.line)
+        except ImportError as error:
+            return failure("unsupported", explain_missing_module(encoding, error))
 
 
 class MemoryHost(DiskHost):

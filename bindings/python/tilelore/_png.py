@@ -18,7 +18,7 @@ DEPTH_AT, COLOUR_TYPE_AT = 24, 25
 
 def read_with_raw_mode(data: bytes, raw_mode: str) -> NDArray[np.uint8]:
     image = PngImageFile(io.BytesIO(data))
-    image.tile = [tile._replace(args=raw_mode) for tile in image.tile]
+    image.tile = [(*tile[:3], raw_mode) for tile in image.tile]  # type: ignore[misc]
     return np.asarray(image)
 
 

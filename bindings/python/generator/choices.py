@@ -58,6 +58,9 @@ HAVE_A_STATUS = (
     "tlr_path tlr_waypoints tlr_turns tlr_crowd_plan tlr_line tlr_range tlr_route".split()
 )
 
+# The methods of these objects take rules, which start from the mover that the object was made for.
+REMEMBER_A_MOVER = ("field", "route")
+
 PARAMETER_NAMES = {
     "from": "start",
     "to": "end",
@@ -272,7 +275,10 @@ PLANS: dict[str, list[Plan]] = {
         ),
     ],
     "tlr_fog_set_viewer": [
-        Plan(doc="Adds or moves the viewer with this id. The change shows after update()."),
+        Plan(
+            doc="Adds or moves the viewer with this id. The change shows after update().",
+            defaults=ANY_RADIUS,
+        ),
         Plan("Fog.remove_viewer", "Removes the viewer with this id.", fixed={"viewer": "NULL"}),
     ],
     "tlr_light_map_set": [
@@ -327,6 +333,18 @@ WRITTEN = [
     ),
     Written(
         "World",
+        "_restore_path(self, cells: Cells, cost: float, length: float, status: Status) -> Path",
+        "py_restore_path",
+        "Unpickles a path.",
+    ),
+    Written(
+        "World",
+        "_restore_fov(self, cells: Cells) -> Fov",
+        "py_restore_fov",
+        "Unpickles a field of view.",
+    ),
+    Written(
+        "World",
         "details: FileDetails | None",
         "py_world_details",
         "What load() found in the file besides the world, such as a Tiled map's objects.",
@@ -372,6 +390,7 @@ CLASS_DOCS = {
     "CellSet": "A set of one world's cells, such as those that are explored or occupied.",
     "Search": "A search for a path that can pause, so that it can be spread over several frames.",
     "Scene": "The objects of a world: where they stand, what they block, and where they walk.",
-    "Field": "A Dijkstra map: a cost for each cell, down which units walk.",
+    "Field": "A Dijkstra map: a cost for each cell, down which units walk. Its methods default to "
+    "the keywords of MoverDef that it was filled with.",
     "Fov": "What a viewer sees, as a list of cells in the order of their numbers.",
 }

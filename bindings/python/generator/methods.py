@@ -256,6 +256,8 @@ class Builder:
             f" py_make_handle(call.space, {type.address}, a_new))))",
         ]
         self.filled = "call.changed->status = status;"
+        if type.key in choices.REMEMBER_A_MOVER:
+            self.filled += " if (!py_remember_mover(call.changed, &a_rules.mover)) goto end;"
         self.outputs.append(Output("Py_NewRef(&call.changed->base)", type.made))
         return "call.changed->pointer"
 
@@ -397,7 +399,7 @@ class Builder:
         type = self.types.of(parameter)
         self.makes_an_object = parameter.pointer.role == "out-owned"
         if type.kind == "HANDLE" and "a_target->pointer" in self.values.values():
-            code = f"py_make_handle(a_target->space, {type.address}, {variable})"
+            code = f"py_make_copy(call.self, a_target->space, {variable})"
         elif type.kind == "HANDLE":
             code = f"py_adopt(&call, {type.address}, {variable})"
         elif self.makes_an_object:
@@ -529,6 +531,8 @@ class Builder:
         options = "options" if self.roots else "NULL"
         checks = ["py_sort_arguments(&call, &signature, args, given_count, names, given)"]
         checks += self.first_checks
+        if self.uses_rules and owner and owner.key in choices.REMEMBER_A_MOVER:
+            checks.append("py_recall_mover(&call, &a_rules.mover)")
         # A save finds each unit's rules by their pointers, so it needs the ones that are kept.
         lasts = self.function.keeps or (self.uses_rules and self.function.name.endswith("_save"))
         if lifetime := self.plan.lifetime or ("LIFETIME_OWNER" if lasts else ""):

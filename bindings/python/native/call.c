@@ -3,6 +3,12 @@
 
 #include <stdarg.h>
 
+/* The memory lasts until the call ends. */
+static void *allocate_on_heap(py_call *call, size_t size) {
+    PyObject *memory = py_keep(call, PyByteArray_FromStringAndSize(NULL, (Py_ssize_t)size));
+    return memory ? PyByteArray_AsString(memory) : NULL;
+}
+
 /* ---- The lock ---- */
 
 static void leave(py_space *space) {
@@ -39,23 +45,56 @@ static bool make_gate(py_space *space) {
     return PyThread_acquire_lock(space->gate, NOWAIT_LOCK);
 }
 
+/* A thread that waits for a lock. The list of them starts at `waiters`, and the GIL guards it. */
+typedef struct waiter {
+    unsigned long thread;
+    const py_space *space;
+    struct waiter *next;
+} waiter;
+
+static waiter *waiters;
+
+/* Returns whether the thread that holds this lock waits for this thread, perhaps through others. */
+static bool would_deadlock(const py_space *space) {
+    while (space && space->depth) {
+        if (space->thread == PyThread_get_thread_ident()) return true;
+        const waiter *holder = waiters;
+        while (holder && holder->thread != space->thread) holder = holder->next;
+        space = holder ? holder->space : NULL;
+    }
+    return false;
+}
+
+/* Waits for a short while. The entry is on the heap, because a daemon thread may never return. */
+static bool acquire_gate(const py_space *space, waiter *entry) {
+    enum { MICROSECONDS_BETWEEN_SIGNAL_CHECKS = 50000 };
+    *entry = (waiter){PyThread_get_thread_ident(), space, waiters};
+    waiters = entry;
+    PyThreadState *state = PyEval_SaveThread();
+    PyLockStatus outcome =
+        PyThread_acquire_lock_timed(space->gate, MICROSECONDS_BETWEEN_SIGNAL_CHECKS, 1);
+    PyEval_RestoreThread(state);
+    waiter **link = &waiters;
+    while (*link != entry) link = &(*link)->next;
+    *link = entry->next;
+    return outcome == PY_LOCK_ACQUIRED || PyThread_acquire_lock(space->gate, NOWAIT_LOCK);
+}
+
 /* Waits to be handed the lock, so a thread that runs batch after batch cannot starve the rest. */
 static bool wait_for_lock(py_call *call) {
-    enum { MICROSECONDS_BETWEEN_SIGNAL_CHECKS = 50000 };
     py_space *space = call->space;
     if (!space->gate && !make_gate(space)) return false;
-    space->users++;
+    waiter *entry = allocate_on_heap(call, sizeof *entry);
+    if (!entry) return false;
     for (;;) {
-        PyThreadState *state = PyEval_SaveThread();
-        PyLockStatus outcome =
-            PyThread_acquire_lock_timed(space->gate, MICROSECONDS_BETWEEN_SIGNAL_CHECKS, 1);
-        PyEval_RestoreThread(state);
-        if (outcome == PY_LOCK_ACQUIRED || PyThread_acquire_lock(space->gate, NOWAIT_LOCK)) break;
+        if (would_deadlock(space))
+            return PyErr_Format(PyExc_RuntimeError, "deadlock: callbacks on two threads are each "
+                                                    "waiting for the other's world");
+        if (!space->users++ || acquire_gate(space, entry)) break;
 
         /* A signal's handler may use the world itself, so this thread leaves the queue first. */
         space->users--;
         if (PyErr_CheckSignals() < 0) return false;
-        if (!space->users++) break;
     }
     space->depth = 1;
     space->thread = PyThread_get_thread_ident();
@@ -102,11 +141,21 @@ PyObject *py_keep(py_call *call, PyObject *object) {
     return is_kept ? object : NULL;
 }
 
+/* A set counts by the library's pointer, because `fog.explored` is a new object each time. */
+static PyObject *key_of(PyObject *object) {
+    if (py_is(object, &py_type_cell_set)) return PyLong_FromVoidPtr(((py_handle *)object)->pointer);
+    if (PyObject_Hash(object) != -1) return Py_NewRef(object);
+    /* Only the function in a callback's context can lack a hash. It counts by its identity. */
+    if (!PyTuple_Check(object) || !PyErr_ExceptionMatches(PyExc_TypeError)) return NULL;
+    PyErr_Clear();
+    return PyLong_FromVoidPtr(PyTuple_GetItem(object, 0));
+}
+
 PyObject *py_retain(py_call *call, PyObject *object) {
     if (!object) return NULL;
     if (call->lifetime == LIFETIME_CALL) return py_keep(call, Py_NewRef(object));
     /* The dict keeps the result alive. */
-    PyObject *kept = PyObject_CallMethod(call->lasting, "setdefault", "OO", object, object);
+    PyObject *kept = PyObject_CallMethod(call->lasting, "setdefault", "NO", key_of(object), object);
     Py_XDECREF(kept);
     return kept;
 }
@@ -140,10 +189,8 @@ void *py_allocate(py_call *call, size_t count, size_t size) {
     if (words <= PY_ARENA_WORDS - call->arena_used) {
         call->arena_used += words;
     } else {
-        Py_ssize_t bytes = (Py_ssize_t)(words * sizeof *block);
-        PyObject *memory = py_keep(call, PyByteArray_FromStringAndSize(NULL, bytes));
-        if (!memory) return NULL;
-        block = (void *)PyByteArray_AsString(memory);
+        block = allocate_on_heap(call, words * sizeof *block);
+        if (!block) return NULL;
     }
     memset(block, 0, words * sizeof *block);
     block[0] = count;

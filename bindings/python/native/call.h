@@ -208,6 +208,10 @@ void py_release_mover(py_movers *holder, const tlr_mover *mover);
 void py_release_movers(py_movers *holder);
 PyObject *py_replace_mover_cache(py_call *call, tlr_mover_cache *cache);
 
+/* A field or a route remembers the kind of unit that it is for. Its later calls start from that. */
+bool py_remember_mover(py_handle *handle, const tlr_mover_def *def);
+bool py_recall_mover(py_call *call, tlr_mover_def *def);
+
 /* Marks a Search as running, and fails if it is to be resumed but is not paused. */
 bool py_run_search(py_handle *search, bool is_resumed);
 
@@ -221,7 +225,7 @@ void *py_read_callback(py_call *call, const char *name, PyObject *callable);
 /* ---- The methods that are not generated: batch.c, load.c and whole_arrays.c ---- */
 
 py_method py_find_paths, py_find_path_costs, py_load, py_copy_layer, py_light_colours,
-    py_crowd_units, py_cell_of_number, py_number_of_cell;
+    py_crowd_units, py_cell_of_number, py_number_of_cell, py_restore_path, py_restore_fov;
 PyObject *py_world_details(PyObject *self, void *unused);
 
 #endif

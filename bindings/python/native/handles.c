@@ -43,6 +43,14 @@ PyObject *py_lend_handle(PyObject *lender, const py_type *type, const void *poin
     return (PyObject *)handle;
 }
 
+PyObject *py_make_copy(const py_handle *original, py_space *space, void *pointer) {
+    py_handle *copy = (py_handle *)py_make_handle(space, original->type, pointer);
+    if (!copy) return NULL;
+    copy->mover = Py_XNewRef(original->mover);
+    copy->status = original->status;
+    return &copy->base;
+}
+
 static void end_space(const py_space *space) {
     tlr_batch_destroy(space->batch);
     for (int depth = 0; depth < PY_MAX_DEPTH; depth++) tlr_query_destroy(space->queries[depth]);
@@ -58,6 +66,7 @@ void py_destroy_handle(py_handle *handle) {
     py_release_movers(&handle->held);
     if (is_space) end_space(handle->space);
     Py_XDECREF(handle->kept);
+    Py_XDECREF(handle->mover);
     Py_XDECREF(handle->lender);
     if (!is_space) Py_DECREF(&handle->space->handle.base);
     PyObject_GC_Del(handle);

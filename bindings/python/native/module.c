@@ -12,6 +12,7 @@ static PyObject *import_from(const char *module_name, const char *name) {
 
 static bool import_helpers(void) {
     return (py_imports.ndarray = import_from("numpy", "ndarray")) &&
+           (py_imports.numpy_bool = import_from("numpy", "bool_")) &&
            (py_imports.empty = import_from("numpy", "empty")) &&
            (py_imports.zeros = import_from("numpy", "zeros")) &&
            (py_imports.coerce = import_from("tilelore._arrays", "coerce")) &&

@@ -19,6 +19,7 @@ typedef struct py_handle {
     py_space *space;  /* A reference, unless this object is the space. */
     PyObject *lender; /* The owner of a pointer that is borrowed and read-only, or NULL. */
     PyObject *kept;   /* A dict of the objects that the library points at, or NULL. */
+    PyObject *mover;  /* Bytes that hold the tlr_mover_def of a field or a route, or NULL. */
     py_movers held;
     tlr_status status; /* The outcome of the last question that filled this object. */
     struct py_handle *next_dead;
@@ -66,7 +67,7 @@ typedef struct py_record {
 
 /* What the import of the module finds in NumPy and in the package's Python files. */
 extern struct py_imports {
-    PyObject *ndarray, *empty, *zeros, *coerce, *cell_rows, *errors, *block_class;
+    PyObject *ndarray, *numpy_bool, *empty, *zeros, *coerce, *cell_rows, *errors, *block_class;
 } py_imports;
 
 static inline PyObject *py_none(void) {
@@ -75,6 +76,10 @@ static inline PyObject *py_none(void) {
 
 static inline bool py_is(PyObject *object, const py_type *type) {
     return (PyObject *)Py_TYPE(object) == type->python;
+}
+
+static inline size_t py_aligned(size_t size) {
+    return (size + sizeof(uint64_t) - 1) & ~(sizeof(uint64_t) - 1);
 }
 
 static inline const void *py_pointer_at(const void *data, size_t offset) {
@@ -109,6 +114,9 @@ PyObject *py_make_handle(py_space *space, const py_type *type, void *pointer);
 
 /* Wraps an object that lasts as long as `lender`, and that Python may only read. */
 PyObject *py_lend_handle(PyObject *lender, const py_type *type, const void *pointer);
+
+/* Wraps a copy of `original`, which may be for another world. */
+PyObject *py_make_copy(const py_handle *original, py_space *space, void *pointer);
 
 void py_destroy_handle(py_handle *handle);
 void py_dealloc_handle(PyObject *self);

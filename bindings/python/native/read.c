@@ -62,6 +62,16 @@ static bool read_cost(const py_call *call, PyObject *object, tlr_cost *out) {
     return *out != TLR_COST_INFINITE || steps > 0 || refuse_range(call, object);
 }
 
+/* Booleans are tested first, because those of older NumPy versions also pass for the number 1. */
+static bool read_blocks(const py_call *call, PyObject *object, uint32_t *out) {
+    if (PyBool_Check(object) || (PyObject *)Py_TYPE(object) == py_imports.numpy_bool) {
+        *out = PyObject_IsTrue(object) ? TLR_BLOCKS_BOTH : 0;
+        return true;
+    }
+    if (PyIndex_Check(object)) return read_integer(call, &py_type_uint32, object, out);
+    return py_refuse_type(call, object, "True, False or a mix of the BLOCKS_ flags");
+}
+
 /* ---- Text ---- */
 
 static bool read_string(py_call *call, PyObject *object, const char **out) {
@@ -187,16 +197,9 @@ bool py_read(py_call *call, const char *name, const py_type *type, PyObject *obj
     case KIND_TUPLE: return py_read_tuple(call, type, object, out);
     case KIND_OPTIONS: return py_read_dict(call, type, object, out);
     case KIND_HANDLE: return read_pointer(call, type, object, out);
-    case KIND_BLOCKS:
-        if (PyIndex_Check(object) && !PyBool_Check(object)) break;
-        bool blocks = false;
-        if (PyFloat_Check(object) || !read_bool(call, object, &blocks))
-            return py_refuse_type(call, object, "True, False or a mix of the BLOCKS_ flags");
-        *(uint32_t *)out = blocks ? TLR_BLOCKS_BOTH : 0;
-        return true;
-    default: break;
+    case KIND_BLOCKS: return read_blocks(call, object, out);
+    default: return read_integer(call, type, object, out);
     }
-    return read_integer(call, type, object, out);
 }
 
 /* ---- Arrays ---- */

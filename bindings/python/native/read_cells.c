@@ -90,11 +90,11 @@ static bool is_one_number(PyObject *object) {
 
 bool py_is_one_cell(const py_space *space, PyObject *object) {
     if (!space->dimensions) return is_one_number(object);
-    if (!PyTuple_Check(object) && !PyList_Check(object)) return false;
-    PyObject *first =
-        PyTuple_Check(object) ? PyTuple_GetItem(object, 0) : PyList_GetItem(object, 0);
+    PyObject *first = PySequence_Check(object) ? PySequence_GetItem(object, 0) : NULL;
     if (!first) PyErr_Clear();
-    return first && is_one_number(first);
+    bool starts_with_number = first && is_one_number(first);
+    Py_XDECREF(first);
+    return starts_with_number;
 }
 
 /* ---- Lists of cells ---- */

@@ -6,10 +6,6 @@
 
 /* ---- Copying ---- */
 
-static size_t aligned(size_t size) {
-    return (size + sizeof(uint64_t) - 1) & ~(sizeof(uint64_t) - 1);
-}
-
 static size_t count_items(const py_space *space, const py_member *member, const void *data) {
     if (member->length) return member->length(data);
     return member->form == FORM_GRID ? space->info.cell_count : 1;
@@ -21,7 +17,7 @@ static size_t measure_targets(const py_space *space, const py_type *type, const 
         const py_member *member = &type->members[m];
         const char *items = py_pointer_at(data, member->offset);
         size_t count = items ? count_items(space, member, data) : 0;
-        size += aligned(count * member->type->size);
+        size += py_aligned(count * member->type->size);
         for (size_t i = 0; member->type->pointer_count && i < count; i++)
             size += measure_targets(space, member->type, items + i * member->type->size);
     }
@@ -37,7 +33,7 @@ static char *copy_targets(const py_space *space, const py_type *type, void *data
         size_t count = count_items(space, member, data), size = member->type->size;
         char *copies = memcpy(next, items, count * size);
         py_set_pointer_at(data, member->offset, copies);
-        next += aligned(count * size);
+        next += py_aligned(count * size);
         for (size_t i = 0; member->type->pointer_count && i < count; i++)
             next = copy_targets(space, member->type, copies + i * size, next);
     }
@@ -45,7 +41,7 @@ static char *copy_targets(const py_space *space, const py_type *type, void *data
 }
 
 static py_record *new_record(py_space *space, const py_type *type, size_t extra_size) {
-    py_record *record = PyObject_Malloc(aligned(sizeof *record) + extra_size);
+    py_record *record = PyObject_Malloc(py_aligned(sizeof *record) + extra_size);
     if (!record) return (void *)PyErr_NoMemory();
     *record = (py_record){.type = type, .space = space};
     Py_INCREF(&space->handle.base);
@@ -54,7 +50,7 @@ static py_record *new_record(py_space *space, const py_type *type, size_t extra_
 
 /* The library has only just written the struct, and memcpy()'s wide loads would wait for that. */
 static char *copy_struct(py_record *record, const void *data) {
-    char *copy = (char *)record + aligned(sizeof *record);
+    char *copy = (char *)record + py_aligned(sizeof *record);
     for (size_t at = 0; at < record->type->size; at += sizeof(uint32_t))
         memcpy(copy + at, (const char *)data + at, sizeof(uint32_t));
     record->data = copy;
@@ -73,7 +69,7 @@ static py_record *copy_with_cells(py_space *space, const py_type *type, const vo
 }
 
 static py_record *copy_deeply(py_space *space, const py_type *type, const void *data) {
-    size_t size = aligned(type->size);
+    size_t size = py_aligned(type->size);
     py_record *record = new_record(space, type, size + measure_targets(space, type, data));
     char *copy = record ? copy_struct(record, data) : NULL;
     if (copy) copy_targets(space, type, copy, copy + size);

@@ -70,6 +70,36 @@ PyObject *py_replace_mover_cache(py_call *call, tlr_mover_cache *cache) {
     return py_none();
 }
 
+static size_t bytes_of_array(const py_member *member, const tlr_mover_def *def) {
+    return member->form == FORM_ARRAY ? member->length(def) * member->type->size : 0;
+}
+
+/* The copies of the arrays follow the struct. */
+bool py_remember_mover(py_handle *handle, const tlr_mover_def *def) {
+    const py_member *members = py_type_mover_def.members;
+    size_t count = py_type_mover_def.member_count, size = sizeof *def;
+    for (size_t m = 0; m < count; m++) size += py_aligned(bytes_of_array(&members[m], def));
+    PyObject *memory = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)size);
+    if (!memory) return false;
+    char *copy = memcpy(PyBytes_AsString(memory), def, sizeof *def), *next = copy + sizeof *def;
+    for (size_t m = 0; m < count; m++) {
+        size_t bytes = bytes_of_array(&members[m], def), offset = members[m].offset;
+        if (members[m].form != FORM_ARRAY) continue;
+        py_set_pointer_at(copy, offset,
+                          bytes ? memcpy(next, py_pointer_at(def, offset), bytes) : NULL);
+        next += py_aligned(bytes);
+    }
+    Py_XDECREF(handle->mover);
+    handle->mover = memory;
+    return true;
+}
+
+bool py_recall_mover(py_call *call, tlr_mover_def *def) {
+    PyObject *memory = call->self->mover;
+    if (memory) memcpy(def, PyBytes_AsString(memory), sizeof *def);
+    return !memory || py_keep(call, Py_NewRef(memory));
+}
+
 /* A search stays marked as failed unless its call succeeds, so a callback's exception ends it. */
 bool py_run_search(py_handle *search, bool is_resumed) {
     bool may_run = !is_resumed || search->status == TLR_PAUSED;
@@ -121,7 +151,11 @@ tlr_cost py_call_step_cost(void *context, tlr_cell from, tlr_cell to, tlr_cost u
     if (PyErr_Occurred()) return TLR_COST_INFINITE;
     PyObject *items[] = {py_make_cell(space_of(context), from), py_make_cell(space_of(context), to),
                          PyFloat_FromDouble(tlr_cost_to_steps(usual))};
-    return take_cost(call_with(context, 3, items), "the result of step_cost", TLR_COST_INFINITE);
+    tlr_cost cost =
+        take_cost(call_with(context, 3, items), "the result of step_cost", TLR_COST_INFINITE);
+    if (cost > 0) return cost;
+    py_refuse(TLR_ERROR_ARGUMENT, "the result of step_cost must be above 0, or None for no step");
+    return TLR_COST_INFINITE;
 }
 
 tlr_cost py_call_score(void *context, tlr_cell cell) {

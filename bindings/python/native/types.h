@@ -116,7 +116,7 @@ extern PyMethodDef py_functions[];
 /* Generated: the types that the code in this folder names. */
 extern py_type py_type_bool, py_type_cell, py_type_cell_set, py_type_cost, py_type_double,
     py_type_encoding, py_type_file_details, py_type_fov, py_type_layer, py_type_load_options,
-    py_type_path, py_type_range, py_type_rules, py_type_status, py_type_string, py_type_surface,
-    py_type_uint32, py_type_unit_info, py_type_world;
+    py_type_mover_def, py_type_path, py_type_range, py_type_rules, py_type_status, py_type_string,
+    py_type_surface, py_type_uint32, py_type_unit_info, py_type_world;
 
 #endif

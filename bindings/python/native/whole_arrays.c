@@ -45,7 +45,9 @@ static PyObject *copy_layer(const py_space *space, tlr_layer layer, const Py_buf
         is_edit ? tlr_world_set_layer(space->world, layer, element, view->buf, cell, row)
                 : tlr_world_get_layer(space->world, layer, element, view->buf, cell, row);
     if (status >= 0) return py_none();
-    return py_fail(status, is_edit ? tlr_world_error(space->world) : NULL), NULL;
+    const char *cause =
+        status == TLR_ERROR_LIMIT ? "the layer has a value that this dtype cannot hold" : NULL;
+    return py_fail(status, is_edit ? tlr_world_error(space->world) : cause), NULL;
 }
 
 /* Copies between a layer and an array of rows, which the library reads or writes in place. */
@@ -133,6 +135,35 @@ PyObject *py_crowd_units(PY_PARAMETERS) {
     PyObject *columns = units ? PyDict_New() : NULL;
     if (columns && !add_unit_columns(&call, columns, units)) Py_CLEAR(columns);
     return py_end(&call, columns);
+}
+
+/* ---- Unpickling ---- */
+
+PyObject *py_restore_path(PY_PARAMETERS) {
+    const py_signature signature = {"_restore_path", 4, 4, 4,
+                                    (const char *[]){"cells", "cost", "length", "status"}};
+    py_call call;
+    PyObject *given[4];
+    tlr_path path = {0};
+    tlr_status status = TLR_OK;
+    bool is_read = start(&call, &signature, given, self, args, given_count, names) &&
+                   (path.cells = py_read_array(&call, "cells", &py_type_cell, given[0])) &&
+                   py_read(&call, "cost", &py_type_cost, given[1], &path.cost) &&
+                   py_read(&call, "length", &py_type_double, given[2], &path.length) &&
+                   py_read(&call, "status", &py_type_status, given[3], &status);
+    path.count = py_length(path.cells);
+    return py_end(&call, is_read ? py_copy_record(call.space, &py_type_path, &path, status) : NULL);
+}
+
+PyObject *py_restore_fov(PY_PARAMETERS) {
+    const py_signature signature = {"_restore_fov", 1, 1, 1, (const char *[]){"cells"}};
+    py_call call;
+    PyObject *given[1];
+    tlr_fov seen = {0};
+    bool is_read = start(&call, &signature, given, self, args, given_count, names) &&
+                   (seen.cells = py_read_array(&call, "cells", &py_type_cell, given[0]));
+    seen.count = py_length(seen.cells);
+    return py_end(&call, is_read ? py_copy_record(call.space, &py_type_fov, &seen, TLR_OK) : NULL);
 }
 
 /* ---- The numbers of cells ---- */

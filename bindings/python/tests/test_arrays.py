@@ -1,8 +1,5 @@
 """Cells are (x, y), and arrays are [y, x], going in and coming out."""
 
-import copy
-import pickle
-
 import numpy as np
 import pytest
 
@@ -135,6 +132,16 @@ def test_arrays_of_an_answer_share_its_memory_and_keep_it(world):
     assert (of_cell[0, 1], of_cell[0, 18], of_cell[0, 8]) == (0, 1, -1)
 
 
-def test_a_world_can_be_pickled(world):
-    for clone in pickle.loads(pickle.dumps(world)), copy.deepcopy(world), world.copy():
-        assert clone.to_bytes() == world.to_bytes()
+def test_numpy_scalars_and_rows_serve_as_arguments(world, walls):
+    world.set_blocks(np.array([1, 1], np.uint8), walls[0, 8])
+    assert world.blocks((np.int64(1), np.uint8(1))) == tl.BLOCKS_BOTH
+    assert world.line_of_sight_3d(np.array([2, 2]), np.array([5, 5]))
+    with pytest.raises(TypeError, match="True, False"):
+        world.set_blocks((1, 1), np.float32(1))
+
+
+@pytest.mark.parametrize("dtype", ["u1", "u8", ">u2"])
+def test_a_layer_is_not_wrapped_into_a_small_dtype(world, dtype):
+    world.set_elevation((0, 0), -3)
+    with pytest.raises(tl.LimitError, match="dtype"):
+        world.get_layer("elevation", dtype)

@@ -230,3 +230,20 @@ def test_each_method_has_a_signature_and_documentation():
     for method in methods:
         assert inspect.signature(method) and method.__doc__, method
         assert "tlr_" not in method.__doc__.lower() and "NULL" not in method.__doc__, method
+
+
+def test_a_field_or_a_route_keeps_its_kind_of_unit(world):
+    world.set_terrain((1, 0), 1)
+    costs = [1, None]
+    field = world.find_field((0, 0), diagonals="none", terrain_costs=costs)
+    costs.clear()
+    assert field.step((1, 1)) == (0, 1) and tuple(field.flow()[1, 1]) == (0, 1)
+    assert field.step((5, 5), occupied=[(4, 5)]) == (5, 4)
+    assert field.step((5, 5), diagonals="strict") == (4, 4)
+    before = field.values()
+    field.settle()
+    assert np.array_equal(field.values(), before)
+    assert world.find_field((0, 0), out=field).step((5, 5)) == (4, 4)
+
+    route = world.find_route((0, 1), (3, 4), diagonals="none")
+    assert route.copy().refine((0, 1)).cost == route.refine((0, 1)).cost == 6

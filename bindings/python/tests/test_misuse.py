@@ -1,5 +1,6 @@
 """No misuse crashes the process, or leaves a world unusable."""
 
+import dataclasses
 import gc
 import inspect
 import itertools
@@ -57,6 +58,8 @@ A, B = (0, 0), (19, 0)
             "cannot be changed",
             "world.find_zones(A, out=tl.Crowd(world).occupied)",
         ),
+        (tl.ArgumentError, "above 0, or None", "world.find_path(A, B, step_cost=lambda *_: 0)"),
+        (TypeError, "base type", "type('Dungeon', (tl.World,), {})"),
         (tl.ArgumentError, "NUL", "world.add_layer('a\\0b')"),
         (tl.Error, "the cost is -4", "world.set_cost(A, -4)"),
         (tl.StaleError, "unit", "tl.Crowd(world).stop(7)"),
@@ -206,6 +209,15 @@ def test_calls_leak_no_references(world):
     assert counts() == before and sys.getallocatedblocks() < blocks + 400
 
 
+def test_a_crowd_keeps_a_lent_set_only_once(world):
+    crowd, fog = tl.Crowd(world), tl.Fog(world)
+    unit = crowd.add(A, explored=fog.explored, unknown="open")
+    before = sys.getrefcount(fog)
+    for _ in range(50):
+        crowd.change(unit, explored=fog.explored, unknown="open")
+    assert sys.getrefcount(fog) == before
+
+
 # ---- Callbacks ----
 
 
@@ -235,6 +247,20 @@ def test_an_exception_comes_out_of_the_call(world, calls_before):
             search(step_cost=price)
         assert next(calls) == calls_before + 1
     assert world.find_path(A, B)
+
+
+def test_a_callback_needs_no_hash(world):
+    @dataclasses.dataclass
+    class Price:
+        factor: int
+
+        def __call__(self, a, b, usual):
+            return usual * self.factor
+
+    crowd, price = tl.Crowd(world), Price(2)
+    crowd.add(A, step_cost=price)
+    assert crowd.to_bytes([{"step_cost": price}])
+    assert tl.Search(world).find_path(A, (3, 0), step_cost=price).cost == 6
 
 
 def test_a_callback_may_read_but_not_edit(world):
@@ -306,6 +332,30 @@ def test_threads_share_a_world(world):
         thread.join()
     sys.setswitchinterval(interval)
     assert failures == []
+
+
+def test_callbacks_that_wait_for_each_other_do_not_hang():
+    worlds, both_inside, outcomes = [tl.World(2, 1), tl.World(2, 1)], threading.Barrier(2), []
+
+    def search(own, other):
+        meetings = [both_inside]
+
+        def price(a, b, usual):
+            if meetings:
+                meetings.pop().wait()
+            return usual * other.cost(b)
+
+        try:
+            outcomes.append(own.find_path((0, 0), (1, 0), step_cost=price).status)
+        except RuntimeError as error:
+            outcomes.append(str(error).partition(":")[0])
+
+    threads = [threading.Thread(target=search, args=w, daemon=True) for w in (worlds, worlds[::-1])]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join(30)
+    assert sorted(outcomes) == ["deadlock", "found"]
 
 
 def test_a_batch_releases_the_gil(world):

@@ -8,6 +8,7 @@ World.from_arrays() or load(). The manual's page is docs/python.md.
 # flake8: noqa
 
 from . import _methods as _methods
+from . import _pickling as _pickling
 from . import _pictures as _pictures
 from ._arrays import Cell as Cell
 from ._arrays import CellLike as CellLike

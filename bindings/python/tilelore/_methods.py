@@ -10,11 +10,13 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from . import _native
 from ._arrays import Cells, check_shape, numbers
 from ._attach import method_of
-from ._errors import ArgumentError
+from ._errors import ArgumentError, LimitError
 from ._native import (
     CellSet,
     CrowdPlan,
     Field,
+    Fov,
+    Path,
     Sight3d,
     Surface,
     TiledProperties,
@@ -101,7 +103,10 @@ def get_layer(self: World, layer: str | int, dtype: DTypeLike | None = None) -> 
     is_direct = wanted in ELEMENTS and (wanted.kind != "b" or layer in WALL_LAYERS)
     array = np.empty(self.array_shape, wanted if is_direct else np.float64)
     self._copy_layer(layer, as_rows(array), False)
-    return array.astype(wanted, copy=False)
+    result = array.astype(wanted, copy=False)
+    if not is_direct and wanted.kind in "iu" and not np.array_equal(result, array):
+        raise LimitError("the layer has a value that this dtype cannot hold")
+    return result
 
 
 @contextmanager
@@ -131,11 +136,6 @@ def height(self: World) -> int:
     return self.array_shape[-2] if len(self.array_shape) > 1 else 0
 
 
-@method_of("__reduce__", World)
-def reduce_world(self: World) -> tuple[Any, ...]:
-    return World.from_bytes, (self.to_bytes(),)
-
-
 @method_of("__repr__", World, Surface)
 def describe_space(self: World | Surface) -> str:
     info = self.surface.info if isinstance(self, World) else self.info
@@ -150,6 +150,14 @@ def describe_space(self: World | Surface) -> str:
 def copy_set(self: CellSet) -> CellSet:
     """Returns a new set of the same cells."""
     return CellSet(self.world, self)
+
+
+@method_of("__eq__", CellSet)
+def has_same_cells(self: CellSet, other: object) -> bool:
+    return isinstance(other, CellSet) and np.array_equal(self.cells, other.cells)
+
+
+setattr(CellSet, "__hash__", None)  # noqa: B010
 
 
 @method_of("__or__", CellSet)
@@ -193,6 +201,19 @@ def subtract(self: CellSet, other: Cells) -> CellSet:
 
 
 # ---- Answers ----
+
+
+@method_of("__eq__", Path, Fov)
+def is_same_answer(self: Path | Fov, other: object) -> bool:
+    if not isinstance(other, Path | Fov) or type(self) is not type(other):
+        return False
+    has_same_cost = getattr(self, "cost", 0) == getattr(other, "cost", 0)
+    return has_same_cost and np.array_equal(self.cells, other.cells)
+
+
+@method_of("__hash__", Path, Fov)
+def hash_answer(self: Path | Fov) -> int:
+    return hash(self.cells.tobytes())
 
 
 @method_of("__array__", Field)

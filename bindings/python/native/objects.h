@@ -78,6 +78,11 @@ static inline bool py_is(PyObject *object, const py_type *type) {
     return (PyObject *)Py_TYPE(object) == type->python;
 }
 
+/* A NumPy array passes for a number too, so sequences are left out. */
+static inline bool py_is_one_number(PyObject *object) {
+    return PyNumber_Check(object) && !PySequence_Check(object);
+}
+
 static inline size_t py_aligned(size_t size) {
     return (size + sizeof(uint64_t) - 1) & ~(sizeof(uint64_t) - 1);
 }

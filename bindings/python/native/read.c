@@ -6,7 +6,7 @@
 /* ---- Numbers ---- */
 
 static bool read_bool(const py_call *call, PyObject *object, bool *out) {
-    if (!PyNumber_Check(object)) return py_refuse_type(call, object, "True or False");
+    if (!py_is_one_number(object)) return py_refuse_type(call, object, "True or False");
     int truth = PyObject_IsTrue(object);
     *out = truth > 0;
     return truth >= 0;

@@ -84,15 +84,11 @@ bool py_read_cell(py_call *call, const char *name, PyObject *object, bool may_be
     return read_any_cell(call, object, may_be_off_map, cell);
 }
 
-static bool is_one_number(PyObject *object) {
-    return PyNumber_Check(object) && !PySequence_Check(object);
-}
-
 bool py_is_one_cell(const py_space *space, PyObject *object) {
-    if (!space->dimensions) return is_one_number(object);
+    if (!space->dimensions) return py_is_one_number(object);
     PyObject *first = PySequence_Check(object) ? PySequence_GetItem(object, 0) : NULL;
     if (!first) PyErr_Clear();
-    bool starts_with_number = first && is_one_number(first);
+    bool starts_with_number = first && py_is_one_number(first);
     Py_XDECREF(first);
     return starts_with_number;
 }

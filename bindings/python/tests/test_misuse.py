@@ -29,6 +29,7 @@ A, B = (0, 0), (19, 0)
         (TypeError, r"end must be a cell \(x, y\)", "world.find_path(A, 5)"),
         (TypeError, "whole numbers", "world.find_path(A, (1.5, 2))"),
         (TypeError, "True or False", "world.find_path(A, B, nearest='no')"),
+        (TypeError, "True or False", "world.find_path(A, B, nearest=np.ones(1))"),
         (TypeError, "unexpected key 'nose'", "world.line_of_sight(A, B, heights={'nose': 1})"),
         (TypeError, "whole numbers", "world.find_field(np.ones((3, 2)))"),
         (TypeError, "CellSet of this world", "tl.Crowd(world).add(A, occupied=[B])"),

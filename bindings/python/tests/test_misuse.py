@@ -92,6 +92,8 @@ def read_everything(answer):
         getattr(answer, name, None)
 
 
+# Older NumPy versions only warn about some of these misuses of an array.
+@pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::FutureWarning")
 @pytest.mark.parametrize("shape", [{"levels": 2}, {"pattern": "hex"}, {"shape": "klein"}])
 def test_every_method_survives_random_arguments(shape):
     """Most calls are refused, and the rest must merely return."""

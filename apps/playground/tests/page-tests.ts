@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, afterEach, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
+import { decode } from 'fast-png';
 import type { KeyInput, Page } from 'puppeteer-core';
 import { SCENES } from '../src/model/scenes.js';
 import { PHONE, PHONE_ON_SIDE, started, startSite, type BrowserName } from './browser.js';
@@ -82,11 +83,35 @@ function drop(page: Page, files: Record<string, string>): Promise<void> {
   }, files);
 }
 
+/** Clicks Save, and takes the file in place of the browser's download folder. */
+async function save(page: Page): Promise<[name: string, bytes: Uint8Array]> {
+  const [name, bytes] = await page.evaluate(async () => {
+    const { download, href } = await new Promise<HTMLAnchorElement>((resolve) => {
+      HTMLAnchorElement.prototype.click = function () {
+        resolve(this);
+      };
+      document.querySelector<HTMLElement>('#save')?.click();
+    });
+    return [download, [...new Uint8Array(await (await fetch(href)).arrayBuffer())]] as const;
+  });
+  return [name, Uint8Array.from(bytes)];
+}
+
 const CAVE = `<map orientation="orthogonal" width="3" height="3" tilewidth="8" tileheight="8">
   <tileset firstgid="1" source="../art/rock.tsx"/>
   <layer name="&lt;img src=x&gt;" width="3" height="3"><data encoding="csv">1,2,1,1,2,1,1,1,1</data></layer></map>`;
 const ROCK = `<tileset name="rock" tilewidth="8" tileheight="8" tilecount="2" columns="2">
   <tile id="1"><properties><property name="collides" type="bool" value="true"/></properties></tile></tileset>`;
+
+/** Counts the colours on the screen in the middle of the map. */
+async function coloursOfMap(page: Page): Promise<number> {
+  const clip = { x: 110, y: 310, width: 170, height: 170 };
+  const { data, channels } = decode(await page.screenshot({ clip, captureBeyondViewport: false }));
+  const pixels = Array.from({ length: data.length / channels }, (_, at) =>
+    data.subarray(at * channels, (at + 1) * channels).join(),
+  );
+  return new Set(pixels).size;
+}
 
 /** The parts of the stage that lie off the screen, are cut short, or cover one another. */
 function faultsOfLayout(page: Page): Promise<string[]> {
@@ -234,9 +259,8 @@ export async function testPage(browser: BrowserName): Promise<void> {
     const page = await site.open(`${CYLINDER}&points=9&range=1`);
     await buildWall(page);
     const before = await settled(page);
-    const saved = Uint8Array.from(
-      await page.evaluate(async () => [...(await playground.call('save'))]),
-    );
+    const [name, saved] = await save(page);
+    assert.equal(name, 'empty-7.tlw');
     await choose(page, [written('<b>.tlw', saved.subarray(0, 200))]);
     await shows(page, '#notice', '“<b>.tlw” cannot be opened.');
     await drop(page, { 'cut.tmx': readFileSync(VILLAGE, 'utf8').slice(0, 700) });
@@ -288,6 +312,7 @@ export async function testPage(browser: BrowserName): Promise<void> {
       await settled(page);
       await page.evaluate(() => playground.call('report'));
       assert.deepEqual(await faultsOfLayout(page), [], name);
+      assert.ok((await coloursOfMap(page)) > 20, `${name} is drawn`);
     }
     await page.$eval('button#show-pad', (button) => button.click());
     assert.deepEqual(await faultsOfLayout(page), []);
@@ -344,7 +369,7 @@ export async function testPage(browser: BrowserName): Promise<void> {
       await tools.send('Input.dispatchDragEvent', { type, x: 400, y: 400, data });
     await shows(page, '#notes', 'collides');
     await go(page, -1);
-    await says(page, 'path', DIRECT);
+    await says(page, 'world', '364 squares');
 
     await page.evaluate(() => {
       Storage.prototype.setItem = () => {

@@ -158,7 +158,7 @@ static void each_kernel_lists_the_cells_that_it_searched(void **state) {
         options.turn_cost = round % 5 ? 0 : TLR_COST_ONE;
         if (round % 3 == 0 && def.pattern == TLR_SQUARE)
             options.straight = 1, options.diagonal = TLR_ALTERNATE_DIAGONALS;
-        tlr_cell from = count - 1 - round % 4, to = from - (round * 97) % (count / 2);
+        tlr_cell from = count - 1 - round % 4, to = from - (round * 97) % (count / 2 + 1);
         const tlr_path *path;
         tlr_status status = tlr_find_path(query, from, to, &options, &path);
         for (; status == TLR_PAUSED; status = tlr_resume_path(query, 200, &path))

@@ -241,6 +241,7 @@ export async function testPage(browser: BrowserName): Promise<void> {
     await settled(page);
     const open = await wordsNow();
     assert.notEqual(open, blocked);
+    await page.evaluate(() => history.replaceState(null, '')); // as a reload can in Chromium
     await reload(page);
     await shows(page, '#about', 'village.tmx');
     assert.equal(await wordsNow(), open);

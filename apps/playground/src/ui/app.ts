@@ -74,6 +74,7 @@ export class App {
   }
 
   async start(): Promise<void> {
+    this.journal.recoverEntry();
     addEventListener('popstate', () => void this.#followHistory());
     addEventListener('beforeunload', (event) => {
       if (this.#isBusy || this.#isUnstored) event.preventDefault();

@@ -12,6 +12,9 @@ export const newKey = (): string => crypto.getRandomValues(new Uint32Array(2)).j
 
 const storageKey = (key: string) => `tilelore/${key}`;
 
+/** Holds the key of the work that was written last. */
+const LAST = storageKey('last');
+
 export class Journal {
   /** The key of the world that is shown. */
   key: string | undefined;
@@ -27,12 +30,21 @@ export class Journal {
     return (history.state as { key?: string } | null)?.key;
   }
 
+  /**
+   * Call this once, before any world opens. In Chromium, a reload that overtakes a change of the
+   * address can arrive without the entry's key, so the entry is given the last one again.
+   */
+  recoverEntry(): void {
+    const [visit] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+    if (this.keyOfEntry !== undefined || visit?.type !== 'reload') return;
+    const key = this.#stored(LAST);
+    if (key) history.replaceState({ key }, '');
+  }
+
   read(key: string): Work | undefined {
-    try {
-      return this.unstored.get(key) ?? JSON.parse(sessionStorage.getItem(storageKey(key)) ?? '');
-    } catch {
-      return undefined;
-    }
+    return (
+      this.unstored.get(key) ?? JSON.parse(this.#stored(storageKey(key)) ?? 'null') ?? undefined
+    );
   }
 
   /** Makes `work` that of a new entry, or else of the entry that the browser is at. */
@@ -50,6 +62,7 @@ export class Journal {
     this.#timer ??= window.setTimeout(() => this.writeAddress(), ADDRESS_DELAY_MS);
     try {
       sessionStorage.setItem(storageKey(this.key), JSON.stringify(work));
+      sessionStorage.setItem(LAST, this.key);
       this.unstored.delete(this.key);
     } catch {
       this.unstored.set(this.key, work);
@@ -69,5 +82,14 @@ export class Journal {
     this.hash = formatLink(this.#work).hash;
     if (this.hash !== location.hash)
       history.replaceState(history.state, '', this.hash || location.pathname + location.search);
+  }
+
+  /** A browser that blocks storage throws even for a read. */
+  #stored(name: string): string | null {
+    try {
+      return sessionStorage.getItem(name);
+    } catch {
+      return null;
+    }
   }
 }

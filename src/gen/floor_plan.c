@@ -42,6 +42,8 @@ static plan_scratch *begin_floor_plan(tlr_query *query) {
     }
     if (!plan->queued) plan->queued = tlri_new_cell_bits(world);
     if (!plan->queued) return NULL;
+    /* A caller adds `first_passage` to this array, so it is never NULL. */
+    if (!TLRI_RESERVE(&world->allocator, &plan->passages, 1)) return NULL;
     const tlri_values *rooms = tlri_values_of(world, tlr_world_find_layer(world, "room"));
     plan->world = world;
     plan->rooms = rooms ? rooms->cells : NULL;

@@ -27,14 +27,14 @@ static bool has_no_area(const tlri_raw_mesh *mesh, const uint32_t *corners, size
                           difference(mesh->vertices[corners[at]], first)))
             return false;
     }
-    return count >= 3;
+    return true;
 }
 
 void tlri_drop_empty_faces(tlri_raw_mesh *mesh) {
     size_t kept = 0;
     for (size_t face = 0, start = 0, used = 0; face < mesh->face_count; face++) {
         size_t end = mesh->first_index[face + 1], first = used;
-        if (has_no_area(mesh, mesh->indices + start, end - start)) {
+        if (end - start >= 3 && has_no_area(mesh, mesh->indices + start, end - start)) {
             if (!mesh->dropped++) mesh->first_dropped_line = mesh->face_lines[face];
         } else {
             for (size_t at = start; at < end; at++)

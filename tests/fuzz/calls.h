@@ -14,6 +14,7 @@ typedef struct game {
     tlr_mover *mover;
     tlr_mover_def def; /* the mover's */
     double terrain_costs[4];
+    tlr_door_cost door_cost;
     tlr_cell_set *sets[2];
     tlr_field *field;
     tlr_range *range;

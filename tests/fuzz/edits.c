@@ -126,8 +126,8 @@ void replace_mover(game *play) {
         def.straight = (uint32_t)pick_integer(play);
         def.diagonal = def.straight + pick(play, 3) * (def.straight / 2);
     }
-    const tlr_door_cost key = {1, def.climb_cost};
-    if (changes & 128) def.opens = &key, def.open_count = 1;
+    play->door_cost = (tlr_door_cost){1, def.climb_cost};
+    if (changes & 128) def.opens = &play->door_cost, def.open_count = 1;
     if (changes & 64) {
         def.terrain_costs = play->terrain_costs;
         def.terrain_count = COUNT_OF(play->terrain_costs);

@@ -234,7 +234,7 @@ typedef struct tally {
     bool viewer_covered; /* under the tabletop rule */
     bool under_water;    /* either unit's head is below the surface */
     bool on_one_side;    /* the tile at hand is on this nudged ray alone */
-    uint32_t points, apart[TLR_FEATURE_GEYSER + 1], one_sided[TLR_FEATURE_GEYSER + 1];
+    uint32_t points, apart[TLR_FEATURE_WATER + 1], one_sided[TLR_FEATURE_WATER + 1];
 } tally;
 
 /* Whether a ray nudged to one side, 1 or -1, meets a tile's outline or its diamond. */

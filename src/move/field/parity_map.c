@@ -34,8 +34,8 @@ static void queue_parity_sources(tlri_field_search *search) {
 TLRI_INLINE void expand_parity(tlri_field_search *search, tlr_cell cell, bool odd, tlr_cost value) {
     tlri_paged_values *layers[2] = {layer_of_parity(search, false), layer_of_parity(search, true)};
     tlri_list_steps_by_parity(&search->rules, cell, odd, search->way, &search->successors);
-    const tlri_successor *step = search->successors.items, *end = step + search->successors.count;
-    for (; step < end; step++) {
+    for (size_t i = 0; i < search->successors.count; i++) {
+        const tlri_successor *step = &search->successors.items[i];
         bool next_odd = odd != tlri_is_diagonal_step(step);
         tlr_cost *known = tlri_value_to_write(layers[next_odd], step->cell);
         tlr_cost offer = value + step->cost;

@@ -381,7 +381,8 @@ static TLRI_NOINLINE void bound_diagonal_steps(const step_origin *here, tlri_suc
     int64_t average = profile->diagonal;
     tlr_cost half = (average - profile->straight) * TLRI_FACTOR_ONE;
     profile->diagonal = profile->straight;
-    for (tlri_successor *step = steps->items; step < steps->items + steps->count; step++) {
+    for (size_t i = 0; i < steps->count; i++) {
+        tlri_successor *step = &steps->items[i];
         if (step->out % 2 == 0 || step->cost <= average * TLRI_FACTOR_ONE) continue;
         tlr_cost first = diagonal_successor(here, step->out / 2U, false).cost;
         step->cost = TLRI_MIN(step->cost - half, first) + half;

@@ -102,7 +102,10 @@ TLR_API void tlr_picture_edge(tlr_picture *picture, tlr_cell cell, uint32_t slot
 TLR_API void tlr_picture_outline(tlr_picture *picture, const tlr_cell *cells, size_t count,
                                  tlr_ink ink);
 
-/* Draws a disc on a cell, with one printable ASCII character in it. */
+/*
+ * Draws a disc on a cell, with one printable ASCII character in it. On a flat map, the two markers
+ * that directly follow a segment stand on its start and its end, if those lie in their cells.
+ */
 TLR_API void tlr_picture_marker(tlr_picture *picture, tlr_cell cell, char letter, tlr_ink ink);
 
 /* Writes UTF-8 text on a cell. Labels appear in images, but not in terminal output. */

@@ -158,9 +158,27 @@ static void paint_hole(const painting *job) {
     tlri_stroke(job->pen, TLRI_WALL, 0.7, step * 0.04);
 }
 
+enum { TIMBER = 0x8A5A2B };
+
+void tlri_paint_low_wall_height(const tlri_renderer *renderer, tlri_pen *pen,
+                                const tlri_outline *outline, tlr_cell cell, uint32_t slot) {
+    enum { LEAST_STEP_FOR_HEIGHTS = 20 };
+    double step = renderer->step;
+    tlr_low_wall wall = tlr_world_low_wall(renderer->palette->picture->world, cell, slot);
+    if (!wall.height || step < LEAST_STEP_FOR_HEIGHTS) return;
+    char height[16];
+    (void)snprintf(height, sizeof height, "%d", wall.height);
+    tlr_point a = outline->corners[slot], b = outline->corners[slot + 1];
+    tlr_point middle = {(a.x + b.x) / 2, (a.y + b.y) / 2};
+    tlri_trace_disc(pen, middle, step * 0.19);
+    tlri_use_colour(pen, TIMBER, 1);
+    tlri_fill(pen);
+    tlri_write(pen, middle, height,
+               (tlri_text_style){step * 0.28, step * 0.34, 0.5, TLRI_PAGE, true, false});
+}
+
 /* A low wall is a brown line, which is dashed if it is see-through, with its height on it. */
 static void paint_low_walls(const painting *job) {
-    enum { TIMBER = 0x8A5A2B, LEAST_STEP_FOR_HEIGHTS = 20 };
     double step = job->renderer->step;
     for (uint32_t slot = 0; slot < job->outline.count; slot++) {
         tlr_low_wall wall = tlr_world_low_wall(job->world, job->cell, slot);
@@ -173,15 +191,7 @@ static void paint_low_walls(const painting *job) {
                             (tlr_point){a.x + to * (b.x - a.x), a.y + to * (b.y - a.y)});
         }
         tlri_stroke(job->pen, TIMBER, 1, step * (wall.see_through ? 0.06 : 0.1));
-        if (step < LEAST_STEP_FOR_HEIGHTS) continue;
-        char height[16];
-        (void)snprintf(height, sizeof height, "%d", wall.height);
-        tlr_point middle = {(a.x + b.x) / 2, (a.y + b.y) / 2};
-        tlri_trace_disc(job->pen, middle, step * 0.19);
-        tlri_use_colour(job->pen, TIMBER, 1);
-        tlri_fill(job->pen);
-        tlri_write(job->pen, middle, height,
-                   (tlri_text_style){step * 0.28, step * 0.34, 0.5, TLRI_PAGE, true, false});
+        tlri_paint_low_wall_height(job->renderer, job->pen, &job->outline, job->cell, slot);
     }
 }
 

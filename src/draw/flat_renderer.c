@@ -99,6 +99,14 @@ static void flat_segment(const tlri_renderer *renderer, tlri_pen *pen, const tlr
                   (tlr_point){segment->to.x - segment->from.x, segment->to.y - segment->from.y});
 }
 
+static tlr_point flat_locate(const tlri_renderer *renderer, tlr_cell cell, tlr_point point) {
+    const flat_renderer *flat = (const flat_renderer *)renderer;
+    tlr_point centre = tlri_flat_map_centre(&flat->map, cell), period = flat->map.period;
+    if (period.x != 0) point.x = centre.x + remainder(point.x - centre.x, period.x);
+    if (period.y != 0) point.y = centre.y + remainder(point.y - centre.y, period.y);
+    return to_pixel(flat, panel_of_cell(flat, cell), point);
+}
+
 /* Supersamples 2x2, so that thin walls fade instead of vanishing. */
 static tlri_colour sample_pixel(const tlri_renderer *renderer, int32_t level, int32_t x,
                                 int32_t y) {
@@ -223,6 +231,7 @@ tlr_status tlri_flat_renderer_create(const tlri_palette *palette, int32_t size, 
                                          .outline = flat_outline,
                                          .trace_leg = flat_leg,
                                          .trace_segment = flat_segment,
+                                         .locate = flat_locate,
                                          .destroy = destroy_flat},
                             .map = tlri_flat_map_of(palette->picture),
                             .across = 1};

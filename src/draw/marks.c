@@ -16,12 +16,13 @@ static void trace_route(const tlri_renderer *renderer, tlri_pen *pen, const tlri
         renderer->trace_leg(renderer, pen, route->cells[index - 1], route->cells[index], part);
 }
 
-/* A disc with a few letters in it. */
+/* A disc with a few letters in it, at `point` or, if that is NULL, at the cell's centre. */
 static void paint_badge(const tlri_renderer *renderer, tlri_pen *pen, tlr_cell cell,
-                        const char *text, tlri_colour colour) {
+                        const tlr_point *point, const char *text, tlri_colour colour) {
     tlri_outline outline;
     tlri_visibility visibility = renderer->outline(renderer, cell, &outline);
     if (visibility == TLRI_ABSENT) return;
+    if (point && renderer->locate) outline.centre = renderer->locate(renderer, cell, *point);
     double radius = fmax(1.5, visible_size(renderer, 0.4, 9));
     tlri_trace_disc(pen, outline.centre, radius);
     tlri_use_colour(pen, colour, visibility == TLRI_BEHIND ? 0.45 : 1);
@@ -45,7 +46,7 @@ static void paint_starts(const tlri_renderer *renderer, tlri_pen *pen) {
         (void)snprintf(text, sizeof text, "%d", player);
         tlri_outline outline;
         if (renderer->outline(renderer, cell, &outline) == TLRI_IN_FRONT)
-            paint_badge(renderer, pen, cell, text, 0xB3261E);
+            paint_badge(renderer, pen, cell, NULL, text, 0xB3261E);
     }
 }
 
@@ -64,11 +65,23 @@ static void paint_lines(const tlri_renderer *renderer, tlri_pen *pen) {
         if (renderer->outline(renderer, edge->cells[0], &outline) != TLRI_IN_FRONT) continue;
         tlri_trace_line(pen, outline.corners[edge->slot], outline.corners[edge->slot + 1]);
         tlri_stroke_with_halo(pen, tlri_ink_colour(edge->ink), width);
+        tlri_paint_low_wall_height(renderer, pen, &outline, edge->cells[0], edge->slot);
     }
     TLRI_EACH_MARK(segment, picture, TLRI_SEGMENT) {
         renderer->trace_segment(renderer, pen, segment);
         tlri_stroke_with_halo(pen, tlri_ink_colour(segment->ink), width * 0.4);
     }
+}
+
+/* The two marks after a segment may mark its start and its end. Returns that point, or NULL. */
+static const tlr_point *marked_end(const tlr_picture *picture, const tlri_mark *marker) {
+    for (size_t end = 0; end < 2 && marker - end > picture->marks; end++) {
+        const tlri_mark *segment = marker - end - 1;
+        if (segment->kind == TLRI_SEGMENT && segment->count == 2 &&
+            segment->cells[end] == marker->cells[0])
+            return end ? &segment->to : &segment->from;
+    }
+    return NULL;
 }
 
 void tlri_paint_marks(const tlri_renderer *renderer, tlri_pen *pen) {
@@ -88,6 +101,7 @@ void tlri_paint_marks(const tlri_renderer *renderer, tlri_pen *pen) {
             tlri_write(pen, outline.centre, label->text, style);
     }
     TLRI_EACH_MARK(marker, picture, TLRI_MARKER) {
-        paint_badge(renderer, pen, marker->cells[0], marker->text, tlri_ink_colour(marker->ink));
+        paint_badge(renderer, pen, marker->cells[0], marked_end(picture, marker), marker->text,
+                    tlri_ink_colour(marker->ink));
     }
 }

@@ -30,6 +30,8 @@ struct tlri_renderer {
                       tlri_visibility part);
     /* Traces a segment mark. It is NULL for a solid, since segments exist only on flat worlds. */
     void (*trace_segment)(const tlri_renderer *renderer, tlri_pen *pen, const tlri_mark *segment);
+    /* The pixel of a point in a cell that is shown. It is NULL except for a flat map. */
+    tlr_point (*locate)(const tlri_renderer *renderer, tlr_cell cell, tlr_point point);
     void (*destroy)(tlri_renderer *renderer);
 };
 
@@ -75,6 +77,10 @@ void tlri_paint_marks(const tlri_renderer *renderer, tlri_pen *pen);
 /* Paints what these cells have besides a colour, such as walls on edges, rivers and links. */
 void tlri_paint_features(const tlri_renderer *renderer, tlri_pen *pen, const tlr_cell *cells,
                          size_t count);
+
+/* Writes the height of the low wall on an edge, if there is one and the number fits. */
+void tlri_paint_low_wall_height(const tlri_renderer *renderer, tlri_pen *pen,
+                                const tlri_outline *outline, tlr_cell cell, uint32_t slot);
 
 typedef enum tlri_edge_part { TLRI_TOLLS, TLRI_ROADS, TLRI_ARROWS } tlri_edge_part;
 

@@ -1,5 +1,7 @@
 """The verbs line and los."""
 
+from xml.etree import ElementTree
+
 import harness
 
 SQUARES = "rectangle:width=8,height=6"
@@ -16,6 +18,34 @@ class Line(harness.Case):
         )
         self.assertEqual(exact["cells"], [[0, 0], [1, 0], [1, 1], [2, 1], [2, 2], [3, 2]])
         self.assertCountEqual(diagonal["touched"], [[0, 1], [1, 0]])
+
+    def shapes(self, *arguments: str) -> list[tuple[str, float]]:
+        """The style of each shape in the answer's picture, and the middle of its x, bottom first."""
+        self.text(*arguments, "--force", "-o", "answer.svg")
+        found = []
+        for path in ElementTree.parse(self.folder / "answer.svg").iterfind(".//{*}path"):
+            xs = [float(word) for word in path.attrib["d"].split() if not word.isalpha()][::2]
+            found += [(path.get("style", ""), (min(xs) + max(xs)) / 2)] if xs else []
+        return found
+
+    def markers(self, *arguments: str) -> list[float]:
+        shapes = self.shapes("line", *arguments)
+        return [x for style, x in shapes if "stroke-opacity:0.95" in style]
+
+    def test_the_markers_stand_on_the_ends_of_the_segment(self) -> None:
+        first, last = self.markers(SQUARES, "1,1", "5,1")
+        step = (last - first) / 4
+        for world, end in [(SQUARES, 5.75), (SQUARES, 1.75), ("cylinder:width=8,height=6", 7.25)]:
+            a, b = self.markers(world, "1.25,1.5", f"{end},1.5", "--points")
+            self.assertAlmostEqual(a, first - step / 4, delta=0.2)
+            self.assertAlmostEqual(b, first + step * (end - 1.5), delta=0.2)
+
+    def test_an_edge_of_cover_leaves_the_height_of_its_wall_on_top(self) -> None:
+        self.text("set", SQUARES, "2,2", "--edge", "3,2", "--low-wall", "1", "-o", "wall.tlw")
+        styles = [style for style, _ in self.shapes("shot", "wall.tlw", "7,2", "2,2")]
+        cover = [i for i, style in enumerate(styles) if "stroke:rgb(94.1" in style]
+        heights = [i for i, style in enumerate(styles) if "fill:rgb(54.1" in style]
+        self.assertGreater(max(heights), max(cover))
 
     def test_hexes_tie_and_touch(self) -> None:
         level, _, hill, border, corner = self.batch(

@@ -145,3 +145,10 @@ def test_a_layer_is_not_wrapped_into_a_small_dtype(world, dtype):
     world.set_elevation((0, 0), -3)
     with pytest.raises(tl.LimitError, match="dtype"):
         world.get_layer("elevation", dtype)
+
+
+@pytest.mark.parametrize("elevation", [2049, 100000])
+def test_whole_numbers_are_not_rounded_into_a_small_float(world, elevation):
+    world.set_elevation((0, 0), elevation)
+    with pytest.raises(tl.LimitError, match="dtype"):
+        world.get_layer("elevation", "f2")

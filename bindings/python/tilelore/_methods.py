@@ -103,8 +103,11 @@ def get_layer(self: World, layer: str | int, dtype: DTypeLike | None = None) -> 
     is_direct = wanted in ELEMENTS and (wanted.kind != "b" or layer in WALL_LAYERS)
     array = np.empty(self.array_shape, wanted if is_direct else np.float64)
     self._copy_layer(layer, as_rows(array), False)
-    result = array.astype(wanted, copy=False)
-    if not is_direct and wanted.kind in "iu" and not np.array_equal(result, array):
+    with np.errstate(over="ignore"):
+        result = array.astype(wanted, copy=False)
+    # A cost is a fraction, so a float may round it.
+    may_round = wanted.kind == "f" and layer == "cost"
+    if not is_direct and wanted.kind in "iuf" and not (may_round or np.array_equal(result, array)):
         raise LimitError("the layer has a value that this dtype cannot hold")
     return result
 

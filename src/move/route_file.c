@@ -110,7 +110,7 @@ tlr_status tlr_route_clone(const tlr_route *source, const tlr_world *world, tlr_
     if (status < 0) return status;
     tlr_route *made = *route;
     tlri_route_plan *plan = &made->plan;
-    made->goal = source->goal, made->nearest = source->nearest;
+    made->goal = source->goal, made->nearest = source->nearest, made->unit = source->unit;
     *plan = source->plan;
     plan->cells = plan->leg = (tlri_cell_array){0};
     bool copied = TLRI_COPY_ARRAY(&world->allocator, &plan->cells, &source->plan.cells) &&

@@ -37,7 +37,8 @@ tlr_status tlr_route_create(const tlr_world *world, tlr_route **route) {
     if (!world || !route) return TLR_ERROR_ARGUMENT;
     tlr_route *made = tlri_alloc_zero(&world->allocator, 1, sizeof *made);
     if (!made) return TLR_ERROR_MEMORY;
-    *made = (tlr_route){tlri_world_share(world), {.outline = no_outline}, TLR_NO_CELL, false, 0};
+    *made = (tlr_route){
+        .world = tlri_world_share(world), .plan = {.outline = no_outline}, .goal = TLR_NO_CELL};
     *route = made;
     return TLR_OK;
 }
@@ -155,8 +156,9 @@ tlr_status tlr_find_route(tlr_query *query, tlr_cell from, tlr_cell to,
     tlr_status status = open_route_work(query, route, from, rules, &work);
     if (status != TLR_OK) return status;
     bool nearest = work->rules.options.nearest;
+    tlri_remembered_unit unit = tlri_remember_unit(&work->rules.options);
     status = adopt_draft(work, route, draft_plan(work, from, to, nearest, true));
-    if (status >= 0) route->goal = to, route->nearest = nearest;
+    if (status >= 0) route->goal = to, route->nearest = nearest, route->unit = unit;
     return status;
 }
 
@@ -249,7 +251,10 @@ tlr_status tlr_refine_route(tlr_query *query, tlr_route *route, tlr_cell at,
                             const tlr_path_options *rules, const tlr_path **leg) {
     route_work *work = NULL;
     if (leg) *leg = &no_outline;
-    tlr_status status = open_route_work(query, route, at, rules, &work);
+    tlr_path_options room;
+    tlr_status status =
+        query && route ? tlri_recall_unit(&route->unit, &rules, &room, &query->error) : TLR_OK;
+    if (status >= 0) status = open_route_work(query, route, at, rules, &work);
     if (status != TLR_OK) return status;
     if (!leg || route->goal == TLR_NO_CELL) {
         return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT, "%s",

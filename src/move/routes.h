@@ -2,6 +2,7 @@
 #ifndef TLRI_MOVE_ROUTES_H
 #define TLRI_MOVE_ROUTES_H
 
+#include "move/rules/remembered_unit.h"
 #include "world/world.h"
 
 #include <tilelore/move_coarse.h>
@@ -22,6 +23,7 @@ struct tlr_route {
     tlr_cell goal; /* TLR_NO_CELL until it is planned */
     bool nearest;
     uint64_t revision;
+    tlri_remembered_unit unit; /* It is not saved. */
 };
 
 #endif

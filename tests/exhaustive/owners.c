@@ -89,7 +89,9 @@ static void check_owners(rule_mix *mix, tlr_query *query, rng *random) {
         bool may_tie = has_poses(rules) && best != TLR_NO_OWNER && owner != TLR_NO_OWNER;
         if (!may_tie || alone[owner][cell] != alone[best][cell]) assert_int_equal(owner, best);
     }
-    assert_ok(tlr_field_settle(query, field, NULL));
+    tlr_path_options unit = TLR_PATH_OPTIONS;
+    unit.mover = rules->options.mover;
+    assert_ok(tlr_field_settle(query, field, &unit));
     assert_null(tlr_field_owners(field));
     tlr_field_destroy(field);
 }

@@ -26,6 +26,8 @@ REMOVING = {"tlr_fog_set_viewer.viewer", "tlr_light_map_set.light"}
 DEFAULTS = {"level": "0", "from_level": "0", "to_level": "0", "clamp": "false"}
 DEFAULTS |= {"formation": "Formation.Gather", "metric": "Metric.Default"}
 FILLED = ("tlr_field", "tlr_range", "tlr_route")
+# These remember the kind of unit that they were filled for.
+REMEMBERING = ("tlr_field", "tlr_route")
 ROOTS = ("tlr_world", "tlr_surface")
 INTO = "/// <remarks>To make no garbage, pass an earlier result as <c>into</c>, which is filled again and returned.</remarks>"
 
@@ -174,6 +176,7 @@ class Method:
         elif ctype in FILLED and self.name.startswith("tlr_find_"):
             self.fill_into(public, "this")
             self.after += ["into.Status = status;"] * (ctype != "tlr_field")
+            self.after += ["into.Unit.Replace(rules);"] * (ctype in REMEMBERING)
             value = "call.Change(into)"
         elif item.pointer and item.pointer.optional:
             self.optional.append(f"{public}? {name} = null")
@@ -230,7 +233,12 @@ class Method:
             members = API.structs[item.type.scalar].members
             if public == "PathOptions" or any(each.type.scalar == "tlr_error" for each in members):
                 self.last.append(f"{name} ??= Defaults<{public}>.Value;")
-        self.last.append(f"var {item.name}Raw = Interop.Write{public}({name}, call);")
+        unit = ""
+        if public == "PathOptions" and self.home in REMEMBERING:
+            unit = f", Unit.With({name})"
+            refills = self.home == "tlr_field" and self.receiver and not self.receiver.type.is_const
+            self.after += [f"Unit.Amend({name});"] * bool(refills)
+        self.last.append(f"var {item.name}Raw = Interop.Write{public}({name}, call{unit});")
         return f"{item.name}Raw"
 
     def add_output(self, item: Parameter) -> str:

@@ -115,6 +115,29 @@ def pointer_member(struct: Struct, member: Member) -> tuple[str, str]:
     raise UnsupportedError(f"{struct.name}.{member.name} has no form as an option")
 
 
+def given_bit(struct: Struct, member: Member) -> str:
+    return f"{1 << struct.members.index(member)}u"
+
+
+def merging(struct: Struct) -> Iterator[str]:
+    """What RememberedUnit needs to lay the options that a caller has set over earlier ones."""
+    name = type_name(struct.name)
+    members = [m for m in visible_members(struct.name) if m.name not in derived_lengths(struct)]
+    arrays = [pascal(each.name) for each in members if each.pointer]
+    yield "private uint given;"
+    yield f"internal void Reset()\n{{\ngiven = 0;\nraw{name} = Defaults<{name}>.Value.raw{name};"
+    yield from (f"{array} = null;" for array in arrays)
+    yield f"}}\ninternal void TakeGiven({name} other)\n{{"
+    yield from (f"{array} = other.{array} ?? {array};" for array in arrays)
+    for member in members:
+        if not member.pointer:
+            value = pascal(member.name)
+            yield f"if ((other.given & {given_bit(struct, member)}) != 0) {value} = other.{value};"
+    yield f"}}\ninternal void CopyArrays({name} earlier)\n{{"
+    yield from (f"{array} = RememberedUnit.Copy({array}, earlier.{array});" for array in arrays)
+    yield "}"
+
+
 def options(struct: Struct) -> Iterator[str]:
     name, base = type_name(struct.name), BASES.get(struct.name)
     inherited = {member.name for member in API.structs[base].members} if base else set()
@@ -128,12 +151,15 @@ def options(struct: Struct) -> Iterator[str]:
             statements.append(f"{field(member)} = call.NewError();")
         elif base and member.type.scalar == "tlr_mover":
             statements.append(
-                f"{field(member)} = call.FindMover(Write{type_name(base)}(options, call));"
+                f"{field(member)} = call.FindMover(Write{type_name(base)}(unit ?? options, call));"
             )
         elif member.name not in inherited and member.name not in derived_lengths(struct):
             declaration, statement = option(struct, member)
             yield f"{summary(member.comment, member.name)}\n{declaration}"
             statements.append(statement)
+    if struct.name in BASES.values():
+        yield from merging(struct)
+    unit = f", {type_name(base)}? unit = null" if base else ""
     yield f"""}}
 internal static unsafe partial class Interop
 {{
@@ -143,7 +169,7 @@ internal static {struct.name} Default{name}()
 CheckDefaults(Native.{struct.init}(&raw, (nuint)sizeof({struct.name})));
 return raw;
 }}
-internal static {struct.name}* Write{name}({name}? options, CallContext call)
+internal static {struct.name}* Write{name}({name}? options, CallContext call{unit})
 {{
 if (options == null) return null;
 var raw = call.Allocate<{struct.name}>(1);
@@ -162,7 +188,8 @@ def option(struct: Struct, member: Member) -> tuple[str, str]:
         statement = f"{field(member)} = {how.to_raw.format(f'options.{name}')};"
         return f"public Cell {name} {{ get; set; }} = Cell.None;", statement
     stored = f"raw{type_name(struct.name)}.{identifier(member.name)}"
-    accessors = (
-        f"get => {how.from_raw.format(stored)}; set => {stored} = {how.to_raw.format('value')};"
-    )
+    sets = f"{stored} = {how.to_raw.format('value')};"
+    if struct.name in BASES.values():
+        sets += f" given |= {given_bit(struct, member)};"
+    accessors = f"get => {how.from_raw.format(stored)}; set {{ {sets} }}"
     return f"public {how.public} {name} {{ {accessors} }}", ""

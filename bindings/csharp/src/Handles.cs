@@ -47,8 +47,15 @@ public sealed unsafe partial class CellSet : IReadOnlyCollection<Cell>
     IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 }
 
+public sealed partial class Field
+{
+    internal RememberedUnit Unit { get; } = new();
+}
+
 public sealed unsafe partial class Route
 {
+    internal RememberedUnit Unit { get; } = new();
+
     /// <summary>Copies the route onto <paramref name="world"/>, which is its own world or a clone of that.</summary>
     public Route Clone(World world)
     {
@@ -58,7 +65,9 @@ public sealed unsafe partial class Route
         IntPtr route;
         Status status = Native.tlr_route_clone(Context.Use(this), call.World, &route);
         if (status < 0) throw call.Error(status, null);
-        return new Route(call.Adopt(route, static each => Native.tlr_route_destroy(each))) { Status = Status };
+        var clone = new Route(call.Adopt(route, static each => Native.tlr_route_destroy(each))) { Status = Status };
+        clone.Unit.Replace(Unit);
+        return clone;
     }
 }
 

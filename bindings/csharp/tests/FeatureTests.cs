@@ -28,6 +28,41 @@ internal static class FeatureTests
         Check.Equal(Blocks.Move, world.GetBlocks((1, 0)));
     }
 
+    public static void ALayerIsNotWrappedIntoASmallType()
+    {
+        using var world = new World(2, 1);
+        world.SetElevation((0, 0), 300);
+        Check.Fails(Status.Limit, () => world.GetLayer(Layer.Elevation, new byte[2]));
+    }
+
+    public static void AFieldOrARouteKeepsItsKindOfUnit()
+    {
+        using var world = new World(6, 6);
+        var rules = new PathOptions { Diagonals = Diagonals.None, TerrainCosts = [2] };
+        using Field field = world.FindField([(0, 0)], rules: rules);
+        using Route route = world.FindRoute((0, 0), (3, 3), rules);
+        rules.TerrainCosts[0] = 1;
+        using var occupied = new CellSet(world) { (4, 5) };
+        Cell StepFromCorner(PathOptions? more = null)
+        {
+            field.Step((5, 5), out Cell next, more);
+            return next;
+        }
+        Cell diagonal = (4, 4);
+        Check.That(StepFromCorner() != diagonal && field.Flow()[35] != diagonal);
+        Check.Equal(new Cell(5, 4), StepFromCorner(new PathOptions { Occupied = occupied }));
+        Check.Equal(diagonal, StepFromCorner(new PathOptions { Diagonals = Diagonals.Strict }));
+        field.Settle();
+        Check.Equal(20.0, field.GetValue((5, 5)));
+        world.FindField([(0, 0)], into: field);
+        Check.Equal(diagonal, StepFromCorner());
+        field.Scale(3);
+        field.Settle(rules);
+        Check.That(StepFromCorner() is { X: 4, Y: 5 } or { X: 5, Y: 4 });
+        using Route clone = route.Clone(world);
+        Check.Same([12.0, 12.0], [route.Refine((0, 0)).Cost, clone.Refine((0, 0)).Cost]);
+    }
+
     public static void ResultsOutlastLaterQuestionsAndTheirWorld()
     {
         World world = Check.DividedWorld();

@@ -401,6 +401,10 @@ class Method:
             self.before.append(
                 f"call->keeper = &call->{'for_result' if is_made else 'self->kept'};"
             )
+        if self.function.name == "tlr_refine_route":
+            self.before.append("call->route = tlg_handle_of(tlg_argument(call, @route@));")
+        if remembered := names.REMEMBERS.get(self.function.name):
+            self.after.append(f"tlg_remember_unit(call, {remembered});")
         lines = [*self.before, *self.reads, *self.late, *self.call_lines(), *self.write_lines()]
         body = "".join(f"    {line}\n" for line in [*lines, *self.after] if line)
         for index, slot in enumerate(self.slots):

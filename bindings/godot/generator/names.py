@@ -64,6 +64,14 @@ GIVE_TRUTH = {"tlr_check_reach": "TLR_FOUND"} | dict.fromkeys(GIVE_VISIBILITY, "
 # Each fills its last parameter. A script may leave that out, and gets a new object.
 FILLS = {f"tlr_find_{name}" for name in "range field wall_distances route zones".split()}
 
+# After each of these a field or a route remembers a kind of unit. The values name the two in C.
+RESULT = "tlg_handle_of(call->result)"
+REMEMBERS = {
+    **{f"tlr_find_{n}": f"{RESULT}, call->unit" for n in ("field", "wall_distances", "route")},
+    **{f"tlr_field_{n}": "call->self, call->unit" for n in ("settle", "flee")},
+    "tlr_route_clone": f"{RESULT}, call->self->unit",
+}
+
 # These need the pointers that their object holds, as do the functions that keep their arguments.
 KEEPS = {
     "tlr_crowd_save",

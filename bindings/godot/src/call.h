@@ -24,11 +24,13 @@ struct tlg_call {
     tlg_hold *holds;
     /* If C will keep pointers from the arguments, this is the list that keeps their targets. */
     tlg_hold **keeper;
-    tlg_hold *for_result; /* the keeper of a call whose result keeps the pointers */
-    bool is_parallel;     /* C will use the rules on other threads */
-    bool is_in_rules;     /* the struct being read lies inside a tlr_path_options */
-    size_t sources;       /* the length of the arrays that have a value for each source */
-    size_t ray_cells;     /* and of those that have a value for each cell of a ray */
+    tlg_hold *for_result;    /* the keeper of a call whose result keeps the pointers */
+    bool is_parallel;        /* C will use the rules on other threads */
+    bool is_in_rules;        /* the struct being read lies inside a tlr_path_options */
+    size_t sources;          /* the length of the arrays that have a value for each source */
+    size_t ray_cells;        /* and of those that have a value for each cell of a ray */
+    const tlg_handle *route; /* an argument whose kind of unit the rules start from */
+    tlr_mover_def *unit;     /* the kind of unit in the rules that were read last */
 
     void *blocks; /* a list of the memory that did not fit in `room` */
     size_t used;
@@ -105,6 +107,14 @@ tlr_mover *tlg_mover(tlg_call *call, const tlr_mover_def *def);
 
 /* Returns the context for a trampoline. */
 void *tlg_read_callable(tlg_call *call, const gd_variant *value);
+
+/* ---- The kind of unit that a field or a route remembers, in remembered_unit.c ---- */
+
+/* Makes a handle remember a copy of `unit`. It does nothing if either is NULL. */
+void tlg_remember_unit(tlg_call *call, tlg_handle *handle, const tlr_mover_def *unit);
+
+/* Fills in the members of a tlr_mover_def that were not given, from the call's field or route. */
+void tlg_recall_unit(const tlg_call *call, const tlg_record *record);
 
 /* ---- Results, in write.c. Each writes to a Variant that owns nothing. ---- */
 

@@ -89,6 +89,7 @@ static void destroy_child(tlg_handle *handle) {
     *handle->link = handle->next_dependant;
     if (handle->next_dependant) handle->next_dependant->link = handle->link;
     tlg_drop_kept(handle->kept);
+    free(handle->unit);
     tlg_release(handle->parent);
     free(handle);
 }

@@ -63,6 +63,7 @@ struct tlg_handle {
     bool is_borrowed;   /* it belongs to its parent, and is read-only */
     int writers;        /* the calls in progress that change it */
     tlg_hold *kept;
+    tlr_mover_def *unit; /* what a field or a route was filled for, in one block with its arrays */
     tlg_handle *next_dependant, **link; /* `link` is what points at it in that list */
     tlg_handle *next_doomed;
 };

@@ -439,12 +439,15 @@ bool tlg_read_options(tlg_call *call, const gd_variant *value, tlg_record *recor
     for (size_t i = 0; i < count; i++)
         if (records[i].type == &tlg_type_path_options) rules = records[i].place;
     if (!rules) return fill_records(call, value, records, count);
-    tlr_mover_def def;
-    tlg_record all[TLG_MOST_RECORDS + 1] = {{.type = &tlg_type_mover_def, .place = &def}};
+    tlr_mover_def *def = tlg_allocate(call, 1, sizeof *def);
+    if (!def) return false;
+    tlg_record all[TLG_MOST_RECORDS + 1] = {{.type = &tlg_type_mover_def, .place = def}};
     memcpy(all + 1, records, count * sizeof *records);
     if (!fill_records(call, value, all, count + 1)) return false;
     memcpy(records, all + 1, count * sizeof *records);
-    rules->mover = tlg_mover(call, &def);
+    tlg_recall_unit(call, all);
+    call->unit = def;
+    rules->mover = tlg_mover(call, def);
     return rules->mover != NULL;
 }
 

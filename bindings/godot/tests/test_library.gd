@@ -62,6 +62,26 @@ func test_options_beside_the_rules_of_movement_are_obeyed() -> void:
 	same(world.find_turns(Vector2i.ZERO, Vector2i(4, 0), 2, {"spent": 1}).turns, 3)
 
 
+func test_a_field_or_a_route_keeps_its_kind_of_unit() -> void:
+	var world := TileloreWorld.from_region(Rect2i(0, 0, 6, 6))
+	var rules := {"diagonals": "none", "terrain_costs": [2]}
+	var corner := Vector2i(5, 5)
+	var diagonal := Vector2i(4, 4)
+	var field := world.find_field([Vector2i.ZERO], rules)
+	check(field.step(corner) != diagonal and field.flow()[35] != diagonal)
+	same(field.step(corner, {"occupied": [Vector2i(4, 5)]}), Vector2i(5, 4))
+	same(field.step(corner, {"diagonals": "strict"}), diagonal)
+	field.settle()
+	same(field.value(corner), 20.0)
+	same(world.find_field([Vector2i.ZERO], {}, field).step(corner), diagonal)
+	field.scale(3)
+	field.settle({"diagonals": "none"})
+	check(field.step(corner) in [Vector2i(4, 5), Vector2i(5, 4)])
+	var route := world.find_route(Vector2i.ZERO, Vector2i(3, 3), rules)
+	for each: TileloreRoute in [route.clone(world), route]:
+		same(world.refine_route(each, Vector2i.ZERO).size(), 7)
+
+
 func test_a_crowd_moves_in_pixels_and_is_saved() -> void:
 	var world := TileloreWorld.from_region(Rect2i(-4, -4, 20, 20), Vector2(16, 16))
 	var crowd := world.create_crowd({"ticks_per_second": 8})

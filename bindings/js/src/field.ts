@@ -5,6 +5,7 @@ import { expect, Handle } from './handle.js';
 import { checkLength } from './layers.js';
 import { c, copyDoubles, copyWords, orNothing, out, putBytes, putCells } from './memory.js';
 import { collectWords, scoped, scratch, wordAt } from './memory.js';
+import { unitOf, withUnit } from './remembered-unit.js';
 import { putRules, type MoveRules } from './rules.js';
 import { change, check } from './status.js';
 import { ask, worldAddress, type World } from './world.js';
@@ -33,10 +34,12 @@ const putCosts = (values: ArrayLike<number>) =>
 
 /**
  * A Dijkstra map: a value for each cell, or Infinity. One search serves a whole crowd, whose units
- * walk downhill.
+ * walk downhill. It remembers the kind of unit of its last search, for step(), flow(), settle() and
+ * flee().
  */
 export class Field extends Handle {
   readonly #world: World;
+  #unit: MoveRules | undefined;
 
   constructor(world: World) {
     check(c.tlr_field_create(worldAddress(world), out));
@@ -49,11 +52,17 @@ export class Field extends Handle {
     rules: MoveRules | undefined,
     call: (query: number, field: number, rules: number) => number,
   ): this {
+    const unit = unitOf(rules);
     ask(this.#world, (query) => {
       const written = putRules(this.#world, rules);
       return this.filling((field) => call(query, field, written));
     });
+    this.#unit = unit;
     return this;
+  }
+
+  #putRules(rules: MoveRules | undefined): number {
+    return putRules(this.#world, withUnit(this.#unit, rules));
   }
 
   #change(call: (field: number) => number): this {
@@ -103,14 +112,14 @@ export class Field extends Handle {
    * Searches again, with every cell that has a value as a source and that value as its head start.
    */
   settle(rules?: MoveRules): this {
-    return this.#ask(rules, c.tlr_field_settle);
+    return this.#ask(withUnit(this.#unit, rules), c.tlr_field_settle);
   }
 
   /**
    * Turns distances into a flee map. With `daring` above 1, a cornered unit runs past its hunter.
    */
   flee(daring = 1.2, rules?: MoveRules): this {
-    return this.#ask(rules, (query, field, written) =>
+    return this.#ask(withUnit(this.#unit, rules), (query, field, written) =>
       c.tlr_field_flee(query, field, real(daring, 'daring'), written),
     );
   }
@@ -163,7 +172,7 @@ export class Field extends Handle {
    */
   step(cell: number, rules?: MoveRules): number | undefined {
     const status = ask(this.#world, (query) =>
-      c.tlr_field_step(query, this.address, uint(cell), putRules(this.#world, rules), out),
+      c.tlr_field_step(query, this.address, uint(cell), this.#putRules(rules), out),
     );
     return status === 'blocked' ? undefined : orNothing(wordAt(out));
   }
@@ -173,7 +182,7 @@ export class Field extends Handle {
     return scoped(() => {
       const next = scratch(4 * this.#world.cellCount);
       ask(this.#world, (query) =>
-        c.tlr_field_flow(query, this.address, putRules(this.#world, rules), next),
+        c.tlr_field_flow(query, this.address, this.#putRules(rules), next),
       );
       return copyWords(next, this.#world.cellCount);
     });

@@ -84,7 +84,7 @@ const CONTEXT_WORD = abi.tlr_path_options.offset('context') / 4;
 export const moverAddress = (rules: Written) => rules.words[MOVER_WORD];
 
 /** The caller may change its arrays later. */
-const copyOfUnit = ({ terrainCosts, opens, ...rest }: MoverOptions): MoverOptions => ({
+export const copyOfUnit = ({ terrainCosts, opens, ...rest }: MoverOptions): MoverOptions => ({
   ...rest,
   terrainCosts: terrainCosts && Array.from(terrainCosts),
   opens: opens?.map(({ kind, cost }) => ({ kind, cost })),

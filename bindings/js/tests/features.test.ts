@@ -269,3 +269,31 @@ test("surfaces of the game's own, and the masks of a view", () => {
     [2, { begin: 0, end: 2 }, 0],
   );
 });
+
+test('a field or a route keeps its kind of unit', () => {
+  const world = open(6, 6);
+  const occupied = new tl.CellSet(world, 34);
+  for (const rules of [
+    { diagonals: 'none' as const },
+    { mover: new tl.Mover(world, { diagonals: 'none' }) },
+  ]) {
+    const field = new tl.Field(world).find([0], rules);
+    assert.ok([29, 34].includes(field.step(35) as number));
+    assert.ok([29, 34].includes(field.flow()[35]));
+    assert.equal(field.step(35, { occupied }), 29);
+    assert.equal(field.step(35, { diagonals: 'strict' }), 28);
+    assert.equal(field.settle().value(35), 10);
+    assert.ok([8, 13].includes(field.flee().step(7) as number));
+    assert.equal(field.find([0]).step(35), 28);
+    assert.ok([29, 34].includes(field.scale(3).settle(rules).step(35) as number));
+
+    const route = new tl.Route(world);
+    route.find(0, 21, rules);
+    assert.deepEqual([route.clone().nextLeg(0).cost, route.nextLeg(0).cost], [6, 6]);
+  }
+  const terrainCosts = [2];
+  const field = new tl.Field(world).find([0], { terrainCosts, limit: 4 });
+  assert.equal(field.value(3), Infinity);
+  terrainCosts[0] = 1;
+  assert.equal(field.settle({ diagonals: 'none' }).value(3), 6);
+});

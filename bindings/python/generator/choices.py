@@ -60,6 +60,8 @@ HAVE_A_STATUS = (
 
 # The methods of these objects take rules, which start from the mover that the object was made for.
 REMEMBER_A_MOVER = ("field", "route")
+# These search again, so their field remembers their mover.
+REFILL_THEIR_FIELD = ("tlr_field_settle", "tlr_field_flee")
 
 PARAMETER_NAMES = {
     "from": "start",

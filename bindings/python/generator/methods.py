@@ -13,6 +13,8 @@ WORLD_HANDLES = ("tlr_world", "tlr_query", "tlr_mover", "tlr_mover_cache")
 USUAL_NAMES = {"create": "__new__", "load": "from_bytes", "save": "to_bytes", "clone": "copy"}
 CONSTRUCTORS = re.compile(r"__new__|from_\w+")
 
+REMEMBER_OWN_MOVER = "if (!py_remember_mover(call.self, &a_rules.mover)) goto end;"
+
 
 @dataclass
 class Argument:
@@ -585,6 +587,7 @@ class Builder:
             self.plan.before,
             *call,
             self.filled,
+            REMEMBER_OWN_MOVER * (self.function.name in choices.REFILL_THEIR_FIELD),
             self.plan.after,
             f"result = {result.code};",
         ]

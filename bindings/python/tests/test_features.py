@@ -244,6 +244,9 @@ def test_a_field_or_a_route_keeps_its_kind_of_unit(world):
     field.settle()
     assert np.array_equal(field.values(), before)
     assert world.find_field((0, 0), out=field).step((5, 5)) == (4, 4)
+    field.scale(3)
+    field.settle(diagonals="none")
+    assert field.step((5, 5)) in [(4, 5), (5, 4)]
 
     route = world.find_route((0, 1), (3, 4), diagonals="none")
     assert route.copy().refine((0, 1)).cost == route.refine((0, 1)).cost == 6

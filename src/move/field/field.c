@@ -215,6 +215,7 @@ tlr_status tlr_field_set_values(tlr_field *field, const tlr_cost *values) {
     }
     field->revision = UINT64_MAX;
     field->limited_scale = 0;
+    field->unit.is_set = false;
     field->max_cost = TLR_COST_INFINITE;
     field->outward = false;
     unsettle(field);

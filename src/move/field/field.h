@@ -4,6 +4,7 @@
 
 #include "move/field/owner_map.h"
 #include "move/field/paged_values.h"
+#include "move/rules/remembered_unit.h"
 #include "world/world.h"
 
 #include <tilelore/move_field.h>
@@ -37,7 +38,8 @@ struct tlr_field {
      * since, which is negative once the missing values would be the lowest. Otherwise 0.
      */
     int32_t limited_scale;
-    tlr_cost max_cost; /* of the search that last filled it */
+    tlr_cost max_cost;         /* of the search that last filled it */
+    tlri_remembered_unit unit; /* of its last search */
     tlr_error error;
 };
 

@@ -45,7 +45,10 @@ tlr_status tlri_field_search_open(tlr_query *query, const tlr_field *field,
 tlr_status tlri_field_search_open_filled(tlr_query *query, const tlr_field *field,
                                          const tlr_path_options *rules, tlr_cell start,
                                          tlri_field_search **search) {
-    tlr_status status = tlri_field_search_open(query, field, rules, start, search);
+    tlr_path_options room;
+    tlr_status status =
+        query && field ? tlri_recall_unit(&field->unit, &rules, &room, &query->error) : TLR_OK;
+    if (status >= 0) status = tlri_field_search_open(query, field, rules, start, search);
     if (status < 0 || field->max_cost <= (*search)->rules.options.max_cost) return status;
     return TLRI_FAIL(&query->error, TLR_ERROR_ARGUMENT,
                      "max_cost limits the search that fills a field, and this field was filled "
@@ -187,6 +190,7 @@ tlr_status tlri_field_search_commit(tlri_field_search *search, tlr_field *field)
     }
     field->outward = search->way == TLRI_OUT;
     field->settled = true;
+    field->unit = tlri_remember_unit(&search->rules.options);
     field->limited_scale = search->limit == TLR_COST_INFINITE ? 0 : TLRI_FACTOR_ONE;
     for (uint32_t i = 0; i < field->values.live_count; i++)
         field->minima[field->values.live[i]] = 0;

@@ -258,6 +258,26 @@ test('text and CSV maps open with a path, and obey a choice of what blocks', asy
   assert.deepEqual([await costWith(['character:~']), await costWith(['not:character:#'])], [6, 2]);
 });
 
+test('a map opens with a path from its player or to its exit, even in a small room', async () => {
+  const tripOf = async (objects: Record<string, number>) => {
+    const points = Object.entries(objects).map(
+      ([name, x], id) => `<object id="${id + 1}" name="${name}" x="${8 * x + 4}" y="4"/>`,
+    );
+    const { game } = await openFile(
+      'a.tmx',
+      `<map orientation="orthogonal" width="9" height="1" tilewidth="8" tileheight="8">
+        <tileset firstgid="1" name="rock" tilewidth="8" tileheight="8" tilecount="1" columns="1"/>
+        <layer name="Collision" width="9" height="1"><data encoding="csv">0,0,0,1,0,0,0,0,0</data></layer>
+        <objectgroup name="Places">${points.join('')}</objectgroup></map>`,
+    );
+    return [...(game.path.value?.cells ?? []), game.path.value?.status];
+  };
+  assert.deepEqual(await tripOf({ player: 0 }), [0, 1, 2, 'found']);
+  assert.deepEqual(await tripOf({ exit: 0 }), [2, 1, 0, 'found']);
+  assert.deepEqual(await tripOf({ player: 0, exit: 1 }), [0, 1, 'found']);
+  assert.deepEqual(await tripOf({ player: 0, exit: 8 }), [0, 1, 2, 'found']);
+});
+
 test('a link reads back in any letter case, and leaves out paint that is too long', () => {
   const work = {
     settings: { ...DEFAULTS, shape: 'klein-paper' as const, fog: true },

@@ -13,6 +13,7 @@ import { TORCH, type Squad } from './squad.js';
 import type { Memo } from './stopwatch.js';
 import { ViewTiles } from './view-tiles.js';
 import { counted, numeral, rounded } from './words.js';
+import { solidOf } from './work.js';
 
 export interface Answer {
   words: string;
@@ -134,7 +135,7 @@ function armyAnswer(game: Game): Answer | undefined {
   const [soldiers, goal] = [[...army.camp.slice(0, 3)], places.goal ?? unit];
   return {
     words: `${counted(all, 'soldier')}: ${blocked > arrived ? `${blocked} shut out` : `${arrived} arrived`}.`,
-    note: 'No two soldiers ever overlap. The time is for one tick of them all, of which a second has 20.',
+    note: 'No two soldiers ever overlap. The time is for one tick of the whole army, which ticks 20 times a second.',
     ms: army.ms,
     question: { kind: 'army', soldiers, goal, rules: { climbing: rulesOf(game).climbing } },
   };
@@ -191,12 +192,11 @@ function worldAnswer({ game: { board, settings }, source, ms }: Session): Answer
   const { shape, pattern, cellCount } = board.world.surface.info;
   const tile = { square: 'square', hex: 'hex', triangle: 'triangle', irregular: 'tile' }[pattern];
   const tiles = counted(cellCount, tile, pattern === 'hex' ? 'hexes' : undefined);
-  const solid = source?.solid?.length ? ['usual', ...source.solid] : undefined;
   return {
     words: `${tiles} ${SHAPE_WORDS[shape] ?? 'on a surface of their own'}.`,
     ms,
     question: source
-      ? { kind: 'load', name: source.name ?? '', solid }
+      ? { kind: 'load', name: source.name ?? '', solid: solidOf(source) }
       : { kind: 'make', ...recipeFor(settings), afterwards: AFTERWARDS[settings.fill] },
   };
 }

@@ -7,8 +7,9 @@ import { History } from './history.js';
 import { makeWorld } from './maps/recipe.js';
 import { loadFile } from './saved-file.js';
 import { MAX_CELLS } from './settings.js';
-import { startPlaces, startPointer } from './start-positions.js';
-import { checkCells, type MapSource, type Places, type Viewpoint, type Work } from './work.js';
+import { namedTrip, startPlaces, startPointer } from './start-positions.js';
+import { checkCells, solidOf } from './work.js';
+import type { MapSource, Places, Viewpoint, Work } from './work.js';
 
 const MAX_LEVELS = 64;
 
@@ -60,7 +61,7 @@ async function openFiles(files: MapFiles, work: Work, source: MapSource): Promis
   const [[first, bytes]] = files;
   if (files.size === 1 && /\.tlw$/i.test(first)) return openSaved(first, bytes, work, source);
   const { loadMap } = await import('tilelore/maps');
-  const solid = source.solid?.length ? ['usual', ...source.solid] : undefined;
+  const solid = solidOf(source);
   const map = await loadMap(files, { main: source.name, solid, maxCells: MAX_CELLS });
   const { world, name, format, warnings, notes, choices } = map;
   const saved = /\.tlw$/i.test(name) && files.get(name);
@@ -76,10 +77,10 @@ async function openFiles(files: MapFiles, work: Work, source: MapSource): Promis
 function placesOf(board: Board, { work, named = {} }: Opened): Places {
   const { unit, goal, others } = work.places ?? {};
   if (unit !== undefined && (others || !board.hasTorches)) return { unit, goal, others };
-  const usual = startPlaces(board, work);
+  const usual = namedTrip(board, named) ?? startPlaces(board, work);
   const places = {
-    unit: unit ?? named.unit ?? usual.unit,
-    goal: goal ?? named.goal ?? usual.goal,
+    unit: unit ?? usual.unit,
+    goal: goal ?? usual.goal,
     others: others ?? usual.others,
   };
   return places.goal === places.unit ? { ...places, goal: undefined } : places;

@@ -34,8 +34,7 @@ function costsFrom({ world, mover }: Board, from: number, limit?: number): Float
   return values;
 }
 
-function furthest(board: Board, from: number): number {
-  const costs = costsFrom(board, from);
+function furthest(board: Board, from: number, costs = costsFrom(board, from)): number {
   return best(costs.keys(), (cell) => (costs[cell] < Infinity ? costs[cell] : -1)) ?? from;
 }
 
@@ -46,6 +45,21 @@ function acrossTheMap(board: Board): Places {
   const goal = furthest(board, inland ?? nearestOpen(board.world, 0) ?? 0);
   const ends = [goal, furthest(board, goal)];
   return { unit: Math.min(...ends), goal: Math.max(...ends) };
+}
+
+/**
+ * A trip that keeps the ends which a map's own objects name, as far as a path joins them. It is
+ * undefined if they name none, or if the named end is walled in.
+ */
+export function namedTrip(board: Board, { unit, goal }: Partial<Places>): Places | undefined {
+  const named = unit ?? goal;
+  const from = named === undefined || board.isOpen(named) ? named : nearestOpen(board.world, named);
+  if (from === undefined) return undefined;
+  const costs = costsFrom(board, from);
+  const isJoined = unit !== undefined && goal !== undefined && costs[goal] < Infinity;
+  const other = isJoined && goal !== from ? goal : furthest(board, from, costs);
+  if (other === from) return undefined;
+  return unit === undefined ? { unit: other, goal: from } : { unit: from, goal: other };
 }
 
 function cellsNearHole(board: Board): Iterable<number> | undefined {

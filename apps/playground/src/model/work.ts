@@ -38,6 +38,10 @@ export interface MapSource {
   generated?: boolean;
 }
 
+/** The readers' option `solid`: what usually blocks, with the user's changes. */
+export const solidOf = ({ solid }: MapSource): string[] | undefined =>
+  solid?.length ? ['usual', ...solid] : undefined;
+
 export interface Work {
   settings: Settings;
   source?: MapSource;

@@ -254,6 +254,8 @@ export async function testPage(browser: BrowserName): Promise<void> {
     assert.equal(await page.$$eval('img', (all) => all.length), 1);
     await go(page, -1);
     await shows(page, '#about', 'village.tmx');
+    await drop(page, { 'kinds.csv': '0,1,0\n0,2,0\n0,0,0\n' });
+    await shows(page, '#warnings', 'taken as walls. Tick what blocks below.');
   });
 
   test(`${browser}: a saved file comes back whole, and what is bad leaves the world as it was`, async () => {

@@ -11,6 +11,9 @@ import { addCircle, addSegment, drawCross, drawFlag, drawLabel, lerp } from './s
 import { stroke, strokeOutlined, type Pixel } from './shapes-2d.js';
 import { drawArmy, drawChasers, drawPlayerUnit, drawSquad } from './units.js';
 
+/** The most steps that a gap in a drawn path may skip, and the most tiles that it may span. */
+const GAP = { steps: 8, width: 3 };
+
 export const flagSize = ({ scale }: Painter): number => Math.max(22, 0.9 * scale);
 
 function drawFov(painter: Painter): void {
@@ -58,6 +61,20 @@ function addSteps(painter: Painter, cells: Uint32Array, isWanted: (at: number) =
   }
 }
 
+/** A view that is laid flat round a hole leaves cells out. This adds a line over each such gap. */
+function addGaps(painter: Painter, cells: Uint32Array): void {
+  for (let at = 1; at < cells.length; at++) {
+    for (const tile of painter.tilesOf(cells[at - 1])) {
+      if (painter.beside(tile, cells[at]) >= 0) continue;
+      const [x, y] = painter.pixelOf(tile, cells[at - 1]);
+      const end = [...cells.subarray(at, at + GAP.steps)]
+        .flatMap((cell) => painter.pixelsOf(cell))
+        .find((pixel) => Math.hypot(pixel[0] - x, pixel[1] - y) < GAP.width * painter.scale);
+      if (end) addSegment(painter.context, [x, y], end);
+    }
+  }
+}
+
 /** The path is dotted on another storey. From where the fog hides it, it is a thin, dashed guess. */
 function drawPath(painter: Painter, cells: Uint32Array): void {
   const { context } = painter;
@@ -69,6 +86,7 @@ function drawPath(painter: Painter, cells: Uint32Array): void {
   context.setLineDash([6, 8]);
   stroke(context, '#f0a56b', 2);
   addSteps(painter, cells, (at) => at < guess && !isUncovered(at));
+  if (painter.board.holes) addGaps(painter, cells.subarray(0, guess));
   context.setLineDash([0, 2.4 * width]);
   strokeOutlined(context, COLOURS.path, COLOURS.white, 0.8 * width);
   context.setLineDash([]);

@@ -41,7 +41,7 @@ export const SCENES = {
   squad: scene(
     'Squad',
     'walk',
-    '{Click|Tap} a dot to move; the enemy sees the red ones. Hide behind a table, flank an enemy, or light a Torch.',
+    '{Click|Tap} a dot to move; the enemy sees the red ones. Hide behind a crate, flank an enemy, or light a Torch.',
     { ...SQUARES, fill: 'hideout', points: 6, radius: 20, range: true },
   ),
   empire: scene(
@@ -59,7 +59,7 @@ export const SCENES = {
   battlefield: scene(
     'Battlefield',
     'walk',
-    '{Point at a tile|Drag the white ring} to test line of sight over hills and woods. The numbers are heights.',
+    '{Point at a tile|Drag the white ring} to test line of sight by the tabletop rule. The numbers are heights.',
     {
       shape: 'rectangle',
       fill: 'battlefield',

@@ -111,8 +111,8 @@ function verdictOf({ tilelore, plain }: RaceFilm['runs']): string {
   return `${speed} ${plain.cost < Infinity ? `Both paths cost ${ours}.` : 'There is no path.'}`;
 }
 
-function noteOf({ isShort, index }: RaceFilm): string {
-  if (isShort)
+function noteOf({ isShort, index, runs }: RaceFilm): string {
+  if (isShort && runs.plain.ms < 2 * runs.tilelore.ms)
     return 'A trip this short leaves little to win. Try a long one, or the scene Big map.';
   if (!index) return '';
   return `With an index, which took ${showTime(index.buildMs)} to prepare, tilelore takes ${showTime(index.ms)}.`;
@@ -134,13 +134,14 @@ export function setUpRace(app: App): void {
     const longest = Math.max(...lanes.map(({ run }) => run.ms));
     const start =
       performance.now() - (matchMedia('(prefers-reduced-motion)').matches ? PLAY_MS : 0);
+    const verdict = verdictOf(film.runs);
     const frame = () => {
       const share = Math.min(1, (performance.now() - start) / PLAY_MS);
       for (const lane of lanes)
         lane.draw(Math.min(1, stretch.checked ? share : share * (longest / lane.run.ms)));
+      setText(find('#verdict'), share < 1 ? 'Searching, in slow motion…' : verdict);
       if (share < 1) request = requestAnimationFrame(frame);
     };
-    setText(find('#verdict'), verdictOf(film.runs));
     setText(find('#race-note'), noteOf(film));
     frame();
   }

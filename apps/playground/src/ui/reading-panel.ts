@@ -21,6 +21,9 @@ const HEADINGS: Record<Choice['kind'], string> = {
 
 const PARTLY: Record<string, string | undefined> = { move: ', feet only', sight: ', sight only' };
 
+/** The end of a reader's warning, which tells a programmer how to do what the ticks do here. */
+const ADVICE = /Say what blocks with --solid.*/s;
+
 /** Reads the map again, and keeps the paint and all else. */
 function reopen(app: App, solid: string[]): void {
   const { source } = app.work;
@@ -64,7 +67,8 @@ function showReading(app: App, { format, warnings, notes, choices }: Reading): v
   find('#format').textContent = format;
   for (const [selector, lines] of Object.entries({ '#warnings': warnings, '#notes': notes })) {
     find(selector).replaceChildren();
-    for (const line of lines) addElement(find(selector), 'li', asSentence(line));
+    for (const line of lines)
+      addElement(find(selector), 'li', asSentence(line.replace(ADVICE, 'Tick what blocks below')));
   }
   showChoices(app, choices);
   find('#add-files').hidden = !warnings.some((warning) => warning.includes('not among the files'));

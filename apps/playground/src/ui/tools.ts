@@ -65,7 +65,7 @@ const TOOLS: Record<Tool, [name: string, icon: string, hint: string]> = {
 };
 
 const OWN_MAP_LESSON =
-  'Dark tiles block the way; change that under “What blocks”. Drag the flag or the green unit for another path.';
+  'Dark tiles block the way; change that under “What blocks”{|, below}. Drag the flag or the green unit for another path.';
 
 const HOLE_LESSONS = {
   paper:

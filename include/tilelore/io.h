@@ -48,15 +48,15 @@ typedef struct tlr_file_details {
     const struct tlr_tiled_map *tiled; /* The Tiled map (see io_tiled.h), or NULL. */
     /* True for Freeciv's isometric hexes, where tile x,y is the world's cell 2x + y % 2, y / 2. */
     bool interleaved;
-    /* True if the file is ambiguous about what blocks, or if nothing or everything blocks. One of
-     * the warnings then says so, and names the choices. */
-    bool needs_choice;
     /* Sentences that the user should see, because the world may differ from what they expect. */
     const char *const *warnings;
     size_t warning_count;
     /* What can be taken as blocking, by kind and then by falling number of cells. */
     const tlr_choice *choices;
     size_t choice_count;
+    /* True if the file is ambiguous about what blocks, or if nothing or everything blocks. One of
+     * the warnings then says so, and names the choices. */
+    bool needs_choice;
 } tlr_file_details;
 
 /* Frees the details that tlr_load() or tlr_save() gave, including any Tiled map. Accepts NULL. */

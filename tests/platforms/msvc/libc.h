@@ -9,6 +9,7 @@ void *memcpy(void *, const void *, size_t);
 void *memmove(void *, const void *, size_t);
 void *memset(void *, int, size_t);
 int strcmp(const char *, const char *);
+int strncmp(const char *, const char *, size_t);
 size_t strlen(const char *);
 void qsort(void *, size_t, size_t, int (*)(const void *, const void *));
 void *calloc(size_t, size_t);

@@ -151,7 +151,7 @@ static bool copy_has_link(const tlr_world *world, const tlri_cell_copy *copy, tl
 }
 
 static void copy_links(tlr_world *world, const tlri_cell_copy *copy) {
-    for (size_t i = 0; (world->links || copy->source->links) && i < copy->count; i++) {
+    for (size_t i = 0; world->links && i < copy->count; i++) {
         const tlri_link *link = tlri_first_link(world, copy->to[i], TLRI_OUT);
         while (link) {
             tlr_cell to = link->ends[1];

@@ -493,7 +493,8 @@ size_t oracle_pose_count(const path_rules *rules) {
 }
 
 size_t oracle_pose_number(oracle_pose pose) {
-    return (size_t)(2 * (3 * pose.back + pose.veer + 4) + pose.odd);
+    int number = 2 * (3 * pose.back + pose.veer + 4) + pose.odd;
+    return (size_t)number;
 }
 
 /* ---- Dijkstra ---- */

@@ -35,11 +35,11 @@ static void check_outline(const rule_mix *mix, const tlr_path *outline, tlr_cell
     tlr_cell end = outline->cells[outline->count - 1];
     assert_int_equal(outline->cells[0], from);
     assert_int_equal(outline->cost, costs[end]);
-    int64_t *nearness = oracle_nearness(mix->rules.world, to);
-    for (tlr_cell cell = 0; cell < tlr_world_cell_count(mix->rules.world); cell++) {
-        assert_true(costs[cell] == TLR_COST_INFINITE || nearness[cell] >= nearness[end]);
+    if (costs[to] == TLR_COST_INFINITE) {
+        assert_ends_nearest(&mix->rules, from, &to, 1, end, costs);
+    } else {
+        assert_int_equal(end, to);
     }
-    free(nearness);
 }
 
 static void check_routes(rule_mix *mix, tlr_query *query, rng *random) {

@@ -117,6 +117,40 @@ static void every_step_is_legal_on_all_shapes(void **state) {
     assert_true(found > seeds * 3 / 4 && saved > seeds);
 }
 
+/* A big unit may step diagonally off a door, but the step back would cut the door's corner. */
+static void a_door_makes_a_big_units_diagonal_steps_one_way(void **state) {
+    (void)state;
+    static const tlr_door_cost key = {1, TLR_COST_ONE};
+    static mixed_crowd crowd;
+    tlr_world *world = make_rectangle(6, 6);
+    assert_ok(tlr_world_set_door(world, tlr_cell_at(world, 3, 2), TLR_WHOLE_CELL, key.kind));
+    assert_ok(tlr_world_set_blocks(world, tlr_cell_at(world, 3, 2), TLR_BLOCKS_MOVE));
+    path_rules rules = plain_path_rules(world);
+    rules.def.size = 2, rules.def.diagonals = TLR_DIAGONALS_STRICT;
+    rules.def.opens = &key, rules.def.open_count = 1;
+    assert_ok(tlr_mover_create(world, &rules.def, &crowd.big));
+    rules.options.mover = crowd.big;
+    tlr_cell off = tlr_cell_at(world, 1, 1), on = tlr_cell_at(world, 2, 2);
+    assert_int_equal(oracle_step_cost(&rules, TLR_NO_CELL, off, on), TLR_COST_INFINITE);
+    assert_int_not_equal(oracle_step_cost(&rules, TLR_NO_CELL, on, off), TLR_COST_INFINITE);
+
+    crowd.problem = (plan_case){.world = world, .count = 1, .rules = {&rules}};
+    uint64_t saved = 0;
+    for (tlr_cell from = 0; from < 36; from++) {
+        if (!oracle_can_stand(&rules, TLR_NO_CELL, from)) continue;
+        uint32_t *steps = oracle_step_counts(&rules, from);
+        for (tlr_cell to = 0; to < 36; to++) {
+            if (steps[to] == UINT32_MAX) continue;
+            crowd.problem.requests[0] = (tlr_path_request){from, to, &rules.options};
+            crowd.lower_bound = steps[to];
+            assert_int_equal(check_plans(&crowd, 100000, &saved), TLR_FOUND);
+        }
+        free(steps);
+    }
+    tlr_mover_destroy(crowd.big);
+    tlr_world_destroy(world);
+}
+
 static tlr_world *tiny_world(rng *random) {
     tlr_world_def def = TLR_WORLD_DEF;
     def.pattern = rng_percent(random, 60) ? TLR_SQUARE : (tlr_pattern)rng_below(random, 3);
@@ -144,7 +178,9 @@ static void a_plan_is_found_exactly_when_one_exists(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_step_is_legal_on_all_shapes),
-                                       cmocka_unit_test(a_plan_is_found_exactly_when_one_exists)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_door_makes_a_big_units_diagonal_steps_one_way),
+        cmocka_unit_test(every_step_is_legal_on_all_shapes),
+        cmocka_unit_test(a_plan_is_found_exactly_when_one_exists)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

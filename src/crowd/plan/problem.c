@@ -145,6 +145,8 @@ static void classify_vertices(tlri_plan_graph *graph, uint32_t vertex_count) {
             ways_on += first[target + 1] - first[target] > 1;
             if (may_be_directed && tlri_plan_find_edge(graph, target, vertex) == TLRI_PLAN_NONE)
                 graph->directed = true;
+            TLRI_ASSERT(may_be_directed ||
+                        tlri_plan_find_edge(graph, target, vertex) != TLRI_PLAN_NONE);
         }
         if (ways_on <= 2) tlri_set_bit(graph->narrow.items, vertex);
     }

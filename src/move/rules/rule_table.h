@@ -22,8 +22,7 @@ typedef enum tlri_rule_trait {
     TLRI_MAY_BE_ONE_WAY = 8    /* a step may exist where its reverse does not */
 } tlri_rule_trait;
 
-/* The columns are the rule's bit, the prefix of its functions, its traits and the edits it reads.
- */
+/* The columns are a rule's bit, the prefix of its functions, its traits and the edits it reads. */
 /* clang-format off */
 #define TLRI_RULE_TABLE(ROW, argument)                                                             \
     ROW(argument, EDGE_WALLS, edge_walls, TLRI_CHANGES_STEPS, TLRI_CHANGED_MOVE_EDGE)              \
@@ -35,7 +34,8 @@ typedef enum tlri_rule_trait {
     ROW(argument, EDGE_COSTS, edge_costs, TLRI_CHANGES_STEPS, TLRI_CHANGED_EDGE_COST)              \
     ROW(argument, ONE_WAY, one_way, TLRI_MAY_BE_ONE_WAY, TLRI_CHANGED_EDGE_COST)                   \
     /* The mover opens doors. Its own wall bits are clear where it can open one. */                \
-    ROW(argument, DOORS, doors, TLRI_CHANGES_STEPS, TLRI_CHANGED_DOOR)                             \
+    /* A big unit may step diagonally off a door that it could not step diagonally onto. */        \
+    ROW(argument, DOORS, doors, TLRI_CHANGES_STEPS | TLRI_MAY_BE_ONE_WAY, TLRI_CHANGED_DOOR)       \
     ROW(argument, FOG, fog,                                                                        \
         TLRI_OF_QUESTION | TLRI_CHANGES_STANDING | TLRI_CHANGES_STEPS | TLRI_MAY_BE_ONE_WAY, 0)    \
     ROW(argument, OCCUPIED, occupied, TLRI_OF_QUESTION | TLRI_CHANGES_STANDING, 0)                 \

@@ -95,7 +95,7 @@ tlr_cost tlri_walk_cost_left(tlr_scene *scene, const tlri_walk *walk) {
 /* ---- Plans ---- */
 
 static tlr_status find_walk_path(tlr_scene *scene, const tlri_walk *candidate,
-                                 const tlr_waypoints **path) {
+                                 const tlri_stop *from, const tlr_waypoints **path) {
     const tlr_surface *surface = scene->surface;
     tlr_path_options rules = candidate->rules;
     rules.nearest = tlri_walks_to_nearest(&rules);
@@ -103,8 +103,8 @@ static tlr_status find_walk_path(tlr_scene *scene, const tlri_walk *candidate,
         tlri_stop_at(surface, candidate->goal, candidate->goal_level).cell == TLR_NO_CELL)
         return TLR_UNREACHABLE;
     return tlr_find_waypoints_between(scene->query,
-                                      tlri_lattice_point(&surface->lattice, candidate->at.fine),
-                                      tlri_coords(surface, candidate->at.cell).level,
+                                      tlri_lattice_point(&surface->lattice, from->fine),
+                                      tlri_coords(surface, from->cell).level,
                                       tlri_lattice_point(&surface->lattice, candidate->goal),
                                       candidate->goal_level, &rules, path);
 }
@@ -120,7 +120,7 @@ static tlr_status plan_candidate(tlr_scene *scene, const tlri_object_pose *pose)
     tlr_status status = tlri_scene_rules(scene, &candidate->rules, candidate->at.cell);
     if (status < 0) return status;
     const tlr_waypoints *path = NULL;
-    status = find_walk_path(scene, candidate, &path);
+    status = find_walk_path(scene, candidate, &candidate->at, &path);
     if (status != TLR_FOUND && status != TLR_PARTIAL) {
         return tlri_scene_forward_error(scene, status, &scene->query->error);
     }
@@ -203,15 +203,8 @@ static const tlri_stop *end_of(const tlri_walk *walk) {
                : &walk->at;
 }
 
-/*
- * As an unreachable goal jitters, the nearest reachable place jumps from one side of an obstacle to
- * another. So the old end stays until the new one is a quarter of a step nearer.
- */
-static bool keep_old_end(const tlr_scene *scene, const tlri_walk *walk,
-                         const tlri_walk *candidate) {
-    if (walk->outcome == TLR_UNREACHABLE || walk->goal_level != candidate->goal_level) return false;
-    int64_t drift = tlri_scene_distance(scene, walk->goal, candidate->goal);
-    if (drift >= JITTER || (drift == 0 && walk->state != TLR_WALKING)) return false;
+static bool ends_are_about_as_near(const tlr_scene *scene, const tlri_walk *walk,
+                                   const tlri_walk *candidate) {
     const tlri_stop *old = end_of(walk), *fresh = end_of(candidate);
     if (!share_level(scene->surface, old, fresh)) return false;
 
@@ -222,6 +215,30 @@ static bool keep_old_end(const tlr_scene *scene, const tlri_walk *walk,
     tlri_plane centre = tlri_centre_stop(scene->surface, place, TLR_NO_CELL).fine;
     return is_about_as_near(scene, old, fresh, candidate->goal) ||
            is_about_as_near(scene, old, fresh, centre);
+}
+
+/*
+ * Which side of a blocked goal is best depends on where the search starts. If a search from the
+ * start of the old path still gives the old end, then only the walker's own progress has changed.
+ */
+static bool old_start_gives_old_end(tlr_scene *scene, const tlri_walk *walk,
+                                    const tlri_walk *candidate) {
+    if (walk->state != TLR_WALKING || !walk->legs.count) return false;
+    const tlr_waypoints *path = NULL;
+    return find_walk_path(scene, candidate, &walk->legs.items[0].from, &path) == TLR_PARTIAL &&
+           path->items[path->count - 1].cell == end_of(walk)->cell;
+}
+
+/*
+ * As an unreachable goal jitters, the nearest reachable place jumps from one side of an obstacle to
+ * another. So the old end stays until the new one is a quarter of a step nearer.
+ */
+static bool keep_old_end(tlr_scene *scene, const tlri_walk *walk, const tlri_walk *candidate) {
+    if (walk->outcome == TLR_UNREACHABLE || walk->goal_level != candidate->goal_level) return false;
+    int64_t drift = tlri_scene_distance(scene, walk->goal, candidate->goal);
+    if (drift >= JITTER || (drift == 0 && walk->state != TLR_WALKING)) return false;
+    return ends_are_about_as_near(scene, walk, candidate) ||
+           old_start_gives_old_end(scene, walk, candidate);
 }
 
 /* A walker whose new path starts with the link that it is waiting at does not wait again. */

@@ -62,6 +62,14 @@ static tlr_status start_crowd_search(tlr_crowd *crowd, const tlri_unit *unit, bo
                          &options, path);
 }
 
+/*
+ * A search ignores the units and objects on the cells that it starts from, and a crowd's steps do
+ * not. A search starts on such a cell only if no step leads off it, so no unit can follow its path.
+ */
+static bool starts_trapped(tlr_crowd *crowd, const tlri_unit *unit, const tlr_path *path) {
+    return path->count > 1 && !tlri_can_stand(&tlri_kind_of(crowd, unit)->rules, path->cells[0]);
+}
+
 /* Returns TLR_PAUSED, with crowd->paused set, if the credit runs out first. */
 static tlr_status search_route(tlr_crowd *crowd, const tlri_unit *unit, tlr_cell from, tlr_cell to,
                                const tlr_path **path) {
@@ -94,7 +102,8 @@ static tlr_status search_route(tlr_crowd *crowd, const tlri_unit *unit, tlr_cell
     if (status < 0 && crowd->status == TLR_OK)
         crowd->status =
             TLRI_FAIL(&crowd->error, status, "%s", tlr_query_error(tlri_query_for(crowd, unit)));
-    return status;
+    bool has_path = status == TLR_FOUND || status == TLR_PARTIAL;
+    return has_path && starts_trapped(crowd, unit, *path) ? TLR_UNREACHABLE : status;
 }
 
 /* A unit on whom a wall was built starts from a cell that it can step out to. */

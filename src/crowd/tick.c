@@ -138,7 +138,9 @@ static void note_hindrance(tlr_crowd *crowd, tlri_unit *unit, tlri_step_outcome 
     if (outcome == TLRI_JAMMED || tlri_unit_in_the_way(crowd, unit, unit->obstacle))
         unit->avoids_units = true;
     if (outcome != TLRI_JAMMED) unit->blocker = TLR_NO_UNIT;
-    if (unit->avoids_units) tlri_waste_effort(unit, TLRI_EFFORT_OF_HINDRANCE);
+    /* A new route that gave it no step counts too, or it could ask for that route for ever. */
+    bool stood_before = unit->arrives + tlri_patience(crowd) <= unit->hindered_since;
+    if (unit->avoids_units || stood_before) tlri_waste_effort(unit, TLRI_EFFORT_OF_HINDRANCE);
     tlri_leave_group(crowd, unit);
     tlri_request_route(crowd, unit, true);
 }

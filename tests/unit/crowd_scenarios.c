@@ -191,6 +191,32 @@ static void a_group_stops_short_and_goes_on_when_a_way_opens(void **state) {
     close_scenario(test);
 }
 
+static void a_big_unit_trapped_on_occupied_cells_stops_until_they_clear(void **state) {
+    (void)state;
+    scenario *test = open_scenario(TLR_SQUARE, 0);
+    tlr_mover *mover;
+    tlr_cell_set *occupied;
+    test->rules.def = (tlr_mover_def)TLR_MOVER_DEF;
+    test->rules.def.size = 2;
+    assert_ok(tlr_mover_create(test->rules.world, &test->rules.def, &mover));
+    assert_ok(tlr_cell_set_create(test->rules.world, &occupied));
+    test->rules.options.mover = mover, test->rules.options.occupied = occupied;
+    tlr_unit unit = add(test, at(5, 5), plain_unit);
+    const tlr_cell under[] = {at(5, 5), at(6, 5), at(5, 6), at(6, 6)};
+    assert_ok(tlr_cell_set_add(occupied, under, COUNT_OF(under)));
+    send_units(test, unit, 1, at(15, 5));
+    assert_true(referee_run(test->referee, 70));
+    assert_int_equal(test->referee->units[unit].last.state, TLR_UNIT_BLOCKED);
+
+    tlr_cell_set_clear(occupied);
+    assert_true(referee_run(test->referee, 400));
+    assert_int_equal(test->referee->units[unit].last.cell, at(15, 5));
+    referee_remove(test->referee, unit);
+    tlr_cell_set_destroy(occupied);
+    tlr_mover_destroy(mover);
+    close_scenario(test);
+}
+
 static void a_formation_marches_in_step(void **state) {
     (void)state;
     scenario *test = open_scenario(TLR_SQUARE, 0);
@@ -270,6 +296,7 @@ int main(void) {
         cmocka_unit_test(holders_and_opponents_do_not_make_way),
         cmocka_unit_test(a_unit_waits_for_a_door_that_shuts_for_a_moment),
         cmocka_unit_test(a_group_stops_short_and_goes_on_when_a_way_opens),
+        cmocka_unit_test(a_big_unit_trapped_on_occupied_cells_stops_until_they_clear),
         cmocka_unit_test(a_formation_marches_in_step),
         cmocka_unit_test(the_higher_priority_goes_first),
         cmocka_unit_test(speed_is_exact_and_costly_ground_slows),

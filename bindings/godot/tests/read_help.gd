@@ -13,6 +13,10 @@ func _initialize() -> void:
 	var files := EditorInterface.get_resource_filesystem()
 	while files.is_scanning() or not ResourceLoader.exists("res://tiles.svg"):
 		await process_frame
+	# Opening a page waits for the thread that builds the help. An add-on's pages come later.
+	EditorInterface.get_script_editor().goto_help("class_name:Resource")
+	for frame in 3:
+		await process_frame
 	var undocumented := []
 	for type in ClassDB.get_class_list():
 		if type.begins_with("Tilelore") and not is_documented(type):

@@ -52,12 +52,11 @@ export class Field extends Handle {
     rules: MoveRules | undefined,
     call: (query: number, field: number, rules: number) => number,
   ): this {
-    const unit = unitOf(rules);
     ask(this.#world, (query) => {
       const written = putRules(this.#world, rules);
       return this.filling((field) => call(query, field, written));
     });
-    this.#unit = unit;
+    this.#unit = unitOf(rules);
     return this;
   }
 

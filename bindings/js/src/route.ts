@@ -32,12 +32,11 @@ export class Route extends Handle {
 
   /** Plans the route along a cheapest path. */
   find(from: number, to: number, rules?: MoveRules): Outcome {
-    const unit = unitOf(rules);
     const outcome = ask(this.#world, (query) => {
       const written = putRules(this.#world, rules);
       return this.filling((route) => c.tlr_find_route(query, uint(from), uint(to), written, route));
     }) as Outcome;
-    this.#unit = unit;
+    this.#unit = unitOf(rules);
     return outcome;
   }
 

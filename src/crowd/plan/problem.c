@@ -167,7 +167,6 @@ static bool build_step_graph(tlri_plan_problem *problem, tlri_plan_graph *graph)
         graph->first.items[vertex + 1] = graph->first.items[vertex];
         if (!add_vertex_edges(problem, graph, vertex)) return false;
     }
-    classify_vertices(graph, count);
     return true;
 }
 
@@ -179,6 +178,7 @@ tlr_status tlri_plan_compile(tlri_plan_problem *problem, tlr_error *error) {
         tlri_plan_graph *graph = &problem->graphs.items[i];
         if (!build_step_graph(problem, graph)) return TLRI_OUT_OF_MEMORY(error);
         if (graph->rules.status < 0) return graph->rules.status;
+        classify_vertices(graph, problem->vertex_count);
     }
     return TLR_OK;
 }

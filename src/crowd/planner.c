@@ -217,15 +217,50 @@ static bool goal_is_an_end(tlri_unit_kind *kind, tlr_cell goal) {
     return !tlri_has_goal_rules(&kind->options) && tlri_can_stop(&kind->rules, goal);
 }
 
+/* The first cell on the straight way from a blocked goal to `from` that the unit can stop on. */
+static tlr_cell near_side_of_goal(tlri_unit_kind *kind, tlr_cell goal, tlr_cell from) {
+    enum { MOST_NEIGHBOURS = 16 };
+    tlr_cell cell = goal, neighbours[MOST_NEIGHBOURS];
+    while (!tlri_can_stop(&kind->rules, cell)) {
+        size_t count =
+            tlr_surface_neighbours(kind->rules.surface, cell, neighbours, MOST_NEIGHBOURS);
+        tlr_cell best = cell;
+        for (size_t i = 0; i < TLRI_MIN(count, MOST_NEIGHBOURS); i++)
+            if (tlri_free_distance(kind, neighbours[i], from) <
+                tlri_free_distance(kind, best, from))
+                best = neighbours[i];
+        if (best == cell) return TLR_NO_CELL;
+        cell = best;
+    }
+    return cell;
+}
+
+/*
+ * Where a rough route is to end, or TLR_NO_CELL. A search finds the best side of a blocked goal.
+ * If an edit has cut that search short, the side is estimated, as a second search cannot pause.
+ */
+static tlr_cell end_of_rough_route(tlr_crowd *crowd, const tlri_unit *unit, tlr_cell from) {
+    tlri_unit_kind *kind = tlri_kind_of(crowd, unit);
+    if (unit->home != TLR_NO_CELL) return unit->home;
+    if (crowd->paused.ticket != unit->ticket || tlri_has_goal_rules(&kind->options))
+        return TLR_NO_CELL;
+    tlr_cell side = near_side_of_goal(kind, unit->goal, from);
+    return side != TLR_NO_CELL && tlri_may_rest_on(crowd, unit, side) ? side : TLR_NO_CELL;
+}
+
 static bool plan_roughly(tlr_crowd *crowd, tlri_unit *unit, tlr_cell from) {
     if (unit->state == TLR_UNIT_MOVING && unit->refine_at && unit->ticket >= TLRI_LOW_URGENCY &&
         !unit->route_is_broken) {
         tlri_refine_route(crowd, unit, NULL);
         return true;
     }
-    if (unit->home == TLR_NO_CELL) return false;
-    const tlr_path *path = tlri_find_rough_path(crowd, unit, from, unit->home);
+    tlr_cell to = end_of_rough_route(crowd, unit, from);
+    const tlr_path *path = to == TLR_NO_CELL ? NULL : tlri_find_rough_path(crowd, unit, from, to);
     if (!path || !follow_path(crowd, unit, path)) return false;
+    if (unit->home == TLR_NO_CELL) {
+        if (to != unit->goal) unit->nearest = to;
+        tlri_set_home(crowd, unit, to);
+    }
     crowd->work += (int64_t)path->count;
     unit->refine_at = unit->route.count;
     if (!unit->avoids_units) return true;
